@@ -1,0 +1,3 @@
+from napoleon_sim.cli import main
+
+main()

@@ -1,0 +1,123 @@
+"""One seat's decisions, valued: which call, and which card."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from napoleon_sim.analysis.advice.judges import Effort, Judge, Value, judge_for
+from napoleon_sim.analysis.advice.reading import read_calls
+from napoleon_sim.analysis.advice.suits import SuitNames, by_preference
+from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.cards import Cards, name
+from napoleon_sim.errors import NapError
+from napoleon_sim.game import Game
+from napoleon_sim.kernel.players import Player
+from napoleon_sim.kernel.sampler import Clue
+from napoleon_sim.kernel.table import Entrant
+from napoleon_sim.kernel.trials import Option
+from napoleon_sim.rules import PASS, Call
+
+
+class Verdict(NamedTuple):
+    """Options in the analysis's own suits, with the names to turn them back."""
+
+    values: dict[Option, Value]
+    suits: SuitNames
+    notes: list[str]
+    judge: Judge
+
+    @property
+    def deals(self) -> int:
+        return max(value.deals for value in self.values.values())
+
+
+@dataclass(frozen=True)
+class Advisor:
+    setup: Setup
+    opponents: Entrant
+    player: Player
+    """Who plays the advised seat's cards."""
+    effort: Effort
+
+    def calls(self, hand: Cards, before: tuple[Call, ...], lead: Cards = 0) -> Verdict:
+        """Each legal call, with its best lead, or with `lead` if there is one."""
+        rules, seat = self.setup.rules, len(before)
+        suits = SuitNames(hand, [lead])
+        leads = by_preference(suits.inside(lead or hand))
+        may_be_forced = not any(before) and rules.forced_seat(self.setup.players) == seat
+        families = [
+            [Option((*before, call), card) for card in (leads if call or may_be_forced else [0])]
+            for call in rules.legal_calls(before)
+        ]
+        clues = self.clues(seat, suits.inside(hand))
+        judge, notes = self.judge(before, seat, clues, sum(map(len, families)))
+        return self._verdict(judge.score(judge.best_of_each(families)), suits, notes, judge)
+
+    def cards(
+        self, hand: Cards, calls: Sequence[Call], seat: int, plays: Sequence[Cards]
+    ) -> Verdict:
+        """Each legal card, after the whole auction and the cards played so far."""
+        suits = SuitNames(hand, plays)
+        hand, plays = suits.inside(hand), [suits.inside(card) for card in plays]
+        game = position_after(self.setup, hand, calls, seat, plays)
+        clues = [Clue(*known) for known in zip(game.shown, game.voids, strict=True)]
+        clues[seat] = Clue(hand)
+        cards = by_preference(game.legal)
+        if plays:
+            cards.sort()  # among equals, save the higher card
+        options = [Option(tuple(calls), plays=(*plays, card)) for card in cards]
+        judge, notes = self.judge(calls, seat, clues, len(options))
+        return self._verdict(judge.score(options), suits, notes, judge)
+
+    def clues(self, seat: int, hand: Cards) -> list[Clue]:
+        return [Clue(hand if other == seat else 0) for other in range(self.setup.players)]
+
+    def judge(
+        self, calls: Sequence[Call], seat: int, clues: Sequence[Clue], options: int
+    ) -> tuple[Judge, list[str]]:
+        seated = [self.opponents] * self.setup.players
+        seated[seat] = self.opponents._replace(player=self.player)
+        reading = read_calls(self.setup, self.opponents, calls, seat, clues)
+        table = self.setup.table(seated)
+        return judge_for(self.setup, table, reading, seat, self.effort, options), reading.notes
+
+    def against(self, opponents: Entrant) -> "Advisor":
+        """An advisor that samples, for other opponents."""
+        effort = self.effort if self.effort.deals else Effort(precision=0.1)
+        return replace(self, opponents=opponents, effort=effort)
+
+    def _verdict(
+        self, values: dict[Option, Value], suits: SuitNames, notes: list[str], judge: Judge
+    ) -> Verdict:
+        verdict = Verdict(values, suits, notes, judge)
+        if judge.gave_up(verdict.deals):
+            notes.append(
+                f"Sampling stopped at {verdict.deals:,} deals, as deals that fit take long to "
+                "find: ask for more deals to narrow the intervals."
+            )
+        return verdict
+
+
+def position_after(
+    setup: Setup, hand: Cards, calls: Sequence[Call], seat: int, plays: Sequence[Cards]
+) -> Game:
+    """The deal as one seat sees it, which must be that seat's turn."""
+    hands = [hand if other == seat else None for other in range(setup.players)]
+    game = Game(setup.rules, hands, calls)
+    if game.contract == PASS:
+        raise NapError("All passed, so the deal is thrown in and has no play: check the calls.")
+    for card in plays:
+        game.play(card)
+    if game.is_over:
+        raise NapError("All five tricks are over: give only the cards played before your turn.")
+    if game.seat != seat:
+        raise NapError(
+            f"Trick {game.trick + 1}: it is seat {game.seat + 1}'s turn, not seat "
+            f"{seat + 1}'s: give every card played before yours."
+        )
+    return game
+
+
+def check_lead(hand: Cards, lead: Cards) -> None:
+    if lead & ~hand:
+        raise NapError(f"The lead {name(lead)} isn't in the hand: lead one of its five cards.")

@@ -1,0 +1,131 @@
+"""The advice for each hand of a file."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from napoleon_sim.analysis import display
+from napoleon_sim.analysis.advice.advisor import Advisor
+from napoleon_sim.analysis.advice.calls import SeatAdvice
+from napoleon_sim.analysis.advice.judges import best_in
+from napoleon_sim.analysis.result import result
+from napoleon_sim.cards import Cards, names, parse_hand, pretty
+from napoleon_sim.errors import NapError
+from napoleon_sim.files import PathLike, named
+from napoleon_sim.rules import Call, Rules, spoken
+from napoleon_sim.sheets import Row, heading, read_sheets
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_CARD_COLUMN = re.compile(r"hands?|cards|c(ard)?_?[1-5]")
+_MOST_DRAWN = 40
+
+
+@result
+class HandsAdvice(SeatAdvice):
+    hands: pd.DataFrame
+    errors: list[str]
+
+    _main_table = "hands"
+
+    def _headline(self) -> str:
+        bids = int((self.hands.best != "pass").sum())
+        return f"Bid with {bids:,} of {display.plural(len(self.hands), 'hand')}."
+
+    def _body(self) -> list[display.Block]:
+        hands = self.hands
+        columns = {
+            "Row": hands.row,
+            "Hand": hands.hand.map(pretty),
+            "Call": hands.best.map(spoken),
+            "Lead": hands.lead.fillna("").map(pretty),
+            "Chips": display.figures(hands, "chips"),
+        }
+        return [display.table(columns), self.notes]
+
+    def _draw(self, title: str, caption: str) -> "Figure":
+        from napoleon_sim.charts.results import ranked
+
+        hands = self.hands[:_MOST_DRAWN]
+        labels = hands.hand.map(pretty) + ": " + hands.best.map(spoken)
+        shown = f" The first {_MOST_DRAWN} are drawn." * (len(self.hands) > _MOST_DRAWN)
+        return ranked(title, caption + shown, hands, labels, "chips", "Chips, after the best call")
+
+
+def read_hands(path: PathLike, rules: Rules) -> tuple[dict[int, Cards], list[str]]:
+    """The hands by row number, and a line for each row that isn't one."""
+    readings = (_read_sheet(sheet, rules) for sheet in read_sheets(path))
+    hands, errors = max(readings, key=lambda reading: len(reading[0]), default=({}, []))
+    errors = [f"{named(path)}, {error}" for error in errors]
+    if not hands:
+        empty = f"{named(path)} has no hands: write one a line, such as AS KS 9S 4H 2D."
+        raise NapError(errors[0] if errors else empty)
+    return hands, errors
+
+
+def _read_sheet(rows: list[Row], rules: Rules) -> tuple[dict[int, Cards], list[str]]:
+    hands, errors = {}, []
+    for number, cells in _hand_cells(rows):
+        try:
+            hand = parse_hand(cells)
+            rules.check_cards(hand)
+            hands[number] = hand
+        except NapError as error:
+            errors.append(f"row {number}: {error}")
+    return hands, errors
+
+
+def _hand_cells(rows: list[Row]) -> Iterator[Row]:
+    """Each row's cards: under the columns that a header names for them, or else the whole row."""
+    for index, header in enumerate(rows[:50]):
+        titles = [heading(cell) for cell in header.cells]
+        columns = [at for at, title in enumerate(titles) if _CARD_COLUMN.fullmatch(title)]
+        if columns:
+            # Beside five columns of cards, one called `hand` only numbers the rows.
+            columns = [at for at in columns if titles[at][-1].isdigit()] or columns[-1:]
+            spills = not any(titles[columns[-1] + 1 :])  # commas in a hand that wasn't quoted
+            for number, cells in rows[index + 1 :]:
+                wanted = (
+                    at in columns or (spills and at > columns[-1]) for at in range(len(cells))
+                )
+                if cells != header.cells:
+                    yield Row(
+                        number, [cell for cell, keep in zip(cells, wanted, strict=True) if keep]
+                    )
+            return
+    yield from rows
+
+
+def advise_hands(
+    advisor: Advisor, hands: dict[int, Cards], errors: list[str], before: tuple[Call, ...]
+) -> HandsAdvice:
+    setup, notes = advisor.setup, list[str]()
+
+    def advise_one(number: int) -> dict[str, Any]:
+        verdict = advisor.calls(hands[number], before)
+        best = best_in(verdict.values)
+        notes.extend(verdict.notes)
+        return {
+            "row": number,
+            "hand": names(hands[number]),
+            "best": setup.rules.calls[best.calls[-1]],
+            "lead": verdict.suits.name(best.lead) if best.lead else None,
+            **verdict.values[best].chips.named("chips"),
+            "deals": verdict.deals,
+            "exact": verdict.judge.is_exact,
+        }
+
+    rows = pd.DataFrame(setup.runner.each(advise_one, hands, len(hands), "Advising"))
+    return HandsAdvice(
+        hands=rows,
+        errors=errors,
+        seat=len(before) + 1,
+        exact=bool(rows.exact.all()),
+        notes=list(dict.fromkeys(notes)),
+        opponents=advisor.opponents.name,
+        play=advisor.player.name,
+        **setup.about(int(rows.deals.max())),
+    )

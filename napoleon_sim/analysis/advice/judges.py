@@ -1,0 +1,232 @@
+"""Putting a value on options: by trying every opposing hand, or by sampling until it is clear."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, NamedTuple
+
+from napoleon_sim.analysis import stats
+from napoleon_sim.analysis.advice.reading import Reading
+from napoleon_sim.analysis.setup import Count, Setup, chips_precision, deal_count
+from napoleon_sim.analysis.stats import Estimate, Moments
+from napoleon_sim.errors import NapError
+from napoleon_sim.kernel.lanes import Ints
+from napoleon_sim.kernel.runner import NOTHING, Total
+from napoleon_sim.kernel.table import Table
+from napoleon_sim.kernel.trials import Option, Trial
+
+DEFAULT_PRECISION = 0.05
+_FIRST_LOOK, _FIRST_HEAT = 4096, 2048
+_BEATEN = 2.0
+"""An option is dropped when it trails by this many times the gap's margin: about 4 sigma."""
+_PRACTICE = 1 << 41
+"""Leads are chosen on deals numbered from here, and so scored on others."""
+_QUICK = 150_000_000
+"""Playouts, at `greedy`'s cost, that are worth spending unasked on an exact answer."""
+_LARGEST = 1 << 15
+
+
+class Effort(NamedTuple):
+    """How hard to work. With nothing set, the answer is exact if that is quick."""
+
+    deals: int | None = None
+    precision: float | None = None
+    exact: bool = False
+
+    @classmethod
+    def of(cls, deals: Count | None, precision: Any, exact: bool) -> "Effort":
+        if exact and (deals is not None or precision is not None):
+            raise NapError("exact plays every hand: leave out deals and precision, or exact.")
+        if deals is not None and precision is not None:
+            raise NapError("deals and precision both say when to stop: give one of them.")
+        return cls(
+            None if deals is None else deal_count(deals, 0),
+            None if precision is None else chips_precision(precision),
+            bool(exact),
+        )
+
+    def check(self, players: int) -> None:
+        if self.exact and players != 2:
+            raise NapError(f"exact needs two players, not {players}: leave it out to sample.")
+
+
+class Value(NamedTuple):
+    chips: Estimate
+    cost: Estimate
+    """What it gives up against the best option, on the same deals."""
+    outcomes: Ints
+    """Weights by whether the seat declared, and by the tricks that it took."""
+    deals: int
+
+
+@dataclass
+class Counting:
+    """The exact judge, for two players."""
+
+    setup: Setup
+    trial: Trial
+    is_exact = True
+    _known: dict[Option, tuple[float, Ints]] = field(default_factory=dict)
+
+    def best_of_each(self, families: Sequence[Sequence[Option]]) -> list[Option]:
+        values = self.score([option for family in families for option in family])
+        return [max(family, key=lambda option: values[option].chips.value) for family in families]
+
+    def score(self, options: Sequence[Option], glance: bool = False) -> dict[Option, Value]:
+        hands = len(self.trial.sampler.fitting(1 - self.trial.seat)[0])
+        if new := [option for option in options if option not in self._known]:
+            job = partial(self.trial.enumerated, new)
+            total = self.setup.runner.total(job, hands, label="Counting", largest=_LARGEST)
+            if self.setup.runner.interrupted:
+                raise KeyboardInterrupt  # some of the hands, in order, are no fair sample
+            sums = zip(new, total.sums["sums"], total.sums["outcomes"], strict=True)
+            self._known |= {option: (chips / seen.sum(), seen) for option, chips, seen in sums}
+        known = {option: self._known[option] for option in options}
+        best = max(chips for chips, _ in known.values())
+        return {
+            option: Value(Estimate.exact(chips), Estimate.exact(best - chips), outcomes, hands)
+            for option, (chips, outcomes) in known.items()
+        }
+
+    def gave_up(self, deals: int) -> bool:
+        return False
+
+    def costs(self, chosen: Option, others: Sequence[Option]) -> list[Estimate]:
+        values = self.score([chosen, *others])
+        return [values[other].cost.scaled(1, -values[chosen].cost.value) for other in others]
+
+
+@dataclass
+class Sampling:
+    """The judge that samples, and spends little on options that are clearly beaten."""
+
+    setup: Setup
+    trial: Trial
+    effort: Effort
+    affordable: int
+    is_exact = False
+
+    @property
+    def precision(self) -> float:
+        return self.effort.precision or DEFAULT_PRECISION
+
+    def best_of_each(self, families: Sequence[Sequence[Option]]) -> list[Option]:
+        """Race each family until no rival can be better than its leader by enough to matter.
+
+        Among near equals, the first in the family leads.
+        """
+        racing = {index: list(family) for index, family in enumerate(families)}
+        chosen = {index: family[0] for index, family in racing.items()}
+        deals, total = self.effort.deals, NOTHING
+        stop = max(min(_FIRST_HEAT, 4 * deals), deals // 8) if deals else _FIRST_HEAT
+        most = 4 * deals if deals else self.affordable
+        while any(len(family) > 1 for family in racing.values()):
+            live = [option for family in racing.values() for option in family]
+            total = self._extend(live, _PRACTICE, stop, total, "Choosing leads")
+            if self.setup.runner.interrupted:
+                raise KeyboardInterrupt
+            moments = Moments(total, self.setup.most_chips)
+            top = max(range(len(live)), key=lambda at: moments.mean(at).value)
+            for index, family in list(racing.items()):
+                places = [live.index(option) for option in family]
+                leader, rivals = self._heat(moments, places, top)
+                chosen[index] = live[leader]
+                racing[index] = [live[at] for at in places if at == leader or at in rivals]
+                if stop >= most or (not rivals and leader != top):
+                    del racing[index]
+            kept = [live.index(option) for family in racing.values() for option in family]
+            total, stop = stats.keeping(total, kept), min(most, 2 * stop)
+        return list(chosen.values())
+
+    def _heat(self, moments: Moments, places: list[int], top: int) -> tuple[int, list[int]]:
+        """A family's leader, and those that might yet beat it by half the margin it will get."""
+        best = max(places, key=lambda at: moments.mean(at).value)
+        deals = self.effort.deals or (_FIRST_LOOK if _is_beaten(moments, best, top) else 0)
+        margin = self.precision
+        if deals:
+            own = stats.Z * moments.error(best) * math.sqrt(moments.samples / deals)
+            margin = own if self.effort.deals else max(own, margin)
+        leader = next(at for at in places if moments.gap(best, at).value <= margin / 8)
+        rivals = [
+            at
+            for at in places
+            if moments.gap(leader, at).value + margin / 2 < 2.5 * moments.gap_error(leader, at)
+        ]
+        return leader, rivals
+
+    def score(self, options: Sequence[Option], glance: bool = False) -> dict[Option, Value]:
+        """Value options on the same deals. A `glance` is a short look, for a side remark."""
+        live, total, deals = list(options), NOTHING, self.effort.deals
+        most = deals or max(self.affordable, _FIRST_LOOK)
+        if glance:
+            most = min(most, 4 * _FIRST_LOOK)
+        stop = most if deals else _FIRST_LOOK
+        last: dict[Option, tuple[Total, list[Option]]] = {}
+        while True:
+            total = self._extend(live, 0, stop, total, "Playing")
+            last |= dict.fromkeys(live, (total, live))
+            moments = Moments(total, self.setup.most_chips)
+            order = sorted(range(len(live)), key=lambda at: -moments.mean(at).value)
+            # The runner-up stays in, since the answer is explained against it.
+            safe = order[: 1 if glance else 2]
+            kept = sorted(at for at in order if at in safe or not _is_beaten(moments, at, order[0]))
+            margin = max(moments.mean(at).margin for at in kept)
+            is_clear = margin <= self.precision or (glance and len(kept) == 1)
+            if is_clear or stop >= most or self.setup.runner.interrupted:
+                return {
+                    option: self._value(option, live[order[0]], *last[option]) for option in options
+                }
+            live, total = [live[at] for at in kept], stats.keeping(total, kept)
+            stop = min(most, stats.deals_for(self.precision, margin, stop))
+
+    def costs(self, chosen: Option, others: Sequence[Option]) -> list[Estimate]:
+        """What each of `others` gives up against `chosen`, at a glance."""
+        deals = min(self.effort.deals or self.affordable, 2 * _FIRST_LOOK)
+        total = self._extend([chosen, *others], 0, deals, NOTHING, "Playing")
+        moments = Moments(total, self.setup.most_chips)
+        return [moments.gap(0, other + 1) for other in range(len(others))]
+
+    def gave_up(self, deals: int) -> bool:
+        """Whether a run of this length ended short of the precision."""
+        return not self.effort.deals and deals >= self.affordable
+
+    def _value(self, option: Option, best: Option, total: Total, live: list[Option]) -> Value:
+        moments, at = Moments(total, self.setup.most_chips), live.index(option)
+        cost = moments.gap(live.index(best), at)
+        return Value(moments.mean(at), cost, total.sums["outcomes"][at], total.deals)
+
+    def _extend(
+        self, live: list[Option], offset: int, stop: int, total: Total, label: str
+    ) -> Total:
+        job = partial(self.trial.sampled, live, offset)
+        return self.setup.runner.total(job, stop, total, label=label, largest=_LARGEST)
+
+
+def _is_beaten(moments: Moments, at: int, top: int) -> bool:
+    gap = moments.gap(top, at)
+    return gap.value > _BEATEN * (gap.value - gap.low)
+
+
+Judge = Counting | Sampling
+
+
+def judge_for(
+    setup: Setup, table: Table, reading: Reading, seat: int, effort: Effort, options: int
+) -> Judge:
+    """The judge that `effort` asks for, given how many options there are to try."""
+    trial, players = Trial(table, reading.sampler, seat), [each.player for each in table.entrants]
+    is_certain = not any(player.uses_luck for player in players)
+    if effort.exact and not is_certain:
+        raise NapError("exact needs players that use no random numbers: leave it out to sample.")
+    if setup.players == 2 and is_certain and effort.deals is effort.precision is None:
+        hands = len(reading.sampler.fitting(1 - seat)[0])
+        if effort.exact or hands * options * max(player.cost for player in players) <= _QUICK:
+            return Counting(setup, trial)
+    finer = (DEFAULT_PRECISION / (effort.precision or DEFAULT_PRECISION)) ** 2
+    return Sampling(setup, trial, effort, int(reading.affordable * max(finer, 1)))
+
+
+def best_in(values: dict[Option, Value]) -> Option:
+    """The first option that gives up nothing."""
+    return next(option for option, value in values.items() if value.cost.value == 0)

@@ -1,0 +1,122 @@
+"""What the other seats' calls say about their hands."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from napoleon_sim.analysis.display import plural
+from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.errors import NapError
+from napoleon_sim.kernel.bidders import BidTable, auction_tree
+from napoleon_sim.kernel.lanes import Ints
+from napoleon_sim.kernel.sampler import Clue, Sampler
+from napoleon_sim.kernel.table import Entrant
+from napoleon_sim.rules import PASS, Call, Rules, spoken
+from napoleon_sim.strategies import load_bidder
+
+_STAND_IN = "chances"
+_PILOT_DEALS, _PILOT_TRIES, _PILOT_SEED = 64, 1_000_000, 0
+_TRIES_ALLOWED = 60_000_000
+_HANDFUL = 100
+
+
+class Reading(NamedTuple):
+    sampler: Sampler
+    notes: list[str]
+    affordable: int
+    """How many deals that fit can be found in a second or so."""
+
+
+class _Meaning(NamedTuple):
+    chances: Ints | None
+    told: str = ""
+    """How the call was read, if not at face value."""
+
+
+def read_calls(
+    setup: Setup, opponents: Entrant, calls: Sequence[Call], me: int, clues: Sequence[Clue]
+) -> Reading:
+    """Add to what is known of each hand that it would have made its seat's call.
+
+    Where no deal fits, the seat with the fewest hands is read more loosely, until one does.
+    """
+    others = [seat for seat in range(len(calls)) if seat != me]
+    meanings = {seat: _meanings(setup, opponents.bids, tuple(calls), seat) for seat in others}
+    chosen = {seat: next(meanings[seat]) for seat in others}
+    causes = dict.fromkeys(others, f"{opponents.name} never makes that call there")
+    while True:
+        read = {seat: meaning.chances for seat, meaning in chosen.items()}
+        sampler = Sampler(
+            setup.rules.cards,
+            [clue._replace(chances=read.get(seat)) for seat, clue in enumerate(clues)],
+        )
+        narrowed = [
+            seat
+            for seat, clue in enumerate(sampler.clues)
+            if clue.banned or clue.chances is not None
+        ]
+        sizes = {seat: len(sampler.fitting(seat)[0]) for seat in narrowed}
+        if all(sizes.values()):
+            found, tries = sampler.draw(_PILOT_SEED, 0, _PILOT_DEALS, _PILOT_TRIES)
+            if found.shape[1] == _PILOT_DEALS:
+                break
+        loosenable = [seat for seat in others if read[seat] is not None]
+        if not loosenable:
+            raise NapError(
+                "No deal fits those cards and the suits that seats have shown out of: "
+                "check the cards for a revoke."
+            )
+        seat = min(loosenable, key=sizes.__getitem__)
+        if not chosen[seat].told:
+            causes[seat] = f"next to no deal with the known cards has {opponents.name} call that"
+        chosen[seat] = next(meanings[seat])
+
+    notes = []
+    for seat in others:
+        whose = f"Seat {seat + 1}'s {spoken(setup.rules.calls[calls[seat]])}"
+        if chosen[seat].told:
+            notes.append(f"{whose} is read as {chosen[seat].told}: {causes[seat]}.")
+        if read[seat] is not None and sizes[seat] < _HANDFUL and not clues[seat].held:
+            notes.append(f"{whose} fits only {plural(sizes[seat], 'hand')}; much rests on that.")
+    return Reading(sampler, notes, _TRIES_ALLOWED * _PILOT_DEALS // tries)
+
+
+def _meanings(
+    setup: Setup, bids: BidTable, calls: tuple[Call, ...], seat: int
+) -> Iterator[_Meaning]:
+    """The readings of one call that some hand fits, from the most faithful to the loosest."""
+    rules, call = setup.rules, calls[seat]
+    nodes = auction_tree(rules, setup.players).nodes
+    here, unopposed = nodes[calls[:seat]], nodes[(PASS,) * seat]
+    face_value = bids.chances(here, call)
+    if (
+        seat == rules.forced_seat(setup.players)
+        and sum(calls) == call == 1
+        and len(calls) == setup.players
+    ):
+        face_value = face_value + bids.chances(here, PASS)  # a forced bid is written as a call
+    if face_value.any():
+        yield _Meaning(None if face_value.min() == face_value.max() else face_value)
+
+    def nearby(table: BidTable, whose: str, reach: float) -> Iterator[_Meaning]:
+        for near in _nearest(rules, call, reach):
+            chances = table.chances(unopposed, near)
+            if chances.min() < chances.max():
+                opening = "pass" if near == PASS else f"open {spoken(rules.calls[near])}"
+                yield _Meaning(chances, f"a hand with which {whose} would {opening}")
+
+    yield from nearby(bids, "it", reach=1)
+    yield from nearby(load_bidder(_STAND_IN, rules, setup.players), f"the bidder {_STAND_IN}", 5)
+    yield _Meaning(None, "any hand")
+
+
+def _nearest(rules: Rules, call: Call, reach: float) -> list[Call]:
+    """Calls that promise about as many tricks. A bid is never a pass, nor Misère another bid."""
+    tricks = {PASS: 0} | {rung: bid.target or -9 for rung, bid in enumerate(rules.ladder, start=1)}
+    if call == PASS:
+        tricks[PASS] = min((target for target in tricks.values() if target > 0), default=1) - 1
+    else:
+        del tricks[PASS]
+    distance = {other: abs(target - tricks[call]) for other, target in tricks.items()}
+    return sorted(
+        (other for other in distance if distance[other] <= reach), key=distance.__getitem__
+    )

@@ -1,0 +1,127 @@
+"""What does this bidder call with what?"""
+
+from typing import TYPE_CHECKING, Unpack
+
+import numpy as np
+import pandas as pd
+
+from napoleon_sim.analysis import display
+from napoleon_sim.analysis.result import Result, result
+from napoleon_sim.analysis.setup import Options, setting_up
+from napoleon_sim.analysis.stats import Floats
+from napoleon_sim.cards import Cards
+from napoleon_sim.kernel.bidders import CERTAIN, BidTable, auction_tree
+from napoleon_sim.kernel.classes import classes_of
+from napoleon_sim.kernel.lanes import Ints
+from napoleon_sim.rules import PASS, Call, Rules
+from napoleon_sim.strategies import StrategyLike, as_strategy, load_bidder
+from napoleon_sim.strategies.features import features_of
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_AGREED = 0.8
+_HEADS = ("no ace", "A", "AK", "AKQ")
+_LETTERS = {"pass": "-", "5": "N", "misere": "M", "wellington": "W", "blucher": "B"}
+
+
+@result
+class BidChart(Result):
+    strategy: str
+    players: int
+    rules: str
+    calls: pd.DataFrame
+    _ladder: tuple[str, ...]
+
+    _main_table = "calls"
+
+    def _headline(self) -> str:
+        first = self.calls[self.calls.seat == 1]
+        opens = display.percent(round((first.dealt * first.bids).sum(), 9))
+        return f"{self.strategy} opens the bidding with {opens} of hands."
+
+    def _body(self) -> list[display.Block]:
+        calls = self._marked()
+        cells = calls.call.replace(_LETTERS) + calls.is_mixed.map({True: "*", False: " "})
+        rows = cells.groupby([calls.seat, calls.hand], sort=False).sum()
+        seats = {f"Seat {seat}": rows[seat].str.rstrip() for seat in calls.seat.unique()}
+        to_beat = ", ".join(calls.to_beat.replace({"pass": "nothing", "5": "nap"}).unique())
+        key = f"From seat 2 on, the calls across are for a bid to beat of {to_beat}."
+        return [display.table({"Hand": calls.hand.unique()} | seats), [key, "- is pass, N is nap."]]
+
+    def _footer(self) -> str:
+        return (
+            f"{self.players} players, {self.rules} rules. The commonest call, counted exactly; "
+            f"* marks one made with under {_AGREED:.0%} of those hands."
+        )
+
+    def _draw(self, title: str, caption: str) -> "Figure":
+        from napoleon_sim.charts.results import calls_by_hand
+
+        return calls_by_hand(title, caption, self._marked(), self._ladder)
+
+    def _marked(self) -> pd.DataFrame:
+        return self.calls.assign(is_mixed=self.calls.share < _AGREED)
+
+
+def chart(strategy: StrategyLike | None = None, **options: Unpack[Options]) -> BidChart:
+    """A bidder's commonest call, by kind of hand, seat and the bid to beat."""
+    chosen = as_strategy(strategy)
+    with setting_up(options) as setup:
+        rules, players = setup.rules, setup.players
+    bids = load_bidder(chosen.bidder, rules, players)
+    kinds, described = hand_kinds(rules.cards)
+    hands = np.zeros((len(described), bids.cells.shape[1]))
+    np.add.at(hands, (kinds, bids.groups), classes_of(rules.cards).weights)
+    parts = []
+    for (seat, to_beat), mix in _mixes_by_spot(bids, rules, players, hands.sum(axis=0)).items():
+        shares = hands @ mix / hands.sum(axis=1, keepdims=True)
+        calls = np.array(rules.calls)[shares.argmax(axis=1)]
+        spot = {"seat": seat, "to_beat": rules.calls[to_beat], "call": calls}
+        parts.append(described.assign(**spot, share=shares.max(axis=1), bids=1 - shares[:, PASS]))
+    return BidChart(
+        strategy=str(chosen),
+        players=players,
+        rules=rules.name,
+        calls=pd.concat(parts, ignore_index=True),
+        _ladder=rules.calls,
+    )
+
+
+def hand_kinds(pack: Cards) -> tuple[Ints, pd.DataFrame]:
+    """Each hand class's kind, and a row for each kind: what it is, and how often it is dealt."""
+    hands, weights = features_of(pack), classes_of(pack).weights
+    traits = pd.DataFrame(
+        {
+            "trumps": hands.trumps,
+            "top_trumps": hands.top_trumps.clip(upper=len(_HEADS) - 1),
+            "side_aces": hands.side_aces.clip(upper=1),
+        }
+    )
+    grouped = traits.assign(dealt=weights / weights.sum()).groupby(list(traits))
+    described = grouped.sum().reset_index()
+    names = [
+        f"{kind.trumps} trumps, {_HEADS[kind.top_trumps]}{', side ace' * kind.side_aces}"
+        for kind in described.itertuples()
+    ]
+    described.insert(0, "hand", names)
+    return grouped.ngroup().to_numpy(), described
+
+
+def _mixes_by_spot(
+    bids: BidTable, rules: Rules, players: int, group_sizes: Floats
+) -> dict[tuple[int, Call], Floats]:
+    """Each group's chance of each call, by seat and bid to beat.
+
+    Auctions that lead to the same spot count by how often a table of this bidder has them.
+    """
+    reach: dict[tuple[Call, ...], float] = {(): 1.0}
+    sums: dict[tuple[int, Call], Floats] = {}
+    for calls, node in auction_tree(rules, players).nodes.items():
+        mix = bids.mixes[bids.cells[node]] / CERTAIN
+        usual = group_sizes @ mix / group_sizes.sum()
+        reach |= {(*calls, call): reach[calls] * usual[call] for call in rules.legal_calls(calls)}
+        if len(rules.legal_calls(calls)) > 1:
+            spot = (len(calls) + 1, max(calls, default=PASS))
+            sums[spot] = sums.get(spot, 0) + (reach[calls] + 1e-12) * mix
+    return {spot: sums[spot] / sums[spot].sum(axis=1, keepdims=True) for spot in sorted(sums)}

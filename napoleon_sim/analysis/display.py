@@ -1,0 +1,77 @@
+"""Figures as people read them."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import pandas as pd
+
+from napoleon_sim.errors import printable
+
+Block = list[str] | pd.DataFrame
+"""Lines that belong together, or a table of text."""
+
+
+def percent(chance: float, digits: int = 0) -> str:
+    """Never rounded to a certainty that it isn't."""
+    if math.isnan(chance):
+        return ""
+    step = 0.01 / 10**digits
+    if 0 < chance < step:
+        return f"<{step:.{digits}%}"
+    if 1 - step < chance < 1:
+        return f">{1 - step:.{digits}%}"
+    return f"{chance:.{digits}%}"
+
+
+def plus_minus(value: float, low: float, high: float, digits: int = 2, sign: str = "+") -> str:
+    """`+6.10 ±0.02`."""
+    if math.isnan(value):
+        return ""
+    return f"{value:{sign}z.{digits}f}" + _margin(max(value - low, high - value), digits)
+
+
+def figures(frame: pd.DataFrame, column: str, digits: int = 2, prefix: str = "") -> list[str]:
+    return [plus_minus(*row, digits) for row in _with_interval(frame, column, prefix)]
+
+
+def chances(frame: pd.DataFrame, column: str, prefix: str = "") -> list[str]:
+    """`85.3% ±0.1`."""
+    return [
+        percent(value, 1) + _margin(100 * max(value - low, high - value), 1)
+        for value, low, high in _with_interval(frame, column, prefix)
+    ]
+
+
+def _margin(margin: float, digits: int) -> str:
+    """An exact value has none, and a sampled one never shows a margin of zero."""
+    return f" ±{max(margin, 10**-digits):.{digits}f}" if margin > 0 else ""
+
+
+def _with_interval(frame: pd.DataFrame, column: str, prefix: str) -> list[list[float]]:
+    rows: list[list[float]] = frame[[column, f"{prefix}low", f"{prefix}high"]].values.tolist()
+    return rows
+
+
+def table(columns: dict[str, Iterable[Any]]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {head: [printable(cell) for cell in cells] for head, cells in columns.items()}
+    )
+
+
+def plural(number: int, noun: str, nouns: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else nouns or noun + 's'}"
+
+
+def csv_text(frame: pd.DataFrame) -> str:
+    """CSV in which a spreadsheet can't take anyone's text for a formula."""
+
+    def as_text(cell: Any) -> Any:
+        if isinstance(cell, list):
+            cell = " ".join(map(str, cell))
+        if not isinstance(cell, str):
+            return cell
+        text = printable(cell)
+        return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+    return str(frame.astype(object).map(as_text).to_csv(index=False, lineterminator="\n"))

@@ -1,0 +1,106 @@
+"""95% intervals from the kernel's sums. docs/method.md gives the reasons."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from napoleon_sim.kernel.runner import Total
+
+Floats = NDArray[np.float64]
+Z = 1.959963984540054
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def exact(cls, value: float) -> "Estimate":
+        return cls(value, value, value)
+
+    @property
+    def margin(self) -> float:
+        return max(self.value - self.low, self.high - self.value)
+
+    def scaled(self, factor: float, offset: float = 0) -> "Estimate":
+        """For a factor that isn't negative."""
+        return Estimate(*(part * factor + offset for part in self))
+
+    def named(self, name: str, prefix: str = "") -> dict[str, float]:
+        """As the columns of a row."""
+        return {name: self.value, f"{prefix}low": self.low, f"{prefix}high": self.high}
+
+
+def rate(hits: float, tries: float) -> Estimate:
+    """A share, with Wilson's interval."""
+    if not tries:
+        return Estimate.exact(math.nan)
+    share, spread = float(hits / tries), Z * Z / float(tries)
+    centre = (share + spread / 2) / (1 + spread)
+    half = math.sqrt(spread * share * (1 - share) + spread**2 / 4) / (1 + spread)
+    return Estimate(share, min(share, max(0, centre - half)), max(share, min(1, centre + half)))
+
+
+def standard_error(total: int, squares: int, samples: int) -> float:
+    scatter = int(squares) * samples - int(total) ** 2
+    return math.sqrt(scatter / (samples**2 * (samples - 1))) if samples > 1 else math.inf
+
+
+def mean(total: int, squares: int, samples: int, bound: float) -> Estimate:
+    """The mean of a quantity that lies within `bound` of zero.
+
+    An outcome that hasn't turned up may still have a chance of about 4 in `samples`. The normal
+    interval is widened by what the most extreme one would add, so it never has no width.
+    """
+    value = int(total) / samples
+    noise, unseen = Z * standard_error(total, squares, samples), Z * Z / (samples + Z * Z)
+    low = value - math.hypot(noise, unseen * (bound + value))
+    high = value + math.hypot(noise, unseen * (bound - value))
+    return Estimate(value, max(low, -bound), min(high, bound))
+
+
+class Moments:
+    """Quantities measured on the same deals, so that their differences are paired."""
+
+    def __init__(self, total: Total, bound: float) -> None:
+        self.samples, self._bound = total.deals, bound
+        self._sums, self._products = total.sums["sums"], total.sums["products"]
+
+    def mean(self, one: int) -> Estimate:
+        return mean(self._sums[one], self._products[one, one], self.samples, self._bound)
+
+    def error(self, one: int) -> float:
+        return standard_error(self._sums[one], self._products[one, one], self.samples)
+
+    def gap(self, one: int, other: int) -> Estimate:
+        if one == other:
+            return Estimate.exact(0)
+        return mean(*self._difference(one, other), self.samples, 2 * self._bound)
+
+    def gap_error(self, one: int, other: int) -> float:
+        return standard_error(*self._difference(one, other), self.samples)
+
+    def _difference(self, one: int, other: int) -> tuple[int, int]:
+        products = self._products
+        squares = products[one, one] + products[other, other] - 2 * products[one, other]
+        return self._sums[one] - self._sums[other], squares
+
+
+def keeping(total: Total, kept: Sequence[int]) -> Total:
+    """A total of moments, for only some of its quantities."""
+    rows: Any = list(kept)
+    sums = {key: values[rows] for key, values in total.sums.items()}
+    return Total(total.deals, sums | {"products": sums["products"][:, rows]})
+
+
+def deals_for(precision: float, margin: float, deals: int) -> int:
+    """The next place to stop and look, on the way from `margin` to `precision`.
+
+    It depends on the figures alone, so the threads can't change where a run ends.
+    """
+    needed = deals * (margin / precision) ** 2 * 1.05
+    return int(min(max(needed, deals * 1.2), deals * 8))

@@ -1,0 +1,1 @@
+"""DataFrames in, figures out, in one style."""

@@ -1,0 +1,38 @@
+"""The command `nap`: arguments in, results out, and no logic."""
+
+import os
+import sys
+from typing import NoReturn
+
+import typer
+
+from napoleon_sim.cli.commands import app
+from napoleon_sim.cli.terminal import warn
+from napoleon_sim.errors import NapError
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command, and return its exit code."""
+    try:
+        code = app(arguments or ["--help"], prog_name="nap", standalone_mode=False)
+    except NapError as error:
+        warn(str(error))
+        return BAD_INPUT
+    except typer.TyperException as error:
+        warn(f"{' '.join(error.format_message().split())} See nap --help.")
+        return BAD_INPUT
+    except (KeyboardInterrupt, typer.Abort):
+        return INTERRUPTED
+    return int(code or 0)
+
+
+def main() -> NoReturn:
+    # No analysis gains from threads in BLAS, whose idle ones spin on the kernel's cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    code = run(sys.argv[1:])
+    if code == INTERRUPTED:
+        sys.stdout.flush()
+        os._exit(code)  # without waiting for a slow batch to end
+    sys.exit(code)

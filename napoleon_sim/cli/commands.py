@@ -1,0 +1,130 @@
+"""Each command's own arguments. It passes them to the function of the same name."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+
+import napoleon_sim as nap
+from napoleon_sim.cli.options import (
+    ALL_SHARED,
+    RULE_FLAGS,
+    Deals,
+    Exact,
+    Play,
+    Text,
+    option,
+    with_options,
+)
+
+app = typer.Typer(
+    help='An analyser for the card game Napoleon. Try: nap advise "AS KS 9S 4H 2D"',
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+Hand = Annotated[
+    list[str] | None, typer.Argument(metavar="HAND", help='Five cards, such as "AS KS 9S 4H 2D".')
+]
+Strategies = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="STRATEGY...", help="BIDDER or BIDDER+PLAYER: see `nap list`."),
+]
+OneStrategy = Annotated[Text, typer.Argument(metavar="STRATEGY", help="See `nap list`.")]
+Lead = Annotated[Text, option("CARD", "Your opening lead, which names the trumps.")]
+Opponents = Annotated[Text, option("STRATEGY", "How the others bid and play.")]
+
+
+def command(
+    shared: tuple[str, ...] = ALL_SHARED, name: str | None = None
+) -> Callable[[Callable[..., Any]], object]:
+    return lambda function: app.command(name)(with_options(function, shared))
+
+
+@command()
+def advise(
+    hand: Hand = None,
+    bids: Annotated[Text, option("CALLS", "The calls before yours, such as pass,2.")] = None,
+    opponents: Opponents = None,
+    play: Play = None,
+    lead: Lead = None,
+    precision: Annotated[Text, option("CHIPS", "Sample until this sharp. Default 0.05.")] = None,
+    deals: Deals = None,
+    exact: Exact = False,
+    seat: Annotated[Text, option("N", "In play: your seat, with all the calls in --bids.")] = None,
+    played: Annotated[Text, option("CARDS", "In play: every card so far, in order.")] = None,
+    hands: Annotated[Text, option("FILE", "Advise on each hand of a CSV, xlsx or text.")] = None,
+    **options: Any,
+) -> Any:
+    """What do I call, and what do I lead? Or which card now?"""
+    return nap.advise(hand or None, **_named(locals(), "hand"))
+
+
+@command()
+def odds(
+    hand: Hand = None,
+    play: Play = None,
+    opponents: Annotated[Text, option("PLAYER", "Who plays the other hands.")] = None,
+    lead: Lead = None,
+    bid: Annotated[Text, option("CALL", "The contract to play for. Default 3.")] = None,
+    deals: Deals = None,
+    exact: Exact = False,
+    **options: Any,
+) -> Any:
+    """If I declare with this hand, how many tricks do I take?"""
+    return nap.odds(hand or "", **_named(locals(), "hand"))
+
+
+@command()
+def simulate(
+    strategies: Strategies = None,
+    deals: Deals = None,
+    log: Annotated[Text, option("FILE", "Write every deal here, as JSON Lines.")] = None,
+    **options: Any,
+) -> Any:
+    """What happens at this table? Give one strategy, or one for each seat."""
+    return nap.simulate(strategies or None, deals=deals, log=log, **options)
+
+
+@command()
+def compare(
+    strategies: Strategies = None,
+    deals: Deals = None,
+    precision: Annotated[Text, option("CHIPS", "Play until every pair is this sharp.")] = None,
+    **options: Any,
+) -> Any:
+    """Which of these strategies is better?"""
+    return nap.compare(strategies or [], **_named(locals(), "strategies"))
+
+
+@command()
+def match(
+    strategies: Strategies = None,
+    rounds: Annotated[Text, option("N", "Deals in an evening. Default 30.")] = None,
+    matches: Annotated[Text, option("N", "How many evenings to play.")] = None,
+    chips: Annotated[Text, option("N", "What each starts with. Default 100.")] = None,
+    deals: Deals = None,
+    **options: Any,
+) -> Any:
+    """Who wins the evening?"""
+    return nap.match(strategies or None, **_named(locals(), "strategies"))
+
+
+@command(("players", *RULE_FLAGS, "plot"))
+def chart(strategy: OneStrategy = None, **options: Any) -> Any:
+    """What does this bidder call with what?"""
+    return nap.chart(strategy, **options)
+
+
+@command((), name="list")
+def catalogue(**options: Any) -> Any:
+    """The built-in strategies and rule sets."""
+    return nap.list()
+
+
+def _named(arguments: dict[str, Any], positional: str) -> dict[str, Any]:
+    """A command's arguments as keywords, but for the one that it passes by position."""
+    own = {key: value for key, value in arguments.items() if key not in (positional, "options")}
+    return {**own, **arguments["options"]}

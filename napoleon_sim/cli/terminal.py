@@ -1,0 +1,115 @@
+"""Showing results, progress and warnings on whatever terminal there is."""
+
+import signal
+import sys
+import threading
+import time
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, TextIO
+
+from napoleon_sim.errors import printable
+
+_PLAIN = {"♠": "S", "♥": "H", "♦": "D", "♣": "C", "±": "+/-", "×": "x"}
+_PATIENCE = 0.7
+"""Seconds before a progress bar is worth showing."""
+
+
+def encodable(text: str, stream: TextIO) -> str:
+    """The text in characters that the stream has."""
+    encoding = getattr(stream, "encoding", None) or "utf-8"
+
+    def fallback(letter: str) -> str:
+        bare = unicodedata.normalize("NFKD", letter).encode("ascii", "ignore").decode()
+        return _PLAIN.get(letter) or bare or ascii(letter)[1:-1]
+
+    return "".join(
+        letter if letter.encode(encoding, "ignore") else fallback(letter) for letter in text
+    )
+
+
+def warn(message: str) -> None:
+    print(encodable(printable(message), sys.stderr), file=sys.stderr, flush=True)
+
+
+def show(result: Any, form: str) -> None:
+    if form == "table":
+        _show_blocks(result._blocks())
+    else:
+        text = result.to_json() + "\n" if form == "json" else result.to_csv()
+        sys.stdout.write(encodable(text, sys.stdout))
+
+
+def _show_blocks(blocks: list[Any]) -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    # Into a file or a pipe, nothing is wrapped.
+    console = Console(highlight=False, width=None if sys.stdout.isatty() else 10_000)
+    for index, block in enumerate(blocks):
+        if index:
+            console.print()
+        if isinstance(block, str):
+            style = "bold" if index == 0 else "dim" if index == len(blocks) - 1 else ""
+            console.print(Text(encodable(block, sys.stdout), style))
+            continue
+        table = Table(box=None, header_style="bold")
+        for head, cells in block.items():
+            is_figure = cells.str.contains(r"^[-+<>]?[\d.,]+(?:%| ±|$)|^$| to ").all()
+            table.add_column(Text(head), justify="right" if is_figure else "left", overflow="fold")
+        for row in block.itertuples(index=False):
+            table.add_row(*(Text(encodable(cell, sys.stdout)) for cell in row))
+        console.print(table)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, int, int], None] | None]:
+    """A callback that draws a bar on standard error, once a run has proved long."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    bar = Progress(console=Console(stderr=True), transient=True)
+    task, first_report = bar.add_task(""), cache(time.monotonic)
+
+    def report(label: str, done: int, total: int) -> None:
+        bar.update(task, description=label, completed=done, total=total)
+        if time.monotonic() - first_report() > _PATIENCE:
+            bar.start()
+
+    try:
+        yield report
+    finally:
+        if bar.live.is_started:
+            bar.stop()
+
+
+@contextmanager
+def compile_notice() -> Iterator[None]:
+    """Say so when numba first compiles, and let Ctrl-C through while it does."""
+    from numba.core import event
+
+    class Notice(event.Listener):  # type: ignore[misc]
+        depth, is_told, handler = 0, False, signal.getsignal(signal.SIGINT)
+
+        def on_start(self, started: Any) -> None:
+            if not self.is_told:
+                self.is_told = True
+                warn("Compiling for this machine. Built-in strategies need this only once.")
+            self._nest(1, signal.SIG_DFL)  # Python wouldn't see the signal until LLVM returned
+
+        def on_end(self, ended: Any) -> None:
+            self._nest(-1, signal.SIG_DFL if self.depth > 1 else self.handler)
+
+        def _nest(self, step: int, handler: Any) -> None:
+            if threading.current_thread() is threading.main_thread():
+                self.depth += step
+                signal.signal(signal.SIGINT, handler)
+
+    with event.install_listener("numba:compile", Notice()):
+        yield

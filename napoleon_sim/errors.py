@@ -1,0 +1,42 @@
+"""What bad input and Ctrl-C raise, and help in wording a message."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Any
+
+
+class NapError(ValueError):
+    """Bad input. The message is one line that names the cause and the cure."""
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during a run. `result` holds the figures so far, marked as partial."""
+
+    def __init__(self, result: Any) -> None:
+        super().__init__()
+        self.result = result
+
+
+def printable(text: object) -> str:
+    """A user's text with its control characters spelt out, so that a terminal only shows it."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in str(text))
+
+
+def quoted(value: object) -> str:
+    """A user's text, made short and safe to print on one line."""
+    text = str(value)
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def listed(items: Iterable[object], last: str = "or") -> str:
+    """`a, b or c`."""
+    *most, final = map(str, items)
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> NapError:
+    """The error for a name that isn't one of `known`, suggesting the nearest that is."""
+    choices = list(known)
+    nearest = get_close_matches(str(name).lower()[:60], choices, n=1)
+    cure = f"did you mean {quoted(nearest[0])}?" if nearest else f"use {listed(choices)}."
+    return NapError(f"Unknown {kind} {quoted(name)}: {cure}")

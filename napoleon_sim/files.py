@@ -1,0 +1,122 @@
+"""Reading text as people save it, and writing files whole or not at all."""
+
+import codecs
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from napoleon_sim.errors import NapError
+
+PathLike = str | os.PathLike[str]
+MEGABYTE = 1_000_000
+
+
+def named(path: PathLike) -> str:
+    """A path as an error message shows it."""
+    return repr(os.fspath(path))
+
+
+def too_large(path: PathLike, limit: int) -> NapError:
+    return NapError(f"{named(path)} is over the limit of {limit // MEGABYTE} MB: make it smaller.")
+
+
+def read_bytes(path: PathLike, limit: int) -> bytes:
+    """The file's contents, refused if there are more than `limit` bytes."""
+    try:
+        with open(os.path.expanduser(path), "rb") as file:
+            data = file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        raise NapError(f"Can't read {named(path)}: {_reason(error)}. Check the path.") from None
+    if len(data) > limit:
+        raise too_large(path, limit)
+    return data
+
+
+def encoding_of(start: bytes) -> str:
+    """The Unicode encoding that a file's first bytes point to."""
+    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if b"\0" in start[:2]:
+        return "utf-16-be" if start[0] == 0 else "utf-16-le"
+    return "utf-8-sig"
+
+
+def decode(data: bytes) -> str:
+    """Text from Unicode or the Windows code page, with plain spaces and line ends."""
+    try:
+        text = data.decode(encoding_of(data))
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ").rstrip("\x1a")
+
+
+def check_writable(path: PathLike) -> None:
+    """Refuse an output path now, so that it doesn't fail after the work is done."""
+    target = _resolved(path)
+    if os.path.isdir(target):
+        raise NapError(f"Can't write {named(path)}: it is a folder. Name a file.")
+    if os.path.exists(target) and not os.access(target, os.W_OK):
+        raise NapError(f"Can't write {named(path)}: it is read-only. Choose another path.")
+    if not _is_stream(path):
+        with _reporting_write_errors(path):
+            probe = _temporary_beside(target)
+            probe.touch()
+            probe.unlink()
+
+
+def picture_format(path: PathLike) -> str:
+    kind = Path(path).suffix.lower().removeprefix(".") or "png"
+    if kind not in ("png", "svg", "pdf", "jpg", "jpeg"):
+        raise NapError(f"Can't draw a chart as {named(path)}: end it in .png, .svg or .pdf.")
+    return kind
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """A temporary path to write, which takes the place of `path` if all goes well."""
+    with _reporting_write_errors(path):
+        if _is_stream(path):
+            yield Path(path)
+            return
+        target = _resolved(path)
+        temporary = _temporary_beside(target)
+        try:
+            yield temporary
+            if target.exists():
+                shutil.copymode(target, temporary)
+            temporary.replace(target)
+        finally:
+            temporary.unlink(missing_ok=True)
+
+
+def _resolved(path: PathLike) -> Path:
+    """Follow links, so that a link's file is replaced and the link is kept."""
+    return Path(os.path.realpath(os.path.expanduser(path)))
+
+
+def _is_stream(path: PathLike) -> bool:
+    """A pipe or a device must be written to, never renamed over."""
+    return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
+
+
+def _temporary_beside(target: Path) -> Path:
+    return target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}")
+
+
+@contextmanager
+def _reporting_write_errors(path: PathLike) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise NapError(
+            f"Can't write {named(path)}: {_reason(error)}. Choose another path."
+        ) from None
+
+
+def _reason(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).lower()

@@ -1,0 +1,69 @@
+"""The auction: each seat's call, looked up in its bidder's table."""
+
+from numba import uint32
+
+from napoleon_sim.kernel.bidders import CERTAIN, Bidding
+from napoleon_sim.kernel.classes import hand_key
+from napoleon_sim.kernel.jit import inline, kernel
+from napoleon_sim.kernel.lanes import CALLS, LANES, Ints, Lanes
+from napoleon_sim.kernel.luck import CALLING, below, luck
+
+
+@kernel
+def auction(lanes: Lanes, bidding: Bidding, given: Ints) -> None:
+    """Run the auction, in which the first seats make the `given` calls whatever they hold."""
+    node = 0
+    for lane in range(LANES):
+        lanes.calls[lane] = lanes.contract[lane] = lanes.declarer[lane] = 0
+    for seat in range(len(given)):
+        call = given[seat]
+        node = bidding.next_node[node, call]
+        for lane in range(LANES):
+            lanes.call[lane] = call
+        _announce(lanes, seat)
+    for lane in range(LANES):
+        lanes.node[lane] = node
+    for seat in range(len(given), lanes.players):
+        _look_up(lanes, bidding, seat)
+        _announce(lanes, seat)
+    forced = lanes.forced_seat
+    if forced >= 0:
+        for lane in range(LANES):
+            lanes.call[lane] = lanes.contract[lane] == 0
+        _announce(lanes, forced)
+
+
+@inline
+def _look_up(lanes: Lanes, bidding: Bidding, seat: int) -> None:
+    bidder, hands = lanes.bidder_at[seat], lanes.hands[seat]
+    groups, first_group = bidding.group_of_key[bidder], bidding.first_group[bidder]
+    for lane in range(LANES):
+        lanes.key[lane] = hand_key(hands[lane])
+    # A loop of its own, so that many cache misses are in flight at once.
+    for lane in range(lanes.active):
+        lanes.key[lane] = first_group + groups[lanes.key[lane]]
+    for lane in range(lanes.active):
+        node = lanes.node[lane]
+        call = uint32(bidding.cells[node, lanes.key[lane]])
+        if call >= CALLS:
+            drawn = below(luck(lanes.seed, lanes.number[lane], CALLING + seat), CERTAIN)
+            call = uint32(_draw(bidding.thresholds[call], drawn))
+        lanes.call[lane] = call
+        lanes.node[lane] = bidding.next_node[node, call]
+
+
+@inline
+def _draw(thresholds: Ints, drawn: int) -> int:
+    call = 0
+    while thresholds[call] <= drawn:
+        call += 1
+    return call
+
+
+@inline
+def _announce(lanes: Lanes, seat: int) -> None:
+    for lane in range(LANES):
+        call, contract, declarer = lanes.call[lane], lanes.contract[lane], lanes.declarer[lane]
+        lanes.calls[lane] |= call << 4 * seat
+        lanes.contract[lane] = call if call else contract
+        lanes.declarer[lane] = seat if call else declarer

@@ -1,0 +1,113 @@
+"""A bidder as the kernel knows it: a small table, by decision point and group of hands."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from napoleon_sim.kernel.classes import classes_of
+from napoleon_sim.kernel.lanes import CALLS, Ints
+from napoleon_sim.rules import PASS, Call, Rules
+
+CERTAIN = 55_440
+"""A chance of 1. Every count of legal calls divides it, so equal chances are exactly equal."""
+PURE_MIXES = CERTAIN * np.eye(CALLS, dtype=np.int32)
+
+
+class AuctionTree(NamedTuple):
+    """Every point at which a seat must call: 84 at four players under the standard rules."""
+
+    nodes: dict[tuple[Call, ...], int]
+    """Each node's number, by the calls that lead to it."""
+    legal: Ints
+    """By node and call."""
+    next_node: Ints
+    """By node and call."""
+
+
+@lru_cache(maxsize=32)
+def auction_tree(rules: Rules, players: int) -> AuctionTree:
+    auctions: list[tuple[Call, ...]] = [()]
+    for calls in auctions:
+        if len(calls) < players - 1:
+            auctions += [(*calls, call) for call in rules.legal_calls(calls)]
+    nodes = {calls: node for node, calls in enumerate(auctions)}
+    legal = np.zeros((len(nodes), CALLS), bool)
+    next_node = np.zeros((len(nodes), CALLS), np.uint16)
+    for calls, node in nodes.items():
+        for call in rules.legal_calls(calls):
+            legal[node, call] = True
+            next_node[node, call] = nodes.get((*calls, call), 0)
+    return AuctionTree(nodes, legal, next_node)
+
+
+@dataclass(frozen=True, eq=False)
+class BidTable:
+    """What one bidder does with every hand at every node."""
+
+    groups: Ints
+    """For each hand class, the group of those that the bidder treats alike."""
+    cells: Ints
+    """By node and group, a row of `mixes`."""
+    mixes: Ints
+    """The chance of each call, out of `CERTAIN`. It starts with `PURE_MIXES`."""
+
+    @classmethod
+    def of_chances(cls, groups: Ints, chances: Ints) -> "BidTable":
+        """From the chance of each call, by node and group."""
+        cells = chances.argmax(axis=-1)
+        mixed = chances.max(axis=-1) < CERTAIN
+        cells[mixed] = CALLS + np.arange(mixed.sum())
+        return cls(groups, cells, np.concatenate([PURE_MIXES, chances[mixed]]))
+
+    def chances(self, node: int, call: Call) -> Ints:
+        """For each hand class, the chance of making this call here, out of `CERTAIN`."""
+        chances: Ints = self.mixes[self.cells[node], call][self.groups]
+        return chances
+
+
+def alike(rules: Rules, chances: Ints) -> BidTable:
+    """A bidder that never looks at its cards, from the chance of each call at each node."""
+    one_group = np.zeros(len(classes_of(rules.cards).hands), np.uint8)
+    return BidTable.of_chances(one_group, chances[:, None, :])
+
+
+def passing(rules: Rules, players: int) -> BidTable:
+    """The bidder for a seat whose call is always given."""
+    return alike(rules, np.tile(PURE_MIXES[PASS], (len(auction_tree(rules, players).nodes), 1)))
+
+
+class Bidding(NamedTuple):
+    """Several bidders' tables, joined so that one compiled auction serves them all."""
+
+    group_of_key: Ints
+    """By bidder and hand key."""
+    first_group: Ints
+    """By bidder, where its groups start in `cells`."""
+    cells: Ints
+    thresholds: Ints
+    """The mixes, summed from the left."""
+    next_node: Ints
+
+
+def join(tables: Sequence[BidTable], rules: Rules, players: int) -> Bidding:
+    of_key = classes_of(rules.cards).of_key
+    cells, mixes = [], 0
+    for table in tables:
+        own = table.cells.astype(np.uint32)
+        cells.append(_narrow(np.where(own < CALLS, own, own + mixes)))
+        mixes += len(table.mixes)
+    return Bidding(
+        group_of_key=np.stack([_narrow(table.groups)[of_key] for table in tables]),
+        first_group=np.cumsum([0, *(table.cells.shape[1] for table in tables)], dtype=np.uint32),
+        cells=np.ascontiguousarray(np.concatenate(cells, axis=1)),
+        thresholds=np.concatenate([table.mixes for table in tables]).cumsum(axis=1, dtype=np.int32),
+        next_node=auction_tree(rules, players).next_node,
+    )
+
+
+def _narrow(values: Ints) -> Ints:
+    """Two bytes each if they fit, since look-ups are as fast as the tables are small."""
+    return values.astype(np.uint16 if values.max() < 1 << 16 else np.uint32)

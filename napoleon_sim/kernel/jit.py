@@ -1,0 +1,112 @@
+"""How the kernel is compiled, and the few instructions that numba has no name for."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, TypeVar, cast
+
+import numba
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic, overload, register_jitable
+
+from napoleon_sim import cards
+from napoleon_sim.kernel.cache import cache_folder
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# The kernel allocates nothing. Without reference counts, threads share tables at no cost.
+_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+
+@contextmanager
+def caching() -> Iterator[bool]:
+    """Point numba at our cache for functions declared inside, and say if there is one."""
+    folder, before = cache_folder(), numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(folder) if folder else before
+    try:
+        yield folder is not None
+    finally:
+        numba.config.CACHE_DIR = before
+
+
+def kernel(function: Function) -> Function:
+    """Compile a loop over many deals. It is cached, and lets other threads run."""
+    with caching() as cache:
+        return cast(Function, numba.njit(nogil=True, cache=cache, **_OPTIONS)(function))
+
+
+def inline(function: Function) -> Function:
+    """Compile a helper for one deal, which dissolves into the loop that calls it."""
+    decorate = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
+    return cast(Function, decorate(function))
+
+
+def _bit_instruction(function: Callable[[int], int], emit: Callable[[Any, Any], Any]) -> None:
+    @intrinsic  # type: ignore[untyped-decorator]
+    def instruction(typing_context: Any, mask: Any) -> Any:
+        return types.int64(types.int64), lambda _, builder, __, args: emit(builder, args[0])
+
+    overload(function, strict=False, jit_options={"forceinline": True})(
+        lambda mask: lambda mask: instruction(mask)
+    )
+
+
+_bit_instruction(cards.count, lambda builder, mask: builder.ctpop(mask))
+_bit_instruction(
+    cards.position,
+    lambda builder, mask: builder.sub(mask.type(63), builder.ctlz(mask, ir.IntType(1)(False))),
+)
+_compilable: set[Callable[..., Any]] = {cards.count, cards.position}
+
+
+def make_compilable(function: Callable[..., Any]) -> None:
+    """Let compiled code call a plain function, and the plain functions that it calls."""
+    if function not in _compilable and isinstance(function, FunctionType):
+        _compilable.add(function)
+        register_jitable(forceinline=True, error_model="numpy")(function)
+        for helper in _helpers_of(function):
+            make_compilable(helper)
+
+
+def mentions(function: Callable[..., Any], name: str) -> bool:
+    """Whether a function, or one that it calls, uses this name or attribute."""
+    reached = [getattr(function, "py_func", function)]
+    for each in reached:
+        reached += [helper for helper in _helpers_of(each) if helper not in reached]
+    return any(name in _names_in(each.__code__) for each in reached)
+
+
+def _helpers_of(function: Any) -> Iterator[FunctionType]:
+    used = set(_names_in(function.__code__))
+    values = [value for name, value in function.__globals__.items() if name in used]
+    values += [cell.cell_contents for cell in function.__closure__ or ()]
+    for module in [value for value in values if isinstance(value, ModuleType)]:
+        values += [value for name, value in vars(module).items() if name in used]
+    for value in values:
+        # numba has its own versions of these libraries' functions.
+        library = str(getattr(value, "__module__", "")).partition(".")[0]
+        if isinstance(value, FunctionType) and library not in ("numba", "numpy", "random", "heapq"):
+            yield value
+
+
+def _names_in(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names_in(constant)
+
+
+for _function in (cards.above, cards.best_suit, cards.either, cards.highest, cards.nth):
+    make_compilable(_function)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def call_at(typing_context: Any, address: Any, record: Any) -> Any:
+    """Call the C function at `address` with a record, so that one kernel serves all players."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        prototype = ir.FunctionType(ir.VoidType(), [args[1].type])
+        builder.call(builder.inttoptr(args[0], prototype.as_pointer()), [args[1]])
+
+    return types.void(types.int64, record), emit

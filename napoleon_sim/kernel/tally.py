@@ -1,0 +1,121 @@
+"""Jobs that play whole deals at one table: counted, written down, or sorted by hand."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import int64
+
+from napoleon_sim.cards import HAND_SIZE
+from napoleon_sim.kernel.auction import auction
+from napoleon_sim.kernel.bidders import Bidding
+from napoleon_sim.kernel.classes import hand_key
+from napoleon_sim.kernel.deal import deal
+from napoleon_sim.kernel.jit import kernel
+from napoleon_sim.kernel.lanes import CALLS, LANES, TRICK_COUNTS, Ints, Lanes, number_lanes, unpack
+from napoleon_sim.kernel.runner import Sums
+from napoleon_sim.kernel.settle import outcome, settle
+from napoleon_sim.kernel.table import NO_CALLS, Table
+from napoleon_sim.kernel.tricks import choose_cards, lay_cards, play, start_play
+from napoleon_sim.rules import Call
+
+
+def tally(table: Table, first: int, count: int) -> Sums:
+    """`chips` and their `squares` by seat; bids `declared` and `settled`, by seat, call, tricks."""
+    outcomes = np.zeros((2, table.players, CALLS * TRICK_COUNTS), np.int64)
+    chips = np.zeros((2, table.players), np.int64)
+    with table.lanes() as lanes:
+        _tally(lanes, table.bidding, NO_CALLS, first, count, outcomes, chips)
+    declared, settled = outcomes.reshape(2, table.players, CALLS, TRICK_COUNTS)
+    settled = settled if table.rules.every_bidder else declared
+    return {"declared": declared, "settled": settled, "chips": chips[0], "squares": chips[1]}
+
+
+@kernel
+def _tally(
+    lanes: Lanes, bidding: Bidding, given: Ints, first: int, count: int, outcomes: Ints, chips: Ints
+) -> None:
+    for done in range(0, count, LANES):
+        number_lanes(lanes, first + done, count - done, 1)
+        deal(lanes)
+        auction(lanes, bidding, given)
+        play(lanes)
+        settle(lanes)
+        for lane in range(lanes.active):
+            seat = lanes.declarer[lane]
+            outcomes[0, seat, outcome(lanes, lane, seat)] += 1
+        for seat in range(lanes.players):
+            if lanes.every_bidder:
+                for lane in range(lanes.active):
+                    outcomes[1, seat, outcome(lanes, lane, seat)] += 1
+            total, squares, won = 0, 0, lanes.chips[seat]
+            for lane in range(lanes.active):
+                total += won[lane]
+                squares += won[lane] * won[lane]
+            chips[0, seat] += total
+            chips[1, seat] += squares
+
+
+class Record(NamedTuple):
+    """Deals in full, a row for each."""
+
+    hands: Ints
+    calls: Ints
+    plays: Ints
+    tricks: Ints
+    chips: Ints
+
+
+def record(table: Table, first: int, count: int) -> Record:
+    seats = table.players
+    widths = (seats, seats, seats * HAND_SIZE, seats, seats)
+    deals = Record(*(np.zeros((count, width), np.int64) for width in widths))
+    with table.lanes() as lanes:
+        _record(lanes, table.bidding, NO_CALLS, first, deals)
+    deals.tricks[~deals.calls.any(axis=1)] = 0
+    return deals
+
+
+@kernel
+def _record(lanes: Lanes, bidding: Bidding, given: Ints, first: int, deals: Record) -> None:
+    count, steps = deals.plays.shape
+    for done in range(0, count, LANES):
+        number_lanes(lanes, first + done, count - done, 1)
+        deal(lanes)
+        auction(lanes, bidding, given)
+        start_play(lanes)
+        for step in range(steps):
+            choose_cards(lanes, int64(0))
+            for lane in range(lanes.active):
+                deals.plays[done + lane, step] = lanes.card[lane]
+            lay_cards(lanes)
+        settle(lanes)
+        for lane in range(lanes.active):
+            for seat in range(lanes.players):
+                deals.hands[done + lane, seat] = lanes.hands[seat, lane]
+                deals.calls[done + lane, seat] = unpack(lanes.calls[lane], seat)
+                deals.tricks[done + lane, seat] = unpack(lanes.tricks[lane], seat)
+                deals.chips[done + lane, seat] = lanes.chips[seat, lane]
+
+
+def tricks_by_kind(table: Table, call: Call, kind_of_key: Ints, first: int, count: int) -> Sums:
+    """`counts` by kind of hand and tricks taken, when seat 1 declares whatever it is dealt."""
+    counts = np.zeros((int(kind_of_key.max()) + 1, TRICK_COUNTS), np.int64)
+    given = np.array([call] + [0] * (table.players - 1))
+    with table.lanes() as lanes:
+        _tricks_by_kind(lanes, table.bidding, given, first, count, kind_of_key, counts)
+    return {"counts": counts}
+
+
+@kernel
+def _tricks_by_kind(
+    lanes: Lanes, bidding: Bidding, given: Ints, first: int, count: int, kinds: Ints, counts: Ints
+) -> None:
+    for done in range(0, count, LANES):
+        number_lanes(lanes, first + done, count - done, 1)
+        deal(lanes)
+        auction(lanes, bidding, given)
+        play(lanes)
+        for lane in range(LANES):
+            lanes.key[lane] = hand_key(lanes.hands[0, lane])
+        for lane in range(lanes.active):
+            counts[kinds[lanes.key[lane]], unpack(lanes.tricks[lane], 0)] += 1

@@ -1,0 +1,149 @@
+"""Strategies: from what a user names or writes, to what the kernel runs."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from napoleon_sim.errors import NapError, quoted, unknown
+from napoleon_sim.kernel.bidders import BidTable
+from napoleon_sim.kernel.players import Choose, Player
+from napoleon_sim.kernel.table import Entrant
+from napoleon_sim.rules import Rules
+from napoleon_sim.strategies.bidders import BIDDERS, DEFAULT_BIDDER, built_in_table
+from napoleon_sim.strategies.chart_file import read_chart
+from napoleon_sim.strategies.features import features_of
+from napoleon_sim.strategies.players import DEFAULT_PLAYER, PLAYERS
+from napoleon_sim.strategies.tabulate import Bidder, table_of
+from napoleon_sim.strategies.user_code import FILE_AND_FUNCTION, compile_player, load_function
+
+BidderLike = str | os.PathLike[str] | Bidder
+PlayerLike = str | Choose
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """A bidder and a player, each a name, a file or a function, and what results call them."""
+
+    bidder: BidderLike
+    player: PlayerLike | None = None
+    name: str | None = None
+
+    def __str__(self) -> str:
+        parts = (part for part in (self.bidder, self.player) if part is not None)
+        return self.name or "+".join(map(name_of, parts))
+
+
+StrategyLike = Strategy | BidderLike | tuple[BidderLike, PlayerLike]
+StrategiesLike = StrategyLike | Sequence[StrategyLike] | Mapping[str, StrategyLike]
+
+
+def name_of(part: BidderLike | PlayerLike) -> str:
+    if callable(part):
+        return str(getattr(getattr(part, "func", part), "__name__", type(part).__name__))
+    return os.fspath(part)
+
+
+def as_strategy(given: StrategyLike | None) -> Strategy:
+    """One strategy, with its built-in names checked before any slow work."""
+    if given is None:
+        given = Strategy(DEFAULT_BIDDER, DEFAULT_PLAYER)
+    elif isinstance(given, str):
+        given = _split(given)
+    elif isinstance(given, tuple) and len(given) == 2:
+        given = Strategy(*given)
+    elif not isinstance(given, Strategy):
+        given = Strategy(given)  # type: ignore[arg-type]
+    _check_bidder(given.bidder)
+    check_player(given.player)
+    return given
+
+
+def as_strategies(given: StrategiesLike | None) -> list[Strategy]:
+    if isinstance(given, Mapping):
+        parsed = {str(name): as_strategy(each) for name, each in given.items()}
+        return [Strategy(each.bidder, each.player, name) for name, each in parsed.items()]
+    if isinstance(given, str) or not isinstance(given, Sequence) or _is_pair(given):
+        return [as_strategy(given)]  # type: ignore[arg-type]
+    return [as_strategy(each) for each in given]  # type: ignore[arg-type]
+
+
+def load_entrants(strategies: Sequence[Strategy], rules: Rules, players: int) -> list[Entrant]:
+    """Each strategy made ready. A bidder that several share is loaded once."""
+    bidders = [each.bidder for each in strategies]
+    tables: list[BidTable] = []
+    for index, bidder in enumerate(bidders):
+        first = bidders.index(bidder)
+        tables.append(tables[first] if first < index else load_bidder(bidder, rules, players))
+    return [
+        Entrant(str(each), table, load_player(each.player))
+        for each, table in zip(strategies, tables, strict=True)
+    ]
+
+
+def load_bidder(bidder: BidderLike, rules: Rules, players: int) -> BidTable:
+    name = name_of(bidder)
+    if not callable(bidder):
+        if name.lower() in BIDDERS:
+            return built_in_table(name.lower(), rules, players)
+        if code := FILE_AND_FUNCTION.fullmatch(name):
+            bidder = load_function(code["path"], code["function"])
+        else:
+            bidder = read_chart(name, list(features_of(rules.cards).columns))
+    return table_of(bidder, name, rules, players)
+
+
+def load_player(player: PlayerLike | None) -> Player:
+    check_player(player)
+    if callable(player):
+        return compile_player(player, name_of(player))
+    if player and (code := FILE_AND_FUNCTION.fullmatch(player)):
+        return compile_player(load_function(code["path"], code["function"]), player)
+    return PLAYERS[(player or DEFAULT_PLAYER).lower()]
+
+
+def check_player(player: Any) -> None:
+    if player is None or callable(player) or _names_a_player(player):
+        return
+    if "+" in str(player) or str(player).lower() in BIDDERS:
+        raise NapError(f"{quoted(player)} isn't a player: name card play alone, such as greedy.")
+    raise unknown("player", player, PLAYERS)
+
+
+def _check_bidder(bidder: Any) -> None:
+    if callable(bidder) or isinstance(bidder, os.PathLike):
+        return
+    if isinstance(bidder, str):
+        if bidder.lower() in BIDDERS or os.path.splitext(bidder)[1] or os.path.isfile(bidder):
+            return
+        if bidder.lower() in PLAYERS:
+            raise NapError(f"{quoted(bidder)} is a player: name a bidder too, as counter+{bidder}.")
+    raise unknown("bidder", bidder, BIDDERS)
+
+
+def _names_a_player(text: Any) -> bool:
+    return isinstance(text, str) and bool(
+        text.lower() in PLAYERS or FILE_AND_FUNCTION.fullmatch(text)
+    )
+
+
+def _split(text: str) -> Strategy:
+    """`BIDDER+PLAYER`, where a file's name may hold a plus sign too."""
+
+    def is_whole(part: str) -> bool:
+        code = FILE_AND_FUNCTION.fullmatch(part)
+        return part.lower() in BIDDERS or os.path.isfile(code["path"] if code else part)
+
+    cuts = [index for index, letter in enumerate(text) if letter == "+"]
+    if not cuts or is_whole(text):
+        return Strategy(text)
+    cut = next((cut for cut in cuts if is_whole(text[:cut].strip())), cuts[-1])
+    return Strategy(text[:cut].strip(), text[cut + 1 :].strip(), name=text)
+
+
+def _is_pair(given: Sequence[Any]) -> bool:
+    """Whether a tuple is a bidder and a player, and not two strategies."""
+    if not isinstance(given, tuple) or len(given) != 2:
+        return False
+    code = getattr(given[1], "__code__", None)
+    return code.co_argcount == 1 if code else given[1] in PLAYERS.keys() - BIDDERS.keys()

@@ -1,0 +1,123 @@
+"""Bidders that go by each hand's simulated chance of making each contract.
+
+Hands are pooled into a few thousand kinds, and each contract is played out by `sense` on random
+deals, for the pack and table in use. That takes about a second, once, and is then cached.
+"""
+
+import contextlib
+from functools import cache, lru_cache
+
+import numpy as np
+import pandas as pd
+
+from napoleon_sim.cards import CLUBS, Cards
+from napoleon_sim.errors import NapError
+from napoleon_sim.files import replacing
+from napoleon_sim.kernel.bidders import BidTable, passing
+from napoleon_sim.kernel.cache import cache_folder
+from napoleon_sim.kernel.classes import classes_of
+from napoleon_sim.kernel.lanes import Ints
+from napoleon_sim.kernel.table import Entrant, Table
+from napoleon_sim.kernel.tally import tricks_by_kind
+from napoleon_sim.rules import Contract, Rules
+from napoleon_sim.strategies.features import features_of, ranks_of
+from napoleon_sim.strategies.players import PLAYERS
+from napoleon_sim.strategies.tabulate import Auction, tabulate
+
+_DEALS, _SEED = 2_000_000, 20_211
+_DEFENDING_COSTS = 1.2
+"""What a declarer wins from each other seat, on average, and so what a pass is taken to lose."""
+_SURVIVES_OVERCALL = 0.3
+"""The share of its chance that a bid keeps when another seat names the trumps."""
+
+
+def chances(rules: Rules, players: int) -> BidTable:
+    """Makes the call that its hand's simulated chances say will earn most."""
+    return _by_chances(rules, players, optimism=1)
+
+
+def cautious(rules: Rules, players: int) -> BidTable:
+    """Like chances, but takes the odds on every contract to be half what they are."""
+    return _by_chances(rules, players, optimism=0.5)
+
+
+def bold(rules: Rules, players: int) -> BidTable:
+    """Like chances, but takes the odds on every contract to be double what they are."""
+    return _by_chances(rules, players, optimism=2)
+
+
+def _by_chances(rules: Rules, players: int, optimism: float) -> BidTable:
+    kinds, made = _chances_by_kind(rules, players)
+    made = made * optimism / (made * optimism + 1 - made)
+    wins, losses = np.array([[[bid.win], [bid.lose]] for bid in rules.ladder]).transpose(1, 0, 2)
+    worth = made * (wins + losses) - losses
+    defending = -_DEFENDING_COSTS / (players - 1)
+    overcalled = np.full_like(worth, defending)
+    if rules.every_bidder:
+        overcalled += made * _SURVIVES_OVERCALL * (wins + losses) - losses
+    # How often one later seat leaves each bid standing: when it has nothing better than defending.
+    weights = np.bincount(kinds, classes_of(rules.cards).weights)
+    stands = np.ones_like(wins, float)
+    for call in range(1, len(rules.calls)):
+        if higher := [over - 1 for over in rules.legal_calls([call]) if over]:
+            stands[call - 1] = np.average(worth[higher].max(axis=0) < defending, weights=weights)
+
+    def wishes(auction: Auction) -> Ints:
+        legal, seats_left = auction.legal, players - auction.seat
+        holds = stands**seats_left
+        is_free_pass = not seats_left and len(legal) > 1 and legal[1] == rules.calls[1]
+        no_bid = np.full(len(weights), 0.0 if is_free_pass else defending)
+        values = np.vstack([no_bid, holds * worth + (1 - holds) * overcalled])
+        values[[call not in legal for call in rules.calls]] = -np.inf
+        return values.argmax(axis=0)
+
+    return tabulate(wishes, kinds, rules, players)
+
+
+@lru_cache(maxsize=8)
+def _chances_by_kind(rules: Rules, players: int) -> tuple[Ints, Ints]:
+    """Each hand class's kind, and each kind's chance of making each contract."""
+    pools = [_pools(rules.cards, bid.target == 0) for bid in rules.ladder]
+    sorts = {bid.target == 0 for bid in rules.ladder}
+    kinds = pd.factorize(sum(_pools(rules.cards, misere) << 20 * misere for misere in sorts))[0]
+    examples = np.zeros(kinds.max() + 1, np.int64)
+    examples[kinds] = np.arange(len(kinds))
+    made = [
+        _simulated(rules, players, bid)[pool[examples]]
+        for bid, pool in zip(rules.ladder, pools, strict=True)
+    ]
+    return kinds, np.array(made)
+
+
+@cache
+def _pools(pack: Cards, for_misere: bool) -> Ints:
+    """For each hand class, a pool of those with much the same prospects."""
+    hands = features_of(pack)
+    if for_misere:
+        suits = [classes_of(pack).hands & CLUBS << suit for suit in range(4)]
+        worst_guard = np.max([ranks_of(suit & -suit)[0] for suit in suits], axis=0)
+        traits = [hands.high_card, hands.points // 3, hands.suits, worst_guard]
+    else:
+        lesser = (hands.trump_second, hands.side_high, hands.side_second)
+        traits = [hands.trumps, hands.trump_high.clip(lower=8), hands.top_trumps]
+        traits += [np.digitize(ranks, (9, 11, 13, 14)) for ranks in lesser]
+    pools: Ints = pd.factorize(np.ravel_multi_index(traits, [32] * len(traits)))[0]
+    return pools
+
+
+def _simulated(rules: Rules, players: int, bid: Contract) -> Ints:
+    folder = cache_folder()
+    path = folder and folder / f"chances-{rules.pack}-{players}-{bid.target}-{bid.trumps}.npy"
+    with contextlib.suppress(OSError, ValueError, EOFError):
+        if path:
+            return np.asarray(np.load(path))
+    alone = Rules("", (bid,), rules.pack, "void", "declarer")
+    table = Table(alone, players, _SEED, [Entrant("", passing(alone, players), PLAYERS["sense"])])
+    pool_of_key = _pools(rules.cards, bid.target == 0)[classes_of(rules.cards).of_key]
+    counts = tricks_by_kind(table, 1, pool_of_key.astype(np.int32), 0, _DEALS)["counts"]
+    made = counts @ [bid.is_made(tricks) for tricks in range(counts.shape[1])]
+    estimates: Ints = (made + 0.5) / (counts.sum(axis=1) + 1)
+    if path:
+        with contextlib.suppress(NapError), replacing(path) as fresh, fresh.open("wb") as file:
+            np.save(file, estimates)
+    return estimates

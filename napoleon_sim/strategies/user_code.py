@@ -1,0 +1,122 @@
+"""A user's own functions: loading them from a file, and compiling a player."""
+
+import os
+import re
+import sys
+import traceback
+from collections.abc import Callable
+from contextlib import contextmanager
+from functools import lru_cache
+from types import FunctionType, ModuleType
+from typing import Any
+
+import cloudpickle
+
+from napoleon_sim.errors import NapError, quoted, unknown
+from napoleon_sim.files import MEGABYTE, decode, named, read_bytes
+from napoleon_sim.kernel.faults import place_of, summary_of
+from napoleon_sim.kernel.players import Choose, Player
+
+FILE_AND_FUNCTION = re.compile(r"(?P<path>.+\.py)(?::(?P<function>[^:]*))?", re.IGNORECASE)
+
+
+def load_function(path: str, name: str | None) -> Callable[..., Any]:
+    """Run `file.py`, as Python would, and take one function from it."""
+    source = decode(read_bytes(path, 10 * MEGABYTE))
+    module = ModuleType("nap_strategy")
+    module.__file__ = path
+    try:
+        with _importing_beside(path, module):
+            exec(compile(source, path, "exec"), vars(module))
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == path]
+        line = lines[-1] if lines else getattr(error, "lineno", None) or 1
+        raise NapError(f"{path}, line {line}, raised {summary_of(error)}. Fix it there.") from error
+    own = [
+        key for key, value in vars(module).items() if callable(value) and not key.startswith("_")
+    ]
+    defined = [key for key in own if getattr(vars(module)[key], "__module__", "") == "nap_strategy"]
+    if not name or not own:
+        example = f"{path}:{defined[0] if defined else 'mine'}"
+        raise NapError(f"Name a function that {named(path)} defines, as in {example}.")
+    if not callable(function := vars(module).get(name)):
+        raise NapError(f"{named(path)}: {unknown('function', name, defined or own)}")
+    return function  # type: ignore[no-any-return]
+
+
+@contextmanager
+def _importing_beside(path: str, module: ModuleType) -> Any:
+    folder = os.path.dirname(os.path.abspath(path))
+    sys.path.insert(0, folder)
+    sys.modules[module.__name__] = module  # dataclasses look for it there
+    try:
+        yield
+    finally:
+        sys.path.remove(folder)
+        sys.modules.pop(module.__name__, None)
+
+
+def compile_player(choose: Choose, name: str) -> Player:
+    """Compile a snapshot of the function and the globals it uses, as they are now.
+
+    numba freezes globals, so a changed one must give a new player. The snapshot is also what
+    workers receive, so they need none of the user's files.
+    """
+    choose = getattr(choose, "py_func", choose)
+    if not isinstance(choose, FunctionType) or choose.__code__.co_argcount - len(
+        choose.__defaults__ or ()
+    ) not in (0, 1):
+        raise NapError(
+            f"Player {quoted(name)}{place_of(choose)} must be a plain function of one argument: "
+            "write def mine(view)."
+        )
+    try:
+        player = Player(name, _restored(_snapshot(choose)))
+        player.address  # noqa: B018 (compiling is the check)
+    except Exception as error:
+        raise NapError(_not_compiled(choose, name, error)) from error
+    return player
+
+
+def _snapshot(function: FunctionType) -> bytes:
+    """By value, for the function's own module and those in the same folder."""
+    folder = os.path.dirname(os.path.abspath(function.__code__.co_filename))
+    own = [
+        module
+        for name, module in list(sys.modules.items())
+        if os.path.dirname(vars(module).get("__file__") or "") == folder
+        and module.__name__ == name
+        and name not in cloudpickle.list_registry_pickle_by_value()
+    ]
+    for module in own:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        return bytes(cloudpickle.dumps(function))
+    finally:
+        for module in own:
+            cloudpickle.unregister_pickle_by_value(module)
+
+
+@lru_cache(maxsize=64)
+def _restored(snapshot: bytes) -> Any:
+    return cloudpickle.loads(snapshot)
+
+
+def _not_compiled(choose: FunctionType, name: str, error: Exception) -> str:
+    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+    own_file = re.escape(os.path.basename(choose.__code__.co_filename))
+    at = re.search(rf'File "[^"]*{own_file}", line (\d+)', text)
+    place = f" ({choose.__code__.co_filename}, line {at[1]})" if at else place_of(choose)
+    causes = re.findall(
+        r"(Unknown attribute '\w+'|Untyped global name '\w+'|NameError: .*|Cannot unify \S+ and \S+"
+        r"|Unsupported .*|Use of unsupported .*|Invalid use of \S+)",
+        text,
+    )
+    if not causes and "setitem" in text and "choose_in_lanes" not in text.partition("setitem")[0]:
+        causes = ["it doesn't return a card"]
+    cause = f": {causes[0][:120].rstrip('. ')}" if causes else ""
+    return (
+        f"Player {quoted(name)}{place} can't be compiled by numba{cause}. Use only numbers, "
+        "the view's fields and napoleon_sim.cards, and return a card on every path."
+    )
