@@ -1,5 +1,6 @@
 """The command `nap`: arguments in, results out, and no logic."""
 
+import gc
 import os
 import sys
 from typing import NoReturn
@@ -31,7 +32,11 @@ def run(arguments: list[str]) -> int:
 def main() -> NoReturn:
     # No analysis gains from threads in BLAS, whose idle ones spin on the kernel's cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make many objects that live for good. Searching them for garbage, as they load and
+    # again at exit, would be a sixth of a short run.
+    gc.set_threshold(200_000)
     code = run(sys.argv[1:])
+    gc.freeze()
     if code == INTERRUPTED:
         sys.stdout.flush()
         os._exit(code)  # without waiting for a slow batch to end

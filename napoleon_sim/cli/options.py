@@ -2,9 +2,11 @@
 
 import inspect
 import logging
+import sys
 from collections.abc import Callable
 from enum import StrEnum
 from functools import wraps
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
@@ -42,6 +44,7 @@ _SHARED: dict[str, Any] = {
     "scheduler": option("ADDRESS", "Run on the Dask cluster with this scheduler."),
     "plot": option("FILE", "Draw the result, as .png, .svg or .pdf."),
 }
+ALL_SHARED = tuple(_SHARED)
 RULE_FLAGS = ("rules", "settle", "min_bid", "pack", "all_pass")
 
 
@@ -54,6 +57,7 @@ def with_options(command: Callable[..., Any], shared: tuple[str, ...]) -> Callab
             picture_format(plot)
             check_writable(plot)
         logging.getLogger("matplotlib").setLevel(logging.ERROR)  # it frets over its own cache
+        _load_numba_without_scipy()
         try:
             with compile_notice(), progress_bar() as progress:
                 result = command(**given, progress=progress)
@@ -82,4 +86,11 @@ def with_options(command: Callable[..., Any], shared: tuple[str, ...]) -> Callab
     return run
 
 
-ALL_SHARED = tuple(_SHARED)
+def _load_numba_without_scipy() -> None:
+    """Where SciPy is installed, numba would spend 0.15 s importing it for `np.convolve`."""
+    if "scipy" not in sys.modules:
+        sys.modules["scipy.linalg"] = None  # type: ignore[assignment]
+        try:
+            import_module("numba.np.arraymath")
+        finally:
+            del sys.modules["scipy.linalg"]

@@ -28,7 +28,7 @@ _DEALS, _SEED = 2_000_000, 20_211
 _DEFENDING_COSTS = 1.2
 """What a declarer wins from each other seat, on average, and so what a pass is taken to lose."""
 _SURVIVES_OVERCALL = 0.3
-"""The share of its chance that a bid keeps when another seat names the trumps."""
+"""The share of its chance that a bid for tricks keeps when another seat names the trumps."""
 
 
 def chances(rules: Rules, players: int) -> BidTable:
@@ -54,7 +54,8 @@ def _by_chances(rules: Rules, players: int, optimism: float) -> BidTable:
     defending = -_DEFENDING_COSTS / (players - 1)
     overcalled = np.full_like(worth, defending)
     if rules.every_bidder:
-        overcalled += made * _SURVIVES_OVERCALL * (wins + losses) - losses
+        survives = np.array([[_SURVIVES_OVERCALL if bid.target else 1] for bid in rules.ladder])
+        overcalled += made * survives * (wins + losses) - losses
     # How often one later seat leaves each bid standing: when it has nothing better than defending.
     weights = np.bincount(kinds, classes_of(rules.cards).weights)
     stands = np.ones_like(wins, float)

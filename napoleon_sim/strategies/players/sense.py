@@ -41,11 +41,10 @@ def _lead_as_declarer(view: View) -> Cards:
     trumps, side = view.legal & view.trumps, view.legal & ~view.trumps
     needed = view.target - view.my_tricks
     can_spare_a_trick = needed < HAND_SIZE - view.trick
-    # The last trump is kept to win the lead back, unless it makes the contract or guards a winner.
-    pays = count(trumps) >= min(needed, 2) and _trumps_may_be_out(view)
-    draws = pays or not can_spare_a_trick or count(trumps) >= needed
-    winners = masters(side, view.unseen)
-    return highest(either(trumps if draws else 0, either(winners, either(side, trumps))))
+    # A last trump that can be beaten is likelier to win the one trick still needed by ruffing.
+    is_for_ruffing = needed <= 1 and count(trumps) == 1 and not masters(trumps, view.unseen)
+    draws = not can_spare_a_trick or (_trumps_may_be_out(view) and not is_for_ruffing)
+    return highest(either(trumps if draws else 0, either(side, trumps)))
 
 
 def _trumps_may_be_out(view: View) -> bool:
@@ -57,10 +56,10 @@ def _trumps_may_be_out(view: View) -> bool:
 
 
 def _lead_in_defence(view: View) -> Cards:
-    """A master trump pulls one of the declarer's; otherwise the best side card makes it ruff."""
+    """Trumps when the declarer needs just one more trick, as the books say; else a side card."""
     trumps, side = view.legal & view.trumps, view.legal & ~view.trumps
-    pulls = masters(trumps, view.unseen) & ~_declarer_voids(view)
-    return highest(either(pulls, either(masters(side, view.unseen), either(side, trumps))))
+    pulls = trumps & ~_declarer_voids(view) if view.target - view.declarer_tricks == 1 else 0
+    return highest(either(pulls, either(side, trumps)))
 
 
 def _follow(view: View, for_itself: bool) -> Cards:
@@ -85,9 +84,9 @@ def _cheapest_equal(card: Cards, view: View) -> Cards:
 
 
 def _spare(view: View) -> Cards:
-    """The cards least likely to take a later trick."""
+    """Side cards, and first those of a suit that the declarer can't lead."""
     side = either(view.legal & ~view.trumps, view.legal)
-    return either(side & ~masters(side, view.unseen), side)
+    return either(side & _declarer_voids(view), side)
 
 
 def _duck(view: View) -> Cards:
