@@ -11,9 +11,13 @@ if TYPE_CHECKING:
     from napoleon_sim.analysis.advice import advise
     from napoleon_sim.analysis.chart import chart
     from napoleon_sim.analysis.compare import compare
+    from napoleon_sim.analysis.double_dummy import double_dummy
     from napoleon_sim.analysis.match import match
     from napoleon_sim.analysis.odds import odds
+    from napoleon_sim.analysis.review import review
     from napoleon_sim.analysis.simulate import simulate
+    from napoleon_sim.analysis.solver.exploit import exploit
+    from napoleon_sim.analysis.solver.solve import solve
     from napoleon_sim.errors import Interrupted, NapError
     from napoleon_sim.game import View
     from napoleon_sim.strategies import Strategy
@@ -27,9 +31,13 @@ __all__ = [
     "advise",
     "chart",
     "compare",
+    "double_dummy",
+    "exploit",
     "match",
     "odds",
+    "review",
     "simulate",
+    "solve",
 ]
 
 _HOMES = {
@@ -43,6 +51,10 @@ _HOMES = {
     "list": "analysis.catalogue.catalogue",
     "match": "analysis.match.match",
     "odds": "analysis.odds.odds",
+    "double_dummy": "analysis.double_dummy.double_dummy",
+    "review": "analysis.review.review",
+    "exploit": "analysis.solver.exploit.exploit",
+    "solve": "analysis.solver.solve.solve",
     "simulate": "analysis.simulate.simulate",
 }
 

@@ -178,6 +178,23 @@ def parse_hand(text: CardsLike) -> Cards:
     return hand
 
 
+def parse_deal(hands: Iterable[CardsLike] | str) -> list[Cards]:
+    """Several hands, with no card in two. In one text, every five cards are a hand."""
+    if isinstance(hands, str):
+        cards = [name(card) for card in parse_cards(re.sub("[/|]", " ", hands))]
+        hands = [cards[at : at + HAND_SIZE] for at in range(0, len(cards), HAND_SIZE)]
+    dealt: list[Cards] = []
+    for text in hands:
+        try:
+            hand = parse_hand(text)
+        except NapError as error:
+            raise NapError(f"Hand {len(dealt) + 1}: {error}") from None
+        if twice := hand & sum(dealt):
+            raise NapError(f"{name(lowest(twice))} is in two hands: give each card once.")
+        dealt.append(hand)
+    return dealt
+
+
 def _parse_word(word: str) -> list[Cards]:
     text = word.upper().translate(_LETTERS)
     card = f"{_RANK_FIRST}|{_SUIT_FIRST}"

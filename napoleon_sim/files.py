@@ -1,6 +1,7 @@
 """Reading text as people save it, and writing files whole or not at all."""
 
 import codecs
+import io
 import os
 import shutil
 import uuid
@@ -25,14 +26,31 @@ def too_large(path: PathLike, limit: int) -> NapError:
 
 def read_bytes(path: PathLike, limit: int) -> bytes:
     """The file's contents, refused if there are more than `limit` bytes."""
-    try:
-        with open(os.path.expanduser(path), "rb") as file:
-            data = file.read(limit + 1)
-    except (OSError, ValueError) as error:
-        raise NapError(f"Can't read {named(path)}: {_reason(error)}. Check the path.") from None
+    with _reading(path) as file:
+        data = file.read(limit + 1)
     if len(data) > limit:
         raise too_large(path, limit)
     return data
+
+
+def read_lines(path: PathLike, limit: int) -> Iterator[str | None]:
+    """The file's lines as a stream, with `None` for one of more than `limit` characters."""
+    with _reading(path) as file:
+        text = io.TextIOWrapper(file, encoding_of(file.peek(4)), errors="replace")
+        while line := text.readline(limit + 1):
+            is_whole = len(line.rstrip("\n")) <= limit
+            yield line.replace("\ufeff", "").strip("\x1a") if is_whole else None
+            while line and not line.endswith("\n"):
+                line = text.readline(limit)
+
+
+@contextmanager
+def _reading(path: PathLike) -> Iterator[io.BufferedReader]:
+    try:
+        with open(os.path.expanduser(path), "rb") as file:
+            yield file
+    except OSError as error:
+        raise NapError(f"Can't read {named(path)}: {_reason(error)}. Check the path.") from None
 
 
 def encoding_of(start: bytes) -> str:

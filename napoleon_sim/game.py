@@ -47,6 +47,13 @@ class View(NamedTuple):
 class Game:
     """A deal after its auction. A hand of `None` is one that the onlooker can't see."""
 
+    # The trick in progress
+    seat: int
+    winner: int
+    table: Cards
+    led: Cards
+    beating: Cards
+
     def __init__(self, rules: Rules, hands: Sequence[Cards | None], calls: Sequence[Call]) -> None:
         self.rules, self.hands, self.players = rules, list(hands), len(hands)
         self.calls = list(calls)
@@ -157,8 +164,7 @@ class Game:
 
     def _start_trick(self, leader: int) -> None:
         self.seat = self.winner = leader
-        self.table: Cards = 0
-        self.led: Cards = 0
+        self.table = self.led = 0
         self.beating = self.rules.cards
 
     def _check(self, card: Cards) -> None:

@@ -139,8 +139,12 @@ class Rules:
             auction += (self._parse_call(word, auction),)
         return auction
 
-    def parse_bid(self, text: str | int) -> Call:
-        """Any bid of the ladder, whatever came before it."""
+    def parse_bid(self, text: str | int | None) -> Call:
+        """Any bid of the ladder, whatever came before it. The default is the one nearest 3."""
+        if text is None:
+            return min(
+                range(1, len(self.calls)), key=lambda call: abs(self.contract(call).target - 3)
+            )
         word = call_name(text)
         if word not in self.calls[1:]:
             bids = listed(map(spoken, self.calls[1:]))

@@ -14,7 +14,7 @@ from napoleon_sim.kernel.bidders import CERTAIN, BidTable, auction_tree
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.lanes import Ints
 from napoleon_sim.rules import PASS, Call, Rules
-from napoleon_sim.strategies import StrategyLike, as_strategy, load_bidder
+from napoleon_sim.strategies import StrategyLike, as_strategy, load_entrants
 from napoleon_sim.strategies.features import features_of
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ def chart(strategy: StrategyLike | None = None, **options: Unpack[Options]) -> B
     chosen = as_strategy(strategy)
     with setting_up(options) as setup:
         rules, players = setup.rules, setup.players
-    bids = load_bidder(chosen.bidder, rules, players)
+    name, bids, _ = load_entrants([chosen], rules, players)[0]
     kinds, described = hand_kinds(rules.cards)
     hands = np.zeros((len(described), bids.cells.shape[1]))
     np.add.at(hands, (kinds, bids.groups), classes_of(rules.cards).weights)
@@ -80,7 +80,7 @@ def chart(strategy: StrategyLike | None = None, **options: Unpack[Options]) -> B
         spot = {"seat": seat, "to_beat": rules.calls[to_beat], "call": calls}
         parts.append(described.assign(**spot, share=shares.max(axis=1), bids=1 - shares[:, PASS]))
     return BidChart(
-        strategy=str(chosen),
+        strategy=name,
         players=players,
         rules=rules.name,
         calls=pd.concat(parts, ignore_index=True),

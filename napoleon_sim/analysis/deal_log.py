@@ -1,20 +1,24 @@
 """The deal log: JSON Lines, a deal a line. docs/formats.md describes it."""
 
 import json
-from collections.abc import Sequence
+import os
+import re
+from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
-from napoleon_sim.cards import Cards, name, names
-from napoleon_sim.files import PathLike, replacing
+from napoleon_sim.cards import Cards, CardsLike, name, names, parse_cards, parse_deal
+from napoleon_sim.errors import NapError
+from napoleon_sim.files import PathLike, named, read_lines, replacing
+from napoleon_sim.game import Game
 from napoleon_sim.kernel.runner import Runner
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.kernel.tally import record
-from napoleon_sim.rulebook import to_document
-from napoleon_sim.rules import Call, Rules
+from napoleon_sim.rulebook import from_document, to_document
+from napoleon_sim.rules import Call, CallsLike, Rules
 
 VERSION = 1
-MAX_LOGGED_DEALS = 10_000_000
+MAX_LOGGED_DEALS, MAX_LINE, MAX_ERRORS = 10_000_000, 64 * 1024, 100
 
 _document_of = lru_cache(maxsize=8)(to_document)
 
@@ -46,3 +50,81 @@ def write_log(path: PathLike, table: Table, deals: int, runner: Runner) -> None:
             for deal in zip(*(column.tolist() for column in batch), strict=True):
                 number += 1
                 file.write(log_line(table.rules, *deal, deal=number, seed=table.seed))
+
+
+def count_lines(path: PathLike) -> int:
+    """For a progress bar. A pipe can be read only once, so its length isn't known."""
+    return sum(1 for _ in read_lines(path, MAX_LINE)) if os.path.isfile(path) else 0
+
+
+def read_log(path: PathLike, rules: Rules, errors: list[str]) -> Iterator[tuple[int, Game]]:
+    """Each good deal with its number, as a stream. Each bad line adds to `errors`.
+
+    A line is JSON, or `hands | calls | cards played`. One that names no rules has `rules`.
+    """
+    number = 0
+    for at, line in enumerate(read_lines(path, MAX_LINE), start=1):
+        text = line if line is None else line.strip()
+        if text == "" or (text or "").startswith("#"):
+            continue
+        number += 1
+        try:
+            if text is None:
+                raise NapError(
+                    f"it is over the limit of {MAX_LINE // 1024} KB: put one deal on a line."
+                )
+            game = _from_json(text, rules) if text[0] in "{[" else _from_typed(text, rules)
+        except NapError as error:
+            errors.append(f"{named(path)}, line {at}: {error}")
+            if len(errors) == MAX_ERRORS:
+                errors.append(f"{named(path)} has too many bad lines to read on: check the file.")
+                return
+        else:
+            yield number, game
+
+
+def _from_typed(text: str, rules: Rules) -> Game:
+    hands, calls, plays, *more = (*text.split("|"), "", "")
+    if "|" not in text or any(part.strip() for part in more):
+        raise NapError("it isn't a deal: write hand / hand | calls | cards played.")
+    return _played(rules, hands.split("/"), calls, plays.replace("/", " "))
+
+
+def _from_json(text: str, rules: Rules) -> Game:
+    try:
+        deal = json.loads(text)
+    except (ValueError, RecursionError):
+        where = ""
+        if cut := re.search(r'"calls":\s*\[(.*?)\].*"plays":\s*\[([^\]]*)$', text):
+            where = f" in trick {cut[2].count(',') // (cut[1].count(',') + 1) + 1}"
+        raise NapError(f"it is cut off{where}, or isn't JSON: mend or remove it.") from None
+    if not isinstance(deal, dict) or not all(
+        isinstance(deal.get(key), list) for key in ("hands", "calls")
+    ):
+        raise NapError("it isn't a deal: give lists of hands, calls and plays, one deal a line.")
+    if isinstance(deal.get("version"), int) and deal["version"] > VERSION:
+        raise NapError("it is from a newer version of napoleon-sim: upgrade to read it.")
+    own = deal.get("rules")
+    if own is not None:  # a name is only ever a built-in set: a log may not open files
+        rules = from_document(own if isinstance(own, dict) else {"base": own}, str(own))
+    game = _played(rules, deal["hands"], deal["calls"], deal.get("plays") or "")
+    for key, found in (("tricks", game.tricks), ("chips", game.chips)):
+        if deal.get(key, found) != found:
+            raise NapError(
+                f"its cards give {key} of {found}: correct them, or name the right rules."
+            )
+    return game
+
+
+def _played(rules: Rules, hands: Sequence[CardsLike], calls: CallsLike, plays: CardsLike) -> Game:
+    dealt, auction = parse_deal(hands), rules.parse_calls(calls)
+    rules.check_players(len(dealt))
+    rules.check_cards(sum(dealt))
+    if len(auction) != len(dealt):
+        raise NapError(f"{len(dealt)} hands made {len(auction)} calls: give one for each.")
+    game = Game(rules, dealt, auction)
+    for card in parse_cards(plays):
+        game.play(card)
+    if not game.is_over:
+        raise NapError(f"Trick {game.trick + 1} is cut off: give all five tricks.")
+    return game

@@ -32,15 +32,19 @@ def plus_minus(value: float, low: float, high: float, digits: int = 2, sign: str
 
 
 def figures(frame: pd.DataFrame, column: str, digits: int = 2, prefix: str = "") -> list[str]:
-    return [plus_minus(*row, digits) for row in _with_interval(frame, column, prefix)]
+    rows = _with_interval(frame, column, prefix)
+    return [plus_minus(value, low, high, digits) for value, low, high in rows]
 
 
 def chances(frame: pd.DataFrame, column: str, prefix: str = "") -> list[str]:
-    """`85.3% ±0.1`."""
-    return [
-        percent(value, 1) + _margin(100 * max(value - low, high - value), 1)
-        for value, low, high in _with_interval(frame, column, prefix)
-    ]
+    return [_chance(*row) for row in _with_interval(frame, column, prefix)]
+
+
+def _chance(value: float, low: float, high: float) -> str:
+    """`85.3% ±0.1`, or `100% (72 to 100)` where few trials make the interval lopsided."""
+    if abs(high + low - 2 * value) > 0.01:
+        return f"{percent(value)} ({100 * low:.0f} to {100 * high:.0f})"
+    return percent(value, 1) + _margin(100 * max(value - low, high - value), 1)
 
 
 def _margin(margin: float, digits: int) -> str:

@@ -119,7 +119,10 @@ def _marks(rounds: int) -> Ints:
 def _play(setup: Setup, table: Table, rounds: int, chips: int, count: int) -> tuple[Total, Ints]:
     """The sums over all the matches, and the course of the first few thousand."""
     job = partial(match_sums, table, rounds, chips, _marks(rounds), _FAN_MATCHES)
-    total = setup.runner.total(job, count, smallest=LANES * setup.players, largest=1 << 16)
+    # A few matches take as long as a full set of lanes, unless a player thinks for long.
+    is_slow = any(entrant.player.cost > LANES for entrant in table.entrants)
+    smallest = 1 if is_slow else LANES * setup.players
+    total = setup.runner.total(job, count, smallest=smallest, largest=1 << 16)
     return total, np.concatenate(total.kept, axis=2)
 
 

@@ -15,7 +15,7 @@ from napoleon_sim.cards import CardsLike, name, names, parse_card, parse_hand, p
 from napoleon_sim.kernel.bidders import passing
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.kernel.trials import Option
-from napoleon_sim.rules import PASS, Call, Rules, spoken
+from napoleon_sim.rules import PASS, spoken
 from napoleon_sim.strategies import PlayerLike, check_player, load_player
 
 if TYPE_CHECKING:
@@ -88,7 +88,7 @@ def odds(
         rules, suits = setup.rules, SuitNames(cards, [opening])
         rules.check_cards(cards)
         effort.check(setup.players)
-        calls = (_contract(rules, bid), *[PASS] * (setup.players - 1))
+        calls = (rules.parse_bid(bid), *[PASS] * (setup.players - 1))
         mine, theirs = load_player(play), load_player(opponents)
         others = Entrant(theirs.name, passing(rules, setup.players), theirs)
         advisor = Advisor(setup, others, mine, effort)
@@ -116,9 +116,3 @@ def odds(
                 **setup.about(value.deals),
             )
         )
-
-
-def _contract(rules: Rules, bid: str | int | None) -> Call:
-    if bid is None:
-        return 1 + min(range(len(rules.ladder)), key=lambda at: abs(rules.ladder[at].target - 3))
-    return rules.parse_bid(bid)

@@ -37,7 +37,9 @@ class Result:
 
     def to_csv(self) -> str:
         """The main table, with the run's deals, seed, players and rules on every row."""
-        frame = getattr(self, self._main_table)
+        return self._csv(getattr(self, self._main_table))
+
+    def _csv(self, frame: pd.DataFrame) -> str:
         about = [
             key for key in ("deals", "seed", "players", "rules", "partial") if key not in frame
         ]

@@ -3,6 +3,7 @@
 import math
 import os
 import re
+import shlex
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
@@ -23,6 +24,7 @@ Answer = TypeVar("Answer")
 
 DEFAULT_PLAYERS, DEFAULT_SEED = 4, 1
 MAX_DEALS, MAX_THREADS, FINEST_PRECISION = 10**12, 1024, 0.0001
+_RULE_KEYS = ("settle", "min_bid", "pack", "all_pass")
 _SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
 
 
@@ -48,6 +50,12 @@ class Setup:
     players: int
     seed: int
     runner: Runner
+    rule_flags: str = ""
+
+    @property
+    def flags(self) -> str:
+        """The command-line flags that give this table."""
+        return f"--players {self.players}{self.rule_flags}"
 
     def table(self, entrants: Sequence[Entrant]) -> Table:
         return Table(self.rules, self.players, self.seed, entrants)
@@ -88,13 +96,22 @@ def setting_up(options: Options, players: int = DEFAULT_PLAYERS) -> Iterator[Set
         workers = whole(options.get("threads"), "threads", workers, 1, MAX_THREADS)
         runner = Runner(workers, executor, options.get("progress"))
         stack.callback(runner.close)
-        yield Setup(rules, players, seed, runner)
+        yield Setup(rules, players, seed, runner, _rule_flags(options))
 
 
 def rules_from(options: Options) -> Rules:
     source = options.get("rules")
-    flags = {key: options.get(key) for key in ("settle", "min_bid", "pack", "all_pass")}
+    flags = {key: options.get(key) for key in _RULE_KEYS}
     return load_rules("standard" if source is None else source, **flags)
+
+
+def _rule_flags(options: Options) -> str:
+    given = {key: options.get(key) for key in ("rules", *_RULE_KEYS)}
+    return "".join(
+        f" --{key.replace('_', '-')} {shlex.quote(str(value))}"
+        for key, value in given.items()
+        if value is not None and not isinstance(value, Rules)
+    )
 
 
 def whole(value: Any, name: str, default: int, least: float, most: float) -> int:
@@ -135,7 +152,7 @@ def _executor(options: Options, stack: ExitStack) -> tuple[Executor | None, int]
         raise NapError("scheduler and executor both say where to run: give one of them.")
     if address is not None:
         executor = stack.enter_context(_dask_client(address))
-    if hasattr(executor, "get_executor"):
+    if executor is not None and hasattr(executor, "get_executor"):
         threads = sum(executor.nthreads().values())
         if not threads:
             raise NapError("The Dask scheduler has no workers: start one with `dask worker`.")

@@ -30,7 +30,7 @@ class Estimate(NamedTuple):
         """For a factor that isn't negative."""
         return Estimate(*(part * factor + offset for part in self))
 
-    def named(self, name: str, prefix: str = "") -> dict[str, float]:
+    def named(self, name: str, prefix: str = "") -> dict[str, Any]:
         """As the columns of a row."""
         return {name: self.value, f"{prefix}low": self.low, f"{prefix}high": self.high}
 

@@ -3,7 +3,7 @@
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
-from napoleon_sim.charts.marks import gains, heat, label, rates
+from napoleon_sim.charts.marks import gains, heat, label, lines, rates
 from napoleon_sim.charts.style import BLUE, MUTED, Chart, chart
 from napoleon_sim.rules import spoken
 
@@ -29,11 +29,17 @@ def advice(title: str, caption: str, options: pd.DataFrame, tricks: pd.DataFrame
 
 
 def ranked(
-    title: str, caption: str, frame: pd.DataFrame, names: pd.Series, value: str, unit: str
+    title: str,
+    caption: str,
+    frame: pd.DataFrame,
+    names: pd.Series,
+    value: str,
+    unit: str,
+    digits: int = 2,
 ) -> Chart:
     """One signed figure for each row."""
     with chart(title, caption, height=1.9 + 0.36 * len(frame)) as figure:
-        gains(figure.subplots(), frame, names, value, unit)
+        gains(figure.subplots(), frame, names, value, unit, digits)
     return figure
 
 
@@ -112,4 +118,32 @@ def calls_by_hand(title: str, caption: str, calls: pd.DataFrame, ladder: tuple[s
                 range(len(grids[0])), grids[0].index if part is seats[0] else [""] * len(grids[0])
             )
             axes.set(title=f"Seat {part.seat.iloc[0]}", xlabel="To beat")
+    return figure
+
+
+def counts(title: str, caption: str, leads: pd.Series, tricks: pd.Series) -> Chart:
+    with chart(title, caption, 6.5, 4) as figure:
+        axes = figure.subplots()
+        axes.bar_label(axes.bar(leads, tricks, 0.6, color=BLUE), padding=3)
+        axes.set(xlabel="Opening lead", ylabel="Tricks", ylim=(0, 5.5))
+    return figure
+
+
+def skill_and_luck(title: str, caption: str, seats: pd.DataFrame) -> Chart:
+    with chart(title, caption, 8, 2.2 + 0.4 * len(seats)) as figure:
+        left, right = figure.subplots(1, 2, sharex=True)
+        names = seats.seat.map("Seat {}".format)
+        gains(left, seats, names, "skill", "Chips given up by own decisions", 1)
+        luck = seats.assign(low=seats.luck_low, high=seats.luck_high)
+        gains(right, luck, names, "luck", "Chips from luck", 1)
+    return figure
+
+
+def convergence(title: str, caption: str, checks: pd.DataFrame, target: float) -> Chart:
+    with chart(title, caption) as figure:
+        axes = figure.subplots()
+        lines(axes, checks, "deals", "exploitability")
+        axes.axhline(target, color=MUTED, linestyle="--", linewidth=1, label="target")
+        axes.set(xscale="log", xlabel="Deals solved on", ylabel="Exploitability, chips a deal")
+        axes.legend()
     return figure

@@ -118,6 +118,54 @@ def chart(strategy: OneStrategy = None, **options: Any) -> Any:
     return nap.chart(strategy, **options)
 
 
+@command((*RULE_FLAGS, "players", "plot"), name="double-dummy")
+def double_dummy(
+    hands: Annotated[
+        list[str], typer.Argument(metavar="HAND HAND...", help="The declarer's first.")
+    ],
+    bid: Annotated[Text, option("CALL", "The contract, if it is misere.")] = None,
+    **options: Any,
+) -> Any:
+    """With every card face up, what does each lead take?"""
+    is_by_card = all(len(hand) <= 4 for hand in hands) or len(hands) == 1
+    return nap.double_dummy(" ".join(hands) if is_by_card else hands, bid=bid, **options)
+
+
+@command(tuple(name for name in ALL_SHARED if name != "players"))
+def review(
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="A deal log, or deals typed by hand.")
+    ],
+    seat: Annotated[Text, option("N", "Review only this seat.")] = None,
+    opponents: Opponents = None,
+    play: Play = None,
+    precision: Annotated[Text, option("CHIPS", "Sample until this sharp. Default 0.15.")] = None,
+    deals: Annotated[Text, option("N", "Sample this many deals for each decision.")] = None,
+    **options: Any,
+) -> Any:
+    """Which calls and cards of these deals cost chips?"""
+    return nap.review(file, **_named(locals(), "file"))
+
+
+@command()
+def exploit(strategy: OneStrategy = None, deals: Deals = None, **options: Any) -> Any:
+    """How much does the best counter-bidder win from a table of these?"""
+    return nap.exploit(strategy, deals=deals, **options)
+
+
+@command()
+def solve(
+    out: Annotated[str, option("FILE", "Where to save it. An unfinished solve there resumes.")],
+    play: Annotated[Text, option("PLAYER", "How everyone plays the cards.")] = None,
+    target: Annotated[Text, option("CHIPS", "Stop at this exploitability. Default 0.002.")] = None,
+    deals: Annotated[Text, option("N", "Stop after this many deals. Default 20M.")] = None,
+    groups: Annotated[Text, option("N", "Groups of hands that bid alike. Default 1000.")] = None,
+    **options: Any,
+) -> Any:
+    """What is the equilibrium way to bid?"""
+    return nap.solve(out, **_named(locals(), "out"))
+
+
 @command((), name="list")
 def catalogue(**options: Any) -> Any:
     """The built-in strategies and rule sets."""

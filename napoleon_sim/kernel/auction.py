@@ -12,29 +12,37 @@ from napoleon_sim.kernel.luck import CALLING, below, luck
 @kernel
 def auction(lanes: Lanes, bidding: Bidding, given: Ints) -> None:
     """Run the auction, in which the first seats make the `given` calls whatever they hold."""
-    node = 0
-    for lane in range(LANES):
-        lanes.calls[lane] = lanes.contract[lane] = lanes.declarer[lane] = 0
-    for seat in range(len(given)):
-        call = given[seat]
-        node = bidding.next_node[node, call]
-        for lane in range(LANES):
-            lanes.call[lane] = call
-        _announce(lanes, seat)
-    for lane in range(LANES):
-        lanes.node[lane] = node
-    for seat in range(len(given), lanes.players):
-        _look_up(lanes, bidding, seat)
-        _announce(lanes, seat)
-    forced = lanes.forced_seat
-    if forced >= 0:
-        for lane in range(LANES):
-            lanes.call[lane] = lanes.contract[lane] == 0
-        _announce(lanes, forced)
+    open_auction(lanes)
+    for seat in range(lanes.players):
+        if seat < len(given):
+            call = given[seat]
+            node = bidding.next_node[lanes.node[0], call]
+            for lane in range(LANES):
+                lanes.call[lane], lanes.node[lane] = call, node
+        else:
+            look_up(lanes, bidding, seat)
+        announce(lanes, seat)
+    force_bid(lanes)
 
 
 @inline
-def _look_up(lanes: Lanes, bidding: Bidding, seat: int) -> None:
+def open_auction(lanes: Lanes) -> None:
+    for lane in range(LANES):
+        lanes.calls[lane] = lanes.contract[lane] = lanes.declarer[lane] = 0
+    for lane in range(LANES):
+        lanes.node[lane] = 0
+
+
+@inline
+def force_bid(lanes: Lanes) -> None:
+    if lanes.forced_seat >= 0:
+        for lane in range(LANES):
+            lanes.call[lane] = lanes.contract[lane] == 0
+        announce(lanes, lanes.forced_seat)
+
+
+@kernel
+def look_up(lanes: Lanes, bidding: Bidding, seat: int) -> None:
     bidder, hands = lanes.bidder_at[seat], lanes.hands[seat]
     groups, first_group = bidding.group_of_key[bidder], bidding.first_group[bidder]
     for lane in range(LANES):
@@ -61,7 +69,7 @@ def _draw(thresholds: Ints, drawn: int) -> int:
 
 
 @inline
-def _announce(lanes: Lanes, seat: int) -> None:
+def announce(lanes: Lanes, seat: int) -> None:
     for lane in range(LANES):
         call, contract, declarer = lanes.call[lane], lanes.contract[lane], lanes.declarer[lane]
         lanes.calls[lane] |= call << 4 * seat

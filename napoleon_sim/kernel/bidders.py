@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -55,12 +55,10 @@ class BidTable:
     """The chance of each call, out of `CERTAIN`. It starts with `PURE_MIXES`."""
 
     @classmethod
-    def of_chances(cls, groups: Ints, chances: Ints) -> "BidTable":
-        """From the chance of each call, by node and group."""
-        cells = chances.argmax(axis=-1)
-        mixed = chances.max(axis=-1) < CERTAIN
-        cells[mixed] = CALLS + np.arange(mixed.sum())
-        return cls(groups, cells, np.concatenate([PURE_MIXES, chances[mixed]]))
+    def mixing(cls, groups: Ints, cells: Ints, mixed: Any, mixes: Ints) -> "BidTable":
+        """`cells` holds calls, but for those at the index `mixed`, which have these `mixes`."""
+        cells[mixed] = CALLS + np.arange(len(mixes))
+        return cls(groups, cells, np.concatenate([PURE_MIXES, mixes]))
 
     def chances(self, node: int, call: Call) -> Ints:
         """For each hand class, the chance of making this call here, out of `CERTAIN`."""
@@ -71,7 +69,8 @@ class BidTable:
 def alike(rules: Rules, chances: Ints) -> BidTable:
     """A bidder that never looks at its cards, from the chance of each call at each node."""
     one_group = np.zeros(len(classes_of(rules.cards).hands), np.uint8)
-    return BidTable.of_chances(one_group, chances[:, None, :])
+    mixed = np.flatnonzero(chances.max(axis=1) < CERTAIN)
+    return BidTable.mixing(one_group, chances.argmax(axis=1)[:, None], (mixed, 0), chances[mixed])
 
 
 def passing(rules: Rules, players: int) -> BidTable:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 import numba
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic, overload, register_jitable
 
 from napoleon_sim import cards
@@ -42,11 +43,15 @@ def inline(function: Function) -> Function:
     return cast(Function, decorate(function))
 
 
+_compilable: set[Callable[..., Any]] = set()
+
+
 def _bit_instruction(function: Callable[[int], int], emit: Callable[[Any, Any], Any]) -> None:
     @intrinsic  # type: ignore[untyped-decorator]
     def instruction(typing_context: Any, mask: Any) -> Any:
         return types.int64(types.int64), lambda _, builder, __, args: emit(builder, args[0])
 
+    _compilable.add(function)
     overload(function, strict=False, jit_options={"forceinline": True})(
         lambda mask: lambda mask: instruction(mask)
     )
@@ -57,7 +62,6 @@ _bit_instruction(
     cards.position,
     lambda builder, mask: builder.sub(mask.type(63), builder.ctlz(mask, ir.IntType(1)(False))),
 )
-_compilable: set[Callable[..., Any]] = {cards.count, cards.position}
 
 
 def make_compilable(function: Callable[..., Any]) -> None:
@@ -110,3 +114,11 @@ def call_at(typing_context: Any, address: Any, record: Any) -> Any:
         builder.call(builder.inttoptr(args[0], prototype.as_pointer()), [args[1]])
 
     return types.void(types.int64, record), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def copy_record(typing_context: Any, target: Any, source: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        cgutils.raw_memcpy(builder, args[0], args[1], ir.IntType(64)(target.size), 1)
+
+    return types.void(target, source), emit

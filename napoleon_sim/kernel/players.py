@@ -3,18 +3,26 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numba
 
 from napoleon_sim.cards import Cards, lowest
 from napoleon_sim.game import View
 from napoleon_sim.kernel.jit import caching, make_compilable, mentions
-from napoleon_sim.kernel.lanes import LANES_TYPE, Lanes
+from napoleon_sim.kernel.lanes import LANES_TYPE, Ints, Lanes
 from napoleon_sim.kernel.views import moment_of, view_of
 
 Choose = Callable[[View], Cards]
 SIGNATURE = numba.void(numba.from_dtype(LANES_TYPE))
+
+
+class Seated(NamedTuple):
+    code: int
+    """The address of a C function that fills `lanes.card` where a seat in `asked` is to play."""
+    memory: int = 0
+    alive: Any = None
+    """Whatever must outlive the two addresses."""
 
 
 @dataclass(frozen=True)
@@ -24,26 +32,52 @@ class Player:
     built_in: bool = False
     cost: int = 50
     """Roughly how many of `greedy`'s deals take as long as one of its own."""
+    in_lanes: Callable[[Lanes], None] | None = None
+    """A loop of its own that plays the same cards as `choose`, only faster."""
+    weights: Callable[[], Ints] | None = None
+    """What that loop finds at `lanes.memory`."""
+    is_read: bool = False
+    """Whether advice takes its opening lead to show a longest suit."""
 
-    @property
-    def address(self) -> int:
-        """Of a C function that fills `lanes.card` wherever a seat in `lanes.asked` is to play."""
-        return int(_compiled(self.choose, self.built_in).address)
+    def seated(self, table: Any) -> Seated:
+        code = _compiled(self.choose, self.in_lanes, self.built_in).address
+        weights = self.weights() if self.weights else None
+        return Seated(code, 0 if weights is None else weights.ctypes.data, weights)
 
     @property
     def description(self) -> str:
-        return self.choose.__doc__ or ""
+        return (self.choose.__doc__ or "").partition("\n")[0]
 
     @property
     def uses_luck(self) -> bool:
         return mentions(self.choose, "random")
 
+    @property
+    def reads_auction(self) -> bool:
+        """Whether more of the auction than the settled bids may change its cards."""
+        return not self.built_in
+
 
 @cache
-def _compiled(choose: Choose, built_in: bool) -> Any:
-    make_compilable(choose)
+def _compiled(choose: Choose, in_lanes: Callable[[Lanes], None] | None, built_in: bool) -> Any:
+    loop = in_lanes or _loop_over(choose)
+    make_compilable(in_lanes or choose)
+    if built_in:
+        with caching() as cached:
+            return numba.cfunc(SIGNATURE, cache=cached, error_model="numpy")(loop)
+    unguarded = numba.njit(error_model="numpy", no_cpython_wrapper=True)(loop)
 
-    def choose_in_lanes(lanes: Lanes) -> None:
+    def guarded(lanes: Lanes) -> None:
+        try:  # noqa: SIM105 (numba has no `suppress`)
+            unguarded(lanes)
+        except Exception:
+            pass
+
+    return numba.cfunc(SIGNATURE)(guarded)
+
+
+def _loop_over(choose: Choose) -> Callable[[Lanes], None]:
+    def loop(lanes: Lanes) -> None:
         now, asked = moment_of(lanes), lanes.asked
         for lane in range(lanes.active):
             # For a cheap player these become selects; a costly one skips the lane.
@@ -54,17 +88,5 @@ def _compiled(choose: Choose, built_in: bool) -> Any:
                 else:
                     lanes.card[lane] = lowest(lanes.legal[lane])
 
-    if built_in:
-        choose_in_lanes.__qualname__ = f"{choose.__name__}_in_lanes"  # its name in the cache
-        with caching() as cached:
-            return numba.cfunc(SIGNATURE, cache=cached, error_model="numpy")(choose_in_lanes)
-
-    loop = numba.njit(error_model="numpy", no_cpython_wrapper=True)(choose_in_lanes)
-
-    def guarded(lanes: Lanes) -> None:
-        try:  # noqa: SIM105 (numba has no `suppress`)
-            loop(lanes)
-        except Exception:
-            pass
-
-    return numba.cfunc(SIGNATURE)(guarded)
+    loop.__qualname__ = f"{choose.__name__}_in_lanes"  # its name in the cache
+    return loop

@@ -9,6 +9,7 @@ import zlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -76,23 +77,30 @@ class Runner:
         self, work: Callable[[Item], Batch], items: Iterable[Item], count: int, label: str
     ) -> list[Batch]:
         """Do a longer piece of work for each item, under one progress bar. Ctrl-C is as above."""
-        progress, self._progress = self._progress, None
         done: list[Batch] = []
         try:
             for item in items:
-                result = work(item)
+                with self.part_of(label, len(done), count):
+                    result = work(item)
                 if self.interrupted:
                     raise KeyboardInterrupt
                 done.append(result)
-                if progress:
-                    progress(label, len(done), count)
         except KeyboardInterrupt:
             if not done:
                 raise
             self.interrupted = True
+        return done
+
+    @contextmanager
+    def part_of(self, label: str, done: int, count: int) -> Iterator[None]:
+        """Show the progress of a larger task, in place of that of the runs inside."""
+        progress, self._progress = self._progress, None
+        try:
+            if progress:
+                progress(label, done, count)
+            yield
         finally:
             self._progress = progress
-        return done
 
     def batches(
         self,

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from napoleon_sim.cards import HAND_SIZE, Cards, count, each
+from napoleon_sim.cards import CLUBS, HAND_SIZE, Cards, count, each
 from napoleon_sim.kernel.classes import all_hands, classes_of, hand_key, keys_of
 from napoleon_sim.kernel.jit import inline, kernel
 from napoleon_sim.kernel.lanes import Ints
@@ -28,6 +28,12 @@ class Clue(NamedTuple):
     banned: Cards = 0
     chances: Ints | None = None
     """For each hand class, the chance that it would have made this seat's call."""
+    long_suit: Cards = 0
+    """A suit than which none of its others is longer."""
+
+    @property
+    def narrows(self) -> bool:
+        return bool(self.banned or self.long_suit) or self.chances is not None
 
 
 class _Plan(NamedTuple):
@@ -55,6 +61,9 @@ class Sampler:
         if seat not in self._fitting:
             clue = self.clues[seat]
             hands = all_hands(self.unseen & ~clue.banned, clue.held)
+            if clue.long_suit:
+                lengths = [np.bitwise_count(hands & CLUBS << suit) for suit in range(4)]
+                hands = hands[np.bitwise_count(hands & clue.long_suit) == np.max(lengths, axis=0)]
             chances = np.ones(len(hands), np.uint16)
             if clue.chances is not None:
                 chances = self._by_key(clue.chances).take(keys_of(hands))
@@ -83,15 +92,16 @@ class Sampler:
         shares = {
             seat: len(self.fitting(seat)[0]) / math.comb(unseen, needs[seat])
             for seat, clue in enumerate(self.clues)
-            if clue.chances is not None or clue.banned
+            if clue.narrows
         }
-        listed, dealt, lists, chance_rows, taken = [], [], [np.zeros(0, np.int64)], [], 0
+        listed, dealt, chance_rows = list[Ints](), list[Ints](), list[Ints]()
+        lists, taken = [np.zeros(0, np.int64)], 0
         for seat in sorted(range(len(needs)), key=lambda seat: shares.get(seat, 1)):
             clue, row = self.clues[seat], np.zeros(7, np.int64)
             row[[_SEAT, _HELD, _BANNED]] = seat, clue.held, clue.banned
             # A list trades the chance of a misfit for the chance of a clash.
             no_clash = math.comb(unseen - taken, needs[seat]) / math.comb(unseen, needs[seat])
-            is_listed = shares.get(seat, 1) < no_clash
+            is_listed = shares.get(seat, 1) < no_clash or bool(clue.long_suit)
             if is_listed:
                 lists.append(self.fitting(seat)[0])
                 row[[_LIST_START, _LIST_SIZE]] = sum(map(len, lists[:-1])), len(lists[-1])
@@ -105,7 +115,7 @@ class Sampler:
         return _Plan(
             np.array(listed + dealt),
             np.concatenate(lists),
-            np.array(chance_rows or [[0]], np.uint16),
+            np.array(chance_rows or [np.zeros(1)], np.uint16),
             np.array(list(each(self.unseen)), np.int64),
         )
 

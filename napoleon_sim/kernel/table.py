@@ -11,7 +11,7 @@ import numpy as np
 from napoleon_sim.kernel.bidders import Bidding, BidTable, join
 from napoleon_sim.kernel.faults import illegal_card
 from napoleon_sim.kernel.lanes import Ints, Lanes, new_lanes
-from napoleon_sim.kernel.players import Player
+from napoleon_sim.kernel.players import Player, Seated
 from napoleon_sim.kernel.tricks import IllegalCard
 from napoleon_sim.rules import Rules
 
@@ -39,10 +39,17 @@ class Table:
 
     @cached_property
     def roster(self) -> Ints:
-        """For each entrant, its bidder's index in `bidding` and its player's address."""
+        """For each entrant, its bidder's index in `bidding`, and its player's two addresses."""
         return np.array(
-            [(self._bidders.index(each.bids), each.player.address) for each in self.entrants]
+            [
+                (self._bidders.index(each.bids), *self._seated[each.player][:2])
+                for each in self.entrants
+            ]
         )
+
+    @cached_property
+    def _seated(self) -> dict[Player, Seated]:
+        return {player: player.seated(self) for player in {each.player for each in self.entrants}}
 
     @property
     def _bidders(self) -> list[BidTable]:
@@ -53,11 +60,12 @@ class Table:
         """Fresh lanes, with the entrants seated in order and repeated to fill the table."""
         lanes = new_lanes(self.rules, self.players, self.seed)
         seated = self.roster[np.arange(self.players) % len(self.entrants)]
-        lanes["bidder_at"][: self.players], lanes["player_at"][: self.players] = seated.T
+        for field, column in zip(("bidder_at", "player_at", "memory_at"), seated.T, strict=True):
+            lanes[field][: self.players] = column
         try:
             yield lanes
         except IllegalCard:
-            players = {entrant.player.address: entrant.player for entrant in self.entrants}
+            players = {seated.code: player for player, seated in self._seated.items()}
             raise illegal_card(lanes, self.rules, players) from None
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -1,14 +1,15 @@
 """Jobs that play whole deals at one table: counted, written down, or sorted by hand."""
 
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numba import int64
 
-from napoleon_sim.cards import HAND_SIZE
+from napoleon_sim.cards import HAND_SIZE, Cards
 from napoleon_sim.kernel.auction import auction
 from napoleon_sim.kernel.bidders import Bidding
-from napoleon_sim.kernel.classes import hand_key
+from napoleon_sim.kernel.classes import classes_of, hand_key
 from napoleon_sim.kernel.deal import deal
 from napoleon_sim.kernel.jit import kernel
 from napoleon_sim.kernel.lanes import CALLS, LANES, TRICK_COUNTS, Ints, Lanes, number_lanes, unpack
@@ -97,25 +98,35 @@ def _record(lanes: Lanes, bidding: Bidding, given: Ints, first: int, deals: Reco
                 deals.chips[done + lane, seat] = lanes.chips[seat, lane]
 
 
-def tricks_by_kind(table: Table, call: Call, kind_of_key: Ints, first: int, count: int) -> Sums:
-    """`counts` by kind of hand and tricks taken, when seat 1 declares whatever it is dealt."""
-    counts = np.zeros((int(kind_of_key.max()) + 1, TRICK_COUNTS), np.int64)
-    given = np.array([call] + [0] * (table.players - 1))
+def first_seat_tricks(
+    table: Table, calls: Sequence[Call], offset: int, first: int, count: int
+) -> Ints:
+    """Two rows: seat 1's `hand_key` and its tricks, when these calls are made with any hands."""
+    found = np.zeros((2, count), np.uint32)
     with table.lanes() as lanes:
-        _tricks_by_kind(lanes, table.bidding, given, first, count, kind_of_key, counts)
-    return {"counts": counts}
+        _first_seat_tricks(lanes, table.bidding, np.array(calls), offset + first, found)
+    return found
+
+
+def tricks_by_class(pack: Cards, batches: Iterable[Ints]) -> Ints:
+    """Count batches of `first_seat_tricks` by hand class and tricks."""
+    classes = classes_of(pack)
+    counts = np.zeros((len(classes.hands), TRICK_COUNTS), np.int64)
+    for keys, tricks in batches:
+        np.add.at(counts.reshape(-1), classes.of_key.take(keys) * TRICK_COUNTS + tricks, 1)
+    return counts
 
 
 @kernel
-def _tricks_by_kind(
-    lanes: Lanes, bidding: Bidding, given: Ints, first: int, count: int, kinds: Ints, counts: Ints
+def _first_seat_tricks(
+    lanes: Lanes, bidding: Bidding, given: Ints, first: int, found: Ints
 ) -> None:
+    count = found.shape[1]
     for done in range(0, count, LANES):
         number_lanes(lanes, first + done, count - done, 1)
         deal(lanes)
         auction(lanes, bidding, given)
         play(lanes)
-        for lane in range(LANES):
-            lanes.key[lane] = hand_key(lanes.hands[0, lane])
+        keys, tricks = found[0, done:], found[1, done:]
         for lane in range(lanes.active):
-            counts[kinds[lanes.key[lane]], unpack(lanes.tricks[lane], 0)] += 1
+            keys[lane], tricks[lane] = hand_key(lanes.hands[0, lane]), unpack(lanes.tricks[lane], 0)

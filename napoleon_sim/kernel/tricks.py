@@ -56,6 +56,7 @@ def choose_cards(lanes: Lanes, done: int) -> None:
                 lanes.asked |= (lanes.player_at[other] == lanes.player_at[seat]) << other
             lanes.asked &= ~done
             done |= lanes.asked
+            lanes.memory = lanes.memory_at[seat]
             call_at(lanes.player_at[seat], lanes)
     faults = 0
     for lane in range(lanes.active):

@@ -47,8 +47,16 @@ def view_of(lanes: Lanes, lane: int, now: Moment) -> View:
     for trick in range(1, HAND_SIZE):
         later = lanes.played_before[trick, lane]
         before = later if trick <= now.trick else before
-    a, b, c = _seat(lanes, lane, now, 0), _seat(lanes, lane, now, 1), _seat(lanes, lane, now, 2)
-    d, e, f = _seat(lanes, lane, now, 3), _seat(lanes, lane, now, 4), _seat(lanes, lane, now, 5)
+    a, b, c = (
+        seat_facts(lanes, lane, now, 0),
+        seat_facts(lanes, lane, now, 1),
+        seat_facts(lanes, lane, now, 2),
+    )
+    d, e, f = (
+        seat_facts(lanes, lane, now, 3),
+        seat_facts(lanes, lane, now, 4),
+        seat_facts(lanes, lane, now, 5),
+    )
     return View(
         hand=hand,
         legal=lanes.legal[lane],
@@ -86,7 +94,7 @@ def _random(lanes: Lanes, lane: int, now: Moment) -> int:
 
 
 @inline
-def _seat(lanes: Lanes, lane: int, now: Moment, seat: int) -> tuple[int, int, Cards, Cards]:
+def seat_facts(lanes: Lanes, lane: int, now: Moment, seat: int) -> tuple[int, int, Cards, Cards]:
     """One seat's bid, tricks, cards played and the suits that it has shown out of."""
     shown = lanes.hands[seat, lane] & lanes.played[lane]
     voids, led, before = 0, lanes.led[lane], 0

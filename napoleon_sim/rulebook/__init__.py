@@ -17,7 +17,7 @@ _FLAG_LABELS = {"min_bid": "lowest bid {}", "pack": "{} cards", "all_pass": "all
 def load_rules(source: PathLike | Rules = "standard", **flags: Any) -> Rules:
     """A built-in set or a file, with any of `settle`, `min_bid`, `pack` and `all_pass` on top."""
     if isinstance(source, Rules):
-        settings = from_document(to_document(source), source.name)
+        settings = _completed(to_document(source), source.name)
     elif isinstance(source, str | os.PathLike):
         settings = _settings_of(os.fspath(source))
     else:
@@ -33,7 +33,12 @@ def description_of(name: str) -> str:
     return str(_built_in(name)["description"])
 
 
-def from_document(document: Settings, name: str) -> Settings:
+def from_document(document: Settings, name: str) -> Rules:
+    """The rules that a document in the format of a rule file describes."""
+    return to_rules(_completed(document, name))
+
+
+def _completed(document: Settings, name: str) -> Settings:
     """Whole settings from what a rule file says, and its base for what it doesn't."""
     own = checked(document)
     base = _built_in(own.pop("base", "standard"))
@@ -68,7 +73,7 @@ def _settings_of(source: str) -> Settings:
         return _built_in(source)
     text = decode(read_bytes(source, MEGABYTE))
     try:
-        settings = from_document(tomllib.loads(text), Path(source).stem)
+        settings = _completed(tomllib.loads(text), Path(source).stem)
         to_rules(settings)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise NapError(

@@ -10,10 +10,11 @@ from napoleon_sim.kernel.bidders import BidTable
 from napoleon_sim.kernel.players import Choose, Player
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules import Rules
-from napoleon_sim.strategies.bidders import BIDDERS, DEFAULT_BIDDER, built_in_table
+from napoleon_sim.strategies.bidders import BIDDERS, DEFAULT_BIDDER, best_bidder, built_in_table
 from napoleon_sim.strategies.chart_file import read_chart
 from napoleon_sim.strategies.features import features_of
 from napoleon_sim.strategies.players import DEFAULT_PLAYER, PLAYERS
+from napoleon_sim.strategies.solved_file import is_solved_file, load_solved
 from napoleon_sim.strategies.tabulate import Bidder, table_of
 from napoleon_sim.strategies.user_code import FILE_AND_FUNCTION, compile_player, load_function
 
@@ -34,6 +35,9 @@ class Strategy:
         return self.name or "+".join(map(name_of, parts))
 
 
+STRONGEST = Strategy(DEFAULT_BIDDER, DEFAULT_PLAYER)
+"""The default. Under rules that nobody has solved, the best heuristic stands in for its bidder."""
+
 StrategyLike = Strategy | BidderLike | tuple[BidderLike, PlayerLike]
 StrategiesLike = StrategyLike | Sequence[StrategyLike] | Mapping[str, StrategyLike]
 
@@ -47,13 +51,13 @@ def name_of(part: BidderLike | PlayerLike) -> str:
 def as_strategy(given: StrategyLike | None) -> Strategy:
     """One strategy, with its built-in names checked before any slow work."""
     if given is None:
-        given = Strategy(DEFAULT_BIDDER, DEFAULT_PLAYER)
+        given = STRONGEST
     elif isinstance(given, str):
         given = _split(given)
     elif isinstance(given, tuple) and len(given) == 2:
         given = Strategy(*given)
     elif not isinstance(given, Strategy):
-        given = Strategy(given)  # type: ignore[arg-type]
+        given = Strategy(given)
     _check_bidder(given.bidder)
     check_player(given.player)
     return given
@@ -70,6 +74,8 @@ def as_strategies(given: StrategiesLike | None) -> list[Strategy]:
 
 def load_entrants(strategies: Sequence[Strategy], rules: Rules, players: int) -> list[Entrant]:
     """Each strategy made ready. A bidder that several share is loaded once."""
+    strongest = Strategy(best_bidder(rules, players), DEFAULT_PLAYER)
+    strategies = [strongest if each is STRONGEST else each for each in strategies]
     bidders = [each.bidder for each in strategies]
     tables: list[BidTable] = []
     for index, bidder in enumerate(bidders):
@@ -88,6 +94,8 @@ def load_bidder(bidder: BidderLike, rules: Rules, players: int) -> BidTable:
             return built_in_table(name.lower(), rules, players)
         if code := FILE_AND_FUNCTION.fullmatch(name):
             bidder = load_function(code["path"], code["function"])
+        elif is_solved_file(name):
+            return load_solved(name, rules, players)
         else:
             bidder = read_chart(name, list(features_of(rules.cards).columns))
     return table_of(bidder, name, rules, players)

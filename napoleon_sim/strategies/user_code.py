@@ -73,7 +73,7 @@ def compile_player(choose: Choose, name: str) -> Player:
         )
     try:
         player = Player(name, _restored(_snapshot(choose)))
-        player.address  # noqa: B018 (compiling is the check)
+        player.seated(None)
     except Exception as error:
         raise NapError(_not_compiled(choose, name, error)) from error
     return player

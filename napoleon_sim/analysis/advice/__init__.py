@@ -20,6 +20,7 @@ from napoleon_sim.strategies import (
     load_entrants,
     load_player,
 )
+from napoleon_sim.strategies.bidders import DEFAULT_BIDDER, best_bidder
 
 
 def advise(
@@ -76,7 +77,13 @@ def advisor_for(
 ) -> Advisor:
     effort.check(setup.players)
     [others] = load_entrants([as_strategy(opponents)], setup.rules, setup.players)
-    return Advisor(setup, others, load_player(play), effort)
+    notes = []
+    if opponents is None and best_bidder(setup.rules, setup.players) != DEFAULT_BIDDER:
+        notes.append(
+            f"Nobody has solved these rules, so the opponents bid by the best heuristic. To solve "
+            f"them, once: nap solve {setup.flags} --out solved.npz"
+        )
+    return Advisor(setup, others, load_player(play), effort, tuple(notes))
 
 
 def _checked_calls(setup: Setup, words: list[str], seat: int, in_play: bool) -> tuple[Call, ...]:

@@ -38,6 +38,8 @@ class Advisor:
     player: Player
     """Who plays the advised seat's cards."""
     effort: Effort
+    notes: tuple[str, ...] = ()
+    """What holds for all its advice."""
 
     def calls(self, hand: Cards, before: tuple[Call, ...], lead: Cards = 0) -> Verdict:
         """Each legal call, with its best lead, or with `lead` if there is one."""
@@ -61,6 +63,9 @@ class Advisor:
         hand, plays = suits.inside(hand), [suits.inside(card) for card in plays]
         game = position_after(self.setup, hand, calls, seat, plays)
         clues = [Clue(*known) for known in zip(game.shown, game.voids, strict=True)]
+        # For one trick, or none, a declarer may well lead a short suit.
+        if self.opponents.player.is_read and game.rules.contract(game.contract).target > 1:
+            clues[game.declarer] = clues[game.declarer]._replace(long_suit=game.trumps)
         clues[seat] = Clue(hand)
         cards = by_preference(game.legal)
         if plays:
@@ -79,7 +84,10 @@ class Advisor:
         seated[seat] = self.opponents._replace(player=self.player)
         reading = read_calls(self.setup, self.opponents, calls, seat, clues)
         table = self.setup.table(seated)
-        return judge_for(self.setup, table, reading, seat, self.effort, options), reading.notes
+        return judge_for(self.setup, table, reading, seat, self.effort, options), [
+            *reading.notes,
+            *self.notes,
+        ]
 
     def against(self, opponents: Entrant) -> "Advisor":
         """An advisor that samples, for other opponents."""

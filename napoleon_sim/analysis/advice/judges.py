@@ -170,6 +170,7 @@ class Sampling:
             order = sorted(range(len(live)), key=lambda at: -moments.mean(at).value)
             # The runner-up stays in, since the answer is explained against it.
             safe = order[: 1 if glance else 2]
+            safe += [at for at in order if moments.gap(safe[-1], at).value == 0]
             kept = sorted(at for at in order if at in safe or not _is_beaten(moments, at, order[0]))
             margin = max(moments.mean(at).margin for at in kept)
             is_clear = margin <= self.precision or (glance and len(kept) == 1)
@@ -181,9 +182,9 @@ class Sampling:
             stop = min(most, stats.deals_for(self.precision, margin, stop))
 
     def costs(self, chosen: Option, others: Sequence[Option]) -> list[Estimate]:
-        """What each of `others` gives up against `chosen`, at a glance."""
+        """What each of `others` gives up against `chosen`, on a few deals that didn't pick it."""
         deals = min(self.effort.deals or self.affordable, 2 * _FIRST_LOOK)
-        total = self._extend([chosen, *others], 0, deals, NOTHING, "Playing")
+        total = self._extend([chosen, *others], 2 * _PRACTICE, deals, NOTHING, "Playing")
         moments = Moments(total, self.setup.most_chips)
         return [moments.gap(0, other + 1) for other in range(len(others))]
 

@@ -12,8 +12,8 @@ from napoleon_sim.kernel.sampler import Clue, Sampler
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules import PASS, Call, Rules, spoken
 from napoleon_sim.strategies import load_bidder
+from napoleon_sim.strategies.bidders import BEST_HEURISTIC
 
-_STAND_IN = "chances"
 _PILOT_DEALS, _PILOT_TRIES, _PILOT_SEED = 64, 1_000_000, 0
 _TRIES_ALLOWED = 60_000_000
 _HANDFUL = 100
@@ -49,16 +49,15 @@ def read_calls(
             setup.rules.cards,
             [clue._replace(chances=read.get(seat)) for seat, clue in enumerate(clues)],
         )
-        narrowed = [
-            seat
-            for seat, clue in enumerate(sampler.clues)
-            if clue.banned or clue.chances is not None
-        ]
+        narrowed = [seat for seat, clue in enumerate(sampler.clues) if clue.narrows]
         sizes = {seat: len(sampler.fitting(seat)[0]) for seat in narrowed}
         if all(sizes.values()):
             found, tries = sampler.draw(_PILOT_SEED, 0, _PILOT_DEALS, _PILOT_TRIES)
             if found.shape[1] == _PILOT_DEALS:
                 break
+        if any(clue.long_suit for clue in clues):
+            clues = [clue._replace(long_suit=0) for clue in clues]
+            continue
         loosenable = [seat for seat in others if read[seat] is not None]
         if not loosenable:
             raise NapError(
@@ -70,7 +69,11 @@ def read_calls(
             causes[seat] = f"next to no deal with the known cards has {opponents.name} call that"
         chosen[seat] = next(meanings[seat])
 
-    notes = []
+    notes = [
+        f"Seat {seat + 1} is taken to have led from a longest suit."
+        for seat, clue in enumerate(clues)
+        if clue.long_suit
+    ]
     for seat in others:
         whose = f"Seat {seat + 1}'s {spoken(setup.rules.calls[calls[seat]])}"
         if chosen[seat].told:
@@ -105,7 +108,9 @@ def _meanings(
                 yield _Meaning(chances, f"a hand with which {whose} would {opening}")
 
     yield from nearby(bids, "it", reach=1)
-    yield from nearby(load_bidder(_STAND_IN, rules, setup.players), f"the bidder {_STAND_IN}", 5)
+    yield from nearby(
+        load_bidder(BEST_HEURISTIC, rules, setup.players), f"the bidder {BEST_HEURISTIC}", 5
+    )
     yield _Meaning(None, "any hand")
 
 

@@ -1,14 +1,37 @@
 """The built-in bidders."""
 
 from functools import lru_cache, partial
+from pathlib import Path
 from typing import NamedTuple
 
+from napoleon_sim.errors import NapError, quoted
 from napoleon_sim.kernel.bidders import BidTable
 from napoleon_sim.rules import Rules
 from napoleon_sim.strategies.bidders import baselines, books, chances
+from napoleon_sim.strategies.solved_file import find_solved, load_solved
 from napoleon_sim.strategies.tabulate import Bidder, TableMaker, table_of
 
-DEFAULT_BIDDER = "chances"
+DEFAULT_BIDDER, BEST_HEURISTIC = "solved", "chances"
+
+
+def solved(rules: Rules, players: int) -> BidTable:
+    """The equilibrium: shipped for the standard rules, and from `nap solve` for others."""
+    path = find_solved(rules, players)
+    if path is None:
+        raise NapError(
+            f"Nobody has solved {quoted(rules.name)} rules for {players} players here: run "
+            f"`nap solve --out solved.npz` with the same options, or use {BEST_HEURISTIC}."
+        )
+    return _read(path, path.stat().st_mtime_ns, rules, players)
+
+
+@lru_cache(maxsize=32)
+def _read(path: Path, modified: int, rules: Rules, players: int) -> BidTable:
+    return load_solved(path, rules, players)
+
+
+def best_bidder(rules: Rules, players: int) -> str:
+    return DEFAULT_BIDDER if find_solved(rules, players) else BEST_HEURISTIC
 
 
 class BuiltIn(NamedTuple):
@@ -26,6 +49,7 @@ _FUNCTIONS: dict[str, Bidder] = {
     "never": baselines.always(0),
 }
 _TABLES: tuple[TableMaker, ...] = (
+    solved,
     chances.chances,
     chances.cautious,
     chances.bold,
@@ -37,6 +61,11 @@ BIDDERS = {make.__name__: BuiltIn(make.__doc__ or "", make) for make in _TABLES}
 }
 
 
-@lru_cache(maxsize=64)
 def built_in_table(name: str, rules: Rules, players: int) -> BidTable:
+    # A solve may finish at any time, so that one is looked for afresh.
+    return solved(rules, players) if name == "solved" else _unchanging(name, rules, players)
+
+
+@lru_cache(maxsize=256)
+def _unchanging(name: str, rules: Rules, players: int) -> BidTable:
     return BIDDERS[name].make(rules, players)

@@ -18,7 +18,7 @@ from napoleon_sim.kernel.cache import cache_folder
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.lanes import Ints
 from napoleon_sim.kernel.table import Entrant, Table
-from napoleon_sim.kernel.tally import tricks_by_kind
+from napoleon_sim.kernel.tally import first_seat_tricks, tricks_by_class
 from napoleon_sim.rules import Contract, Rules
 from napoleon_sim.strategies.features import features_of, ranks_of
 from napoleon_sim.strategies.players import PLAYERS
@@ -70,12 +70,12 @@ def _by_chances(rules: Rules, players: int, optimism: float) -> BidTable:
         no_bid = np.full(len(weights), 0.0 if is_free_pass else defending)
         values = np.vstack([no_bid, holds * worth + (1 - holds) * overcalled])
         values[[call not in legal for call in rules.calls]] = -np.inf
-        return values.argmax(axis=0)
+        return np.asarray(values.argmax(axis=0))
 
     return tabulate(wishes, kinds, rules, players)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=64)
 def _chances_by_kind(rules: Rules, players: int) -> tuple[Ints, Ints]:
     """Each hand class's kind, and each kind's chance of making each contract."""
     pools = [_pools(rules.cards, bid.target == 0) for bid in rules.ladder]
@@ -114,10 +114,12 @@ def _simulated(rules: Rules, players: int, bid: Contract) -> Ints:
             return np.asarray(np.load(path))
     alone = Rules("", (bid,), rules.pack, "void", "declarer")
     table = Table(alone, players, _SEED, [Entrant("", passing(alone, players), PLAYERS["sense"])])
-    pool_of_key = _pools(rules.cards, bid.target == 0)[classes_of(rules.cards).of_key]
-    counts = tricks_by_kind(table, 1, pool_of_key.astype(np.int32), 0, _DEALS)["counts"]
+    played = first_seat_tricks(table, [1] + [0] * (players - 1), 0, 0, _DEALS)
+    counts, pools = tricks_by_class(rules.cards, [played]), _pools(rules.cards, bid.target == 0)
     made = counts @ [bid.is_made(tricks) for tricks in range(counts.shape[1])]
-    estimates: Ints = (made + 0.5) / (counts.sum(axis=1) + 1)
+    estimates: Ints = (np.bincount(pools, made) + 0.5) / (
+        np.bincount(pools, counts.sum(axis=1)) + 1
+    )
     if path:
         with contextlib.suppress(NapError), replacing(path) as fresh, fresh.open("wb") as file:
             np.save(file, estimates)

@@ -1,15 +1,28 @@
 """The built-in players."""
 
-from napoleon_sim.kernel.players import Player
-from napoleon_sim.strategies.players.baselines import greedy, random
-from napoleon_sim.strategies.players.sense import sense
+from dataclasses import replace
 
-DEFAULT_PLAYER = "sense"
+from napoleon_sim.kernel.players import Player
+from napoleon_sim.strategies.players import baselines, expert, search, sense
+
+DEFAULT_PLAYER = "expert"
+
+_EXPERT = Player(
+    "expert",
+    expert.expert,
+    built_in=True,
+    cost=20,
+    in_lanes=expert.expert_in_lanes,
+    weights=expert.shipped_weights,
+    is_read=True,
+)
 PLAYERS = {
     player.name: player
     for player in (
-        Player("sense", sense, built_in=True, cost=2),
-        Player("greedy", greedy, built_in=True, cost=1),
-        Player("random", random, built_in=True, cost=1),
+        _EXPERT,
+        search.Search(**vars(replace(_EXPERT, name="search", cost=200_000))),
+        Player("sense", sense.sense, built_in=True, cost=5, is_read=True),
+        Player("greedy", baselines.greedy, built_in=True, cost=1),
+        Player("random", baselines.random, built_in=True, cost=1),
     )
 }

@@ -1,0 +1,85 @@
+"""Regret minimisation over the whole auction, a round of fresh deals at a time."""
+
+import numpy as np
+
+from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.analysis.solver.ledger import Ledger
+from napoleon_sim.analysis.solver.prospects import group_hands
+from napoleon_sim.kernel.lanes import Ints
+from napoleon_sim.kernel.players import Player
+from napoleon_sim.kernel.table import Entrant
+from napoleon_sim.strategies.solved_file import WHOLE, table_of_shares
+
+_DEALS_A_ROUND = 1000
+_RAREST_MIX = 0.02
+"""A smaller chance is the fading trace of an early round, and not part of a mixed strategy."""
+
+
+class Learner:
+    """Each node and group plays Hedge on its counterfactual gains. Their average is the answer.
+
+    Round t has t times the deals of the first and t times the weight, so early play fades.
+    """
+
+    def __init__(self, setup: Setup, player: Player, prospects: Ints, groups: int) -> None:
+        self.setup, self.player, self.prospects = setup, player, prospects
+        self.ledger = Ledger(setup, group_hands(setup.rules, prospects, groups))
+        self.rounds = 0
+        self.average = np.zeros_like(self.ledger.sums)
+
+    @property
+    def deals(self) -> int:
+        return deals_in(self.rounds)
+
+    def learn(self) -> None:
+        """Play one more round."""
+        ledger, number = self.ledger, self.rounds + 1
+        gains = ledger.gains()
+        unit = max(1, np.median([bid.lose for bid in self.setup.rules.ladder])) / 3
+        odds = np.exp(
+            ((gains - gains.max(axis=2, keepdims=True)) * (4 + number) / unit).clip(min=-30)
+        )
+        current = odds * ledger.legal / odds.sum(axis=2, keepdims=True)
+        ledger.add(
+            self.setup.table([self._entrant(current)]),
+            range(self.deals, deals_in(number)),
+            "Solving",
+        )
+        ledger.sums *= number / (number + 1)
+        ledger.counts *= number / (number + 1)
+        self.average += (current - self.average) * (4 / (number + 3))
+        self.rounds = number
+
+    def shares(self) -> Ints:
+        return _whole_shares(self.average)
+
+    def entrant(self) -> Entrant:
+        return self._entrant(self.average)
+
+    def state(self) -> dict[str, Ints]:
+        sums, counts = self.ledger.sums, self.ledger.counts
+        return {
+            "prospects": self.prospects,
+            "sums": sums,
+            "counts": counts,
+            "average": self.average,
+        }
+
+    def restore(self, state: dict[str, Ints], rounds: int) -> None:
+        self.ledger.sums[:], self.ledger.counts[:] = state["sums"], state["counts"]
+        self.average[:], self.rounds = state["average"], rounds
+
+    def _entrant(self, chances: Ints) -> Entrant:
+        bids = table_of_shares(self.ledger.groups.of_class, _whole_shares(chances))
+        return Entrant("solved", bids, self.player)
+
+
+def deals_in(rounds: int) -> int:
+    return _DEALS_A_ROUND * rounds * (rounds + 1) // 2
+
+
+def _whole_shares(chances: Ints) -> Ints:
+    """Chances as bytes that add up to `WHOLE`."""
+    running = np.cumsum(chances * (chances >= _RAREST_MIX), axis=2)
+    marks = np.rint(running * (WHOLE / running[..., -1:])).astype(np.uint8)
+    return np.asarray(np.diff(marks, axis=2, prepend=np.uint8(0)))

@@ -1,0 +1,82 @@
+"""What each hand can do, and groups of hands that can do much the same."""
+
+import heapq
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.analysis.solver.smoothing import smoothed_chances
+from napoleon_sim.kernel.bidders import passing
+from napoleon_sim.kernel.classes import classes_of
+from napoleon_sim.kernel.lanes import TRICK_COUNTS, Ints
+from napoleon_sim.kernel.players import Player
+from napoleon_sim.kernel.table import Entrant
+from napoleon_sim.kernel.tally import first_seat_tricks, tricks_by_class
+from napoleon_sim.rules import Rules
+
+_OFFSET = 1 << 42
+_DEFENCE_WEIGHT = 0.4
+_HOPELESS = -1.5
+"""A contract that loses more than this to each seat is never bid, so its chance doesn't matter."""
+
+
+class Groups(NamedTuple):
+    of_class: Ints
+    chances: Ints
+    """Each group's average prospects."""
+
+
+def prospects_of(setup: Setup, player: Player, deals: int) -> Ints:
+    """By hand class: the chance of making each contract, then of one and two tricks in defence."""
+    rules, others = setup.rules, [0] * (setup.players - 2)
+    table = setup.table([Entrant("", passing(rules, setup.players), player)])
+
+    def counted(calls: list[int]) -> Ints:
+        job = partial(first_seat_tricks, table, calls, _OFFSET)
+        batches = setup.runner.batches(job, range(deals), "Sizing up hands")
+        return tricks_by_class(rules.cards, (batch for _, batch in batches))
+
+    made, played = [], {}
+    for call, bid in enumerate(rules.ladder, start=1):
+        if (bid.target, bid.trumps) not in played:
+            played[bid.target, bid.trumps] = counted([call, 0, *others])
+        made.append(played[bid.target, bid.trumps] @ [bid.is_made(n) for n in range(TRICK_COUNTS)])
+    defending = counted([0, *others, rules.parse_bid(None)])
+    made += [defending[:, 1:].sum(axis=1), defending[:, 2:].sum(axis=1)]
+    # Every count is of the same deals, so each class was met equally often in all.
+    return smoothed_chances(rules.cards, np.array(made).T, defending.sum(axis=1), setup.seed)
+
+
+def stakes_of(rules: Rules, prospects: Ints) -> Ints:
+    """What each contract would win from each other seat, on average."""
+    wins, losses = np.array([(bid.win, bid.lose) for bid in rules.ladder]).T
+    stakes: Ints = prospects[:, : len(wins)] * (wins + losses) - losses
+    return stakes
+
+
+def group_hands(rules: Rules, prospects: Ints, most: int) -> Groups:
+    """Keep halving the group whose hands differ most in what they are worth."""
+    weights, stakes = classes_of(rules.cards).weights, stakes_of(rules, prospects)
+    unit = np.median([max(bid.lose, 1) for bid in rules.ladder]) / 3
+    defence = prospects[:, -2:] * _DEFENCE_WEIGHT * (4 if rules.every_bidder else 1)
+    points = np.hstack([(stakes / unit).clip(min=_HOPELESS), defence])
+
+    def entry(members: Ints) -> tuple[float, int, Ints, Ints]:
+        own, weight = points[members], weights[members]
+        own = own - weight @ own / weight.sum()
+        scatter = weight @ own**2
+        return -scatter.sum(), members[0], members, own[:, scatter.argmax()] > 0
+
+    heap = [entry(np.arange(len(points)))]
+    while len(heap) < most and heap[0][0] < -1e-6:
+        _, _, members, is_upper = heapq.heappop(heap)
+        for half in (members[is_upper], members[~is_upper]):
+            heapq.heappush(heap, entry(half))
+    parts = sorted((members for _, _, members, _ in heap), key=lambda part: points[part].mean())
+    of_class = np.zeros(len(points), np.uint16)
+    for group, members in enumerate(parts):
+        of_class[members] = group
+    means = [weights[part] @ prospects[part] / weights[part].sum() for part in parts]
+    return Groups(of_class, np.array(means))

@@ -1,0 +1,59 @@
+"""Chances for every hand class from a few deals of each, by fitting a small network to them all.
+
+A class met twenty times has a chance known to a tenth. Its neighbours bring that near a hundredth.
+"""
+
+from itertools import pairwise
+
+import numpy as np
+
+from napoleon_sim.cards import Cards
+from napoleon_sim.kernel.classes import classes_of
+from napoleon_sim.kernel.lanes import Ints
+from napoleon_sim.strategies.features import features_of
+
+_HIDDEN, _STEPS, _BATCH, _RATE = (64, 48), 5000, 384, 0.006
+
+
+def smoothed_chances(pack: Cards, hits: Ints, tries: Ints, seed: int) -> Ints:
+    """`hits` has a row for each class, out of its `tries`, and a column for each event."""
+    inputs, generator = _inputs(pack), np.random.default_rng(seed)
+    sizes = [inputs.shape[1], *_HIDDEN, hits.shape[1]]
+    layers = [
+        generator.normal(0, before**-0.5, (before + 1, after)).astype(np.float32)
+        for before, after in pairwise(sizes)
+    ]
+    hits, tries = hits.astype(np.float32), tries.astype(np.float32)[:, None]
+    drift, energy = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
+    for step in range(1, _STEPS + 1):  # Adam, on the binomial likelihood
+        rows = generator.integers(len(inputs), size=_BATCH)
+        *seen, chances = _forward(layers, inputs[rows])
+        error = (chances * tries[rows] - hits[rows]) / (tries[rows].sum() + 1)
+        rate = _RATE * min(step / 200, 1 - step / _STEPS)
+        for at in reversed(range(len(layers))):
+            slope = np.vstack([seen[at].T @ error, error.sum(axis=0)])
+            if at:
+                error = error @ layers[at][:-1].T * (seen[at] > 0)
+            drift[at] += 0.1 * (slope - drift[at])
+            energy[at] += 0.01 * (slope**2 + 1e-16 - energy[at])
+            layers[at] -= rate * drift[at] / np.sqrt(energy[at])
+    return _forward(layers, inputs)[-1]
+
+
+def _inputs(pack: Cards) -> Ints:
+    """A bidder's features, and for each suit and rank the cards held that are at least as high."""
+    hands = classes_of(pack).hands
+    held = np.unpackbits(hands.astype("<i8").view(np.uint8).reshape(-1, 8), 1, 52, "little")
+    at_least = held.reshape(-1, 13, 4)[:, ::-1].cumsum(axis=1, dtype=np.float32).reshape(-1, 52)
+    inputs = np.hstack([at_least, features_of(pack).to_numpy(np.float32)])
+    inputs -= inputs.mean(axis=0)
+    inputs /= inputs.std(axis=0).clip(min=0.5)
+    return inputs
+
+
+def _forward(layers: list[Ints], inputs: Ints) -> list[Ints]:
+    values = [inputs]
+    for layer in layers[:-1]:
+        values.append((values[-1] @ layer[:-1] + layer[-1]).clip(min=0))
+    logits = values[-1] @ layers[-1][:-1] + layers[-1][-1]
+    return [*values, 1 / (1 + np.exp(-logits.clip(-20, 20)))]

@@ -1,0 +1,35 @@
+import pytest
+
+import napoleon_sim as nap
+from tests.reference import HAND
+
+GREEDY = {"play": "greedy", "opponents": "greedy"}
+COUNTS = [0, 0, 58631, 860141, 334419, 280748]
+
+
+@pytest.mark.parametrize("hand", [HAND, "2S 9C 4D KC AC"])
+def test_two_players_are_counted_exactly_whatever_the_suits_are_called(hand):
+    result = nap.odds(hand, players=2, **GREEDY)
+    assert (result.exact, result.deals) == (True, 1_533_939)
+    assert (result.tricks.exactly * result.deals).round().tolist() == COUNTS
+    assert (result.tricks.low == result.tricks.high).all()
+
+
+def test_asking_for_deals_samples_and_agrees():
+    result = nap.odds(HAND, players=2, deals=400_000, **GREEDY)
+    assert (result.exact, result.deals) == (False, 400_000)
+    assert result.tricks.exactly.tolist() == pytest.approx(
+        [n / sum(COUNTS) for n in COUNTS], abs=0.003
+    )
+    assert result.tricks.low[2] < 1  # no deal took fewer than two, but that proves nothing
+
+
+def test_the_lead_names_the_trumps():
+    good, bad = (nap.odds(HAND, lead=lead, deals=5000, **GREEDY) for lead in ("AS", "2d"))
+    assert (bad.lead, bad.tricks.at_least[3] < good.tricks.at_least[3] - 0.3) == ("2D", True)
+
+
+def test_a_random_player_is_never_called_exact():
+    assert not nap.odds(HAND, players=2, play="greedy", opponents="random").exact
+    with pytest.raises(nap.NapError, match="random"):
+        nap.odds(HAND, players=2, opponents="random", exact=True)

@@ -1,0 +1,75 @@
+import json
+
+import pytest
+
+import napoleon_sim as nap
+
+QUICK = {"opponents": "counter+greedy", "play": "greedy", "deals": 1000}
+GOOD = "AS KS 9S 4H 2D / QS JH 8H 7C 3C | 3 pass | AS QS KS 3C 9S 7C 4H 8H JH 2D"
+LOGGED = {
+    "hands": [["AS", "KS", "9S", "4H", "2D"], ["QS", "JH", "8H", "7C", "3C"]],
+    "calls": ["3", "pass"],
+    "plays": ["AS", "QS", "KS", "3C", "9S", "7C", "4H", "8H", "JH", "2D"],
+    "tricks": [3, 2],
+    "chips": [3, -3],
+}
+
+
+def reviewed(tmp_path, text, **options):
+    (tmp_path / "deals").write_text(text)
+    return nap.review(tmp_path / "deals", **QUICK | options)
+
+
+def test_a_typed_deal_reads_as_its_log_does(tmp_path):
+    typed, logged = (reviewed(tmp_path, text) for text in (f"# Friday\n{GOOD}", json.dumps(LOGGED)))
+    assert typed.decisions.equals(logged.decisions)
+    assert typed.decisions.chosen.tolist() == LOGGED["calls"] + LOGGED["plays"]
+
+
+def test_a_blunder_is_graded_and_luck_is_set_apart_from_skill(tmp_path):
+    deal = "KS QS JS TS 9S / AS 2S 5D 6D 7D | nap pass | KS 2S / QS AS / 5D 9S / JS 6D / TS 7D"
+    lazy = "AS KS QS JS TS / 3S 4H 5H 6H 7H | 1 pass | AS 3S KS 4H QS 5H JS 6H TS 7H"
+    result = reviewed(tmp_path, f"{deal}\n{lazy}")
+    graded = result.decisions.dropna(subset="grade").set_index("deal")
+    assert graded.loc[2, ["seat", "chosen", "best", "grade"]].tolist() == [1, "1", "5", "blunder"]
+    assert (graded.low > 0).all()
+    assert result.seats.chips.tolist() == [-4, 4]
+    assert (result.seats.skill + result.seats.luck).tolist() == pytest.approx([-4, 4])
+    assert result.seats.skill[0] == pytest.approx(-result.decisions.query("seat == 1").cost.sum())
+
+
+def test_a_verdict_rests_only_on_what_the_seat_knew(tmp_path):
+    other = "AS KS 9S 4H 2D / QS JS TS 8S 7S | 3 pass | AS 7S KS 8S 9S TS JS 2D QS 4H"
+    first, second = (reviewed(tmp_path, text, seat=1).decisions[:2] for text in (GOOD, other))
+    assert first.equals(second)
+
+
+def test_a_log_carries_its_own_rules(tmp_path):
+    log = tmp_path / "log.jsonl"
+    nap.simulate("random+greedy", rules="foster", pack=32, players=3, deals=3, log=log)
+    result = nap.review(log, **QUICK)
+    assert (result.reviewed, result.errors, result.rules) == (3, [], "foster (32 cards)")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        (GOOD.replace("AS QS KS 3C", "AS 3C KS QS"), "Trick 1: 3C is a revoke"),
+        (GOOD.replace("9S 7C 4H", "AS 7C 4H"), "Trick 3: AS has already been played"),
+        (GOOD.replace("QS JH", "AS JH"), "AS is in two hands"),
+        (GOOD[:-6], "Trick 5 is cut off"),
+        (json.dumps(LOGGED)[:140], "cut off in trick 2"),
+        (json.dumps(LOGGED | {"chips": [9, -9]}), "give chips of [3, -3]"),
+        (json.dumps(LOGGED | {"version": 2}), "newer version"),
+        (json.dumps(LOGGED | {"rules": "club.toml"}), "Unknown rules"),
+        (json.dumps(LOGGED | {"hands": [1, None]}), "Hand 1"),
+        ("x" * 70_000, "limit of 64 KB"),
+    ],
+    ids=range(10),
+)
+def test_a_bad_line_is_named_and_the_good_deals_are_still_reviewed(tmp_path, line, cause):
+    result = reviewed(tmp_path, f"{GOOD}\n\n{line}\n{GOOD}", seat=2)
+    [error] = result.errors
+    assert "line 3: " in error
+    assert cause in error
+    assert result.decisions.deal.unique().tolist() == [1, 3]

@@ -1,0 +1,55 @@
+import json
+
+import pytest
+
+import napoleon_sim as nap
+from tests.reference import chips_of
+
+
+@pytest.mark.parametrize("expected", [[0.481, -0.481], [0.511, 0.047, -0.199, -0.359]], ids=len)
+def test_the_baseline_agrees_with_the_yardstick(expected):
+    result = nap.simulate("counter+greedy", players=len(expected), deals="40M")
+    assert chips_of(result) == pytest.approx(expected, abs=0.004)  # four standard errors
+    assert sum(chips_of(result)) == pytest.approx(0, abs=1e-12)
+
+
+def test_the_signature_of_the_standard_rules():
+    """A speed-up or a new rule must not change the figures that a seed gives."""
+    result = nap.simulate("counter+greedy", deals=100_000, seed=1)
+    assert result.contracts.made.tolist() == [2040, 28328, 31887, 8147, 598]
+
+
+@pytest.mark.parametrize("deals", ["1e3", "1_000", "1,000", "1k", "0.001M", 1000.0])
+def test_every_spelling_of_a_count(deals):
+    assert nap.simulate("counter+greedy", deals=deals).deals == 1000
+
+
+def test_thrown_in_deals_count_and_are_logged_empty(tmp_path):
+    result = nap.simulate("sure+greedy", players=2, deals=500, log=tmp_path / "log")
+    deals = [json.loads(line) for line in (tmp_path / "log").read_text().splitlines()]
+    void = [deal for deal in deals if deal["calls"] == ["pass", "pass"]]
+    assert 0 < result.passed_out == len(void) == 500 - result.contracts.declared.sum()
+    assert all(
+        (deal["plays"], deal["tricks"], deal["chips"]) == ([], [0, 0], [0, 0]) for deal in void
+    )
+    assert sum(deal["chips"][0] for deal in deals) / 500 == chips_of(result)[0]
+
+
+def test_each_seat_has_its_own_strategy():
+    result = nap.simulate(["never+greedy", "always-2+random", "never+sense"], deals=100)
+    declared = result.contracts_by_seat.query("declared > 0")
+    assert declared[["seat", "bid", "declared"]].values.tolist() == [[2, "2", 100]]
+
+
+def test_overcalled_bids_are_counted_when_they_are_settled():
+    table = ["always-1+greedy", "always-2+greedy"]
+    assert nap.simulate(table, deals=100).overcalled.empty
+    result = nap.simulate(table, deals=100, settle="every-bidder")
+    assert result.overcalled[["bid", "settled"]].values.tolist() == [["1", 100]]
+    expected = result.overcalled.chips[0] - result.contracts.chips[1]
+    assert chips_of(result)[0] == pytest.approx(expected)
+
+
+def test_a_misspelt_option_is_refused():
+    with pytest.raises(ValueError, match="did you mean 'players'"):
+        nap.simulate(player=3)

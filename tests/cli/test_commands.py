@@ -1,0 +1,193 @@
+import csv
+import io
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from tests.reference import HAND
+
+SAMPLED = "deals seed players rules seconds"
+GREEDY = ["--opponents", "counter+greedy", "--play", "greedy", "--deals", "500"]
+DEAL = "AS KS 9S 4H 2D / QS JH 8H 7C 3C | 3 pass | AS QS KS 3C 9S 7C 4H 8H JH 2D"
+# Each command, and the JSON keys that scripts rely on.
+COMMANDS = {
+    "odds": (
+        ["odds", *HAND.split(), "--deals", "500"],
+        {"": f"{SAMPLED} exact", "tricks": "tricks exactly at_least low high"},
+    ),
+    "advise": (
+        ["advise", HAND, "--bids", "pass,2", *GREEDY],
+        {
+            "": f"{SAMPLED} seat best lead exact notes",
+            "options": "call chips low high wins_auction makes lead",
+        },
+    ),
+    "in play": (
+        ["advise", HAND, "--bids", "2,p,p", "--seat", "2", "--played", "QS", *GREEDY],
+        {"": f"{SAMPLED} best", "options": "card chips low high"},
+    ),
+    "hands": (
+        ["advise", "--hands", "hands.txt", *GREEDY],
+        {"": SAMPLED, "hands": "hand best lead chips low high"},
+    ),
+    "simulate": (
+        ["simulate", "counter+greedy", "--deals", "50", "--rules", "foster"],
+        {
+            "": f"{SAMPLED} passed_out",
+            "seats": "seat strategy chips_per_deal low high",
+            "contracts": "bid declared made rate low high",
+        },
+    ),
+    "compare": (
+        ["compare", "counter", "sure", "foster", "--deals", "1"],
+        {
+            "": SAMPLED,
+            "pairs": "strategy field chips_per_deal low high",
+            "ranking": "strategy worst_field chips_per_deal low high",
+        },
+    ),
+    "match": (
+        ["match", "counter", "sure", "--rounds", "3", "--matches", "2", "--chips", "5"],
+        {"": SAMPLED, "entrants": "strategy wins low high chips goes_broke"},
+    ),
+    "chart": (["chart", "counter"], {"": "players rules", "calls": "hand seat to_beat call"}),
+    "double-dummy": (["double-dummy", HAND, "QS JH 8H 7C 3C"], {"leads": "lead tricks"}),
+    "review": (
+        ["review", "deals.txt", *GREEDY],
+        {"": SAMPLED, "decisions": "deal seat chosen best cost low high"},
+    ),
+}
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "hands.txt").write_text(HAND)
+    (tmp_path / "deals.txt").write_text(DEAL)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_each_command_in_each_format_and_as_a_picture(cli, tmp_path, command):
+    arguments, keys = COMMANDS[command]
+    code, out, warnings = cli(*arguments, "--format", "json")
+    assert (code, warnings) == (0, [])
+    answer = json.loads(out)
+    for table, columns in keys.items():
+        assert set(columns.split()) <= set(answer[table][0] if table else answer)
+    main = next(table for table in keys if table)
+    rows = list(csv.DictReader(io.StringIO(cli(*arguments, "--format", "csv")[1])))
+    assert len(rows) == len(answer[main])
+    assert set(keys[main].split()) <= set(rows[0])
+    code, out, _ = cli(*arguments, "--plot", "chart.png")
+    assert (code, " rules" in out, "nan" in out.lower().split()) == (0, True, False)
+    assert (tmp_path / "chart.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("command", [["exploit", "counter+greedy"], ["solve", "--out", "s.npz"]])
+def test_the_solvers_commands(cli, tmp_path, command):
+    small = ["--players", "2", "--pack", "24", "--deals", "4000", "--plot", "chart.svg"]
+    answer = json.loads(cli(*command, *small, "--format", "json")[1])
+    assert answer["low"] < answer["exploitability"] < answer["high"]
+    assert (tmp_path / "chart.svg").exists()
+
+
+def test_list_has_a_line_for_each(cli):
+    lines = {line.split()[0] for line in cli("list")[1].splitlines() if line}
+    assert {"counter", "always-5", "greedy", "expert", "solved", "britannica"} <= lines
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["advise", "AS KS 9S 4H"], "five cards, not 4"),
+        (["advise"], "Give either a hand"),
+        (["advise", HAND, "--players", "7"], "2 to 6 players, not 7"),
+        (["advise", HAND, "--bids", "3,2"], "doesn't beat the 3"),
+        (["advise", HAND, "--bids", "p,p,p,p"], "leave no seat"),
+        (["advise", HAND, "--bids", "misere"], "isn't a bid under 'standard' rules"),
+        (["advise", HAND, "--lead", "QH"], "QH isn't in the hand"),
+        (["advise", HAND, "--exact"], "needs two players"),
+        (["advise", HAND, "--precision", "nan"], "precision can't be"),
+        (["advise", HAND, "--pack", "28"], "2D isn't in a 28-card pack"),
+        (["advise", HAND, "--play", "gredy"], "did you mean 'greedy'"),
+        (["advise", HAND, "--bidz", "2"], "--bidz"),
+        (["simulate", "countr"], "did you mean 'counter'"),
+        (["simulate", "greedy"], "is a player"),
+        (["simulate", "missing.csv"], "Can't read"),
+        (["simulate", "--deals", "0"], "deals can't be '0'"),
+        (["simulate", "--deals", "-5"], "deals can't be '-5'"),
+        (["simulate", "--deals", "1,5"], "whole number"),
+        (["simulate", "--deals", "1e99"], "deals can't be"),
+        (["simulate", "--seed", "-1"], "seed can't be"),
+        (["simulate", "--players", "5", "--pack", "24"], "5 players need 25 cards"),
+        (["simulate", "counter", "sure", "--players", "3"], "don't fill 3 seats"),
+        (["simulate", "--deals", "1e12", "--plot", "no/chart.png"], "Can't write"),
+        (["simulate", "--plot", "chart.doc"], "end it in .png"),
+        (["simulate", "--log", "no/log.jsonl"], "Can't write"),
+        (["simulate", "--format", "xml"], "xml"),
+        (["simulate", "solved", "--rules", "foster"], "nap solve"),
+        (["simulate", "\x1b[2J\nx"], r"\x1b[2J\nx"),
+        (["compare", "counter"], "2 to 32 strategies"),
+        (["match", "--rounds", "0"], "rounds can't be"),
+        (["double-dummy", HAND, HAND], "in two hands"),
+        (["review", "hands.txt"], "line 1"),
+        (["advize"], "advize"),
+    ],
+)
+def test_bad_input_gets_one_line_and_exit_code_2(cli, arguments, cause):
+    code, out, warnings = cli(*arguments)
+    assert (code, out, len(warnings)) == (2, "", 1)
+    assert cause in warnings[0]
+
+
+def nap(*arguments, **environment):
+    return subprocess.Popen(
+        [sys.executable, *arguments],
+        env=os.environ | environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    )
+
+
+def test_help_loads_neither_numba_nor_pandas():
+    out, imports = nap("-X", "importtime", "-m", "napoleon_sim", "--help").communicate()
+    assert "advise" in out
+    assert "typer" in imports
+    assert not {"numba", "pandas", "numpy"} & set(imports.split())
+
+
+def test_it_runs_with_no_cache_on_an_ascii_terminal(tmp_path):
+    nowhere = str(tmp_path / "hands.txt" / "cache")
+    arguments = ["-m", "napoleon_sim", "odds", HAND, "--play", "greedy", "--opponents", "greedy"]
+    process = nap(*arguments, XDG_CACHE_HOME=nowhere, HOME=nowhere, PYTHONIOENCODING="ascii")
+    out, err = process.communicate()
+    assert (process.returncode, out.isascii()) == (0, True)
+    assert out.startswith("AS KS 9S 4H 2D most often takes 3")
+    assert "+/-" in out
+    assert err.startswith("Compiling")
+
+
+def test_ctrl_c_prints_the_figures_so_far(tmp_path):
+    script = (
+        "from napoleon_sim.kernel.runner import Total\n"
+        "plus = Total.plus\n"
+        "def marking(*given):\n"
+        "    total = plus(*given)\n"
+        "    if total.deals > 1000: open('running', 'w').close()\n"
+        "    return total\n"
+        "Total.plus = marking\n"
+        "from napoleon_sim.cli import main; main()"
+    )
+    process = nap("-c", script, "simulate", "counter+greedy", "--deals", "1e12", "--format", "json")
+    while process.poll() is None and not (tmp_path / "running").exists():
+        time.sleep(0.05)
+    process.send_signal(signal.SIGINT)
+    out, err = process.communicate(timeout=60)
+    assert (process.returncode, json.loads(out)["partial"]) == (130, True)
+    assert "Traceback" not in err

@@ -1,0 +1,56 @@
+import math
+
+import numpy as np
+import pytest
+
+from napoleon_sim.cards import CLUBS
+from napoleon_sim.kernel.classes import all_hands, classes_of
+from napoleon_sim.kernel.tally import record
+from napoleon_sim.rulebook import load_rules
+from tests.reference import STANDARD, class_of, table_of
+
+DEALS = 200_000
+
+
+def sigmas(counts, expected, freedom):
+    """A chi-squared statistic, in standard deviations from its mean."""
+    return (((counts - expected) ** 2 / expected).sum() - freedom) / math.sqrt(2 * freedom)
+
+
+@pytest.mark.parametrize(("pack", "players"), [(52, 2), (52, 6), (32, 6), (24, 4)])
+def test_every_card_is_as_likely_in_every_seat(pack, players):
+    hands = record(table_of("never+greedy", players, load_rules(pack=pack)), 0, DEALS).hands
+    counts = np.array([(hands >> card & 1).sum(axis=0) for card in range(52 - pack, 52)])
+    counts = np.column_stack([counts, DEALS - counts.sum(axis=1)])
+    expected = DEALS * np.array([5] * players + [pack - 5 * players]) / pack
+    assert abs(sigmas(counts, expected, (pack - 1) * players)) < 4
+
+
+def test_every_class_of_hand_comes_as_often_as_it_should():
+    rules = load_rules(pack=24)
+    weights = classes_of(rules.cards).weights
+    for hands in record(table_of("never+greedy", 4, rules), 0, DEALS).hands.T:
+        counts = np.bincount(class_of(hands, rules), minlength=len(weights))
+        assert abs(sigmas(counts, DEALS * weights / weights.sum(), len(weights) - 1)) < 4
+
+
+def test_a_deal_depends_on_its_number_and_not_on_the_strategies():
+    whole = record(table_of("counter+greedy", 4), 0, 1000).hands
+    assert (record(table_of("random+random", 4), 777, 3).hands == whole[777:780]).all()
+
+
+def test_the_full_pack_has_134459_classes():
+    assert len(classes_of(STANDARD.cards).hands) == 134_459
+
+
+@pytest.mark.parametrize("pack", [24, 28, 32, 52])
+def test_a_class_is_the_hands_that_differ_only_by_suit_names(pack):
+    rules = load_rules(pack=pack)
+    hands, classes = all_hands(rules.cards), classes_of(rules.cards)
+
+    def suits(masks):
+        return np.sort([masks >> suit & CLUBS for suit in range(4)], axis=0)
+
+    assert len(hands) == classes.weights.sum() == math.comb(pack, 5)
+    assert (suits(hands) == suits(classes.hands)[:, class_of(hands, rules)]).all()
+    assert np.unique(suits(classes.hands), axis=1).shape[1] == len(classes.hands)

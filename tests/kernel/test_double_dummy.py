@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+
+import napoleon_sim as nap
+from napoleon_sim.cards import each, suit_of
+from napoleon_sim.kernel.double_dummy import lead_values
+from napoleon_sim.kernel.tally import record
+from napoleon_sim.rulebook import load_rules
+from tests.reference import minimax, table_of
+
+
+@pytest.mark.parametrize(("has_trumps", "is_misere"), [(True, False), (False, True), (True, True)])
+@pytest.mark.parametrize(
+    ("players", "pack", "deals"), [(2, 52, 150), (2, 24, 100), (3, 52, 20), (4, 32, 3), (5, 28, 1)]
+)
+def test_it_agrees_with_plain_minimax(players, pack, deals, has_trumps, is_misere):
+    dealt = record(table_of("never+greedy", players, load_rules(pack=pack)), 0, deals).hands
+    for hands, values in zip(
+        dealt.tolist(), lead_values(dealt, has_trumps, is_misere), strict=True
+    ):
+        expected = [
+            minimax(
+                (hands[0] ^ lead, *hands[1:]), suit_of(lead) * has_trumps, is_misere, 0, (lead,)
+            )
+            for lead in each(hands[0])
+        ]
+        assert values.tolist() == expected[::-1]
+
+
+def test_what_is_remembered_of_one_deal_never_changes_another():
+    dealt = record(table_of("never+greedy", 6, load_rules(pack=32)), 0, 40).hands
+    alone = [lead_values(hands[None], True, False)[0] for hands in dealt]
+    assert (lead_values(dealt, True, False) == np.array(alone)).all()
+
+
+def test_each_lead_is_named_with_its_tricks():
+    leads = nap.double_dummy(["AS KS QS JS 2S", "3S 4H 5H 6H 7H"]).leads
+    assert dict(leads.values) == {"AS": 5, "KS": 5, "QS": 5, "JS": 5, "2S": 4}
+
+
+def test_misere_takes_as_few_as_it_can():
+    result = nap.double_dummy(["2S 3S 2H 2D AC", "4S 5S 3H 3D KH"], bid="misere", rules="foster")
+    assert result.leads.tricks.tolist() == [0, 0, 0, 0, 1]
+    assert result.leads.lead.iloc[-1] == "AC"

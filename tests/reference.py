@@ -1,0 +1,79 @@
+"""Slow, obvious twins of the kernel, and shorthand for setting up tables."""
+
+import numpy as np
+
+from napoleon_sim.cards import each, parse_cards, parse_deal, rank, suit_of
+from napoleon_sim.game import Game
+from napoleon_sim.kernel.classes import classes_of, keys_of
+from napoleon_sim.kernel.table import Table
+from napoleon_sim.rulebook import load_rules
+from napoleon_sim.strategies import as_strategies, load_entrants
+
+STANDARD = load_rules()
+HAND = "AS KS 9S 4H 2D"
+GREEDY = {"opponents": "counter+greedy", "play": "greedy"}
+
+
+def table_of(strategies, players, rules=STANDARD, seed=1):
+    entrants = load_entrants(as_strategies(strategies), rules, players)
+    return Table(rules, players, seed, [entrants[seat % len(entrants)] for seat in range(players)])
+
+
+def game_of(hands, calls, plays="", rules=STANDARD):
+    game = Game(rules, parse_deal(hands), rules.parse_calls(calls))
+    for card in parse_cards(plays):
+        game.play(card)
+    return game
+
+
+def class_of(hands, rules=STANDARD):
+    return classes_of(rules.cards).of_key[keys_of(np.ascontiguousarray(hands, np.int64))]
+
+
+def figures(result):
+    """A result without its one field that differs from run to run."""
+    return {key: value for key, value in result.to_dict().items() if key != "seconds"}
+
+
+def chips_of(result):
+    return result.seats.chips_per_deal.tolist()
+
+
+def _scramble(bits):
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EB % 2**64
+    return bits ^ bits >> 31
+
+
+def luck_in_play(seed, number, step):
+    state = _scramble(seed) + (number * 64 + 16 + step) * 0x9E3779B97F4A7C15
+    return _scramble(state % 2**64) % 2**31
+
+
+def play_out(rules, hands, calls, players, seed=1, number=0):
+    """The plain game, played by each seat's plain function."""
+    game = Game(rules, hands, calls)
+    while not game.is_over:
+        view = game.view(luck_in_play(seed, number, len(game.plays)))
+        game.play(players[game.seat].choose(view) if game.trick < 4 else view.legal)
+    return game
+
+
+def minimax(hands, trumps, is_misere, leader=0, trick=(), memo=None):
+    """Seat 0's tricks from here, trying every card."""
+    memo = {} if memo is None else memo
+    if len(trick) == len(hands):
+        led = suit_of(trick[0])
+        best = max(trick, key=lambda card: (bool(card & trumps), bool(card & led), rank(card)))
+        winner = (leader + trick.index(best)) % len(hands)
+        if hands[0] and (hands, winner) not in memo:
+            memo[hands, winner] = minimax(hands, trumps, is_misere, winner, (), memo)
+        return (winner == 0) + memo.get((hands, winner), 0)
+    seat = (leader + len(trick)) % len(hands)
+    legal = (hands[seat] & suit_of(trick[0]) if trick else 0) or hands[seat]
+    after = (tuple(hand & ~card for hand in hands) for card in each(legal))
+    values = [
+        minimax(left, trumps, is_misere, leader, (*trick, card), memo)
+        for left, card in zip(after, each(legal), strict=True)
+    ]
+    return max(values) if (seat == 0) != is_misere else min(values)

@@ -1,0 +1,160 @@
+import numpy as np
+import pytest
+
+import napoleon_sim as nap
+from napoleon_sim.cards import each, highest, lowest, name
+from napoleon_sim.game import Game
+from napoleon_sim.kernel.auction import auction
+from napoleon_sim.kernel.network import VALUES
+from napoleon_sim.kernel.tally import record
+from napoleon_sim.kernel.tricks import choose_cards, lay_cards, start_play
+from napoleon_sim.rulebook import load_rules
+from napoleon_sim.strategies.players import PLAYERS, expert_features
+from tests.reference import chips_of, game_of, table_of
+
+
+def kernel_card(player, game):
+    """The card that the kernel's player chooses in this position."""
+    table = table_of(f"counter+{player}", game.players, game.rules)
+    with table.lanes() as lanes:
+        lanes["active"] = 1
+        lanes["hands"][: game.players] = np.array(game.hands)[:, None]
+        auction(lanes, table.bidding, np.array(game.calls))
+        start_play(lanes)
+        for card in game.plays:
+            lanes["card"] = card
+            lay_cards(lanes)
+        choose_cards(lanes, 0)
+        return name(int(lanes["card"][0]))
+
+
+def positions(rules, players, deals):
+    for hands, calls, plays, *_ in zip(
+        *record(table_of("random+random", players, rules), 0, deals), strict=True
+    ):
+        game = Game(rules, hands.tolist(), calls.tolist())
+        while not game.is_over and game.trick < 4:
+            yield game
+            game.play(int(plays[len(game.plays)]))
+
+
+@pytest.mark.parametrize("player", PLAYERS)
+def test_a_card_does_not_change_when_the_hidden_cards_are_swapped(player):
+    generator, swapped = np.random.default_rng(1), 0
+    for game in positions(load_rules(), 4, 4):
+        hands, free = list(game.hands), game.rules.cards & ~game.played & ~game.hands[game.seat]
+        for seat in set(range(4)) - {game.seat}:
+            pool, needed = list(each(free & ~game.voids[seat])), 5 - game.shown[seat].bit_count()
+            hands[seat] = game.shown[seat] | int(
+                generator.choice(pool, needed, replace=False).sum()
+            )
+            free &= ~hands[seat]
+        twin = Game(game.rules, hands, game.calls)
+        for card in game.plays:
+            twin.play(card)
+        assert twin.view() == game.view()
+        assert kernel_card(player, twin) == kernel_card(player, game)
+        swapped += hands != game.hands
+    assert swapped > 40
+
+
+def test_every_feature_of_experts_has_a_row_of_weights():
+    for players, pack in ((2, 52), (4, 24), (6, 52)):
+        for game in positions(load_rules("foster", settle="every-bidder", pack=pack), players, 150):
+            view = game.view()
+            others = expert_features.survey(view)
+            for card in each(view.legal):
+                own = expert_features.card_features(view, others, card)
+                assert set(expert_features.table_features(view, others) + own) <= set(range(VALUES))
+
+
+OTHERS = ["3H 4H 5H 6H 7H", "3D 4D 5D 6D 7D", "3C 4C 5C 6C 7C", "8H 9H 8D 9D 8C", "TH JH TD JD TC"]
+
+
+@pytest.mark.parametrize("player", ["sense", "expert", "search"])
+class TestProvablePositions:
+    @pytest.mark.parametrize("players", range(2, 7))
+    def test_in_nap_with_four_top_trumps_the_two_is_not_led_first(self, player, players):
+        game = game_of(["AS KS QS JS 2S", *OTHERS[: players - 1]], ["nap"] + ["p"] * (players - 1))
+        assert kernel_card(player, game) != "2S"
+
+    def test_the_last_defender_takes_the_trick_that_defeats_the_contract(self, player):
+        hands = ["KS QS JS TS 9S", "3H 4H 5H 6H 7H", "AS 2S 5D 6D 7D"]
+        assert kernel_card(player, game_of(hands, "nap p p", "KS 3H")) == "AS"
+
+    def test_the_last_defender_ruffs_to_defeat_nap(self, player):
+        hands = ["AS KS AH KH QH", "3H 4H 5H 6H 7H", "2S 3S 4S 6D 7D"]
+        game = game_of(hands, "nap p p", "AS 3H 2S KS 4H 3S AH 5H")
+        assert kernel_card(player, game) == "4S"
+
+    def test_a_misere_declarer_ducks(self, player):
+        hands = ["2S 3H KH 2D 3D", "5S 9H 4C 5C 6C"]
+        game = game_of(hands, "misere p", "2S 5S 9H", load_rules("foster"))
+        assert kernel_card(player, game) == "3H"
+
+    def test_a_defender_lets_a_misere_declarer_win(self, player):
+        hands = ["5S 2H 3H 2D 3D", "4S AS 4C 5C 6C"]
+        assert kernel_card(player, game_of(hands, "misere p", "5S", load_rules("foster"))) == "4S"
+
+
+def test_an_overcalled_bidder_takes_a_partners_trick_only_when_its_bid_is_settled():
+    hands, plays = ["AS 2S 5D 6D 7D", "4S 5S 6S 7S 8S", "KS 4H 5H 6H 7H"], "8S KS"
+    for settle, card in (("declarer", "2S"), ("every-bidder", "AS")):
+        assert (
+            kernel_card("sense", game_of(hands, "1 2 p", plays, load_rules(settle=settle))) == card
+        )
+
+
+@pytest.mark.parametrize(("players", "lookahead"), [(2, 0.068), (4, 0.250), (6, 0.290)])
+def test_expert_wins_most_of_what_looking_ahead_does_from_greedy(players, lookahead):
+    pairs = nap.compare(["counter+expert", "counter+greedy"], players=players, deals=50_000).pairs
+    assert pairs.low[0] > 0.85 * lookahead
+
+
+@pytest.mark.parametrize(
+    "rules", [{}, {"settle": "every-bidder"}, {"rules": "foster", "pack": 28}], ids=str
+)
+def test_expert_beats_sense_and_sense_beats_greedy(rules):
+    players = ["counter+expert", "counter+sense", "counter+greedy"]
+    result = nap.compare(players, deals=30_000, **rules)
+    assert result.ranking.strategy.tolist() == players
+    assert result.gaps.real.all()
+
+
+HIGH = True
+
+
+def moody(view):
+    return _end(view.legal)
+
+
+def _end(cards):
+    return highest(cards) if HIGH else lowest(cards)
+
+
+def test_a_player_is_compiled_with_its_helpers_and_globals_as_they_are_now(monkeypatch):
+    def run():
+        return chips_of(nap.simulate(("counter", moody), deals=2000))
+
+    before = run()
+    monkeypatch.setitem(globals(), "HIGH", False)
+    assert run() != before
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("return lowest(view.hand)", r"line 2\) returned \w\w at trick .*Hands: .*Calls: "),
+        ("return view.legal", r"returned \w\w \w\w"),
+        ("return view.tricks[view.seat + 3] + lowest(view.legal)", r"line 3\) raised IndexError"),
+        ("return lowest(view.legl)", r"line 3\) can't be compiled.*legl"),
+        ("return open('cards')", r"line 3\) can't be compiled.*open"),
+        ("return 'AS'", "can't be compiled.*card"),
+    ],
+)
+def test_a_faulty_player_is_named_with_its_line(tmp_path, body, cause):
+    source = f"from napoleon_sim.cards import lowest\ndef play(view):\n    {body}\n"
+    (tmp_path / "mine.py").write_text(source)
+    with pytest.raises(nap.NapError, match=cause) as error:
+        nap.simulate(f"counter+{tmp_path}/mine.py:play", deals=5000)
+    assert "\n" not in str(error.value)
