@@ -39,7 +39,7 @@ from napoleon_sim.kernel.tricks import choose_cards, finish_play, lay_cards, sta
 from napoleon_sim.rulebook import from_document
 from napoleon_sim.strategies import load_bidder
 from napoleon_sim.strategies.players import PLAYERS
-from napoleon_sim.strategies.players.expert import WEIGHTS_FILE, describe
+from napoleon_sim.strategies.players.expert import WEIGHTS_FILE, describe, network_in_lanes
 from napoleon_sim.strategies.players.expert_features import SITUATIONS
 
 TABLES_A_ROUND, DEALS_A_TABLE = 24, 1024
@@ -220,7 +220,7 @@ def train(seed, rounds, threads=2):
     weights[:, FEATURES, 0] = arrays.choice([-0.25, 0.25], (SITUATIONS, HIDDEN))
     energy = np.full(shape[:3], 0.1, np.float32)
     playing = aligned(np.zeros(shape, np.int16))
-    learner = replace(PLAYERS["expert"], weights=lambda: playing)
+    learner = replace(PLAYERS["expert"], in_lanes=network_in_lanes, weights=lambda: playing)
     runner = Runner(threads)
     for done in track(range(rounds), "Training"):
         tables = [random_table(generator, learner) for _ in range(TABLES_A_ROUND)]

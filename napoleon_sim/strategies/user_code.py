@@ -17,7 +17,7 @@ from napoleon_sim.files import MEGABYTE, decode, named, read_bytes
 from napoleon_sim.kernel.faults import place_of, summary_of
 from napoleon_sim.kernel.players import Choose, Player
 
-FILE_AND_FUNCTION = re.compile(r"(?P<path>.+\.py)(?::(?P<function>[^:]*))?", re.IGNORECASE)
+FILE_AND_FUNCTION = re.compile(r"(?P<path>.+\.py)(?::(?P<function>[^:+]*))?", re.IGNORECASE)
 
 
 def load_function(path: str, name: str | None) -> Callable[..., Any]:
@@ -106,7 +106,7 @@ def _restored(snapshot: bytes) -> Any:
 def _not_compiled(choose: FunctionType, name: str, error: Exception) -> str:
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
     own_file = re.escape(os.path.basename(choose.__code__.co_filename))
-    at = re.search(rf'File "[^"]*{own_file}", line (\d+)', text)
+    at = re.search(rf'{own_file}(?:", line | \()(\d+)', text)
     place = f" ({choose.__code__.co_filename}, line {at[1]})" if at else place_of(choose)
     causes = re.findall(
         r"(Unknown attribute '\w+'|Untyped global name '\w+'|NameError: .*|Cannot unify \S+ and \S+"

@@ -30,8 +30,8 @@ def test_a_blunder_is_graded_and_luck_is_set_apart_from_skill(tmp_path):
     deal = "KS QS JS TS 9S / AS 2S 5D 6D 7D | nap pass | KS 2S / QS AS / 5D 9S / JS 6D / TS 7D"
     lazy = "AS KS QS JS TS / 3S 4H 5H 6H 7H | 1 pass | AS 3S KS 4H QS 5H JS 6H TS 7H"
     result = reviewed(tmp_path, f"{deal}\n{lazy}")
-    graded = result.decisions.dropna(subset="grade").set_index("deal")
-    assert graded.loc[2, ["seat", "chosen", "best", "grade"]].tolist() == [1, "1", "5", "blunder"]
+    graded = result.decisions.dropna(subset="grade").set_index(["deal", "seat"])
+    assert graded.loc[(2, 1), ["chosen", "best", "grade"]].tolist() == ["1", "5", "blunder"]
     assert (graded.low > 0).all()
     assert result.seats.chips.tolist() == [-4, 4]
     assert (result.seats.skill + result.seats.luck).tolist() == pytest.approx([-4, 4])
@@ -58,7 +58,7 @@ def test_a_log_carries_its_own_rules(tmp_path):
         (GOOD.replace("9S 7C 4H", "AS 7C 4H"), "Trick 3: AS has already been played"),
         (GOOD.replace("QS JH", "AS JH"), "AS is in two hands"),
         (GOOD[:-6], "Trick 5 is cut off"),
-        (json.dumps(LOGGED)[:140], "cut off in trick 2"),
+        (json.dumps(LOGGED)[:140], "cut off in trick 3"),
         (json.dumps(LOGGED | {"chips": [9, -9]}), "give chips of [3, -3]"),
         (json.dumps(LOGGED | {"version": 2}), "newer version"),
         (json.dumps(LOGGED | {"rules": "club.toml"}), "Unknown rules"),

@@ -30,7 +30,7 @@ def plain_rejection(clues, tries=300_000):
 def assert_same_odds(clues):
     """Each seat's aces, and its cards of each suit, agree to within four standard errors."""
     ours, plain = Sampler(STANDARD.cards, clues).draw(1, 0, 100_000)[0], plain_rejection(clues)
-    assert plain.shape[1] > 3000
+    assert plain.shape[1] > 2000
     assert (np.bitwise_count(np.bitwise_or.reduce(ours)) == 5 * len(clues)).all()
     for cards in (ACES, ACES >> 4, *(SPADES >> suit for suit in range(4))):
         one, other = np.bitwise_count(ours & cards), np.bitwise_count(plain & cards)

@@ -16,6 +16,7 @@ from napoleon_sim.kernel.sampler import Clue
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.kernel.trials import Option
 from napoleon_sim.rules import PASS, Call
+from napoleon_sim.strategies.players.expert import expert
 
 
 class Verdict(NamedTuple):
@@ -67,9 +68,8 @@ class Advisor:
         if self.opponents.player.is_read and game.rules.contract(game.contract).target > 1:
             clues[game.declarer] = clues[game.declarer]._replace(long_suit=game.trumps)
         clues[seat] = Clue(hand)
-        cards = by_preference(game.legal)
-        if plays:
-            cards.sort()  # among equals, save the higher card
+        natural = expert(game.view())  # first, so that it is the one named among equals
+        cards = sorted(by_preference(game.legal), key=lambda card: card != natural)
         options = [Option(tuple(calls), plays=(*plays, card)) for card in cards]
         judge, notes = self.judge(calls, seat, clues, len(options))
         return self._verdict(judge.score(options), suits, notes, judge)

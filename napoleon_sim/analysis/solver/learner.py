@@ -23,7 +23,7 @@ class Learner:
 
     def __init__(self, setup: Setup, player: Player, prospects: Ints, groups: int) -> None:
         self.setup, self.player, self.prospects = setup, player, prospects
-        self.ledger = Ledger(setup, group_hands(setup.rules, prospects, groups))
+        self.ledger = Ledger(setup, group_hands(setup, prospects, groups))
         self.rounds = 0
         self.average = np.zeros_like(self.ledger.sums)
 

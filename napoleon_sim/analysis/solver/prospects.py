@@ -17,8 +17,8 @@ from napoleon_sim.kernel.tally import first_seat_tricks, tricks_by_class
 from napoleon_sim.rules import Rules
 
 _OFFSET = 1 << 42
-_DEFENCE_WEIGHT = 0.4
-_HOPELESS = -1.5
+_DEFENSIVE_TRICKS = (1, 2, 3)
+_HOPELESS = -3
 """A contract that loses more than this to each seat is never bid, so its chance doesn't matter."""
 
 
@@ -29,7 +29,7 @@ class Groups(NamedTuple):
 
 
 def prospects_of(setup: Setup, player: Player, deals: int) -> Ints:
-    """By hand class: the chance of making each contract, then of one and two tricks in defence."""
+    """By hand class: the chance of making each contract, then of 1, 2 and 3 tricks in defence."""
     rules, others = setup.rules, [0] * (setup.players - 2)
     table = setup.table([Entrant("", passing(rules, setup.players), player)])
 
@@ -44,7 +44,7 @@ def prospects_of(setup: Setup, player: Player, deals: int) -> Ints:
             played[bid.target, bid.trumps] = counted([call, 0, *others])
         made.append(played[bid.target, bid.trumps] @ [bid.is_made(n) for n in range(TRICK_COUNTS)])
     defending = counted([0, *others, rules.parse_bid(None)])
-    made += [defending[:, 1:].sum(axis=1), defending[:, 2:].sum(axis=1)]
+    made += [defending[:, tricks:].sum(axis=1) for tricks in _DEFENSIVE_TRICKS]
     # Every count is of the same deals, so each class was met equally often in all.
     return smoothed_chances(rules.cards, np.array(made).T, defending.sum(axis=1), setup.seed)
 
@@ -56,11 +56,14 @@ def stakes_of(rules: Rules, prospects: Ints) -> Ints:
     return stakes
 
 
-def group_hands(rules: Rules, prospects: Ints, most: int) -> Groups:
+def group_hands(setup: Setup, prospects: Ints, most: int) -> Groups:
     """Keep halving the group whose hands differ most in what they are worth."""
+    rules = setup.rules
     weights, stakes = classes_of(rules.cards).weights, stakes_of(rules, prospects)
     unit = np.median([max(bid.lose, 1) for bid in rules.ladder]) / 3
-    defence = prospects[:, -2:] * _DEFENCE_WEIGHT * (4 if rules.every_bidder else 1)
+    # Defence counts for most with no partners, or with an overcalled bid to play for.
+    matters = min(3, 3 / (setup.players - 1) ** 1.5 * (4 if rules.every_bidder else 1))
+    defence = prospects[:, -len(_DEFENSIVE_TRICKS) :] * matters
     points = np.hstack([(stakes / unit).clip(min=_HOPELESS), defence])
 
     def entry(members: Ints) -> tuple[float, int, Ints, Ints]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from napoleon_sim.cards import HAND_SIZE, Cards, count, each, lowest, nth
+from napoleon_sim.cards import HAND_SIZE, Cards, count, each, either, lowest, nth
 from napoleon_sim.game import View
 from napoleon_sim.kernel.lanes import LANES, Ints, Lanes
 from napoleon_sim.kernel.network import aligned, packed, packed_score, score
@@ -37,6 +37,8 @@ def shipped_weights() -> Ints:
 def expert(view: View) -> Cards:
     """A small network trained by self-play: strong at every contract, and fast."""
     others = survey(view)
+    if card := clincher(view):
+        return card
     if not is_at_stake(view, others):
         return greedy(view)
 
@@ -47,7 +49,27 @@ def expert(view: View) -> Cards:
     return max(each(distinct_cards(view)), key=worth)
 
 
+def clincher(view: View) -> Cards:
+    """The cheapest card that, played last to a trick, makes or defeats the only bid at stake.
+
+    A network gets this right nearly always. A rule gets it right always.
+    """
+    needed, is_declarer = view.target - view.declarer_tricks, view.seat == view.declarer
+    defeats = (view.winner == view.declarer) & (needed == HAND_SIZE - view.trick)
+    decides = (view.turn == view.players - 1) & (needed == 1 if is_declarer else defeats)
+    return lowest(view.legal & view.beating) if decides & (not view.every_bidder) else 0
+
+
 def expert_in_lanes(lanes: Lanes) -> None:
+    network_in_lanes(lanes)
+    now, asked = moment_of(lanes), lanes.asked
+    for lane in range(LANES if now.turn == now.players - 1 else 0):
+        view, card, choices = view_of(lanes, lane, now), lanes.card[lane], lanes.choices[lane]
+        sure = clincher(view) if asked >> view.seat - 1 & 1 else 0
+        lanes.card[lane], lanes.choices[lane] = either(sure, card), 0 if sure else choices
+
+
+def network_in_lanes(lanes: Lanes) -> None:
     describe(lanes)
     weights, waiting = lanes.memory, 0
     for lane in range(lanes.active):  # a list, so that the next loop has no branch to mispredict
