@@ -1,6 +1,6 @@
 """How strong are `expert` and `search`? The tables in docs/play.md come from here.
 
-    python analyses/play_strength.py [expert] [search]
+    python -m analyses.play_strength [expert] [search]
 
 It seats one lone player at a time. `nap compare` would also seat a field of `search`, which
 takes five times as long for the same margin.

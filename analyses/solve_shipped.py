@@ -1,6 +1,6 @@
 """Remake the `solved` bidders that ship in the package. Each file records its own command.
 
-python analyses/solve_shipped.py
+python -m analyses.solve_shipped
 """
 
 import napoleon_sim as nap

@@ -1,6 +1,6 @@
 """Train `expert` by self-play, and write its weights into the package.
 
-    python analyses/train_expert.py [--seed 1] [--rounds 1200]
+    python -m analyses.train_expert [--seed 1] [--rounds 1200]
 
 Each round deals at a table drawn at random. At every decision it finishes the deal once for each
 card, and teaches the network to order the cards by the chips that they brought. No card is chosen

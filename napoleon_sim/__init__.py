@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from napoleon_sim.analysis.solver.solve import solve
     from napoleon_sim.errors import Interrupted, NapError
     from napoleon_sim.game import View
+    from napoleon_sim.publish.report import report
     from napoleon_sim.strategies import Strategy
 
 # `list` is public too, but a star import mustn't hide the built-in of that name.
@@ -35,6 +36,7 @@ __all__ = [
     "exploit",
     "match",
     "odds",
+    "report",
     "review",
     "simulate",
     "solve",
@@ -55,6 +57,7 @@ _HOMES = {
     "review": "analysis.review.review",
     "exploit": "analysis.solver.exploit.exploit",
     "solve": "analysis.solver.solve.solve",
+    "report": "publish.report.report",
     "simulate": "analysis.simulate.simulate",
 }
 

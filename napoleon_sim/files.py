@@ -4,9 +4,11 @@ import codecs
 import io
 import os
 import shutil
+import signal
+import threading
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from napoleon_sim.errors import NapError
@@ -110,6 +112,26 @@ def replacing(path: PathLike) -> Iterator[Path]:
             temporary.replace(target)
         finally:
             temporary.unlink(missing_ok=True)
+
+
+def replace_together(files: Mapping[Path, bytes]) -> None:
+    """Write them all before any takes its place, so that a failure leaves the old set whole."""
+    with ExitStack() as renames:
+        for path, data in reversed(list(files.items())):
+            renames.enter_context(replacing(path)).write_bytes(data)
+        if threading.current_thread() is threading.main_thread():
+            # The renames take a moment, and the work is done by then: Ctrl-C can wait.
+            handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+            try:
+                renames.close()
+            finally:
+                signal.signal(signal.SIGINT, handler)
+
+
+def make_folder(path: PathLike) -> Path:
+    with _reporting_write_errors(path):
+        _resolved(path).mkdir(parents=True, exist_ok=True)
+    return Path(os.path.expanduser(path))
 
 
 def _resolved(path: PathLike) -> Path:

@@ -18,7 +18,7 @@ from napoleon_sim.strategies import StrategyLike, as_strategy, load_entrants
 from napoleon_sim.strategies.features import features_of
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from napoleon_sim.charts.style import Chart
 
 _AGREED = 0.8
 _HEADS = ("no ace", "A", "AK", "AKQ")
@@ -55,7 +55,7 @@ class BidChart(Result):
             f"* marks one made with under {_AGREED:.0%} of those hands."
         )
 
-    def _draw(self, title: str, caption: str) -> "Figure":
+    def _draw(self, title: str, caption: str) -> "Chart":
         from napoleon_sim.charts.results import calls_by_hand
 
         return calls_by_hand(title, caption, self._marked(), self._ladder)

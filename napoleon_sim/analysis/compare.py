@@ -23,12 +23,12 @@ from napoleon_sim.analysis.setup import (
 from napoleon_sim.errors import NapError
 from napoleon_sim.kernel.duels import DECLARING, DEFENDING, duels, pairs_of
 from napoleon_sim.kernel.runner import NOTHING, Total
-from napoleon_sim.kernel.table import Table
+from napoleon_sim.kernel.table import Entrant, Table
 from napoleon_sim.rules import spoken
 from napoleon_sim.strategies import StrategiesLike, as_strategies, load_entrants
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from napoleon_sim.charts.style import Chart
 
 MAX_STRATEGIES = 32
 _DEFAULT_DEALS, _FIRST_LOOK = 200_000, 2_000
@@ -93,7 +93,7 @@ class Comparison(Sampled):
     def _footer(self) -> str:
         return f"{self._setting()}; each deal is played from every seat. {self._sample()}"
 
-    def _draw(self, title: str, caption: str) -> "Figure":
+    def _draw(self, title: str, caption: str) -> "Chart":
         from napoleon_sim.charts.results import league
 
         count, pairs = len(self._order), self.pairs
@@ -122,14 +122,23 @@ def compare(
     most = deal_count(deals, _DEFAULT_DEALS if precision is None else MAX_DEALS)
     wanted = None if precision is None else chips_precision(precision)
     with setting_up(options) as setup:
-        table = setup.table(load_entrants(rivals, setup.rules, setup.players))
-        total, stop = NOTHING, most if wanted is None else min(most, _FIRST_LOOK)
-        while stop > total.deals and not setup.runner.interrupted:
-            total = setup.runner.total(partial(duels, table), stop, total, largest=1 << 14)
-            margin = max(estimate.margin for estimate in _estimates(setup, total))
-            if wanted is not None and margin > wanted:
-                stop = min(most, stats.deals_for(wanted, margin, total.deals))
-        return setup.finish(_summarise(setup, table, total))
+        entrants = load_entrants(rivals, setup.rules, setup.players)
+        return setup.finish(compare_entrants(setup, entrants, most, wanted))
+
+
+def compare_entrants(
+    setup: Setup, entrants: list[Entrant], most: int, precision: float | None = None
+) -> Comparison:
+    table = setup.table(entrants)
+    total, stop = NOTHING, most if precision is None else min(most, _FIRST_LOOK)
+    while stop > total.deals:
+        total = setup.runner.total(partial(duels, table), stop, total, largest=1 << 14)
+        margin = max(estimate.margin for estimate in _estimates(setup, total))
+        if setup.runner.interrupted:
+            break
+        if precision is not None and margin > precision:
+            stop = min(most, stats.deals_for(precision, margin, total.deals))
+    return _summarise(setup, table, total)
 
 
 def _moments(setup: Setup, total: Total) -> stats.Moments:

@@ -16,7 +16,7 @@ from napoleon_sim.kernel.double_dummy import lead_values
 from napoleon_sim.rules import spoken
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from napoleon_sim.charts.style import Chart
 
 
 @result
@@ -44,7 +44,7 @@ class DoubleDummy(Result):
             "Exact, with every card face up."
         )
 
-    def _draw(self, title: str, caption: str) -> "Figure":
+    def _draw(self, title: str, caption: str) -> "Chart":
         from napoleon_sim.charts.results import counts
 
         return counts(title, caption, self.leads.lead.map(pretty), self.leads.tricks)

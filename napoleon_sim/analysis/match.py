@@ -18,7 +18,7 @@ from napoleon_sim.kernel.table import Table
 from napoleon_sim.strategies import StrategiesLike, as_strategies
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from napoleon_sim.charts.style import Chart
 
 MAX_ROUNDS, MAX_CHIPS = 10_000, 10**9
 _FAN_MATCHES, _FAN_POINTS = 20_000, 40
@@ -61,7 +61,7 @@ class Match(Sampled):
         matches = display.plural(self.matches, "match", "matches")
         return f"{self._setting()}, {self.starting_chips:,} chips each. {matches}: {self._sample()}"
 
-    def _draw(self, title: str, caption: str) -> "Figure":
+    def _draw(self, title: str, caption: str) -> "Chart":
         from napoleon_sim.charts.results import fans
 
         names = self.entrants.strategy + self.entrants.wins.map(": wins {:.0%}".format)

@@ -19,7 +19,7 @@ from napoleon_sim.rules import PASS, spoken
 from napoleon_sim.strategies import PlayerLike, check_player, load_player
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from napoleon_sim.charts.style import Chart
 
 _DEFAULT_DEALS = 200_000
 
@@ -59,7 +59,7 @@ class Odds(Sampled):
             f"{self.opponents}. {self._sample(self.exact)}"
         )
 
-    def _draw(self, title: str, caption: str) -> "Figure":
+    def _draw(self, title: str, caption: str) -> "Chart":
         from napoleon_sim.charts.results import odds
 
         return odds(title, caption, self.tricks)

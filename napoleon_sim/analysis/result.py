@@ -12,7 +12,7 @@ from napoleon_sim.errors import NapError, printable
 from napoleon_sim.files import PathLike
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from napoleon_sim.charts.style import Chart
 
 Class = TypeVar("Class", bound=type)
 
@@ -45,7 +45,7 @@ class Result:
         ]
         return csv_text(frame.assign(**{k: getattr(self, k) for k in about if hasattr(self, k)}))
 
-    def plot(self, path: PathLike | None = None) -> "Figure":
+    def plot(self, path: PathLike | None = None) -> "Chart":
         """The result as a matplotlib figure, saved too if a path is given."""
         from napoleon_sim.charts.style import save
 
@@ -65,7 +65,7 @@ class Result:
         """What was assumed."""
         raise NotImplementedError
 
-    def _draw(self, title: str, caption: str) -> "Figure":
+    def _draw(self, title: str, caption: str) -> "Chart":
         raise NapError("This result has no chart: leave out the plot.")
 
     def _blocks(self) -> list[str | pd.DataFrame]:

@@ -24,7 +24,7 @@ from napoleon_sim.rules import MAX_PLAYERS, PASS, Rules, spoken
 from napoleon_sim.strategies import PlayerLike, StrategyLike
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from napoleon_sim.charts.style import Chart
 
 PRECISION = 0.15
 GRADES = {"blunder": 3.0, "error": 1.0, "doubtful": 0.2}
@@ -83,7 +83,7 @@ class Review(Sampled):
             f"For each decision, up to {self._sample()}"
         )
 
-    def _draw(self, title: str, caption: str) -> "Figure":
+    def _draw(self, title: str, caption: str) -> "Chart":
         from napoleon_sim.charts.results import skill_and_luck
 
         return skill_and_luck(title, caption, self.seats)

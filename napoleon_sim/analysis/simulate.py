@@ -19,14 +19,13 @@ from napoleon_sim.analysis.setup import (
 from napoleon_sim.errors import NapError
 from napoleon_sim.files import PathLike, check_writable
 from napoleon_sim.kernel.lanes import TRICK_COUNTS, Ints
-from napoleon_sim.kernel.runner import Total
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.kernel.tally import tally
 from napoleon_sim.rules import PASS, spoken
 from napoleon_sim.strategies import StrategiesLike, Strategy, as_strategies, load_entrants
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from napoleon_sim.charts.style import Chart
 
 
 @result
@@ -61,7 +60,7 @@ class Simulation(Sampled):
     def _footer(self) -> str:
         return f"{self._setting()}. {self._sample()}"
 
-    def _draw(self, title: str, caption: str) -> "Figure":
+    def _draw(self, title: str, caption: str) -> "Chart":
         from napoleon_sim.charts.results import simulation
 
         return simulation(title, caption, self.seats, self.contracts)
@@ -97,8 +96,7 @@ def simulate(
         check_writable(log)
     with setting_up(options, implied_players(seated)) as setup:
         table = seat(seated, setup)
-        total = setup.runner.total(partial(tally, table), count)
-        answer = setup.finish(_summarise(setup, table, total))
+        answer = setup.finish(simulate_table(setup, table, count))
         if log is not None:
             write_log(log, table, count, setup.runner)
         return answer
@@ -119,7 +117,8 @@ def seat(strategies: list[Strategy], setup: Setup) -> Table:
     return setup.table(entrants * (setup.players // len(entrants)))
 
 
-def _summarise(setup: Setup, table: Table, total: Total) -> Simulation:
+def simulate_table(setup: Setup, table: Table, deals: int) -> Simulation:
+    total = setup.runner.total(partial(tally, table), deals)
     declared, settled = total.sums["declared"], total.sums["settled"]
     seats = [
         {"seat": seat + 1, "strategy": entrant.name}

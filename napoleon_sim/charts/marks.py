@@ -24,7 +24,7 @@ from napoleon_sim.errors import printable
 def label(text: object) -> str:
     """Short enough for an axis, however long a user's name for something is."""
     shown = printable(text)
-    return textwrap.fill(shown if len(shown) <= 48 else f"{shown[:22]}…{shown[-25:]}", 26)
+    return textwrap.fill(shown if len(shown) <= 48 else f"{shown[:22]}…{shown[-25:]}", 32)
 
 
 def _errors(frame: pd.DataFrame, value: str) -> np.ndarray:

@@ -1,7 +1,7 @@
 """Each command's own arguments. It passes them to the function of the same name."""
 
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
@@ -16,6 +16,9 @@ from napoleon_sim.cli.options import (
     option,
     with_options,
 )
+
+if TYPE_CHECKING:
+    from napoleon_sim.analysis.setup import Options
 
 app = typer.Typer(
     help='An analyser for the card game Napoleon. Try: nap advise "AS KS 9S 4H 2D"',
@@ -38,9 +41,9 @@ Opponents = Annotated[Text, option("STRATEGY", "How the others bid and play.")]
 
 
 def command(
-    shared: tuple[str, ...] = ALL_SHARED, name: str | None = None
+    shared: tuple[str, ...] = ALL_SHARED, name: str | None = None, has_result: bool = True
 ) -> Callable[[Callable[..., Any]], object]:
-    return lambda function: app.command(name)(with_options(function, shared))
+    return lambda function: app.command(name)(with_options(function, shared, has_result))
 
 
 @command()
@@ -164,6 +167,33 @@ def solve(
 ) -> Any:
     """What is the equilibrium way to bid?"""
     return nap.solve(out, **_named(locals(), "out"))
+
+
+@command(tuple(name for name in ALL_SHARED if name != "plot"))
+def report(
+    out: Annotated[Text, option("DIR", "The folder to write. Default nap-report.")] = None,
+    quick: Annotated[bool, typer.Option("--quick", help="Far fewer deals.")] = False,
+    **options: Any,
+) -> Any:
+    """Write the probability report: a crib, the odds, the leads and the league."""
+    return nap.report(out, quick=quick, **options)
+
+
+@command(RULE_FLAGS, has_result=False)
+def serve(
+    port: Annotated[Text, option("N", "Default 8052; 0 picks a free one.")] = None,
+    opponents: Annotated[
+        list[str] | None, option("STRATEGY", "A strategy of your own to offer. May be repeated.")
+    ] = None,
+    **options: Any,
+) -> None:
+    """Start the web page, on this machine only."""
+    from napoleon_sim.web import server
+
+    def ready(address: str) -> None:
+        print(f"Nap is at {address} (Ctrl-C stops it)", flush=True)
+
+    server.serve(port, opponents or [], cast("Options", options), ready)
 
 
 @command((), name="list")

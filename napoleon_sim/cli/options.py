@@ -48,7 +48,9 @@ ALL_SHARED = tuple(_SHARED)
 RULE_FLAGS = ("rules", "settle", "min_bid", "pack", "all_pass")
 
 
-def with_options(command: Callable[..., Any], shared: tuple[str, ...]) -> Callable[..., None]:
+def with_options(
+    command: Callable[..., Any], shared: tuple[str, ...], has_result: bool
+) -> Callable[..., None]:
     """Add the shared options to a command, and show the result that it returns."""
 
     @wraps(command)
@@ -65,7 +67,8 @@ def with_options(command: Callable[..., Any], shared: tuple[str, ...]) -> Callab
             warn("Stopped early: these figures are partial.")
             show(stopped.result, format)
             raise
-        show(result, format)
+        if has_result:
+            show(result, format)
         if plot is not None:
             result.plot(plot)
         for error in getattr(result, "errors", ()):
@@ -80,7 +83,7 @@ def with_options(command: Callable[..., Any], shared: tuple[str, ...]) -> Callab
     parameters = [*inspect.signature(command).parameters.values()][:-1]  # all but **options
     parameters += [keyword(name, Annotated[Text, _SHARED[name]], None) for name in shared]
     how = Annotated[Format, typer.Option(help="How to print the result.", case_sensitive=False)]
-    parameters.append(keyword("format", how, Format.table))
+    parameters += [keyword("format", how, Format.table)] * has_result
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {each.name: each.annotation for each in parameters}
     return run

@@ -7,7 +7,7 @@ import numpy as np
 from numba import int64
 
 from napoleon_sim.cards import HAND_SIZE, Cards
-from napoleon_sim.kernel.auction import auction
+from napoleon_sim.kernel.auction import announce, auction, open_auction
 from napoleon_sim.kernel.bidders import Bidding
 from napoleon_sim.kernel.classes import classes_of, hand_key
 from napoleon_sim.kernel.deal import deal
@@ -16,7 +16,7 @@ from napoleon_sim.kernel.lanes import CALLS, LANES, TRICK_COUNTS, Ints, Lanes, n
 from napoleon_sim.kernel.runner import Sums
 from napoleon_sim.kernel.settle import outcome, settle
 from napoleon_sim.kernel.table import NO_CALLS, Table
-from napoleon_sim.kernel.tricks import choose_cards, lay_cards, play, start_play
+from napoleon_sim.kernel.tricks import choose_cards, finish_play, lay_cards, play, start_play
 from napoleon_sim.rules import Call
 
 
@@ -130,3 +130,33 @@ def _first_seat_tricks(
         keys, tricks = found[0, done:], found[1, done:]
         for lane in range(lanes.active):
             keys[lane], tricks[lane] = hand_key(lanes.hands[0, lane]), unpack(lanes.tricks[lane], 0)
+
+
+def declarers_chips(table: Table, deals: Record, leads: Ints) -> Ints:
+    """What each recorded deal's declarer wins with another opening lead."""
+    chips = np.zeros(len(leads), np.int32)
+    with table.lanes() as lanes:
+        _declarers_chips(lanes, deals.hands, deals.calls, leads, chips)
+    return chips
+
+
+@kernel
+def _declarers_chips(lanes: Lanes, hands: Ints, calls: Ints, leads: Ints, chips: Ints) -> None:
+    for done in range(0, len(leads), LANES):
+        number_lanes(lanes, done, len(leads) - done, 1)
+        open_auction(lanes)
+        for seat in range(lanes.players):
+            for lane in range(lanes.active):
+                lanes.hands[seat, lane], lanes.call[lane] = (
+                    hands[done + lane, seat],
+                    calls[done + lane, seat],
+                )
+            announce(lanes, seat)
+        start_play(lanes)
+        for lane in range(lanes.active):
+            lanes.card[lane] = leads[done + lane]
+        lay_cards(lanes)
+        finish_play(lanes)
+        settle(lanes)
+        for lane in range(lanes.active):
+            chips[done + lane] = lanes.chips[lanes.declarer[lane], lane]

@@ -3,14 +3,13 @@
 import math
 import re
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from napoleon_sim.errors import NapError, quoted, unknown
 from napoleon_sim.files import PathLike, named
-from napoleon_sim.kernel.lanes import Ints
 from napoleon_sim.rules import call_name
 from napoleon_sim.sheets import Row, heading, read_sheets
 from napoleon_sim.strategies.tabulate import Auction
@@ -21,43 +20,56 @@ _COMMENTS = ("note", "notes", "comment", "comments")
 _RANKS = {"t": 10, "j": 11, "q": 12, "k": 13, "a": 14}
 
 
-class _Limit(NamedTuple):
+class Limit(NamedTuple):
     column: str
     is_most: bool
     value: float
 
-    def allows(self, actual: Ints | int) -> Ints | bool:
+    def allows(self, actual: Any) -> Any:
         return actual <= self.value if self.is_most else actual >= self.value
+
+
+class Rule(NamedTuple):
+    bid: str
+    to_beat: str
+    """The one highest call so far at which it applies, or empty for any."""
+    limits: list[Limit]
 
 
 @dataclass(frozen=True)
 class Chart:
     """A bidder: the highest legal bid with a row that fits the hand."""
 
-    rows: list[tuple[str, list[_Limit]]]
+    rules: list[Rule]
 
-    def __call__(self, hands: pd.DataFrame, auction: Auction) -> Ints:
+    def __call__(self, hands: pd.DataFrame, auction: Auction) -> Any:
         calls, legal = auction.rules.calls, auction.legal
-        columns = {column: values.to_numpy() for column, values in hands.items()}
         wishes = np.zeros(len(hands), np.uint8)
-        for bid, limits in self.rows:
+        for bid, to_beat, limits in self.rules:
             of_auction = [limit for limit in limits if limit.column in _OF_AUCTION]
-            if bid in legal and all(at.allows(getattr(auction, at.column)) for at in of_auction):
+            applies = bid in legal and (not to_beat or to_beat == auction.to_beat)
+            if applies and all(at.allows(getattr(auction, at.column)) for at in of_auction):
                 fits = np.ones(len(hands), bool)
                 for limit in set(limits) - set(of_auction):
-                    fits &= limit.allows(columns[limit.column])
+                    fits &= limit.allows(hands[limit.column].to_numpy())
                 wishes = np.maximum(wishes, fits * np.uint8(calls.index(bid)))
-        return pd.Categorical.from_codes(wishes, calls)  # type: ignore[no-any-return]
+        return pd.Categorical.from_codes(wishes, calls)
+
+
+def chart_of(frame: pd.DataFrame) -> Chart:
+    """The chart that this frame would be, saved as CSV."""
+    cells = frame.astype(object).where(frame.notna(), "").astype(str)
+    return Chart([_read_row(list(frame.columns), list(row)) for row in cells.values])
 
 
 def read_chart(path: PathLike, features: list[str]) -> Chart:
     plain = [*features, *_OF_AUCTION]
-    known = ["bid", *plain, *(f"max_{column}" for column in plain), *_COMMENTS]
+    known = ["bid", "to_beat", *plain, *(f"max_{column}" for column in plain), *_COMMENTS]
     header, rows = _find_header(path, known)
     columns = [_spelt(cell, known) for cell in header.cells]
     for column, cell in zip(columns, header.cells, strict=True):
         if column and column not in known:
-            raise NapError(f"{named(path)}: {unknown('column', cell, ['bid', *plain])}")
+            raise NapError(f"{named(path)}: {unknown('column', cell, known)}")
         if column and columns.count(column) > 1:
             raise NapError(f"{named(path)} has the column {column} twice: keep one.")
     if not 0 < len(rows) <= MAX_RULES:
@@ -91,20 +103,22 @@ def _find_header(path: PathLike, known: list[str]) -> tuple[Row, list[Row]]:
     return max(found, key=lambda candidate: candidate[0])[1:]
 
 
-def _read_row(columns: list[str], cells: list[str]) -> tuple[str, list[_Limit]]:
-    bid, limits = "", []
+def _read_row(columns: list[str], cells: list[str]) -> Rule:
+    bid, to_beat, limits = "", "", []
     for index, cell in enumerate(cells):
         column = columns[index] if index < len(columns) else ""
         if column == "bid":
             bid = cell
+        elif column == "to_beat":
+            to_beat = cell and call_name(cell)
         elif cell and not column and index > 0:  # a first column with no heading numbers the rows
             raise NapError(f"{quoted(cell)} is in a column with no heading: name it or clear it.")
         elif cell not in ("", "-") and column and column not in _COMMENTS:
             feature = column.removeprefix("max_")
-            limits.append(_Limit(feature, feature != column, _number(cell, feature)))
+            limits.append(Limit(feature, feature != column, _number(cell, feature)))
     if not bid:
         raise NapError("it has no bid: give one, or clear the row.")
-    return call_name(bid), limits
+    return Rule(call_name(bid), to_beat, limits)
 
 
 def _number(cell: str, feature: str) -> float:

@@ -9,6 +9,9 @@ from napoleon_sim.cards import ACES, CLUBS, HAND_SIZE, SPADES, Cards
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.lanes import Ints
 
+TRUMP_COUNT = dict(zip(range(14, 1, -1), (9, 8, 7, 6, 6, 5, 5, 5, 5, 5, 5, 5, 5), strict=True))
+SIDE_COUNT = {14: 5, 13: 3, 12: 2, 11: 1, 10: 1}
+"""What each rank adds to `strength`, the point count of the report's crib."""
 _ACE = 14
 
 
@@ -36,8 +39,13 @@ def features_of(pack: Cards) -> pd.DataFrame:
         "suits": sum(hands & CLUBS << suit != 0 for suit in range(4)),
         "high_card": np.maximum(trumps[0], side[0]),
         "points": (trumps + side).sum(axis=0),
+        "strength": (_values(TRUMP_COUNT)[trumps] + _values(SIDE_COUNT)[side]).sum(axis=0),
     }
     return pd.DataFrame({name: np.asarray(values, np.int64) for name, values in columns.items()})
+
+
+def _values(by_rank: dict[int, int]) -> Ints:
+    return np.array([by_rank.get(rank, 0) for rank in range(_ACE + 1)], np.int8)
 
 
 def ranks_of(cards: Ints) -> Ints:

@@ -40,6 +40,11 @@ class Auction:
         return tuple(self.rules.calls[call] for call in self.rules.legal_calls(self._calls))
 
     @property
+    def to_beat(self) -> str:
+        self._read.add("to_beat")
+        return self.rules.calls[max(self._calls, default=PASS)]
+
+    @property
     def high_bid(self) -> int:
         self._read.add("high_bid")
         beaten = self.rules.ladder[: max(self._calls, default=PASS)]
@@ -134,6 +139,9 @@ def _as_calls(wished: Any, index: pd.Index, rules: Rules) -> Ints:
     """The call for each hand. A bid that these rules don't have is a pass."""
     if isinstance(wished, pd.Series) and wished.index.sort_values().equals(index):
         wished = wished.sort_index()
+    if isinstance(wished, pd.Categorical) and len(wished) == len(index) and wished.notna().all():
+        distinct_calls = _as_calls(wished.categories, pd.RangeIndex(len(wished.categories)), rules)
+        return np.asarray(distinct_calls.take(wished.codes))
     cure = "return 0 to 5, or a call's name, for each hand."
     try:
         values = np.asarray(wished)

@@ -19,7 +19,7 @@ from napoleon_sim.rules import Call, Rules, spoken
 from napoleon_sim.strategies import load_bidder
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from napoleon_sim.charts.style import Chart
 
 _STYLES = ("cautious", "bold")
 
@@ -82,7 +82,7 @@ class Advice(SeatAdvice):
         }
         return [self.reasons, display.table(columns), self.notes]
 
-    def _draw(self, title: str, caption: str) -> "Figure":
+    def _draw(self, title: str, caption: str) -> "Chart":
         from napoleon_sim.charts.results import advice
 
         return advice(f"{pretty(self.hand)}: {title}", caption, self.options, self.tricks)

@@ -14,7 +14,7 @@ from napoleon_sim.cards import Cards, names, pretty
 from napoleon_sim.rules import Call
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from napoleon_sim.charts.style import Chart
 
 
 @result
@@ -41,7 +41,7 @@ class CardAdvice(SeatAdvice):
         )
         return [close, display.table(columns), self.notes]
 
-    def _draw(self, title: str, caption: str) -> "Figure":
+    def _draw(self, title: str, caption: str) -> "Chart":
         from napoleon_sim.charts.results import ranked
 
         cards = self.options.card.map(pretty)

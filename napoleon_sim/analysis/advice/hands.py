@@ -18,7 +18,7 @@ from napoleon_sim.rules import Call, Rules, spoken
 from napoleon_sim.sheets import Row, heading, read_sheets
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from napoleon_sim.charts.style import Chart
 
 _CARD_COLUMN = re.compile(r"hands?|cards|c(ard)?_?[1-5]")
 _MOST_DRAWN = 40
@@ -46,7 +46,7 @@ class HandsAdvice(SeatAdvice):
         }
         return [display.table(columns), self.notes]
 
-    def _draw(self, title: str, caption: str) -> "Figure":
+    def _draw(self, title: str, caption: str) -> "Chart":
         from napoleon_sim.charts.results import ranked
 
         hands = self.hands[:_MOST_DRAWN]

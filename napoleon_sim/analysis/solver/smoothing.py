@@ -13,6 +13,12 @@ from napoleon_sim.kernel.lanes import Ints
 from napoleon_sim.strategies.features import features_of
 
 _HIDDEN, _STEPS, _BATCH, _RATE = (64, 48), 5000, 384, 0.006
+_FEATURES = [
+    *("trumps", "top_trumps", "sure_tricks", "trump_high", "trump_second", "trump_third"),
+    *("aces", "kings", "side_aces", "side_kings", "side_high", "side_second"),
+    *("suits", "high_card", "points"),
+]
+"""Named, so that a new feature doesn't change what a seed solves to."""
 
 
 def smoothed_chances(pack: Cards, hits: Ints, tries: Ints, seed: int) -> Ints:
@@ -45,7 +51,7 @@ def _inputs(pack: Cards) -> Ints:
     hands = classes_of(pack).hands
     held = np.unpackbits(hands.astype("<i8").view(np.uint8).reshape(-1, 8), 1, 52, "little")
     at_least = held.reshape(-1, 13, 4)[:, ::-1].cumsum(axis=1, dtype=np.float32).reshape(-1, 52)
-    inputs = np.hstack([at_least, features_of(pack).to_numpy(np.float32)])
+    inputs = np.hstack([at_least, features_of(pack)[_FEATURES].to_numpy(np.float32)])
     inputs -= inputs.mean(axis=0)
     inputs /= inputs.std(axis=0).clip(min=0.5)
     return inputs

@@ -29,7 +29,7 @@ from napoleon_sim.strategies import PlayerLike, load_player
 from napoleon_sim.strategies.solved_file import Solved, read_solved, shelve, write_solved
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from napoleon_sim.charts.style import Chart
 
 DEFAULT_TARGET, DEFAULT_GROUPS, MAX_GROUPS = 0.002, 1000, 2000
 _DEFAULT_DEALS, _SECONDS_BETWEEN_SAVES = 20_000_000, 3
@@ -68,7 +68,7 @@ class Solution(Sampled):
     def _footer(self) -> str:
         return f"{self._setting()}, {self.play} play. {self._sample()}"
 
-    def _draw(self, title: str, caption: str) -> "Figure":
+    def _draw(self, title: str, caption: str) -> "Chart":
         from napoleon_sim.charts.results import convergence
 
         return convergence(title, caption, self.convergence, self.target)

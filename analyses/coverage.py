@@ -1,0 +1,29 @@
+"""Do `advise`'s intervals cover the exact two-player values 19 times in 20?"""
+
+import napoleon_sim as nap
+from napoleon_sim.analysis.stats import rate
+
+HANDS = ("KS QS 7S 5H 3D", "QS 9S QH TH JD", "AS 4S KH 8D 6C", "TS 8S 6S 3S AH")
+HOW = {"players": 2, "opponents": "counter+greedy", "play": "greedy"}
+
+
+def main(seeds: int = 150) -> None:
+    best, others = [], []
+    for hand in HANDS:
+        exact = nap.advise(hand, **HOW).options.set_index("call")
+        uncertain = exact[exact.makes.between(0.02, 0.98)].index
+        for seed in range(seeds):
+            found = nap.advise(hand, precision=0.05, seed=seed, **HOW).options.set_index("call")
+            covers = (found.low <= exact.chips) & (exact.chips <= found.high)
+            best.append(covers[exact.chips.idxmax()])
+            others += covers[uncertain].tolist()
+    for name, covered in (("the best call", best), ("every uncertain bid", others)):
+        print(
+            name,
+            "{:.1%} ({:.1%} to {:.1%})".format(*rate(sum(covered), len(covered))),
+            len(covered),
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,29 @@
+"""What every study shares: the house style of chart, and saving into reports/."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from napoleon_sim.analysis.display import csv_text
+from napoleon_sim.charts.results import ranked
+from napoleon_sim.charts.style import Chart, save
+from napoleon_sim.charts.survey import curves, grid
+from napoleon_sim.files import replace_together
+
+__all__ = ["REPORTS", "SEED", "curves", "grid", "publish", "ranked"]
+
+REPORTS = Path(__file__).parents[1] / "reports"
+SEED = 1
+
+
+def publish(name: str, heading: str, text: str, data: pd.DataFrame, chart: Chart | None) -> str:
+    """Write a study's table and chart, and return its section of the index."""
+    folder = REPORTS / "studies"
+    folder.mkdir(parents=True, exist_ok=True)
+    replace_together({folder / f"{name}.csv": csv_text(data.round(6)).encode()})
+    parts = [f"## {heading}", text]
+    if chart is not None:
+        save(chart, folder / f"{name}.png")
+        parts.append(f"![{' '.join(chart.get_suptitle().split())}](studies/{name}.png)")
+    parts.append(f"[Data](studies/{name}.csv), from [analyses/{name}.py](../analyses/{name}.py).")
+    return "\n\n".join(parts)

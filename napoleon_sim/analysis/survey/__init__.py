@@ -1,0 +1,1 @@
+"""Questions about the game as a whole, which the report answers."""

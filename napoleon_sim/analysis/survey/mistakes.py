@@ -1,0 +1,104 @@
+"""What the usual mistakes cost, in the auction and with the opening lead."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from napoleon_sim.analysis import stats
+from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.analysis.solver.ledger import LARGEST_BATCH
+from napoleon_sim.cards import CLUBS
+from napoleon_sim.kernel.bidders import auction_tree
+from napoleon_sim.kernel.deviations import deviations
+from napoleon_sim.kernel.lanes import Ints
+from napoleon_sim.kernel.runner import Sums
+from napoleon_sim.kernel.table import Entrant, Table
+from napoleon_sim.kernel.tally import Record, declarers_chips, record
+
+LEADS = ("Top trump", "Second trump", "Lowest trump", "Best side card")
+CALLS = (
+    "Bidding one step too high",
+    "Bidding one step too low",
+    "Passing a hand worth a bid",
+    "Overcalling with a hand to pass",
+)
+
+
+def lead_costs(setup: Setup, field: Entrant, deals: int) -> pd.DataFrame:
+    """By contract, what a declarer gives up by each habit, against the lead that its player picks.
+
+    "Trumps" are the hand's best suit. Leading a side card makes that suit trumps instead.
+    """
+    total = _total(setup, partial(_lead_sums, setup.table([field])), deals)
+    return pd.DataFrame(
+        {"bid": bid.name, "lead": lead, "contracts": count} | _mean(setup, count, *sums)
+        for call, bid in enumerate(setup.rules.ladder, start=1)
+        for lead, (count, *sums) in zip(LEADS, total[:, :, call], strict=True)
+        if count > 1
+    )
+
+
+def call_costs(setup: Setup, field: Entrant, deals: int) -> pd.DataFrame:
+    """What each slip in the auction costs, each time that it is made."""
+    total = _total(setup, partial(_call_sums, setup.table([field])), deals)
+    return pd.DataFrame(
+        {"mistake": mistake, "turns": count} | _mean(setup, count, *sums)
+        for mistake, (count, *sums) in zip(CALLS, total, strict=True)
+        if count > 1
+    )
+
+
+def _total(setup: Setup, job: "partial[Sums]", deals: int) -> Ints:
+    total = setup.runner.total(job, deals, largest=LARGEST_BATCH)
+    if setup.runner.interrupted:
+        raise KeyboardInterrupt
+    return total.sums["costs"]
+
+
+def _mean(setup: Setup, count: int, total: int, squares: int) -> dict[str, float]:
+    return stats.mean(total, squares, count, 2 * setup.most_chips).named("cost")
+
+
+def _lead_sums(table: Table, first: int, count: int) -> Sums:
+    played = record(table, first, count)
+    deals = Record(*(column[played.calls.any(axis=1)] for column in played))
+    seats, contracts = deals.calls.argmax(axis=1), deals.calls.max(axis=1)
+    hands, usual = (column[np.arange(len(seats)), seats] for column in (deals.hands, deals.chips))
+    suits = np.array([hands >> suit & CLUBS for suit in range(4)])
+    best = (np.bitwise_count(suits).astype(np.int64) << 56 | suits).argmax(axis=0)
+    trumps = hands & CLUBS << best
+    top = _highest(trumps)
+    leads = (top, _highest(trumps ^ top), trumps & -trumps, _highest(hands ^ trumps))
+    sums = []
+    for cards in leads:
+        costs = usual - declarers_chips(table, deals, np.where(cards, cards, top))
+        terms = ((cards != 0) * costs**power for power in range(3))
+        sums.append([np.bincount(contracts, term, len(table.rules.calls)) for term in terms])
+    return {"costs": np.array(sums).astype(np.int64)}
+
+
+def _highest(cards: Ints) -> Ints:
+    highest: Ints = np.int64(1) << np.frexp(cards)[1] >> 1
+    return highest
+
+
+def _call_sums(table: Table, first: int, count: int) -> Sums:
+    """One turn from each deal, so that the samples are independent."""
+    turns, deals = deviations(table, 0, first, count), np.arange(count)
+    rows = (first + deals) % table.players
+    usual, chips = turns.calls[rows, deals].astype(int), turns.chips[:, rows, deals].astype(int)
+    legal = auction_tree(table.rules, table.players).legal[turns.nodes[rows, deals]]
+    legal = np.pad(legal, ((0, 0), (0, 1)))
+    slips = (
+        (usual + 1, usual > 0),
+        (usual - 1, usual > 1),
+        (0 * usual, usual > 0),
+        (1 + legal[:, 1:].argmax(axis=1), (usual == 0) & ~legal[:, 1]),
+    )
+    sums = []
+    for calls, applies in slips:
+        made = deals[applies & legal[deals, calls]]
+        costs = chips[usual[made], made] - chips[calls[made], made]
+        sums.append([len(costs), costs.sum(), (costs**2).sum()])
+    return {"costs": np.array(sums, np.int64)}

@@ -1,0 +1,1 @@
+"""The probability report: its figures, its page and its folder."""

@@ -1,0 +1,127 @@
+"""The routes."""
+
+import threading
+from pathlib import Path
+from typing import Annotated, Any
+
+from fastapi import FastAPI, Query, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from pydantic import BaseModel, ConfigDict, Field
+from starlette.exceptions import HTTPException
+
+from napoleon_sim.analysis.advice import advise
+from napoleon_sim.analysis.practice import Practice
+from napoleon_sim.analysis.result import Result
+from napoleon_sim.analysis.setup import whole
+from napoleon_sim.errors import NapError
+from napoleon_sim.web.guard import Guard, refusal
+from napoleon_sim.web.matches import Matches
+from napoleon_sim.web.menu import Menu
+
+MAX_DEALS, MAX_ROUNDS, MAX_CHIPS = 200_000, 100, 1_000_000
+_THINKING_AT_ONCE = 2
+"""Each answer uses every core already, so more would only use memory."""
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    players: int = 4
+    rules: str | None = None
+    settle: str | None = None
+
+
+class Question(Table):
+    hand: str
+    bids: str = ""
+    opponents: str | None = None
+    play: str | None = None
+    deals: str | None = None
+    seed: int | None = None
+
+
+class NewMatch(Table):
+    rounds: int = Field(8, ge=1, le=MAX_ROUNDS)
+    chips: int = Field(100, ge=1, le=MAX_CHIPS)
+
+
+class Move(BaseModel):
+    move: str
+
+
+def _worded(result: Result) -> dict[str, Any]:
+    return result.to_dict() | {"headline": result._headline(), "footer": result._footer()}
+
+
+def create_app(menu: Menu) -> FastAPI:
+    app = FastAPI(title="Nap", openapi_url=None)
+    matches, thinking = Matches(), threading.Semaphore(_THINKING_AT_ONCE)
+
+    @app.get("/api/menu")
+    def describe() -> dict[str, Any]:
+        return menu.describe()
+
+    @app.get("/api/advice")
+    def advice(asked: Annotated[Question, Query()]) -> dict[str, Any]:
+        question: dict[str, Any] = {
+            "rules": menu.rules(asked.rules, settle=asked.settle),
+            "opponents": menu.strategy(asked.opponents),
+            "play": menu.player(asked.play),
+            "deals": whole(asked.deals, "deals", 0, 1, MAX_DEALS) or None,
+        }
+        question |= {"bids": asked.bids, "players": asked.players, "seed": asked.seed}
+        with thinking:
+            return _worded(advise(asked.hand, **question))
+
+    @app.post("/api/matches", status_code=201)
+    def start(asked: NewMatch) -> dict[str, Any]:
+        rules = menu.rules(asked.rules, settle=asked.settle)
+        practice = Practice(rules, asked.players, asked.rounds, asked.chips)
+        return {"id": matches.add(practice)} | practice.state()
+
+    @app.get("/api/matches/{key}")
+    def state(key: str) -> dict[str, Any]:
+        with matches.using(key) as practice:
+            return {"id": key} | practice.state()
+
+    @app.delete("/api/matches/{key}", status_code=204)
+    def leave(key: str) -> None:
+        matches.drop(key)
+
+    @app.post("/api/matches/{key}/moves")
+    def move(key: str, asked: Move) -> dict[str, Any]:
+        with matches.using(key) as practice:
+            practice.move(asked.move)
+            return {"id": key} | practice.state()
+
+    @app.get("/api/matches/{key}/hint")
+    def hint(key: str) -> dict[str, Any]:
+        with matches.using(key) as practice, thinking:
+            return _worded(practice.hint())
+
+    @app.get("/api/matches/{key}/coach")
+    def coach(key: str) -> dict[str, Any]:
+        with matches.using(key) as practice, thinking:
+            return practice.coach()
+
+    @app.get("/api/matches/{key}/log")
+    def log(key: str) -> Response:
+        with matches.using(key) as practice:
+            saved_as = {"Content-Disposition": 'attachment; filename="nap-match.jsonl"'}
+            return Response(practice.log(), headers=saved_as, media_type="application/x-ndjson")
+
+    for kind in (NapError, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, _refuse)
+    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    app.add_middleware(Guard)
+    return app
+
+
+def _refuse(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return refusal(error.status_code, error.detail)
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        return refusal(400, f"{first['loc'][-1]}: {first['msg']}.")
+    return refusal(400, str(error))

@@ -1,0 +1,75 @@
+"""What every request must pass before it reaches a route."""
+
+import asyncio
+from typing import Any
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+MAX_REQUEST_BYTES, MAX_IN_FLIGHT, SECONDS_FOR_A_BODY = 4096, 32, 5
+_HOSTS = ("127.0.0.1", "localhost")
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-cache",
+}
+
+
+def refusal(status: int, message: str) -> JSONResponse:
+    return JSONResponse({"error": message}, status)
+
+
+class Guard:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app, self._in_flight = app, 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        if refused := self._refusal(scope):
+            return await refused(scope, receive, send_with_headers)
+        self._in_flight += 1
+        try:
+            await self._app(scope, _impatient(receive), send_with_headers)
+        finally:
+            self._in_flight -= 1
+        return None
+
+    def _refusal(self, scope: Scope) -> JSONResponse | None:
+        headers = Headers(scope=scope)
+        host, is_api = headers.get("host", ""), scope["path"].startswith("/api/")
+        name, _, port = host.partition(":")
+        if name.lower() not in _HOSTS or not (port or "80").isdigit():
+            return refusal(403, "This server answers only as 127.0.0.1 or localhost.")
+        is_foreign = headers.get("origin", f"http://{host}") != f"http://{host}"
+        if is_foreign or (is_api and headers.get("sec-fetch-site") in ("cross-site", "same-site")):
+            return refusal(403, "This server answers only its own page.")
+        if "transfer-encoding" in headers:
+            return refusal(411, "Give the request a Content-Length.")
+        size = (
+            int(headers.get("content-length", 0)) + len(scope["query_string"]) + len(scope["path"])
+        )
+        if size > MAX_REQUEST_BYTES:
+            return refusal(413, f"A request may hold {MAX_REQUEST_BYTES} bytes: send less.")
+        if is_api and self._in_flight >= MAX_IN_FLIGHT:
+            return refusal(429, f"{MAX_IN_FLIGHT} requests are waiting already: try again shortly.")
+        return None
+
+
+def _impatient(receive: Receive) -> Receive:
+    """A body that never comes mustn't hold its place in flight for good."""
+
+    async def received() -> Any:
+        try:
+            return await asyncio.wait_for(receive(), SECONDS_FOR_A_BODY)
+        except TimeoutError:
+            return {"type": "http.disconnect"}
+
+    return received

@@ -1,0 +1,51 @@
+"""What a request may name: built-ins, and what the command line gave. Never a path or code."""
+
+from collections.abc import Sequence
+from pathlib import PurePath
+from typing import Any
+
+from napoleon_sim.errors import unknown
+from napoleon_sim.rulebook import BUILT_IN, load_rules
+from napoleon_sim.rules import ONLY_OVER, Rules
+from napoleon_sim.strategies import Strategy, as_strategy
+from napoleon_sim.strategies.bidders import BIDDERS
+from napoleon_sim.strategies.players import PLAYERS
+
+_TOO_SLOW = ("search",)
+
+
+class Menu:
+    def __init__(self, house: Rules, own: Sequence[str] = ()) -> None:
+        self._rules = {name: load_rules(name) for name in BUILT_IN}
+        label = (
+            house.name if self._rules.get(house.name, house) == house else f"{house.name} (yours)"
+        )
+        self._rules = {label: house} | self._rules
+        self._players = [name for name in PLAYERS if name not in _TOO_SLOW]
+        self._own = {f"yours: {PurePath(text).name}": as_strategy(text) for text in own}
+
+    def rules(self, name: str | None, **flags: Any) -> Rules:
+        name = name or next(iter(self._rules))
+        if name not in self._rules:
+            raise unknown("rules", name, self._rules)
+        return load_rules(self._rules[name], **flags)
+
+    def player(self, name: str | None) -> str | None:
+        if name and name not in self._players:
+            raise unknown("player", name, self._players)
+        return name or None
+
+    def strategy(self, name: str | None) -> Strategy | None:
+        if not name or name in self._own:
+            return self._own.get(name or "")
+        bidder, _, player = name.replace(" ", "+").partition("+")  # an address turns + to a space
+        if bidder not in BIDDERS:
+            raise unknown("bidder", bidder, BIDDERS)
+        return Strategy(bidder, self.player(player))
+
+    def describe(self) -> dict[str, Any]:
+        rules = [
+            {"name": name, "calls": each.calls, "pack": each.pack, "settle": each.settle}
+            for name, each in self._rules.items()
+        ]
+        return {"rules": rules, "only_over": ONLY_OVER, "opponents": [*self._own, *BIDDERS]}

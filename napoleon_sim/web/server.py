@@ -1,0 +1,42 @@
+"""Starting the server."""
+
+import socket
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import uvicorn
+
+from napoleon_sim.analysis.advice import advise
+from napoleon_sim.analysis.setup import Options, rules_from, whole
+from napoleon_sim.cards import each, name
+from napoleon_sim.errors import NapError
+from napoleon_sim.strategies import as_strategy, load_entrants
+from napoleon_sim.web.app import create_app
+from napoleon_sim.web.menu import Menu
+
+DEFAULT_PORT = 8052
+
+
+def serve(
+    port: Any, opponents: Sequence[str], options: Options, ready: Callable[[str], None]
+) -> None:
+    """Serve until Ctrl-C. `ready` is told the address once answers will be quick."""
+    rules = rules_from(options)
+    app = create_app(Menu(rules, opponents))
+    with _listening(whole(port, "port", DEFAULT_PORT, 0, 65535)) as listener:
+        load_entrants([as_strategy(text) for text in opponents], rules, 4)  # a fault shows now
+        advise([name(card) for card in each(rules.cards)][:5], rules=rules, bids="pass", deals=1)
+        ready(f"http://127.0.0.1:{listener.getsockname()[1]}/")
+        config = uvicorn.Config(
+            app, log_level="error", timeout_graceful_shutdown=1, proxy_headers=False
+        )
+        uvicorn.Server(config).run([listener])
+
+
+def _listening(port: int) -> socket.socket:
+    try:
+        return socket.create_server(("127.0.0.1", port), backlog=256)
+    except OSError:
+        raise NapError(
+            f"Port {port} is in use, or not allowed: choose another with --port."
+        ) from None

@@ -1,0 +1,146 @@
+// The Advise page. The address holds the question.
+
+import { drawCallAdvice } from "./answers.js";
+import { ask } from "./api.js";
+import { byId, fillSelect, make, setWaiting } from "./dom.js";
+import { setUpTableFields } from "./table-fields.js";
+import { RANKS, SUITS, callName, drawCard } from "./words.js";
+
+const form = byId("question");
+const { hand, players, opponents } = form.elements;
+let menu, chosenRules, pending;
+let bids = [];
+
+/** Only for lighting up the pack: the server is what reads a hand. */
+function typedCards() {
+  const text = hand.value.toUpperCase().replaceAll("10", "T").replace(/[♠♥♦♣]/g, (suit) => SUITS["♠♥♦♣".indexOf(suit)]);
+  const pairs = text.replaceAll("\ufe0f", "").match(/[2-9TJQKA][SHDC]|[SHDC][2-9TJQKA]/g) ?? [];
+  return [...new Set(pairs.map((pair) => (SUITS.includes(pair[0]) ? pair[1] + pair[0] : pair)))];
+}
+
+function drawPack() {
+  const ranks = [...RANKS.slice(0, chosenRules().pack / 4)];
+  const button = (card) => drawCard(card, { tabindex: card === "AS" ? 0 : -1, onclick: () => pick(card) });
+  byId("pack").replaceChildren(...[...SUITS].map((suit) => make("div", { class: "suit" }, ranks.map((rank) => button(rank + suit)))));
+  markPack();
+}
+
+function markPack() {
+  const cards = typedCards();
+  for (const card of byId("pack").querySelectorAll(".card")) card.setAttribute("aria-pressed", cards.includes(card.dataset.card));
+}
+
+function moveInPack(event) {
+  const cards = [...byId("pack").querySelectorAll(".card")];
+  const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -cards.length / 4, ArrowDown: cards.length / 4 }[event.key];
+  if (!step) return;
+  event.preventDefault();
+  const next = cards.at((cards.indexOf(event.target) + step) % cards.length);
+  for (const card of cards) card.tabIndex = card === next ? 0 : -1;
+  next.focus();
+}
+
+function pick(card) {
+  const cards = typedCards();
+  const now = cards.includes(card) ? cards.filter((each) => each !== card) : [...cards.slice(0, 4), card];
+  hand.value = now.join(" ");
+  markPack();
+  adviseIfReady();
+}
+
+function legalAfter(before) {
+  const { calls } = chosenRules();
+  const high = Math.max(0, ...before.map((call) => calls.indexOf(call)));
+  return ["pass", ...calls.slice(high + 1).filter((call) => (menu.only_over[call] ?? calls[high]) === calls[high])];
+}
+
+/** A box for each seat that has spoken, and one for the seat that is yours unless it calls. */
+function drawCalls() {
+  const focused = document.activeElement.id;
+  const illegal = bids.findIndex((call, seat) => seat >= players.value - 1 || !legalAfter(bids.slice(0, seat)).includes(call));
+  if (illegal >= 0) bids = bids.slice(0, illegal);
+  const boxes = [...bids, ""].slice(0, players.value - 1).map((call, seat) => {
+    const select = make("select", { id: `call-${seat + 1}`, onchange: () => bids.splice(seat, 1, select.value) });
+    fillSelect(select, [["", "That's me"], ...legalAfter(bids.slice(0, seat)).map((each) => [each, callName(each)])], call);
+    return make("label", {}, `Seat ${seat + 1} `, select);
+  });
+  byId("calls").replaceChildren(...boxes);
+  if (focused.startsWith("call-")) byId(focused)?.focus();
+}
+
+function adviseIfReady() {
+  const missing = 5 - typedCards().length;
+  if (missing <= 0) return advise();
+  pending?.abort();
+  history.replaceState(null, "", location.pathname + location.hash);
+  setWaiting(byId("advise-status"), "");
+  byId("advise-status").textContent = missing === 5 ? "Pick five cards, and the advice appears here." : `Pick ${missing} more.`;
+  byId("advise-error").textContent = "";
+  byId("answer").replaceChildren();
+}
+
+function advise() {
+  const fields = [...new FormData(form), ["bids", bids.join(",")]];
+  const question = new URLSearchParams(fields.filter(([name, value]) => value || name === "hand"));
+  history.replaceState(null, "", `?${question}${location.hash}`);
+  return answer(question);
+}
+
+async function answer(question) {
+  pending?.abort();
+  const { signal } = (pending = new AbortController());
+  const [status, shown] = [byId("advise-status"), byId("answer")];
+  byId("advise-error").textContent = "";
+  shown.setAttribute("aria-busy", true);
+  setWaiting(status, "Playing it out…");
+  try {
+    const advice = await ask(`advice?${question}`, { signal });
+    if (signal.aborted) return;
+    const cards = advice.hand.map((card) => drawCard(card, { classes: card === advice.lead ? "chosen" : "" }));
+    shown.replaceChildren(make("div", { class: "cards" }, cards), ...drawCallAdvice(advice));
+    setWaiting(status, "");
+    status.append(make("span", { class: "unseen" }, advice.headline));
+  } catch (error) {
+    if (signal.aborted) return;
+    shown.replaceChildren();
+    setWaiting(status, "");
+    byId("advise-error").textContent = error.message;
+  }
+  shown.setAttribute("aria-busy", false);
+}
+
+const showAnswer = () => byId("answer-panel").scrollIntoView({ block: "nearest" });
+
+export function setUpAdvise(given) {
+  menu = given;
+  const question = new URLSearchParams(location.search);
+  chosenRules = setUpTableFields(form, menu, question);
+  const named = question.get("opponents");
+  fillSelect(opponents, [["", "The strongest"], ...new Set([...menu.opponents, ...(named ? [named] : [])])], named);
+  hand.value = question.get("hand") ?? "";
+  const spelt = (call) => ({ p: "pass", nap: "5" })[call] ?? call;
+  bids = (question.get("bids") ?? "").toLowerCase().split(/[ ,]+/).filter(Boolean).map(spelt);
+
+  hand.addEventListener("input", markPack);
+  byId("pack").addEventListener("keydown", moveInPack);
+  byId("pack").addEventListener("click", () => typedCards().length === 5 && showAnswer());
+  byId("clear").addEventListener("click", () => {
+    hand.value = "";
+    markPack();
+    adviseIfReady();
+  });
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    advise().then(showAnswer);
+  });
+  form.addEventListener("change", ({ target }) => {
+    if (target === hand) return;
+    if (target.name === "rules") drawPack();
+    drawCalls();
+    adviseIfReady();
+  });
+  drawPack();
+  drawCalls();
+  if (question.has("hand")) answer(question);
+  else adviseIfReady();
+}

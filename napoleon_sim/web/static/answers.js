@@ -1,0 +1,60 @@
+// Drawing what the analyses say.
+
+import { make, table } from "./dom.js";
+import { callName, cardText, margin, percent, signed, withTens } from "./words.js";
+
+const chips = (row) => signed(row.chips, 2) + margin(row.chips, row.low, row.high);
+const remarks = (advice) => [
+  ...advice.notes.map((note) => make("p", { class: "note" }, note)),
+  make("p", { class: "small" }, advice.footer),
+];
+
+export function drawCallAdvice(advice) {
+  const rows = advice.options.map((row) => ({
+    best: row.call === advice.best,
+    cells: [callName(row.call), chips(row), row.lead ? percent(row.wins_auction) : "",
+      percent(row.makes), row.lead ? cardText(row.lead) : ""],
+  }));
+  return [
+    make("h2", { class: "verdict" }, withTens(advice.headline)),
+    ...advice.reasons.map((reason) => make("p", {}, withTens(reason))),
+    table("Every call", ["Call", "Chips", "Wins auction", "Makes", "Lead"], rows),
+    make("h3", {}, "Tricks you take after that call"),
+    make("ol", { class: "spread" }, advice.tricks.map(drawChance)),
+    ...remarks(advice),
+  ];
+}
+
+function drawChance({ tricks, chance, low, high }) {
+  const bar = make("i");
+  bar.style.setProperty("--share", chance);
+  const range = `${(100 * low).toFixed(1)}% to ${(100 * high).toFixed(1)}%`;
+  return make("li", { title: range }, percent(chance), bar, make("span", { class: "unseen" }, " for "), make("b", {}, `${tricks}`));
+}
+
+export function drawCardAdvice(advice) {
+  const rows = advice.options.map((row) => ({ best: row.card === advice.best, cells: [cardText(row.card), chips(row)] }));
+  return [
+    make("h2", { class: "verdict" }, withTens(advice.headline)),
+    table("Every card", ["Card", "Chips"], rows),
+    ...remarks(advice),
+  ];
+}
+
+export function drawCoaching(coaching, isOver) {
+  const rows = coaching.decisions.map((row) => {
+    const name = row.trick ? cardText : callName;
+    const cost = row.best === row.chosen ? "0" : row.cost.toFixed(2) + margin(row.cost, row.low, row.high);
+    const grade = make("span", { class: row.grade === "error" ? "error-grade" : row.grade ?? false }, row.grade ?? "");
+    return { cells: [row.trick ? `Trick ${row.trick}` : "Call", name(row.chosen), name(row.best), cost, grade] };
+  });
+  const cost = Math.abs(coaching.skill).toFixed(1) + margin(coaching.skill, coaching.low, coaching.high, 1);
+  const luck = signed(coaching.luck, 1) + margin(coaching.luck, coaching.luck_low, coaching.luck_high, 1);
+  return [
+    make("h2", {}, "The coach"),
+    table("Your decisions", ["Decision", "You", "Best", "Cost", "Grade"], rows),
+    make("h3", {}, isOver ? "How much was luck" : "So far"),
+    make("p", {}, `Your chips have changed by ${signed(coaching.chips)}. Your decisions cost ${cost}, and luck gave ${luck}.`),
+    make("p", { class: "small" }, `Judged only on what you could see. Seed ${coaching.seed}; ± is a 95% interval.`),
+  ];
+}

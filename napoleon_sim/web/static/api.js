@@ -1,0 +1,18 @@
+// The server's routes. A refusal becomes an error that holds the server's own words.
+
+export async function ask(path, { method = "GET", body, signal } = {}) {
+  let response;
+  try {
+    const json = body && { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
+    response = await fetch(`api/${path}`, { method, signal, ...json });
+  } catch (error) {
+    if (error.name === "AbortError") throw error;
+    throw new Error("The server isn't answering. Is nap serve still running?");
+  }
+  const answer = await response.json().catch(() => ({}));
+  if (!response.ok) {
+    const error = new Error(answer.error ?? "The server couldn't answer that.");
+    throw Object.assign(error, { status: response.status });
+  }
+  return answer;
+}

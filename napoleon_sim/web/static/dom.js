@@ -1,0 +1,35 @@
+// Building the page. Text only ever goes in as text.
+
+export const byId = (id) => document.getElementById(id);
+
+export function make(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (value !== false) element.setAttribute(name, value === true ? "" : value);
+  }
+  element.append(...children.flat().filter((child) => child !== null && child !== false));
+  return element;
+}
+
+/** `choices` are values, or [value, label] pairs. The choice is kept if it is still there. */
+export function fillSelect(select, choices, wanted = select.value) {
+  const pairs = choices.map((choice) => (Array.isArray(choice) ? choice : [choice, choice]));
+  select.replaceChildren(...pairs.map(([value, label]) => new Option(label, value)));
+  if (pairs.some(([value]) => String(value) === String(wanted))) select.value = wanted;
+}
+
+/** Each row is `{ cells, best }`, and its first cell is its heading. */
+export function table(label, headings, rows) {
+  const line = ({ cells: [first, ...rest], best }) =>
+    make("tr", { class: best ? "best" : false },
+      make("th", { scope: "row" }, first), rest.map((cell) => make("td", {}, cell)));
+  return make("table", { "aria-label": label },
+    make("thead", {}, make("tr", {}, headings.map((text) => make("th", { scope: "col" }, text)))),
+    make("tbody", {}, rows.map(line)));
+}
+
+export function setWaiting(status, text) {
+  status.textContent = text;
+  status.classList.toggle("waiting", Boolean(text));
+}

@@ -1,0 +1,45 @@
+// Cards, calls and figures as people read them.
+
+import { make } from "./dom.js";
+
+export const RANKS = "AKQJT98765432";
+export const SUITS = "SHDC";
+const SYMBOLS = { S: "♠", H: "♥", D: "♦", C: "♣" };
+const SUIT_NAMES = { S: "spades", H: "hearts", D: "diamonds", C: "clubs" };
+const RANK_NAMES = { A: "ace", K: "king", Q: "queen", J: "jack", T: "10" };
+const CALL_NAMES = { pass: "Pass", 5: "Nap", misere: "Misère", wellington: "Wellington", blucher: "Blücher" };
+
+export const callName = (call) => CALL_NAMES[call] ?? call;
+export const suitName = (card) => SUIT_NAMES[card[1]];
+export const cardText = (card) => card[0].replace("T", "10") + SYMBOLS[card[1]];
+export const cardName = (card) => `${RANK_NAMES[card[0]] ?? card[0]} of ${suitName(card)}`;
+export const withTens = (sentence) => sentence.replace(/T(?=[♠♥♦♣])/g, "10");
+export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export const inHandOrder = (cards) =>
+  cards.toSorted((a, b) => SUITS.indexOf(a[1]) - SUITS.indexOf(b[1]) || RANKS.indexOf(a[0]) - RANKS.indexOf(b[0]));
+
+/** A picture of a card, or a button if it has something to do. */
+export function drawCard(card, { classes = "", ...button } = {}) {
+  const role = button.onclick ? { type: "button", ...button } : { role: "img" };
+  const look = `card ${"HD".includes(card[1]) ? "red" : ""} ${classes}`;
+  return make(button.onclick ? "button" : "span",
+    { class: look, "aria-label": cardName(card), "data-card": card, ...role },
+    make("span", {}, card[0].replace("T", "10")), make("span", {}, `${SYMBOLS[card[1]]}\ufe0e`));
+}
+
+export function percent(chance) {
+  if (chance === null) return "";
+  if (chance > 0 && chance < 0.01) return "<1%";
+  return chance > 0.99 && chance < 1 ? ">99%" : `${Math.round(chance * 100)}%`;
+}
+
+export function signed(value, digits = 0) {
+  const size = Math.abs(value).toFixed(digits);
+  return Number(size) === 0 ? size : `${value < 0 ? "−" : "+"}${size}`;
+}
+
+export function margin(value, low, high, digits = 2) {
+  const widest = Math.max(value - low, high - value);
+  return widest > 0 ? ` ±${Math.max(widest, 10 ** -digits).toFixed(digits)}` : "";
+}
