@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from napoleon_sim.charts.style import Chart
 
 _AGREED = 0.8
-_HEADS = ("no ace", "A", "AK", "AKQ")
+_HEADS = ("K or less", "A", "AK", "AKQ")
 _LETTERS = {"pass": "-", "5": "N", "misere": "M", "wellington": "W", "blucher": "B"}
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
+from PIL import Image
 
 from napoleon_sim.files import PathLike, picture_format, replacing
 
@@ -56,9 +57,15 @@ class Chart(Figure):
             super().savefig(*args, **kwargs)
 
     def _repr_png_(self) -> bytes:
-        picture = io.BytesIO()
-        self.savefig(picture, format="png", metadata={"Software": None})
-        return picture.getvalue()
+        return self.png()
+
+    def png(self) -> bytes:
+        """In 256 colours, which a chart doesn't miss, at a third of the size."""
+        full, small = io.BytesIO(), io.BytesIO()
+        self.savefig(full, format="png", pil_kwargs={"compress_level": 0})
+        picture = Image.open(full).convert("RGB")
+        picture.quantize(method=Image.Quantize.FASTOCTREE).save(small, "png")
+        return small.getvalue()
 
 
 @contextmanager
@@ -73,6 +80,10 @@ def chart(title: str, caption: str, width: float = 8, height: float = 4.5) -> It
         yield figure
 
 
-def save(figure: Figure, path: PathLike) -> None:
+def save(figure: Chart, path: PathLike) -> None:
+    kind = picture_format(path)
     with replacing(path) as fresh:
-        figure.savefig(fresh, format=picture_format(path))
+        if kind == "png":
+            fresh.write_bytes(figure.png())
+        else:
+            figure.savefig(fresh, format=kind)

@@ -87,7 +87,7 @@ def _crib(found: Findings, players: int, crib: Crib) -> Figure:
         f"of {crib.against}. It was fitted on {found.deals.crib_fit:,} other deals.",
         found.deals.crib_cost,
         rows,
-        partial(survey.grid, values=values, texts=texts, unit="Points needed", limits=(0, 40)),
+        partial(survey.grid, values=values, texts=texts, unit="Points needed", limits=(0, 70)),
         players == found.setup.players,
         texts,
     )

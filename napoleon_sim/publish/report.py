@@ -13,11 +13,11 @@ from napoleon_sim.analysis import display
 from napoleon_sim.analysis.result import Sampled, result
 from napoleon_sim.analysis.setup import Options, Setup, setting_up
 from napoleon_sim.cards import RANKS
-from napoleon_sim.errors import NapError, listed, printable
+from napoleon_sim.errors import NapError, printable
 from napoleon_sim.files import PathLike, check_writable, make_folder, named, replace_together
 from napoleon_sim.publish.figures import Figure, figures_of
 from napoleon_sim.publish.findings import Deals, Findings
-from napoleon_sim.strategies.features import SIDE_COUNT, TRUMP_COUNT
+from napoleon_sim.strategies.features import SIDE_PAIR, SIDE_POINTS, SMALL_TRUMP
 
 _QUICK = 50
 _GENERATOR = '<meta name="generator" content="napoleon-sim">'
@@ -100,7 +100,7 @@ def _sample(figure: Figure, setup: Setup) -> str:
 
 def _png(figure: Figure, setup: Setup) -> bytes:
     caption = printable(f"{_sample(figure, setup)} Rules: {setup.rules.name}.")
-    return figure.draw(figure.title, caption)._repr_png_()
+    return figure.draw(figure.title, caption).png()
 
 
 def _csv(figure: Figure, setup: Setup) -> str:
@@ -108,14 +108,6 @@ def _csv(figure: Figure, setup: Setup) -> str:
     is_sample = figure.deals and figure.text is None
     about = {"deals": figure.deals, "seed": setup.seed} if is_sample else {}
     return display.csv_text(figure.data.round(6).assign(**about))
-
-
-def _count_in_words(points: dict[int, int]) -> str:
-    parts = []
-    for value, ranks in groupby(points, points.get):
-        cards = [RANKS[rank - 2].replace("T", "10") for rank in ranks]
-        parts.append(f"{'any other' if len(cards) > 3 else listed(cards)} = {value}")
-    return ", ".join(parts)
 
 
 def _page(
@@ -145,7 +137,10 @@ def _page(
         unsolved=[
             size for size, crib in found.cribs.items() if not crib.against.startswith("solved")
         ],
-        trump_count=_count_in_words(TRUMP_COUNT),
-        side_count=_count_in_words(SIDE_COUNT),
+        small_trump=SMALL_TRUMP,
+        side_points={
+            RANKS[rank - 2].replace("T", "10"): each for rank, each in SIDE_POINTS.items()
+        },
+        side_pair=SIDE_PAIR,
         command=command,
     )

@@ -5,19 +5,20 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from napoleon_sim.cards import ACES, CLUBS, HAND_SIZE, SPADES, Cards
+from napoleon_sim.cards import ACES, CLUBS, HAND_SIZE, HEARTS, SPADES, Cards
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.lanes import Ints
 
-TRUMP_COUNT = dict(zip(range(14, 1, -1), (9, 8, 7, 6, 6, 5, 5, 5, 5, 5, 5, 5, 5), strict=True))
-SIDE_COUNT = {14: 5, 13: 3, 12: 2, 11: 1, 10: 1}
-"""What each rank adds to `strength`, the point count of the report's crib."""
+# `strength`, the point count of the report's crib, is each trump's rank, but at least
+# `SMALL_TRUMP`; these points for side cards; and `SIDE_PAIR` for two side cards of one suit.
+SMALL_TRUMP, SIDE_PAIR = 8, 2
+SIDE_POINTS = {14: 7, 13: 4, 12: 3, 11: 2, 10: 1}
 _ACE = 14
 
 
 @cache
 def features_of(pack: Cards) -> pd.DataFrame:
-    """A row for each hand class. In a class's example, the best suit is spades."""
+    """A row for each hand class. In a class's example, the best suit is spades, then hearts."""
     hands = classes_of(pack).hands
     trumps, side = ranks_of(hands & SPADES), ranks_of(hands & ~SPADES)
     places = np.arange(HAND_SIZE, dtype=np.int8)[:, None]
@@ -39,13 +40,16 @@ def features_of(pack: Cards) -> pd.DataFrame:
         "suits": sum(hands & CLUBS << suit != 0 for suit in range(4)),
         "high_card": np.maximum(trumps[0], side[0]),
         "points": (trumps + side).sum(axis=0),
-        "strength": (_values(TRUMP_COUNT)[trumps] + _values(SIDE_COUNT)[side]).sum(axis=0),
+        "strength": _strength(hands, trumps, side),
     }
     return pd.DataFrame({name: np.asarray(values, np.int64) for name, values in columns.items()})
 
 
-def _values(by_rank: dict[int, int]) -> Ints:
-    return np.array([by_rank.get(rank, 0) for rank in range(_ACE + 1)], np.int8)
+def _strength(hands: Ints, trumps: Ints, side: Ints) -> Ints:
+    side_points = np.array([SIDE_POINTS.get(rank, 0) for rank in range(_ACE + 1)], np.int8)
+    by_card = trumps.clip(min=SMALL_TRUMP) * (trumps > 0) + side_points.take(side)
+    points: Ints = by_card.sum(axis=0) + SIDE_PAIR * (np.bitwise_count(hands & HEARTS) >= 2)
+    return points
 
 
 def ranks_of(cards: Ints) -> Ints:

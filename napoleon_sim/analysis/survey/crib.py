@@ -19,7 +19,7 @@ from napoleon_sim.rules import PASS, Call
 from napoleon_sim.strategies.features import features_of
 
 _OFFSET = 1 << 44
-_STRENGTHS, _POINTS = 40, 71
+_STRENGTHS, _POINTS = 64, 71
 _GUESS_WEIGHT = 300
 """The turns' worth of weight that a hand's plain chances get, which decides only rare auctions."""
 
@@ -38,13 +38,19 @@ def fit_crib(setup: Setup, field: Entrant, made: Made, deals: int) -> pd.DataFra
     """The thresholds that win most against a table of `field`, as the rows of a chart."""
     rules, hands = setup.rules, features_of(setup.rules.cards)
     cells = (hands.strength * _POINTS + hands.points).to_numpy()
-    tree, calls = auction_tree(rules, setup.players), len(rules.calls)
-    sums = np.zeros((len(tree.nodes), _STRENGTHS * _POINTS, calls), np.int64)
+    place_of = {seat: place for place, seats in places(setup.players).items() for seat in seats}
+    spot_at = [
+        (place_of[len(before) + 1], max(before, default=PASS))
+        for before in auction_tree(rules, setup.players).nodes
+    ]
+    spots = sorted(set(spot_at), key=lambda spot: (places(setup.players)[spot[0]][0], spot[1]))
+    spot_of_node = np.array([spots.index(spot) for spot in spot_at], np.uint16)
+    sums = np.zeros((len(spots), _STRENGTHS * _POINTS, len(rules.calls)), np.int64)
     counts = np.zeros(sums.shape[:2], np.int64)
     cell_of_key = cells.astype(np.uint16).take(classes_of(rules.cards).of_key)
     job = partial(deviations, setup.table([field]), _OFFSET)
     for _, turns in setup.runner.batches(job, range(deals), largest=LARGEST_BATCH):
-        add_turns(turns, cell_of_key, sums, counts)
+        add_turns(turns._replace(nodes=spot_of_node.take(turns.nodes)), cell_of_key, sums, counts)
 
     guess = np.zeros(sums.shape[1:])
     for call, bid in enumerate(rules.ladder, start=1):
@@ -52,18 +58,18 @@ def fit_crib(setup: Setup, field: Entrant, made: Made, deals: int) -> pd.DataFra
         stakes = (hits * (bid.win + bid.lose) - tries * bid.lose) * (setup.players - 1)
         guess[:, call] = np.bincount(cells, stakes, len(guess)) / tries.sum()
     rows = []
-    for place, seats in places(setup.players).items():
-        here = {node: before for before, node in tree.nodes.items() if len(before) + 1 in seats}
-        for high in sorted({max(before, default=PASS) for before in here.values()}):
-            nodes = [node for node, before in here.items() if max(before, default=PASS) == high]
-            gains = (sums[nodes].sum(axis=0) + _GUESS_WEIGHT * guess).reshape(
-                _STRENGTHS, _POINTS, -1
-            )
-            spot = {"seat": seats[0], "max_seat": seats[-1], "to_beat": rules.calls[high]}
-            rows += [
-                {"bid": rules.calls[call]} | spot | limits | {"note": place}
-                for call, limits in _thresholds(setup, gains, rules.legal_calls([high]))
-            ]
+    for (place, high), gains in zip(spots, sums + _GUESS_WEIGHT * guess, strict=True):
+        seats, by_hand = places(setup.players)[place], gains.reshape(_STRENGTHS, _POINTS, -1)
+        spot = {
+            "seat": seats[0],
+            "max_seat": seats[-1],
+            "to_beat": rules.calls[high],
+            "note": place,
+        }
+        rows += [
+            {"bid": rules.calls[call]} | spot | limits
+            for call, limits in _thresholds(setup, by_hand, rules.legal_calls([high]))
+        ]
     columns = ["bid", "seat", "max_seat", "to_beat", "strength", "max_points", "note"]
     return pd.DataFrame(rows, columns=columns).astype({"strength": "Int64", "max_points": "Int64"})
 

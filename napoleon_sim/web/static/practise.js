@@ -22,6 +22,7 @@ function pause(kind) {
 async function attempt(work) {
   if (isBusy) return;
   isBusy = true;
+  byId("match").dataset.busy = "yes";
   byId("practise-error").textContent = "";
   try {
     await work();
@@ -30,6 +31,7 @@ async function attempt(work) {
     if (error.status === 404) forget();
   } finally {
     isBusy = false;
+    byId("match").dataset.busy = "no";
     setWaiting(byId("practise-status"), "");
   }
 }

@@ -1,0 +1,29 @@
+import numpy as np
+import pytest
+
+import napoleon_sim as nap
+from analyses import books
+from analyses.plain_alpha_beta import plain_lead_values
+from analyses.solver_checks import plant_flaw
+from napoleon_sim.kernel.double_dummy import lead_values
+from napoleon_sim.kernel.tally import record
+from tests.reference import table_of
+
+
+def test_the_books_claims_have_their_known_values():
+    assert [books.ace_is_out(players) for players in (4, 3)] == [15 / 47, 10 / 47]
+    risks = [1 - books.none_holds_two(held, 4) for held in (2, 3, 4)]
+    assert risks == pytest.approx([0.7408, 0.6727, 0.5952], abs=5e-5)
+    assert books.none_holds_two(5, 3) == pytest.approx(0.6350, abs=5e-5)
+    assert [books.certain_tricks(trumps) for trumps in ("KQJT", "KQJ", "KQ")] == [3, 2, 1]
+
+
+@pytest.mark.parametrize(("players", "deals"), [(3, 2000), (4, 200), (5, 15), (6, 2)])
+def test_double_dummy_agrees_with_plain_alpha_beta(players, deals):
+    dealt = record(table_of("never+greedy", players), 0, deals).hands
+    assert np.array_equal(lead_values(dealt, True, False), plain_lead_values(dealt))
+
+
+def test_exploit_notices_a_flaw_planted_in_solved(tmp_path):
+    plant_flaw(tmp_path / "flawed.npz")
+    assert nap.exploit(tmp_path / "flawed.npz", deals=400_000, seed=2).low > 0.002

@@ -1,0 +1,35 @@
+import re
+from pathlib import Path
+
+import napoleon_sim as nap
+from napoleon_sim.strategies.features import features_of
+from tests.reference import STANDARD
+
+ROOT = Path(__file__).parents[1]
+
+
+def test_the_tutorial_runs_and_ends_in_its_verdict(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    blocks = re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs/tutorial.md").read_text("utf-8"), re.S
+    )
+    names = {"__name__": "tutorial"}
+    exec(compile("\n".join(blocks), "tutorial.py", "exec"), names)
+    assert names["verdict"].ranking.strategy.tolist() == ["second", "counter", "first"]
+    assert names["verdict"].gaps.real.all()
+    assert names["play"].pairs.high[0] < 0
+
+
+def test_every_field_that_a_strategy_sees_is_documented():
+    page = (ROOT / "docs/strategies.md").read_text("utf-8")
+    assert [
+        name
+        for name in (*features_of(STANDARD.cards), *nap.View._fields)
+        if f"`{name}`" not in page
+    ] == []
+
+
+def test_every_link_between_pages_leads_somewhere():
+    for page in (ROOT / "README.md", ROOT / "reports/README.md", *ROOT.glob("docs/*.md")):
+        for target in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
+            assert (page.parent / target).exists(), (page.name, target)

@@ -1,0 +1,143 @@
+import json
+import re
+import socket
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from fastapi.testclient import TestClient
+
+import napoleon_sim as nap
+from napoleon_sim.rulebook import load_rules
+from napoleon_sim.web import guard, matches
+from napoleon_sim.web.app import create_app
+from napoleon_sim.web.menu import Menu
+from tests.reference import HAND
+
+
+@pytest.fixture
+def client():
+    return TestClient(create_app(Menu(load_rules())), base_url="http://127.0.0.1:8052")
+
+
+def start(client, **settings):
+    return client.post("/api/matches", json=settings).json()
+
+
+def move(client, state, choice):
+    return client.post(f"/api/matches/{state['id']}/moves", json={"move": choice})
+
+
+def test_advice_is_the_same_as_in_python(client):
+    question = {"hand": HAND, "bids": "2", "players": 3, "opponents": "counter+sense", "deals": 999}
+    answer = client.get("/api/advice", params=question).json()
+    assert answer["options"] == nap.advise(**question).to_dict()["options"]
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        {"rules": "pyproject.toml"},
+        {"opponents": "analyses/boldness.py:bidder"},
+        {"opponents": "counter+analyses/benchmark.py:my_greedy"},
+        {"opponents": "reports/standard/crib-4.csv"},
+        {"play": "analyses/benchmark.py:my_greedy"},
+        {"play": "search"},
+        {"hands": "README.md"},
+        {"deals": "200001"},
+        {"players": "7"},
+        {"settle": "never"},
+    ],
+    ids=str,
+)
+def test_a_request_names_no_path_or_code_and_keeps_to_its_limits(client, extra):
+    response = client.get("/api/advice", params={"hand": HAND} | extra)
+    assert response.status_code == 400
+    assert response.json()["error"]
+
+
+def test_what_the_command_line_gave_is_offered_by_name():
+    menu = Menu(load_rules("foster", pack=32), ["charts/mine.csv+greedy"])
+    assert menu.rules(None).pack == 32
+    assert menu.strategy(menu.describe()["opponents"][0]).bidder == "charts/mine.csv"
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "nap.example"},
+        {"Host": "127.0.0.1.nap.example:8052"},
+        {"Origin": "http://nap.example"},
+        {"Origin": "http://127.0.0.1:9"},
+        {"Origin": "null"},
+        {"Sec-Fetch-Site": "cross-site"},
+    ],
+    ids=str,
+)
+def test_a_foreign_host_or_origin_is_refused(client, headers):
+    assert client.get("/api/menu", headers=headers).status_code == 403
+    assert client.get("/api/menu", headers={"Origin": "http://127.0.0.1:8052"}).status_code == 200
+
+
+def test_a_large_request_is_refused(client):
+    assert client.post("/api/matches", json={"rules": "x" * 5000}).status_code == 413
+    assert client.get("/api/advice", params={"hand": "x" * 5000}).status_code == 413
+
+
+def test_requests_past_the_limit_in_flight_are_refused(client, monkeypatch):
+    entered, released = threading.Event(), threading.Event()
+    monkeypatch.setattr(guard, "MAX_IN_FLIGHT", 1)
+    monkeypatch.setattr(Menu, "describe", lambda _: (entered.set(), released.wait(30), {})[-1])
+    with ThreadPoolExecutor() as pool:
+        first = pool.submit(client.get, "/api/menu")
+        entered.wait(30)
+        assert client.get("/api/menu").status_code == 429
+        released.set()
+    assert (first.result().status_code, client.get("/api/menu").status_code) == (200, 200)
+
+
+def test_matches_past_the_limit_are_refused_and_none_in_play_is_lost(client, monkeypatch):
+    monkeypatch.setattr(matches, "MAX_MATCHES", 2)
+    first, second = start(client), start(client)
+    assert client.post("/api/matches", json={}).status_code == 429
+    client.delete(f"/api/matches/{second['id']}")
+    assert client.get(f"/api/matches/{second['id']}").status_code == 404
+    assert client.post("/api/matches", json={}).status_code == 201
+    assert client.get(f"/api/matches/{first['id']}").json() == first
+
+
+@pytest.mark.parametrize(("players", "rules"), [(2, "standard"), (6, "standard"), (3, "foster")])
+def test_a_whole_match_hides_the_cards_refuses_bad_moves_and_can_be_reviewed(
+    client, tmp_path, players, rules
+):
+    state, dealers = start(client, players=players, rounds=3, chips=20, rules=rules), []
+    address = f"/api/matches/{state['id']}"
+    while state["phase"] != "over":
+        if state["phase"] == "settled":
+            dealers.append(state["dealer"])
+            state = move(client, state, "next").json()
+            continue
+        known = set(state["dealt"]) | {event.get("card") for event in state["events"]}
+        stranger = next(f"{rank}C" for rank in "23456789TJQKA" if f"{rank}C" not in known)
+        refused = move(client, state, stranger)
+        assert (refused.status_code, client.get(address).json()) == (400, state)
+        assert "seat" not in refused.text
+        sent = json.dumps(state) + client.get(f"{address}/hint").text
+        assert set(re.findall(r'"([2-9TJQKA][CDHS])"', sent)) <= known
+        assert client.get(f"{address}/log").text.count("\n") == state["round"] - 1
+        state = move(client, state, state["legal"][0]).json()
+    assert dealers[1] == (dealers[0] + 1) % players
+    assert sum(state["chips"]) == 20 * players
+    assert move(client, state, "next").status_code == 400
+
+    coach = client.get(f"{address}/coach").json()
+    assert coach["skill"] + coach["luck"] == pytest.approx(state["chips"][0] - 20)
+    (tmp_path / "log").write_text(client.get(f"{address}/log").text)
+    review = nap.review(tmp_path / "log", deals=10)
+    assert (review.reviewed, review.errors, review.rules) == (3, [], rules)
+
+
+def test_a_port_in_use_gets_a_clear_line(cli):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        code, _, [line] = cli("serve", "--port", taken.getsockname()[1])
+    assert (code, "in use" in line) == (2, True)
