@@ -9,6 +9,8 @@ takes five times as long for the same margin.
 import sys
 from functools import partial
 
+import numpy as np
+
 import napoleon_sim as nap
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.display import plus_minus
@@ -48,35 +50,32 @@ def expert_table():
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
-def rotations(tables, first, count):
-    chips = sum(record(table, first, count).chips[:, seat] for seat, table in enumerate(tables))
-    return moments(chips[None].astype("int32"))
+def rotations(lones, first, count):
+    """Each lone player's chips, summed over its seats."""
+    chips = [
+        sum(record(table, first, count).chips[:, seat] for seat, table in enumerate(tables))
+        for tables in lones
+    ]
+    return moments(np.array(chips, np.int32))
 
 
-def lone_gain(lone, field, players, deals):
-    with setting_up({"players": players}) as setup:
-        one, rest = load_entrants(as_strategies([lone, field]), setup.rules, players)
-        seats = range(players)
-        tables = [setup.table([one if at == seat else rest for at in seats]) for seat in seats]
-        total = setup.runner.total(partial(rotations, tables), deals)
-        return stats.Moments(total, setup.most_chips * players).mean(0).scaled(1 / players)
-
-
-def search_table(deals=8000):
-    print("| Field | Players | `search` wins | `expert` wins, on the same deals |")
-    for field, players in (
-        ("expert", 4),
-        ("sense", 4),
-        ("greedy", 2),
-        ("greedy", 4),
-        ("greedy", 6),
-    ):
-        gains = [
-            lone_gain(f"counter+{lone}", f"counter+{field}", players, deals)
-            for lone in ("search", "expert")
-        ]
-        cells = " | ".join(plus_minus(*gain, 3) for gain in gains)
-        print(f"| `{field}` | {players} | {cells} |", flush=True)
+def search_table():
+    print("| Field | Players | Deals | `search` wins | More than `expert` does by |")
+    for field, players, deals in (("expert", 4, 8000), *(("greedy", n, 5000) for n in (2, 4, 6))):
+        with setting_up({"players": players}) as setup:
+            names = [f"counter+{player}" for player in ("search", "expert", field)]
+            *lones, rest = load_entrants(as_strategies(names), setup.rules, players)
+            seats = range(players)
+            tables = [
+                [setup.table([lone if at == seat else rest for at in seats]) for seat in seats]
+                for lone in lones
+            ]
+            total = setup.runner.total(partial(rotations, tables), deals)
+        found = stats.Moments(total, setup.most_chips * players)
+        gains = (
+            plus_minus(*gain.scaled(1 / players), 3) for gain in (found.mean(0), found.gap(0, 1))
+        )
+        print(f"| `{field}` | {players} | {deals:,} | {' | '.join(gains)} |", flush=True)
 
 
 if __name__ == "__main__":

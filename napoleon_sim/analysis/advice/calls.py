@@ -9,7 +9,7 @@ from napoleon_sim.analysis import display, stats
 from napoleon_sim.analysis.advice import reasons
 from napoleon_sim.analysis.advice.advisor import Advisor, Verdict
 from napoleon_sim.analysis.advice.judges import Value, best_in
-from napoleon_sim.analysis.advice.suits import by_preference
+from napoleon_sim.analysis.advice.suits import by_preference, sequence_of
 from napoleon_sim.analysis.result import Sampled, result
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.cards import Cards, names, pretty
@@ -147,9 +147,7 @@ def option_rows(rules: Rules, verdict: Verdict) -> pd.DataFrame:
 
 def _lead_rows(verdict: Verdict, best: Option, hand: Cards) -> pd.DataFrame:
     """What each lead costs against the chosen one. `touching` cards are in sequence with it."""
-    run = best.lead
-    for _ in range(4):
-        run |= hand & (run << 4 | run >> 4)
+    run = sequence_of(best.lead, hand)
     others = [best._replace(lead=card) for card in by_preference(hand) if card != best.lead]
     costs = verdict.judge.costs(best, others)
     rows = [

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.advice.reading import Reading
+from napoleon_sim.analysis.advice.suits import sequence_of
 from napoleon_sim.analysis.setup import Count, Setup, chips_precision, deal_count
 from napoleon_sim.analysis.stats import Estimate, Moments
+from napoleon_sim.cards import Cards
 from napoleon_sim.errors import NapError
 from napoleon_sim.kernel.lanes import Ints
 from napoleon_sim.kernel.runner import NOTHING, Total
@@ -130,7 +132,7 @@ class Sampling:
             top = max(range(len(live)), key=lambda at: moments.mean(at).value)
             for index, family in list(racing.items()):
                 places = [live.index(option) for option in family]
-                leader, rivals = self._heat(moments, places, top)
+                leader, rivals = self._heat(moments, {at: live[at].lead for at in places}, top)
                 chosen[index] = live[leader]
                 racing[index] = [live[at] for at in places if at == leader or at in rivals]
                 if stop >= most or (not rivals and leader != top):
@@ -139,7 +141,7 @@ class Sampling:
             total, stop = stats.keeping(total, kept), min(most, 2 * stop)
         return list(chosen.values())
 
-    def _heat(self, moments: Moments, places: list[int], top: int) -> tuple[int, list[int]]:
+    def _heat(self, moments: Moments, places: dict[int, Cards], top: int) -> tuple[int, list[int]]:
         """A family's leader, and those that might yet beat it by half the margin it will get."""
         best = max(places, key=lambda at: moments.mean(at).value)
         deals = self.effort.deals or (_FIRST_LOOK if _is_beaten(moments, best, top) else 0)
@@ -147,7 +149,14 @@ class Sampling:
         if deals:
             own = stats.Z * moments.error(best) * math.sqrt(moments.samples / deals)
             margin = own if self.effort.deals else max(own, margin)
-        leader = next(at for at in places if moments.gap(best, at).value <= margin / 8)
+
+        def is_as_good(at: int) -> bool:
+            """Noise alone mustn't have anyone lead the king from ace and king."""
+            is_in_sequence = places[at] & sequence_of(places[best], sum(places.values()))
+            noise = 2 * moments.gap_error(best, at) if is_in_sequence else 0
+            return moments.gap(best, at).value <= max(margin / 8, noise)
+
+        leader = next(filter(is_as_good, places))
         rivals = [
             at
             for at in places

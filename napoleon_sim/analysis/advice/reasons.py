@@ -55,12 +55,12 @@ class Explanation:
         if not swing:
             return f"A bid of {name} would not be settled, so only its effect on the others counts."
         needed = bid.makes - (bid.chips - other.chips) / swing
-        makes = f"You {'would ' * is_pass}make {name} {percent(bid.makes)} of the time"
+        makes = f"A bid of {name} is made {percent(bid.makes)} of the time"
         if needed <= 0:
-            return f"{makes}, and it would beat {_a(other.call)} even if it always failed."
+            return f"{makes}, and would beat {_a(other.call)} even if it always failed."
         if needed >= 1:
-            return f"{makes}, and it would trail {_a(other.call)} even if it never failed."
-        return f"{makes}, and need {percent(needed)} to break even with {_a(other.call)}."
+            return f"{makes}, and would trail {_a(other.call)} even if it never failed."
+        return f"{makes}, and needs {percent(needed)} to break even with {_a(other.call)}."
 
     def _overcall(self) -> str:
         if self._must_play:

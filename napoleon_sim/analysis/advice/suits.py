@@ -29,3 +29,9 @@ class SuitNames:
 def by_preference(cards: Cards) -> list[Cards]:
     """Which to name among cards that do equally well: from the top of the best suit down."""
     return [*each(best_suit(cards)), *by_preference(cards ^ best_suit(cards))] if cards else []
+
+
+def sequence_of(card: Cards, hand: Cards) -> Cards:
+    """The card, and those of the hand that run on from it, up or down."""
+    longer = card | hand & (card << 4 | card >> 4)
+    return card if longer == card else sequence_of(longer, hand)

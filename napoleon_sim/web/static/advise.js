@@ -116,7 +116,7 @@ export function setUpAdvise(given) {
   const question = new URLSearchParams(location.search);
   chosenRules = setUpTableFields(form, menu, question);
   const named = question.get("opponents");
-  fillSelect(opponents, [["", "The strongest"], ...new Set([...menu.opponents, ...(named ? [named] : [])])], named);
+  fillSelect(opponents, [["", "Strongest"], ...new Set([...menu.opponents, ...(named ? [named] : [])])], named);
   hand.value = question.get("hand") ?? "";
   const spelt = (call) => ({ p: "pass", nap: "5" })[call] ?? call;
   bids = (question.get("bids") ?? "").toLowerCase().split(/[ ,]+/).filter(Boolean).map(spelt);

@@ -2,7 +2,7 @@
 
 import { fillSelect } from "./dom.js";
 
-const SETTLEMENTS = [["declarer", "Declarer only"], ["every-bidder", "Every bidder"]];
+const SETTLEMENTS = [["declarer", "Declarer"], ["every-bidder", "Every bidder"]];
 
 /** Fill a form's three fields, and return a function that gives the chosen rules. */
 export function setUpTableFields(form, menu, wanted = new URLSearchParams()) {
