@@ -1,8 +1,12 @@
+import zlib
+
 import numpy as np
 import pytest
 from scipy.optimize import linprog
 
 import napoleon_sim as nap
+from napoleon_sim.kernel.bidders import auction_tree
+from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.deviations import deviations
 from napoleon_sim.kernel.tally import record
 from napoleon_sim.rulebook import load_rules
@@ -141,3 +145,16 @@ def test_a_solution_is_shipped_that_mixes_and_beats_the_best_heuristic(players, 
 
 def test_the_shipped_solutions_are_small():
     assert sum(path.stat().st_size for path in solved_file.SHIPPED.iterdir()) < 5_000_000
+
+
+def test_the_orders_that_a_solved_file_relies_on_never_change():
+    packs = (classes_of(load_rules(pack=pack).cards).hands for pack in (24, 28, 32, 52))
+    assert [zlib.crc32(hands.astype("<i8").tobytes()) for hands in packs] == [
+        3810966023,
+        861132834,
+        1004228495,
+        3879075423,
+    ]
+    assert list(auction_tree(load_rules(min_bid=4), 3).nodes) == [
+        (), (0,), (1,), (2,), (0, 0), (0, 1), (0, 2), (1, 0), (1, 2), (2, 0)
+    ]  # fmt: skip
