@@ -43,7 +43,7 @@ def rivals(deals: int = 50_000) -> None:
         print(f"| {players} | {' | '.join(cells)} |", flush=True)
 
 
-def plant_flaw(path: Path, one_group_in: int = 8) -> None:
+def plant_flaw(path: Path, one_group_in: int = 22) -> None:
     """Four-player `solved`, but in first seat some groups that should bid 3 bid 2."""
     solved = read_solved(SHIPPED / "declarer-4.npz")
     opening = solved.shares[0]

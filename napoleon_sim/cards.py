@@ -155,7 +155,7 @@ def parse_cards(text: CardsLike) -> list[Cards]:
     """The cards in the order written, with spaces, commas or nothing between them."""
     if not isinstance(text, str):
         text = " ".join(map(str, text)) if isinstance(text, Iterable) else str(text)
-    words = re.findall(r"[^\s,;]+", text.translate(_PLAIN))
+    words = re.findall(r"[^\s,;/]+", text.translate(_PLAIN))
     return [card for word in words for card in _parse_word(word)]
 
 
@@ -181,7 +181,7 @@ def parse_hand(text: CardsLike) -> Cards:
 def parse_deal(hands: Iterable[CardsLike] | str) -> list[Cards]:
     """Several hands, with no card in two. In one text, every five cards are a hand."""
     if isinstance(hands, str):
-        cards = [name(card) for card in parse_cards(re.sub("[/|]", " ", hands))]
+        cards = [name(card) for card in parse_cards(hands.replace("|", " "))]
         hands = [cards[at : at + HAND_SIZE] for at in range(0, len(cards), HAND_SIZE)]
     dealt: list[Cards] = []
     for text in hands:

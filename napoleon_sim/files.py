@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from napoleon_sim.errors import NapError
+from napoleon_sim.errors import NapError, quoted
 
 PathLike = str | os.PathLike[str]
 MEGABYTE = 1_000_000
@@ -49,7 +49,7 @@ def read_lines(path: PathLike, limit: int) -> Iterator[str | None]:
 @contextmanager
 def _reading(path: PathLike) -> Iterator[io.BufferedReader]:
     try:
-        with open(os.path.expanduser(path), "rb") as file:
+        with open(_expanded(path), "rb") as file:
             yield file
     except OSError as error:
         raise NapError(f"Can't read {named(path)}: {_reason(error)}. Check the path.") from None
@@ -91,7 +91,7 @@ def check_writable(path: PathLike) -> None:
 
 def picture_format(path: PathLike) -> str:
     kind = Path(path).suffix.lower().removeprefix(".") or "png"
-    if kind not in ("png", "svg", "pdf", "jpg", "jpeg"):
+    if kind not in ("png", "svg", "pdf"):
         raise NapError(f"Can't draw a chart as {named(path)}: end it in .png, .svg or .pdf.")
     return kind
 
@@ -131,12 +131,18 @@ def replace_together(files: Mapping[Path, bytes]) -> None:
 def make_folder(path: PathLike) -> Path:
     with _reporting_write_errors(path):
         _resolved(path).mkdir(parents=True, exist_ok=True)
-    return Path(os.path.expanduser(path))
+    return Path(_expanded(path))
+
+
+def _expanded(path: PathLike) -> str:
+    if not isinstance(path, str | os.PathLike) or "\0" in os.fspath(path):
+        raise NapError(f"{quoted(path)} isn't a path: give the name of a file.")
+    return os.path.expanduser(path)
 
 
 def _resolved(path: PathLike) -> Path:
     """Follow links, so that a link's file is replaced and the link is kept."""
-    return Path(os.path.realpath(os.path.expanduser(path)))
+    return Path(os.path.realpath(_expanded(path)))
 
 
 def _is_stream(path: PathLike) -> bool:

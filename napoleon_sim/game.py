@@ -56,7 +56,9 @@ class Game:
 
     def __init__(self, rules: Rules, hands: Sequence[Cards | None], calls: Sequence[Call]) -> None:
         self.rules, self.hands, self.players = rules, list(hands), len(hands)
+        self.spoken = tuple(calls)
         self.calls = list(calls)
+        """As spoken, but for a bid that a seat is forced into."""
         forced = rules.forced_seat(self.players)
         if not any(calls) and forced is not None:
             self.calls[forced] = 1

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from napoleon_sim.cards import FULL_PACK, HAND_SIZE, RANKS, Cards, lowest, name, position
@@ -78,6 +78,8 @@ class Rules:
     pack: int
     all_pass: str
     settle: str
+    flags: str = field(default="", compare=False)
+    """How a command line would ask for them."""
 
     @property
     def cards(self) -> Cards:

@@ -98,6 +98,10 @@ def test_five_players_need_more_than_24_cards():
 def test_flags_go_on_top_and_show_in_the_name():
     rules = load_rules("britannica", min_bid=1, all_pass="eldest", settle="declarer")
     assert (rules.calls[1], rules.name) == ("1", "britannica (all-pass eldest, lowest bid 1)")
+    assert (
+        load_rules(rules, pack=32).flags
+        == " --rules britannica --all-pass eldest --min-bid 1 --pack 32"
+    )
     assert load_rules("baxter-wray", min_bid=3).calls[1:3] == ("3", "4")
 
 

@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from typing import Any
 
 from napoleon_sim.cards import Cards, CardsLike, name, names, parse_cards, parse_deal
-from napoleon_sim.errors import NapError
+from napoleon_sim.errors import NapError, quoted
 from napoleon_sim.files import PathLike, named, read_lines, replacing
 from napoleon_sim.game import Game
 from napoleon_sim.kernel.runner import Runner
@@ -30,6 +30,7 @@ def log_line(
     plays: Sequence[Cards],
     tricks: Sequence[int],
     chips: Sequence[int],
+    is_forced: bool,
     **more: Any,
 ) -> str:
     deal = {
@@ -39,6 +40,7 @@ def log_line(
         "tricks": tricks,
         "chips": chips,
     }
+    more |= {"forced": True} if is_forced else {}
     return json.dumps(deal | more | {"rules": _document_of(rules), "version": VERSION}) + "\n"
 
 
@@ -87,7 +89,7 @@ def _from_typed(text: str, rules: Rules) -> Game:
     hands, calls, plays, *more = (*text.split("|"), "", "")
     if "|" not in text or any(part.strip() for part in more):
         raise NapError("it isn't a deal: write hand / hand | calls | cards played.")
-    return _played(rules, hands.split("/"), calls, plays.replace("/", " "))
+    return _played(rules, hands.split("/"), calls, plays)
 
 
 def _from_json(text: str, rules: Rules) -> Game:
@@ -106,12 +108,16 @@ def _from_json(text: str, rules: Rules) -> Game:
         raise NapError("it is from a newer version of napoleon-sim: upgrade to read it.")
     own = deal.get("rules")
     if own is not None:  # a name is only ever a built-in set: a log may not open files
-        rules = from_document(own if isinstance(own, dict) else {"base": own}, str(own))
-    game = _played(rules, deal["hands"], deal["calls"], deal.get("plays") or "")
+        rules = from_document(
+            own if isinstance(own, dict) else {"base": own},
+            "the log's" if isinstance(own, dict) else str(own),
+        )
+    calls = ["pass"] * len(deal["calls"]) if deal.get("forced") is True else deal["calls"]
+    game = _played(rules, deal["hands"], calls, deal.get("plays") or "")
     for key, found in (("tricks", game.tricks), ("chips", game.chips)):
         if deal.get(key, found) != found:
             raise NapError(
-                f"its cards give {key} of {found}: correct them, or name the right rules."
+                f"its cards give {key} of {found}, not {quoted(deal[key])}: check the rules."
             )
     return game
 
@@ -121,7 +127,7 @@ def _played(rules: Rules, hands: Sequence[CardsLike], calls: CallsLike, plays: C
     rules.check_players(len(dealt))
     rules.check_cards(sum(dealt))
     if len(auction) != len(dealt):
-        raise NapError(f"{len(dealt)} hands made {len(auction)} calls: give one for each.")
+        raise NapError(f"{len(dealt)} hands need as many calls, not {len(auction)}: give one each.")
     game = Game(rules, dealt, auction)
     for card in parse_cards(plays):
         game.play(card)

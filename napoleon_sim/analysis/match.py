@@ -11,6 +11,7 @@ from napoleon_sim.analysis import display, stats
 from napoleon_sim.analysis.result import Sampled, result
 from napoleon_sim.analysis.setup import MAX_DEALS, Count, Options, Setup, setting_up, whole
 from napoleon_sim.analysis.simulate import implied_players, seat
+from napoleon_sim.errors import NapError
 from napoleon_sim.kernel.lanes import LANES, Ints
 from napoleon_sim.kernel.matches import WHOLE_WIN, match_sums
 from napoleon_sim.kernel.runner import Total
@@ -70,9 +71,10 @@ class Match(Sampled):
 
 def _skill_line(row: pd.Series) -> str:
     if math.isnan(row.rounds):
-        return f"These matches show no gap in skill between {row.better} and {row.worse}."
+        return f"These matches are too few to part {row.better} from {row.worse} on skill."
     return (
-        f"Skill needs about {row.rounds:,.0f} rounds ({row.low:,.0f} to {row.high:,.0f}) to show: "
+        f"Skill needs about {display.plural(int(row.rounds), 'round')} "
+        f"({row.low:,.0f} to {row.high:,.0f}) to show: "
         f"by then {row.better} is ahead of {row.worse} 19 times in 20."
     )
 
@@ -91,6 +93,8 @@ def match(
     There are as many as make about `deals` deals, unless `matches` says how many.
     """
     seated = as_strategies(strategies)
+    if matches is not None and deals is not None:
+        raise NapError("--matches and --deals both say how many to play: give one of them.")
     length = whole(rounds, "rounds", 30, 1, MAX_ROUNDS)
     stake = whole(chips, "chips", 100, 1, MAX_CHIPS)
     usual = -(-whole(deals, "deals", 3_000_000, 1, MAX_DEALS) // length)
@@ -137,10 +141,14 @@ def _fan(history: Ints, marks: Ints, stake: int) -> pd.DataFrame:
     )
 
 
+def _moments(setup: Setup, total: Total, rounds: int) -> stats.Moments:
+    return stats.Moments(total, setup.most_chips * rounds, step=setup.most_chips)
+
+
 def _entrants(
     setup: Setup, table: Table, total: Total, rounds: int, stake: int, fan: pd.DataFrame
 ) -> pd.DataFrame:
-    moments = stats.Moments(total, setup.most_chips * rounds)
+    moments = _moments(setup, total, rounds)
     rows = pd.DataFrame(
         {"strategy": entrant.name}
         | stats.rate(total.sums["wins"][index] / WHOLE_WIN, total.deals).named("wins")
@@ -156,7 +164,7 @@ def _skill(setup: Setup, table: Table, total: Total, rounds: int) -> pd.DataFram
 
     A lead grows with the rounds, and its noise only with their square root.
     """
-    moments = stats.Moments(total, setup.most_chips * rounds)
+    moments = _moments(setup, total, rounds)
     names = [entrant.name for entrant in table.entrants]
     best, *others = sorted(range(len(names)), key=lambda index: -moments.mean(index).value)
     rows = []

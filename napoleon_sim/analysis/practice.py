@@ -103,7 +103,7 @@ class Practice:
                 return advise_call(advisor, hand, tuple(self._calls), 0)
             if self._game.is_over:
                 raise NapError("This deal is over, so there is nothing to hint at.")
-            return advise_card(advisor, hand, self._game.calls, seat, self._game.plays)
+            return advise_card(advisor, hand, self._game.spoken, seat, self._game.plays)
 
     def coach(self) -> dict[str, Any]:
         """What your decisions cost in the last finished deal, and your skill and luck so far."""
@@ -123,7 +123,13 @@ class Practice:
             log_line(
                 self.rules,
                 [hand or 0 for hand in game.hands],
-                *(game.calls, game.plays, game.tricks, game.chips),
+                *(
+                    game.calls,
+                    game.plays,
+                    game.tricks,
+                    game.chips,
+                    any(game.calls) and not any(game.spoken),
+                ),
                 deal=number + 1,
                 you=self._seat_of(YOU, number) + 1,
             )

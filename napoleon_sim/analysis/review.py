@@ -20,7 +20,7 @@ from napoleon_sim.errors import NapError
 from napoleon_sim.files import PathLike, named
 from napoleon_sim.game import Game
 from napoleon_sim.kernel.trials import Option
-from napoleon_sim.rules import MAX_PLAYERS, PASS, Rules, spoken
+from napoleon_sim.rules import MAX_PLAYERS, Rules, spoken
 from napoleon_sim.strategies import PlayerLike, StrategyLike
 
 if TYPE_CHECKING:
@@ -39,6 +39,7 @@ class Review(Sampled):
     play: str
     decisions: pd.DataFrame
     seats: pd.DataFrame
+    notes: list[str]
     errors: list[str]
 
     _main_table = "decisions"
@@ -51,7 +52,7 @@ class Review(Sampled):
         )
 
     def _body(self) -> list[display.Block]:
-        rows, seats = self.decisions, self.seats
+        rows, seats = self.decisions[self.decisions.deals > 0].reset_index(), self.seats
         is_call = rows.trick == 0
 
         def shown(column: pd.Series) -> pd.Series:
@@ -74,8 +75,11 @@ class Review(Sampled):
             "Skill": display.figures(seats, "skill", 1),
             "Luck": display.figures(seats, "luck", 1, "luck_"),
         }
-        key = "Skill is minus what a seat's own decisions cost. Luck is the rest of its chips."
-        return [display.table(decisions), display.table(totals), [key]]
+        key = [
+            "Forced calls and cards are left out. Skill is minus what a seat's own decisions cost.",
+            "Luck is the rest of its chips: the cards, and the others' mistakes.",
+        ]
+        return [display.table(decisions), display.table(totals), key, self.notes]
 
     def _footer(self) -> str:
         return (
@@ -139,6 +143,9 @@ def review(
                     {"seat": at} | luck_and_skill(int(chips[at - 1]), own)
                     for at, own in decisions.groupby("seat")
                 ),
+                notes=[
+                    *dict.fromkeys(note for rows in done for row in rows for note in row["notes"])
+                ],
                 errors=errors,
                 **first.setup.about(int(decisions.deals.max())),
             )
@@ -155,17 +162,14 @@ def luck_and_skill(chips: int, decisions: pd.DataFrame) -> dict[str, float]:
 def decisions_of(advisor: Advisor, game: Game, only: int = 0) -> Iterator[dict[str, Any]]:
     """A row for each call (trick 0) and card of a finished deal, by every seat or `only` one."""
     rules, hands = game.rules, [hand or 0 for hand in game.hands]
-    for seat, call in enumerate(game.calls):
-        before, chosen = tuple(game.calls[:seat]), rules.calls[call]
+    for seat, call in enumerate(game.spoken):
+        before, chosen = game.spoken[:seat], rules.calls[call]
         if only in (0, seat + 1):
             row = _row(seat, 0, chosen)
             if len(rules.legal_calls(before)) > 1:
                 verdict = advisor.calls(hands[seat], before)
-                may_be_forced = seat == rules.forced_seat(game.players) and sum(game.calls) == 1
-                meant = (call, PASS) if may_be_forced else (call,)
-                own = [option for option in verdict.values if option.calls[-1] in meant]
-                best = rules.calls[best_in(verdict.values).calls[-1]]
-                row |= _judged(verdict, min(own, key=lambda at: verdict.values[at].cost), best)
+                own = next(option for option in verdict.values if option.calls[-1] == call)
+                row |= _judged(verdict, own, rules.calls[best_in(verdict.values).calls[-1]])
             yield row
     replay = Game(rules, hands, game.calls)
     for card in game.plays:
@@ -173,7 +177,7 @@ def decisions_of(advisor: Advisor, game: Game, only: int = 0) -> Iterator[dict[s
         if only in (0, seat + 1):
             row = _row(seat, replay.trick + 1, name(card))
             if replay.legal != card:
-                verdict = advisor.cards(hands[seat], game.calls, seat, replay.plays)
+                verdict = advisor.cards(hands[seat], game.spoken, seat, replay.plays)
                 inside = verdict.suits.inside(card)
                 played = next(option for option in verdict.values if option.plays[-1] == inside)
                 best = verdict.suits.name(best_in(verdict.values).plays[-1])
@@ -184,19 +188,16 @@ def decisions_of(advisor: Advisor, game: Game, only: int = 0) -> Iterator[dict[s
 
 def _row(seat: int, trick: int, chosen: str) -> dict[str, Any]:
     spot = {"seat": seat + 1, "trick": trick, "chosen": chosen, "best": chosen}
-    return spot | Estimate.exact(0.0).named("cost") | {"grade": None, "deals": 0}
+    return spot | Estimate.exact(0.0).named("cost") | {"grade": None, "deals": 0, "notes": []}
 
 
 def _judged(verdict: Verdict, chosen: Option, best: str) -> dict[str, Any]:
     """The best was picked on some deals, so the cost is measured on others."""
+    basis = {"deals": verdict.deals, "notes": verdict.notes}
     if verdict.values[chosen].cost.value == 0:
-        return {"deals": verdict.deals}
+        return basis
     [cost] = verdict.judge.costs(best_in(verdict.values), [chosen])
     if cost.value <= 0:
-        return {"deals": verdict.deals, "high": max(cost.high, 0.0)}
+        return basis | {"high": max(cost.high, 0.0)}
     grade = next((grade for grade, least in GRADES.items() if cost.value >= least), None)
-    return cost.named("cost") | {
-        "best": best,
-        "grade": grade if cost.low > 0 else None,
-        "deals": verdict.deals,
-    }
+    return basis | cost.named("cost") | {"best": best, "grade": grade if cost.low > 0 else None}

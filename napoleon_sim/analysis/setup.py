@@ -3,7 +3,6 @@
 import math
 import os
 import re
-import shlex
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
@@ -50,12 +49,11 @@ class Setup:
     players: int
     seed: int
     runner: Runner
-    rule_flags: str = ""
 
     @property
     def flags(self) -> str:
         """The command-line flags that give this table."""
-        return f"--players {self.players}{self.rule_flags}"
+        return f"--players {self.players}{self.rules.flags}"
 
     def table(self, entrants: Sequence[Entrant]) -> Table:
         return Table(self.rules, self.players, self.seed, entrants)
@@ -96,22 +94,13 @@ def setting_up(options: Options, players: int = DEFAULT_PLAYERS) -> Iterator[Set
         workers = whole(options.get("threads"), "threads", workers, 1, MAX_THREADS)
         runner = Runner(workers, executor, options.get("progress"))
         stack.callback(runner.close)
-        yield Setup(rules, players, seed, runner, _rule_flags(options))
+        yield Setup(rules, players, seed, runner)
 
 
 def rules_from(options: Options) -> Rules:
     source = options.get("rules")
     flags = {key: options.get(key) for key in _RULE_KEYS}
     return load_rules("standard" if source is None else source, **flags)
-
-
-def _rule_flags(options: Options) -> str:
-    given = {key: options.get(key) for key in ("rules", *_RULE_KEYS)}
-    return "".join(
-        f" --{key.replace('_', '-')} {shlex.quote(str(value))}"
-        for key, value in given.items()
-        if value is not None and not isinstance(value, Rules)
-    )
 
 
 def whole(value: Any, name: str, default: int, least: float, most: float) -> int:

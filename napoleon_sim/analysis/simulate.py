@@ -1,5 +1,6 @@
 """What happens at this table?"""
 
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -42,6 +43,8 @@ class Simulation(Sampled):
         best = self.seats.loc[self.seats.chips_per_deal.idxmax()]
         if self.passed_out == self.deals:
             return "Every deal was thrown in."
+        if best.low <= self.seats.high.drop(best.name).max():
+            return "No seat is clearly the best."
         return f"Seat {best.seat} does best, at {best.chips_per_deal:+.3f} chips a deal."
 
     def _body(self) -> list[display.Block]:
@@ -98,8 +101,9 @@ def simulate(
         table = seat(seated, setup)
         answer = setup.finish(simulate_table(setup, table, count))
         if log is not None:
-            write_log(log, table, count, setup.runner)
-        return answer
+            with setup.runner.optional():
+                write_log(log, table, count, setup.runner)
+        return setup.finish(replace(answer, partial=setup.runner.interrupted))
 
 
 def implied_players(strategies: list[Strategy]) -> int:

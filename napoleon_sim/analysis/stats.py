@@ -50,28 +50,31 @@ def standard_error(total: int, squares: int, samples: int) -> float:
     return math.sqrt(scatter / (samples**2 * (samples - 1))) if samples > 1 else math.inf
 
 
-def mean(total: int, squares: int, samples: int, bound: float) -> Estimate:
+def mean(total: int, squares: int, samples: int, bound: float, step: float = math.inf) -> Estimate:
     """The mean of a quantity that lies within `bound` of zero.
 
     An outcome that hasn't turned up may still have a chance of about 4 in `samples`. The normal
     interval is widened by what the most extreme one would add, so it never has no width.
+    Where a sample is a sum of many deals, `step` is the most that one of them could change it.
     """
     value = int(total) / samples
     noise, unseen = Z * standard_error(total, squares, samples), Z * Z / (samples + Z * Z)
-    low = value - math.hypot(noise, unseen * (bound + value))
-    high = value + math.hypot(noise, unseen * (bound - value))
+    low = value - math.hypot(noise, unseen * min(bound + value, step))
+    high = value + math.hypot(noise, unseen * min(bound - value, step))
     return Estimate(value, max(low, -bound), min(high, bound))
 
 
 class Moments:
     """Quantities measured on the same deals, so that their differences are paired."""
 
-    def __init__(self, total: Total, bound: float) -> None:
-        self.samples, self._bound = total.deals, bound
+    def __init__(self, total: Total, bound: float, step: float = math.inf) -> None:
+        self.samples, self._bound, self._step = total.deals, bound, step
         self._sums, self._products = total.sums["sums"], total.sums["products"]
 
     def mean(self, one: int) -> Estimate:
-        return mean(self._sums[one], self._products[one, one], self.samples, self._bound)
+        return mean(
+            self._sums[one], self._products[one, one], self.samples, self._bound, self._step
+        )
 
     def error(self, one: int) -> float:
         return standard_error(self._sums[one], self._products[one, one], self.samples)
@@ -79,7 +82,7 @@ class Moments:
     def gap(self, one: int, other: int) -> Estimate:
         if one == other:
             return Estimate.exact(0)
-        return mean(*self._difference(one, other), self.samples, 2 * self._bound)
+        return mean(*self._difference(one, other), self.samples, 2 * self._bound, 2 * self._step)
 
     def gap_error(self, one: int, other: int) -> float:
         return standard_error(*self._difference(one, other), self.samples)

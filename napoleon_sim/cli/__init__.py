@@ -22,7 +22,9 @@ def run(arguments: list[str]) -> int:
         warn(str(error))
         return BAD_INPUT
     except typer.TyperException as error:
-        warn(f"{' '.join(error.format_message().split())} See nap --help.")
+        message = " ".join(error.format_message().split()).replace("Value error, ", "")
+        command = getattr(getattr(error, "ctx", None), "command_path", "nap")
+        warn(f"{message.rstrip('.')}. See {command} --help.")
         return BAD_INPUT
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED

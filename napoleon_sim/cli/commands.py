@@ -40,6 +40,23 @@ Lead = Annotated[Text, option("CARD", "Your opening lead, which names the trumps
 Opponents = Annotated[Text, option("STRATEGY", "How the others bid and play.")]
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"napoleon-sim {version('napoleon-sim')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options_of_nap_itself(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
 def command(
     shared: tuple[str, ...] = ALL_SHARED, name: str | None = None, has_result: bool = True
 ) -> Callable[[Callable[..., Any]], object]:

@@ -100,7 +100,7 @@ def compile_notice() -> Iterator[None]:
         def on_start(self, started: Any) -> None:
             if not self.is_told:
                 self.is_told = True
-                warn("Compiling for this machine. Built-in strategies need this only once.")
+                warn("Compiling: each command does this on first use, and for your own players.")
             self._nest(1, signal.SIG_DFL)  # Python wouldn't see the signal until LLVM returned
 
         def on_end(self, ended: Any) -> None:

@@ -60,6 +60,10 @@ class BidTable:
         cells[mixed] = CALLS + np.arange(len(mixes))
         return cls(groups, cells, np.concatenate([PURE_MIXES, mixes]))
 
+    @property
+    def is_mixed(self) -> bool:
+        return len(self.mixes) > CALLS
+
     def chances(self, node: int, call: Call) -> Ints:
         """For each hand class, the chance of making this call here, out of `CERTAIN`."""
         chances: Ints = self.mixes[self.cells[node], call][self.groups]

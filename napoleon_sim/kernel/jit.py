@@ -73,12 +73,17 @@ def make_compilable(function: Callable[..., Any]) -> None:
             make_compilable(helper)
 
 
-def mentions(function: Callable[..., Any], name: str) -> bool:
-    """Whether a function, or one that it calls, uses this name or attribute."""
-    reached = [getattr(function, "py_func", function)]
+def with_helpers(function: Callable[..., Any]) -> list[Any]:
+    """A plain function, and every plain function that it calls."""
+    reached = [function]
     for each in reached:
         reached += [helper for helper in _helpers_of(each) if helper not in reached]
-    return any(name in _names_in(each.__code__) for each in reached)
+    return reached
+
+
+def mentions(function: Callable[..., Any], name: str) -> bool:
+    """Whether a function, or one that it calls, uses this name or attribute."""
+    return any(name in _names_in(each.__code__) for each in with_helpers(function))
 
 
 def _helpers_of(function: Any) -> Iterator[FunctionType]:

@@ -92,6 +92,14 @@ class Runner:
         return done
 
     @contextmanager
+    def optional(self) -> Iterator[None]:
+        """Work that an answer can do without: Ctrl-C ends it, and sets `interrupted`."""
+        try:
+            yield
+        except KeyboardInterrupt:
+            self.interrupted = True
+
+    @contextmanager
     def part_of(self, label: str, done: int, count: int) -> Iterator[None]:
         """Show the progress of a larger task, in place of that of the runs inside."""
         progress, self._progress = self._progress, None

@@ -64,12 +64,13 @@ class Record(NamedTuple):
     plays: Ints
     tricks: Ints
     chips: Ints
+    is_forced: Ints
 
 
 def record(table: Table, first: int, count: int) -> Record:
     seats = table.players
-    widths = (seats, seats, seats * HAND_SIZE, seats, seats)
-    deals = Record(*(np.zeros((count, width), np.int64) for width in widths))
+    widths = ((seats,), (seats,), (seats * HAND_SIZE,), (seats,), (seats,), ())
+    deals = Record(*(np.zeros((count, *width), np.int64) for width in widths))
     with table.lanes() as lanes:
         _record(lanes, table.bidding, NO_CALLS, first, deals)
     deals.tricks[~deals.calls.any(axis=1)] = 0
@@ -91,6 +92,7 @@ def _record(lanes: Lanes, bidding: Bidding, given: Ints, first: int, deals: Reco
             lay_cards(lanes)
         settle(lanes)
         for lane in range(lanes.active):
+            deals.is_forced[done + lane] = lanes.forced_seat >= 0 and lanes.call[lane] != 0
             for seat in range(lanes.players):
                 deals.hands[done + lane, seat] = lanes.hands[seat, lane]
                 deals.calls[done + lane, seat] = unpack(lanes.calls[lane], seat)

@@ -34,7 +34,7 @@ class Figure(NamedTuple):
 
 
 def figures_of(found: Findings) -> list[Figure]:
-    cribs = [_crib(found, players, crib) for players, crib in found.cribs.items()]
+    cribs = [_crib(found, players, crib) for players, crib in found.cribs.items() if len(crib.rows)]
     tricks = [_tricks(found, players) for players in found.tricks]
     odds = [_dealt(found), *tricks, _break_even(found)]
     return [*cribs, *odds, *_bids(found), _seats(found), *_mistakes(found), _league(found)]
@@ -175,6 +175,8 @@ def _bids(found: Findings) -> Iterator[Figure]:
 def _made_and_earned(
     found: Findings, by: str, rows: pd.DataFrame, labels: pd.Series, who: str, deals: int
 ) -> Iterator[Figure]:
+    if rows.empty:
+        return
     usual = rows.groupby("bid").declared.sum().idxmax()
     own, bid = rows[rows.bid == usual], f"A bid of {spoken(usual)}"
     bids, ladder = rows.bid.map(spoken).rename("Bid"), [*map(spoken, found.setup.rules.calls)]
@@ -219,6 +221,8 @@ def _seats(found: Findings) -> Figure:
 
 def _mistakes(found: Findings) -> Iterator[Figure]:
     leads, slips = found.leads, found.slips
+    if leads.empty or slips.empty:  # under some rules, nobody ever bids
+        return
     spent = (leads.cost * leads.contracts).groupby(leads.lead).sum()
     habits = (spent / leads.contracts.groupby(leads.lead).sum()).sort_values()
     setting = f"A table of {found.strongest}, at {found.setup.players} players."

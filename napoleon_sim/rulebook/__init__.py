@@ -1,7 +1,9 @@
 """Rules by name or from a file. The built-in sets are the TOML files in this folder."""
 
 import os
+import shlex
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +28,15 @@ def load_rules(source: PathLike | Rules = "standard", **flags: Any) -> Rules:
     changed = {key: value for key, value in sorted(given.items()) if value != settings[key]}
     labels = [_FLAG_LABELS.get(key, "{}").format(value) for key, value in changed.items()]
     name = f"{settings['name']} ({', '.join(labels)})" if labels else settings["name"]
-    return to_rules({**settings, **changed, "name": name})
+    typed = (
+        {"rules": source} if isinstance(source, str | os.PathLike) and source != "standard" else {}
+    )
+    words = (
+        f" --{key.replace('_', '-')} {shlex.quote(str(value))}"
+        for key, value in (typed | changed).items()
+    )
+    rules = to_rules({**settings, **changed, "name": name})
+    return replace(rules, flags=getattr(source, "flags", "") + "".join(words))
 
 
 def description_of(name: str) -> str:

@@ -142,6 +142,8 @@ def _split(text: str) -> Strategy:
         code = FILE_AND_FUNCTION.fullmatch(part)
         return part.lower() in BIDDERS or os.path.isfile(code["path"] if code else part)
 
+    if text.strip().startswith("+") and not is_whole(text):
+        raise NapError("A strategy is one word: write it like counter+greedy, with no spaces.")
     cuts = [index for index, letter in enumerate(text) if letter == "+"]
     if not cuts or is_whole(text):
         return Strategy(text)

@@ -16,7 +16,7 @@ from napoleon_sim.strategies.tabulate import Auction
 
 MAX_RULES = 2_000
 _OF_AUCTION = ("seat", "players", "high_bid")
-_COMMENTS = ("note", "notes", "comment", "comments")
+_COMMENTS = ("note", "notes", "comment", "comments", "remark", "remarks")
 _RANKS = {"t": 10, "j": 11, "q": 12, "k": 13, "a": 14}
 
 

@@ -23,6 +23,8 @@ from napoleon_sim.rules import Rules
 VERSION, FORMAT = 1, "napoleon-sim solved bidder"
 WHOLE = 240
 """A chance of 1, as stored."""
+ROUGH = 0.1
+"""A solve that may be more exploitable than this is no better than a heuristic."""
 MAX_BYTES = 1000 * MEGABYTE
 SHIPPED = Path(__file__).with_name("solved")
 
@@ -132,14 +134,18 @@ def find_solved(rules: Rules, players: int) -> Path | None:
     return None
 
 
-def shelve(solved: Solved) -> None:
-    """Keep a copy where `find_solved` looks, if that can be written."""
+def shelve(solved: Solved) -> bool:
+    """Keep a copy where `find_solved` looks, unless it is rough or the one there is better."""
+    header = solved.header
     with contextlib.suppress(OSError, RuntimeError, NapError):
-        path = _shelf_path(
-            solved.rules, solved.header["players"], solved.header["play"] == "expert"
-        )
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_solved(path, solved)
+        path, bar = _shelf_path(solved.rules, header["players"], header["play"] == "expert"), ROUGH
+        with contextlib.suppress(NapError):
+            bar = read_solved(path).header["checks"][-1]["high"]
+        if header["checks"][-1]["high"] <= bar:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_solved(path, solved)
+            return True
+    return False
 
 
 def _shelf_path(rules: Rules, players: int, is_expert: bool) -> Path:

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import threading
 import traceback
 from collections.abc import Callable
 from contextlib import contextmanager
@@ -15,9 +16,12 @@ import cloudpickle
 from napoleon_sim.errors import NapError, quoted, unknown
 from napoleon_sim.files import MEGABYTE, decode, named, read_bytes
 from napoleon_sim.kernel.faults import place_of, summary_of
+from napoleon_sim.kernel.jit import with_helpers
 from napoleon_sim.kernel.players import Choose, Player
 
 FILE_AND_FUNCTION = re.compile(r"(?P<path>.+\.py)(?::(?P<function>[^:+]*))?", re.IGNORECASE)
+_SHARED_STATE = threading.RLock()
+"""Held while `sys.path`, `sys.modules` or cloudpickle's registry is changed."""
 
 
 def load_function(path: str, name: str | None) -> Callable[..., Any]:
@@ -26,7 +30,7 @@ def load_function(path: str, name: str | None) -> Callable[..., Any]:
     module = ModuleType("nap_strategy")
     module.__file__ = path
     try:
-        with _importing_beside(path, module):
+        with _SHARED_STATE, _importing_beside(path, module):
             exec(compile(source, path, "exec"), vars(module))
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
@@ -72,7 +76,8 @@ def compile_player(choose: Choose, name: str) -> Player:
             "write def mine(view)."
         )
     try:
-        player = Player(name, _restored(_snapshot(choose)))
+        with _SHARED_STATE:
+            player = Player(name, _restored(_snapshot(choose), choose.__code__.co_filename))
         player.seated(None)
     except Exception as error:
         raise NapError(_not_compiled(choose, name, error)) from error
@@ -85,7 +90,7 @@ def _snapshot(function: FunctionType) -> bytes:
     own = [
         module
         for name, module in list(sys.modules.items())
-        if os.path.dirname(vars(module).get("__file__") or "") == folder
+        if os.path.dirname(getattr(module, "__dict__", {}).get("__file__") or "") == folder
         and module.__name__ == name
         and name not in cloudpickle.list_registry_pickle_by_value()
     ]
@@ -99,8 +104,13 @@ def _snapshot(function: FunctionType) -> bytes:
 
 
 @lru_cache(maxsize=64)
-def _restored(snapshot: bytes) -> Any:
-    return cloudpickle.loads(snapshot)
+def _restored(snapshot: bytes, file: str) -> Any:
+    restored = cloudpickle.loads(snapshot)
+    for function in with_helpers(restored):  # pickling forgets the file, which messages need
+        if function.__code__.co_filename == "<dynamic-code>":
+            own = file if function.__globals__ is restored.__globals__ else function.__module__
+            function.__code__ = function.__code__.replace(co_filename=own)
+    return restored
 
 
 def _not_compiled(choose: FunctionType, name: str, error: Exception) -> str:

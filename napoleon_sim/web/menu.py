@@ -22,7 +22,10 @@ class Menu:
         )
         self._rules = {label: house} | self._rules
         self._players = [name for name in PLAYERS if name not in _TOO_SLOW]
-        self._own = {f"yours: {PurePath(text).name}": as_strategy(text) for text in own}
+        self._own = {
+            f"yours {at}: {PurePath(text).name}": as_strategy(text)
+            for at, text in enumerate(own, 1)
+        }
 
     def rules(self, name: str | None, **flags: Any) -> Rules:
         name = name or next(iter(self._rules))

@@ -7,10 +7,11 @@ from typing import Any
 import uvicorn
 
 from napoleon_sim.analysis.advice import advise
-from napoleon_sim.analysis.setup import Options, rules_from, whole
+from napoleon_sim.analysis.setup import DEFAULT_PLAYERS, Options, rules_from, whole
 from napoleon_sim.cards import each, name
 from napoleon_sim.errors import NapError
-from napoleon_sim.strategies import as_strategy, load_entrants
+from napoleon_sim.strategies import as_strategy, load_entrants, name_of
+from napoleon_sim.strategies.solved_file import is_solved_file, read_solved
 from napoleon_sim.web.app import create_app
 from napoleon_sim.web.menu import Menu
 
@@ -24,7 +25,12 @@ def serve(
     rules = rules_from(options)
     app = create_app(Menu(rules, opponents))
     with _listening(whole(port, "port", DEFAULT_PORT, 0, 65535)) as listener:
-        load_entrants([as_strategy(text) for text in opponents], rules, 4)  # a fault shows now
+        for strategy in map(as_strategy, opponents):  # so that a fault shows now
+            path = name_of(strategy.bidder)
+            players = (
+                read_solved(path).header["players"] if is_solved_file(path) else DEFAULT_PLAYERS
+            )
+            load_entrants([strategy], rules, players)
         advise([name(card) for card in each(rules.cards)][:5], rules=rules, bids="pass", deals=1)
         ready(f"http://127.0.0.1:{listener.getsockname()[1]}/")
         config = uvicorn.Config(

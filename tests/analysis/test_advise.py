@@ -35,7 +35,7 @@ def test_it_values_every_legal_call_and_explains_the_best():
     assert advice.options.call.tolist() == ["pass", "3", "4", "5"]
     assert advice.options.lead.notna().tolist() == [False, True, True, True]
     assert "3 is made 85% of the time, and needs 46% to break even with a pass" in advice.reasons[0]
-    assert "overcall is 2%. The next best lead, 9♠, costs" in advice.reasons[1]
+    assert "overcall is 2%. The next best lead but for K♠, 9♠, costs" in advice.reasons[1]
     assert advice.styles.opponents.tolist() == ["cautious", "bold"]
 
 
@@ -91,7 +91,12 @@ def test_intervals_cover_the_exact_value_19_times_in_20():
 @pytest.mark.parametrize(
     ("hand", "bids", "opponents", "note"),
     [
-        (HAND, "pass", "counter", "Seat 1's pass is read as a hand with which it would open 1"),
+        (
+            HAND,
+            "pass",
+            "counter",
+            "Seat 1's pass is read as any hand with which it would call no more than 1",
+        ),
         (HAND, "4", "never", "the bidder chances would open 4"),
         ("AS AH AD AC KS", "1", "sure", None),
         ("AS KS AH KH AD", "nap", "sure", "fits only 1 hand"),
@@ -106,6 +111,18 @@ def test_any_legal_auction_is_answered_and_odd_ones_are_noted(hand, bids, oppone
     )
     assert advice.deals >= 4096
     assert note in " ".join(advice.notes) if note else not advice.notes
+
+
+@pytest.mark.parametrize("bids", ["pass", "1"])
+def test_a_timid_call_is_not_taken_for_the_very_worst_of_hands(bids):
+    advice = nap.advise("QS JH 8H 7C 3C", players=2, bids=bids, deals=4000)
+    assert advice.options.makes.iloc[-1] < 0.5
+    assert "hardly ever" in advice.notes[0]
+
+
+def test_hands_may_be_a_list():
+    result = nap.advise(hands=[HAND, "AS"], deals=100, **GREEDY)
+    assert (len(result.hands), len(result.errors)) == (1, 1)
 
 
 def test_a_dealer_who_must_play_gets_the_same_for_a_pass_as_for_one():

@@ -40,3 +40,10 @@ def test_skill_shows_after_the_rounds_that_it_says():
     assert nap.match(pair, rounds=needed, matches=20_000).entrants.wins.max() == pytest.approx(
         0.95, abs=0.02
     )
+
+
+def test_a_few_matches_have_the_margin_that_their_spread_implies():
+    row = nap.match(ENTRANTS, rounds=30, matches=100).entrants.iloc[0]
+    assert row.chips_high - row.chips == pytest.approx(
+        1.96 * (row.p95 - row.p5) / 3.29 / 10, rel=0.3
+    )

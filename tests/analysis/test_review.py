@@ -73,3 +73,12 @@ def test_a_bad_line_is_named_and_the_good_deals_are_still_reviewed(tmp_path, lin
     assert "line 3: " in error
     assert cause in error
     assert result.decisions.deal.unique().tolist() == [1, 3]
+
+
+def test_a_forced_bid_is_reviewed_as_the_pass_that_it_was(tmp_path):
+    log = tmp_path / "log.jsonl"
+    nap.simulate("never+greedy", all_pass="eldest", players=2, deals=1, log=log)
+    assert json.loads(log.read_text())["calls"] == ["1", "pass"]
+    result = nap.review(log, **QUICK)
+    assert result.decisions.chosen[:2].tolist() == ["pass", "pass"]
+    assert "Seat 1's pass is read as" in result.notes[0]

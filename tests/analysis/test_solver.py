@@ -88,10 +88,12 @@ def test_exploit_finds_what_is_known_to_be_there():
     assert result.exploitability == pytest.approx(result.seats.gain.mean())
 
 
-def test_a_solved_file_is_a_bidder_and_is_found_again(small):
+def test_a_solved_file_is_a_bidder_and_is_found_again(small, tmp_path):
     assert nap.compare([f"{small}+greedy", "chances+greedy"], **SMALL).pairs.low[0] > 0
     assert nap.advise("AS KS 9S TH JD", deals=10, **SMALL).opponents == "chances+expert"
-    solved_file.shelve(read_solved(small))
+    nap.solve(tmp_path / "rough", **QUICK | {"groups": 1, "deals": 10})
+    assert solved_file.find_solved(load_rules(pack=24, min_bid=2), 2) is None
+    assert solved_file.shelve(read_solved(small))
     advice = nap.advise("AS KS 9S TH JD", deals=10, **SMALL)
     assert (advice.opponents, advice.notes) == ("solved+expert", [])
 

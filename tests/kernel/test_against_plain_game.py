@@ -19,7 +19,7 @@ MIXED = ["random+random", "counter+sense", "random+expert", "foster+greedy", "ra
 
 def check(table, deals):
     played, players = record(table, 0, deals), [entrant.player for entrant in table.entrants]
-    for number, (hands, calls, plays, tricks, chips) in enumerate(zip(*played, strict=True)):
+    for number, (hands, calls, plays, tricks, chips, _) in enumerate(zip(*played, strict=True)):
         calls = calls.tolist()
         assert all(call in table.rules.legal_calls(calls[:at]) for at, call in enumerate(calls))
         assert count(int(np.bitwise_or.reduce(hands)) & table.rules.cards) == 5 * table.players

@@ -214,3 +214,8 @@ def test_a_small_workbook_that_unpacks_large_is_refused(tmp_path):
     book.save(tmp_path / "chart.xlsx")
     with pytest.raises(nap.NapError, match="limit of 10 MB"):
         nap.chart(tmp_path / "chart.xlsx")
+
+
+def test_a_dealer_who_must_play_picks_its_least_bad_contract():
+    rules = load_rules("foster", min_bid=3)
+    assert call_of("chances", "9S 7H 8D 6C 2C", "p,p,p", rules) == "misere"

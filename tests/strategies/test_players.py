@@ -158,3 +158,4 @@ def test_a_faulty_player_is_named_with_its_line(tmp_path, body, cause):
     with pytest.raises(nap.NapError, match=cause) as error:
         nap.simulate(f"counter+{tmp_path}/mine.py:play", deals=5000)
     assert "\n" not in str(error.value)
+    assert "mine.py, line" in str(error.value)

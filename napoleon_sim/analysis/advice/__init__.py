@@ -1,5 +1,6 @@
 """Advice: which call, which lead and which card."""
 
+from collections.abc import Iterable
 from typing import Any, Unpack
 
 from napoleon_sim.analysis.advice.advisor import Advisor, check_lead, position_after
@@ -8,7 +9,7 @@ from napoleon_sim.analysis.advice.cards import advise_card
 from napoleon_sim.analysis.advice.hands import advise_hands, read_hands
 from napoleon_sim.analysis.advice.judges import Effort
 from napoleon_sim.analysis.setup import DEFAULT_PLAYERS, Count, Options, Setup, setting_up, whole
-from napoleon_sim.cards import CardsLike, parse_card, parse_cards, parse_hand
+from napoleon_sim.cards import HAND_SIZE, CardsLike, parse_card, parse_cards, parse_hand
 from napoleon_sim.errors import NapError
 from napoleon_sim.files import PathLike
 from napoleon_sim.rules import Call, CallsLike, split_calls
@@ -35,23 +36,25 @@ def advise(
     exact: bool = False,
     seat: int | None = None,
     played: CardsLike | None = None,
-    hands: PathLike | None = None,
+    hands: PathLike | Iterable[CardsLike] | None = None,
     **options: Unpack[Options],
 ) -> Any:
     """Value every legal call with `hand`, after the calls in `bids`.
 
     With the whole auction in `bids`, `seat` and the cards `played`, value every legal card.
-    With a file as `hands`, give the best call for each of its hands.
+    With a file or a list as `hands`, give the best call for each of its hands.
     """
     if (hand is None) == (hands is None):
         raise NapError('Give either a hand, such as "AS KS 9S 4H 2D", or a file of hands.')
+    if played and hand is not None and len(parse_cards(hand)) < HAND_SIZE:
+        raise NapError("In play, give all five cards that you were dealt, played ones too.")
     cards = 0 if hand is None else parse_hand(hand)
     opening = 0 if lead is None else parse_card(lead)
     words, effort = split_calls(() if bids is None else bids), Effort.of(deals, precision, exact)
     number = whole(seat, "seat", 0, 1, 6)
     in_play = played is not None or 0 < number <= len(words)
-    if (lead is not None and (in_play or hands)) or (in_play and hands):
-        raise NapError("lead, played and hands ask different questions: give one of them.")
+    if (lead is not None and (in_play or hand is None)) or (in_play and hand is None):
+        raise NapError("--lead, --played and --hands ask different questions: give only one.")
     check_player(play)
     with setting_up(
         options, len(words) if in_play and len(words) > 1 else DEFAULT_PLAYERS
@@ -89,9 +92,11 @@ def advisor_for(
 def _checked_calls(setup: Setup, words: list[str], seat: int, in_play: bool) -> tuple[Call, ...]:
     count, players = len(words), setup.players
     if in_play and count != players:
-        raise NapError(f"Advice in play needs all {players} calls, not {count}: list them in bids.")
+        raise NapError(
+            f"Advice in play needs all {players} calls, not {count}: list them in --bids."
+        )
     if in_play and not 1 <= seat <= players:
-        raise NapError(f"Advice in play needs your seat: give seat 1 to {players}.")
+        raise NapError(f"Advice in play needs your seat: give --seat 1 to {players}.")
     if not in_play and count >= players:
         raise NapError(
             f"{count} calls leave no seat for you among {players} players: "
@@ -99,6 +104,6 @@ def _checked_calls(setup: Setup, words: list[str], seat: int, in_play: bool) -> 
         )
     if not in_play and seat not in (0, count + 1):
         raise NapError(
-            f"Seat {seat} speaks after {seat - 1} calls, not {count}: list them in bids."
+            f"Seat {seat} speaks after {seat - 1} calls, not {count}: list them in --bids."
         )
     return setup.rules.parse_calls(words)

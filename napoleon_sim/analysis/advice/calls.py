@@ -94,9 +94,10 @@ def advise_call(advisor: Advisor, hand: Cards, before: tuple[Call, ...], lead: C
     leads = pd.DataFrame(columns=["lead", "cost", "low", "high", "touching"])
     styles = pd.DataFrame(columns=["opponents", "best", "gain", "low", "high"])
     if not setup.runner.interrupted and len(options) > 1:
-        if best.lead and not lead:
-            leads = _lead_rows(verdict, best, verdict.suits.inside(hand))
-        styles = pd.DataFrame(_against(style, advisor, verdict, hand) for style in _STYLES)
+        with setup.runner.optional():
+            if best.lead and not lead:
+                leads = _lead_rows(verdict, best, verdict.suits.inside(hand))
+            styles = pd.DataFrame(_against(style, advisor, verdict, hand) for style in _STYLES)
     best_call = setup.rules.calls[best.calls[-1]]
     explained = reasons.Explanation(setup, before, options, best_call)
     by_tricks = verdict.values[best].outcomes.sum(axis=0)

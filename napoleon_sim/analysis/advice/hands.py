@@ -1,7 +1,8 @@
 """The advice for each hand of a file."""
 
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -11,7 +12,7 @@ from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.advice.calls import SeatAdvice
 from napoleon_sim.analysis.advice.judges import best_in
 from napoleon_sim.analysis.result import result
-from napoleon_sim.cards import Cards, names, parse_hand, pretty
+from napoleon_sim.cards import Cards, CardsLike, names, parse_hand, pretty
 from napoleon_sim.errors import NapError
 from napoleon_sim.files import PathLike, named
 from napoleon_sim.rules import Call, Rules, spoken
@@ -55,20 +56,30 @@ class HandsAdvice(SeatAdvice):
         return ranked(title, caption + shown, hands, labels, "chips", "Chips, after the best call")
 
 
-def read_hands(path: PathLike, rules: Rules) -> tuple[dict[int, Cards], list[str]]:
+def read_hands(
+    source: PathLike | Iterable[CardsLike], rules: Rules
+) -> tuple[dict[int, Cards], list[str]]:
     """The hands by row number, and a line for each row that isn't one."""
-    readings = (_read_sheet(sheet, rules) for sheet in read_sheets(path))
-    hands, errors = max(readings, key=lambda reading: len(reading[0]), default=({}, []))
-    errors = [f"{named(path)}, {error}" for error in errors]
+    if isinstance(source, str | os.PathLike):
+        where = named(source)
+        readings: Any = map(_hand_cells, read_sheets(source))
+    else:
+        where, given = "hands", source.values if isinstance(source, pd.DataFrame) else source
+        readings = [enumerate(given, start=1)]
+    parsed = (_parsed(rows, rules) for rows in readings)
+    hands, errors = max(parsed, key=lambda reading: len(reading[0]), default=({}, []))
+    errors = [f"{where}, {error}" for error in errors]
     if not hands:
-        empty = f"{named(path)} has no hands: write one a line, such as AS KS 9S 4H 2D."
+        empty = f"There is no hand in {where}: give one a line, such as AS KS 9S 4H 2D."
         raise NapError(errors[0] if errors else empty)
     return hands, errors
 
 
-def _read_sheet(rows: list[Row], rules: Rules) -> tuple[dict[int, Cards], list[str]]:
+def _parsed(
+    rows: Iterable[tuple[int, CardsLike]], rules: Rules
+) -> tuple[dict[int, Cards], list[str]]:
     hands, errors = {}, []
-    for number, cells in _hand_cells(rows):
+    for number, cells in rows:
         try:
             hand = parse_hand(cells)
             rules.check_cards(hand)

@@ -39,9 +39,9 @@ class Effort(NamedTuple):
     @classmethod
     def of(cls, deals: Count | None, precision: Any, exact: bool) -> "Effort":
         if exact and (deals is not None or precision is not None):
-            raise NapError("exact plays every hand: leave out deals and precision, or exact.")
+            raise NapError("--exact plays every hand: leave it out, or --deals and --precision.")
         if deals is not None and precision is not None:
-            raise NapError("deals and precision both say when to stop: give one of them.")
+            raise NapError("--deals and --precision both say when to stop: give one of them.")
         return cls(
             None if deals is None else deal_count(deals, 0),
             None if precision is None else chips_precision(precision),
@@ -50,7 +50,7 @@ class Effort(NamedTuple):
 
     def check(self, players: int) -> None:
         if self.exact and players != 2:
-            raise NapError(f"exact needs two players, not {players}: leave it out to sample.")
+            raise NapError(f"--exact needs two players, not {players}: leave it out to sample.")
 
 
 class Value(NamedTuple):
@@ -228,7 +228,7 @@ def judge_for(
     trial, players = Trial(table, reading.sampler, seat), [each.player for each in table.entrants]
     is_certain = not any(player.uses_luck for player in players)
     if effort.exact and not is_certain:
-        raise NapError("exact needs players that use no random numbers: leave it out to sample.")
+        raise NapError("--exact needs players that use no random numbers: leave it out to sample.")
     if setup.players == 2 and is_certain and effort.deals is effort.precision is None:
         hands = len(reading.sampler.fitting(1 - seat)[0])
         if effort.exact or hands * options * max(player.cost for player in players) <= _QUICK:

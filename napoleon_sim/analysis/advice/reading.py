@@ -3,10 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from napoleon_sim.analysis.display import plural
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.errors import NapError
-from napoleon_sim.kernel.bidders import BidTable, auction_tree
+from napoleon_sim.kernel.bidders import CERTAIN, BidTable, auction_tree
+from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.lanes import Ints
 from napoleon_sim.kernel.sampler import Clue, Sampler
 from napoleon_sim.kernel.table import Entrant
@@ -17,6 +20,9 @@ from napoleon_sim.strategies.bidders import BEST_HEURISTIC
 _PILOT_DEALS, _PILOT_TRIES, _PILOT_SEED = 64, 1_000_000, 0
 _TRIES_ALLOWED = 60_000_000
 _HANDFUL = 100
+_TRACE, _BROAD = 0.05, 1 / 3
+"""A call too low for the bidder is read as at least its weakest third of hands. Reading it as only
+the very worst would have the advice bet on that, and lose to someone who is merely timid."""
 
 
 class Reading(NamedTuple):
@@ -42,7 +48,7 @@ def read_calls(
     others = [seat for seat in range(len(calls)) if seat != me]
     meanings = {seat: _meanings(setup, opponents.bids, tuple(calls), seat) for seat in others}
     chosen = {seat: next(meanings[seat]) for seat in others}
-    causes = dict.fromkeys(others, f"{opponents.name} never makes that call there")
+    causes = dict.fromkeys(others, f"{opponents.name} hardly ever calls that there")
     while True:
         read = {seat: meaning.chances for seat, meaning in chosen.items()}
         sampler = Sampler(
@@ -91,13 +97,20 @@ def _meanings(
     nodes = auction_tree(rules, setup.players).nodes
     here, unopposed = nodes[calls[:seat]], nodes[(PASS,) * seat]
     face_value = bids.chances(here, call)
-    if (
-        seat == rules.forced_seat(setup.players)
-        and sum(calls) == call == 1
-        and len(calls) == setup.players
-    ):
-        face_value = face_value + bids.chances(here, PASS)  # a forced bid is written as a call
-    if face_value.any():
+    if seat == setup.players - 1 == rules.forced_seat(setup.players) and sum(calls) == call == 1:
+        face_value = face_value + bids.chances(here, PASS)  # for that dealer, they are one call
+    # A solved bidder keeps traces of low calls that it has all but given up.
+    rare = _TRACE if bids.is_mixed else 0
+    by_group = bids.mixes[bids.cells[here], : len(rules.calls)]
+    up_to = (by_group * [name != "misere" for name in rules.calls]).cumsum(axis=1)
+    sizes = np.bincount(bids.groups, classes_of(rules.cards).weights, len(up_to))
+    shares = sizes @ up_to / sizes.sum() / CERTAIN
+    if rules.calls[call] != "misere" and shares[call] <= rare:
+        high = int(np.argmax(shares >= min(_BROAD, shares[-1])))
+        if 0 < shares[high] < 1:
+            told = f"any hand with which it would call no more than {spoken(rules.calls[high])}"
+            yield _Meaning(up_to[bids.groups, high], told)
+    elif face_value.any():
         yield _Meaning(None if face_value.min() == face_value.max() else face_value)
 
     def nearby(table: BidTable, whose: str, reach: float) -> Iterator[_Meaning]:

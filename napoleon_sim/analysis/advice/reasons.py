@@ -16,6 +16,7 @@ class Explanation:
         self._rules, self._players, self._seat = setup.rules, setup.players, len(before)
         is_dealer = self._seat == self._players - 1
         self._must_play = is_dealer and not any(before) and setup.rules.all_pass == "dealer"
+        self._lowest = setup.rules.calls[1]
         self._best = options[options.call == best].iloc[0]
         rivals = options[options.call != best]
         if self._must_play:  # a pass is then the lowest bid by another name
@@ -53,7 +54,9 @@ class Explanation:
         swing = settled * (contract.win + contract.lose) * (self._players - 1)
         name = spoken(contract.name)
         if not swing:
-            return f"A bid of {name} would not be settled, so only its effect on the others counts."
+            return (
+                f"A bid of {name} would move no chips itself, so only its effect on others counts."
+            )
         needed = bid.makes - (bid.chips - other.chips) / swing
         makes = f"A bid of {name} is made {percent(bid.makes)} of the time"
         if needed <= 0:
@@ -64,7 +67,7 @@ class Explanation:
 
     def _overcall(self) -> str:
         if self._must_play:
-            return "All the others have passed, so you must play."
+            return f"All the others have passed, so a pass means playing for {self._lowest}."
         if self._best.call == "pass":
             return ""
         if self._seat == self._players - 1:
@@ -72,6 +75,8 @@ class Explanation:
         return f"The risk of an overcall is {percent(1 - self._best.wins_auction)}."
 
     def _robustness(self, styles: pd.DataFrame) -> str:
+        if self._must_play and self._best.call != "pass":
+            styles = styles.replace({"best": {"pass": self._lowest}})
         holds = styles[styles.best == self._best.call].opponents.tolist()
         parts = [f"This holds against {listed(holds, 'and')} opponents."] if holds else []
         for style in styles[styles.best != self._best.call].itertuples():
@@ -87,9 +92,11 @@ def _a(call: str) -> str:
 
 def _next_lead(leads: pd.DataFrame) -> str:
     """The best lead that isn't merely the next card in sequence."""
+    touching = leads.lead[leads.touching.astype(bool)].map(pretty).tolist()
+    aside = f" but for {listed(touching)}" if touching else ""
     for lead in leads[~leads.touching.astype(bool)][:1].itertuples():
-        if lead.low <= 0:
+        if lead.low <= 0 or lead.cost < 0.005:
             return f"Leading {pretty(lead.lead)} does about as well."
         cost = plus_minus(lead.cost, lead.low, lead.high, sign="")
-        return f"The next best lead, {pretty(lead.lead)}, costs {cost} chips."
+        return f"The next best lead{aside}, {pretty(lead.lead)}, costs {cost} chips."
     return ""

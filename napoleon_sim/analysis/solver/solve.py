@@ -49,6 +49,7 @@ class Solution(Sampled):
     target: float
     reached: bool
     convergence: pd.DataFrame
+    _is_default: bool
 
     _main_table = "convergence"
 
@@ -63,7 +64,8 @@ class Solution(Sampled):
             "Exploitability": display.figures(self.convergence, "exploitability", 4),
         }
         then = "Run the same command to carry on." if self.partial else "Name it as a bidder."
-        return [display.table(checks), [f"Saved as {self.out}. {then}"]]
+        kept = ["A copy is kept for `solved` to find."] if self._is_default else []
+        return [display.table(checks), [f"Saved as {self.out}. {then}", *kept]]
 
     def _footer(self) -> str:
         return f"{self._setting()}, {self.play} play. {self._sample()}"
@@ -112,6 +114,7 @@ def solve(
             header = recipe | {"command": command, "rounds": learner.rounds, "checks": checks}
             return Solved(header, learner.ledger.groups.of_class, learner.shares(), state)
 
+        is_default = False
         try:
             _run(learner, checks, goal, most, lambda: write_solved(out, snapshot(learner.state())))
         except KeyboardInterrupt:
@@ -120,13 +123,14 @@ def solve(
             setup.runner.interrupted = True
         else:
             write_solved(out, snapshot({}))
-            shelve(snapshot({}))
+            is_default = shelve(snapshot({}))
         last = checks[-1]
         return setup.finish(
             Solution(
                 out=os.fspath(out),
                 play=player.name,
                 target=goal,
+                _is_default=is_default,
                 reached=last["high"] <= goal,
                 convergence=pd.DataFrame(checks),
                 **{key: last[key] for key in ("exploitability", "low", "high")},
@@ -166,6 +170,8 @@ def _run(learner: Learner, checks: list[dict[str, Any]], goal: float, most: int,
                 first = _CHECKS_FROM + 100 * deals
                 numbers = range(first, first + max(deals, min(most, _SMALLEST_CHECK), 10))
                 found = best_response(setup, learner.entrant(), learner.prospects, numbers)
+                if setup.runner.interrupted:
+                    raise KeyboardInterrupt
                 checks.append({"deals": deals} | found.overall.named("exploitability"))
                 save()
             if is_last or (rounds >= _FIRST_TRUSTED and checks[-1]["high"] <= goal):

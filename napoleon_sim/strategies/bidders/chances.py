@@ -66,8 +66,9 @@ def _by_chances(rules: Rules, players: int, optimism: float) -> BidTable:
     def wishes(auction: Auction) -> Ints:
         legal, seats_left = auction.legal, players - auction.seat
         holds = stands**seats_left
-        is_free_pass = not seats_left and len(legal) > 1 and legal[1] == rules.calls[1]
-        no_bid = np.full(len(weights), 0.0 if is_free_pass else defending)
+        no_bid = np.full(len(weights), defending)
+        if not seats_left and auction.to_beat == "pass":
+            no_bid = {"void": 0 * no_bid, "dealer": worth[0], "eldest": no_bid}[rules.all_pass]
         values = np.vstack([no_bid, holds * worth + (1 - holds) * overcalled])
         values[[call not in legal for call in rules.calls]] = -np.inf
         return np.asarray(values.argmax(axis=0))
