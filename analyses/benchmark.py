@@ -15,6 +15,7 @@ import time
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import napoleon_sim as nap
 from napoleon_sim.cards import best_suit, either, highest, lowest
@@ -50,7 +51,7 @@ def python(*arguments: str, **environment: str) -> tuple[float, float, bytes]:
 command = partial(python, "-m", "napoleon_sim")
 
 
-def speed(analysis: Callable, *arguments, threads: int = 1, **options) -> float:
+def speed(analysis: Callable, *arguments: Any, threads: int = 1, **options: Any) -> float:
     result = analysis(*arguments, threads=threads, **options)
     return result.deals / result.seconds
 
@@ -64,11 +65,11 @@ def show(
     print(f"| {label} | {ratio:.2f} | {' / '.join(sides)} |", flush=True)
 
 
-def my_counter(hands, auction):
+def my_counter(hands: Any, auction: Any) -> Any:
     return (hands.trumps - 1 + hands.aces).clip(upper=5)
 
 
-def my_greedy(view):
+def my_greedy(view: nap.View) -> int:
     legal, trumps = view.legal, view.trumps
     if view.turn == 0:
         if view.trick == 0:
@@ -145,7 +146,7 @@ def double_dummy() -> None:
     from napoleon_sim.kernel.tally import record
     from napoleon_sim.strategies import as_strategies, load_entrants
 
-    def rate(solve: Callable, deals) -> float:
+    def rate(solve: Callable, deals: Any) -> float:
         start = time.perf_counter()
         solve(deals)
         return len(deals) / (time.perf_counter() - start)

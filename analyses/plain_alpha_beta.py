@@ -5,12 +5,25 @@ import numpy as np
 
 from napoleon_sim.cards import above, either, lowest, suit_of
 from napoleon_sim.kernel.jit import make_compilable
+from napoleon_sim.kernel.lanes import Array
 
 make_compilable(above)
 
 
 @numba.njit("i8(i8[::1], i8, i8, i8, i8, i8, i8, i8, i8, i8, i8)")
-def _search(hands, live, cards, trumps, seat, turn, led, beating, winner, alpha, beta):
+def _search(
+    hands: Array,
+    live: int,
+    cards: int,
+    trumps: int,
+    seat: int,
+    turn: int,
+    led: int,
+    beating: int,
+    winner: int,
+    alpha: int,
+    beta: int,
+) -> int:
     """The declarer's tricks from here, where `seat` plays one of `cards`."""
     best = -1 if seat == 0 else 6
     while cards and alpha < beta:
@@ -36,7 +49,7 @@ def _search(hands, live, cards, trumps, seat, turn, led, beating, winner, alpha,
 
 
 @numba.njit
-def plain_lead_values(deals):
+def plain_lead_values(deals: Array) -> Array:
     values = np.zeros((len(deals), 5), np.int64)
     for deal, hands in enumerate(deals):
         leads = hands[0]

@@ -16,6 +16,8 @@ from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.display import plus_minus
 from napoleon_sim.analysis.setup import setting_up
 from napoleon_sim.kernel.moments import moments
+from napoleon_sim.kernel.runner import Sums
+from napoleon_sim.kernel.table import Table
 from napoleon_sim.kernel.tally import record
 from napoleon_sim.strategies import as_strategies, load_entrants
 
@@ -34,7 +36,7 @@ SETTINGS = {
 }
 
 
-def expert_table():
+def expert_table() -> None:
     print("| Bidding and rules | From `greedy` | Declaring | Defending | From `sense` |")
     for name, (bidder, options) in SETTINGS.items():
         greedy, sense = (
@@ -50,7 +52,7 @@ def expert_table():
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
-def rotations(lones, first, count):
+def rotations(lones: list[list[Table]], first: int, count: int) -> Sums:
     """Each lone player's chips, summed over its seats."""
     chips = [
         sum(record(table, first, count).chips[:, seat] for seat, table in enumerate(tables))
@@ -59,7 +61,7 @@ def rotations(lones, first, count):
     return moments(np.array(chips, np.int32))
 
 
-def search_table():
+def search_table() -> None:
     print("| Field | Players | Deals | `search` wins | More than `expert` does by |")
     for field, players, deals in (("expert", 4, 8000), *(("greedy", n, 5000) for n in (2, 4, 6))):
         with setting_up({"players": players}) as setup:

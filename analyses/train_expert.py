@@ -11,6 +11,7 @@ import argparse
 import random
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numba
 import numpy as np
@@ -20,9 +21,10 @@ from rich.progress import track
 from napoleon_sim.cards import HAND_SIZE, count, lowest, nth
 from napoleon_sim.files import replacing
 from napoleon_sim.kernel.auction import auction
+from napoleon_sim.kernel.bidders import Bidding
 from napoleon_sim.kernel.deal import deal
 from napoleon_sim.kernel.jit import copy_record, make_compilable
-from napoleon_sim.kernel.lanes import LANES, number_lanes
+from napoleon_sim.kernel.lanes import LANES, Array, Lanes, number_lanes
 from napoleon_sim.kernel.luck import GUESSING, below, luck
 from napoleon_sim.kernel.network import (
     CARD_FEATURES,
@@ -32,6 +34,7 @@ from napoleon_sim.kernel.network import (
     VALUES,
     aligned,
 )
+from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.runner import Runner
 from napoleon_sim.kernel.settle import settle
 from napoleon_sim.kernel.table import NO_CALLS, Entrant, Table
@@ -66,11 +69,11 @@ BIDDERS = {"chances": 35, "bold": 25, "counter": 28, "cautious": 4, "hoffmann": 
 make_compilable(describe)
 
 
-def draw(generator, chances):
+def draw(generator: random.Random, chances: dict[Any, int]) -> Any:
     return generator.choices(list(chances), list(chances.values()))[0]
 
 
-def random_table(generator, learner):
+def random_table(generator: random.Random, learner: Player) -> Table:
     players = draw(generator, {2: 3, 3: 3, 4: 5, 5: 2, 6: 2})
     packs = {pack: 20 if pack == 52 else 2 for pack in (24, 28, 32, 52) if pack >= 5 * players}
     settings = VARIANTS[draw(generator, {weight: weight for weight in VARIANTS})] | {
@@ -86,7 +89,7 @@ def random_table(generator, learner):
     return Table(rules, players, generator.getrandbits(62), entrants)
 
 
-def decisions_at(tables, first, tables_wanted):
+def decisions_at(tables: list[Table], first: int, tables_wanted: int) -> Array:
     """The decisions that mattered, at some of the tables."""
     found = [np.zeros(0, DECISION)]
     for table in tables[first : first + tables_wanted]:
@@ -97,7 +100,7 @@ def decisions_at(tables, first, tables_wanted):
 
 
 @numba.njit(nogil=True)
-def _self_play(lanes, branch, bidding, given, out):
+def _self_play(lanes: Lanes, branch: Lanes, bidding: Bidding, given: Array, out: Array) -> int:
     found, cards = 0, np.zeros(LANES, np.int64)
     for first in range(0, DEALS_A_TABLE, LANES):
         number_lanes(lanes, first, LANES, 1)
@@ -126,7 +129,7 @@ def _self_play(lanes, branch, bidding, given, out):
 
 
 @numba.njit(nogil=True)
-def _describe(lanes, cards, out):
+def _describe(lanes: Lanes, cards: Array, out: Array) -> None:
     lanes.asked = 0
     for seat in range(lanes.players):
         lanes.asked |= (lanes.memory_at[seat] != 0) << seat
@@ -144,7 +147,7 @@ def _describe(lanes, cards, out):
 
 
 @numba.njit(nogil=True)
-def _try_card(lanes, branch, cards, choice, out):
+def _try_card(lanes: Lanes, branch: Lanes, cards: Array, choice: int, out: Array) -> None:
     copy_record(branch, lanes)
     wanted = 0
     for lane in range(LANES):
@@ -163,7 +166,7 @@ def _try_card(lanes, branch, cards, choice, out):
 
 
 @numba.njit(nogil=True, fastmath=True)
-def learn(decisions, order, weights, energy, rate):
+def learn(decisions: Array, order: Array, weights: Array, energy: Array, rate: float) -> None:
     """Descend a logistic loss on each pair of cards, weighted by the chips between them.
 
     Its minimum ranks a pair by their average chips. Each row has its own RMSProp step.
@@ -209,7 +212,7 @@ def learn(decisions, order, weights, energy, rate):
                     row[unit] += step * change[unit]
 
 
-def train(seed, rounds, threads=2):
+def train(seed: int, rounds: int, threads: int = 2) -> Array:
     generator, arrays = random.Random(seed), np.random.default_rng(seed)
     shape = (SITUATIONS, FEATURES + 1, VALUES, HIDDEN)
     # Rows of a feature start alike, so a value that is never met still means something.

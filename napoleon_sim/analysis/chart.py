@@ -12,7 +12,7 @@ from napoleon_sim.analysis.stats import Floats
 from napoleon_sim.cards import Cards
 from napoleon_sim.kernel.bidders import CERTAIN, BidTable, auction_tree
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.lanes import Ints
+from napoleon_sim.kernel.lanes import Array
 from napoleon_sim.rules import PASS, Call, Rules
 from napoleon_sim.strategies import StrategyLike, as_strategy, load_entrants
 from napoleon_sim.strategies.features import features_of
@@ -88,7 +88,7 @@ def chart(strategy: StrategyLike | None = None, **options: Unpack[Options]) -> B
     )
 
 
-def hand_kinds(pack: Cards) -> tuple[Ints, pd.DataFrame]:
+def hand_kinds(pack: Cards) -> tuple[Array, pd.DataFrame]:
     """Each hand class's kind, and a row for each kind: what it is, and how often it is dealt."""
     hands, weights = features_of(pack), classes_of(pack).weights
     traits = pd.DataFrame(

@@ -12,7 +12,7 @@ from napoleon_sim.analysis.result import Sampled, result
 from napoleon_sim.analysis.setup import MAX_DEALS, Count, Options, Setup, setting_up, whole
 from napoleon_sim.analysis.simulate import implied_players, seat
 from napoleon_sim.errors import NapError
-from napoleon_sim.kernel.lanes import LANES, Ints
+from napoleon_sim.kernel.lanes import LANES, Array
 from napoleon_sim.kernel.matches import WHOLE_WIN, match_sums
 from napoleon_sim.kernel.runner import Total
 from napoleon_sim.kernel.table import Table
@@ -116,11 +116,11 @@ def match(
         )
 
 
-def _marks(rounds: int) -> Ints:
+def _marks(rounds: int) -> Array:
     return np.unique(np.linspace(1, rounds, _FAN_POINTS).round().astype(np.int64))
 
 
-def _play(setup: Setup, table: Table, rounds: int, chips: int, count: int) -> tuple[Total, Ints]:
+def _play(setup: Setup, table: Table, rounds: int, chips: int, count: int) -> tuple[Total, Array]:
     """The sums over all the matches, and the course of the first few thousand."""
     job = partial(match_sums, table, rounds, chips, _marks(rounds), _FAN_MATCHES)
     # A few matches take as long as a full set of lanes, unless a player thinks for long.
@@ -130,7 +130,7 @@ def _play(setup: Setup, table: Table, rounds: int, chips: int, count: int) -> tu
     return total, np.concatenate(total.kept, axis=2)
 
 
-def _fan(history: Ints, marks: Ints, stake: int) -> pd.DataFrame:
+def _fan(history: Array, marks: Array, stake: int) -> pd.DataFrame:
     course = np.concatenate([np.full_like(history[:1], stake), history])
     spread = np.quantile(course, list(_QUANTILES.values()), axis=2, method="nearest")
     return pd.DataFrame(

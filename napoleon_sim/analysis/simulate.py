@@ -19,7 +19,7 @@ from napoleon_sim.analysis.setup import (
 )
 from napoleon_sim.errors import NapError
 from napoleon_sim.files import PathLike, check_writable
-from napoleon_sim.kernel.lanes import TRICK_COUNTS, Ints
+from napoleon_sim.kernel.lanes import TRICK_COUNTS, Array
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.kernel.tally import tally
 from napoleon_sim.rules import PASS, spoken
@@ -147,7 +147,7 @@ def simulate_table(setup: Setup, table: Table, deals: int) -> Simulation:
     )
 
 
-def _by_bid(setup: Setup, outcomes: Ints, counted: str) -> list[dict[str, Any]]:
+def _by_bid(setup: Setup, outcomes: Array, counted: str) -> list[dict[str, Any]]:
     rows, others = [], setup.players - 1
     for bid, by_tricks in zip(setup.rules.ladder, outcomes[1:], strict=False):
         made = sum(by_tricks[tricks] for tricks in range(TRICK_COUNTS) if bid.is_made(tricks))

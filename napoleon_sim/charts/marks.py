@@ -39,7 +39,7 @@ def gains(
     rows, values = np.arange(len(frame)), frame[value].to_numpy(float)
     colours = [BLUE if gain >= 0 else SERIES[-1] for gain in values]
     bars = axes.barh(rows, values, 0.62, color=colours, xerr=_errors(frame, value), ecolor=INK)
-    axes.bar_label(bars, [f"{gain:+.{digits}f}" for gain in values], padding=4, fontsize=9)
+    axes.bar_label(bars, [f"{gain:+z.{digits}f}" for gain in values], padding=4, fontsize=9)
     axes.set_yticks(rows, [label(name) for name in names])
     axes.invert_yaxis()
     axes.axvline(0, color=MUTED, linewidth=0.8)

@@ -145,5 +145,7 @@ def convergence(title: str, caption: str, checks: pd.DataFrame, target: float) -
         lines(axes, checks, "deals", "exploitability")
         axes.axhline(target, color=MUTED, linestyle="--", linewidth=1, label="target")
         axes.set(xscale="log", xlabel="Deals solved on", ylabel="Exploitability, chips a deal")
+        axes.xaxis.set_major_formatter("{x:,.0f}")
+        axes.xaxis.set_minor_formatter("")
         axes.legend()
     return figure

@@ -5,12 +5,12 @@ from numba import uint32
 from napoleon_sim.kernel.bidders import CERTAIN, Bidding
 from napoleon_sim.kernel.classes import hand_key
 from napoleon_sim.kernel.jit import inline, kernel
-from napoleon_sim.kernel.lanes import CALLS, LANES, Ints, Lanes
+from napoleon_sim.kernel.lanes import CALLS, LANES, Array, Lanes
 from napoleon_sim.kernel.luck import CALLING, below, luck
 
 
 @kernel
-def auction(lanes: Lanes, bidding: Bidding, given: Ints) -> None:
+def auction(lanes: Lanes, bidding: Bidding, given: Array) -> None:
     """Run the auction, in which the first seats make the `given` calls whatever they hold."""
     open_auction(lanes)
     for seat in range(lanes.players):
@@ -61,7 +61,7 @@ def look_up(lanes: Lanes, bidding: Bidding, seat: int) -> None:
 
 
 @inline
-def _draw(thresholds: Ints, drawn: int) -> int:
+def _draw(thresholds: Array, drawn: int) -> int:
     call = 0
     while thresholds[call] <= drawn:
         call += 1

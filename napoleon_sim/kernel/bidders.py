@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.lanes import CALLS, Ints
+from napoleon_sim.kernel.lanes import CALLS, Array
 from napoleon_sim.rules import PASS, Call, Rules
 
 CERTAIN = 55_440
@@ -21,9 +21,9 @@ class AuctionTree(NamedTuple):
 
     nodes: dict[tuple[Call, ...], int]
     """Each node's number, by the calls that lead to it."""
-    legal: Ints
+    legal: Array
     """By node and call."""
-    next_node: Ints
+    next_node: Array
     """By node and call."""
 
 
@@ -47,15 +47,15 @@ def auction_tree(rules: Rules, players: int) -> AuctionTree:
 class BidTable:
     """What one bidder does with every hand at every node."""
 
-    groups: Ints
+    groups: Array
     """For each hand class, the group of those that the bidder treats alike."""
-    cells: Ints
+    cells: Array
     """By node and group, a row of `mixes`."""
-    mixes: Ints
+    mixes: Array
     """The chance of each call, out of `CERTAIN`. It starts with `PURE_MIXES`."""
 
     @classmethod
-    def mixing(cls, groups: Ints, cells: Ints, mixed: Any, mixes: Ints) -> "BidTable":
+    def mixing(cls, groups: Array, cells: Array, mixed: Any, mixes: Array) -> "BidTable":
         """`cells` holds calls, but for those at the index `mixed`, which have these `mixes`."""
         cells[mixed] = CALLS + np.arange(len(mixes))
         return cls(groups, cells, np.concatenate([PURE_MIXES, mixes]))
@@ -64,13 +64,13 @@ class BidTable:
     def is_mixed(self) -> bool:
         return len(self.mixes) > CALLS
 
-    def chances(self, node: int, call: Call) -> Ints:
+    def chances(self, node: int, call: Call) -> Array:
         """For each hand class, the chance of making this call here, out of `CERTAIN`."""
-        chances: Ints = self.mixes[self.cells[node], call][self.groups]
+        chances: Array = self.mixes[self.cells[node], call][self.groups]
         return chances
 
 
-def alike(rules: Rules, chances: Ints) -> BidTable:
+def alike(rules: Rules, chances: Array) -> BidTable:
     """A bidder that never looks at its cards, from the chance of each call at each node."""
     one_group = np.zeros(len(classes_of(rules.cards).hands), np.uint8)
     mixed = np.flatnonzero(chances.max(axis=1) < CERTAIN)
@@ -85,14 +85,14 @@ def passing(rules: Rules, players: int) -> BidTable:
 class Bidding(NamedTuple):
     """Several bidders' tables, joined so that one compiled auction serves them all."""
 
-    group_of_key: Ints
+    group_of_key: Array
     """By bidder and hand key."""
-    first_group: Ints
+    first_group: Array
     """By bidder, where its groups start in `cells`."""
-    cells: Ints
-    thresholds: Ints
+    cells: Array
+    thresholds: Array
     """The mixes, summed from the left."""
-    next_node: Ints
+    next_node: Array
 
 
 def join(tables: Sequence[BidTable], rules: Rules, players: int) -> Bidding:
@@ -111,6 +111,6 @@ def join(tables: Sequence[BidTable], rules: Rules, players: int) -> Bidding:
     )
 
 
-def _narrow(values: Ints) -> Ints:
+def _narrow(values: Array) -> Array:
     """Two bytes each if they fit, since look-ups are as fast as the tables are small."""
     return values.astype(np.uint16 if values.max() < 1 << 16 else np.uint32)

@@ -8,7 +8,7 @@ import numpy as np
 
 from napoleon_sim.cards import CLUBS, HAND_SIZE, Cards, count, each, lowest, position, suit_strength
 from napoleon_sim.kernel.jit import inline, kernel
-from napoleon_sim.kernel.lanes import Ints
+from napoleon_sim.kernel.lanes import Array
 
 _RANK_SETS = math.comb(13 + HAND_SIZE - 1, HAND_SIZE)
 KEYS = _RANK_SETS * math.factorial(HAND_SIZE)
@@ -17,11 +17,11 @@ KEYS = _RANK_SETS * math.factorial(HAND_SIZE)
 class Classes(NamedTuple):
     """The classes of one pack: 134,459 of the full one."""
 
-    hands: Ints
+    hands: Array
     """A hand of each class, with its suits from best to worst as spades to clubs."""
-    weights: Ints
+    weights: Array
     """How many hands each class has."""
-    of_key: Ints
+    of_key: Array
     """The class for each `hand_key`."""
 
 
@@ -34,7 +34,7 @@ def classes_of(pack: Cards) -> Classes:
     return Classes(examples[:found].copy(), weights[:found].copy(), of_key.clip(min=0))
 
 
-def all_hands(cards: Cards, held: Cards = 0) -> Ints:
+def all_hands(cards: Cards, held: Cards = 0) -> Array:
     """Every hand that can be made by adding some of `cards` to `held`."""
     singles = list(each(cards))[::-1]
     hands = np.array([held], np.int64)
@@ -45,14 +45,14 @@ def all_hands(cards: Cards, held: Cards = 0) -> Ints:
     return hands
 
 
-def keys_of(hands: Ints) -> Ints:
+def keys_of(hands: Array) -> Array:
     keys = np.empty(len(hands), np.uint32)
     fill_keys(hands, keys)
     return keys
 
 
 @kernel
-def fill_keys(hands: Ints, keys: Ints) -> None:
+def fill_keys(hands: Array, keys: Array) -> None:
     for index in range(len(hands)):
         keys[index] = hand_key(hands[index])
 
@@ -111,7 +111,7 @@ def _with_suits_in_order(hand: Cards) -> Cards:
 
 
 @kernel
-def _classify(hands: Ints, keys: Ints, examples: Ints, weights: Ints, of_key: Ints) -> int:
+def _classify(hands: Array, keys: Array, examples: Array, weights: Array, of_key: Array) -> int:
     found = 0
     for index in range(len(hands)):
         key = keys[index]

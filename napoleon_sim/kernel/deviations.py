@@ -13,7 +13,7 @@ from napoleon_sim.kernel.bidders import Bidding, auction_tree
 from napoleon_sim.kernel.classes import hand_key
 from napoleon_sim.kernel.deal import deal
 from napoleon_sim.kernel.jit import inline, kernel
-from napoleon_sim.kernel.lanes import LANES, Ints, Lanes, number_lanes, unpack
+from napoleon_sim.kernel.lanes import LANES, Array, Lanes, number_lanes, unpack
 from napoleon_sim.kernel.settle import settle
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.kernel.tricks import play
@@ -22,12 +22,12 @@ from napoleon_sim.kernel.tricks import play
 class Turns(NamedTuple):
     """Turns to call, by seating and seat (one axis), and then by deal."""
 
-    nodes: Ints
-    keys: Ints
+    nodes: Array
+    keys: Array
     """The `hand_key` of the seat's hand."""
-    calls: Ints
+    calls: Array
     """What the table's bidder called."""
-    chips: Ints
+    chips: Array
     """With a first axis for the call. An illegal call has the chips of a pass."""
 
 
@@ -58,7 +58,7 @@ def deviations(table: Table, offset: int, first: int, count: int) -> Turns:
 
 @kernel
 def _deviations(
-    lanes: Lanes, bidding: Bidding, legal: Ints, first: int, shared: Ints, turns: Turns
+    lanes: Lanes, bidding: Bidding, legal: Array, first: int, shared: Array, turns: Turns
 ) -> None:
     players, (calls, rows, count) = lanes.players, turns.chips.shape
     for done in range(0, count, LANES):
@@ -83,7 +83,7 @@ def _deviations(
 
 
 @kernel
-def _play_every_contract(lanes: Lanes, shared: Ints) -> None:
+def _play_every_contract(lanes: Lanes, shared: Array) -> None:
     for declarer in range(len(shared)):
         for call in range(1, shared.shape[1]):
             for lane in range(LANES):
@@ -104,7 +104,7 @@ def _pass_the_deal(lanes: Lanes) -> None:
 
 @kernel
 def _deviate(
-    lanes: Lanes, bidding: Bidding, legal: Ints, seat: int, call: int, nodes: Ints, usual: Ints
+    lanes: Lanes, bidding: Bidding, legal: Array, seat: int, call: int, nodes: Array, usual: Array
 ) -> None:
     """Run the auction with one seat's call replaced. Lanes where it is illegal get no contract."""
     open_auction(lanes)
@@ -125,7 +125,7 @@ def _deviate(
 
 
 @inline
-def _find_tricks(lanes: Lanes, shared: Ints, moves: int) -> None:
+def _find_tricks(lanes: Lanes, shared: Array, moves: int) -> None:
     if not len(shared):
         play(lanes)
         return
@@ -136,7 +136,7 @@ def _find_tricks(lanes: Lanes, shared: Ints, moves: int) -> None:
 
 
 @kernel
-def add_turns(turns: Turns, group_of_key: Ints, sums: Ints, counts: Ints) -> None:
+def add_turns(turns: Turns, group_of_key: Array, sums: Array, counts: Array) -> None:
     """Add each turn's gains over a pass into `sums`, by node, group and call."""
     calls, rows, count = turns.chips.shape
     for row in range(rows):

@@ -11,7 +11,7 @@ import numpy as np
 
 from napoleon_sim.cards import HAND_SIZE, Cards, above, count, either, highest, lowest, suit_of
 from napoleon_sim.kernel.jit import inline, kernel
-from napoleon_sim.kernel.lanes import Ints
+from napoleon_sim.kernel.lanes import Array
 from napoleon_sim.kernel.luck import scramble
 from napoleon_sim.rules import MAX_PLAYERS
 
@@ -24,7 +24,7 @@ _PROOFS = 1 << 12
 _UNKNOWN = -1
 
 
-def lead_values(hands: Ints, has_trumps: bool, is_misere: bool) -> Ints:
+def lead_values(hands: Array, has_trumps: bool, is_misere: bool) -> Array:
     """For each deal (a row of hands), the tricks that each lead takes, from the lowest card up."""
     values = np.zeros((len(hands), HAND_SIZE), np.int64)
     frames, proofs = np.zeros(MAX_PLAYERS * HAND_SIZE, _FRAME), np.zeros(_PROOFS, _PROOF)
@@ -34,7 +34,7 @@ def lead_values(hands: Ints, has_trumps: bool, is_misere: bool) -> Ints:
 
 @kernel
 def _solve(
-    deals: Ints, has_trumps: bool, is_misere: bool, frames: Ints, proofs: Ints, values: Ints
+    deals: Array, has_trumps: bool, is_misere: bool, frames: Array, proofs: Array, values: Array
 ) -> None:
     for deal in range(len(deals)):
         hands, leads, previous, tricks = deals[deal], deals[deal, 0], 0, 2
@@ -60,7 +60,7 @@ def _solve(
 
 @kernel
 def _takes(
-    hands: Ints, trumps: Cards, is_misere: bool, frames: Ints, proofs: Ints, deal: int
+    hands: Array, trumps: Cards, is_misere: bool, frames: Array, proofs: Array, deal: int
 ) -> bool:
     """Search from the first frame, on a stack of our own: numba can't cache recursion."""
     players, depth = len(hands), 0
@@ -115,7 +115,7 @@ def _set(
 
 
 @inline
-def _proof_of(proofs: Ints, live: Cards, leader: int, trumps: Cards, deal: int) -> Record:
+def _proof_of(proofs: Array, live: Cards, leader: int, trumps: Cards, deal: int) -> Record:
     """The bounds known for a position. A new one takes the place of whatever was there."""
     position = live | leader << 52 | (trumps & 15) << 55
     proof = proofs[scramble(position) & _PROOFS - 1]
@@ -150,7 +150,7 @@ def _most_promising(frame: Record, trumps: Cards, is_misere: bool) -> Cards:
 
 
 @inline
-def _sure_tricks(hands: Ints, live: Cards, trumps: Cards) -> tuple[int, int]:
+def _sure_tricks(hands: Array, live: Cards, trumps: Cards) -> tuple[int, int]:
     """The least and most that the declarer can take from here, by the trumps alone."""
     own, lost = hands[0] & live & trumps, 0
     for seat in range(1, len(hands)):

@@ -8,7 +8,7 @@ from napoleon_sim.kernel.auction import auction
 from napoleon_sim.kernel.bidders import Bidding
 from napoleon_sim.kernel.deal import deal
 from napoleon_sim.kernel.jit import kernel
-from napoleon_sim.kernel.lanes import LANES, Ints, Lanes, number_lanes, seat_entrant
+from napoleon_sim.kernel.lanes import LANES, Array, Lanes, number_lanes, seat_entrant
 from napoleon_sim.kernel.moments import moments
 from napoleon_sim.kernel.runner import Sums
 from napoleon_sim.kernel.settle import settle
@@ -35,7 +35,7 @@ def duels(table: Table, first: int, count: int) -> Sums:
     game_squares = np.zeros(len(pairs), np.int64)
     with table.lanes() as lanes:
 
-        def rotate(lone: int, field: int) -> tuple[Ints, int]:
+        def rotate(lone: int, field: int) -> tuple[Array, int]:
             chips = np.zeros((2, calls, count), np.int32)
             entrants = table.roster[[lone, field]]
             return chips, _rotate(lanes, table.bidding, NO_CALLS, entrants, first, chips)
@@ -51,7 +51,7 @@ def duels(table: Table, first: int, count: int) -> Sums:
 
 @kernel
 def _rotate(
-    lanes: Lanes, bidding: Bidding, given: Ints, entrants: Ints, first: int, chips: Ints
+    lanes: Lanes, bidding: Bidding, given: Array, entrants: Array, first: int, chips: Array
 ) -> int:
     lone, field, count, squares = entrants[0], entrants[1], chips.shape[2], 0
     is_same = lone[0] == field[0] and lone[1] == field[1]
@@ -75,7 +75,7 @@ def _rotate(
 
 
 @kernel
-def _split(chips: Ints, usual: Ints, totals: Ints, sums: Ints, squares: Ints) -> None:
+def _split(chips: Array, usual: Array, totals: Array, sums: Array, squares: Array) -> None:
     roles, calls, count = chips.shape
     for role in range(roles):
         for index in range(count):

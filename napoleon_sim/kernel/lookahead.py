@@ -11,7 +11,7 @@ from napoleon_sim.cards import HAND_SIZE, Cards, count, lowest, nth
 from napoleon_sim.kernel.bidders import CERTAIN, Bidding
 from napoleon_sim.kernel.classes import hand_key
 from napoleon_sim.kernel.jit import call_at, copy_record, inline, kernel
-from napoleon_sim.kernel.lanes import LANES, Ints, Lanes, unpack
+from napoleon_sim.kernel.lanes import LANES, Array, Lanes, unpack
 from napoleon_sim.kernel.luck import PLAYING, below, following, luck, scramble
 from napoleon_sim.kernel.settle import settle
 from napoleon_sim.kernel.tricks import choose_cards, finish_play, lay_cards, start_play
@@ -31,7 +31,7 @@ WORK_SHAPE = (7, 52)
 
 @kernel
 def look_ahead(
-    lanes: Lanes, worlds: Lanes, branch: Lanes, bidding: Bidding, base: Ints, work: Ints
+    lanes: Lanes, worlds: Lanes, branch: Lanes, bidding: Bidding, base: Array, work: Array
 ) -> None:
     """Play as the player `base` does, unless sampled deals show that another card is better."""
     lanes.memory = base[1]
@@ -46,7 +46,7 @@ def look_ahead(
 
 @kernel
 def _best_card(
-    lanes: Lanes, lane: int, worlds: Lanes, branch: Lanes, bidding: Bidding, work: Ints
+    lanes: Lanes, lane: int, worlds: Lanes, branch: Lanes, bidding: Bidding, work: Array
 ) -> Cards:
     usual, others = lanes.card[lane], lanes.choices[lane] ^ lanes.card[lane]
     step = lanes.trick * lanes.players + lanes.turn
@@ -69,7 +69,7 @@ def _best_card(
 
 
 @inline
-def _note_what_is_known(lanes: Lanes, lane: int, bidding: Bidding, work: Ints) -> None:
+def _note_what_is_known(lanes: Lanes, lane: int, bidding: Bidding, work: Array) -> None:
     node, now = 0, moment_of(lanes)
     for seat in range(lanes.players):
         _, _, work[_SHOWN, seat], work[_VOIDS, seat] = seat_facts(lanes, lane, now, seat)
@@ -82,7 +82,7 @@ def _note_what_is_known(lanes: Lanes, lane: int, bidding: Bidding, work: Ints) -
 
 @kernel
 def _imagine(
-    lanes: Lanes, lane: int, worlds: Lanes, bidding: Bidding, work: Ints, state: int
+    lanes: Lanes, lane: int, worlds: Lanes, bidding: Bidding, work: Array, state: int
 ) -> int:
     """Fill the worlds with deals, the declarer's hand first.
 
@@ -121,7 +121,7 @@ def _imagine(
 
 @inline
 def _fits(
-    lanes: Lanes, lane: int, bidding: Bidding, work: Ints, seat: int, hand: Cards, state: int
+    lanes: Lanes, lane: int, bidding: Bidding, work: Array, seat: int, hand: Cards, state: int
 ) -> bool:
     bidder, call = lanes.bidder_at[seat], unpack(lanes.calls[lane], seat)
     group = bidding.first_group[bidder] + bidding.group_of_key[bidder, hand_key(hand)]
@@ -158,7 +158,7 @@ def _replay(lanes: Lanes, lane: int, worlds: Lanes, state: int) -> int:
 
 
 @kernel
-def _try_cards(worlds: Lanes, branch: Lanes, usual: Cards, others: Cards, work: Ints) -> None:
+def _try_cards(worlds: Lanes, branch: Lanes, usual: Cards, others: Cards, work: Array) -> None:
     """Add up what each of `others` gains on the usual card."""
     me = worlds.seat[0]
     for index in range(-1, count(others)):

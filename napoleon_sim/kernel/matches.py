@@ -8,7 +8,7 @@ from napoleon_sim.kernel.auction import auction
 from napoleon_sim.kernel.bidders import Bidding
 from napoleon_sim.kernel.deal import deal
 from napoleon_sim.kernel.jit import kernel
-from napoleon_sim.kernel.lanes import LANES, Ints, Lanes, number_lanes, seat_entrant
+from napoleon_sim.kernel.lanes import LANES, Array, Lanes, number_lanes, seat_entrant
 from napoleon_sim.kernel.moments import moments
 from napoleon_sim.kernel.runner import Sums
 from napoleon_sim.kernel.settle import settle
@@ -22,15 +22,15 @@ WHOLE_WIN = 60
 class Evenings(NamedTuple):
     """Chips won since the start, by entrant and match."""
 
-    now: Ints
-    least: Ints
-    marks: Ints
+    now: Array
+    least: Array
+    marks: Array
     """The rounds after which `history` is kept."""
-    history: Ints
+    history: Array
 
 
 def match_sums(
-    table: Table, rounds: int, chips: int, marks: Ints, followed: int, first: int, count: int
+    table: Table, rounds: int, chips: int, marks: Array, followed: int, first: int, count: int
 ) -> Sums:
     """The moments of each entrant's gain, its `wins`, and how often it was `broke`.
 
@@ -56,8 +56,8 @@ def match_sums(
 def _play(
     lanes: Lanes,
     bidding: Bidding,
-    given: Ints,
-    roster: Ints,
+    given: Array,
+    roster: Array,
     rounds: int,
     first: int,
     out: Evenings,

@@ -3,11 +3,11 @@
 import numpy as np
 
 from napoleon_sim.kernel.jit import kernel
-from napoleon_sim.kernel.lanes import Ints
+from napoleon_sim.kernel.lanes import Array
 from napoleon_sim.kernel.runner import Sums
 
 
-def moments(samples: Ints) -> Sums:
+def moments(samples: Array) -> Sums:
     """Sums and cross-products of quantities (the rows) measured on the same deals."""
     products = np.zeros((len(samples), len(samples)), np.int64)
     _multiply(samples, products)
@@ -15,7 +15,7 @@ def moments(samples: Ints) -> Sums:
 
 
 @kernel
-def _multiply(samples: Ints, products: Ints) -> None:
+def _multiply(samples: Array, products: Array) -> None:
     for one in range(len(samples)):
         for other in range(one + 1):
             total = 0

@@ -11,14 +11,14 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from napoleon_sim.kernel.lanes import Ints
+from napoleon_sim.kernel.lanes import Array
 
 HIDDEN, VALUES, TABLE_FEATURES, CARD_FEATURES = 64, 48, 11, 15
 FEATURES = TABLE_FEATURES + CARD_FEATURES
 _NUMBER, _NARROW, _WIDE = ir.IntType(64), *(ir.VectorType(ir.IntType(n), HIDDEN) for n in (16, 32))
 
 
-def score(weights: Ints, situation: int, features: tuple[int, ...]) -> int:
+def score(weights: Array, situation: int, features: tuple[int, ...]) -> int:
     """The network in plain numpy."""
     own = weights[situation]
     hidden = own[np.arange(FEATURES), list(features)].sum(axis=0)
@@ -73,7 +73,7 @@ def packed_score(typing_context: Any, address: Any, situation: Any, table: Any, 
     return types.int64(types.int64, types.int64, table, card), emit
 
 
-def aligned(weights: Ints) -> Ints:
+def aligned(weights: Array) -> Array:
     """A copy whose rows start on cache lines."""
     memory = np.zeros(weights.size + 32, np.int16)
     copy = memory[-memory.ctypes.data % 64 // 2 :][: weights.size].reshape(weights.shape)

@@ -10,7 +10,7 @@ import numba
 from napoleon_sim.cards import Cards, lowest
 from napoleon_sim.game import View
 from napoleon_sim.kernel.jit import caching, make_compilable, mentions
-from napoleon_sim.kernel.lanes import LANES_TYPE, Ints, Lanes
+from napoleon_sim.kernel.lanes import LANES_TYPE, Array, Lanes
 from napoleon_sim.kernel.views import moment_of, view_of
 
 Choose = Callable[[View], Cards]
@@ -34,7 +34,7 @@ class Player:
     """Roughly how many of `greedy`'s deals take as long as one of its own."""
     in_lanes: Callable[[Lanes], None] | None = None
     """A loop of its own that plays the same cards as `choose`, only faster."""
-    weights: Callable[[], Ints] | None = None
+    weights: Callable[[], Array] | None = None
     """What that loop finds at `lanes.memory`."""
     is_read: bool = False
     """Whether advice takes its opening lead to show a longest suit."""

@@ -15,13 +15,13 @@ from typing import Any, NamedTuple, TypeVar
 
 import cloudpickle
 
-from napoleon_sim.kernel.lanes import Ints
+from napoleon_sim.kernel.lanes import Array
 
 Batch = TypeVar("Batch")
 Item = TypeVar("Item")
 Job = Callable[[int, int], Batch]
 """From a first deal number and a count. With a count of 0 it only compiles."""
-Sums = dict[str, Ints]
+Sums = dict[str, Array]
 Progress = Callable[[str, int, int], None]
 """Told what is being done, how much of it is done, and how much there is."""
 
@@ -34,7 +34,7 @@ class Total(NamedTuple):
 
     deals: int
     sums: Sums
-    kept: tuple[Ints, ...] = ()
+    kept: tuple[Array, ...] = ()
     """What the batches gave under the key `keep`, in order and not added up."""
 
     def plus(self, deals: int, sums: Sums) -> "Total":

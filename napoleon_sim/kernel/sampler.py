@@ -17,7 +17,7 @@ import numpy as np
 from napoleon_sim.cards import CLUBS, HAND_SIZE, Cards, count, each
 from napoleon_sim.kernel.classes import all_hands, classes_of, hand_key, keys_of
 from napoleon_sim.kernel.jit import inline, kernel
-from napoleon_sim.kernel.lanes import Ints
+from napoleon_sim.kernel.lanes import Array
 from napoleon_sim.kernel.luck import GUESSING, below, following, luck, scramble
 
 
@@ -26,7 +26,7 @@ class Clue(NamedTuple):
 
     held: Cards = 0
     banned: Cards = 0
-    chances: Ints | None = None
+    chances: Array | None = None
     """For each hand class, the chance that it would have made this seat's call."""
     long_suit: Cards = 0
     """A suit than which none of its others is longer."""
@@ -37,11 +37,11 @@ class Clue(NamedTuple):
 
 
 class _Plan(NamedTuple):
-    seats: Ints
+    seats: Array
     """A row for each, in the order drawn. The columns are named below."""
-    lists: Ints
-    chance_of_key: Ints
-    unseen: Ints
+    lists: Array
+    chance_of_key: Array
+    unseen: Array
 
 
 _SEAT, _HELD, _BANNED, _LIST_START, _LIST_SIZE, _CHANCES, _TOP_CHANCE = range(7)
@@ -56,7 +56,7 @@ class Sampler:
     def unseen(self) -> Cards:
         return self.pack & ~sum(clue.held for clue in self.clues)
 
-    def fitting(self, seat: int) -> tuple[Ints, Ints]:
+    def fitting(self, seat: int) -> tuple[Array, Array]:
         """Every hand that fits one seat's own clue, and its chance."""
         if seat not in self._fitting:
             clue = self.clues[seat]
@@ -72,17 +72,17 @@ class Sampler:
             self._fitting[seat] = hands, chances
         return self._fitting[seat]
 
-    def draw(self, seed: int, first: int, deals: int, tries: int = 1 << 62) -> tuple[Ints, int]:
+    def draw(self, seed: int, first: int, deals: int, tries: int = 1 << 62) -> tuple[Array, int]:
         """Hands by seat and deal, and the tries they took. With too few tries, fewer deals."""
         hands = np.zeros((len(self.clues), deals), np.int64)
         drawn, used = _draw(self._plan, seed, first, tries, hands)
         return hands[:, :drawn], used
 
     @cached_property
-    def _fitting(self) -> dict[int, tuple[Ints, Ints]]:
+    def _fitting(self) -> dict[int, tuple[Array, Array]]:
         return {}
 
-    def _by_key(self, chances: Ints) -> Ints:
+    def _by_key(self, chances: Array) -> Array:
         return chances.astype(np.uint16).take(classes_of(self.pack).of_key)
 
     @cached_property
@@ -94,7 +94,7 @@ class Sampler:
             for seat, clue in enumerate(self.clues)
             if clue.narrows
         }
-        listed, dealt, chance_rows = list[Ints](), list[Ints](), list[Ints]()
+        listed, dealt, chance_rows = list[Array](), list[Array](), list[Array]()
         lists, taken = [np.zeros(0, np.int64)], 0
         for seat in sorted(range(len(needs)), key=lambda seat: shares.get(seat, 1)):
             clue, row = self.clues[seat], np.zeros(7, np.int64)
@@ -125,7 +125,7 @@ class Sampler:
 
 
 @kernel
-def _draw(plan: _Plan, seed: int, first: int, tries: int, hands: Ints) -> tuple[int, int]:
+def _draw(plan: _Plan, seed: int, first: int, tries: int, hands: Array) -> tuple[int, int]:
     used = 0
     for deal in range(hands.shape[1]):
         state, fits = luck(seed, first + deal, GUESSING), False
@@ -138,7 +138,7 @@ def _draw(plan: _Plan, seed: int, first: int, tries: int, hands: Ints) -> tuple[
 
 
 @inline
-def _try_once(plan: _Plan, state: int, hands: Ints) -> tuple[int, bool]:
+def _try_once(plan: _Plan, state: int, hands: Array) -> tuple[int, bool]:
     taken = 0
     for index in range(len(plan.seats)):
         row = plan.seats[index]

@@ -10,7 +10,7 @@ import numpy as np
 
 from napoleon_sim.kernel.bidders import Bidding, BidTable, join
 from napoleon_sim.kernel.faults import illegal_card
-from napoleon_sim.kernel.lanes import Ints, Lanes, new_lanes
+from napoleon_sim.kernel.lanes import Array, Lanes, new_lanes
 from napoleon_sim.kernel.players import Player, Seated
 from napoleon_sim.kernel.tricks import IllegalCard
 from napoleon_sim.rules import Rules
@@ -38,7 +38,7 @@ class Table:
         return join(self._bidders, self.rules, self.players)
 
     @cached_property
-    def roster(self) -> Ints:
+    def roster(self) -> Array:
         """For each entrant, its bidder's index in `bidding`, and its player's two addresses."""
         return np.array(
             [

@@ -12,7 +12,7 @@ from napoleon_sim.kernel.bidders import Bidding
 from napoleon_sim.kernel.classes import classes_of, hand_key
 from napoleon_sim.kernel.deal import deal
 from napoleon_sim.kernel.jit import kernel
-from napoleon_sim.kernel.lanes import CALLS, LANES, TRICK_COUNTS, Ints, Lanes, number_lanes, unpack
+from napoleon_sim.kernel.lanes import CALLS, LANES, TRICK_COUNTS, Array, Lanes, number_lanes, unpack
 from napoleon_sim.kernel.runner import Sums
 from napoleon_sim.kernel.settle import outcome, settle
 from napoleon_sim.kernel.table import NO_CALLS, Table
@@ -33,7 +33,13 @@ def tally(table: Table, first: int, count: int) -> Sums:
 
 @kernel
 def _tally(
-    lanes: Lanes, bidding: Bidding, given: Ints, first: int, count: int, outcomes: Ints, chips: Ints
+    lanes: Lanes,
+    bidding: Bidding,
+    given: Array,
+    first: int,
+    count: int,
+    outcomes: Array,
+    chips: Array,
 ) -> None:
     for done in range(0, count, LANES):
         number_lanes(lanes, first + done, count - done, 1)
@@ -59,12 +65,12 @@ def _tally(
 class Record(NamedTuple):
     """Deals in full, a row for each."""
 
-    hands: Ints
-    calls: Ints
-    plays: Ints
-    tricks: Ints
-    chips: Ints
-    is_forced: Ints
+    hands: Array
+    calls: Array
+    plays: Array
+    tricks: Array
+    chips: Array
+    is_forced: Array
 
 
 def record(table: Table, first: int, count: int) -> Record:
@@ -78,7 +84,7 @@ def record(table: Table, first: int, count: int) -> Record:
 
 
 @kernel
-def _record(lanes: Lanes, bidding: Bidding, given: Ints, first: int, deals: Record) -> None:
+def _record(lanes: Lanes, bidding: Bidding, given: Array, first: int, deals: Record) -> None:
     count, steps = deals.plays.shape
     for done in range(0, count, LANES):
         number_lanes(lanes, first + done, count - done, 1)
@@ -102,7 +108,7 @@ def _record(lanes: Lanes, bidding: Bidding, given: Ints, first: int, deals: Reco
 
 def first_seat_tricks(
     table: Table, calls: Sequence[Call], offset: int, first: int, count: int
-) -> Ints:
+) -> Array:
     """Two rows: seat 1's `hand_key` and its tricks, when these calls are made with any hands."""
     found = np.zeros((2, count), np.uint32)
     with table.lanes() as lanes:
@@ -110,7 +116,7 @@ def first_seat_tricks(
     return found
 
 
-def tricks_by_class(pack: Cards, batches: Iterable[Ints]) -> Ints:
+def tricks_by_class(pack: Cards, batches: Iterable[Array]) -> Array:
     """Count batches of `first_seat_tricks` by hand class and tricks."""
     classes = classes_of(pack)
     counts = np.zeros((len(classes.hands), TRICK_COUNTS), np.int64)
@@ -121,7 +127,7 @@ def tricks_by_class(pack: Cards, batches: Iterable[Ints]) -> Ints:
 
 @kernel
 def _first_seat_tricks(
-    lanes: Lanes, bidding: Bidding, given: Ints, first: int, found: Ints
+    lanes: Lanes, bidding: Bidding, given: Array, first: int, found: Array
 ) -> None:
     count = found.shape[1]
     for done in range(0, count, LANES):
@@ -134,7 +140,7 @@ def _first_seat_tricks(
             keys[lane], tricks[lane] = hand_key(lanes.hands[0, lane]), unpack(lanes.tricks[lane], 0)
 
 
-def declarers_chips(table: Table, deals: Record, leads: Ints) -> Ints:
+def declarers_chips(table: Table, deals: Record, leads: Array) -> Array:
     """What each recorded deal's declarer wins with another opening lead."""
     chips = np.zeros(len(leads), np.int32)
     with table.lanes() as lanes:
@@ -143,7 +149,7 @@ def declarers_chips(table: Table, deals: Record, leads: Ints) -> Ints:
 
 
 @kernel
-def _declarers_chips(lanes: Lanes, hands: Ints, calls: Ints, leads: Ints, chips: Ints) -> None:
+def _declarers_chips(lanes: Lanes, hands: Array, calls: Array, leads: Array, chips: Array) -> None:
     for done in range(0, len(leads), LANES):
         number_lanes(lanes, done, len(leads) - done, 1)
         open_auction(lanes)

@@ -11,7 +11,7 @@ from napoleon_sim.kernel.auction import auction
 from napoleon_sim.kernel.bidders import Bidding
 from napoleon_sim.kernel.classes import keys_of
 from napoleon_sim.kernel.jit import kernel
-from napoleon_sim.kernel.lanes import LANES, TRICK_COUNTS, Ints, Lanes, number_lanes, unpack
+from napoleon_sim.kernel.lanes import LANES, TRICK_COUNTS, Array, Lanes, number_lanes, unpack
 from napoleon_sim.kernel.moments import moments
 from napoleon_sim.kernel.runner import Sums
 from napoleon_sim.kernel.sampler import Sampler
@@ -35,8 +35,8 @@ class Option(NamedTuple):
 
 class _Script(NamedTuple):
     seat: int
-    calls: Ints
-    cards: Ints
+    calls: Array
+    cards: Array
     scripted_seats: int
 
 
@@ -81,8 +81,8 @@ class Trial:
         return {"sums": sums, "outcomes": outcomes}
 
     def _replies(
-        self, calls: tuple[Call, ...], hands: Ints, chances: Ints
-    ) -> list[tuple[tuple[Call, ...], Ints, Ints]]:
+        self, calls: tuple[Call, ...], hands: Array, chances: Array
+    ) -> list[tuple[tuple[Call, ...], Array, Array]]:
         """Each whole auction that can follow, with the deals that lead to it and their weights."""
         if len(calls) == 2:
             return [(calls, hands, chances.astype(np.int64))]
@@ -109,10 +109,10 @@ def _play_out(
     bidding: Bidding,
     script: _Script,
     first: int,
-    hands: Ints,
-    weights: Ints,
-    chips: Ints,
-    outcomes: Ints,
+    hands: Array,
+    weights: Array,
+    chips: Array,
+    outcomes: Array,
 ) -> None:
     count, me = len(weights), script.seat
     for done in range(0, count, LANES):

@@ -7,7 +7,7 @@ import pandas as pd
 
 from napoleon_sim.cards import ACES, CLUBS, HAND_SIZE, HEARTS, SPADES, Cards
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.lanes import Ints
+from napoleon_sim.kernel.lanes import Array
 
 # `strength`, the point count of the report's crib, is each trump's rank, but at least
 # `SMALL_TRUMP`; these points for side cards; and `SIDE_PAIR` for two side cards of one suit.
@@ -45,14 +45,14 @@ def features_of(pack: Cards) -> pd.DataFrame:
     return pd.DataFrame({name: np.asarray(values, np.int64) for name, values in columns.items()})
 
 
-def _strength(hands: Ints, trumps: Ints, side: Ints) -> Ints:
+def _strength(hands: Array, trumps: Array, side: Array) -> Array:
     side_points = np.array([SIDE_POINTS.get(rank, 0) for rank in range(_ACE + 1)], np.int8)
     by_card = trumps.clip(min=SMALL_TRUMP) * (trumps > 0) + side_points.take(side)
-    points: Ints = by_card.sum(axis=0) + SIDE_PAIR * (np.bitwise_count(hands & HEARTS) >= 2)
+    points: Array = by_card.sum(axis=0) + SIDE_PAIR * (np.bitwise_count(hands & HEARTS) >= 2)
     return points
 
 
-def ranks_of(cards: Ints) -> Ints:
+def ranks_of(cards: Array) -> Array:
     """Five rows: the rank of each set's highest card, of its next, and so on, with 0 for none."""
     ranks = np.zeros((HAND_SIZE, len(cards)), np.int8)
     for place in range(HAND_SIZE):

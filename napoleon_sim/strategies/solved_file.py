@@ -16,7 +16,7 @@ from napoleon_sim.errors import NapError, quoted
 from napoleon_sim.files import MEGABYTE, PathLike, named, read_bytes, replacing, too_large
 from napoleon_sim.kernel.bidders import CERTAIN, BidTable, auction_tree
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.lanes import CALLS, Ints
+from napoleon_sim.kernel.lanes import CALLS, Array
 from napoleon_sim.rulebook import from_document, to_document
 from napoleon_sim.rules import Rules
 
@@ -31,11 +31,11 @@ SHIPPED = Path(__file__).with_name("solved")
 
 class Solved(NamedTuple):
     header: dict[str, Any]
-    groups: Ints
+    groups: Array
     """By hand class."""
-    shares: Ints
+    shares: Array
     """By node, group and call, out of `WHOLE`."""
-    state: dict[str, Ints]
+    state: dict[str, Array]
     """What an unfinished solve needs to carry on."""
 
     @property
@@ -43,7 +43,7 @@ class Solved(NamedTuple):
         return from_document(self.header["rules"], "")
 
 
-def table_of_shares(groups: Ints, shares: Ints) -> BidTable:
+def table_of_shares(groups: Array, shares: Array) -> BidTable:
     cells = shares.argmax(axis=2).astype(np.uint32)
     mixed = np.nonzero(np.take_along_axis(shares, cells[..., None], 2)[..., 0] < WHOLE)
     mixes = shares[mixed].astype(np.int32) * (CERTAIN // WHOLE)

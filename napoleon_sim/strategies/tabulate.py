@@ -9,7 +9,7 @@ import pandas as pd
 from napoleon_sim.errors import NapError, quoted
 from napoleon_sim.kernel.bidders import PURE_MIXES, BidTable, auction_tree
 from napoleon_sim.kernel.faults import place_of, summary_of
-from napoleon_sim.kernel.lanes import CALLS, Ints
+from napoleon_sim.kernel.lanes import CALLS, Array
 from napoleon_sim.rules import PASS, Call, Rules, call_name
 from napoleon_sim.strategies.features import features_of
 
@@ -59,7 +59,7 @@ TableMaker = Callable[[Rules, int], BidTable]
 
 
 def tabulate(
-    wishes: Callable[[Auction], Ints], kinds: Ints, rules: Rules, players: int
+    wishes: Callable[[Auction], Array], kinds: Array, rules: Rules, players: int
 ) -> BidTable:
     """`wishes` gives a call for each kind of hand, and `kinds` is the kind of each hand class.
 
@@ -67,7 +67,7 @@ def tabulate(
     handful of times, and not at each of several hundred nodes.
     """
     tree = auction_tree(rules, players)
-    answers: list[Ints] = []
+    answers: list[Array] = []
     known: dict[tuple[str, ...], dict[tuple[Any, ...], int]] = {}
     answer_at = []
     for calls in tree.nodes:
@@ -101,8 +101,8 @@ def _values(auction: Auction, fields: tuple[str, ...]) -> tuple[Any, ...]:
     return tuple(getattr(auction, field) for field in fields)
 
 
-def _renumbered(codes: Ints) -> Ints:
-    numbers: Ints = np.cumsum(np.bincount(codes) > 0) - 1
+def _renumbered(codes: Array) -> Array:
+    numbers: Array = np.cumsum(np.bincount(codes) > 0) - 1
     return numbers[codes]
 
 
@@ -110,7 +110,7 @@ def table_of(bidder: Bidder, name: str, rules: Rules, players: int) -> BidTable:
     """The table of a bidder that is a function of the hands and the auction."""
     hands = features_of(rules.cards)
 
-    def wishes(auction: Auction) -> Ints:
+    def wishes(auction: Auction) -> Array:
         try:
             wished = bidder(hands.copy(deep=False), auction)
         except Exception as error:
@@ -135,7 +135,7 @@ def _explained(error: Exception, hands: pd.DataFrame) -> str:
     return f"raised {summary_of(error)}. A bidder takes (hands, auction) and returns the bids."
 
 
-def _as_calls(wished: Any, index: pd.Index, rules: Rules) -> Ints:
+def _as_calls(wished: Any, index: pd.Index, rules: Rules) -> Array:
     """The call for each hand. A bid that these rules don't have is a pass."""
     if isinstance(wished, pd.Series) and wished.index.sort_values().equals(index):
         wished = wished.sort_index()

@@ -13,7 +13,7 @@ from napoleon_sim.analysis.setup import Count, Setup, chips_precision, deal_coun
 from napoleon_sim.analysis.stats import Estimate, Moments
 from napoleon_sim.cards import Cards
 from napoleon_sim.errors import NapError
-from napoleon_sim.kernel.lanes import Ints
+from napoleon_sim.kernel.lanes import Array
 from napoleon_sim.kernel.runner import NOTHING, Total
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.kernel.trials import Option, Trial
@@ -57,7 +57,7 @@ class Value(NamedTuple):
     chips: Estimate
     cost: Estimate
     """What it gives up against the best option, on the same deals."""
-    outcomes: Ints
+    outcomes: Array
     """Weights by whether the seat declared, and by the tricks that it took."""
     deals: int
 
@@ -69,7 +69,7 @@ class Counting:
     setup: Setup
     trial: Trial
     is_exact = True
-    _known: dict[Option, tuple[float, Ints]] = field(default_factory=dict)
+    _known: dict[Option, tuple[float, Array]] = field(default_factory=dict)
 
     def best_of_each(self, families: Sequence[Sequence[Option]]) -> list[Option]:
         values = self.score([option for family in families for option in family])

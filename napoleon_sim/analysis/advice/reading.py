@@ -10,7 +10,7 @@ from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.errors import NapError
 from napoleon_sim.kernel.bidders import CERTAIN, BidTable, auction_tree
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.lanes import Ints
+from napoleon_sim.kernel.lanes import Array
 from napoleon_sim.kernel.sampler import Clue, Sampler
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules import PASS, Call, Rules, spoken
@@ -33,7 +33,7 @@ class Reading(NamedTuple):
 
 
 class _Meaning(NamedTuple):
-    chances: Ints | None
+    chances: Array | None
     told: str = ""
     """How the call was read, if not at face value."""
 

@@ -5,7 +5,7 @@ import numpy as np
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.solver.ledger import Ledger
 from napoleon_sim.analysis.solver.prospects import group_hands
-from napoleon_sim.kernel.lanes import Ints
+from napoleon_sim.kernel.lanes import Array
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.strategies.solved_file import WHOLE, table_of_shares
@@ -21,7 +21,7 @@ class Learner:
     Round t has t times the deals of the first and t times the weight, so early play fades.
     """
 
-    def __init__(self, setup: Setup, player: Player, prospects: Ints, groups: int) -> None:
+    def __init__(self, setup: Setup, player: Player, prospects: Array, groups: int) -> None:
         self.setup, self.player, self.prospects = setup, player, prospects
         self.ledger = Ledger(setup, group_hands(setup, prospects, groups))
         self.rounds = 0
@@ -50,13 +50,13 @@ class Learner:
         self.average += (current - self.average) * (4 / (number + 3))
         self.rounds = number
 
-    def shares(self) -> Ints:
+    def shares(self) -> Array:
         return _whole_shares(self.average)
 
     def entrant(self) -> Entrant:
         return self._entrant(self.average)
 
-    def state(self) -> dict[str, Ints]:
+    def state(self) -> dict[str, Array]:
         sums, counts = self.ledger.sums, self.ledger.counts
         return {
             "prospects": self.prospects,
@@ -65,11 +65,11 @@ class Learner:
             "average": self.average,
         }
 
-    def restore(self, state: dict[str, Ints], rounds: int) -> None:
+    def restore(self, state: dict[str, Array], rounds: int) -> None:
         self.ledger.sums[:], self.ledger.counts[:] = state["sums"], state["counts"]
         self.average[:], self.rounds = state["average"], rounds
 
-    def _entrant(self, chances: Ints) -> Entrant:
+    def _entrant(self, chances: Array) -> Entrant:
         bids = table_of_shares(self.ledger.groups.of_class, _whole_shares(chances))
         return Entrant("solved", bids, self.player)
 
@@ -78,7 +78,7 @@ def deals_in(rounds: int) -> int:
     return _DEALS_A_ROUND * rounds * (rounds + 1) // 2
 
 
-def _whole_shares(chances: Ints) -> Ints:
+def _whole_shares(chances: Array) -> Array:
     """Chances as bytes that add up to `WHOLE`."""
     running = np.cumsum(chances * (chances >= _RAREST_MIX), axis=2)
     marks = np.rint(running * (WHOLE / running[..., -1:])).astype(np.uint8)

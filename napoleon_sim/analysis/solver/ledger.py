@@ -9,7 +9,7 @@ from napoleon_sim.analysis.solver.prospects import Groups, stakes_of
 from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.deviations import add_turns, deviations
-from napoleon_sim.kernel.lanes import Ints
+from napoleon_sim.kernel.lanes import Array
 from napoleon_sim.kernel.table import Table
 
 LARGEST_BATCH = 1 << 15
@@ -39,7 +39,7 @@ class Ledger:
         self.sums += sums
         self.counts += counts
 
-    def gains(self) -> Ints:
+    def gains(self) -> Array:
         """Each call's gain over a pass, by node and group; minus infinity where it is illegal.
 
         Few cells have turns enough to stand alone. So a first guess is corrected by a trend in the
@@ -60,10 +60,10 @@ class Ledger:
         return np.where(self.legal, gains, -np.inf)
 
 
-def _trend(traits: Ints, counts: Ints, sums: Ints, ridge: float) -> Ints:
+def _trend(traits: Array, counts: Array, sums: Array, ridge: float) -> Array:
     """A ridge regression on the traits for each row of counts, and its fitted values."""
     size = traits.shape[1]
     products = (traits[:, :, None] * traits[:, None, :]).reshape(len(traits), -1).astype(float)
     spread = (counts @ products).reshape(-1, size, size) + ridge * np.eye(size)
-    fitted: Ints = traits @ np.linalg.solve(spread, traits.T @ sums).astype(np.float32)
+    fitted: Array = traits @ np.linalg.solve(spread, traits.T @ sums).astype(np.float32)
     return fitted

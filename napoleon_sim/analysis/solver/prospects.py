@@ -10,7 +10,7 @@ from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.solver.smoothing import smoothed_chances
 from napoleon_sim.kernel.bidders import passing
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.lanes import TRICK_COUNTS, Ints
+from napoleon_sim.kernel.lanes import TRICK_COUNTS, Array
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.kernel.tally import first_seat_tricks, tricks_by_class
@@ -23,17 +23,17 @@ _HOPELESS = -3
 
 
 class Groups(NamedTuple):
-    of_class: Ints
-    chances: Ints
+    of_class: Array
+    chances: Array
     """Each group's average prospects."""
 
 
-def prospects_of(setup: Setup, player: Player, deals: int) -> Ints:
+def prospects_of(setup: Setup, player: Player, deals: int) -> Array:
     """By hand class: the chance of making each contract, then of 1, 2 and 3 tricks in defence."""
     rules, others = setup.rules, [0] * (setup.players - 2)
     table = setup.table([Entrant("", passing(rules, setup.players), player)])
 
-    def counted(calls: list[int]) -> Ints:
+    def counted(calls: list[int]) -> Array:
         job = partial(first_seat_tricks, table, calls, _OFFSET)
         batches = setup.runner.batches(job, range(deals), "Sizing up hands")
         return tricks_by_class(rules.cards, (batch for _, batch in batches))
@@ -49,14 +49,14 @@ def prospects_of(setup: Setup, player: Player, deals: int) -> Ints:
     return smoothed_chances(rules.cards, np.array(made).T, defending.sum(axis=1), setup.seed)
 
 
-def stakes_of(rules: Rules, prospects: Ints) -> Ints:
+def stakes_of(rules: Rules, prospects: Array) -> Array:
     """What each contract would win from each other seat, on average."""
     wins, losses = np.array([(bid.win, bid.lose) for bid in rules.ladder]).T
-    stakes: Ints = prospects[:, : len(wins)] * (wins + losses) - losses
+    stakes: Array = prospects[:, : len(wins)] * (wins + losses) - losses
     return stakes
 
 
-def group_hands(setup: Setup, prospects: Ints, most: int) -> Groups:
+def group_hands(setup: Setup, prospects: Array, most: int) -> Groups:
     """Keep halving the group whose hands differ most in what they are worth."""
     rules = setup.rules
     weights, stakes = classes_of(rules.cards).weights, stakes_of(rules, prospects)
@@ -66,7 +66,7 @@ def group_hands(setup: Setup, prospects: Ints, most: int) -> Groups:
     defence = prospects[:, -len(_DEFENSIVE_TRICKS) :] * matters
     points = np.hstack([(stakes / unit).clip(min=_HOPELESS), defence])
 
-    def entry(members: Ints) -> tuple[float, int, Ints, Ints]:
+    def entry(members: Array) -> tuple[float, int, Array, Array]:
         own, weight = points[members], weights[members]
         own = own - weight @ own / weight.sum()
         scatter = weight @ own**2

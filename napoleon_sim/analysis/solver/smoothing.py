@@ -9,7 +9,7 @@ import numpy as np
 
 from napoleon_sim.cards import Cards
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.lanes import Ints
+from napoleon_sim.kernel.lanes import Array
 from napoleon_sim.strategies.features import features_of
 
 _HIDDEN, _STEPS, _BATCH, _RATE = (64, 48), 5000, 384, 0.006
@@ -21,7 +21,7 @@ _FEATURES = [
 """Named, so that a new feature doesn't change what a seed solves to."""
 
 
-def smoothed_chances(pack: Cards, hits: Ints, tries: Ints, seed: int) -> Ints:
+def smoothed_chances(pack: Cards, hits: Array, tries: Array, seed: int) -> Array:
     """`hits` has a row for each class, out of its `tries`, and a column for each event."""
     inputs, generator = _inputs(pack), np.random.default_rng(seed)
     sizes = [inputs.shape[1], *_HIDDEN, hits.shape[1]]
@@ -46,7 +46,7 @@ def smoothed_chances(pack: Cards, hits: Ints, tries: Ints, seed: int) -> Ints:
     return _forward(layers, inputs)[-1]
 
 
-def _inputs(pack: Cards) -> Ints:
+def _inputs(pack: Cards) -> Array:
     """A bidder's features, and for each suit and rank the cards held that are at least as high."""
     hands = classes_of(pack).hands
     held = np.unpackbits(hands.astype("<i8").view(np.uint8).reshape(-1, 8), 1, 52, "little")
@@ -57,7 +57,7 @@ def _inputs(pack: Cards) -> Ints:
     return inputs
 
 
-def _forward(layers: list[Ints], inputs: Ints) -> list[Ints]:
+def _forward(layers: list[Array], inputs: Array) -> list[Array]:
     values = [inputs]
     for layer in layers[:-1]:
         values.append((values[-1] @ layer[:-1] + layer[-1]).clip(min=0))

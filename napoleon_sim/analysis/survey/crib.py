@@ -13,7 +13,7 @@ from napoleon_sim.analysis.survey.hands import Made
 from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.deviations import add_turns, deviations
-from napoleon_sim.kernel.lanes import Ints
+from napoleon_sim.kernel.lanes import Array
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules import PASS, Call
 from napoleon_sim.strategies.features import features_of
@@ -75,7 +75,7 @@ def fit_crib(setup: Setup, field: Entrant, made: Made, deals: int) -> pd.DataFra
 
 
 def _thresholds(
-    setup: Setup, gains: Ints, legal: list[Call]
+    setup: Setup, gains: Array, legal: list[Call]
 ) -> Iterator[tuple[Call, dict[str, Any]]]:
     """`gains` is by strength, points and call."""
     misere = [call for call in legal if setup.rules.calls[call] == "misere"]
@@ -92,7 +92,7 @@ def _thresholds(
             yield call, {"max_points": extra.argmax()}
 
 
-def _best_staircase(gains: Ints) -> Ints:
+def _best_staircase(gains: Array) -> Array:
     """A column for each row, never falling from one row to the next, with the greatest sum."""
     best = np.zeros_like(gains)
     for row in range(len(gains)):

@@ -11,7 +11,7 @@ from napoleon_sim.analysis.solver.ledger import LARGEST_BATCH
 from napoleon_sim.cards import CLUBS
 from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.deviations import deviations
-from napoleon_sim.kernel.lanes import Ints
+from napoleon_sim.kernel.lanes import Array
 from napoleon_sim.kernel.runner import Sums
 from napoleon_sim.kernel.table import Entrant, Table
 from napoleon_sim.kernel.tally import Record, declarers_chips, record
@@ -49,7 +49,7 @@ def call_costs(setup: Setup, field: Entrant, deals: int) -> pd.DataFrame:
     )
 
 
-def _total(setup: Setup, job: "partial[Sums]", deals: int) -> Ints:
+def _total(setup: Setup, job: "partial[Sums]", deals: int) -> Array:
     total = setup.runner.total(job, deals, largest=LARGEST_BATCH)
     if setup.runner.interrupted:
         raise KeyboardInterrupt
@@ -78,8 +78,8 @@ def _lead_sums(table: Table, first: int, count: int) -> Sums:
     return {"costs": np.array(sums).astype(np.int64)}
 
 
-def _highest(cards: Ints) -> Ints:
-    highest: Ints = np.int64(1) << np.frexp(cards)[1] >> 1
+def _highest(cards: Array) -> Array:
+    highest: Array = np.int64(1) << np.frexp(cards)[1] >> 1
     return highest
 
 

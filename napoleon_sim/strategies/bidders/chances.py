@@ -16,7 +16,7 @@ from napoleon_sim.files import replacing
 from napoleon_sim.kernel.bidders import BidTable, passing
 from napoleon_sim.kernel.cache import cache_folder
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.lanes import Ints
+from napoleon_sim.kernel.lanes import Array
 from napoleon_sim.kernel.table import Entrant, Table
 from napoleon_sim.kernel.tally import first_seat_tricks, tricks_by_class
 from napoleon_sim.rules import Contract, Rules
@@ -63,7 +63,7 @@ def _by_chances(rules: Rules, players: int, optimism: float) -> BidTable:
         if higher := [over - 1 for over in rules.legal_calls([call]) if over]:
             stands[call - 1] = np.average(worth[higher].max(axis=0) < defending, weights=weights)
 
-    def wishes(auction: Auction) -> Ints:
+    def wishes(auction: Auction) -> Array:
         legal, seats_left = auction.legal, players - auction.seat
         holds = stands**seats_left
         no_bid = np.full(len(weights), defending)
@@ -77,7 +77,7 @@ def _by_chances(rules: Rules, players: int, optimism: float) -> BidTable:
 
 
 @lru_cache(maxsize=64)
-def _chances_by_kind(rules: Rules, players: int) -> tuple[Ints, Ints]:
+def _chances_by_kind(rules: Rules, players: int) -> tuple[Array, Array]:
     """Each hand class's kind, and each kind's chance of making each contract."""
     pools = [_pools(rules.cards, bid.target == 0) for bid in rules.ladder]
     sorts = {bid.target == 0 for bid in rules.ladder}
@@ -92,7 +92,7 @@ def _chances_by_kind(rules: Rules, players: int) -> tuple[Ints, Ints]:
 
 
 @cache
-def _pools(pack: Cards, for_misere: bool) -> Ints:
+def _pools(pack: Cards, for_misere: bool) -> Array:
     """For each hand class, a pool of those with much the same prospects."""
     hands = features_of(pack)
     if for_misere:
@@ -103,11 +103,11 @@ def _pools(pack: Cards, for_misere: bool) -> Ints:
         lesser = (hands.trump_second, hands.side_high, hands.side_second)
         traits = [hands.trumps, hands.trump_high.clip(lower=8), hands.top_trumps]
         traits += [np.digitize(ranks, (9, 11, 13, 14)) for ranks in lesser]
-    pools: Ints = pd.factorize(np.ravel_multi_index(traits, [32] * len(traits)))[0]
+    pools: Array = pd.factorize(np.ravel_multi_index(traits, [32] * len(traits)))[0]
     return pools
 
 
-def _simulated(rules: Rules, players: int, bid: Contract) -> Ints:
+def _simulated(rules: Rules, players: int, bid: Contract) -> Array:
     folder = cache_folder()
     path = folder and folder / f"chances-{rules.pack}-{players}-{bid.target}-{bid.trumps}.npy"
     with contextlib.suppress(OSError, ValueError, EOFError):
@@ -118,7 +118,7 @@ def _simulated(rules: Rules, players: int, bid: Contract) -> Ints:
     played = first_seat_tricks(table, [1] + [0] * (players - 1), 0, 0, _DEALS)
     counts, pools = tricks_by_class(rules.cards, [played]), _pools(rules.cards, bid.target == 0)
     made = counts @ [bid.is_made(tricks) for tricks in range(counts.shape[1])]
-    estimates: Ints = (np.bincount(pools, made) + 0.5) / (
+    estimates: Array = (np.bincount(pools, made) + 0.5) / (
         np.bincount(pools, counts.sum(axis=1)) + 1
     )
     if path:

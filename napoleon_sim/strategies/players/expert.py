@@ -11,7 +11,7 @@ import numpy as np
 
 from napoleon_sim.cards import HAND_SIZE, Cards, count, each, either, lowest, nth
 from napoleon_sim.game import View
-from napoleon_sim.kernel.lanes import LANES, Ints, Lanes
+from napoleon_sim.kernel.lanes import LANES, Array, Lanes
 from napoleon_sim.kernel.network import aligned, packed, packed_score, score
 from napoleon_sim.kernel.views import moment_of, view_of
 from napoleon_sim.strategies.players.baselines import greedy
@@ -29,7 +29,7 @@ WEIGHTS_FILE = Path(__file__).with_name("expert.npz")
 
 
 @cache
-def shipped_weights() -> Ints:
+def shipped_weights() -> Array:
     with np.load(WEIGHTS_FILE) as stored:
         return aligned(stored["weights"])
 
