@@ -54,13 +54,14 @@ def plant_flaw(path: Path, one_group_in: int = 22) -> None:
 
 
 def flaw() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "flawed.npz"
-        plant_flaw(path)
-        cost = nap.compare([path, "solved"], deals="1M", seed=SEED).pairs.iloc[0]
-        found = nap.exploit(path, deals="1M", seed=SEED)
-    print("The flaw costs", plus_minus(-cost.chips_per_deal, -cost.high, -cost.low, 4))
-    print("exploit finds", plus_minus(found.exploitability, found.low, found.high, 4))
+    for one_group_in in (22, 27):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "flawed.npz"
+            plant_flaw(path, one_group_in)
+            cost = nap.compare([path, "solved"], deals="1M", seed=SEED).pairs.iloc[0]
+            found = nap.exploit(path, deals="1M", seed=SEED)
+        print("The flaw costs", plus_minus(-cost.chips_per_deal, -cost.high, -cost.low, 4))
+        print("exploit finds", plus_minus(found.exploitability, found.low, found.high, 4))
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ A job's sums are integers, so they add up the same however the deals are split. 
 runner free to size each batch by how long the last one took.
 """
 
+import math
 import time
 import zlib
 from collections import deque
@@ -15,7 +16,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import cloudpickle
 
-from napoleon_sim.kernel.lanes import Array
+from napoleon_sim.kernel.lanes import LANES, Array
 
 Batch = TypeVar("Batch")
 Item = TypeVar("Item")
@@ -26,7 +27,7 @@ Progress = Callable[[str, int, int], None]
 """Told what is being done, how much of it is done, and how much there is."""
 
 _THREAD_BATCH_SECONDS, _REMOTE_BATCH_SECONDS = 0.03, 0.5
-_GROWTH = 16
+_SLOW_SECONDS, _GROWTH = 0.5, 16
 
 
 class Total(NamedTuple):
@@ -135,8 +136,9 @@ class Runner:
                     first += count
                 count, future = running.popleft()
                 result, seconds = future.result()
-                fitting = int(count * min(target / max(seconds, 1e-9), _GROWTH))
-                size = max(smallest, min(fitting // smallest * smallest, largest))
+                size = max(
+                    smallest, min(next_size(count, seconds, target), largest) // smallest * smallest
+                )
                 yield count, result
                 done += count
                 if self._progress:
@@ -145,6 +147,19 @@ class Runner:
             self.seconds += time.perf_counter() - start
             for _, future in running:
                 future.cancel()
+
+
+def next_size(count: int, seconds: float, target: float) -> int:
+    """The batch that should take `target` seconds, after one of `count` took `seconds`.
+
+    A few deals cost nearly as much as a full set of lanes, unless a player thinks for long. So
+    only a batch that is really slow stays smaller than that.
+    """
+
+    def lasting(limit: float) -> int:
+        return math.ceil(count * min(limit / max(seconds, 1e-9), _GROWTH))
+
+    return max(lasting(target), min(lasting(_SLOW_SECONDS), LANES))
 
 
 def _run(parcel: Job[Batch] | bytes, first: int, count: int) -> tuple[Batch, float]:

@@ -8,6 +8,7 @@ from distributed import Client, LocalCluster
 
 import napoleon_sim as nap
 from napoleon_sim.cards import lowest
+from napoleon_sim.kernel.runner import next_size
 from tests.reference import GREEDY, HAND, figures
 
 
@@ -69,3 +70,13 @@ def test_a_cluster_that_loses_a_worker_gives_the_figures_of_a_local_run():
         )
     assert killed_at[0] < 15_000_000
     assert figures(remote) == figures(nap.simulate(table, deals="30M"))
+
+
+@pytest.mark.parametrize(
+    ("fixed", "each", "settled"), [(0.05, 1e-4, 256), (0, 1e-7, 300_000), (0, 0.1, 5)]
+)
+def test_batches_grow_to_fill_the_lanes_unless_a_player_is_slow(fixed, each, settled):
+    size = 1
+    for _ in range(10):
+        size = next_size(size, fixed + each * size, target=0.03)
+    assert size == pytest.approx(settled, abs=1)
