@@ -77,8 +77,10 @@ def _crib(found: Findings, players: int, crib: Crib) -> Figure:
         return table.rename_axis(index="Your place", columns="Bid")
 
     values, texts = wide(rows.strength.fillna(0).astype(float)), wide(needs).fillna("")
-    opening = rows[(rows.note == "first") & (rows.strength > 0)]
-    rule = ", ".join(f"{spoken(row.bid)} with {row.strength}" for row in opening.itertuples())
+    opening = rows[(rows.note == "first") & rows.strength.notna()]
+    rule = ", ".join(
+        f"{spoken(row.bid)} with {row.strength or 'any'}" for row in opening.itertuples()
+    )
     return Figure(
         "The crib",
         f"crib-{players}",

@@ -23,6 +23,8 @@ CALLS = (
     "Passing a hand worth a bid",
     "Overcalling with a hand to pass",
 )
+_FEWEST = 30
+"""With fewer cases, a cost says nothing."""
 
 
 def lead_costs(setup: Setup, field: Entrant, deals: int) -> pd.DataFrame:
@@ -35,7 +37,7 @@ def lead_costs(setup: Setup, field: Entrant, deals: int) -> pd.DataFrame:
         {"bid": bid.name, "lead": lead, "contracts": count} | _mean(setup, count, *sums)
         for call, bid in enumerate(setup.rules.ladder, start=1)
         for lead, (count, *sums) in zip(LEADS, total[:, :, call], strict=True)
-        if count > 1
+        if count >= _FEWEST
     )
 
 
@@ -45,7 +47,7 @@ def call_costs(setup: Setup, field: Entrant, deals: int) -> pd.DataFrame:
     return pd.DataFrame(
         {"mistake": mistake, "turns": count} | _mean(setup, count, *sums)
         for mistake, (count, *sums) in zip(CALLS, total, strict=True)
-        if count > 1
+        if count >= _FEWEST
     )
 
 
