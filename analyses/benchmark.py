@@ -204,7 +204,8 @@ def cluster() -> None:
         print(f"An empty batch: {runner.seconds / 500 * 1000:.1f} ms")
 
 
-SECTIONS = (kernel, avx2, start_up, memory, double_dummy, long_jobs, cluster)
+# Those that measure memory come first, since a child inherits this process's peak.
+SECTIONS = (memory, long_jobs, kernel, avx2, start_up, double_dummy, cluster)
 
 if __name__ == "__main__":
     for section in SECTIONS:

@@ -51,7 +51,8 @@ def _search(
 @numba.njit
 def plain_lead_values(deals: Array) -> Array:
     values = np.zeros((len(deals), 5), np.int64)
-    for deal, hands in enumerate(deals):
+    for deal in range(len(deals)):
+        hands = deals[deal]
         leads = hands[0]
         for index in range(5):
             lead = lowest(leads)

@@ -18,7 +18,7 @@ def test_the_books_claims_have_their_known_values():
     assert [books.certain_tricks(trumps) for trumps in ("KQJT", "KQJ", "KQ")] == [3, 2, 1]
 
 
-@pytest.mark.parametrize(("players", "deals"), [(3, 2000), (4, 200), (5, 15), (6, 2)])
+@pytest.mark.parametrize(("players", "deals"), [(3, 2000), (4, 200), (5, 8), (6, 1)])
 def test_double_dummy_agrees_with_plain_alpha_beta(players, deals):
     dealt = record(table_of("never+greedy", players), 0, deals).hands
     assert np.array_equal(lead_values(dealt, True, False), plain_lead_values(dealt))

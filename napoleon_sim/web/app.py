@@ -1,6 +1,6 @@
 """The routes."""
 
-import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -21,7 +21,7 @@ from napoleon_sim.web.menu import Menu
 
 MAX_DEALS, MAX_ROUNDS, MAX_CHIPS = 200_000, 100, 1_000_000
 _THINKING_AT_ONCE = 2
-"""Each answer uses every core already, so more would only use memory."""
+"""Each answer uses every core already, and each thread that thinks keeps a heap of its own."""
 
 
 class Table(BaseModel):
@@ -56,7 +56,7 @@ def _worded(result: Result) -> dict[str, Any]:
 
 def create_app(menu: Menu) -> FastAPI:
     app = FastAPI(title="Nap", openapi_url=None)
-    matches, thinking = Matches(), threading.Semaphore(_THINKING_AT_ONCE)
+    matches, thinking = Matches(), ThreadPoolExecutor(_THINKING_AT_ONCE)
 
     @app.get("/api/menu")
     def describe() -> dict[str, Any]:
@@ -71,8 +71,7 @@ def create_app(menu: Menu) -> FastAPI:
             "deals": whole(asked.deals, "deals", 0, 1, MAX_DEALS) or None,
         }
         question |= {"bids": asked.bids, "players": asked.players, "seed": asked.seed}
-        with thinking:
-            return _worded(advise(asked.hand, **question))
+        return _worded(thinking.submit(advise, asked.hand, **question).result())
 
     @app.post("/api/matches", status_code=201)
     def start(asked: NewMatch) -> dict[str, Any]:
@@ -97,13 +96,13 @@ def create_app(menu: Menu) -> FastAPI:
 
     @app.get("/api/matches/{key}/hint")
     def hint(key: str) -> dict[str, Any]:
-        with matches.using(key) as practice, thinking:
-            return _worded(practice.hint())
+        with matches.using(key) as practice:
+            return _worded(thinking.submit(practice.hint).result())
 
     @app.get("/api/matches/{key}/coach")
     def coach(key: str) -> dict[str, Any]:
-        with matches.using(key) as practice, thinking:
-            return practice.coach()
+        with matches.using(key) as practice:
+            return thinking.submit(practice.coach).result()
 
     @app.get("/api/matches/{key}/log")
     def log(key: str) -> Response:

@@ -1,5 +1,6 @@
 """Starting the server."""
 
+import gc
 import socket
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -32,6 +33,7 @@ def serve(
             )
             load_entrants([strategy], rules, players)
         advise([name(card) for card in each(rules.cards)][:5], rules=rules, bids="pass", deals=1)
+        gc.set_threshold(700)  # Python's own, which the command raises for the sake of short runs
         ready(f"http://127.0.0.1:{listener.getsockname()[1]}/")
         config = uvicorn.Config(
             app, log_level="error", timeout_graceful_shutdown=1, proxy_headers=False
