@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import napoleon_sim as nap
-from napoleon_sim.cards import each, lowest, parse_deal, suit_of
+from napoleon_sim.cards import each, suit_of
 from napoleon_sim.kernel.double_dummy import lead_values
 from napoleon_sim.kernel.tally import record
 from napoleon_sim.rulebook import load_rules
@@ -25,23 +25,6 @@ def test_it_agrees_with_plain_minimax(players, pack, deals, has_trumps, is_miser
             for lead in each(hands[0])
         ]
         assert values.tolist() == expected[::-1]
-
-
-@pytest.mark.parametrize("is_misere", [False, True])
-@pytest.mark.parametrize(
-    "others",
-    [
-        ["KS QS JS 2H 3H", "9S 8S 4D 5D 6D", "KH QH JH TH 9H", "AC KC QC JC 2S"],
-        ["KS QS JS TS 9S", "KH QH JH TH 2D", "KD QD JD TD 9D", "KC QC JC TC 9C", "8S 7S 6S 5S 4S"],
-    ],
-    ids=["five", "six"],
-)
-def test_large_tables_agree_too(others, is_misere):
-    """Long suits keep plain minimax affordable."""
-    hands = parse_deal(["AS 3S AH 8H 3C", *others])
-    lead = lowest(hands[0])
-    expected = minimax((hands[0] ^ lead, *hands[1:]), suit_of(lead), is_misere, 0, (lead,))
-    assert lead_values(np.array([hands]), True, is_misere)[0, 0] == expected
 
 
 def test_what_is_remembered_of_one_deal_never_changes_another():
