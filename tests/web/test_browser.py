@@ -73,9 +73,9 @@ def test_the_pack_works_by_keyboard_alone(page):
 
 
 def test_a_bad_hand_is_shown_as_text(page):
-    page.get_by_label("Tap them below").fill("<b>AS</b>")
+    page.get_by_label("Tap them below").fill("<b>AS")
     page.keyboard.press("Enter")
-    expect(page.locator("#advise-error")).to_contain_text("Can't read '<b>AS</b>' as cards")
+    expect(page.locator("#advise-error")).to_contain_text("Can't read '<b>AS' as cards")
     assert "400" in page.faults.pop()  # the browser's own note of the refusal
 
 
