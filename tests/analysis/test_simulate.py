@@ -53,3 +53,9 @@ def test_overcalled_bids_are_counted_when_they_are_settled():
 def test_a_misspelt_option_is_refused():
     with pytest.raises(ValueError, match="did you mean 'players'"):
         nap.simulate(player=3)
+
+
+def test_the_signature_of_the_default_strategy():
+    """It changes only with new weights or a new solve."""
+    result = nap.simulate("solved+expert", deals=50_000, seed=1)
+    assert result.contracts.made.tolist() == [1, 10130, 22966, 3049, 473]

@@ -1,0 +1,66 @@
+"""What each release promised. Its folder here holds files that it wrote, and what it showed."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import napoleon_sim as nap
+from tests.released import script
+
+
+@pytest.fixture(
+    params=sorted(Path(__file__).parent.glob("*/seen.json")), ids=lambda p: p.parent.name
+)
+def files(request):
+    return request.param.parent
+
+
+@pytest.fixture
+def seen(files):
+    return json.loads((files / "seen.json").read_text())
+
+
+def assert_holds(now, then, place=""):
+    """Keys may have been added since."""
+    if isinstance(then, dict):
+        for key in then:
+            assert_holds(now[key], then[key], f"{place}/{key}")
+    elif isinstance(then, list):
+        for at, pair in enumerate(zip(now, then, strict=True)):
+            assert_holds(*pair, f"{place}/{at}")
+    else:
+        assert now == (pytest.approx(then) if isinstance(then, float) else then), place
+
+
+def test_every_name_argument_and_flag_is_still_there(seen):
+    assert set(seen["names"]) - set(script.names()) == set()
+
+
+def test_every_json_key_is_still_there(seen, files, tmp_path):
+    assert set(seen["keys"]) - set(script.keys(files, tmp_path)) == set()
+
+
+def test_every_route_still_answers_with_its_keys(seen):
+    assert set(seen["routes"]) - set(script.routes()) == set()
+
+
+def test_the_baselines_and_stored_files_give_the_same_figures(seen, files):
+    assert_holds(script.figures(files), seen["figures"])
+
+
+def test_its_log_opens_whole(files):
+    deals = [json.loads(line) for line in (files / "deals.jsonl").read_text().splitlines()]
+    review = nap.review(files / "deals.jsonl", deals=10, **script.BASELINES)
+    assert (review.reviewed, review.errors) == (len(deals), [])
+    cards = review.decisions.query("trick > 0").chosen.tolist()
+    assert cards == [card for deal in deals for card in deal["plays"]]
+    assert review.seats.chips.tolist() == [sum(d["chips"][at] for d in deals) for at in range(3)]
+
+
+def test_its_unfinished_solve_carries_on(files, tmp_path):
+    steps, out = [], shutil.copy(files / "unfinished.npz", tmp_path)
+    solution = nap.solve(out, progress=lambda *step: steps.append(step), **script.SOLVE)
+    assert next(done for label, done, _ in steps if label == "Solving") >= 10_000
+    assert solution.exploitability < 0.1
