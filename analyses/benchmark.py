@@ -142,8 +142,8 @@ def memory() -> None:
 def double_dummy() -> None:
     from analyses.plain_alpha_beta import plain_lead_values
     from napoleon_sim.analysis.setup import setting_up
-    from napoleon_sim.kernel.double_dummy import lead_values
-    from napoleon_sim.kernel.tally import record
+    from napoleon_sim.kernel.jobs.double_dummy import lead_values
+    from napoleon_sim.kernel.jobs.tally import record
     from napoleon_sim.strategies import as_strategies, load_entrants
 
     def rate(solve: Callable, deals: Any) -> float:
@@ -184,7 +184,7 @@ def long_jobs() -> None:
 def cluster() -> None:
     from distributed import Client, LocalCluster
 
-    from napoleon_sim.kernel.runner import Runner
+    from napoleon_sim.runner import Runner
 
     local = LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None

@@ -3,7 +3,7 @@
 import napoleon_sim as nap
 from analyses import boldness, books, exploitability, house_rules, luck
 from analyses.study import REPORTS, SEED
-from napoleon_sim.files import replace_together
+from napoleon_sim.io.files import replace_together
 
 SHOWN = ("crib-4", "tricks-4", "made-by-size", "seats", "leads", "mistakes", "league")
 

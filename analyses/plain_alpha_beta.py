@@ -3,9 +3,9 @@
 import numba
 import numpy as np
 
-from napoleon_sim.cards import above, either, lowest, suit_of
 from napoleon_sim.kernel.jit import make_compilable
 from napoleon_sim.kernel.lanes import Array
+from napoleon_sim.rules.cards import above, either, lowest, suit_of
 
 make_compilable(above)
 

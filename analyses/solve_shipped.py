@@ -4,7 +4,7 @@ python -m analyses.solve_shipped
 """
 
 import napoleon_sim as nap
-from napoleon_sim.strategies.solved_file import SHIPPED
+from napoleon_sim.strategies.bidders.solved_file import SHIPPED
 
 SHIPPED.mkdir(exist_ok=True)
 for settle in ("declarer", "every-bidder"):

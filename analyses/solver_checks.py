@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 
 import napoleon_sim as nap
-from napoleon_sim.analysis.display import plus_minus
-from napoleon_sim.strategies.solved_file import SHIPPED, read_solved, write_solved
+from napoleon_sim.present.display import plus_minus
+from napoleon_sim.strategies.bidders.solved_file import SHIPPED, read_solved, write_solved
 
 SEED = 2  # not the solver's, so the hands are sized up and grouped afresh
 

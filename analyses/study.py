@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from napoleon_sim.analysis.display import csv_text
-from napoleon_sim.charts.results import ranked
-from napoleon_sim.charts.style import Chart, save
-from napoleon_sim.charts.survey import curves, grid
-from napoleon_sim.files import replace_together
+from napoleon_sim.io.files import replace_together
+from napoleon_sim.present.display import csv_text
+from napoleon_sim.present.plots.results import ranked
+from napoleon_sim.present.plots.style import Chart, save
+from napoleon_sim.present.plots.survey import curves, grid
 
 __all__ = ["REPORTS", "SEED", "curves", "grid", "publish", "ranked"]
 

@@ -18,8 +18,8 @@ import numpy as np
 from numba import int64
 from rich.progress import track
 
-from napoleon_sim.cards import HAND_SIZE, count, lowest, nth
-from napoleon_sim.files import replacing
+from napoleon_sim.io.files import replacing
+from napoleon_sim.io.rule_file import from_document
 from napoleon_sim.kernel.auction import auction
 from napoleon_sim.kernel.bidders import Bidding
 from napoleon_sim.kernel.deal import deal
@@ -35,15 +35,15 @@ from napoleon_sim.kernel.network import (
     aligned,
 )
 from napoleon_sim.kernel.players import Player
-from napoleon_sim.kernel.runner import Runner
 from napoleon_sim.kernel.settle import settle
 from napoleon_sim.kernel.table import NO_CALLS, Entrant, Table
 from napoleon_sim.kernel.tricks import choose_cards, finish_play, lay_cards, start_play
-from napoleon_sim.rulebook import from_document
+from napoleon_sim.rules.cards import HAND_SIZE, count, lowest, nth
+from napoleon_sim.runner import Runner
 from napoleon_sim.strategies import load_bidder
 from napoleon_sim.strategies.players import PLAYERS
 from napoleon_sim.strategies.players.expert import WEIGHTS_FILE, describe, network_in_lanes
-from napoleon_sim.strategies.players.expert_features import SITUATIONS
+from napoleon_sim.strategies.players.expert.features import SITUATIONS
 
 TABLES_A_ROUND, DEALS_A_TABLE = 24, 1024
 SCALE, LIMIT = 256, 4.0  # 26 rows of at most 4 * 256 fit 16 bits

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from napoleon_sim.analysis.solver.exploit import exploit
     from napoleon_sim.analysis.solver.solve import solve
     from napoleon_sim.errors import Interrupted, NapError
-    from napoleon_sim.game import View
-    from napoleon_sim.publish.report import report
+    from napoleon_sim.present.report.page import report
+    from napoleon_sim.rules.game import View
     from napoleon_sim.strategies import Strategy
 
 # `list` is public too, but a star import mustn't hide the built-in of that name.
@@ -46,7 +46,7 @@ _HOMES = {
     "Interrupted": "errors.Interrupted",
     "NapError": "errors.NapError",
     "Strategy": "strategies.Strategy",
-    "View": "game.View",
+    "View": "rules.game.View",
     "advise": "analysis.advice.advise",
     "chart": "analysis.chart.chart",
     "compare": "analysis.compare.compare",
@@ -57,7 +57,7 @@ _HOMES = {
     "review": "analysis.review.review",
     "exploit": "analysis.solver.exploit.exploit",
     "solve": "analysis.solver.solve.solve",
-    "report": "publish.report.report",
+    "report": "present.report.page.report",
     "simulate": "analysis.simulate.simulate",
 }
 

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from napoleon_sim.cards import each, parse_cards, parse_deal, rank, suit_of
-from napoleon_sim.game import Game
+from napoleon_sim.io.notation import parse_cards, parse_deal
+from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.classes import classes_of, keys_of
 from napoleon_sim.kernel.table import Table
-from napoleon_sim.rulebook import load_rules
+from napoleon_sim.rules.cards import each, rank, suit_of
+from napoleon_sim.rules.game import Game
 from napoleon_sim.strategies import as_strategies, load_entrants
 
 STANDARD = load_rules()

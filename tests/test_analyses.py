@@ -5,8 +5,8 @@ import napoleon_sim as nap
 from analyses import books
 from analyses.plain_alpha_beta import plain_lead_values
 from analyses.solver_checks import plant_flaw
-from napoleon_sim.kernel.double_dummy import lead_values
-from napoleon_sim.kernel.tally import record
+from napoleon_sim.kernel.jobs.double_dummy import lead_values
+from napoleon_sim.kernel.jobs.tally import record
 from tests.reference import table_of
 
 

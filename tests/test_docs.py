@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 import napoleon_sim as nap
-from napoleon_sim.strategies.features import features_of
+from napoleon_sim.strategies.bidders.features import features_of
 from tests.reference import STANDARD
 
 ROOT = Path(__file__).parents[1]

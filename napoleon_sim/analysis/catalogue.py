@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from napoleon_sim.analysis import display
-from napoleon_sim.analysis.result import Result, result
-from napoleon_sim.rulebook import BUILT_IN, description_of
+from napoleon_sim.io.rule_file import BUILT_IN, description_of
+from napoleon_sim.present import display
+from napoleon_sim.present.result import Result, result
 from napoleon_sim.strategies import as_strategy
 from napoleon_sim.strategies.bidders import BIDDERS
 from napoleon_sim.strategies.players import PLAYERS

@@ -5,20 +5,20 @@ from typing import TYPE_CHECKING, Unpack
 import numpy as np
 import pandas as pd
 
-from napoleon_sim.analysis import display
-from napoleon_sim.analysis.result import Result, result
 from napoleon_sim.analysis.setup import Options, setting_up
 from napoleon_sim.analysis.stats import Floats
-from napoleon_sim.cards import Cards
 from napoleon_sim.kernel.bidders import CERTAIN, BidTable, auction_tree
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.lanes import Array
-from napoleon_sim.rules import PASS, Call, Rules
+from napoleon_sim.present import display
+from napoleon_sim.present.result import Result, result
+from napoleon_sim.rules.cards import Cards
+from napoleon_sim.rules.contracts import PASS, Call, Rules
 from napoleon_sim.strategies import StrategyLike, as_strategy, load_entrants
-from napoleon_sim.strategies.features import features_of
+from napoleon_sim.strategies.bidders.features import features_of
 
 if TYPE_CHECKING:
-    from napoleon_sim.charts.style import Chart
+    from napoleon_sim.present.plots.style import Chart
 
 _AGREED = 0.8
 _HEADS = ("K or less", "A", "AK", "AKQ")
@@ -56,7 +56,7 @@ class BidChart(Result):
         )
 
     def _draw(self, title: str, caption: str) -> "Chart":
-        from napoleon_sim.charts.results import calls_by_hand
+        from napoleon_sim.present.plots.results import calls_by_hand
 
         return calls_by_hand(title, caption, self._marked(), self._ladder)
 

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 import numpy as np
 import pandas as pd
 
-from napoleon_sim.analysis import display, stats
-from napoleon_sim.analysis.result import Sampled, result
+from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.setup import (
     MAX_DEALS,
     Count,
@@ -21,14 +20,16 @@ from napoleon_sim.analysis.setup import (
     setting_up,
 )
 from napoleon_sim.errors import NapError
-from napoleon_sim.kernel.duels import DECLARING, DEFENDING, duels, pairs_of
-from napoleon_sim.kernel.runner import NOTHING, Total
+from napoleon_sim.kernel.jobs.duels import DECLARING, DEFENDING, duels, pairs_of
 from napoleon_sim.kernel.table import Entrant, Table
-from napoleon_sim.rules import spoken
+from napoleon_sim.present import display
+from napoleon_sim.present.result import Sampled, result
+from napoleon_sim.rules.contracts import spoken
+from napoleon_sim.runner import NOTHING, Total
 from napoleon_sim.strategies import StrategiesLike, as_strategies, load_entrants
 
 if TYPE_CHECKING:
-    from napoleon_sim.charts.style import Chart
+    from napoleon_sim.present.plots.style import Chart
 
 MAX_STRATEGIES = 32
 _DEFAULT_DEALS, _FIRST_LOOK = 200_000, 2_000
@@ -94,7 +95,7 @@ class Comparison(Sampled):
         return f"{self._setting()}; each deal is played from every seat. {self._sample()}"
 
     def _draw(self, title: str, caption: str) -> "Chart":
-        from napoleon_sim.charts.results import league
+        from napoleon_sim.present.plots.results import league
 
         count, pairs = len(self._order), self.pairs
         grids = np.full((2, count, count), np.nan)

@@ -6,17 +6,18 @@ from typing import TYPE_CHECKING, Unpack
 import numpy as np
 import pandas as pd
 
-from napoleon_sim.analysis import display
 from napoleon_sim.analysis.advice.suits import by_preference
-from napoleon_sim.analysis.result import Result, result
 from napoleon_sim.analysis.setup import Options, setting_up
-from napoleon_sim.cards import CardsLike, each, name, names, parse_deal, pretty
 from napoleon_sim.errors import NapError, listed
-from napoleon_sim.kernel.double_dummy import lead_values
-from napoleon_sim.rules import spoken
+from napoleon_sim.io.notation import parse_deal
+from napoleon_sim.kernel.jobs.double_dummy import lead_values
+from napoleon_sim.present import display
+from napoleon_sim.present.result import Result, result
+from napoleon_sim.rules.cards import CardsLike, each, name, names, pretty
+from napoleon_sim.rules.contracts import spoken
 
 if TYPE_CHECKING:
-    from napoleon_sim.charts.style import Chart
+    from napoleon_sim.present.plots.style import Chart
 
 
 @result
@@ -45,7 +46,7 @@ class DoubleDummy(Result):
         )
 
     def _draw(self, title: str, caption: str) -> "Chart":
-        from napoleon_sim.charts.results import counts
+        from napoleon_sim.present.plots.results import counts
 
         return counts(title, caption, self.leads.lead.map(pretty), self.leads.tricks)
 

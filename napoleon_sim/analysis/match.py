@@ -7,19 +7,20 @@ from typing import TYPE_CHECKING, Unpack
 import numpy as np
 import pandas as pd
 
-from napoleon_sim.analysis import display, stats
-from napoleon_sim.analysis.result import Sampled, result
+from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.setup import MAX_DEALS, Count, Options, Setup, setting_up, whole
 from napoleon_sim.analysis.simulate import implied_players, seat
 from napoleon_sim.errors import NapError
+from napoleon_sim.kernel.jobs.matches import WHOLE_WIN, match_sums
 from napoleon_sim.kernel.lanes import LANES, Array
-from napoleon_sim.kernel.matches import WHOLE_WIN, match_sums
-from napoleon_sim.kernel.runner import Total
 from napoleon_sim.kernel.table import Table
+from napoleon_sim.present import display
+from napoleon_sim.present.result import Sampled, result
+from napoleon_sim.runner import Total
 from napoleon_sim.strategies import StrategiesLike, as_strategies
 
 if TYPE_CHECKING:
-    from napoleon_sim.charts.style import Chart
+    from napoleon_sim.present.plots.style import Chart
 
 MAX_ROUNDS, MAX_CHIPS = 10_000, 10**9
 _FAN_MATCHES, _FAN_POINTS = 20_000, 40
@@ -63,7 +64,7 @@ class Match(Sampled):
         return f"{self._setting()}, {self.starting_chips:,} chips each. {matches}: {self._sample()}"
 
     def _draw(self, title: str, caption: str) -> "Chart":
-        from napoleon_sim.charts.results import fans
+        from napoleon_sim.present.plots.results import fans
 
         names = self.entrants.strategy + self.entrants.wins.map(": wins {:.0%}".format)
         return fans(title, caption, self.fan, names)

@@ -4,22 +4,23 @@ from typing import TYPE_CHECKING, Unpack
 
 import pandas as pd
 
-from napoleon_sim.analysis import display
 from napoleon_sim.analysis.advice.advisor import Advisor, check_lead
 from napoleon_sim.analysis.advice.calls import share
 from napoleon_sim.analysis.advice.judges import Effort, Sampling
 from napoleon_sim.analysis.advice.suits import SuitNames
-from napoleon_sim.analysis.result import Sampled, result
 from napoleon_sim.analysis.setup import Count, Options, setting_up
-from napoleon_sim.cards import CardsLike, name, names, parse_card, parse_hand, pretty
+from napoleon_sim.io.notation import parse_card, parse_hand
 from napoleon_sim.kernel.bidders import passing
+from napoleon_sim.kernel.jobs.trials import Option
 from napoleon_sim.kernel.table import Entrant
-from napoleon_sim.kernel.trials import Option
-from napoleon_sim.rules import PASS, spoken
+from napoleon_sim.present import display
+from napoleon_sim.present.result import Sampled, result
+from napoleon_sim.rules.cards import CardsLike, name, names, pretty
+from napoleon_sim.rules.contracts import PASS, spoken
 from napoleon_sim.strategies import PlayerLike, check_player, load_player
 
 if TYPE_CHECKING:
-    from napoleon_sim.charts.style import Chart
+    from napoleon_sim.present.plots.style import Chart
 
 _DEFAULT_DEALS = 200_000
 
@@ -60,7 +61,7 @@ class Odds(Sampled):
         )
 
     def _draw(self, title: str, caption: str) -> "Chart":
-        from napoleon_sim.charts.results import odds
+        from napoleon_sim.present.plots.results import odds
 
         return odds(title, caption, self.tricks)
 

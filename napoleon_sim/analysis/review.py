@@ -7,24 +7,24 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import pandas as pd
 
-from napoleon_sim.analysis import display
 from napoleon_sim.analysis.advice import advisor_for
 from napoleon_sim.analysis.advice.advisor import Advisor, Verdict
 from napoleon_sim.analysis.advice.judges import Effort, best_in
-from napoleon_sim.analysis.deal_log import count_lines, read_log
-from napoleon_sim.analysis.result import Sampled, result
 from napoleon_sim.analysis.setup import Count, Options, setting_up, whole
 from napoleon_sim.analysis.stats import Estimate
-from napoleon_sim.cards import name, pretty
 from napoleon_sim.errors import NapError
-from napoleon_sim.files import PathLike, named
-from napoleon_sim.game import Game
-from napoleon_sim.kernel.trials import Option
-from napoleon_sim.rules import MAX_PLAYERS, Rules, spoken
+from napoleon_sim.io.deal_log import count_lines, read_log
+from napoleon_sim.io.files import PathLike, named
+from napoleon_sim.kernel.jobs.trials import Option
+from napoleon_sim.present import display
+from napoleon_sim.present.result import Sampled, result
+from napoleon_sim.rules.cards import name, pretty
+from napoleon_sim.rules.contracts import MAX_PLAYERS, Rules, spoken
+from napoleon_sim.rules.game import Game
 from napoleon_sim.strategies import PlayerLike, StrategyLike
 
 if TYPE_CHECKING:
-    from napoleon_sim.charts.style import Chart
+    from napoleon_sim.present.plots.style import Chart
 
 PRECISION = 0.15
 GRADES = {"blunder": 3.0, "error": 1.0, "doubtful": 0.2}
@@ -88,7 +88,7 @@ class Review(Sampled):
         )
 
     def _draw(self, title: str, caption: str) -> "Chart":
-        from napoleon_sim.charts.results import skill_and_luck
+        from napoleon_sim.present.plots.results import skill_and_luck
 
         return skill_and_luck(title, caption, self.seats)
 

@@ -11,11 +11,11 @@ from decimal import Decimal
 from typing import Any, TypedDict, TypeVar
 
 from napoleon_sim.errors import Interrupted, NapError, quoted, unknown
-from napoleon_sim.files import PathLike
-from napoleon_sim.kernel.runner import Runner
+from napoleon_sim.io.files import PathLike
+from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.table import Entrant, Table
-from napoleon_sim.rulebook import load_rules
-from napoleon_sim.rules import Rules
+from napoleon_sim.rules.contracts import Rules
+from napoleon_sim.runner import Runner
 
 Count = int | float | str
 """A number, or text such as `1e6`, `1,000,000` or `2M`."""

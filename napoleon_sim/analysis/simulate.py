@@ -6,9 +6,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import pandas as pd
 
-from napoleon_sim.analysis import display, stats
-from napoleon_sim.analysis.deal_log import MAX_LOGGED_DEALS, write_log
-from napoleon_sim.analysis.result import Sampled, result
+from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.setup import (
     DEFAULT_PLAYERS,
     Count,
@@ -18,15 +16,18 @@ from napoleon_sim.analysis.setup import (
     setting_up,
 )
 from napoleon_sim.errors import NapError
-from napoleon_sim.files import PathLike, check_writable
+from napoleon_sim.io.deal_log import MAX_LOGGED_DEALS, write_log
+from napoleon_sim.io.files import PathLike, check_writable
+from napoleon_sim.kernel.jobs.tally import tally
 from napoleon_sim.kernel.lanes import TRICK_COUNTS, Array
 from napoleon_sim.kernel.table import Table
-from napoleon_sim.kernel.tally import tally
-from napoleon_sim.rules import PASS, spoken
+from napoleon_sim.present import display
+from napoleon_sim.present.result import Sampled, result
+from napoleon_sim.rules.contracts import PASS, spoken
 from napoleon_sim.strategies import StrategiesLike, Strategy, as_strategies, load_entrants
 
 if TYPE_CHECKING:
-    from napoleon_sim.charts.style import Chart
+    from napoleon_sim.present.plots.style import Chart
 
 
 @result
@@ -64,7 +65,7 @@ class Simulation(Sampled):
         return f"{self._setting()}. {self._sample()}"
 
     def _draw(self, title: str, caption: str) -> "Chart":
-        from napoleon_sim.charts.results import simulation
+        from napoleon_sim.present.plots.results import simulation
 
         return simulation(title, caption, self.seats, self.contracts)
 

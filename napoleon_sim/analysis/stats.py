@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from napoleon_sim.kernel.runner import Total
+from napoleon_sim.runner import Total
 
 Floats = NDArray[np.float64]
 Z = 1.959963984540054

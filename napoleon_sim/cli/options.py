@@ -13,7 +13,7 @@ import typer
 
 from napoleon_sim.cli.terminal import compile_notice, progress_bar, show, warn
 from napoleon_sim.errors import Interrupted
-from napoleon_sim.files import check_writable, picture_format
+from napoleon_sim.io.files import check_writable, picture_format
 
 
 class Format(StrEnum):

@@ -9,7 +9,7 @@ import numpy as np
 
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.lanes import CALLS, Array
-from napoleon_sim.rules import PASS, Call, Rules
+from napoleon_sim.rules.contracts import PASS, Call, Rules
 
 CERTAIN = 55_440
 """A chance of 1. Every count of legal calls divides it, so equal chances are exactly equal."""

@@ -8,7 +8,7 @@ from pathlib import Path
 import platformdirs
 
 _PACKAGE = Path(__file__).parents[1]
-_SOURCES = ("cards.py", "game.py", "rules.py", "kernel/*.py", "strategies/**/*.py")
+_SOURCES = ("rules/*.py", "kernel/**/*.py", "strategies/**/*.py")
 
 
 @cache

@@ -6,9 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from napoleon_sim.cards import CLUBS, HAND_SIZE, Cards, count, each, lowest, position, suit_strength
 from napoleon_sim.kernel.jit import inline, kernel
 from napoleon_sim.kernel.lanes import Array
+from napoleon_sim.rules.cards import (
+    CLUBS,
+    HAND_SIZE,
+    Cards,
+    count,
+    each,
+    lowest,
+    position,
+    suit_strength,
+)
 
 _RANK_SETS = math.comb(13 + HAND_SIZE - 1, HAND_SIZE)
 KEYS = _RANK_SETS * math.factorial(HAND_SIZE)

@@ -2,10 +2,10 @@
 
 from numba import uint8
 
-from napoleon_sim.cards import HAND_SIZE, count
 from napoleon_sim.kernel.jit import inline, kernel
 from napoleon_sim.kernel.lanes import LANES, Lanes
 from napoleon_sim.kernel.luck import DEALING, luck
+from napoleon_sim.rules.cards import HAND_SIZE, count
 
 # A random fraction of 58 bits times the cards left has the pick in its top six bits, and the rest
 # is the next fraction. A hand uses under 29 bits, so its bias is about one part in a billion.

@@ -4,12 +4,12 @@ import traceback
 from collections.abc import Callable
 from typing import Any
 
-from napoleon_sim.cards import FULL_PACK, each, name, names
 from napoleon_sim.errors import NapError, quoted
-from napoleon_sim.game import Game
 from napoleon_sim.kernel.lanes import Lanes
 from napoleon_sim.kernel.players import Player
-from napoleon_sim.rules import Rules
+from napoleon_sim.rules.cards import FULL_PACK, each, name, names
+from napoleon_sim.rules.contracts import Rules
+from napoleon_sim.rules.game import Game
 
 
 def place_of(function: Callable[..., Any], error: BaseException | None = None) -> str:

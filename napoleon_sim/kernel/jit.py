@@ -11,8 +11,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, overload, register_jitable
 
-from napoleon_sim import cards
 from napoleon_sim.kernel.cache import cache_folder
+from napoleon_sim.rules import cards
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

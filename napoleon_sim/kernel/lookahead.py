@@ -7,7 +7,6 @@ import math
 
 from numba import int64
 
-from napoleon_sim.cards import HAND_SIZE, Cards, count, lowest, nth
 from napoleon_sim.kernel.bidders import CERTAIN, Bidding
 from napoleon_sim.kernel.classes import hand_key
 from napoleon_sim.kernel.jit import call_at, copy_record, inline, kernel
@@ -16,6 +15,7 @@ from napoleon_sim.kernel.luck import PLAYING, below, following, luck, scramble
 from napoleon_sim.kernel.settle import settle
 from napoleon_sim.kernel.tricks import choose_cards, finish_play, lay_cards, start_play
 from napoleon_sim.kernel.views import moment_of, seat_facts
+from napoleon_sim.rules.cards import HAND_SIZE, Cards, count, lowest, nth
 
 _ENOUGH_DEALS, _MOST_BATCHES = 200, 10
 _TRIES_FOR_A_CALL, _FAILURES_FOR_A_CALL = 300, 12

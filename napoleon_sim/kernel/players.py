@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import numba
 
-from napoleon_sim.cards import Cards, lowest
-from napoleon_sim.game import View
 from napoleon_sim.kernel.jit import caching, make_compilable, mentions
 from napoleon_sim.kernel.lanes import LANES_TYPE, Array, Lanes
 from napoleon_sim.kernel.views import moment_of, view_of
+from napoleon_sim.rules.cards import Cards, lowest
+from napoleon_sim.rules.game import View
 
 Choose = Callable[[View], Cards]
 SIGNATURE = numba.void(numba.from_dtype(LANES_TYPE))

@@ -13,7 +13,7 @@ from napoleon_sim.kernel.faults import illegal_card
 from napoleon_sim.kernel.lanes import Array, Lanes, new_lanes
 from napoleon_sim.kernel.players import Player, Seated
 from napoleon_sim.kernel.tricks import IllegalCard
-from napoleon_sim.rules import Rules
+from napoleon_sim.rules.contracts import Rules
 
 NO_CALLS = np.zeros(0, np.int64)
 

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from napoleon_sim.cards import HAND_SIZE, Cards
-from napoleon_sim.game import NO_BID, View
 from napoleon_sim.kernel.jit import inline
 from napoleon_sim.kernel.lanes import Lanes, unpack
 from napoleon_sim.kernel.luck import PLAYING, luck
+from napoleon_sim.rules.cards import HAND_SIZE, Cards
+from napoleon_sim.rules.game import NO_BID, View
 
 
 class Moment(NamedTuple):

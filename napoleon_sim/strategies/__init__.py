@@ -9,13 +9,13 @@ from napoleon_sim.errors import NapError, quoted, unknown
 from napoleon_sim.kernel.bidders import BidTable
 from napoleon_sim.kernel.players import Choose, Player
 from napoleon_sim.kernel.table import Entrant
-from napoleon_sim.rules import Rules
+from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.strategies.bidders import BIDDERS, DEFAULT_BIDDER, best_bidder, built_in_table
-from napoleon_sim.strategies.chart_file import read_chart
-from napoleon_sim.strategies.features import features_of
+from napoleon_sim.strategies.bidders.chart_file import read_chart
+from napoleon_sim.strategies.bidders.features import features_of
+from napoleon_sim.strategies.bidders.solved_file import is_solved_file, load_solved
+from napoleon_sim.strategies.bidders.tabulate import Bidder, table_of
 from napoleon_sim.strategies.players import DEFAULT_PLAYER, PLAYERS
-from napoleon_sim.strategies.solved_file import is_solved_file, load_solved
-from napoleon_sim.strategies.tabulate import Bidder, table_of
 from napoleon_sim.strategies.user_code import FILE_AND_FUNCTION, compile_player, load_function
 
 BidderLike = str | os.PathLike[str] | Bidder

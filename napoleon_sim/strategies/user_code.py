@@ -14,7 +14,7 @@ from typing import Any
 import cloudpickle
 
 from napoleon_sim.errors import NapError, quoted, unknown
-from napoleon_sim.files import MEGABYTE, decode, named, read_bytes
+from napoleon_sim.io.files import MEGABYTE, decode, named, read_bytes
 from napoleon_sim.kernel.faults import place_of, summary_of
 from napoleon_sim.kernel.jit import with_helpers
 from napoleon_sim.kernel.players import Choose, Player

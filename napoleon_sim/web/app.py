@@ -11,13 +11,13 @@ from pydantic import BaseModel, ConfigDict, Field
 from starlette.exceptions import HTTPException
 
 from napoleon_sim.analysis.advice import advise
-from napoleon_sim.analysis.practice import Practice
-from napoleon_sim.analysis.result import Result
 from napoleon_sim.analysis.setup import whole
 from napoleon_sim.errors import NapError
+from napoleon_sim.present.result import Result
 from napoleon_sim.web.guard import Guard, refusal
 from napoleon_sim.web.matches import Matches
 from napoleon_sim.web.menu import Menu
+from napoleon_sim.web.practice import Practice
 
 MAX_DEALS, MAX_ROUNDS, MAX_CHIPS = 200_000, 100, 1_000_000
 _THINKING_AT_ONCE = 2

@@ -5,8 +5,8 @@ from pathlib import PurePath
 from typing import Any
 
 from napoleon_sim.errors import unknown
-from napoleon_sim.rulebook import BUILT_IN, load_rules
-from napoleon_sim.rules import ONLY_OVER, Rules
+from napoleon_sim.io.rule_file import BUILT_IN, load_rules
+from napoleon_sim.rules.contracts import ONLY_OVER, Rules
 from napoleon_sim.strategies import Strategy, as_strategy
 from napoleon_sim.strategies.bidders import BIDDERS
 from napoleon_sim.strategies.players import PLAYERS

@@ -9,10 +9,10 @@ import uvicorn
 
 from napoleon_sim.analysis.advice import advise
 from napoleon_sim.analysis.setup import DEFAULT_PLAYERS, Options, rules_from, whole
-from napoleon_sim.cards import each, name
 from napoleon_sim.errors import NapError
+from napoleon_sim.rules.cards import each, name
 from napoleon_sim.strategies import as_strategy, load_entrants, name_of
-from napoleon_sim.strategies.solved_file import is_solved_file, read_solved
+from napoleon_sim.strategies.bidders.solved_file import is_solved_file, read_solved
 from napoleon_sim.web.app import create_app
 from napoleon_sim.web.menu import Menu
 

@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 
 import napoleon_sim as nap
-from napoleon_sim.cards import SPADES, parse_cards, parse_hand
-from napoleon_sim.game import Game
+from napoleon_sim.io.notation import parse_cards, parse_hand
+from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.classes import all_hands
-from napoleon_sim.rulebook import load_rules
+from napoleon_sim.rules.cards import SPADES
+from napoleon_sim.rules.game import Game
 from napoleon_sim.strategies.players import PLAYERS
 from tests.reference import GREEDY, HAND, figures
 

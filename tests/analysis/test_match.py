@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import napoleon_sim as nap
-from napoleon_sim.kernel.tally import record
+from napoleon_sim.kernel.jobs.tally import record
 from tests.reference import table_of
 
 ENTRANTS = ["counter+sense", "always-3+greedy", "sure+random"]

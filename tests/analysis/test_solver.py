@@ -5,13 +5,13 @@ import pytest
 from scipy.optimize import linprog
 
 import napoleon_sim as nap
+from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.deviations import deviations
-from napoleon_sim.kernel.tally import record
-from napoleon_sim.rulebook import load_rules
-from napoleon_sim.strategies import solved_file
-from napoleon_sim.strategies.solved_file import WHOLE, read_solved, write_solved
+from napoleon_sim.kernel.jobs.deviations import deviations
+from napoleon_sim.kernel.jobs.tally import record
+from napoleon_sim.strategies.bidders import solved_file
+from napoleon_sim.strategies.bidders.solved_file import WHOLE, read_solved, write_solved
 from tests.reference import class_of, table_of
 
 SMALL = {"players": 2, "pack": 24, "min_bid": 2}

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from napoleon_sim.analysis import display, stats
+from napoleon_sim.analysis import stats
+from napoleon_sim.present import display
 
 
 def test_ten_out_of_ten_is_no_certainty():

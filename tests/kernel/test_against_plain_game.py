@@ -8,9 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import napoleon_sim as nap
-from napoleon_sim.cards import ACES, best_suit, count, name, nth, parse_hand
-from napoleon_sim.kernel.tally import record, tally
-from napoleon_sim.rulebook import BUILT_IN, from_document, load_rules
+from napoleon_sim.io.notation import parse_hand
+from napoleon_sim.io.rule_file import BUILT_IN, from_document, load_rules
+from napoleon_sim.kernel.jobs.tally import record, tally
+from napoleon_sim.rules.cards import ACES, best_suit, count, name, nth
 from napoleon_sim.strategies.players import PLAYERS
 from tests.reference import STANDARD, play_out, table_of
 

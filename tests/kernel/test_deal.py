@@ -3,10 +3,10 @@ import math
 import numpy as np
 import pytest
 
-from napoleon_sim.cards import CLUBS
+from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.classes import all_hands, classes_of
-from napoleon_sim.kernel.tally import record
-from napoleon_sim.rulebook import load_rules
+from napoleon_sim.kernel.jobs.tally import record
+from napoleon_sim.rules.cards import CLUBS
 from tests.reference import STANDARD, class_of, table_of
 
 DEALS = 200_000

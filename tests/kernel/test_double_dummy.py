@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 import napoleon_sim as nap
-from napoleon_sim.cards import each, suit_of
-from napoleon_sim.kernel.double_dummy import lead_values
-from napoleon_sim.kernel.tally import record
-from napoleon_sim.rulebook import load_rules
+from napoleon_sim.io.rule_file import load_rules
+from napoleon_sim.kernel.jobs.double_dummy import lead_values
+from napoleon_sim.kernel.jobs.tally import record
+from napoleon_sim.rules.cards import each, suit_of
 from tests.reference import minimax, table_of
 
 

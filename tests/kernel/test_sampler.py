@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
-from napoleon_sim.cards import ACES, HEARTS, SPADES, parse_cards, parse_hand
+from napoleon_sim.io.notation import parse_cards, parse_hand
 from napoleon_sim.kernel.bidders import CERTAIN, auction_tree
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.sampler import Clue, Sampler
+from napoleon_sim.kernel.jobs.sampler import Clue, Sampler
+from napoleon_sim.rules.cards import ACES, HEARTS, SPADES
 from napoleon_sim.strategies import load_bidder
 from tests.reference import HAND, STANDARD, class_of
 

@@ -3,13 +3,13 @@ import openpyxl
 import pytest
 
 import napoleon_sim as nap
-from napoleon_sim.cards import parse_hand
+from napoleon_sim.io.notation import parse_hand
+from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.bidders import CERTAIN, auction_tree
-from napoleon_sim.kernel.tally import record
-from napoleon_sim.rulebook import load_rules
+from napoleon_sim.kernel.jobs.tally import record
 from napoleon_sim.strategies import load_bidder
 from napoleon_sim.strategies.bidders import BIDDERS
-from napoleon_sim.strategies.features import features_of
+from napoleon_sim.strategies.bidders.features import features_of
 from tests.reference import STANDARD, chips_of, class_of, table_of
 
 

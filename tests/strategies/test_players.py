@@ -2,14 +2,15 @@ import numpy as np
 import pytest
 
 import napoleon_sim as nap
-from napoleon_sim.cards import each, highest, lowest, name
-from napoleon_sim.game import Game
+from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.auction import auction
+from napoleon_sim.kernel.jobs.tally import record
 from napoleon_sim.kernel.network import VALUES
-from napoleon_sim.kernel.tally import record
 from napoleon_sim.kernel.tricks import choose_cards, lay_cards, start_play
-from napoleon_sim.rulebook import load_rules
-from napoleon_sim.strategies.players import PLAYERS, expert_features
+from napoleon_sim.rules.cards import each, highest, lowest, name
+from napoleon_sim.rules.game import Game
+from napoleon_sim.strategies.players import PLAYERS
+from napoleon_sim.strategies.players.expert import features as expert_features
 from tests.reference import chips_of, game_of, table_of
 
 

@@ -9,10 +9,11 @@ from napoleon_sim.analysis.advice.cards import advise_card
 from napoleon_sim.analysis.advice.hands import advise_hands, read_hands
 from napoleon_sim.analysis.advice.judges import Effort
 from napoleon_sim.analysis.setup import DEFAULT_PLAYERS, Count, Options, Setup, setting_up, whole
-from napoleon_sim.cards import HAND_SIZE, CardsLike, parse_card, parse_cards, parse_hand
 from napoleon_sim.errors import NapError
-from napoleon_sim.files import PathLike
-from napoleon_sim.rules import Call, CallsLike, split_calls
+from napoleon_sim.io.files import PathLike
+from napoleon_sim.io.notation import parse_card, parse_cards, parse_hand
+from napoleon_sim.rules.cards import HAND_SIZE, CardsLike
+from napoleon_sim.rules.contracts import Call, CallsLike, split_calls
 from napoleon_sim.strategies import (
     PlayerLike,
     StrategyLike,

@@ -8,14 +8,14 @@ from napoleon_sim.analysis.advice.judges import Effort, Judge, Value, judge_for
 from napoleon_sim.analysis.advice.reading import read_calls
 from napoleon_sim.analysis.advice.suits import SuitNames, by_preference
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.cards import Cards, name
 from napoleon_sim.errors import NapError
-from napoleon_sim.game import Game
+from napoleon_sim.kernel.jobs.sampler import Clue
+from napoleon_sim.kernel.jobs.trials import Option
 from napoleon_sim.kernel.players import Player
-from napoleon_sim.kernel.sampler import Clue
 from napoleon_sim.kernel.table import Entrant
-from napoleon_sim.kernel.trials import Option
-from napoleon_sim.rules import PASS, Call
+from napoleon_sim.rules.cards import Cards, name
+from napoleon_sim.rules.contracts import PASS, Call
+from napoleon_sim.rules.game import Game
 from napoleon_sim.strategies.players.expert import expert
 
 

@@ -5,21 +5,21 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from napoleon_sim.analysis import display, stats
-from napoleon_sim.analysis.advice import reasons
+from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.advice.advisor import Advisor, Verdict
 from napoleon_sim.analysis.advice.judges import Value, best_in
 from napoleon_sim.analysis.advice.suits import by_preference, sequence_of
-from napoleon_sim.analysis.result import Sampled, result
 from napoleon_sim.analysis.stats import Estimate
-from napoleon_sim.cards import Cards, names, pretty
+from napoleon_sim.kernel.jobs.trials import Option
 from napoleon_sim.kernel.lanes import TRICK_COUNTS
-from napoleon_sim.kernel.trials import Option
-from napoleon_sim.rules import Call, Rules, spoken
+from napoleon_sim.present import display, reasons
+from napoleon_sim.present.result import Sampled, result
+from napoleon_sim.rules.cards import Cards, names, pretty
+from napoleon_sim.rules.contracts import Call, Rules, spoken
 from napoleon_sim.strategies import load_bidder
 
 if TYPE_CHECKING:
-    from napoleon_sim.charts.style import Chart
+    from napoleon_sim.present.plots.style import Chart
 
 _STYLES = ("cautious", "bold")
 
@@ -83,7 +83,7 @@ class Advice(SeatAdvice):
         return [self.reasons, display.table(columns), self.notes]
 
     def _draw(self, title: str, caption: str) -> "Chart":
-        from napoleon_sim.charts.results import advice
+        from napoleon_sim.present.plots.results import advice
 
         return advice(f"{pretty(self.hand)}: {title}", caption, self.options, self.tricks)
 

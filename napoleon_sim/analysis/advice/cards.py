@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from napoleon_sim.analysis import display
 from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.advice.calls import SeatAdvice, about
 from napoleon_sim.analysis.advice.judges import best_in
-from napoleon_sim.analysis.result import result
-from napoleon_sim.cards import Cards, names, pretty
-from napoleon_sim.rules import Call
+from napoleon_sim.present import display
+from napoleon_sim.present.result import result
+from napoleon_sim.rules.cards import Cards, names, pretty
+from napoleon_sim.rules.contracts import Call
 
 if TYPE_CHECKING:
-    from napoleon_sim.charts.style import Chart
+    from napoleon_sim.present.plots.style import Chart
 
 
 @result
@@ -42,7 +42,7 @@ class CardAdvice(SeatAdvice):
         return [close, display.table(columns), self.notes]
 
     def _draw(self, title: str, caption: str) -> "Chart":
-        from napoleon_sim.charts.results import ranked
+        from napoleon_sim.present.plots.results import ranked
 
         cards = self.options.card.map(pretty)
         return ranked(title, caption, self.options, cards, "chips", "Chips you can expect")

@@ -7,19 +7,20 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from napoleon_sim.analysis import display
 from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.advice.calls import SeatAdvice
 from napoleon_sim.analysis.advice.judges import best_in
-from napoleon_sim.analysis.result import result
-from napoleon_sim.cards import Cards, CardsLike, names, parse_hand, pretty
 from napoleon_sim.errors import NapError
-from napoleon_sim.files import PathLike, named
-from napoleon_sim.rules import Call, Rules, spoken
-from napoleon_sim.sheets import Row, heading, read_sheets
+from napoleon_sim.io.files import PathLike, named
+from napoleon_sim.io.notation import parse_hand
+from napoleon_sim.io.sheets import Row, heading, read_sheets
+from napoleon_sim.present import display
+from napoleon_sim.present.result import result
+from napoleon_sim.rules.cards import Cards, CardsLike, names, pretty
+from napoleon_sim.rules.contracts import Call, Rules, spoken
 
 if TYPE_CHECKING:
-    from napoleon_sim.charts.style import Chart
+    from napoleon_sim.present.plots.style import Chart
 
 _CARD_COLUMN = re.compile(r"hands?|cards|c(ard)?_?[1-5]")
 _MOST_DRAWN = 40
@@ -48,7 +49,7 @@ class HandsAdvice(SeatAdvice):
         return [display.table(columns), self.notes]
 
     def _draw(self, title: str, caption: str) -> "Chart":
-        from napoleon_sim.charts.results import ranked
+        from napoleon_sim.present.plots.results import ranked
 
         hands = self.hands[:_MOST_DRAWN]
         labels = hands.hand.map(pretty) + ": " + hands.best.map(spoken)

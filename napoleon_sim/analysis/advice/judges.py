@@ -11,12 +11,12 @@ from napoleon_sim.analysis.advice.reading import Reading
 from napoleon_sim.analysis.advice.suits import sequence_of
 from napoleon_sim.analysis.setup import Count, Setup, chips_precision, deal_count
 from napoleon_sim.analysis.stats import Estimate, Moments
-from napoleon_sim.cards import Cards
 from napoleon_sim.errors import NapError
+from napoleon_sim.kernel.jobs.trials import Option, Trial
 from napoleon_sim.kernel.lanes import Array
-from napoleon_sim.kernel.runner import NOTHING, Total
 from napoleon_sim.kernel.table import Table
-from napoleon_sim.kernel.trials import Option, Trial
+from napoleon_sim.rules.cards import Cards
+from napoleon_sim.runner import NOTHING, Total
 
 DEFAULT_PRECISION = 0.05
 _FIRST_LOOK, _FIRST_HEAT = 4096, 2048

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from napoleon_sim.cards import CLUBS, Cards, best_suit, each, name, suit_strength
+from napoleon_sim.rules.cards import CLUBS, Cards, best_suit, each, name, suit_strength
 
 
 class SuitNames:

@@ -8,7 +8,7 @@ from napoleon_sim.analysis.solver.prospects import group_hands
 from napoleon_sim.kernel.lanes import Array
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Entrant
-from napoleon_sim.strategies.solved_file import WHOLE, table_of_shares
+from napoleon_sim.strategies.bidders.solved_file import WHOLE, table_of_shares
 
 _DEALS_A_ROUND = 1000
 _RAREST_MIX = 0.02

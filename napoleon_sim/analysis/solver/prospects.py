@@ -10,11 +10,11 @@ from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.solver.smoothing import smoothed_chances
 from napoleon_sim.kernel.bidders import passing
 from napoleon_sim.kernel.classes import classes_of
+from napoleon_sim.kernel.jobs.tally import first_seat_tricks, tricks_by_class
 from napoleon_sim.kernel.lanes import TRICK_COUNTS, Array
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Entrant
-from napoleon_sim.kernel.tally import first_seat_tricks, tricks_by_class
-from napoleon_sim.rules import Rules
+from napoleon_sim.rules.contracts import Rules
 
 _OFFSET = 1 << 42
 _DEFENSIVE_TRICKS = (1, 2, 3)

@@ -7,10 +7,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from napoleon_sim.cards import Cards
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.lanes import Array
-from napoleon_sim.strategies.features import features_of
+from napoleon_sim.rules.cards import Cards
+from napoleon_sim.strategies.bidders.features import features_of
 
 _HIDDEN, _STEPS, _BATCH, _RATE = (64, 48), 5000, 384, 0.006
 _FEATURES = [

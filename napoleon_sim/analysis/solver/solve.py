@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import pandas as pd
 
-from napoleon_sim.analysis import display
-from napoleon_sim.analysis.result import Sampled, result
 from napoleon_sim.analysis.setup import (
     Count,
     Options,
@@ -22,14 +20,16 @@ from napoleon_sim.analysis.solver.exploit import PROSPECT_DEALS, best_response
 from napoleon_sim.analysis.solver.learner import Learner, deals_in
 from napoleon_sim.analysis.solver.prospects import prospects_of
 from napoleon_sim.errors import NapError
-from napoleon_sim.files import PathLike, check_writable, named
+from napoleon_sim.io.files import PathLike, check_writable, named
+from napoleon_sim.io.rule_file import to_document
 from napoleon_sim.kernel.players import Player
-from napoleon_sim.rulebook import to_document
+from napoleon_sim.present import display
+from napoleon_sim.present.result import Sampled, result
 from napoleon_sim.strategies import PlayerLike, load_player
-from napoleon_sim.strategies.solved_file import Solved, read_solved, shelve, write_solved
+from napoleon_sim.strategies.bidders.solved_file import Solved, read_solved, shelve, write_solved
 
 if TYPE_CHECKING:
-    from napoleon_sim.charts.style import Chart
+    from napoleon_sim.present.plots.style import Chart
 
 DEFAULT_TARGET, DEFAULT_GROUPS, MAX_GROUPS = 0.002, 1000, 2000
 _DEFAULT_DEALS, _SECONDS_BETWEEN_SAVES = 20_000_000, 3
@@ -71,7 +71,7 @@ class Solution(Sampled):
         return f"{self._setting()}, {self.play} play. {self._sample()}"
 
     def _draw(self, title: str, caption: str) -> "Chart":
-        from napoleon_sim.charts.results import convergence
+        from napoleon_sim.present.plots.results import convergence
 
         return convergence(title, caption, self.convergence, self.target)
 

@@ -10,11 +10,11 @@ from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.chart import hand_kinds
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.kernel.bidders import passing
+from napoleon_sim.kernel.jobs.tally import first_seat_tricks, tricks_by_class
 from napoleon_sim.kernel.lanes import TRICK_COUNTS, Array
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Entrant
-from napoleon_sim.kernel.tally import first_seat_tricks, tricks_by_class
-from napoleon_sim.rules import NUMBERS, Contract
+from napoleon_sim.rules.contracts import NUMBERS, Contract
 
 Made = dict[int, tuple[Array, Array]]
 """By target, how often each hand class made it, and how often it tried."""

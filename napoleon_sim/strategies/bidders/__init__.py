@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from napoleon_sim.errors import NapError, quoted
 from napoleon_sim.kernel.bidders import BidTable
-from napoleon_sim.rules import Rules
+from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.strategies.bidders import baselines, books, chances
-from napoleon_sim.strategies.solved_file import find_solved, load_solved
-from napoleon_sim.strategies.tabulate import Bidder, TableMaker, table_of
+from napoleon_sim.strategies.bidders.solved_file import find_solved, load_solved
+from napoleon_sim.strategies.bidders.tabulate import Bidder, TableMaker, table_of
 
 DEFAULT_BIDDER, BEST_HEURISTIC = "solved", "chances"
 

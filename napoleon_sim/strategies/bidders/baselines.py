@@ -3,8 +3,8 @@
 import pandas as pd
 
 from napoleon_sim.kernel.bidders import CERTAIN, BidTable, alike, auction_tree
-from napoleon_sim.rules import Rules
-from napoleon_sim.strategies.tabulate import Auction, Bidder
+from napoleon_sim.rules.contracts import Rules
+from napoleon_sim.strategies.bidders.tabulate import Auction, Bidder
 
 
 def counter(hands: pd.DataFrame, auction: Auction) -> pd.Series:

@@ -5,7 +5,7 @@ The books say when to go Nap and little else, so for lower bids all three share 
 
 import pandas as pd
 
-from napoleon_sim.strategies.tabulate import Auction
+from napoleon_sim.strategies.bidders.tabulate import Auction
 
 _QUEEN, _KING = 12, 13
 

@@ -10,19 +10,19 @@ from functools import cache, lru_cache
 import numpy as np
 import pandas as pd
 
-from napoleon_sim.cards import CLUBS, Cards
 from napoleon_sim.errors import NapError
-from napoleon_sim.files import replacing
+from napoleon_sim.io.files import replacing
 from napoleon_sim.kernel.bidders import BidTable, passing
 from napoleon_sim.kernel.cache import cache_folder
 from napoleon_sim.kernel.classes import classes_of
+from napoleon_sim.kernel.jobs.tally import first_seat_tricks, tricks_by_class
 from napoleon_sim.kernel.lanes import Array
 from napoleon_sim.kernel.table import Entrant, Table
-from napoleon_sim.kernel.tally import first_seat_tricks, tricks_by_class
-from napoleon_sim.rules import Contract, Rules
-from napoleon_sim.strategies.features import features_of, ranks_of
+from napoleon_sim.rules.cards import CLUBS, Cards
+from napoleon_sim.rules.contracts import Contract, Rules
+from napoleon_sim.strategies.bidders.features import features_of, ranks_of
+from napoleon_sim.strategies.bidders.tabulate import Auction, tabulate
 from napoleon_sim.strategies.players import PLAYERS
-from napoleon_sim.strategies.tabulate import Auction, tabulate
 
 _DEALS, _SEED = 2_000_000, 20_211
 _DEFENDING_COSTS = 1.2

@@ -1,7 +1,7 @@
 """The players that never change, because figures are compared with them."""
 
-from napoleon_sim.cards import Cards, best_suit, count, either, highest, lowest, nth
-from napoleon_sim.game import View
+from napoleon_sim.rules.cards import Cards, best_suit, count, either, highest, lowest, nth
+from napoleon_sim.rules.game import View
 
 
 def greedy(view: View) -> Cards:

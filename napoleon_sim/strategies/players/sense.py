@@ -1,6 +1,6 @@
 """A player with card sense, in rules that a person could follow."""
 
-from napoleon_sim.cards import (
+from napoleon_sim.rules.cards import (
     ACES,
     HAND_SIZE,
     Cards,
@@ -13,7 +13,7 @@ from napoleon_sim.cards import (
     masters,
     suit_of,
 )
-from napoleon_sim.game import View
+from napoleon_sim.rules.game import View
 
 
 def sense(view: View) -> Cards:

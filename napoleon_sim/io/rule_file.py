@@ -1,0 +1,111 @@
+"""Rules by name or from a file. The built-in sets are the TOML files in rules/sets."""
+
+import os
+import shlex
+import tomllib
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from napoleon_sim.errors import NapError, unknown
+from napoleon_sim.io.files import MEGABYTE, PathLike, decode, named, read_bytes
+from napoleon_sim.io.rule_keys import VERSION, Settings, checked, to_rules
+from napoleon_sim.rules.contracts import Rules
+
+BUILT_IN = ("standard", "foster", "hoffmann", "baxter-wray", "britannica")
+_FLAG_LABELS = {"min_bid": "lowest bid {}", "pack": "{} cards", "all_pass": "all-pass {}"}
+
+
+def load_rules(source: PathLike | Rules = "standard", **flags: Any) -> Rules:
+    """A built-in set or a file, with any of `settle`, `min_bid`, `pack` and `all_pass` on top."""
+    if isinstance(source, Rules):
+        settings = _completed(to_document(source), source.name)
+    elif isinstance(source, str | os.PathLike):
+        settings = _settings_of(os.fspath(source))
+    else:
+        raise unknown("rules", source, BUILT_IN)
+    given = checked({key: value for key, value in flags.items() if value is not None})
+    changed = {key: value for key, value in sorted(given.items()) if value != settings[key]}
+    labels = [_FLAG_LABELS.get(key, "{}").format(value) for key, value in changed.items()]
+    name = f"{settings['name']} ({', '.join(labels)})" if labels else settings["name"]
+    typed = (
+        {"rules": source} if isinstance(source, str | os.PathLike) and source != "standard" else {}
+    )
+    words = (
+        f" --{key.replace('_', '-')} {shlex.quote(str(value))}"
+        for key, value in (typed | changed).items()
+    )
+    rules = to_rules({**settings, **changed, "name": name})
+    return replace(rules, flags=getattr(source, "flags", "") + "".join(words))
+
+
+def description_of(name: str) -> str:
+    return str(_built_in(name)["description"])
+
+
+def from_document(document: Settings, name: str) -> Rules:
+    """The rules that a document in the format of a rule file describes."""
+    return to_rules(_completed(document, name))
+
+
+def _completed(document: Settings, name: str) -> Settings:
+    """Whole settings from what a rule file says, and its base for what it doesn't."""
+    own = checked(document)
+    base = _built_in(own.pop("base", "standard"))
+    return _on_top(base, {"name": name, **own})
+
+
+def to_document(rules: Rules) -> Settings:
+    """What a rule file would say for these rules: only where they differ from the standard."""
+    standard = _built_in("standard")
+    stakes = {
+        bid.name: {"win": bid.win, "lose": bid.lose, "trumps": bid.trumps} for bid in rules.ladder
+    }
+    whole = {
+        "pack": rules.pack,
+        "all_pass": rules.all_pass,
+        "settle": rules.settle,
+        "ladder": list(stakes),
+    }
+    document = {key: value for key, value in whole.items() if value != standard[key]}
+    contracts = {
+        bid: terms
+        for bid, terms in stakes.items()
+        if terms != {"trumps": True, **standard["contracts"][bid]}
+    }
+    if contracts:
+        document["contracts"] = contracts
+    return {"version": VERSION, "name": rules.name, **document}
+
+
+def _settings_of(source: str) -> Settings:
+    if source.lower() in BUILT_IN or not (Path(source).suffix or os.path.exists(source)):
+        return _built_in(source)
+    text = decode(read_bytes(source, MEGABYTE))
+    try:
+        settings = _completed(tomllib.loads(text), Path(source).stem)
+        to_rules(settings)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise NapError(
+            f'{named(source)} isn\'t TOML: {error}. Write lines such as base = "foster".'
+        ) from None
+    except ValueError as error:
+        raise NapError(f"{named(source)}: {error}") from None
+    return settings
+
+
+def _built_in(name: str) -> Settings:
+    if name.lower() not in BUILT_IN:
+        raise unknown("rules", name, BUILT_IN)
+    name = name.lower()
+    text = (Path(__file__).parents[1] / "rules" / "sets" / f"{name}.toml").read_text(
+        encoding="utf-8"
+    )
+    own = {"name": name, **checked(tomllib.loads(text))}
+    return own if name == "standard" else _on_top(_built_in("standard"), own)
+
+
+def _on_top(base: Settings, changes: Settings) -> Settings:
+    changed = changes.get("contracts", {})
+    contracts = {bid: terms | changed.get(bid, {}) for bid, terms in base["contracts"].items()}
+    return {**base, **changes, "contracts": contracts}

@@ -1,0 +1,135 @@
+"""The keys of a rule file: what each may hold, and the rules that they add up to."""
+
+from collections.abc import Callable
+from typing import Any
+
+from napoleon_sim.errors import NapError, listed, quoted, unknown
+from napoleon_sim.rules.contracts import NUMBERS, ONLY_OVER, Contract, Rules, call_name, spoken
+
+Settings = dict[str, Any]
+Check = Callable[[str, Any], Any]
+
+VERSION = 1
+MAX_STAKE = 1000
+
+
+def checked(document: Settings) -> Settings:
+    """The same settings, each in its one form, or an error that names the key at fault."""
+    _version("version", document.get("version", VERSION))  # first: it may explain unknown keys
+    return _table(document, _KEYS, prefix="")
+
+
+def to_rules(settings: Settings) -> Rules:
+    ladder, min_bid = settings["ladder"], settings["min_bid"]
+    too_low = [bid for bid in ladder if bid in NUMBERS and int(bid) < min_bid]
+    if too_low:
+        # The lowest bid cuts the ladder, and takes a Misère that ranks below it too.
+        high_enough = [bid for bid in ladder if bid in NUMBERS and bid not in too_low]
+        if not high_enough:
+            raise NapError(f"min_bid is {min_bid}, above every bid on the ladder: lower it.")
+        ladder = ladder[ladder.index(high_enough[0]) :]
+    contracts = tuple(Contract(bid, **settings["contracts"][bid]) for bid in ladder)
+    return Rules(
+        settings["name"], contracts, settings["pack"], settings["all_pass"], settings["settle"]
+    )
+
+
+def _table(document: Settings, checks: dict[str, Check], prefix: str) -> Settings:
+    result = {}
+    for written, value in document.items():
+        key = written.lower().replace("-", "_")
+        if key not in checks:
+            if prefix and key in _KEYS:
+                raise NapError(f"{key} is under [{prefix[:-1]}]: move it to the top of the file.")
+            raise unknown("key", prefix + written, (prefix + known for known in checks))
+        if key in result:
+            raise NapError(f"{prefix}{key} is given twice: keep one.")
+        result[key] = checks[key](prefix + key, value)
+    return result
+
+
+def _one_of(*choices: object) -> Check:
+    def check(key: str, value: Any) -> Any:
+        for choice in choices:
+            if str(value).lower().replace("_", "-") == str(choice).lower():
+                return choice
+        allowed = listed(str(choice).lower() for choice in choices)
+        raise NapError(f"{key} can't be {quoted(value)}: use {allowed}.")
+
+    return check
+
+
+def _text(key: str, value: Any) -> str:
+    if not isinstance(value, str):
+        raise NapError(f"{key} must be text: put it in quotes.")
+    return value
+
+
+def _version(key: str, value: Any) -> Any:
+    if isinstance(value, int) and value > VERSION:
+        raise NapError(f"{key} {value} is from a newer napoleon-sim: upgrade to read it.")
+    return _one_of(VERSION)(key, value)
+
+
+def _stake(key: str, value: Any) -> int:
+    if isinstance(value, bool) or value not in range(MAX_STAKE + 1):
+        raise NapError(
+            f"{key} can't be {quoted(value)}: a stake is a whole number from 0 to {MAX_STAKE}."
+        )
+    return int(value)
+
+
+def _bid(key: str, value: Any) -> str:
+    try:
+        bid = call_name(value)
+    except NapError as error:
+        raise NapError(f"{key}: {error}") from None
+    if bid == "pass":
+        raise NapError(f"{key} lists bids, and a pass isn't one: take it out.")
+    return bid
+
+
+def _ladder(key: str, value: Any) -> list[str]:
+    if not isinstance(value, list) or not value:
+        raise NapError(f'{key} needs at least one bid: write it like [2, 3, "misere", 4, "nap"].')
+    ladder = [_bid(key, bid) for bid in value]
+    for rung, bid in enumerate(ladder):
+        if bid in ladder[:rung]:
+            raise NapError(f"{key} has {spoken(bid)} twice: keep one.")
+        if bid in ONLY_OVER and ONLY_OVER[bid] not in ladder[:rung]:
+            raise NapError(f"{key} has {bid} with no {spoken(ONLY_OVER[bid])} before it: add one.")
+    numbers = [bid for bid in ladder if bid in NUMBERS]
+    if numbers != sorted(numbers):
+        raise NapError(f"{key} has its numbers out of order: list them from the lowest up.")
+    return ladder
+
+
+def _contracts(key: str, value: Any) -> Settings:
+    if not isinstance(value, dict):
+        raise NapError(f"{key} must be a table: write [contracts], then nap = {{ win = 5 }}.")
+    contracts = {}
+    for written, terms in value.items():
+        if written.lower().replace("-", "_") in _KEYS:
+            raise NapError(f"{written} is under [{key}]: move it to the top of the file.")
+        bid = _bid(key, written)
+        if bid in contracts:
+            raise NapError(f"{key} has {spoken(bid)} twice: keep one.")
+        if not isinstance(terms, dict):
+            raise NapError(f"{key}.{spoken(bid)} must be a table, such as {{ win = 5, lose = 5 }}.")
+        contracts[bid] = _table(terms, _TERMS, prefix=f"{key}.{spoken(bid)}.")
+    return contracts
+
+
+_TERMS: dict[str, Check] = {"win": _stake, "lose": _stake, "trumps": _one_of(True, False)}
+_KEYS: dict[str, Check] = {
+    "version": _version,
+    "name": _text,
+    "description": _text,
+    "base": _text,
+    "pack": _one_of(24, 28, 32, 52),
+    "min_bid": _one_of(1, 2, 3, 4, 5),
+    "all_pass": _one_of("void", "dealer", "eldest"),
+    "settle": _one_of("declarer", "every-bidder"),
+    "ladder": _ladder,
+    "contracts": _contracts,
+}

@@ -1,0 +1,1 @@
+"""The kernel's only doors: typed arguments in, integer sums out."""

@@ -1,0 +1,1 @@
+"""Figures as people read them: sentences, tables, plots and the report."""

@@ -1,0 +1,151 @@
+"""The chart of each command's result."""
+
+import pandas as pd
+from matplotlib.ticker import MaxNLocator
+
+from napoleon_sim.present.plots.marks import gains, heat, label, lines, rates
+from napoleon_sim.present.plots.style import BLUE, MUTED, Chart, chart
+from napoleon_sim.rules.contracts import spoken
+
+
+def odds(title: str, caption: str, tricks: pd.DataFrame) -> Chart:
+    with chart(title, caption, 9, 4.2) as figure:
+        left, right = figure.subplots(1, 2)
+        rates(left, tricks[["exactly"]], tricks.tricks, "exactly", "Chance")
+        left.set_xlabel("Exactly this many tricks")
+        rates(right, tricks[1:], tricks.tricks[1:], "at_least", "Chance")
+        right.set_xlabel("At least this many tricks")
+    return figure
+
+
+def advice(title: str, caption: str, options: pd.DataFrame, tricks: pd.DataFrame) -> Chart:
+    with chart(title, caption, 9, 4.2) as figure:
+        left, right = figure.subplots(1, 2)
+        gains(left, options, options.call.map(spoken), "chips", "Chips you can expect")
+        left.set_ylabel("Your call")
+        rates(right, tricks, tricks.tricks, "chance", "Chance")
+        right.set_xlabel("Tricks you take after the best call")
+    return figure
+
+
+def ranked(
+    title: str,
+    caption: str,
+    frame: pd.DataFrame,
+    names: pd.Series,
+    value: str,
+    unit: str,
+    digits: int = 2,
+) -> Chart:
+    """One signed figure for each row."""
+    with chart(title, caption, height=1.9 + 0.36 * len(frame)) as figure:
+        gains(figure.subplots(), frame, names, value, unit, digits)
+    return figure
+
+
+def simulation(title: str, caption: str, seats: pd.DataFrame, contracts: pd.DataFrame) -> Chart:
+    with chart(title, caption, 10, 4.4) as figure:
+        left, right = figure.subplots(1, 2)
+        names = [f"{seat}: {name}" for seat, name in zip(seats.seat, seats.strategy, strict=True)]
+        gains(left, seats, names, "chips_per_deal", "Chips a deal", digits=3)
+        left.set_ylabel("Seat")
+        rates(right, contracts, contracts.bid.map(short), "rate", "Share of contracts made")
+        right.set_xlabel("The declarer's bid")
+    return figure
+
+
+def short(call: str) -> str:
+    return {"misere": "mis", "wellington": "well", "blucher": "blü"}.get(call, spoken(call))
+
+
+def league(title: str, caption: str, chips: pd.DataFrame, margins: pd.DataFrame) -> Chart:
+    """Both frames have a row for each lone strategy and a column for each field."""
+    size = len(chips)
+    with chart(title, caption, max(7, 3.4 + 0.85 * size), max(4.5, 2.6 + 0.5 * size)) as figure:
+        axes = figure.subplots()
+        texts = chips.map("{:+.3f}".format) + margins.map("\n±{:.3f}".format)
+        figure.colorbar(heat(axes, chips, texts, size=8.5), label="Chips a deal")
+        if size > 3:
+            for name in axes.get_xticklabels():
+                name.set(rotation=30, ha="right", rotation_mode="anchor")
+        axes.set(xlabel="against a field of", ylabel="Playing alone")
+    return figure
+
+
+def fans(title: str, caption: str, fan: pd.DataFrame, names: pd.Series) -> Chart:
+    columns = len(names) if len(names) <= 3 else -(-len(names) // 2)
+    rows = -(-len(names) // columns)
+    with chart(title, caption, 9, 1.6 + 2.6 * rows) as figure:
+        panels = figure.subplots(rows, columns, sharex=True, sharey=True, squeeze=False)
+        for axes, name, (_, part) in zip(panels.flat, names, fan.groupby("entrant"), strict=False):
+            band = {"color": BLUE, "linewidth": 0}
+            axes.fill_between(part["round"], part.p5, part.p95, alpha=0.15, label="90%", **band)
+            axes.fill_between(part["round"], part.p25, part.p75, alpha=0.35, label="50%", **band)
+            axes.plot(part["round"], part["median"], color=BLUE, label="median")
+            axes.axhline(0, color=MUTED, linewidth=0.8, linestyle="--", label="broke")
+            axes.set(title=label(name), xlabel="Round", ylabel="Chips")
+            axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+            axes.grid(axis="y")
+            axes.label_outer()
+        for unused in panels.flat[len(names) :]:
+            unused.set_visible(False)
+        panels[0, 0].legend(fontsize=8, ncols=2)
+    return figure
+
+
+def calls_by_hand(title: str, caption: str, calls: pd.DataFrame, ladder: tuple[str, ...]) -> Chart:
+    """A panel for each seat: kinds of hand down, the bid to beat across."""
+    seats = [part for _, part in calls.groupby("seat")]
+    widths = [part.to_beat.nunique() + 0.3 for part in seats]
+    height = 2.2 + 0.24 * calls.hand.nunique()
+    with chart(title, caption, max(7.5, 3.6 + 0.36 * sum(widths)), height) as figure:
+        for axes, part in zip(
+            figure.subplots(1, len(seats), width_ratios=widths), seats, strict=True
+        ):
+            rung = part.call.map(ladder.index)
+            text = part.call.map(short).replace("pass", "·") + part.is_mixed.map(
+                {True: "*", False: ""}
+            )
+            grids = [
+                part.assign(cell=cell)
+                .pivot(index="hand", columns="to_beat", values="cell")
+                .loc[part.hand.unique(), part.to_beat.unique()]
+                .rename(columns=lambda call: "none" if call == "pass" else short(call))
+                for cell in (rung, text)
+            ]
+            heat(axes, grids[0], grids[1], limits=(0, len(ladder) - 1), size=8)
+            axes.set_yticks(
+                range(len(grids[0])), grids[0].index if part is seats[0] else [""] * len(grids[0])
+            )
+            axes.set(title=f"Seat {part.seat.iloc[0]}", xlabel="To beat")
+    return figure
+
+
+def counts(title: str, caption: str, leads: pd.Series, tricks: pd.Series) -> Chart:
+    with chart(title, caption, 6.5, 4) as figure:
+        axes = figure.subplots()
+        axes.bar_label(axes.bar(leads, tricks, 0.6, color=BLUE), padding=3)
+        axes.set(xlabel="Opening lead", ylabel="Tricks", ylim=(0, 5.5))
+    return figure
+
+
+def skill_and_luck(title: str, caption: str, seats: pd.DataFrame) -> Chart:
+    with chart(title, caption, 8, 2.2 + 0.4 * len(seats)) as figure:
+        left, right = figure.subplots(1, 2, sharex=True)
+        names = seats.seat.map("Seat {}".format)
+        gains(left, seats, names, "skill", "Chips given up by own decisions", 1)
+        luck = seats.assign(low=seats.luck_low, high=seats.luck_high)
+        gains(right, luck, names, "luck", "Chips from luck", 1)
+    return figure
+
+
+def convergence(title: str, caption: str, checks: pd.DataFrame, target: float) -> Chart:
+    with chart(title, caption) as figure:
+        axes = figure.subplots()
+        lines(axes, checks, "deals", "exploitability")
+        axes.axhline(target, color=MUTED, linestyle="--", linewidth=1, label="target")
+        axes.set(xscale="log", xlabel="Deals solved on", ylabel="Exploitability, chips a deal")
+        axes.xaxis.set_major_formatter("{x:,.0f}")
+        axes.xaxis.set_minor_formatter("")
+        axes.legend()
+    return figure

@@ -1,0 +1,89 @@
+"""The one look that every chart has, and saving a chart."""
+
+import io
+import textwrap
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib
+from matplotlib.figure import Figure
+from PIL import Image
+
+from napoleon_sim.io.files import PathLike, picture_format, replacing
+
+# Okabe and Ito's colours, which stay apart under every common kind of colour blindness.
+BLUE, ORANGE, GREEN, PINK, SKY, RED = (
+    "#0072B2",
+    "#E69F00",
+    "#009E73",
+    "#CC79A7",
+    "#56B4E9",
+    "#D55E00",
+)
+SERIES = (BLUE, ORANGE, GREEN, PINK, SKY, RED)
+MARKERS = "osD^vP"
+INK, MUTED, FAINT = "#1f2933", "#616e7c", "#e4e7eb"
+SEQUENTIAL, DIVERGING = "Blues", "RdBu"
+
+_STYLE: Any = {
+    "axes.axisbelow": True,
+    "axes.edgecolor": MUTED,
+    "axes.labelcolor": INK,
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 10.5,
+    "font.size": 10,
+    "grid.color": FAINT,
+    "legend.frameon": False,
+    "savefig.dpi": 120,
+    "text.color": INK,
+    "text.parse_math": False,  # a strategy's name may hold dollar signs
+    "xtick.color": MUTED,
+    "xtick.labelcolor": INK,
+    "ytick.color": MUTED,
+    "ytick.labelcolor": INK,
+}
+
+
+class Chart(Figure):
+    """A figure that keeps its style when drawn, and shows in a notebook without pyplot."""
+
+    def savefig(self, *args: Any, **kwargs: Any) -> None:
+        with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing")
+            super().savefig(*args, **kwargs)
+
+    def _repr_png_(self) -> bytes:
+        return self.png()
+
+    def png(self) -> bytes:
+        """In 256 colours, which a chart doesn't miss, at a third of the size."""
+        full, small = io.BytesIO(), io.BytesIO()
+        self.savefig(full, format="png", pil_kwargs={"compress_level": 0})
+        picture = Image.open(full).convert("RGB")
+        picture.quantize(method=Image.Quantize.FASTOCTREE).save(small, "png")
+        return small.getvalue()
+
+
+@contextmanager
+def chart(title: str, caption: str, width: float = 8, height: float = 4.5) -> Iterator[Chart]:
+    """An empty figure under a title that states the finding, over a line on the method."""
+    with matplotlib.rc_context(_STYLE):
+        figure = Chart(figsize=(width, height), layout="constrained")
+        heading = textwrap.fill(title, int(width * 9.5))
+        figure.suptitle(heading, x=0.01, ha="left", fontsize=12.5, fontweight="bold")
+        method = textwrap.fill(caption, int(width * 15.5))
+        figure.supxlabel(method, x=0.01, ha="left", fontsize=8, color=MUTED)
+        yield figure
+
+
+def save(figure: Chart, path: PathLike) -> None:
+    kind = picture_format(path)
+    with replacing(path) as fresh:
+        if kind == "png":
+            fresh.write_bytes(figure.png())
+        else:
+            figure.savefig(fresh, format=kind)

@@ -1,0 +1,279 @@
+"""The report's figures, each with a title that states its finding."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from napoleon_sim.analysis.chart import hand_kinds
+from napoleon_sim.analysis.survey.findings import Crib, Findings
+from napoleon_sim.present import display
+from napoleon_sim.present.display import percent, plus_minus
+from napoleon_sim.present.plots import results, survey
+from napoleon_sim.present.plots.style import Chart
+from napoleon_sim.rules.contracts import spoken
+
+PLACES = {"first": "First to speak", "middle": "In between", "dealer": "Dealer"}
+
+
+class Figure(NamedTuple):
+    section: str
+    name: str
+    title: str
+    method: str
+    deals: int
+    """0 if it is exact."""
+    data: pd.DataFrame
+    draw: Callable[[str, str], Chart]
+    """From a title and a caption."""
+    is_headline: bool = False
+    text: pd.DataFrame | None = None
+    """A table that the page shows in place of the picture."""
+
+
+def figures_of(found: Findings) -> list[Figure]:
+    cribs = [_crib(found, players, crib) for players, crib in found.cribs.items() if len(crib.rows)]
+    tricks = [_tricks(found, players) for players in found.tricks]
+    odds = [_dealt(found), *tricks, _break_even(found)]
+    return [*cribs, *odds, *_bids(found), _seats(found), *_mistakes(found), _league(found)]
+
+
+def _grid(
+    values: pd.Series,
+    texts: list[str],
+    rows: pd.Series,
+    columns: pd.Series,
+    unit: str,
+    order: Sequence[str] = (),
+) -> Callable[[str, str], Chart]:
+    """A heat map of long columns. Its colours are for chances if the unit starts with `Chance`."""
+
+    def wide(cells: object) -> pd.DataFrame:
+        table = pd.Series(np.asarray(cells), pd.MultiIndex.from_arrays([rows, columns])).unstack()
+        across = sorted(columns.unique(), key=order.index) if order else columns.unique()
+        return table.reindex(index=rows.unique(), columns=across)
+
+    limits = (0, 1) if unit.startswith("Chance") else None
+    return partial(survey.grid, values=wide(values), texts=wide(texts), unit=unit, limits=limits)
+
+
+def _stacked(texts: list[str]) -> list[str]:
+    return [text.replace(" ±", "\n±").replace(" (", "\n(") for text in texts]
+
+
+def _crib(found: Findings, players: int, crib: Crib) -> Figure:
+    rows, ladder = crib.rows, found.setup.rules.calls
+    over = ("over " + rows.to_beat.map(spoken)).mask(rows.to_beat == "pass", "no bid yet")
+    spots = (rows.note.map(PLACES) + ", " + over).mask(rows.note == "first", PLACES["first"])
+    needs = rows.strength.astype(str).mask(rows.strength == 0, "any").astype(object)
+    needs = needs.where(rows.max_points.isna(), "ranks ≤" + rows.max_points.astype(str))
+    bids = [bid for bid in ladder if bid in set(rows.bid)]
+
+    def wide(cells: pd.Series) -> pd.DataFrame:
+        table = cells.set_axis(pd.MultiIndex.from_arrays([spots, rows.bid])).unstack()
+        table = table.reindex(index=spots.unique(), columns=bids).rename(columns=spoken)
+        return table.rename_axis(index="Your place", columns="Bid")
+
+    values, texts = wide(rows.strength.fillna(0).astype(float)), wide(needs).fillna("")
+    opening = rows[(rows.note == "first") & rows.strength.notna()]
+    rule = ", ".join(
+        f"{spoken(row.bid)} with {row.strength or 'any'}" for row in opening.itertuples()
+    )
+    return Figure(
+        "The crib",
+        f"crib-{players}",
+        f"{players} players: open {rule} points" if rule else f"{players} players",
+        f"Following it gives up {plus_minus(*crib.cost, 3, sign='')} chips a deal against a table "
+        f"of {crib.against}. It was fitted on {found.deals.crib_fit:,} other deals.",
+        found.deals.crib_cost,
+        rows,
+        partial(survey.grid, values=values, texts=texts, unit="Points needed", limits=(0, 70)),
+        players == found.setup.players,
+        texts,
+    )
+
+
+def _dealt(found: Findings) -> Figure:
+    kinds = hand_kinds(found.setup.rules.cards)[1]
+    longer = percent(kinds.dealt[kinds.trumps >= 3].sum())
+    return Figure(
+        "The odds",
+        "hands-dealt",
+        f"{longer} of hands hold three or more of a suit",
+        "Trumps are the longest suit; A, AK and AKQ are the cards that head it.",
+        0,
+        kinds,
+        partial(survey.shares, names=kinds.hand, values=kinds.dealt, unit="Share of hands dealt"),
+    )
+
+
+def _tricks(found: Findings, players: int) -> Figure:
+    rows = found.tricks[players]
+    example = rows.set_index(["hand", "tricks"]).chance["3 trumps, A", 3]
+    margins = (rows.high - rows.low) * 50
+    texts = [
+        percent(chance) + (f" ±{margin:.0f}" if margin >= 1 else "")
+        for chance, margin in zip(rows.chance, margins, strict=True)
+    ]
+    tricks = rows.tricks.rename("At least this many tricks")
+    return Figure(
+        "The odds",
+        f"tricks-{players}",
+        f"{players} players: three trumps to the ace take three tricks "
+        f"{percent(example)} of the time",
+        "The hand declares that many against random hands, with expert play all round. "
+        "Margins under one point are left out.",
+        found.deals.tricks,
+        rows,
+        _grid(rows.chance, texts, rows.hand.rename("Hand"), tricks, "Chance"),
+        players == found.setup.players,
+    )
+
+
+def _break_even(found: Findings) -> Figure:
+    bids = pd.DataFrame(
+        {"bid": bid.name, "win": bid.win, "lose": bid.lose}
+        | {"break_even": bid.lose / max(bid.win + bid.lose, 1)}
+        for bid in found.setup.rules.ladder
+    )
+    easiest = bids.loc[bids.break_even.idxmin()]
+    names = [f"{spoken(bid.bid)} (wins {bid.win}, loses {bid.lose})" for bid in bids.itertuples()]
+    return Figure(
+        "The odds",
+        "break-even",
+        f"A bid of {spoken(easiest.bid)} breaks even if it makes "
+        f"{percent(easiest.break_even)} of the time",
+        "Against winning nothing. Defending usually loses chips, so a little less can beat a pass.",
+        0,
+        bids,
+        partial(
+            survey.shares, names=pd.Series(names), values=bids.break_even, unit="Chance needed"
+        ),
+    )
+
+
+def _bids(found: Findings) -> Iterator[Figure]:
+    def joined(key: str, parts: dict[Any, pd.DataFrame]) -> pd.DataFrame:
+        rows = pd.concat(parts, names=[key]).reset_index(0)
+        return rows[rows.declared > 0].reset_index(drop=True)
+
+    tables, deals, strongest = found.tables.items(), found.deals.table, found.strongest
+    sizes = joined("players", {size: table.contracts for size, table in tables})
+    yield from _made_and_earned(
+        found, "table size", sizes, sizes.players.rename("Players"), strongest, deals
+    )
+    seats = joined("players", {size: table.contracts_by_seat for size, table in tables})
+    labels = seats.players.map("{} players, seat ".format) + seats.seat.astype(str)
+    yield from _made_and_earned(found, "seat", seats, labels.rename("Declarer"), strongest, deals)
+    rivals = joined("strategy", {name: table.contracts for name, table in found.rivals.items()})
+    each = f"each strategy, at {found.setup.players} players"
+    yield from _made_and_earned(
+        found, "strategy", rivals, rivals.strategy.rename("Strategy"), each, deals // 2
+    )
+
+
+def _made_and_earned(
+    found: Findings, by: str, rows: pd.DataFrame, labels: pd.Series, who: str, deals: int
+) -> Iterator[Figure]:
+    if rows.empty:
+        return
+    usual = rows.groupby("bid").declared.sum().idxmax()
+    own, bid = rows[rows.bid == usual], f"A bid of {spoken(usual)}"
+    bids, ladder = rows.bid.map(spoken).rename("Bid"), [*map(spoken, found.setup.rules.calls)]
+    made, chips = display.chances(rows, "rate"), display.figures(rows, "chips", prefix="chips_")
+    views = {
+        "made": (
+            f"{bid} is made {percent(own.rate.min())} to {percent(own.rate.max())} of the time",
+            _grid(rows.rate, _stacked(made), labels, bids, "Chance of making it", ladder),
+        ),
+        "chips": (
+            f"{bid} earns its declarer {own.chips.min():+.1f} to {own.chips.max():+.1f} chips",
+            _grid(rows.chips, _stacked(chips), labels, bids, "Chips", ladder),
+        ),
+    }
+    for name, (title, draw) in views.items():
+        method, slug = f"A table of {who}. A blank was never bid.", f"{name}-by-{by.split()[-1]}"
+        is_headline = slug == "made-by-size"
+        yield Figure("The bids", slug, f"{title}, by {by}", method, deals, rows, draw, is_headline)
+
+
+def _seats(found: Findings) -> Figure:
+    parts = {size: table.seats for size, table in found.tables.items()}
+    rows = pd.concat(parts, names=["players"]).reset_index(0)
+    dealer = parts[found.setup.players].iloc[-1]
+    worth = plus_minus(dealer.chips_per_deal, dealer.low, dealer.high, 3)
+    return Figure(
+        "The bids",
+        "seats",
+        f"At {found.setup.players} players, the dealer's seat is worth {worth} chips a deal",
+        f"A table of {found.strongest}. Each line ends at the dealer.",
+        found.deals.table,
+        rows,
+        partial(
+            survey.curves,
+            frame=rows.assign(size=rows.players.map("{} players".format)),
+            columns=("seat", "chips_per_deal", "size"),
+            labels=("Seat, in order of speaking", "Chips a deal"),
+        ),
+        True,
+    )
+
+
+def _mistakes(found: Findings) -> Iterator[Figure]:
+    leads, slips = found.leads, found.slips
+    if leads.empty or slips.empty:  # under some rules, nobody ever bids
+        return
+    spent = (leads.cost * leads.contracts).groupby(leads.lead).sum()
+    habits = (spent / leads.contracts.groupby(leads.lead).sum()).sort_values()
+    setting = f"A table of {found.strongest}, at {found.setup.players} players."
+    gains = leads.assign(gain=-leads.cost, low=-leads.high, high=-leads.low)
+    yield Figure(
+        "Leads and mistakes",
+        "leads",
+        f"Lead your {habits.index[0].lower()}: leading the {habits.index[-1].lower()} "
+        f"costs {habits.iloc[-1] - habits.iloc[0]:.1f} chips more, on average",
+        f"{setting} Each habit is set against the lead that expert picks for the same hand.",
+        found.deals.mistakes,
+        leads,
+        _grid(
+            gains.gain,
+            _stacked(display.figures(gains, "gain")),
+            leads.lead.rename("Opening lead"),
+            leads.bid.map(spoken).rename("Contract"),
+            "Chips, against the best lead",
+        ),
+        True,
+    )
+    worst = slips.loc[slips.cost.idxmax()]
+    gains = slips.assign(gain=-slips.cost, low=-slips.high, high=-slips.low)
+    yield Figure(
+        "Leads and mistakes",
+        "mistakes",
+        f"{worst.mistake} is the dearest slip, at {worst.cost:.1f} chips a time",
+        f"{setting} One seat changes one call, and the rest answer it.",
+        found.deals.mistakes,
+        slips,
+        partial(
+            results.ranked, frame=gains, names=slips.mistake, value="gain", unit="Chips, each time"
+        ),
+        True,
+    )
+
+
+def _league(found: Findings) -> Figure:
+    league = found.league
+    first, second = league.ranking.strategy[:2]
+    verdict = "ahead of" if league.gaps.real[0] else "too close to call with"
+    return Figure(
+        "The league",
+        "league",
+        f"{first} tops the league, {verdict} {second}",
+        f"{found.setup.players} players. Each plays alone against a field of each other, from "
+        "every seat, and ranks by its worst field. Play is expert unless another is named.",
+        found.deals.league,
+        league.pairs,
+        league._draw,
+        True,
+    )

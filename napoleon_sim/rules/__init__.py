@@ -1,0 +1,1 @@
+"""The game in plain Python: cards, the pack, contracts and stakes, and one deal."""

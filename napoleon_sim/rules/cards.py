@@ -1,0 +1,119 @@
+"""Sets of cards as bit masks, and their names.
+
+A card is one bit, number `rank * 4 + suit`, so a higher bit is a higher card and `&`, `|` and `~`
+are the set operations.
+"""
+
+from collections.abc import Iterable, Iterator
+
+Cards = int
+CardsLike = str | Iterable[str]
+
+RANKS, SUITS, SYMBOLS = "23456789TJQKA", "CDHS", "♣♦♥♠"
+HAND_SIZE = 5
+FULL_PACK = (1 << 52) - 1
+CLUBS = FULL_PACK // 15
+DIAMONDS, HEARTS, SPADES = CLUBS << 1, CLUBS << 2, CLUBS << 3
+ACES = 15 << 48
+
+
+def count(cards: Cards) -> int:
+    """How many cards there are."""
+    return cards.bit_count()
+
+
+def position(cards: Cards) -> int:
+    """The number of the highest card's bit, or -1 if there are no cards."""
+    return cards.bit_length() - 1
+
+
+def lowest(cards: Cards) -> Cards:
+    """The lowest card, by rank and then suit, or 0 if there are none."""
+    return cards & -cards
+
+
+def highest(cards: Cards) -> Cards:
+    """The highest card, by rank and then suit, or 0 if there are none."""
+    return cards & 1 << position(cards | 1)
+
+
+def nth(cards: Cards, index: int) -> Cards:
+    """The card that has `index` of these below it, for an index from 0 to 4."""
+    for skipped in range(HAND_SIZE - 1):
+        cards ^= lowest(cards) if skipped < index else 0
+    return lowest(cards)
+
+
+def rank(cards: Cards) -> int:
+    """The rank of the highest card, from 2 to 14 for an ace, or 0 if there are none."""
+    return (position(cards) >> 2) + 2 if cards else 0
+
+
+def either(first: Cards, second: Cards) -> Cards:
+    """The first set, unless it is empty."""
+    return first if first else second
+
+
+def suit_of(card: Cards) -> Cards:
+    """All thirteen cards of this card's suit."""
+    # Two tests and no bit counting, which most processors can't do on vectors.
+    odd = DIAMONDS | SPADES if card & (DIAMONDS | SPADES) else CLUBS | HEARTS
+    major = HEARTS | SPADES if card & (HEARTS | SPADES) else CLUBS | DIAMONDS
+    return odd & major
+
+
+def above(card: Cards) -> Cards:
+    """The higher cards of this card's suit."""
+    return suit_of(card) & -(card << 1)
+
+
+def below(card: Cards) -> Cards:
+    """The lower cards of this card's suit."""
+    return suit_of(card) & card - 1
+
+
+def masters(cards: Cards, rivals: Cards) -> Cards:
+    """Those of `cards` that none of `rivals` outranks in their own suit."""
+    outranked = rivals >> 4
+    outranked |= outranked >> 4
+    outranked |= outranked >> 8
+    outranked |= outranked >> 16
+    outranked |= outranked >> 32
+    return cards & ~outranked
+
+
+def suit_strength(hand: Cards, suit: int) -> int:
+    """Orders a hand's suits: by length, then cards from the top, then the later suit."""
+    held = hand >> suit & CLUBS
+    return count(held) << 56 | held << 2 | suit
+
+
+def best_suit(hand: Cards) -> Cards:
+    """The hand's cards in its longest suit. Ties go to higher cards, then the later suit."""
+    minor = max(suit_strength(hand, 0), suit_strength(hand, 1))
+    major = max(suit_strength(hand, 2), suit_strength(hand, 3))
+    return hand & CLUBS << (max(minor, major) & 3)
+
+
+def each(cards: Cards) -> Iterator[Cards]:
+    """The cards one by one, from the highest down."""
+    while cards:
+        yield highest(cards)
+        cards ^= highest(cards)
+
+
+def name(card: Cards) -> str:
+    """`AS`, `TH`."""
+    return RANKS[position(card) >> 2] + SUITS[position(card) & 3]
+
+
+def names(cards: Cards) -> list[str]:
+    """The cards' names as a hand is held: by suit from spades, and each suit from the top."""
+    suits = (SPADES, HEARTS, DIAMONDS, CLUBS)
+    return [name(card) for suit in suits for card in each(cards & suit)]
+
+
+def pretty(card_names: CardsLike) -> str:
+    """Written for people: `A♠ T♥`."""
+    text = card_names if isinstance(card_names, str) else " ".join(card_names)
+    return text.translate(str.maketrans(SUITS, SYMBOLS))

@@ -1,0 +1,171 @@
+"""The pack, the ladder of contracts and their stakes."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from napoleon_sim.errors import NapError, listed, quoted
+from napoleon_sim.rules.cards import FULL_PACK, HAND_SIZE, RANKS, Cards, lowest, name, position
+
+Call = int
+"""A rung of the ladder, counted from 1, or `PASS`. Under house rules it isn't the tricks bid."""
+CallsLike = str | int | Iterable[str | int]
+
+PASS: Call = 0
+MIN_PLAYERS, MAX_PLAYERS = 2, 6
+NUMBERS = ("1", "2", "3", "4", "5")
+TARGETS = {**{bid: int(bid) for bid in NUMBERS}, "misere": 0, "wellington": 5, "blucher": 5}
+ONLY_OVER = {"wellington": "5", "blucher": "wellington"}
+_ALIASES = {
+    **dict.fromkeys(("p", "0"), "pass"),
+    **dict.fromkeys(("nap", "napoleon"), "5"),
+    **dict.fromkeys(("misère", "mise\u0300re", "misery", "mis"), "misere"),
+    **dict.fromkeys(("blücher", "blu\u0308cher", "bluecher"), "blucher"),
+}
+
+
+def call_name(text: object) -> str:
+    """The one written form of a call, however it was typed."""
+    word = re.sub(r"^(\d)[.,]0+$", r"\1", str(text).strip().lower())
+    word = _ALIASES.get(word, word)
+    if word != "pass" and word not in TARGETS:
+        raise NapError(
+            f"{quoted(text)} isn't a call: use pass, 1 to 5, nap, misere, wellington or blucher."
+        )
+    return word
+
+
+def split_calls(calls: CallsLike) -> list[str]:
+    if isinstance(calls, str) or not isinstance(calls, Iterable):
+        calls = re.findall(r"[^\s,;]+", str(calls))
+    return [call_name(call) for call in calls]
+
+
+def spoken(call: str) -> str:
+    """A call's name as players say it."""
+    return "nap" if call == "5" else call
+
+
+@dataclass(frozen=True)
+class Contract:
+    """A bid, and what it wins from or loses to each other player."""
+
+    name: str
+    win: int
+    lose: int
+    trumps: bool = True
+
+    @property
+    def target(self) -> int:
+        """The tricks to take. At Misère it is 0, and means none at all."""
+        return TARGETS[self.name]
+
+    def is_made(self, tricks: int) -> bool:
+        return tricks >= self.target if self.target else tricks == 0
+
+    def settle(self, tricks: int) -> int:
+        return self.win if self.is_made(tricks) else -self.lose
+
+
+@dataclass(frozen=True)
+class Rules:
+    """One table's rules. `rulebook` makes them, and checks them."""
+
+    name: str
+    ladder: tuple[Contract, ...]
+    """The bids that may be made, from the lowest up."""
+    pack: int
+    all_pass: str
+    settle: str
+    flags: str = field(default="", compare=False)
+    """How a command line would ask for them."""
+
+    @property
+    def cards(self) -> Cards:
+        """The pack as a mask. A stripped pack loses its lowest ranks."""
+        return FULL_PACK & -(1 << 52 - self.pack)
+
+    @property
+    def every_bidder(self) -> bool:
+        return self.settle == "every-bidder"
+
+    @cached_property
+    def calls(self) -> tuple[str, ...]:
+        """The name of each call."""
+        return ("pass", *(contract.name for contract in self.ladder))
+
+    def contract(self, call: Call) -> Contract:
+        return self.ladder[call - 1]
+
+    def payoff(self, call: Call, tricks: int) -> int:
+        """What a settled call collects from each other player."""
+        return self.contract(call).settle(tricks) if call else 0
+
+    def legal_calls(self, before: Sequence[Call]) -> list[Call]:
+        high = max(before, default=PASS)
+        higher = range(high + 1, len(self.calls))
+        over = self.calls[high]
+        return [PASS, *(call for call in higher if ONLY_OVER.get(self.calls[call], over) == over)]
+
+    def forced_seat(self, players: int) -> int | None:
+        """Who must play for the lowest bid when all pass, counted from 0."""
+        return {"void": None, "eldest": 0, "dealer": players - 1}[self.all_pass]
+
+    def most_chips(self, players: int) -> int:
+        """A bound on what one seat can win or lose in a deal."""
+        stakes = sorted((max(bid.win, bid.lose) for bid in self.ladder), reverse=True)
+        return stakes[0] * (players - 1) + (sum(stakes[1:players]) if self.every_bidder else 0)
+
+    def check_players(self, players: int) -> None:
+        if not MIN_PLAYERS <= players <= MAX_PLAYERS:
+            raise NapError(f"Nap is for 2 to 6 players, not {players}.")
+        if players * HAND_SIZE > self.pack:
+            raise NapError(
+                f"{players} players need {players * HAND_SIZE} cards, and the pack has "
+                f"{self.pack}: use a bigger pack or fewer players."
+            )
+
+    def check_cards(self, cards: Cards) -> None:
+        if strays := cards & ~self.cards:
+            bottom = RANKS[position(lowest(self.cards)) >> 2]
+            raise NapError(
+                f"{name(lowest(strays))} isn't in a {self.pack}-card pack, which runs from "
+                f"{bottom} to ace: change the card or the pack."
+            )
+
+    def parse_calls(self, calls: CallsLike) -> tuple[Call, ...]:
+        """An auction, or the start of one, with each call checked against those before it."""
+        auction: tuple[Call, ...] = ()
+        for word in split_calls(calls):
+            auction += (self._parse_call(word, auction),)
+        return auction
+
+    def parse_bid(self, text: str | int | None) -> Call:
+        """Any bid of the ladder, whatever came before it. The default is the one nearest 3."""
+        if text is None:
+            return min(
+                range(1, len(self.calls)), key=lambda call: abs(self.contract(call).target - 3)
+            )
+        word = call_name(text)
+        if word not in self.calls[1:]:
+            bids = listed(map(spoken, self.calls[1:]))
+            raise NapError(
+                f"{spoken(word)} isn't a bid under {quoted(self.name)} rules: use {bids}."
+            )
+        return self.calls.index(word)
+
+    def _parse_call(self, word: str, before: tuple[Call, ...]) -> Call:
+        legal = self.legal_calls(before)
+        if word not in self.calls:
+            cause = f"isn't a bid under {quoted(self.name)} rules"
+        elif (call := self.calls.index(word)) in legal:
+            return call
+        elif call > max(before, default=PASS):
+            cause = f"may only be bid over {spoken(ONLY_OVER[word])}"
+        else:
+            cause = f"doesn't beat the {spoken(self.calls[max(before)])} before it"
+        choices = listed(spoken(self.calls[call]) for call in legal)
+        raise NapError(
+            f"Seat {len(before) + 1}'s {spoken(word)} {cause}: that seat can call {choices}."
+        )

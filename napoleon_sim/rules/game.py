@@ -1,0 +1,192 @@
+"""One deal, step by step, in plain Python: the rules as a reader would check them.
+
+Seats are counted from 0 here and in the kernel, and from 1 wherever a user sees them.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from napoleon_sim.errors import NapError
+from napoleon_sim.rules.cards import HAND_SIZE, Cards, above, either, lowest, name, suit_of
+from napoleon_sim.rules.contracts import MAX_PLAYERS, PASS, Call, Rules
+
+NO_BID = -1
+
+
+class View(NamedTuple):
+    """All that one seat may know when it is to play. docs/strategies.md explains each field."""
+
+    hand: Cards
+    legal: Cards
+    played: Cards
+    unseen: Cards
+    table: Cards
+    trumps: Cards
+    led: Cards
+    beating: Cards
+    players: int
+    seat: int
+    declarer: int
+    winner: int
+    declarer_to_play: bool
+    trick: int
+    turn: int
+    target: int
+    no_trumps: bool
+    every_bidder: bool
+    my_target: int
+    my_tricks: int
+    declarer_tricks: int
+    bids: tuple[int, ...]
+    tricks: tuple[int, ...]
+    shown: tuple[Cards, ...]
+    voids: tuple[Cards, ...]
+    random: int
+
+
+class Game:
+    """A deal after its auction. A hand of `None` is one that the onlooker can't see."""
+
+    # The trick in progress
+    seat: int
+    winner: int
+    table: Cards
+    led: Cards
+    beating: Cards
+
+    def __init__(self, rules: Rules, hands: Sequence[Cards | None], calls: Sequence[Call]) -> None:
+        self.rules, self.hands, self.players = rules, list(hands), len(hands)
+        self.spoken = tuple(calls)
+        self.calls = list(calls)
+        """As spoken, but for a bid that a seat is forced into."""
+        forced = rules.forced_seat(self.players)
+        if not any(calls) and forced is not None:
+            self.calls[forced] = 1
+        self.contract = max(self.calls)
+        self.declarer = self.calls.index(self.contract)
+        self.plays: list[Cards] = []
+        self.trumps: Cards = 0
+        self.tricks = [0] * self.players
+        self.shown = [0] * self.players
+        self.voids = [0] * self.players
+        self._start_trick(leader=self.declarer)
+
+    @property
+    def is_over(self) -> bool:
+        return self.contract == PASS or len(self.plays) == HAND_SIZE * self.players
+
+    @property
+    def trick(self) -> int:
+        """How many tricks are complete."""
+        return sum(self.tricks)
+
+    @property
+    def played(self) -> Cards:
+        return sum(self.plays)
+
+    @property
+    def hand(self) -> Cards:
+        """The cards that the seat to play is known to hold."""
+        return (self.hands[self.seat] or 0) & ~self.played
+
+    @property
+    def legal(self) -> Cards:
+        """Follow suit if you can, otherwise play any card."""
+        return either(self.hand & self.led, self.hand)
+
+    def play(self, card: Cards) -> None:
+        self._check(card)
+        if not self.plays and self.rules.contract(self.contract).trumps:
+            self.trumps = suit_of(card)
+        if not self.led:
+            self.led = suit_of(card)
+        if not card & self.led:
+            self.voids[self.seat] |= self.led
+        if card & self.beating:
+            self.winner = self.seat
+            self.beating = above(card) | (0 if card & self.trumps else self.trumps)
+        self.plays.append(card)
+        self.shown[self.seat] |= card
+        self.table |= card
+        self.seat = (self.seat + 1) % self.players
+        if len(self.plays) % self.players == 0:
+            self.tricks[self.winner] += 1
+            self._start_trick(leader=self.winner)
+
+    def settled_call(self, seat: int) -> Call:
+        """The seat's call, if chips will change hands for it."""
+        return self.calls[seat] if self.rules.every_bidder or seat == self.declarer else PASS
+
+    @property
+    def chips(self) -> list[int]:
+        """Each settled bid collects from, or pays, every other player."""
+        chips = [0] * self.players
+        for bidder in range(self.players):
+            stake = self.rules.payoff(self.settled_call(bidder), self.tricks[bidder])
+            for other in range(self.players):
+                chips[bidder] += stake
+                chips[other] -= stake
+        return chips
+
+    def view(self, random: int = 0) -> View:
+        def target(call: Call) -> int:
+            return self.rules.contract(call).target if call else NO_BID
+
+        def by_seat(values: list[int], absent: int = 0) -> tuple[int, ...]:
+            return (*values, *[absent] * (MAX_PLAYERS - self.players))
+
+        return View(
+            hand=self.hand,
+            legal=self.legal,
+            played=self.played,
+            unseen=self.rules.cards & ~self.hand & ~self.played,
+            table=self.table,
+            trumps=self.trumps,
+            led=self.led,
+            beating=self.beating & self.rules.cards,
+            players=self.players,
+            seat=self.seat + 1,
+            declarer=self.declarer + 1,
+            winner=self.winner + 1,
+            declarer_to_play=not self.shown[self.declarer] & self.table,
+            trick=self.trick,
+            turn=len(self.plays) % self.players,
+            target=target(self.contract),
+            no_trumps=not self.rules.contract(self.contract).trumps,
+            every_bidder=self.rules.every_bidder,
+            my_target=target(self.settled_call(self.seat)),
+            my_tricks=self.tricks[self.seat],
+            declarer_tricks=self.tricks[self.declarer],
+            bids=by_seat([target(call) for call in self.calls], absent=NO_BID),
+            tricks=by_seat(self.tricks),
+            shown=by_seat(self.shown),
+            voids=by_seat(self.voids),
+            random=random,
+        )
+
+    def _start_trick(self, leader: int) -> None:
+        self.seat = self.winner = leader
+        self.table = self.led = 0
+        self.beating = self.rules.cards
+
+    def _check(self, card: Cards) -> None:
+        if self.is_over:
+            raise NapError(f"{name(card)} comes after the deal is over: take it out.")
+        self.rules.check_cards(card)
+        holders = [seat for seat, hand in enumerate(self.hands) if hand and hand & card]
+        who, is_seen = f"seat {self.seat + 1}", self.hands[self.seat] is not None
+        if card & self.played:
+            fault = "has already been played"
+        elif holders and holders != [self.seat]:
+            fault = f"is out of turn: it is seat {holders[0] + 1}'s card, and {who} is to play"
+        elif is_seen and not holders:
+            fault = f"is out of turn: {who} is to play, and doesn't hold it"
+        elif is_seen and not card & self.legal:
+            fault = f"is a revoke: {who} could follow suit with {name(lowest(self.legal))}"
+        elif card & self.voids[self.seat]:
+            fault = f"shows a revoke: {who} didn't follow that suit earlier"
+        else:
+            return
+        raise NapError(
+            f"Trick {self.trick + 1}: {name(card)} {fault}. Check the cards and their order."
+        )

@@ -1,0 +1,62 @@
+"""What a bidder sees of a hand. docs/strategies.md explains each column."""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from napoleon_sim.kernel.classes import classes_of
+from napoleon_sim.kernel.lanes import Array
+from napoleon_sim.rules.cards import ACES, CLUBS, HAND_SIZE, HEARTS, SPADES, Cards
+
+# `strength`, the point count of the report's crib, is each trump's rank, but at least
+# `SMALL_TRUMP`; these points for side cards; and `SIDE_PAIR` for two side cards of one suit.
+SMALL_TRUMP, SIDE_PAIR = 8, 2
+SIDE_POINTS = {14: 7, 13: 4, 12: 3, 11: 2, 10: 1}
+_ACE = 14
+
+
+@cache
+def features_of(pack: Cards) -> pd.DataFrame:
+    """A row for each hand class. In a class's example, the best suit is spades, then hearts."""
+    hands = classes_of(pack).hands
+    trumps, side = ranks_of(hands & SPADES), ranks_of(hands & ~SPADES)
+    places = np.arange(HAND_SIZE, dtype=np.int8)[:, None]
+    missing_above = _ACE - trumps - places
+    columns = {
+        "trumps": np.bitwise_count(hands & SPADES),
+        "top_trumps": (missing_above == 0).sum(axis=0),
+        # Each missing trump can beat only one of ours.
+        "sure_tricks": (places + 1 - missing_above).max(axis=0).clip(min=0),
+        "trump_high": trumps[0],
+        "trump_second": trumps[1],
+        "trump_third": trumps[2],
+        "aces": np.bitwise_count(hands & ACES),
+        "kings": np.bitwise_count(hands & ACES >> 4),
+        "side_aces": np.bitwise_count(hands & ACES & ~SPADES),
+        "side_kings": np.bitwise_count(hands & ACES >> 4 & ~SPADES),
+        "side_high": side[0],
+        "side_second": side[1],
+        "suits": sum(hands & CLUBS << suit != 0 for suit in range(4)),
+        "high_card": np.maximum(trumps[0], side[0]),
+        "points": (trumps + side).sum(axis=0),
+        "strength": _strength(hands, trumps, side),
+    }
+    return pd.DataFrame({name: np.asarray(values, np.int64) for name, values in columns.items()})
+
+
+def _strength(hands: Array, trumps: Array, side: Array) -> Array:
+    side_points = np.array([SIDE_POINTS.get(rank, 0) for rank in range(_ACE + 1)], np.int8)
+    by_card = trumps.clip(min=SMALL_TRUMP) * (trumps > 0) + side_points.take(side)
+    points: Array = by_card.sum(axis=0) + SIDE_PAIR * (np.bitwise_count(hands & HEARTS) >= 2)
+    return points
+
+
+def ranks_of(cards: Array) -> Array:
+    """Five rows: the rank of each set's highest card, of its next, and so on, with 0 for none."""
+    ranks = np.zeros((HAND_SIZE, len(cards)), np.int8)
+    for place in range(HAND_SIZE):
+        length = np.frexp(cards)[1]  # exact, as a mask has fewer bits than a float
+        ranks[place] = (length + 7 >> 2) * (length > 0)
+        cards = cards & (np.int64(1) << length) - 1 >> 1
+    return ranks

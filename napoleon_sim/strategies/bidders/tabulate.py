@@ -1,0 +1,164 @@
+"""Turning a bidder's wishes into the kernel's table."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from napoleon_sim.errors import NapError, quoted
+from napoleon_sim.kernel.bidders import PURE_MIXES, BidTable, auction_tree
+from napoleon_sim.kernel.faults import place_of, summary_of
+from napoleon_sim.kernel.lanes import CALLS, Array
+from napoleon_sim.rules.contracts import PASS, Call, Rules, call_name
+from napoleon_sim.strategies.bidders.features import features_of
+
+MAX_CELLS = 100_000_000
+
+
+class Auction:
+    """The auction so far, as a bidder sees it. docs/strategies.md explains each field."""
+
+    def __init__(self, rules: Rules, players: int, calls: tuple[Call, ...]) -> None:
+        self.rules, self.players = rules, players
+        self._calls = calls
+        self._read: set[str] = set()
+
+    @property
+    def seat(self) -> int:
+        self._read.add("seat")
+        return len(self._calls) + 1
+
+    @property
+    def calls(self) -> tuple[str, ...]:
+        self._read.add("calls")
+        return tuple(self.rules.calls[call] for call in self._calls)
+
+    @property
+    def legal(self) -> tuple[str, ...]:
+        self._read.add("legal")
+        return tuple(self.rules.calls[call] for call in self.rules.legal_calls(self._calls))
+
+    @property
+    def to_beat(self) -> str:
+        self._read.add("to_beat")
+        return self.rules.calls[max(self._calls, default=PASS)]
+
+    @property
+    def high_bid(self) -> int:
+        self._read.add("high_bid")
+        beaten = self.rules.ladder[: max(self._calls, default=PASS)]
+        return max((contract.target for contract in beaten), default=0)
+
+    def __repr__(self) -> str:
+        return f"Auction(seat={self.seat}, players={self.players}, calls={self.calls})"
+
+
+Bidder = Callable[[pd.DataFrame, Auction], Any]
+TableMaker = Callable[[Rules, int], BidTable]
+
+
+def tabulate(
+    wishes: Callable[[Auction], Array], kinds: Array, rules: Rules, players: int
+) -> BidTable:
+    """`wishes` gives a call for each kind of hand, and `kinds` is the kind of each hand class.
+
+    It is asked again only where a field that it read has changed, so most bidders are asked a
+    handful of times, and not at each of several hundred nodes.
+    """
+    tree = auction_tree(rules, players)
+    answers: list[Array] = []
+    known: dict[tuple[str, ...], dict[tuple[Any, ...], int]] = {}
+    answer_at = []
+    for calls in tree.nodes:
+        probe = Auction(rules, players, calls)
+        for fields, by_values in known.items():
+            if (answer := by_values.get(_values(probe, fields))) is not None:
+                break
+        else:
+            auction, answer = Auction(rules, players, calls), len(answers)
+            answers.append(wishes(auction).astype(np.uint8))
+            fields = tuple(sorted(auction._read))
+            known.setdefault(fields, {})[_values(probe, fields)] = answer
+        answer_at.append(answer)
+
+    groups = np.zeros(len(answers[0]), np.int64)
+    for wished in answers:
+        groups = _renumbered(groups * CALLS + wished)
+    examples = np.zeros(groups.max() + 1, np.int64)
+    examples[groups] = np.arange(len(groups))
+    if len(examples) * len(answer_at) > MAX_CELLS:
+        raise NapError(
+            f"A bidder treats {len(examples):,} groups of hands differently at {len(answer_at):,} "
+            f"points of the auction, over the limit of {MAX_CELLS:,} cells: make it simpler."
+        )
+    cells = np.stack([wished[examples] for wished in answers])[answer_at]
+    cells *= np.take_along_axis(tree.legal, cells, axis=1)
+    return BidTable(groups.astype(np.uint32)[kinds], cells, PURE_MIXES)
+
+
+def _values(auction: Auction, fields: tuple[str, ...]) -> tuple[Any, ...]:
+    return tuple(getattr(auction, field) for field in fields)
+
+
+def _renumbered(codes: Array) -> Array:
+    numbers: Array = np.cumsum(np.bincount(codes) > 0) - 1
+    return numbers[codes]
+
+
+def table_of(bidder: Bidder, name: str, rules: Rules, players: int) -> BidTable:
+    """The table of a bidder that is a function of the hands and the auction."""
+    hands = features_of(rules.cards)
+
+    def wishes(auction: Auction) -> Array:
+        try:
+            wished = bidder(hands.copy(deep=False), auction)
+        except Exception as error:
+            place, cause = place_of(bidder, error), _explained(error, hands)
+            raise NapError(f"Bidder {quoted(name)}{place} {cause}") from error
+        try:
+            return _as_calls(wished, hands.index, rules)
+        except NapError as error:
+            raise NapError(f"Bidder {quoted(name)}{place_of(bidder)} {error}") from None
+
+    return tabulate(wishes, np.arange(len(hands)), rules, players)
+
+
+def _explained(error: Exception, hands: pd.DataFrame) -> str:
+    if "truth value" in str(error):
+        return (
+            "treats the hands as one, but it sees them all at once: "
+            "use np.where(test, a, b) for `if`, & for `and`, and .clip() for min and max."
+        )
+    if isinstance(error, KeyError) or "'DataFrame' object has no attribute" in str(error):
+        return f"raised {summary_of(error)}. The hands' columns are {', '.join(hands.columns)}."
+    return f"raised {summary_of(error)}. A bidder takes (hands, auction) and returns the bids."
+
+
+def _as_calls(wished: Any, index: pd.Index, rules: Rules) -> Array:
+    """The call for each hand. A bid that these rules don't have is a pass."""
+    if isinstance(wished, pd.Series) and wished.index.sort_values().equals(index):
+        wished = wished.sort_index()
+    if isinstance(wished, pd.Categorical) and len(wished) == len(index) and wished.notna().all():
+        distinct_calls = _as_calls(wished.categories, pd.RangeIndex(len(wished.categories)), rules)
+        return np.asarray(distinct_calls.take(wished.codes))
+    cure = "return 0 to 5, or a call's name, for each hand."
+    try:
+        values = np.asarray(wished)
+    except ValueError:
+        raise NapError(f"returned a ragged list: {cure}") from None
+    if values.shape not in ((), index.shape):
+        size = " by ".join(f"{side:,}" for side in values.shape)
+        raise NapError(f"returned {size} values for {len(index):,} hands: {cure}")
+    try:
+        codes, distinct = pd.factorize(values.reshape(-1), use_na_sentinel=False)
+    except TypeError:
+        raise NapError(f"returned {quoted(values.flat[0])}: {cure}") from None
+    calls = []
+    for value in distinct:
+        try:
+            word = call_name(abs(value) if value == 0 else value)
+        except NapError:
+            raise NapError(f"returned {'None' if wished is None else value}: {cure}") from None
+        calls.append(rules.calls.index(word) if word in rules.calls else PASS)
+    return np.broadcast_to(np.array(calls)[codes], index.shape)

@@ -1,0 +1,71 @@
+import pandas as pd
+import pytest
+
+import napoleon_sim as nap
+from napoleon_sim.io.files import replace_together
+
+SMALL = {"rules": "britannica", "pack": 24, "players": 2, "quick": True}
+
+
+@pytest.fixture(scope="module")
+def written(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("report")
+    (folder / "mine.txt").write_text("keep")
+    return folder, nap.report(folder, quick=True)
+
+
+def test_every_figure_has_a_png_and_a_csv_and_the_page_stands_alone(written):
+    folder, report = written
+    page = (folder / "index.html").read_text()
+    names = {f"{name}.{kind}" for name in report.figures.name for kind in ("png", "csv")}
+    assert {path.name for path in folder.iterdir()} == names | {"index.html", "mine.txt"}
+    assert {f"{kind}-{n}" for kind in ("crib", "tricks") for n in range(2, 7)} <= set(
+        report.figures.name
+    )
+    assert page.count('src="data:image/png') == page.count("src=") > 10
+    assert "nap report --players 4 --seed 1 --quick" in page
+    assert report.findings[0] in page
+
+
+def test_the_figures_are_right(written):
+    tricks = pd.read_csv(written[0] / "tricks-4.csv").set_index(["hand", "tricks"])
+    assert tricks.chance["3 trumps, AKQ", 3] == 1
+    assert tricks.low["3 trumps, AKQ", 3] < 1
+    dealt = pd.read_csv(written[0] / "hands-dealt.csv")
+    assert dealt.dealt[dealt.trumps == 5].sum() == pytest.approx(5148 / 2_598_960, abs=2e-6)
+    assert pd.read_csv(written[0] / "break-even.csv").break_even.round(3).tolist() == [0.5] * 4 + [
+        0.333
+    ]
+
+
+def test_the_crib_runs_as_a_bidder_and_gives_up_little(written):
+    pairs = nap.compare([written[0] / "crib-4.csv", "solved"], deals=100_000, seed=5).pairs
+    assert -0.07 < pairs.chips_per_deal[0] < 0  # a quick fit; the full one gives up less
+
+
+def test_unsolved_rules_say_so_and_their_name_stays_text(tmp_path):
+    (tmp_path / "club.toml").write_text('name = "<i>$club$</i>"\nbase = "britannica"')
+    report = nap.report(tmp_path / "out", **SMALL | {"rules": tmp_path / "club.toml"})
+    page = (tmp_path / "out" / "index.html").read_text()
+    assert "stands in for" in page
+    assert "<i>" not in page
+    assert "crib-5" not in set(report.figures.name)
+
+
+def test_an_interrupted_run_leaves_the_last_report_whole(written):
+    def press(label, done, total):
+        if done:
+            raise KeyboardInterrupt
+
+    before = {path: path.read_bytes() for path in written[0].iterdir()}
+    with pytest.raises(KeyboardInterrupt):
+        nap.report(written[0], progress=press, **SMALL)
+    with pytest.raises(nap.NapError):
+        replace_together({written[0] / "no" / "folder": b"", written[0] / "index.html": b"new"})
+    assert {path: path.read_bytes() for path in written[0].iterdir()} == before
+
+
+def test_someone_elses_page_is_never_replaced(tmp_path):
+    (tmp_path / "index.html").write_text("<h1>Mine</h1>")
+    with pytest.raises(nap.NapError, match="isn't a Nap report"):
+        nap.report(tmp_path, quick=True)

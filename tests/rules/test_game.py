@@ -1,0 +1,68 @@
+import pytest
+
+from napoleon_sim import NapError
+from napoleon_sim.io.rule_file import load_rules
+from napoleon_sim.rules.cards import SPADES, names
+from tests.reference import STANDARD, game_of
+
+HANDS = "AS KS 9S 4H 2D / QS JH 8H 7C 3C"
+PLAYS = "AS QS KS 3C 9S 7C 4H 8H JH 2D"
+
+
+def test_the_deal_in_the_manual():
+    game = game_of(HANDS, "3 pass", PLAYS)
+    assert (game.is_over, game.tricks, game.chips) == (True, [3, 2], [3, -3])
+
+
+@pytest.mark.parametrize(
+    ("bid", "tricks", "stake"), [(3, 4, 3), (3, 3, 3), (4, 2, -4), (5, 5, 10), (5, 4, -5)]
+)
+def test_a_bid_wins_or_loses_its_stake_and_overtricks_add_nothing(bid, tricks, stake):
+    assert STANDARD.payoff(bid, tricks) == stake
+
+
+def test_the_first_card_names_trumps():
+    assert game_of(HANDS, "3 pass", "9S").trumps == SPADES
+
+
+def test_a_player_must_follow_suit_if_it_can():
+    assert names(game_of(HANDS, "3 pass", "4H").legal) == ["JH", "8H"]
+    assert len(names(game_of(HANDS, "3 pass", "2D").legal)) == 5
+
+
+def test_a_trump_beats_the_suit_led_and_its_player_leads():
+    game = game_of(HANDS, "3 pass", "9S QS 7C KS")
+    assert (game.tricks, game.seat) == ([1, 1], 0)
+
+
+def test_a_discard_never_wins():
+    assert game_of(HANDS, "3 pass", "2D JH").tricks == [1, 0]
+
+
+def test_the_highest_bidder_leads():
+    assert game_of(HANDS, "1 2").seat == 1
+
+
+def test_a_deal_that_all_pass_is_thrown_in():
+    game = game_of(HANDS, "pass pass")
+    assert (game.is_over, game.chips) == (True, [0, 0])
+
+
+def test_an_overcalled_bid_is_settled_only_when_every_bidder_is():
+    plays = "JH 4H 8H 2D QS KS AS 3C 9S 7C"
+    assert game_of(HANDS, "1 2", plays).chips == [-2, 2]
+    assert game_of(HANDS, "1 2", plays, load_rules(settle="every-bidder")).chips == [-1, 1]
+
+
+@pytest.mark.parametrize(
+    ("plays", "cause"),
+    [
+        ("AS 3C", "Trick 1: 3C is a revoke"),
+        ("AS QS JH", "Trick 2: JH is out of turn"),
+        ("AS QS AS", "Trick 2: AS has already been played"),
+        (PLAYS + " 5D", "after the deal is over"),
+    ],
+)
+def test_an_illegal_card_is_named_with_its_trick(plays, cause):
+    with pytest.raises(NapError, match=cause):
+        game_of(HANDS, "3 pass", plays)

@@ -1,0 +1,82 @@
+import multiprocessing
+import os
+import signal
+from concurrent.futures import ProcessPoolExecutor
+
+import pytest
+from distributed import Client, LocalCluster
+
+import napoleon_sim as nap
+from napoleon_sim.rules.cards import lowest
+from napoleon_sim.runner import next_size
+from tests.reference import GREEDY, HAND, figures
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        lambda **how: nap.simulate("random+random", deals=300_001, **how),
+        lambda **how: nap.compare(["counter+greedy", "random+sense"], precision=0.05, **how),
+        lambda **how: nap.advise(HAND, bids="2", **GREEDY, **how),
+        lambda **how: nap.match(["counter+greedy", "sure+sense"], rounds=3, matches=30_001, **how),
+    ],
+    ids=["simulate", "compare", "advise", "match"],
+)
+def test_the_seed_decides_the_figures_and_the_threads_do_not(run):
+    alone = figures(run(threads=1))
+    assert alone == figures(run(threads=3))
+    assert alone != figures(run(seed=2)) | {"seed": 1}
+
+
+def test_ctrl_c_hands_over_the_figures_so_far():
+    def press(label, done, total):
+        if done > 10_000:
+            raise KeyboardInterrupt
+
+    with pytest.raises(nap.Interrupted) as stopped:
+        nap.simulate("counter+greedy", deals=10**11, progress=press)
+    partial = stopped.value.result
+    assert partial.partial
+    assert "Partial" in str(partial)
+    whole = nap.simulate("counter+greedy", deals=partial.deals)
+    assert figures(partial) == figures(whole) | {"partial": True}
+
+
+def test_any_executor_gives_the_same_figures():
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        remote = nap.advise(HAND, bids="2", deals=2000, executor=pool, **GREEDY)
+    assert figures(remote) == figures(nap.advise(HAND, bids="2", deals=2000, **GREEDY))
+
+
+def timid(view):
+    return lowest(view.legal)
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_figures_of_a_local_run():
+    table = [nap.Strategy(lambda hands, auction: hands.trumps, timid), "counter+greedy"]
+    cluster = LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    )
+    with cluster, Client(cluster) as client:
+        victims, killed_at = [next(iter(client.run(os.getpid).values()))], []
+
+        def kill_one(label, done, total):
+            if victims and done > 100_000:
+                os.kill(victims.pop(), signal.SIGKILL)
+                killed_at.append(done)
+
+        remote = nap.simulate(
+            table, deals="30M", scheduler=cluster.scheduler_address, progress=kill_one
+        )
+    assert killed_at[0] < 15_000_000
+    assert figures(remote) == figures(nap.simulate(table, deals="30M"))
+
+
+@pytest.mark.parametrize(
+    ("fixed", "each", "settled"), [(0.05, 1e-4, 256), (0, 1e-7, 300_000), (0, 0.1, 5)]
+)
+def test_batches_grow_to_fill_the_lanes_unless_a_player_is_slow(fixed, each, settled):
+    size = 1
+    for _ in range(10):
+        size = next_size(size, fixed + each * size, target=0.03)
+    assert size == pytest.approx(settled, abs=1)
