@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any
 
 import napoleon_sim as nap
+from napoleon_sim.api.options import setting_up
 from napoleon_sim.cards import best_suit, either, highest, lowest
 
 HAND = "AS KS 9S 4H 2D"
@@ -141,7 +142,8 @@ def memory() -> None:
 
 def double_dummy() -> None:
     from analyses.plain_alpha_beta import plain_lead_values
-    from napoleon_sim.analysis.setup import setting_up
+
+    pass
     from napoleon_sim.kernel.jobs.double_dummy import lead_values
     from napoleon_sim.kernel.jobs.tally import record
     from napoleon_sim.strategies import as_strategies, load_entrants

@@ -13,12 +13,11 @@ import numpy as np
 
 import napoleon_sim as nap
 from napoleon_sim.analysis import stats
-from napoleon_sim.analysis.setup import setting_up
-from napoleon_sim.kernel.jobs.moments import moments
+from napoleon_sim.api.options import setting_up
+from napoleon_sim.kernel.jobs.moments import Sums, moments
 from napoleon_sim.kernel.jobs.tally import record
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.present.display import plus_minus
-from napoleon_sim.runner import Sums
 from napoleon_sim.strategies import as_strategies, load_entrants
 
 SETTINGS = {

@@ -7,7 +7,7 @@ import pandas as pd
 from napoleon_sim.io.files import replace_together
 from napoleon_sim.present.display import csv_text
 from napoleon_sim.present.plots.results import ranked
-from napoleon_sim.present.plots.style import Chart, save
+from napoleon_sim.present.plots.style import Plot, save
 from napoleon_sim.present.plots.survey import curves, grid
 
 __all__ = ["REPORTS", "SEED", "curves", "grid", "publish", "ranked"]
@@ -16,7 +16,7 @@ REPORTS = Path(__file__).parents[1] / "reports"
 SEED = 1
 
 
-def publish(name: str, heading: str, text: str, data: pd.DataFrame, chart: Chart | None) -> str:
+def publish(name: str, heading: str, text: str, data: pd.DataFrame, chart: Plot | None) -> str:
     """Write a study's table and chart, and return its section of the index."""
     folder = REPORTS / "studies"
     folder.mkdir(parents=True, exist_ok=True)

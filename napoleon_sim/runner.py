@@ -16,13 +16,13 @@ from typing import Any, NamedTuple, TypeVar
 
 import cloudpickle
 
+from napoleon_sim.kernel.jobs.moments import Sums
 from napoleon_sim.kernel.lanes import LANES, Array
 
 Batch = TypeVar("Batch")
 Item = TypeVar("Item")
 Job = Callable[[int, int], Batch]
 """From a first deal number and a count. With a count of 0 it only compiles."""
-Sums = dict[str, Array]
 Progress = Callable[[str, int, int], None]
 """Told what is being done, how much of it is done, and how much there is."""
 

@@ -1,75 +1,34 @@
 """What does this bidder call with what?"""
 
-from typing import TYPE_CHECKING, Unpack
-
 import numpy as np
 import pandas as pd
 
-from napoleon_sim.analysis.setup import Options, setting_up
+from napoleon_sim.analysis.figures import figures
 from napoleon_sim.analysis.stats import Floats
 from napoleon_sim.kernel.bidders import CERTAIN, BidTable, auction_tree
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.lanes import Array
-from napoleon_sim.present import display
-from napoleon_sim.present.result import Result, result
+from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules.cards import Cards
 from napoleon_sim.rules.contracts import PASS, Call, Rules
-from napoleon_sim.strategies import StrategyLike, as_strategy, load_entrants
 from napoleon_sim.strategies.bidders.features import features_of
 
-if TYPE_CHECKING:
-    from napoleon_sim.present.plots.style import Chart
-
-_AGREED = 0.8
+AGREED = 0.8
+"""A kind of hand that makes its commonest call less often than this is marked as mixed."""
 _HEADS = ("K or less", "A", "AK", "AKQ")
-_LETTERS = {"pass": "-", "5": "N", "misere": "M", "wellington": "W", "blucher": "B"}
 
 
-@result
-class BidChart(Result):
+@figures
+class BidChart:
     strategy: str
     players: int
     rules: str
     calls: pd.DataFrame
     _ladder: tuple[str, ...]
 
-    _main_table = "calls"
 
-    def _headline(self) -> str:
-        first = self.calls[self.calls.seat == 1]
-        opens = display.percent(round((first.dealt * first.bids).sum(), 9))
-        return f"{self.strategy} opens the bidding with {opens} of hands."
-
-    def _body(self) -> list[display.Block]:
-        calls = self._marked()
-        cells = calls.call.replace(_LETTERS) + calls.is_mixed.map({True: "*", False: " "})
-        rows = cells.groupby([calls.seat, calls.hand], sort=False).sum()
-        seats = {f"Seat {seat}": rows[seat].str.rstrip() for seat in calls.seat.unique()}
-        to_beat = ", ".join(calls.to_beat.replace({"pass": "nothing", "5": "nap"}).unique())
-        key = f"From seat 2 on, the calls across are for a bid to beat of {to_beat}."
-        return [display.table({"Hand": calls.hand.unique()} | seats), [key, "- is pass, N is nap."]]
-
-    def _footer(self) -> str:
-        return (
-            f"{self.players} players, {self.rules} rules. The commonest call, counted exactly; "
-            f"* marks one made with under {_AGREED:.0%} of those hands."
-        )
-
-    def _draw(self, title: str, caption: str) -> "Chart":
-        from napoleon_sim.present.plots.results import calls_by_hand
-
-        return calls_by_hand(title, caption, self._marked(), self._ladder)
-
-    def _marked(self) -> pd.DataFrame:
-        return self.calls.assign(is_mixed=self.calls.share < _AGREED)
-
-
-def chart(strategy: StrategyLike | None = None, **options: Unpack[Options]) -> BidChart:
-    """A bidder's commonest call, by kind of hand, seat and the bid to beat."""
-    chosen = as_strategy(strategy)
-    with setting_up(options) as setup:
-        rules, players = setup.rules, setup.players
-    name, bids, _ = load_entrants([chosen], rules, players)[0]
+def chart_of_bidder(entrant: Entrant, rules: Rules, players: int) -> BidChart:
+    name, bids, _ = entrant
     kinds, described = hand_kinds(rules.cards)
     hands = np.zeros((len(described), bids.cells.shape[1]))
     np.add.at(hands, (kinds, bids.groups), classes_of(rules.cards).weights)

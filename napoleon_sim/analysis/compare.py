@@ -4,38 +4,21 @@ import math
 from collections.abc import Iterator
 from functools import partial
 from statistics import NormalDist
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from napoleon_sim.analysis import stats
-from napoleon_sim.analysis.setup import (
-    MAX_DEALS,
-    Count,
-    Options,
-    Setup,
-    chips_precision,
-    deal_count,
-    setting_up,
-)
-from napoleon_sim.errors import NapError
+from napoleon_sim.analysis.figures import Sampled, figures
+from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.kernel.jobs.duels import DECLARING, DEFENDING, duels, pairs_of
 from napoleon_sim.kernel.table import Entrant, Table
-from napoleon_sim.present import display
-from napoleon_sim.present.result import Sampled, result
-from napoleon_sim.rules.contracts import spoken
 from napoleon_sim.runner import NOTHING, Total
-from napoleon_sim.strategies import StrategiesLike, as_strategies, load_entrants
 
-if TYPE_CHECKING:
-    from napoleon_sim.present.plots.style import Chart
-
-MAX_STRATEGIES = 32
-_DEFAULT_DEALS, _FIRST_LOOK = 200_000, 2_000
+_FIRST_LOOK = 2_000
 
 
-@result
+@figures
 class Comparison(Sampled):
     pairs: pd.DataFrame
     ranking: pd.DataFrame
@@ -44,87 +27,6 @@ class Comparison(Sampled):
     saving: float | None
     _order: list[int]
     """The entrants, as given, in the order of the ranking. Their names may not be distinct."""
-
-    _main_table = "pairs"
-
-    def _headline(self) -> str:
-        first, second = self.ranking.strategy[:2]
-        if not self.gaps.real[0]:
-            return f"Too close to call between {first} and {second}."
-        return f"{first} is {'better' if len(self.ranking) == 2 else 'the best'}."
-
-    def _body(self) -> list[display.Block]:
-        ranking, pairs, count = self.ranking, self.pairs, len(self.ranking)
-        # Gaps run from each strategy to every one below it, so the first of each run is the next.
-        neighbours = np.cumsum([0, *range(count - 1, 1, -1)])
-        verdicts = ["real" if real else "unproven" for real in self.gaps.real[neighbours]]
-        top = {
-            "Strategy": ranking.strategy,
-            "Worst field": ranking.worst_field,
-            "Chips a deal": display.figures(ranking, "chips_per_deal", 3),
-            "Lead over next": [*verdicts, ""],
-        }
-        every = {
-            "Alone": pairs.strategy,
-            "Against a field of": pairs.field,
-            "Chips a deal": display.figures(pairs, "chips_per_deal", 3),
-        }
-        saving = f"Unpaired play would need {self.saving or 0:.1f} times the deals."
-        return [
-            display.table(top),
-            *([display.table(every)] if count > 2 else []),
-            *self._sources(),
-            [saving] if self.saving else [],
-        ]
-
-    def _sources(self) -> list[display.Block]:
-        best, runner_up = self._order[:2]
-        size = len(self.breakdown) // len(self.pairs)
-        start = pairs_of(len(self._order)).index((best, runner_up)) * size
-        parts = self.breakdown[start : start + size]
-        declaring, defending = parts[parts.role == "declaring"], parts[parts.role == "defending"]
-        sources = {
-            "Contract": declaring.bid.map(spoken),
-            "Declaring": display.figures(declaring, "chips_per_deal", 3),
-            "Defending": display.figures(defending, "chips_per_deal", 3),
-        }
-        first, second = self.ranking.strategy[:2]
-        return [[f"Where {first} gains on {second}, in chips a deal:"], display.table(sources)]
-
-    def _footer(self) -> str:
-        return f"{self._setting()}; each deal is played from every seat. {self._sample()}"
-
-    def _draw(self, title: str, caption: str) -> "Chart":
-        from napoleon_sim.present.plots.results import league
-
-        count, pairs = len(self._order), self.pairs
-        grids = np.full((2, count, count), np.nan)
-        lone, field = np.array(pairs_of(count)).T
-        grids[:, lone, field] = pairs.chips_per_deal, (pairs.high - pairs.low) / 2
-        names, order = self.ranking.strategy, np.ix_(self._order, self._order)
-        chips, margins = (pd.DataFrame(grid[order], names, names) for grid in grids)
-        return league(title, caption, chips, margins)
-
-
-def compare(
-    strategies: StrategiesLike,
-    *,
-    deals: Count | None = None,
-    precision: float | None = None,
-    **options: Unpack[Options],
-) -> Comparison:
-    """Play each strategy alone against a field of each other one, in every seat of the same deals.
-
-    `precision` plays on until every pair is known to that many chips a deal, or `deals` is reached.
-    """
-    rivals = as_strategies(strategies)
-    if not 2 <= len(rivals) <= MAX_STRATEGIES:
-        raise NapError(f"A comparison takes 2 to {MAX_STRATEGIES} strategies, not {len(rivals)}.")
-    most = deal_count(deals, _DEFAULT_DEALS if precision is None else MAX_DEALS)
-    wanted = None if precision is None else chips_precision(precision)
-    with setting_up(options) as setup:
-        entrants = load_entrants(rivals, setup.rules, setup.players)
-        return setup.finish(compare_entrants(setup, entrants, most, wanted))
 
 
 def compare_entrants(

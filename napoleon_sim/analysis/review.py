@@ -1,30 +1,24 @@
 """Which calls and cards of these deals cost chips?"""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any
 
 import pandas as pd
 
-from napoleon_sim.analysis.advice import advisor_for
 from napoleon_sim.analysis.advice.advisor import Advisor, Verdict
-from napoleon_sim.analysis.advice.judges import Effort, best_in
-from napoleon_sim.analysis.setup import Count, Options, setting_up, whole
+from napoleon_sim.analysis.advice.judges import best_in
+from napoleon_sim.analysis.advice.notes import Note
+from napoleon_sim.analysis.figures import Sampled, figures
+from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.deal_log import count_lines, read_log
 from napoleon_sim.io.files import PathLike, named
 from napoleon_sim.kernel.jobs.trials import Option
-from napoleon_sim.present import display
-from napoleon_sim.present.result import Sampled, result
-from napoleon_sim.rules.cards import name, pretty
-from napoleon_sim.rules.contracts import MAX_PLAYERS, Rules, spoken
+from napoleon_sim.rules.cards import name
 from napoleon_sim.rules.game import Game
-from napoleon_sim.strategies import PlayerLike, StrategyLike
-
-if TYPE_CHECKING:
-    from napoleon_sim.present.plots.style import Chart
 
 PRECISION = 0.15
 GRADES = {"blunder": 3.0, "error": 1.0, "doubtful": 0.2}
@@ -32,124 +26,55 @@ GRADES = {"blunder": 3.0, "error": 1.0, "doubtful": 0.2}
 _COLUMNS = ["deal", "seat", "trick", "chosen", "best", "cost", "low", "high", "grade", "deals"]
 
 
-@result
+@figures
 class Review(Sampled):
     reviewed: int
     opponents: str
     play: str
     decisions: pd.DataFrame
     seats: pd.DataFrame
-    notes: list[str]
+    _notes: list[Note]
     errors: list[str]
 
-    _main_table = "decisions"
 
-    def _headline(self) -> str:
-        graded = int(self.decisions.grade.notna().sum())
-        return (
-            f"{graded:,} of {display.plural(len(self.decisions), 'decision')} in "
-            f"{display.plural(self.reviewed, 'deal')} cost chips beyond doubt."
-        )
-
-    def _body(self) -> list[display.Block]:
-        rows, seats = self.decisions[self.decisions.deals > 0].reset_index(), self.seats
-        is_call = rows.trick == 0
-
-        def shown(column: pd.Series) -> pd.Series:
-            return column.map(spoken).where(is_call, column.map(pretty))
-
-        decisions = {
-            "Deal": rows.deal,
-            "Trick": rows.trick.astype(str).mask(is_call, "call"),
-            "Seat": rows.seat,
-            "Chosen": shown(rows.chosen),
-            "Best": shown(rows.best),
-            "Cost": pd.Series(display.figures(rows, "cost"))
-            .str.lstrip("+")
-            .where(rows.best != rows.chosen, ""),
-            "Grade": rows.grade.fillna(""),
-        }
-        totals = {
-            "Seat": seats.seat,
-            "Chips": seats.chips.map("{:+d}".format),
-            "Skill": display.figures(seats, "skill", 1),
-            "Luck": display.figures(seats, "luck", 1, "luck_"),
-        }
-        key = [
-            "Forced calls and cards are left out. Skill is minus what a seat's own decisions cost.",
-            "Luck is the rest of its chips: the cards, and the others' mistakes.",
-        ]
-        return [display.table(decisions), display.table(totals), key, self.notes]
-
-    def _footer(self) -> str:
-        return (
-            f"{self._setting()}, judged as {self.play} against {self.opponents}. "
-            f"For each decision, up to {self._sample()}"
-        )
-
-    def _draw(self, title: str, caption: str) -> "Chart":
-        from napoleon_sim.present.plots.results import skill_and_luck
-
-        return skill_and_luck(title, caption, self.seats)
-
-
-def review(
-    file: PathLike,
-    *,
-    seat: int | None = None,
-    opponents: StrategyLike | None = None,
-    play: PlayerLike | None = None,
-    precision: float | None = None,
-    deals: Count | None = None,
-    **options: Unpack[Options],
+def review_log(
+    setup: Setup, file: PathLike, advisor_at: Callable[[Setup], Advisor], only: int
 ) -> Review:
-    """Set each call and card of a deal log beside the best one, given what that seat knew."""
-    only = whole(seat, "seat", 0, 1, MAX_PLAYERS)
-    effort = Effort.of(deals, PRECISION if precision is deals is None else precision, False)
-    with setting_up(options, players=2) as setup:
-        errors: list[str] = []
-        games: list[tuple[Advisor, list[int]]] = []
+    """Review every seat, or `only` one. Each deal has its own rules and size of table."""
+    errors: list[str] = []
+    advisor = cache(lambda rules, players: advisor_at(replace(setup, rules=rules, players=players)))
 
-        @cache
-        def advisor_at(rules: Rules, players: int) -> Advisor:
-            return advisor_for(
-                replace(setup, rules=rules, players=players), opponents, play, effort
-            )
+    def review_one(numbered: tuple[int, Game]) -> tuple[Game, list[dict[str, Any]]]:
+        number, game = numbered
+        rows = decisions_of(advisor(game.rules, game.players), game, only)
+        return game, [{"deal": number} | row for row in rows]
 
-        def review_one(numbered: tuple[int, Game]) -> list[dict[str, Any]]:
-            number, game = numbered
-            advisor = advisor_at(game.rules, game.players)
-            rows = [{"deal": number} | row for row in decisions_of(advisor, game, only)]
-            games.append((advisor, game.chips))
-            return rows
-
-        log = read_log(file, setup.rules, errors)
-        done = setup.runner.each(review_one, log, count_lines(file), "Reviewing")
-        if not done:
-            empty = f"{named(file)} has no deals: write some with `nap simulate --log`."
-            raise NapError(errors[0] if errors else empty)
-        decisions = pd.DataFrame([row for rows in done for row in rows], columns=_COLUMNS)
-        if decisions.empty:
-            raise NapError(f"No deal in {named(file)} has a seat {only}: name one that played.")
-        first = games[0][0]
-        chips = pd.DataFrame([won for _, won in games[: len(done)]]).sum()
-        return setup.finish(
-            Review(
-                reviewed=len(done),
-                opponents=first.opponents.name,
-                play=first.player.name,
-                decisions=decisions,
-                seats=pd.DataFrame(
-                    {"seat": at} | luck_and_skill(int(chips[at - 1]), own)
-                    for at, own in decisions.groupby("seat")
-                ),
-                notes=[
-                    *dict.fromkeys(note for rows in done for row in rows for note in row["notes"])
-                ],
-                errors=errors,
-                **first.setup.about(int(decisions.deals.max())),
-            )
-        )
+    log = read_log(file, setup.rules, errors)
+    done = setup.runner.each(review_one, log, count_lines(file), "Reviewing")
+    if not done:
+        empty = f"{named(file)} has no deals: write some with `nap simulate --log`."
+        raise NapError(errors[0] if errors else empty)
+    rows = [row for _, own in done for row in own]
+    if not rows:
+        raise NapError(f"No deal in {named(file)} has a seat {only}: name one that played.")
+    decisions, first = (
+        pd.DataFrame(rows, columns=_COLUMNS),
+        advisor(done[0][0].rules, done[0][0].players),
+    )
+    chips = pd.DataFrame([game.chips for game, _ in done]).sum()
+    return Review(
+        reviewed=len(done),
+        opponents=first.opponents.name,
+        play=first.player.name,
+        decisions=decisions,
+        seats=pd.DataFrame(
+            {"seat": at} | luck_and_skill(int(chips[at - 1]), own)
+            for at, own in decisions.groupby("seat")
+        ),
+        _notes=list(dict.fromkeys(note for row in rows for note in row["notes"])),
+        errors=errors,
+        **first.setup.about(int(decisions.deals.max())),
+    )
 
 
 def luck_and_skill(chips: int, decisions: pd.DataFrame) -> dict[str, float]:

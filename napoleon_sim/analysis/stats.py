@@ -107,3 +107,7 @@ def deals_for(precision: float, margin: float, deals: int) -> int:
     """
     needed = deals * (margin / precision) ** 2 * 1.05
     return int(min(max(needed, deals * 1.2), deals * 8))
+
+
+def share(part: int, whole: int, is_exact: bool) -> Estimate:
+    return Estimate.exact(part / whole) if is_exact and whole else rate(part, whole)

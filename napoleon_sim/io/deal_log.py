@@ -4,19 +4,16 @@ import json
 import os
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any
 
 from napoleon_sim.errors import NapError, quoted
-from napoleon_sim.io.files import PathLike, named, read_lines, replacing
+from napoleon_sim.io.files import PathLike, named, read_lines
 from napoleon_sim.io.notation import parse_cards, parse_deal
 from napoleon_sim.io.rule_file import from_document, to_document
-from napoleon_sim.kernel.jobs.tally import record
-from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.cards import Cards, CardsLike, name, names
 from napoleon_sim.rules.contracts import Call, CallsLike, Rules
 from napoleon_sim.rules.game import Game
-from napoleon_sim.runner import Runner
 
 VERSION = 1
 MAX_LOGGED_DEALS, MAX_LINE, MAX_ERRORS = 10_000_000, 64 * 1024, 100
@@ -43,16 +40,6 @@ def log_line(
     }
     more |= {"forced": True} if is_forced else {}
     return json.dumps(deal | more | {"rules": _document_of(rules), "version": VERSION}) + "\n"
-
-
-def write_log(path: PathLike, table: Table, deals: int, runner: Runner) -> None:
-    batches = runner.batches(partial(record, table), range(deals), "Logging", largest=4096)
-    with replacing(path) as fresh, fresh.open("w", encoding="ascii", newline="\n") as file:
-        number = 0
-        for _, batch in batches:
-            for deal in zip(*(column.tolist() for column in batch), strict=True):
-                number += 1
-                file.write(log_line(table.rules, *deal, deal=number, seed=table.seed))
 
 
 def count_lines(path: PathLike) -> int:

@@ -1,35 +1,32 @@
-"""What every analysis returns: fields that are its JSON keys, and ways to show them."""
+"""A result: the figures of an analysis, with the ways to show them attached."""
 
 import html
 import json
-from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import pandas as pd
 
-from napoleon_sim.errors import NapError, printable
+from napoleon_sim.analysis.figures import Sampled
+from napoleon_sim.errors import printable
 from napoleon_sim.io.files import PathLike
 from napoleon_sim.present.display import Block, csv_text, plural
 
 if TYPE_CHECKING:
-    from napoleon_sim.present.plots.style import Chart
-
-Class = TypeVar("Class", bound=type)
+    from napoleon_sim.present.plots.style import Plot
 
 
-@dataclass_transform(frozen_default=True, kw_only_default=True)
-def result(cls: Class) -> Class:
-    """Declare a result's fields. Those that start with `_` are only for showing it."""
-    return dataclass(frozen=True, kw_only=True, repr=False, eq=False)(cls)  # type: ignore[return-value]
-
-
-@result
 class Result:
     _main_table: ClassVar[str]
+    _worded: ClassVar[tuple[str, ...]] = ()
+    """The JSON keys that are sentences, and so are made here."""
+
+    @classmethod
+    def of(cls, figures: object) -> Self:
+        return cls(**vars(figures))
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values, as in the JSON."""
-        own = (field.name for field in fields(self) if not field.name.startswith("_"))
+        own = (name for name in (*vars(self), *self._worded) if not name.startswith("_"))
         return {name: _plain(getattr(self, name)) for name in own}
 
     def to_json(self) -> str:
@@ -45,11 +42,12 @@ class Result:
         ]
         return csv_text(frame.assign(**{k: getattr(self, k) for k in about if hasattr(self, k)}))
 
-    def plot(self, path: PathLike | None = None) -> "Chart":
+    def plot(self, path: PathLike | None = None) -> "Plot":
         """The result as a matplotlib figure, saved too if a path is given."""
+        from napoleon_sim.present.plots.results import draw
         from napoleon_sim.present.plots.style import save
 
-        figure = self._draw(printable(self._headline()), printable(self._footer()))
+        figure = draw(self, printable(self._headline()), printable(self._footer()))
         if path is not None:
             save(figure, path)
         return figure
@@ -64,9 +62,6 @@ class Result:
     def _footer(self) -> str:
         """What was assumed."""
         raise NotImplementedError
-
-    def _draw(self, title: str, caption: str) -> "Chart":
-        raise NapError("This result has no chart: leave out the plot.")
 
     def _blocks(self) -> list[str | pd.DataFrame]:
         """The headline, the body and the footer, safe to print."""
@@ -92,15 +87,7 @@ class Result:
             )
 
 
-@result
-class Sampled(Result):
-    deals: int
-    seed: int
-    players: int
-    rules: str
-    seconds: float
-    partial: bool
-
+class SampledResult(Result, Sampled):
     def _setting(self) -> str:
         return f"{self.players} players, {self.rules} rules"
 

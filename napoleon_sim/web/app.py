@@ -10,8 +10,8 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.exceptions import HTTPException
 
-from napoleon_sim.analysis.advice import advise
-from napoleon_sim.analysis.setup import whole
+from napoleon_sim.api.advice import advise
+from napoleon_sim.api.options import whole
 from napoleon_sim.errors import NapError
 from napoleon_sim.present.result import Result
 from napoleon_sim.web.guard import Guard, refusal

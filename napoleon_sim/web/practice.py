@@ -8,18 +8,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from napoleon_sim.analysis.advice import advisor_for
-from napoleon_sim.analysis.advice.advisor import Advisor
+from napoleon_sim.analysis.advice.advisor import Advisor, advisor_for
 from napoleon_sim.analysis.advice.calls import advise_call
 from napoleon_sim.analysis.advice.cards import advise_card
 from napoleon_sim.analysis.advice.judges import Effort
 from napoleon_sim.analysis.review import PRECISION, decisions_of, luck_and_skill
-from napoleon_sim.analysis.setup import setting_up
+from napoleon_sim.api.options import setting_up
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.deal_log import log_line
 from napoleon_sim.io.notation import parse_card
 from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.classes import classes_of, keys_of
+from napoleon_sim.present.advice import Advice, CardAdvice
+from napoleon_sim.present.notes import worded
 from napoleon_sim.present.result import Result
 from napoleon_sim.rules.cards import HAND_SIZE, Cards, each, name, names
 from napoleon_sim.rules.contracts import Call, Rules
@@ -32,14 +33,12 @@ _PACKETS = (3, 2)
 
 
 class Practice:
-    def __init__(
-        self, rules: Rules, players: int, rounds: int, chips: int, luck: random.Random | None = None
-    ) -> None:
+    def __init__(self, rules: Rules, players: int, rounds: int, chips: int) -> None:
         rules.check_players(players)
         self.rules, self.players, self.rounds, self.stake = rules, players, rounds, chips
         [self._opponent] = load_entrants([STRONGEST], rules, players)
-        self._luck = luck or random.SystemRandom()  # no seed, so none to leak
-        self._first_speaker = self._luck.randrange(players)
+        self._dice = random.SystemRandom()  # no seed, so none to leak
+        self._first_speaker = self._dice.randrange(players)
         self._deals: list[Game] = []
         self._coaching: list[list[dict[str, Any]]] = []
         self._deal()
@@ -101,10 +100,12 @@ class Practice:
         hand = sum(self._dealt[seat])
         with self._advisor() as advisor:
             if self._game is None:
-                return advise_call(advisor, hand, tuple(self._calls), 0)
+                return Advice.of(advise_call(advisor, hand, tuple(self._calls), 0))
             if self._game.is_over:
                 raise NapError("This deal is over, so there is nothing to hint at.")
-            return advise_card(advisor, hand, self._game.spoken, seat, self._game.plays)
+            return CardAdvice.of(
+                advise_card(advisor, hand, self._game.spoken, seat, self._game.plays)
+            )
 
     def coach(self) -> dict[str, Any]:
         """What your decisions cost in the last finished deal, and your skill and luck so far."""
@@ -116,7 +117,10 @@ class Practice:
                 self._coaching.append(list(decisions_of(advisor, self._deals[number], seat)))
         rows = pd.DataFrame([row for deal in self._coaching for row in deal])
         totals = luck_and_skill(self._chips(len(self._deals))[YOU] - self.stake, rows)
-        return {"decisions": self._coaching[-1], "seed": advisor.setup.seed, **totals}
+        last = [
+            row | {"notes": worded(row["notes"], self._opponent.name)} for row in self._coaching[-1]
+        ]
+        return {"decisions": last, "seed": advisor.setup.seed, **totals}
 
     def log(self) -> str:
         """The finished deals, for `nap review`."""
@@ -140,7 +144,7 @@ class Practice:
     @contextmanager
     def _advisor(self) -> Iterator[Advisor]:
         with setting_up({"rules": self.rules, "players": self.players}) as setup:
-            yield advisor_for(setup, None, None, Effort(precision=PRECISION))
+            yield advisor_for(setup, STRONGEST, self._opponent.player, Effort(precision=PRECISION))
 
     def _seat_of(self, person: int, round_: int) -> int:
         return (person - self._first_speaker - round_) % self.players
@@ -159,7 +163,7 @@ class Practice:
         ]
 
     def _deal(self) -> None:
-        pack = self._luck.sample(list(each(self.rules.cards)), HAND_SIZE * self.players)
+        pack = self._dice.sample(list(each(self.rules.cards)), HAND_SIZE * self.players)
         self._dealt: list[list[Cards]] = [[] for _ in range(self.players)]
         for packet in _PACKETS:
             for hand in self._dealt:
@@ -191,7 +195,7 @@ class Practice:
             mix = bids.mixes[
                 bids.cells[node, bids.groups[classes_of(self.rules.cards).of_key[key]]]
             ]
-            self._call(self._luck.choices(range(len(mix)), mix.tolist())[0])
+            self._call(self._dice.choices(range(len(mix)), mix.tolist())[0])
         while (game := self._game) and not game.is_over and game.seat != yours:
             self._play(game, self._opponent.player.choose(game.view()))
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import uvicorn
 
-from napoleon_sim.analysis.advice import advise
-from napoleon_sim.analysis.setup import DEFAULT_PLAYERS, Options, rules_from, whole
+from napoleon_sim.api.advice import advise
+from napoleon_sim.api.options import DEFAULT_PLAYERS, Shared, rules_from, whole
 from napoleon_sim.errors import NapError
 from napoleon_sim.rules.cards import each, name
 from napoleon_sim.strategies import as_strategy, load_entrants, name_of
@@ -20,7 +20,7 @@ DEFAULT_PORT = 8052
 
 
 def serve(
-    port: Any, opponents: Sequence[str], options: Options, ready: Callable[[str], None]
+    port: Any, opponents: Sequence[str], options: Shared, ready: Callable[[str], None]
 ) -> None:
     """Serve until Ctrl-C. `ready` is told the address once answers will be quick."""
     rules = rules_from(options)

@@ -5,26 +5,28 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from napoleon_sim.analysis.advice.judges import Effort, Judge, Value, judge_for
+from napoleon_sim.analysis.advice.notes import Kind, Note
 from napoleon_sim.analysis.advice.reading import read_calls
 from napoleon_sim.analysis.advice.suits import SuitNames, by_preference
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.errors import NapError
-from napoleon_sim.kernel.jobs.sampler import Clue
-from napoleon_sim.kernel.jobs.trials import Option
+from napoleon_sim.kernel.jobs.sampler import Clue, one_known
+from napoleon_sim.kernel.jobs.trials import Option, Trial
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Entrant
-from napoleon_sim.rules.cards import Cards, name
+from napoleon_sim.rules.cards import Cards
 from napoleon_sim.rules.contracts import PASS, Call
 from napoleon_sim.rules.game import Game
+from napoleon_sim.strategies import STRONGEST, Strategy, load_entrants
 from napoleon_sim.strategies.players.expert import expert
 
 
 class Verdict(NamedTuple):
-    """Options in the analysis's own suits, with the names to turn them back."""
+    """Shared in the analysis's own suits, with the names to turn them back."""
 
     values: dict[Option, Value]
     suits: SuitNames
-    notes: list[str]
+    notes: list[Note]
     judge: Judge
 
     @property
@@ -39,7 +41,7 @@ class Advisor:
     player: Player
     """Who plays the advised seat's cards."""
     effort: Effort
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     """What holds for all its advice."""
 
     def calls(self, hand: Cards, before: tuple[Call, ...], lead: Cards = 0) -> Verdict:
@@ -52,7 +54,7 @@ class Advisor:
             [Option((*before, call), card) for card in (leads if call or may_be_forced else [0])]
             for call in rules.legal_calls(before)
         ]
-        clues = self.clues(seat, suits.inside(hand))
+        clues = one_known(self.setup.players, seat, suits.inside(hand))
         judge, notes = self.judge(before, seat, clues, sum(map(len, families)))
         return self._verdict(judge.score(judge.best_of_each(families)), suits, notes, judge)
 
@@ -74,20 +76,15 @@ class Advisor:
         judge, notes = self.judge(calls, seat, clues, len(options))
         return self._verdict(judge.score(options), suits, notes, judge)
 
-    def clues(self, seat: int, hand: Cards) -> list[Clue]:
-        return [Clue(hand if other == seat else 0) for other in range(self.setup.players)]
-
     def judge(
         self, calls: Sequence[Call], seat: int, clues: Sequence[Clue], options: int
-    ) -> tuple[Judge, list[str]]:
+    ) -> tuple[Judge, list[Note]]:
         seated = [self.opponents] * self.setup.players
         seated[seat] = self.opponents._replace(player=self.player)
         reading = read_calls(self.setup, self.opponents, calls, seat, clues)
-        table = self.setup.table(seated)
-        return judge_for(self.setup, table, reading, seat, self.effort, options), [
-            *reading.notes,
-            *self.notes,
-        ]
+        trial = Trial(self.setup.table(seated), reading.sampler, seat)
+        judge = judge_for(self.setup, trial, self.effort, options, reading.affordable)
+        return judge, [*reading.notes, *self.notes]
 
     def against(self, opponents: Entrant) -> "Advisor":
         """An advisor that samples, for other opponents."""
@@ -95,14 +92,11 @@ class Advisor:
         return replace(self, opponents=opponents, effort=effort)
 
     def _verdict(
-        self, values: dict[Option, Value], suits: SuitNames, notes: list[str], judge: Judge
+        self, values: dict[Option, Value], suits: SuitNames, notes: list[Note], judge: Judge
     ) -> Verdict:
         verdict = Verdict(values, suits, notes, judge)
         if judge.gave_up(verdict.deals):
-            notes.append(
-                f"Sampling stopped at {verdict.deals:,} deals, as deals that fit take long to "
-                "find: ask for more deals to narrow the intervals."
-            )
+            notes.append(Note(Kind.GAVE_UP, number=verdict.deals))
         return verdict
 
 
@@ -126,6 +120,9 @@ def position_after(
     return game
 
 
-def check_lead(hand: Cards, lead: Cards) -> None:
-    if lead & ~hand:
-        raise NapError(f"The lead {name(lead)} isn't in the hand: lead one of its five cards.")
+def advisor_for(setup: Setup, opponents: Strategy, player: Player, effort: Effort) -> Advisor:
+    effort.check(setup.players)
+    [others] = load_entrants([opponents], setup.rules, setup.players)
+    is_stand_in = opponents is STRONGEST and others.name != str(STRONGEST)
+    notes = (Note(Kind.UNSOLVED, detail=setup.flags),) if is_stand_in else ()
+    return Advisor(setup, others, player, effort, notes)

@@ -1,44 +1,36 @@
 """What do I call, and what do I lead?"""
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.advice.advisor import Advisor, Verdict
 from napoleon_sim.analysis.advice.judges import Value, best_in
+from napoleon_sim.analysis.advice.notes import Note
 from napoleon_sim.analysis.advice.suits import by_preference, sequence_of
+from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.stats import Estimate
+from napoleon_sim.kernel.jobs.sampler import one_known
 from napoleon_sim.kernel.jobs.trials import Option
 from napoleon_sim.kernel.lanes import TRICK_COUNTS
-from napoleon_sim.present import display, reasons
-from napoleon_sim.present.result import Sampled, result
-from napoleon_sim.rules.cards import Cards, names, pretty
-from napoleon_sim.rules.contracts import Call, Rules, spoken
+from napoleon_sim.rules.cards import Cards, names
+from napoleon_sim.rules.contracts import Call, Rules
 from napoleon_sim.strategies import load_bidder
-
-if TYPE_CHECKING:
-    from napoleon_sim.present.plots.style import Chart
 
 _STYLES = ("cautious", "bold")
 
 
-@result
+@figures
 class SeatAdvice(Sampled):
     """What all advice to one seat has."""
 
     seat: int
     exact: bool
-    notes: list[str]
+    _notes: list[Note]
     opponents: str
     play: str
-
-    def _footer(self) -> str:
-        return (
-            f"Seat {self.seat} of {self.players}, {self.rules} rules, playing as {self.play} "
-            f"against {self.opponents}. {self._sample(self.exact)}"
-        )
 
 
 def about(advisor: Advisor, verdict: Verdict, seat: int) -> dict[str, Any]:
@@ -46,46 +38,27 @@ def about(advisor: Advisor, verdict: Verdict, seat: int) -> dict[str, Any]:
     return advisor.setup.about(verdict.deals) | {
         "seat": seat + 1,
         "exact": verdict.judge.is_exact,
-        "notes": verdict.notes,
+        "_notes": verdict.notes,
         "opponents": advisor.opponents.name,
         "play": advisor.player.name,
     }
 
 
-@result
+@figures
 class Advice(SeatAdvice):
     hand: list[str]
     best: str
     lead: str | None
     close: bool
-    reasons: list[str]
     options: pd.DataFrame
     leads: pd.DataFrame
     tricks: pd.DataFrame
     styles: pd.DataFrame
-
-    _main_table = "options"
-
-    def _headline(self) -> str:
-        if self.best != "pass":
-            return f"Bid {spoken(self.best)} and lead {pretty(self.lead or '')}."
-        return f"Pass, and if you must play, lead {pretty(self.lead)}." if self.lead else "Pass."
-
-    def _body(self) -> list[display.Block]:
-        options, is_bid = self.options, self.options.lead.notna()
-        columns = {
-            "Call": options.call.map(spoken),
-            "Chips": display.figures(options, "chips"),
-            "Wins auction": options.wins_auction.where(is_bid).map(display.percent),
-            "Makes": options.makes.map(display.percent),
-            "Lead": options.lead.fillna("").map(pretty),
-        }
-        return [self.reasons, display.table(columns), self.notes]
-
-    def _draw(self, title: str, caption: str) -> "Chart":
-        from napoleon_sim.present.plots.results import advice
-
-        return advice(f"{pretty(self.hand)}: {title}", caption, self.options, self.tricks)
+    _rules: Rules
+    _rival: str | None
+    """The next best call."""
+    _must_play: bool
+    """Whether a pass is the lowest bid by another name."""
 
 
 def advise_call(advisor: Advisor, hand: Cards, before: tuple[Call, ...], lead: Cards) -> Advice:
@@ -99,28 +72,31 @@ def advise_call(advisor: Advisor, hand: Cards, before: tuple[Call, ...], lead: C
                 leads = _lead_rows(verdict, best, verdict.suits.inside(hand))
             styles = pd.DataFrame(_against(style, advisor, verdict, hand) for style in _STYLES)
     best_call = setup.rules.calls[best.calls[-1]]
-    explained = reasons.Explanation(setup, before, options, best_call)
+    must_play = len(before) == setup.players - 1 and not any(before)
+    must_play &= setup.rules.all_pass == "dealer"
+    twins = setup.rules.calls[:2] if must_play else ()
+    rivals = options[~options.call.isin(twins if best_call in twins else [best_call, *twins[:1]])]
+    rival = rivals.nlargest(1, "chips")
     by_tricks = verdict.values[best].outcomes.sum(axis=0)
     tricks = [
-        {"tricks": tricks} | share(weight, by_tricks.sum(), verdict.judge.is_exact).named("chance")
+        {"tricks": tricks}
+        | stats.share(weight, by_tricks.sum(), verdict.judge.is_exact).named("chance")
         for tricks, weight in enumerate(by_tricks)
     ]
     return Advice(
         hand=names(hand),
         best=best_call,
         lead=verdict.suits.name(best.lead) if best.lead else None,
-        close=explained.is_close,
-        reasons=explained.lines(leads, styles),
+        close=bool((rival.cost_low <= 0).any()),
+        _rules=setup.rules,
+        _rival=next(iter(rival.call), None),
+        _must_play=must_play,
         options=options,
         leads=leads,
         tricks=pd.DataFrame(tricks),
         styles=styles,
         **about(advisor, verdict, len(before)),
     )
-
-
-def share(part: int, whole: int, is_exact: bool) -> Estimate:
-    return Estimate.exact(part / whole) if is_exact and whole else stats.rate(part, whole)
 
 
 def option_rows(rules: Rules, verdict: Verdict) -> pd.DataFrame:
@@ -131,8 +107,8 @@ def option_rows(rules: Rules, verdict: Verdict) -> pd.DataFrame:
             settled = outcomes.sum(axis=0) if call and rules.every_bidder else outcomes[1]
             bid = rules.contract(max(call, 1))  # a pass with a lead may be forced to the lowest bid
             made = sum(settled[tricks] for tricks in range(TRICK_COUNTS) if bid.is_made(tricks))
-            makes = share(made, settled.sum(), is_exact)
-        wins = share(outcomes[1].sum(), outcomes.sum(), is_exact or not option.lead)
+            makes = stats.share(made, settled.sum(), is_exact)
+        wins = stats.share(outcomes[1].sum(), outcomes.sum(), is_exact or not option.lead)
         return {
             "call": rules.calls[call],
             **value.chips.named("chips"),
@@ -167,7 +143,7 @@ def _against(style: str, advisor: Advisor, verdict: Verdict, hand: Cards) -> dic
     setup, advised = advisor.setup, best_in(verdict.values)
     bids, before = load_bidder(style, setup.rules, setup.players), advised.calls[:-1]
     other = advisor.against(advisor.opponents._replace(name=style, bids=bids))
-    clues = advisor.clues(len(before), verdict.suits.inside(hand))
+    clues = one_known(setup.players, len(before), verdict.suits.inside(hand))
     judge, _ = other.judge(before, len(before), clues, len(verdict.values))
     values = judge.score(list(verdict.values), glance=True)
     gain = values[advised].cost

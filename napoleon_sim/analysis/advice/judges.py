@@ -4,26 +4,31 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from napoleon_sim.analysis import stats
-from napoleon_sim.analysis.advice.reading import Reading
 from napoleon_sim.analysis.advice.suits import sequence_of
-from napoleon_sim.analysis.setup import Count, Setup, chips_precision, deal_count
+from napoleon_sim.analysis.deal_numbers import Block
+from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.stats import Estimate, Moments
 from napoleon_sim.errors import NapError
 from napoleon_sim.kernel.jobs.trials import Option, Trial
 from napoleon_sim.kernel.lanes import Array
-from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.cards import Cards
 from napoleon_sim.runner import NOTHING, Total
 
 DEFAULT_PRECISION = 0.05
 _FIRST_LOOK, _FIRST_HEAT = 4096, 2048
+_GLANCE, _COSTING = 4 * _FIRST_LOOK, 2 * _FIRST_LOOK
+"""The most deals for a side remark, and for what a choice costs."""
+_LONGEST_RACE, _FIRST_HEAT_SHARE = 4, 8
+"""With `deals` asked for, leads race on at most this many times those, from one in this many."""
+_NEGLIGIBLE, _WORTH_RACING = 1 / 8, 1 / 2
+"""Shares of a call's margin: a lead so near the best is as good; one so far ahead would matter."""
+_NOISE, _STILL_POSSIBLE = 2.0, 2.5
+"""In standard errors: a gap that tells nothing, and the most that a rival lead may yet gain."""
 _BEATEN = 2.0
 """An option is dropped when it trails by this many times the gap's margin: about 4 sigma."""
-_PRACTICE = 1 << 41
-"""Leads are chosen on deals numbered from here, and so scored on others."""
 _QUICK = 150_000_000
 """Playouts, at `greedy`'s cost, that are worth spending unasked on an exact answer."""
 _LARGEST = 1 << 15
@@ -35,18 +40,6 @@ class Effort(NamedTuple):
     deals: int | None = None
     precision: float | None = None
     exact: bool = False
-
-    @classmethod
-    def of(cls, deals: Count | None, precision: Any, exact: bool) -> "Effort":
-        if exact and (deals is not None or precision is not None):
-            raise NapError("--exact plays every hand: leave it out, or --deals and --precision.")
-        if deals is not None and precision is not None:
-            raise NapError("--deals and --precision both say when to stop: give one of them.")
-        return cls(
-            None if deals is None else deal_count(deals, 0),
-            None if precision is None else chips_precision(precision),
-            bool(exact),
-        )
 
     def check(self, players: int) -> None:
         if self.exact and players != 2:
@@ -121,11 +114,11 @@ class Sampling:
         racing = {index: list(family) for index, family in enumerate(families)}
         chosen = {index: family[0] for index, family in racing.items()}
         deals, total = self.effort.deals, NOTHING
-        stop = max(min(_FIRST_HEAT, 4 * deals), deals // 8) if deals else _FIRST_HEAT
-        most = 4 * deals if deals else self.affordable
+        most = _LONGEST_RACE * deals if deals else self.affordable
+        stop = max(min(_FIRST_HEAT, most), deals // _FIRST_HEAT_SHARE) if deals else _FIRST_HEAT
         while any(len(family) > 1 for family in racing.values()):
             live = [option for family in racing.values() for option in family]
-            total = self._extend(live, _PRACTICE, stop, total, "Choosing leads")
+            total = self._extend(live, Block.CHOOSING_LEADS, stop, total, "Choosing leads")
             if self.setup.runner.interrupted:
                 raise KeyboardInterrupt
             moments = Moments(total, self.setup.most_chips)
@@ -141,9 +134,9 @@ class Sampling:
             total, stop = stats.keeping(total, kept), min(most, 2 * stop)
         return list(chosen.values())
 
-    def _heat(self, moments: Moments, places: dict[int, Cards], top: int) -> tuple[int, list[int]]:
+    def _heat(self, moments: Moments, leads: dict[int, Cards], top: int) -> tuple[int, list[int]]:
         """A family's leader, and those that might yet beat it by half the margin it will get."""
-        best = max(places, key=lambda at: moments.mean(at).value)
+        best = max(leads, key=lambda at: moments.mean(at).value)
         deals = self.effort.deals or (_FIRST_LOOK if _is_beaten(moments, best, top) else 0)
         margin = self.precision
         if deals:
@@ -152,15 +145,16 @@ class Sampling:
 
         def is_as_good(at: int) -> bool:
             """Noise alone mustn't have anyone lead the king from ace and king."""
-            is_in_sequence = places[at] & sequence_of(places[best], sum(places.values()))
-            noise = 2 * moments.gap_error(best, at) if is_in_sequence else 0
-            return moments.gap(best, at).value <= max(margin / 8, noise)
+            is_in_sequence = leads[at] & sequence_of(leads[best], sum(leads.values()))
+            noise = _NOISE * moments.gap_error(best, at) if is_in_sequence else 0
+            return moments.gap(best, at).value <= max(margin * _NEGLIGIBLE, noise)
 
-        leader = next(filter(is_as_good, places))
+        leader = next(filter(is_as_good, leads))
         rivals = [
             at
-            for at in places
-            if moments.gap(leader, at).value + margin / 2 < 2.5 * moments.gap_error(leader, at)
+            for at in leads
+            if moments.gap(leader, at).value + margin * _WORTH_RACING
+            < _STILL_POSSIBLE * moments.gap_error(leader, at)
         ]
         return leader, rivals
 
@@ -169,11 +163,11 @@ class Sampling:
         live, total, deals = list(options), NOTHING, self.effort.deals
         most = deals or max(self.affordable, _FIRST_LOOK)
         if glance:
-            most = min(most, 4 * _FIRST_LOOK)
+            most = min(most, _GLANCE)
         stop = most if deals else _FIRST_LOOK
         last: dict[Option, tuple[Total, list[Option]]] = {}
         while True:
-            total = self._extend(live, 0, stop, total, "Playing")
+            total = self._extend(live, Block.SCORING, stop, total, "Playing")
             last |= dict.fromkeys(live, (total, live))
             moments = Moments(total, self.setup.most_chips)
             order = sorted(range(len(live)), key=lambda at: -moments.mean(at).value)
@@ -192,8 +186,8 @@ class Sampling:
 
     def costs(self, chosen: Option, others: Sequence[Option]) -> list[Estimate]:
         """What each of `others` gives up against `chosen`, on a few deals that didn't pick it."""
-        deals = min(self.effort.deals or self.affordable, 2 * _FIRST_LOOK)
-        total = self._extend([chosen, *others], 2 * _PRACTICE, deals, NOTHING, "Playing")
+        deals = min(self.effort.deals or self.affordable, _COSTING)
+        total = self._extend([chosen, *others], Block.COSTING, deals, NOTHING, "Playing")
         moments = Moments(total, self.setup.most_chips)
         return [moments.gap(0, other + 1) for other in range(len(others))]
 
@@ -221,20 +215,23 @@ def _is_beaten(moments: Moments, at: int, top: int) -> bool:
 Judge = Counting | Sampling
 
 
-def judge_for(
-    setup: Setup, table: Table, reading: Reading, seat: int, effort: Effort, options: int
-) -> Judge:
+def judge_for(setup: Setup, trial: Trial, effort: Effort, options: int, affordable: int) -> Judge:
     """The judge that `effort` asks for, given how many options there are to try."""
-    trial, players = Trial(table, reading.sampler, seat), [each.player for each in table.entrants]
+    if is_counted(trial, effort, options):
+        return Counting(setup, trial)
+    finer = (DEFAULT_PRECISION / (effort.precision or DEFAULT_PRECISION)) ** 2
+    return Sampling(setup, trial, effort, int(affordable * max(finer, 1)))
+
+
+def is_counted(trial: Trial, effort: Effort, options: int) -> bool:
+    players = [each.player for each in trial.table.entrants]
     is_certain = not any(player.uses_luck for player in players)
     if effort.exact and not is_certain:
         raise NapError("--exact needs players that use no random numbers: leave it out to sample.")
-    if setup.players == 2 and is_certain and effort.deals is effort.precision is None:
-        hands = len(reading.sampler.fitting(1 - seat)[0])
-        if effort.exact or hands * options * max(player.cost for player in players) <= _QUICK:
-            return Counting(setup, trial)
-    finer = (DEFAULT_PRECISION / (effort.precision or DEFAULT_PRECISION)) ** 2
-    return Sampling(setup, trial, effort, int(reading.affordable * max(finer, 1)))
+    if len(players) > 2 or not is_certain or effort.deals or effort.precision:
+        return False
+    hands = len(trial.sampler.fitting(1 - trial.seat)[0])
+    return effort.exact or hands * options * max(player.cost for player in players) <= _QUICK
 
 
 def best_in(values: dict[Option, Value]) -> Option:

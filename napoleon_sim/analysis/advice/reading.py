@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from napoleon_sim.analysis.advice.notes import Kind, Note
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.errors import NapError
 from napoleon_sim.kernel.bidders import CERTAIN, BidTable, auction_tree
@@ -12,8 +13,7 @@ from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.jobs.sampler import Clue, Sampler
 from napoleon_sim.kernel.lanes import Array
 from napoleon_sim.kernel.table import Entrant
-from napoleon_sim.present.display import plural
-from napoleon_sim.rules.contracts import PASS, Call, Rules, spoken
+from napoleon_sim.rules.contracts import PASS, Call, Rules
 from napoleon_sim.strategies import load_bidder
 from napoleon_sim.strategies.bidders import BEST_HEURISTIC
 
@@ -27,14 +27,14 @@ the very worst would have the advice bet on that, and lose to someone who is mer
 
 class Reading(NamedTuple):
     sampler: Sampler
-    notes: list[str]
+    notes: list[Note]
     affordable: int
     """How many deals that fit can be found in a second or so."""
 
 
 class _Meaning(NamedTuple):
     chances: Array | None
-    told: str = ""
+    told: Note | None = None
     """How the call was read, if not at face value."""
 
 
@@ -48,7 +48,7 @@ def read_calls(
     others = [seat for seat in range(len(calls)) if seat != me]
     meanings = {seat: _meanings(setup, opponents.bids, tuple(calls), seat) for seat in others}
     chosen = {seat: next(meanings[seat]) for seat in others}
-    causes = dict.fromkeys(others, f"{opponents.name} hardly ever calls that there")
+    blocked = set[int]()
     while True:
         read = {seat: meaning.chances for seat, meaning in chosen.items()}
         sampler = Sampler(
@@ -72,20 +72,16 @@ def read_calls(
             )
         seat = min(loosenable, key=sizes.__getitem__)
         if not chosen[seat].told:
-            causes[seat] = f"next to no deal with the known cards has {opponents.name} call that"
+            blocked.add(seat)
         chosen[seat] = next(meanings[seat])
 
-    notes = [
-        f"Seat {seat + 1} is taken to have led from a longest suit."
-        for seat, clue in enumerate(clues)
-        if clue.long_suit
-    ]
+    notes = [Note(Kind.LONGEST_SUIT, seat) for seat, clue in enumerate(clues) if clue.long_suit]
     for seat in others:
-        whose = f"Seat {seat + 1}'s {spoken(setup.rules.calls[calls[seat]])}"
-        if chosen[seat].told:
-            notes.append(f"{whose} is read as {chosen[seat].told}: {causes[seat]}.")
+        call = setup.rules.calls[calls[seat]]
+        if told := chosen[seat].told:
+            notes.append(told._replace(seat=seat, call=call, is_blocked=seat in blocked))
         if read[seat] is not None and sizes[seat] < _HANDFUL and not clues[seat].held:
-            notes.append(f"{whose} fits only {plural(sizes[seat], 'hand')}; much rests on that.")
+            notes.append(Note(Kind.FEW_HANDS, seat, call, number=sizes[seat]))
     return Reading(sampler, notes, _TRIES_ALLOWED * _PILOT_DEALS // tries)
 
 
@@ -108,7 +104,7 @@ def _meanings(
     if rules.calls[call] != "misere" and shares[call] <= rare:
         high = int(np.argmax(shares >= min(_BROAD, shares[-1])))
         if 0 < shares[high] < 1:
-            told = f"any hand with which it would call no more than {spoken(rules.calls[high])}"
+            told = Note(Kind.AT_MOST, like=rules.calls[high])
             yield _Meaning(up_to[bids.groups, high], told)
     elif face_value.any():
         yield _Meaning(None if face_value.min() == face_value.max() else face_value)
@@ -117,14 +113,11 @@ def _meanings(
         for near in _nearest(rules, call, reach):
             chances = table.chances(unopposed, near)
             if chances.min() < chances.max():
-                opening = "pass" if near == PASS else f"open {spoken(rules.calls[near])}"
-                yield _Meaning(chances, f"a hand with which {whose} would {opening}")
+                yield _Meaning(chances, Note(Kind.AS_OPENING, like=rules.calls[near], detail=whose))
 
-    yield from nearby(bids, "it", reach=1)
-    yield from nearby(
-        load_bidder(BEST_HEURISTIC, rules, setup.players), f"the bidder {BEST_HEURISTIC}", 5
-    )
-    yield _Meaning(None, "any hand")
+    yield from nearby(bids, "", reach=1)
+    yield from nearby(load_bidder(BEST_HEURISTIC, rules, setup.players), BEST_HEURISTIC, 5)
+    yield _Meaning(None, Note(Kind.ANY_HAND))
 
 
 def _nearest(rules: Rules, call: Call, reach: float) -> list[Call]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.solver.smoothing import smoothed_chances
 from napoleon_sim.kernel.bidders import passing
@@ -16,7 +17,6 @@ from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules.contracts import Rules
 
-_OFFSET = 1 << 42
 _DEFENSIVE_TRICKS = (1, 2, 3)
 _HOPELESS = -3
 """A contract that loses more than this to each seat is never bid, so its chance doesn't matter."""
@@ -34,7 +34,7 @@ def prospects_of(setup: Setup, player: Player, deals: int) -> Array:
     table = setup.table([Entrant("", passing(rules, setup.players), player)])
 
     def counted(calls: list[int]) -> Array:
-        job = partial(first_seat_tricks, table, calls, _OFFSET)
+        job = partial(first_seat_tricks, table, calls, Block.SIZING_UP_HANDS)
         batches = setup.runner.batches(job, range(deals), "Sizing up hands")
         return tricks_by_class(rules.cards, (batch for _, batch in batches))
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.solver.ledger import LARGEST_BATCH
 from napoleon_sim.analysis.survey.hands import Made
@@ -18,7 +19,6 @@ from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules.contracts import PASS, Call
 from napoleon_sim.strategies.bidders.features import features_of
 
-_OFFSET = 1 << 44
 _STRENGTHS, _POINTS = 64, 71
 _GUESS_WEIGHT = 300
 """The turns' worth of weight that a hand's plain chances get, which decides only rare auctions."""
@@ -48,7 +48,7 @@ def fit_crib(setup: Setup, field: Entrant, made: Made, deals: int) -> pd.DataFra
     sums = np.zeros((len(spots), _STRENGTHS * _POINTS, len(rules.calls)), np.int64)
     counts = np.zeros(sums.shape[:2], np.int64)
     cell_of_key = cells.astype(np.uint16).take(classes_of(rules.cards).of_key)
-    job = partial(deviations, setup.table([field]), _OFFSET)
+    job = partial(deviations, setup.table([field]), Block.FITTING_THE_CRIB)
     for _, turns in setup.runner.batches(job, range(deals), largest=LARGEST_BATCH):
         add_turns(turns._replace(nodes=spot_of_node.take(turns.nodes)), cell_of_key, sums, counts)
 

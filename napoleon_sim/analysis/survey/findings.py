@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
 from napoleon_sim.analysis.compare import Comparison, compare_entrants
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.analysis.simulate import simulate_table
+from napoleon_sim.analysis.simulate import Simulation, simulate_table
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.survey.crib import fit_crib
 from napoleon_sim.analysis.survey.hands import made_by_class, trick_chances
@@ -24,7 +24,7 @@ BOOKS = ["foster", "hoffmann", "baxter-wray"]
 RIVALS = ["chances", *BOOKS, "counter", "counter+greedy"]
 
 
-class Deals(NamedTuple):
+class Budget(NamedTuple):
     """How many deals stand behind each sort of figure."""
 
     tricks: int = 2_000_000
@@ -45,12 +45,12 @@ class Crib(NamedTuple):
 class Findings:
     setup: Setup
     """Its players are the table size that is studied most closely."""
-    deals: Deals
+    deals: Budget
     tricks: dict[int, pd.DataFrame] = field(default_factory=dict)
     cribs: dict[int, Crib] = field(default_factory=dict)
-    tables: dict[int, Any] = field(default_factory=dict)
+    tables: dict[int, Simulation] = field(default_factory=dict)
     """The `Simulation` of the strongest strategy at each size."""
-    rivals: dict[str, Any] = field(default_factory=dict)
+    rivals: dict[str, Simulation] = field(default_factory=dict)
     leads: pd.DataFrame = field(default_factory=pd.DataFrame)
     slips: pd.DataFrame = field(default_factory=pd.DataFrame)
     league: Comparison = field(init=False)

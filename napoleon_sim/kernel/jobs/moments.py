@@ -4,7 +4,8 @@ import numpy as np
 
 from napoleon_sim.kernel.jit import kernel
 from napoleon_sim.kernel.lanes import Array
-from napoleon_sim.runner import Sums
+
+Sums = dict[str, Array]
 
 
 def moments(samples: Array) -> Sums:

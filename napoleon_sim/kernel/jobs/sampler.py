@@ -36,6 +36,10 @@ class Clue(NamedTuple):
         return bool(self.banned or self.long_suit) or self.chances is not None
 
 
+def one_known(players: int, seat: int, hand: Cards) -> list[Clue]:
+    return [Clue(hand if other == seat else 0) for other in range(players)]
+
+
 class _Plan(NamedTuple):
     seats: Array
     """A row for each, in the order drawn. The columns are named below."""

@@ -11,13 +11,13 @@ from napoleon_sim.kernel.bidders import Bidding
 from napoleon_sim.kernel.classes import classes_of, hand_key
 from napoleon_sim.kernel.deal import deal
 from napoleon_sim.kernel.jit import kernel
+from napoleon_sim.kernel.jobs.moments import Sums
 from napoleon_sim.kernel.lanes import CALLS, LANES, TRICK_COUNTS, Array, Lanes, number_lanes, unpack
 from napoleon_sim.kernel.settle import outcome, settle
 from napoleon_sim.kernel.table import NO_CALLS, Table
 from napoleon_sim.kernel.tricks import choose_cards, finish_play, lay_cards, play, start_play
 from napoleon_sim.rules.cards import HAND_SIZE, Cards
 from napoleon_sim.rules.contracts import Call
-from napoleon_sim.runner import Sums
 
 
 def tally(table: Table, first: int, count: int) -> Sums:

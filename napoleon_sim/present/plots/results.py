@@ -1,15 +1,42 @@
 """The chart of each command's result."""
 
+from functools import singledispatch
+
+import numpy as np
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
+from napoleon_sim.analysis.advice.calls import Advice
+from napoleon_sim.analysis.advice.cards import CardAdvice
+from napoleon_sim.analysis.advice.hands import HandsAdvice
+from napoleon_sim.analysis.chart import AGREED, BidChart
+from napoleon_sim.analysis.compare import Comparison
+from napoleon_sim.analysis.double_dummy import DoubleDummy
+from napoleon_sim.analysis.match import Match
+from napoleon_sim.analysis.odds import Odds
+from napoleon_sim.analysis.review import Review
+from napoleon_sim.analysis.simulate import Simulation
+from napoleon_sim.analysis.solver.exploit import Exploitation
+from napoleon_sim.analysis.solver.solve import Solution
+from napoleon_sim.errors import NapError
+from napoleon_sim.kernel.jobs.duels import pairs_of
 from napoleon_sim.present.plots.marks import gains, heat, label, lines, rates
-from napoleon_sim.present.plots.style import BLUE, MUTED, Chart, chart
+from napoleon_sim.present.plots.style import BLUE, MUTED, Plot, canvas
+from napoleon_sim.rules.cards import pretty
 from napoleon_sim.rules.contracts import spoken
 
+_MOST_HANDS = 40
 
-def odds(title: str, caption: str, tricks: pd.DataFrame) -> Chart:
-    with chart(title, caption, 9, 4.2) as figure:
+
+@singledispatch
+def draw(figures: object, title: str, caption: str) -> Plot:
+    raise NapError("This result has no chart: leave out the plot.")
+
+
+@draw.register
+def _odds(odds: Odds, title: str, caption: str) -> Plot:
+    tricks = odds.tricks
+    with canvas(title, caption, 9, 4.2) as figure:
         left, right = figure.subplots(1, 2)
         rates(left, tricks[["exactly"]], tricks.tricks, "exactly", "Chance")
         left.set_xlabel("Exactly this many tricks")
@@ -18,8 +45,10 @@ def odds(title: str, caption: str, tricks: pd.DataFrame) -> Chart:
     return figure
 
 
-def advice(title: str, caption: str, options: pd.DataFrame, tricks: pd.DataFrame) -> Chart:
-    with chart(title, caption, 9, 4.2) as figure:
+@draw.register
+def _advice(advice: Advice, title: str, caption: str) -> Plot:
+    options, tricks = advice.options, advice.tricks
+    with canvas(f"{pretty(advice.hand)}: {title}", caption, 9, 4.2) as figure:
         left, right = figure.subplots(1, 2)
         gains(left, options, options.call.map(spoken), "chips", "Chips you can expect")
         left.set_ylabel("Your call")
@@ -36,15 +65,37 @@ def ranked(
     value: str,
     unit: str,
     digits: int = 2,
-) -> Chart:
+) -> Plot:
     """One signed figure for each row."""
-    with chart(title, caption, height=1.9 + 0.36 * len(frame)) as figure:
+    with canvas(title, caption, height=1.9 + 0.36 * len(frame)) as figure:
         gains(figure.subplots(), frame, names, value, unit, digits)
     return figure
 
 
-def simulation(title: str, caption: str, seats: pd.DataFrame, contracts: pd.DataFrame) -> Chart:
-    with chart(title, caption, 10, 4.4) as figure:
+@draw.register
+def _cards(advice: CardAdvice, title: str, caption: str) -> Plot:
+    cards = advice.options.card.map(pretty)
+    return ranked(title, caption, advice.options, cards, "chips", "Chips you can expect")
+
+
+@draw.register
+def _hands(advice: HandsAdvice, title: str, caption: str) -> Plot:
+    hands = advice.hands[:_MOST_HANDS]
+    labels = hands.hand.map(pretty) + ": " + hands.best.map(spoken)
+    shown = f" The first {_MOST_HANDS} are drawn." * (len(advice.hands) > _MOST_HANDS)
+    return ranked(title, caption + shown, hands, labels, "chips", "Chips, after the best call")
+
+
+@draw.register
+def _exploitation(found: Exploitation, title: str, caption: str) -> Plot:
+    seats = found.seats.seat.map("Seat {}".format)
+    return ranked(title, caption, found.seats, seats, "gain", "Chips a deal gained", digits=4)
+
+
+@draw.register
+def _simulation(simulation: Simulation, title: str, caption: str) -> Plot:
+    seats, contracts = simulation.seats, simulation.contracts
+    with canvas(title, caption, 10, 4.4) as figure:
         left, right = figure.subplots(1, 2)
         names = [f"{seat}: {name}" for seat, name in zip(seats.seat, seats.strategy, strict=True)]
         gains(left, seats, names, "chips_per_deal", "Chips a deal", digits=3)
@@ -58,10 +109,15 @@ def short(call: str) -> str:
     return {"misere": "mis", "wellington": "well", "blucher": "blü"}.get(call, spoken(call))
 
 
-def league(title: str, caption: str, chips: pd.DataFrame, margins: pd.DataFrame) -> Chart:
-    """Both frames have a row for each lone strategy and a column for each field."""
-    size = len(chips)
-    with chart(title, caption, max(7, 3.4 + 0.85 * size), max(4.5, 2.6 + 0.5 * size)) as figure:
+@draw.register
+def _league(league: Comparison, title: str, caption: str) -> Plot:
+    size, pairs = len(league._order), league.pairs
+    grids = np.full((2, size, size), np.nan)
+    lone, field = np.array(pairs_of(size)).T
+    grids[:, lone, field] = pairs.chips_per_deal, (pairs.high - pairs.low) / 2
+    names, order = league.ranking.strategy, np.ix_(league._order, league._order)
+    chips, margins = (pd.DataFrame(grid[order], names, names) for grid in grids)
+    with canvas(title, caption, max(7, 3.4 + 0.85 * size), max(4.5, 2.6 + 0.5 * size)) as figure:
         axes = figure.subplots()
         texts = chips.map("{:+.3f}".format) + margins.map("\n±{:.3f}".format)
         figure.colorbar(heat(axes, chips, texts, size=8.5), label="Chips a deal")
@@ -72,10 +128,15 @@ def league(title: str, caption: str, chips: pd.DataFrame, margins: pd.DataFrame)
     return figure
 
 
-def fans(title: str, caption: str, fan: pd.DataFrame, names: pd.Series) -> Chart:
+@draw.register
+def _fans(match: Match, title: str, caption: str) -> Plot:
+    fan, names = (
+        match.fan,
+        match.entrants.strategy + match.entrants.wins.map(": wins {:.0%}".format),
+    )
     columns = len(names) if len(names) <= 3 else -(-len(names) // 2)
     rows = -(-len(names) // columns)
-    with chart(title, caption, 9, 1.6 + 2.6 * rows) as figure:
+    with canvas(title, caption, 9, 1.6 + 2.6 * rows) as figure:
         panels = figure.subplots(rows, columns, sharex=True, sharey=True, squeeze=False)
         for axes, name, (_, part) in zip(panels.flat, names, fan.groupby("entrant"), strict=False):
             band = {"color": BLUE, "linewidth": 0}
@@ -93,17 +154,19 @@ def fans(title: str, caption: str, fan: pd.DataFrame, names: pd.Series) -> Chart
     return figure
 
 
-def calls_by_hand(title: str, caption: str, calls: pd.DataFrame, ladder: tuple[str, ...]) -> Chart:
+@draw.register
+def _calls_by_hand(bidder: BidChart, title: str, caption: str) -> Plot:
     """A panel for each seat: kinds of hand down, the bid to beat across."""
+    calls, ladder = bidder.calls, bidder._ladder
     seats = [part for _, part in calls.groupby("seat")]
     widths = [part.to_beat.nunique() + 0.3 for part in seats]
     height = 2.2 + 0.24 * calls.hand.nunique()
-    with chart(title, caption, max(7.5, 3.6 + 0.36 * sum(widths)), height) as figure:
+    with canvas(title, caption, max(7.5, 3.6 + 0.36 * sum(widths)), height) as figure:
         for axes, part in zip(
             figure.subplots(1, len(seats), width_ratios=widths), seats, strict=True
         ):
             rung = part.call.map(ladder.index)
-            text = part.call.map(short).replace("pass", "·") + part.is_mixed.map(
+            text = part.call.map(short).replace("pass", "·") + (part.share < AGREED).map(
                 {True: "*", False: ""}
             )
             grids = [
@@ -121,16 +184,20 @@ def calls_by_hand(title: str, caption: str, calls: pd.DataFrame, ladder: tuple[s
     return figure
 
 
-def counts(title: str, caption: str, leads: pd.Series, tricks: pd.Series) -> Chart:
-    with chart(title, caption, 6.5, 4) as figure:
+@draw.register
+def _leads(open_cards: DoubleDummy, title: str, caption: str) -> Plot:
+    leads, tricks = open_cards.leads.lead.map(pretty), open_cards.leads.tricks
+    with canvas(title, caption, 6.5, 4) as figure:
         axes = figure.subplots()
         axes.bar_label(axes.bar(leads, tricks, 0.6, color=BLUE), padding=3)
         axes.set(xlabel="Opening lead", ylabel="Tricks", ylim=(0, 5.5))
     return figure
 
 
-def skill_and_luck(title: str, caption: str, seats: pd.DataFrame) -> Chart:
-    with chart(title, caption, 8, 2.2 + 0.4 * len(seats)) as figure:
+@draw.register
+def _skill_and_luck(review: Review, title: str, caption: str) -> Plot:
+    seats = review.seats
+    with canvas(title, caption, 8, 2.2 + 0.4 * len(seats)) as figure:
         left, right = figure.subplots(1, 2, sharex=True)
         names = seats.seat.map("Seat {}".format)
         gains(left, seats, names, "skill", "Chips given up by own decisions", 1)
@@ -139,11 +206,12 @@ def skill_and_luck(title: str, caption: str, seats: pd.DataFrame) -> Chart:
     return figure
 
 
-def convergence(title: str, caption: str, checks: pd.DataFrame, target: float) -> Chart:
-    with chart(title, caption) as figure:
+@draw.register
+def _convergence(solution: Solution, title: str, caption: str) -> Plot:
+    with canvas(title, caption) as figure:
         axes = figure.subplots()
-        lines(axes, checks, "deals", "exploitability")
-        axes.axhline(target, color=MUTED, linestyle="--", linewidth=1, label="target")
+        lines(axes, solution.convergence, "deals", "exploitability")
+        axes.axhline(solution.target, color=MUTED, linestyle="--", linewidth=1, label="target")
         axes.set(xscale="log", xlabel="Deals solved on", ylabel="Exploitability, chips a deal")
         axes.xaxis.set_major_formatter("{x:,.0f}")
         axes.xaxis.set_minor_formatter("")

@@ -48,7 +48,7 @@ _STYLE: Any = {
 }
 
 
-class Chart(Figure):
+class Plot(Figure):
     """A figure that keeps its style when drawn, and shows in a notebook without pyplot."""
 
     def savefig(self, *args: Any, **kwargs: Any) -> None:
@@ -69,10 +69,10 @@ class Chart(Figure):
 
 
 @contextmanager
-def chart(title: str, caption: str, width: float = 8, height: float = 4.5) -> Iterator[Chart]:
+def canvas(title: str, caption: str, width: float = 8, height: float = 4.5) -> Iterator[Plot]:
     """An empty figure under a title that states the finding, over a line on the method."""
     with matplotlib.rc_context(_STYLE):
-        figure = Chart(figsize=(width, height), layout="constrained")
+        figure = Plot(figsize=(width, height), layout="constrained")
         heading = textwrap.fill(title, int(width * 9.5))
         figure.suptitle(heading, x=0.01, ha="left", fontsize=12.5, fontweight="bold")
         method = textwrap.fill(caption, int(width * 15.5))
@@ -80,7 +80,7 @@ def chart(title: str, caption: str, width: float = 8, height: float = 4.5) -> It
         yield figure
 
 
-def save(figure: Chart, path: PathLike) -> None:
+def save(figure: Plot, path: PathLike) -> None:
     kind = picture_format(path)
     with replacing(path) as fresh:
         if kind == "png":

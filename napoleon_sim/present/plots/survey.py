@@ -4,7 +4,7 @@ import pandas as pd
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from napoleon_sim.present.plots.marks import heat, label, lines
-from napoleon_sim.present.plots.style import BLUE, MUTED, Chart, chart
+from napoleon_sim.present.plots.style import BLUE, MUTED, Plot, canvas
 
 
 def grid(
@@ -14,11 +14,11 @@ def grid(
     texts: pd.DataFrame,
     unit: str,
     limits: tuple[float, float] | None,
-) -> Chart:
+) -> Plot:
     """A heat map. The names of the frames' axes label the chart's."""
     lines_a_row = 1 + texts.map(lambda text: "\n" in str(text)).any(axis=None)
     height = 2.1 + len(values) * (0.12 + 0.15 * lines_a_row)
-    with chart(title, caption, max(7, 3 + 0.75 * values.shape[1]), max(height, 3.6)) as figure:
+    with canvas(title, caption, max(7, 3 + 0.75 * values.shape[1]), max(height, 3.6)) as figure:
         axes = figure.subplots()
         is_share = limits == (0, 1)
         image = heat(axes, values, texts, limits)
@@ -37,9 +37,9 @@ def curves(
     labels: tuple[str, str],
     is_share: bool = False,
     log_x: bool = False,
-) -> Chart:
+) -> Plot:
     """`columns` are the x, the value, and what tells the lines apart."""
-    with chart(title, caption, 7.5, 4.6) as figure:
+    with canvas(title, caption, 7.5, 4.6) as figure:
         axes = figure.subplots()
         lines(axes, frame, *columns)
         axes.set(xlabel=labels[0], ylabel=labels[1])
@@ -58,9 +58,9 @@ def curves(
     return figure
 
 
-def shares(title: str, caption: str, names: pd.Series, values: pd.Series, unit: str) -> Chart:
+def shares(title: str, caption: str, names: pd.Series, values: pd.Series, unit: str) -> Plot:
     """Exact shares, one to a row."""
-    with chart(title, caption, 7, 1.7 + 0.25 * len(names)) as figure:
+    with canvas(title, caption, 7, 1.7 + 0.25 * len(names)) as figure:
         axes = figure.subplots()
         bars = axes.barh(range(len(names)), values, 0.7, color=BLUE)
         texts = [

@@ -12,13 +12,13 @@ from napoleon_sim.analysis.survey.findings import Crib, Findings
 from napoleon_sim.present import display
 from napoleon_sim.present.display import percent, plus_minus
 from napoleon_sim.present.plots import results, survey
-from napoleon_sim.present.plots.style import Chart
+from napoleon_sim.present.plots.style import Plot
 from napoleon_sim.rules.contracts import spoken
 
 PLACES = {"first": "First to speak", "middle": "In between", "dealer": "Dealer"}
 
 
-class Figure(NamedTuple):
+class Exhibit(NamedTuple):
     section: str
     name: str
     title: str
@@ -26,14 +26,14 @@ class Figure(NamedTuple):
     deals: int
     """0 if it is exact."""
     data: pd.DataFrame
-    draw: Callable[[str, str], Chart]
+    draw: Callable[[str, str], Plot]
     """From a title and a caption."""
     is_headline: bool = False
     text: pd.DataFrame | None = None
     """A table that the page shows in place of the picture."""
 
 
-def figures_of(found: Findings) -> list[Figure]:
+def exhibits_of(found: Findings) -> list[Exhibit]:
     cribs = [_crib(found, players, crib) for players, crib in found.cribs.items() if len(crib.rows)]
     tricks = [_tricks(found, players) for players in found.tricks]
     odds = [_dealt(found), *tricks, _break_even(found)]
@@ -47,7 +47,7 @@ def _grid(
     columns: pd.Series,
     unit: str,
     order: Sequence[str] = (),
-) -> Callable[[str, str], Chart]:
+) -> Callable[[str, str], Plot]:
     """A heat map of long columns. Its colours are for chances if the unit starts with `Chance`."""
 
     def wide(cells: object) -> pd.DataFrame:
@@ -63,7 +63,7 @@ def _stacked(texts: list[str]) -> list[str]:
     return [text.replace(" ±", "\n±").replace(" (", "\n(") for text in texts]
 
 
-def _crib(found: Findings, players: int, crib: Crib) -> Figure:
+def _crib(found: Findings, players: int, crib: Crib) -> Exhibit:
     rows, ladder = crib.rows, found.setup.rules.calls
     over = ("over " + rows.to_beat.map(spoken)).mask(rows.to_beat == "pass", "no bid yet")
     spots = (rows.note.map(PLACES) + ", " + over).mask(rows.note == "first", PLACES["first"])
@@ -81,7 +81,7 @@ def _crib(found: Findings, players: int, crib: Crib) -> Figure:
     rule = ", ".join(
         f"{spoken(row.bid)} with {row.strength or 'any'}" for row in opening.itertuples()
     )
-    return Figure(
+    return Exhibit(
         "The crib",
         f"crib-{players}",
         f"{players} players: open {rule} points" if rule else f"{players} players",
@@ -95,10 +95,10 @@ def _crib(found: Findings, players: int, crib: Crib) -> Figure:
     )
 
 
-def _dealt(found: Findings) -> Figure:
+def _dealt(found: Findings) -> Exhibit:
     kinds = hand_kinds(found.setup.rules.cards)[1]
     longer = percent(kinds.dealt[kinds.trumps >= 3].sum())
-    return Figure(
+    return Exhibit(
         "The odds",
         "hands-dealt",
         f"{longer} of hands hold three or more of a suit",
@@ -109,7 +109,7 @@ def _dealt(found: Findings) -> Figure:
     )
 
 
-def _tricks(found: Findings, players: int) -> Figure:
+def _tricks(found: Findings, players: int) -> Exhibit:
     rows = found.tricks[players]
     example = rows.set_index(["hand", "tricks"]).chance["3 trumps, A", 3]
     margins = (rows.high - rows.low) * 50
@@ -118,7 +118,7 @@ def _tricks(found: Findings, players: int) -> Figure:
         for chance, margin in zip(rows.chance, margins, strict=True)
     ]
     tricks = rows.tricks.rename("At least this many tricks")
-    return Figure(
+    return Exhibit(
         "The odds",
         f"tricks-{players}",
         f"{players} players: three trumps to the ace take three tricks "
@@ -132,7 +132,7 @@ def _tricks(found: Findings, players: int) -> Figure:
     )
 
 
-def _break_even(found: Findings) -> Figure:
+def _break_even(found: Findings) -> Exhibit:
     bids = pd.DataFrame(
         {"bid": bid.name, "win": bid.win, "lose": bid.lose}
         | {"break_even": bid.lose / max(bid.win + bid.lose, 1)}
@@ -140,7 +140,7 @@ def _break_even(found: Findings) -> Figure:
     )
     easiest = bids.loc[bids.break_even.idxmin()]
     names = [f"{spoken(bid.bid)} (wins {bid.win}, loses {bid.lose})" for bid in bids.itertuples()]
-    return Figure(
+    return Exhibit(
         "The odds",
         "break-even",
         f"A bid of {spoken(easiest.bid)} breaks even if it makes "
@@ -154,7 +154,7 @@ def _break_even(found: Findings) -> Figure:
     )
 
 
-def _bids(found: Findings) -> Iterator[Figure]:
+def _bids(found: Findings) -> Iterator[Exhibit]:
     def joined(key: str, parts: dict[Any, pd.DataFrame]) -> pd.DataFrame:
         rows = pd.concat(parts, names=[key]).reset_index(0)
         return rows[rows.declared > 0].reset_index(drop=True)
@@ -176,7 +176,7 @@ def _bids(found: Findings) -> Iterator[Figure]:
 
 def _made_and_earned(
     found: Findings, by: str, rows: pd.DataFrame, labels: pd.Series, who: str, deals: int
-) -> Iterator[Figure]:
+) -> Iterator[Exhibit]:
     if rows.empty:
         return
     usual = rows.groupby("bid").declared.sum().idxmax()
@@ -196,15 +196,15 @@ def _made_and_earned(
     for name, (title, draw) in views.items():
         method, slug = f"A table of {who}. A blank was never bid.", f"{name}-by-{by.split()[-1]}"
         is_headline = slug == "made-by-size"
-        yield Figure("The bids", slug, f"{title}, by {by}", method, deals, rows, draw, is_headline)
+        yield Exhibit("The bids", slug, f"{title}, by {by}", method, deals, rows, draw, is_headline)
 
 
-def _seats(found: Findings) -> Figure:
+def _seats(found: Findings) -> Exhibit:
     parts = {size: table.seats for size, table in found.tables.items()}
     rows = pd.concat(parts, names=["players"]).reset_index(0)
     dealer = parts[found.setup.players].iloc[-1]
     worth = plus_minus(dealer.chips_per_deal, dealer.low, dealer.high, 3)
-    return Figure(
+    return Exhibit(
         "The bids",
         "seats",
         f"At {found.setup.players} players, the dealer's seat is worth {worth} chips a deal",
@@ -221,7 +221,7 @@ def _seats(found: Findings) -> Figure:
     )
 
 
-def _mistakes(found: Findings) -> Iterator[Figure]:
+def _mistakes(found: Findings) -> Iterator[Exhibit]:
     leads, slips = found.leads, found.slips
     if leads.empty or slips.empty:  # under some rules, nobody ever bids
         return
@@ -229,7 +229,7 @@ def _mistakes(found: Findings) -> Iterator[Figure]:
     habits = (spent / leads.contracts.groupby(leads.lead).sum()).sort_values()
     setting = f"A table of {found.strongest}, at {found.setup.players} players."
     gains = leads.assign(gain=-leads.cost, low=-leads.high, high=-leads.low)
-    yield Figure(
+    yield Exhibit(
         "Leads and mistakes",
         "leads",
         f"Lead your {habits.index[0].lower()}: leading the {habits.index[-1].lower()} "
@@ -248,7 +248,7 @@ def _mistakes(found: Findings) -> Iterator[Figure]:
     )
     worst = slips.loc[slips.cost.idxmax()]
     gains = slips.assign(gain=-slips.cost, low=-slips.high, high=-slips.low)
-    yield Figure(
+    yield Exhibit(
         "Leads and mistakes",
         "mistakes",
         f"{worst.mistake} is the dearest slip, at {worst.cost:.1f} chips a time",
@@ -262,11 +262,11 @@ def _mistakes(found: Findings) -> Iterator[Figure]:
     )
 
 
-def _league(found: Findings) -> Figure:
+def _league(found: Findings) -> Exhibit:
     league = found.league
     first, second = league.ranking.strategy[:2]
     verdict = "ahead of" if league.gaps.real[0] else "too close to call with"
-    return Figure(
+    return Exhibit(
         "The league",
         "league",
         f"{first} tops the league, {verdict} {second}",
@@ -274,6 +274,6 @@ def _league(found: Findings) -> Figure:
         "every seat, and ranks by its worst field. Play is expert unless another is named.",
         found.deals.league,
         league.pairs,
-        league._draw,
+        partial(results.draw, league),
         True,
     )

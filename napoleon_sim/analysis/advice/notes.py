@@ -1,0 +1,26 @@
+"""What an answer had to assume, as facts. `present` puts them in words."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+
+class Kind(Enum):
+    LONGEST_SUIT = auto()
+    AT_MOST = auto()
+    AS_OPENING = auto()
+    ANY_HAND = auto()
+    FEW_HANDS = auto()
+    GAVE_UP = auto()
+    UNSOLVED = auto()
+
+
+class Note(NamedTuple):
+    kind: Kind
+    seat: int = 0
+    call: str = ""
+    like: str = ""
+    """The call that it was read as."""
+    number: int = 0
+    detail: str = ""
+    is_blocked: bool = False
+    """Whether the known cards, and not the bidder's habits, made the call unlikely."""

@@ -1,0 +1,12 @@
+"""Where each purpose's deal numbers start, so that nothing is scored on deals that chose it."""
+
+from enum import IntEnum
+
+
+class Block(IntEnum):
+    SCORING = 0
+    CHOOSING_LEADS = 1 << 41
+    COSTING = 1 << 42
+    SIZING_UP_HANDS = 1 << 42
+    CHECKING_A_SOLVE = 1 << 43
+    FITTING_THE_CRIB = 1 << 44

@@ -1,0 +1,152 @@
+"""Questions about one hand: what to call or play, and the odds."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, Unpack
+
+from napoleon_sim.analysis.advice import calls, cards
+from napoleon_sim.analysis.advice.advisor import Advisor, advisor_for, position_after
+from napoleon_sim.analysis.advice.hands import advise_hands
+from napoleon_sim.analysis.advice.judges import Effort
+from napoleon_sim.analysis.odds import odds_of
+from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.api.options import DEFAULT_PLAYERS, Count, Shared, effort_of, setting_up, whole
+from napoleon_sim.errors import NapError
+from napoleon_sim.io.files import PathLike
+from napoleon_sim.io.hand_list import read_hands
+from napoleon_sim.io.notation import parse_card, parse_cards, parse_hand
+from napoleon_sim.present.advice import Advice, CardAdvice, HandsAdvice, Odds
+from napoleon_sim.rules.cards import HAND_SIZE, Cards, CardsLike, name
+from napoleon_sim.rules.contracts import Call, CallsLike, split_calls
+from napoleon_sim.strategies import (
+    PlayerLike,
+    Strategy,
+    StrategyLike,
+    as_strategy,
+    check_player,
+    load_player,
+)
+
+
+def advise(
+    hand: CardsLike | None = None,
+    *,
+    bids: CallsLike | None = None,
+    opponents: StrategyLike | None = None,
+    play: PlayerLike | None = None,
+    lead: str | None = None,
+    precision: float | None = None,
+    deals: Count | None = None,
+    exact: bool = False,
+    seat: int | None = None,
+    played: CardsLike | None = None,
+    hands: PathLike | Iterable[CardsLike] | None = None,
+    **options: Unpack[Shared],
+) -> Advice | CardAdvice | HandsAdvice:
+    """Value every legal call with `hand`, after the calls in `bids`.
+
+    With the whole auction in `bids`, `seat` and the cards `played`, value every legal card.
+    With a file or a list as `hands`, give the best call for each of its hands.
+    """
+    words, number = split_calls(() if bids is None else bids), whole(seat, "seat", 0, 1, 6)
+    in_play = played is not None or 0 < number <= len(words)
+    check_player(play)
+    asked = _Asked(words, number, as_strategy(opponents), play, effort_of(deals, precision, exact))
+    if (lead is not None and in_play) or (hands is not None and (in_play or lead is not None)):
+        raise NapError("--lead, --played and --hands ask different questions: give only one.")
+    if hand is None and hands is not None:
+        return _advise_file(hands, asked, options)
+    if hand is None or hands is not None:
+        raise NapError('Give either a hand, such as "AS KS 9S 4H 2D", or a file of hands.')
+    if in_play:
+        return _advise_card(hand, played or "", asked, options)
+    return _advise_call(hand, lead, asked, options)
+
+
+class _Asked(NamedTuple):
+    calls: list[str]
+    seat: int
+    opponents: Strategy
+    play: PlayerLike | None
+    effort: Effort
+
+    def advisor(self, setup: Setup) -> Advisor:
+        return advisor_for(setup, self.opponents, load_player(self.play), self.effort)
+
+    def calls_before(self, setup: Setup) -> tuple[Call, ...]:
+        count, seat = len(self.calls), self.seat
+        if count >= setup.players:
+            raise NapError(
+                f"{count} calls leave no seat for you among {setup.players} players: "
+                "give only the calls before yours, or more players."
+            )
+        if seat not in (0, count + 1):
+            raise NapError(
+                f"Seat {seat} speaks after {seat - 1} calls, not {count}: list them in --bids."
+            )
+        return setup.rules.parse_calls(self.calls)
+
+
+def _advise_call(hand: CardsLike, lead: str | None, asked: _Asked, options: Shared) -> Advice:
+    with setting_up(options) as setup:
+        held, opening = _hand_and_lead(setup, hand, lead)
+        before = asked.calls_before(setup)
+        return setup.finish(
+            Advice.of(calls.advise_call(asked.advisor(setup), held, before, opening))
+        )
+
+
+def _advise_card(hand: CardsLike, played: CardsLike, asked: _Asked, options: Shared) -> CardAdvice:
+    if played and len(parse_cards(hand)) < HAND_SIZE:
+        raise NapError("In play, give all five cards that you were dealt, played ones too.")
+    count = len(asked.calls)
+    with setting_up(options, count if count > 1 else DEFAULT_PLAYERS) as setup:
+        held, _ = _hand_and_lead(setup, hand, None)
+        if count != setup.players:
+            raise NapError(
+                f"Advice in play needs all {setup.players} calls, not {count}: list them in --bids."
+            )
+        if not 1 <= asked.seat <= count:
+            raise NapError(f"Advice in play needs your seat: give --seat 1 to {count}.")
+        position = (held, setup.rules.parse_calls(asked.calls), asked.seat - 1, parse_cards(played))
+        position_after(setup, *position)
+        return setup.finish(CardAdvice.of(cards.advise_card(asked.advisor(setup), *position)))
+
+
+def _advise_file(
+    source: PathLike | Iterable[CardsLike], asked: _Asked, options: Shared
+) -> HandsAdvice:
+    with setting_up(options) as setup:
+        before, found = asked.calls_before(setup), read_hands(source, setup.rules)
+        return setup.finish(HandsAdvice.of(advise_hands(asked.advisor(setup), *found, before)))
+
+
+def odds(
+    hand: CardsLike,
+    *,
+    play: PlayerLike | None = None,
+    opponents: PlayerLike | None = None,
+    lead: str | None = None,
+    bid: str | int | None = None,
+    deals: Count | None = None,
+    exact: bool = False,
+    **options: Unpack[Shared],
+) -> Odds:
+    """The chance of each number of tricks, declaring `bid` with `hand` against random hands.
+
+    Most players play to the contract. It is 3 unless `bid` says otherwise.
+    """
+    effort = effort_of(deals, None, exact)
+    check_player(opponents)
+    with setting_up(options) as setup:
+        held, opening = _hand_and_lead(setup, hand, lead)
+        effort.check(setup.players)
+        call, players = setup.rules.parse_bid(bid), (load_player(play), load_player(opponents))
+        return setup.finish(Odds.of(odds_of(setup, held, call, opening, players, effort)))
+
+
+def _hand_and_lead(setup: Setup, hand: CardsLike, lead: str | None) -> tuple[Cards, Cards]:
+    held, opening = parse_hand(hand), 0 if lead is None else parse_card(lead)
+    setup.rules.check_cards(held)
+    if opening & ~held:
+        raise NapError(f"The lead {name(opening)} isn't in the hand: lead one of its five cards.")
+    return held, opening

@@ -1,0 +1,69 @@
+"""Questions about bidding: what is built in, what a bidder calls, and the equilibrium."""
+
+from typing import Unpack
+
+from napoleon_sim.analysis.catalogue import built_ins
+from napoleon_sim.analysis.chart import chart_of_bidder
+from napoleon_sim.analysis.solver.exploit import exploit_entrant
+from napoleon_sim.analysis.solver.solve import solve_auction
+from napoleon_sim.api.options import Count, Shared, chips_precision, deal_count, setting_up, whole
+from napoleon_sim.io.files import PathLike, check_writable
+from napoleon_sim.present.bidders import BidChart, Catalogue, Exploitation, Solution
+from napoleon_sim.strategies import (
+    PlayerLike,
+    StrategyLike,
+    as_strategy,
+    load_entrants,
+    load_player,
+)
+
+DEFAULT_TARGET, DEFAULT_GROUPS, MAX_GROUPS = 0.002, 1000, 2000
+
+
+def catalogue() -> Catalogue:
+    """The built-in bidders, players and rule sets, a row for each."""
+    return Catalogue.of(built_ins())
+
+
+def chart(strategy: StrategyLike | None = None, **options: Unpack[Shared]) -> BidChart:
+    """A bidder's commonest call, by kind of hand, seat and the bid to beat."""
+    chosen = as_strategy(strategy)
+    with setting_up(options) as setup:
+        [entrant] = load_entrants([chosen], setup.rules, setup.players)
+        return BidChart.of(chart_of_bidder(entrant, setup.rules, setup.players))
+
+
+def exploit(
+    strategy: StrategyLike | None = None, *, deals: Count | None = None, **options: Unpack[Shared]
+) -> Exploitation:
+    """What the best counter-bidder found wins from a table of `strategy`, averaged over the seats.
+
+    It plays the cards as the table does. The figure is a lower bound on what could be won.
+    """
+    chosen, asked = as_strategy(strategy), deal_count(deals, 0)
+    with setting_up(options) as setup:
+        [entrant] = load_entrants([chosen], setup.rules, setup.players)
+        return setup.finish(Exploitation.of(exploit_entrant(setup, entrant, asked)))
+
+
+def solve(
+    out: PathLike,
+    *,
+    play: PlayerLike | None = None,
+    target: float | None = None,
+    deals: Count | None = None,
+    groups: int | None = None,
+    **options: Unpack[Shared],
+) -> Solution:
+    """Solve the auction until it is exploitable by at most `target`, or `deals` are used up.
+
+    It saves to `out` as it goes, and carries on from there if it was interrupted.
+    """
+    goal = DEFAULT_TARGET if target is None else chips_precision(target, "target")
+    most = deal_count(deals, 20_000_000)
+    size = whole(groups, "groups", DEFAULT_GROUPS, 1, MAX_GROUPS)
+    check_writable(out)
+    with setting_up(options) as setup:
+        return setup.finish(
+            Solution.of(solve_auction(setup, out, load_player(play), goal, most, size))
+        )

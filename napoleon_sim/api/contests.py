@@ -1,0 +1,116 @@
+"""Questions about strategies that meet: at one table, in pairs, and over an evening."""
+
+from dataclasses import replace
+from typing import Unpack
+
+from napoleon_sim.analysis.compare import compare_entrants
+from napoleon_sim.analysis.match import play_matches
+from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.analysis.simulate import simulate_table, write_log
+from napoleon_sim.api.options import (
+    DEFAULT_PLAYERS,
+    MAX_DEALS,
+    Count,
+    Shared,
+    chips_precision,
+    deal_count,
+    setting_up,
+    whole,
+)
+from napoleon_sim.errors import NapError
+from napoleon_sim.io.deal_log import MAX_LOGGED_DEALS
+from napoleon_sim.io.files import PathLike, check_writable
+from napoleon_sim.kernel.table import Table
+from napoleon_sim.present.contests import Comparison, Match, Simulation
+from napoleon_sim.strategies import StrategiesLike, Strategy, as_strategies, load_entrants
+
+MAX_STRATEGIES = 32
+MAX_ROUNDS, MAX_CHIPS = 10_000, 10**9
+
+
+def simulate(
+    strategies: StrategiesLike | None = None,
+    *,
+    deals: Count | None = None,
+    log: PathLike | None = None,
+    **options: Unpack[Shared],
+) -> Simulation:
+    """Play deals with one strategy in every seat, or a list with one for each seat.
+
+    `log` names a file in which to write every deal, as JSON Lines.
+    """
+    seated = as_strategies(strategies)
+    count = deal_count(deals, 1_000_000 if log is None else 10_000)
+    if log is not None:
+        if count > MAX_LOGGED_DEALS:
+            raise NapError(f"A log holds at most {MAX_LOGGED_DEALS:,} deals: ask for fewer.")
+        check_writable(log)
+    with setting_up(options, _implied_players(seated)) as setup:
+        table = _seat(seated, setup)
+        answer = setup.finish(Simulation.of(simulate_table(setup, table, count)))
+        if log is not None:
+            with setup.runner.optional():
+                write_log(log, table, count, setup.runner)
+        return setup.finish(replace(answer, partial=setup.runner.interrupted))
+
+
+def compare(
+    strategies: StrategiesLike,
+    *,
+    deals: Count | None = None,
+    precision: float | None = None,
+    **options: Unpack[Shared],
+) -> Comparison:
+    """Play each strategy alone against a field of each other one, in every seat of the same deals.
+
+    `precision` plays on until every pair is known to that many chips a deal, or `deals` is reached.
+    """
+    rivals = as_strategies(strategies)
+    if not 2 <= len(rivals) <= MAX_STRATEGIES:
+        raise NapError(f"A comparison takes 2 to {MAX_STRATEGIES} strategies, not {len(rivals)}.")
+    most = deal_count(deals, 200_000 if precision is None else MAX_DEALS)
+    wanted = None if precision is None else chips_precision(precision)
+    with setting_up(options) as setup:
+        entrants = load_entrants(rivals, setup.rules, setup.players)
+        return setup.finish(Comparison.of(compare_entrants(setup, entrants, most, wanted)))
+
+
+def match(
+    strategies: StrategiesLike | None = None,
+    *,
+    rounds: Count = 30,
+    matches: Count | None = None,
+    chips: Count = 100,
+    deals: Count | None = None,
+    **options: Unpack[Shared],
+) -> Match:
+    """Play matches of `rounds` deals, each entrant starting with `chips`.
+
+    There are as many as make about `deals` deals, unless `matches` says how many.
+    """
+    seated = as_strategies(strategies)
+    if matches is not None and deals is not None:
+        raise NapError("--matches and --deals both say how many to play: give one of them.")
+    length = whole(rounds, "rounds", 30, 1, MAX_ROUNDS)
+    stake = whole(chips, "chips", 100, 1, MAX_CHIPS)
+    usual = -(-whole(deals, "deals", 3_000_000, 1, MAX_DEALS) // length)
+    count = whole(matches, "matches", usual, 1, MAX_DEALS // length)
+    with setting_up(options, _implied_players(seated)) as setup:
+        return setup.finish(
+            Match.of(play_matches(setup, _seat(seated, setup), length, stake, count))
+        )
+
+
+def _implied_players(strategies: list[Strategy]) -> int:
+    return DEFAULT_PLAYERS if len(strategies) == 1 else len(strategies)
+
+
+def _seat(strategies: list[Strategy], setup: Setup) -> Table:
+    """A table with an entrant for each seat."""
+    if len(strategies) not in (1, setup.players):
+        raise NapError(
+            f"{len(strategies)} strategies don't fill {setup.players} seats: "
+            "give one for them all, or one for each."
+        )
+    entrants = load_entrants(strategies, setup.rules, setup.players)
+    return setup.table(entrants * (setup.players // len(entrants)))

@@ -1,0 +1,54 @@
+"""Questions about whole deals: what each decision cost, and what open cards take."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Unpack
+
+from napoleon_sim.analysis.advice.advisor import advisor_for
+from napoleon_sim.analysis.double_dummy import open_card_values
+from napoleon_sim.analysis.review import PRECISION, review_log
+from napoleon_sim.api.options import Count, Shared, effort_of, setting_up, whole
+from napoleon_sim.errors import NapError
+from napoleon_sim.io.files import PathLike
+from napoleon_sim.io.notation import parse_deal
+from napoleon_sim.present.deals import DoubleDummy, Review
+from napoleon_sim.rules.cards import CardsLike
+from napoleon_sim.rules.contracts import MAX_PLAYERS
+from napoleon_sim.strategies import PlayerLike, StrategyLike, as_strategy, load_player
+
+
+def review(
+    file: PathLike,
+    *,
+    seat: int | None = None,
+    opponents: StrategyLike | None = None,
+    play: PlayerLike | None = None,
+    precision: float | None = None,
+    deals: Count | None = None,
+    **options: Unpack[Shared],
+) -> Review:
+    """Set each call and card of a deal log beside the best one, given what that seat knew."""
+    only = whole(seat, "seat", 0, 1, MAX_PLAYERS)
+    effort = effort_of(deals, PRECISION if precision is deals is None else precision, False)
+    with setting_up(options, players=2) as setup:
+        others, player = as_strategy(opponents), load_player(play)
+        advisor_at = partial(advisor_for, opponents=others, player=player, effort=effort)
+        return setup.finish(Review.of(review_log(setup, file, advisor_at, only)))
+
+
+def double_dummy(
+    hands: Sequence[CardsLike] | str, *, bid: str | int | None = None, **options: Unpack[Shared]
+) -> DoubleDummy:
+    """The tricks that the first hand takes with each lead, under perfect play all round.
+
+    With `bid="misere"` it takes as few as it can, and the others make it take as many as they can.
+    """
+    dealt = parse_deal(hands)
+    with setting_up(options, len(dealt)) as setup:
+        rules = setup.rules
+        if setup.players != len(dealt):
+            raise NapError(
+                f"{len(dealt)} hands don't fill {setup.players} seats: give one for each."
+            )
+    rules.check_cards(sum(dealt))
+    return DoubleDummy.of(open_card_values(rules, dealt, rules.contract(rules.parse_bid(bid))))

@@ -1,0 +1,144 @@
+"""The arguments that every analysis shares, read once into typed values."""
+
+import math
+import os
+import re
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
+from contextlib import ExitStack, contextmanager
+from decimal import Decimal
+from typing import Any, TypedDict
+
+from napoleon_sim.analysis.advice.judges import Effort
+from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.errors import NapError, quoted, unknown
+from napoleon_sim.io.files import PathLike
+from napoleon_sim.io.rule_file import load_rules
+from napoleon_sim.rules.contracts import Rules
+from napoleon_sim.runner import Runner
+
+Count = int | float | str
+"""A number, or text such as `1e6`, `1,000,000` or `2M`."""
+
+DEFAULT_PLAYERS, DEFAULT_SEED = 4, 1
+
+MAX_DEALS, MAX_THREADS, FINEST_PRECISION = 10**12, 1024, 0.0001
+
+_RULE_KEYS = ("settle", "min_bid", "pack", "all_pass")
+
+_SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
+
+
+class Shared(TypedDict, total=False):
+    """What every analysis takes. docs/commands.md explains each."""
+
+    players: int | None
+    seed: int | None
+    rules: PathLike | Rules | None
+    settle: str | None
+    min_bid: int | None
+    pack: int | None
+    all_pass: str | None
+    threads: int | None
+    scheduler: str | None
+    executor: Any
+    progress: Callable[[str, int, int], None] | None
+
+
+@contextmanager
+def setting_up(options: Shared, players: int = DEFAULT_PLAYERS) -> Iterator[Setup]:
+    """`players` is the default, for a command whose arguments imply one."""
+    for key in options.keys() - Shared.__annotations__.keys():
+        raise unknown("option", key, Shared.__annotations__)
+    rules = rules_from(options)
+    players = whole(options.get("players"), "players", players, -math.inf, math.inf)
+    rules.check_players(players)
+    seed = whole(options.get("seed"), "seed", DEFAULT_SEED, 0, 2**63 - 1)
+    with ExitStack() as stack:
+        executor, workers = _executor(options, stack)
+        workers = whole(options.get("threads"), "threads", workers, 1, MAX_THREADS)
+        runner = Runner(workers, executor, options.get("progress"))
+        stack.callback(runner.close)
+        yield Setup(rules, players, seed, runner)
+
+
+def rules_from(options: Shared) -> Rules:
+    source = options.get("rules")
+    flags = {key: options.get(key) for key in _RULE_KEYS}
+    return load_rules("standard" if source is None else source, **flags)
+
+
+def whole(value: Any, name: str, default: int, least: float, most: float) -> int:
+    """A whole number within its limits."""
+    if value is None:
+        return default
+    text = str(value).strip().lower().replace("_", "")
+    if re.fullmatch(r"\d{1,3}([, ]\d{3})+", text):
+        text = re.sub("[, ]", "", text)
+    parts = re.fullmatch(r"([-+]?\d{1,30}(?:\.\d*)?(?:e[-+]?\d{1,2})?)([kmb]?)", text)
+    number = Decimal(parts[1]) * _SUFFIXES[parts[2]] if parts else None
+    if number is None or number != int(number):
+        raise NapError(f"{name} can't be {quoted(value)}: give a whole number.")
+    if not least <= number <= most:
+        raise NapError(f"{name} can't be {quoted(value)}: give {least:,} to {most:,}.")
+    return int(number)
+
+
+def deal_count(deals: Count | None, default: int) -> int:
+    return whole(deals, "deals", default, 1, MAX_DEALS)
+
+
+def chips_precision(value: Any, name: str = "precision") -> float:
+    try:
+        precision = float(value)
+    except (TypeError, ValueError):
+        precision = math.nan
+    if not FINEST_PRECISION <= precision < math.inf:
+        raise NapError(f"{name} can't be {quoted(value)}: give {FINEST_PRECISION} chips or more.")
+    return precision
+
+
+def _executor(options: Shared, stack: ExitStack) -> tuple[Executor | None, int]:
+    """Where batches run, if not on our own threads, and how many can run at once."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    executor, address = options.get("executor"), options.get("scheduler")
+    if executor is not None and address is not None:
+        raise NapError("scheduler and executor both say where to run: give one of them.")
+    if address is not None:
+        executor = stack.enter_context(_dask_client(address))
+    if executor is not None and hasattr(executor, "get_executor"):
+        threads = sum(executor.nthreads().values())
+        if not threads:
+            raise NapError("The Dask scheduler has no workers: start one with `dask worker`.")
+        return executor.get_executor(pure=False), threads
+    if executor is not None and not isinstance(executor, Executor):
+        raise NapError("executor must be a concurrent.futures Executor or a Dask Client.")
+    return executor, cores or 1
+
+
+def _dask_client(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise NapError(
+            'A scheduler needs Dask: in the project\'s folder, run pip install ".[dask]".'
+        ) from None
+    try:
+        return Client(address, timeout=5, set_as_default=False)
+    except (OSError, ValueError, KeyError):
+        raise NapError(
+            f"No Dask scheduler answers at {quoted(address)}: start one with `dask scheduler`, "
+            "and give its address, such as tcp://127.0.0.1:8786."
+        ) from None
+
+
+def effort_of(deals: Count | None, precision: object, exact: bool) -> Effort:
+    if exact and (deals is not None or precision is not None):
+        raise NapError("--exact plays every hand: leave it out, or --deals and --precision.")
+    if deals is not None and precision is not None:
+        raise NapError("--deals and --precision both say when to stop: give one of them.")
+    return Effort(
+        None if deals is None else deal_count(deals, 0),
+        None if precision is None else chips_precision(precision),
+        bool(exact),
+    )

@@ -1,0 +1,65 @@
+"""The probability report."""
+
+from pathlib import Path
+from typing import Unpack
+
+import pandas as pd
+
+from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.analysis.survey.findings import Budget, Findings
+from napoleon_sim.api.options import Shared, setting_up
+from napoleon_sim.errors import NapError
+from napoleon_sim.io.files import PathLike, check_writable, make_folder, named, replace_together
+from napoleon_sim.present.report.exhibits import exhibits_of
+from napoleon_sim.present.report.page import GENERATOR, Report, files_of, headlines, picture_of
+
+_QUICK = 50
+
+
+def report(
+    out: PathLike | None = None, *, quick: bool = False, **options: Unpack[Shared]
+) -> Report:
+    """Write the probability report into the folder `out`.
+
+    It covers every table size. `players` is the one for the leads, the mistakes and the league.
+    """
+    deals = Budget(*(count // (_QUICK if quick else 1) for count in Budget()))
+    with setting_up(options) as setup:
+        folder = _claimed("nap-report" if out is None else out)
+        found = Findings(setup, deals)
+        steps = found.steps()
+        setup.runner.each(lambda step: step(), steps, len(steps), "Playing")
+        _stop_if_interrupted(setup)
+        figures = exhibits_of(found)
+        pictures = setup.runner.each(
+            lambda each: picture_of(each, setup), figures, len(figures), "Drawing"
+        )
+        _stop_if_interrupted(setup)
+
+    command = f"nap report {setup.flags} --seed {setup.seed}{' --quick' * quick}"
+    files = {folder / name: data for name, data in files_of(found, figures, pictures, command)}
+    for path in files:
+        check_writable(path)
+    replace_together(files)
+    index = pd.DataFrame(figures)[["name", "title", "deals"]]
+    return Report(
+        out=str(folder), findings=headlines(figures), figures=index, **setup.about(max(deals))
+    )
+
+
+def _stop_if_interrupted(setup: Setup) -> None:
+    if setup.runner.interrupted:
+        raise KeyboardInterrupt  # half a report must not replace a whole one
+
+
+def _claimed(out: PathLike) -> Path:
+    folder = make_folder(out)
+    page = folder / "index.html"
+    check_writable(page)
+    if page.exists():
+        with page.open("rb") as file:
+            if GENERATOR.encode() not in file.read(1000):
+                raise NapError(
+                    f"{named(page)} isn't a Nap report, so it stays: name another folder."
+                )
+    return folder

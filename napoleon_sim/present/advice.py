@@ -1,0 +1,117 @@
+"""Advice and odds, in words."""
+
+from typing import ClassVar
+
+from napoleon_sim.analysis import odds
+from napoleon_sim.analysis.advice import calls, cards, hands
+from napoleon_sim.present import display
+from napoleon_sim.present.notes import worded
+from napoleon_sim.present.reasons import reasons_for
+from napoleon_sim.present.result import SampledResult
+from napoleon_sim.rules.cards import pretty
+from napoleon_sim.rules.contracts import spoken
+
+
+class SeatAdvice(SampledResult, calls.SeatAdvice):
+    _worded: ClassVar[tuple[str, ...]] = ("notes",)
+
+    @property
+    def notes(self) -> list[str]:
+        return worded(self._notes, self.opponents)
+
+    def _footer(self) -> str:
+        return (
+            f"Seat {self.seat} of {self.players}, {self.rules} rules, playing as {self.play} "
+            f"against {self.opponents}. {self._sample(self.exact)}"
+        )
+
+
+class Advice(SeatAdvice, calls.Advice):
+    _worded = ("notes", "reasons")
+
+    @property
+    def reasons(self) -> list[str]:
+        return reasons_for(self)
+
+    _main_table = "options"
+
+    def _headline(self) -> str:
+        if self.best != "pass":
+            return f"Bid {spoken(self.best)} and lead {pretty(self.lead or '')}."
+        return f"Pass, and if you must play, lead {pretty(self.lead)}." if self.lead else "Pass."
+
+    def _body(self) -> list[display.Block]:
+        options, is_bid = self.options, self.options.lead.notna()
+        columns = {
+            "Call": options.call.map(spoken),
+            "Chips": display.figures(options, "chips"),
+            "Wins auction": options.wins_auction.where(is_bid).map(display.percent),
+            "Makes": options.makes.map(display.percent),
+            "Lead": options.lead.fillna("").map(pretty),
+        }
+        return [self.reasons, display.table(columns), self.notes]
+
+
+class CardAdvice(SeatAdvice, cards.CardAdvice):
+    _main_table = "options"
+
+    def _headline(self) -> str:
+        return f"Play {pretty(self.best)}{', your only legal card' * (len(self.options) == 1)}."
+
+    def _body(self) -> list[display.Block]:
+        options = self.options
+        columns = {
+            "Card": options.card.map(pretty),
+            "Chips": display.figures(options, "chips"),
+            "Costs": [cost.lstrip("+") for cost in display.figures(options, "cost", 2, "cost_")],
+        }
+        close = (
+            [f"It is close: {pretty(options.card[1])} does about as well."] if self.close else []
+        )
+        return [close, display.table(columns), self.notes]
+
+
+class HandsAdvice(SeatAdvice, hands.HandsAdvice):
+    _main_table = "hands"
+
+    def _headline(self) -> str:
+        bids = int((self.hands.best != "pass").sum())
+        return f"Bid with {bids:,} of {display.plural(len(self.hands), 'hand')}."
+
+    def _body(self) -> list[display.Block]:
+        hands = self.hands
+        columns = {
+            "Row": hands.row,
+            "Hand": hands.hand.map(pretty),
+            "Call": hands.best.map(spoken),
+            "Lead": hands.lead.fillna("").map(pretty),
+            "Chips": display.figures(hands, "chips"),
+        }
+        return [display.table(columns), self.notes]
+
+
+class Odds(SampledResult, odds.Odds):
+    _main_table = "tricks"
+
+    def _headline(self) -> str:
+        usual = self.tricks.loc[self.tricks.exactly.idxmax()]
+        average = (self.tricks.tricks * self.tricks.exactly).sum()
+        return (
+            f"{pretty(self.hand)} most often takes {display.plural(int(usual.tricks), 'trick')}, "
+            f"and {average:.1f} on average."
+        )
+
+    def _body(self) -> list[display.Block]:
+        columns = {
+            "Tricks": self.tricks.tricks,
+            "Exactly": [display.percent(chance, 1) for chance in self.tricks.exactly],
+            "At least": display.chances(self.tricks, "at_least"),
+        }
+        return [display.table(columns)]
+
+    def _footer(self) -> str:
+        lead = f", leading {pretty(self.lead)}," if self.lead else ""
+        return (
+            f"{self._setting()}: {self.play} plays for {spoken(self.bid)}{lead} against "
+            f"{self.opponents}. {self._sample(self.exact)}"
+        )

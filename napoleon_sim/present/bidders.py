@@ -1,0 +1,91 @@
+"""What a bidder calls and how far it is from solved, in words."""
+
+import pandas as pd
+
+from napoleon_sim.analysis import catalogue, chart
+from napoleon_sim.analysis.chart import AGREED
+from napoleon_sim.analysis.solver import exploit, solve
+from napoleon_sim.present import display
+from napoleon_sim.present.result import Result, SampledResult
+from napoleon_sim.strategies import as_strategy
+
+_LETTERS = {"pass": "-", "5": "N", "misere": "M", "wellington": "W", "blucher": "B"}
+
+
+class BidChart(Result, chart.BidChart):
+    _main_table = "calls"
+
+    def _headline(self) -> str:
+        first = self.calls[self.calls.seat == 1]
+        opens = display.percent(round((first.dealt * first.bids).sum(), 9))
+        return f"{self.strategy} opens the bidding with {opens} of hands."
+
+    def _body(self) -> list[display.Block]:
+        calls = self.calls
+        cells = calls.call.replace(_LETTERS) + (calls.share < AGREED).map({True: "*", False: " "})
+        rows = cells.groupby([calls.seat, calls.hand], sort=False).sum()
+        seats = {f"Seat {seat}": rows[seat].str.rstrip() for seat in calls.seat.unique()}
+        to_beat = ", ".join(calls.to_beat.replace({"pass": "nothing", "5": "nap"}).unique())
+        key = f"From seat 2 on, the calls across are for a bid to beat of {to_beat}."
+        return [display.table({"Hand": calls.hand.unique()} | seats), [key, "- is pass, N is nap."]]
+
+    def _footer(self) -> str:
+        return (
+            f"{self.players} players, {self.rules} rules. The commonest call, counted exactly; "
+            f"* marks one made with under {AGREED:.0%} of those hands."
+        )
+
+
+class Exploitation(SampledResult, exploit.Exploitation):
+    _main_table = "seats"
+
+    def to_csv(self) -> str:
+        return self._csv(
+            pd.DataFrame([self.to_dict()])[["strategy", "exploitability", "low", "high"]]
+        )
+
+    def _headline(self) -> str:
+        figure = display.plus_minus(self.exploitability, self.low, self.high, 4)
+        return f"A counter-bidder wins {figure} chips a deal from a table of {self.strategy}."
+
+    def _body(self) -> list[display.Block]:
+        seats = {"Seat": self.seats.seat, "Gain": display.figures(self.seats, "gain", 4)}
+        caveat = "This is a lower bound: a better counter-bidder, or other card play, may win more."
+        return [display.table(seats), [caveat]]
+
+    def _footer(self) -> str:
+        return f"{self._setting()}; fitted on some deals and scored on others. {self._sample()}"
+
+
+class Solution(SampledResult, solve.Solution):
+    _main_table = "convergence"
+
+    def _headline(self) -> str:
+        figure = display.plus_minus(self.exploitability, self.low, self.high, 4)
+        verdict = "Solved" if self.reached else f"Short of the target of {self.target}"
+        return f"{verdict}: a counter-bidder wins {figure} chips a deal."
+
+    def _body(self) -> list[display.Block]:
+        checks = {
+            "Deals": self.convergence.deals.map("{:,}".format),
+            "Exploitability": display.figures(self.convergence, "exploitability", 4),
+        }
+        then = "Run the same command to carry on." if self.partial else "Name it as a bidder."
+        kept = ["A copy is kept for `solved` to find."] if self._is_default else []
+        return [display.table(checks), [f"Saved as {self.out}. {then}", *kept]]
+
+    def _footer(self) -> str:
+        return f"{self._setting()}, {self.play} play. {self._sample()}"
+
+
+class Catalogue(Result, catalogue.Catalogue):
+    _main_table = "built_in"
+
+    def _headline(self) -> str:
+        return "A strategy is BIDDER+PLAYER, or BIDDER alone for the default player."
+
+    def _body(self) -> list[display.Block]:
+        return [display.table({head.title(): cells for head, cells in self.built_in.items()})]
+
+    def _footer(self) -> str:
+        return f"The defaults are {as_strategy(None)} and the standard rules."
