@@ -5,7 +5,7 @@ import os
 import sys
 from typing import NoReturn
 
-import typer
+import click
 
 from napoleon_sim.cli.commands import app
 from napoleon_sim.cli.terminal import warn
@@ -17,16 +17,16 @@ BAD_INPUT, INTERRUPTED = 2, 130
 def run(arguments: list[str]) -> int:
     """Run one command, and return its exit code."""
     try:
-        code = app(arguments or ["--help"], prog_name="nap", standalone_mode=False)
+        code = app.main(arguments or ["--help"], prog_name="nap", standalone_mode=False)
     except NapError as error:
         warn(str(error))
         return BAD_INPUT
-    except typer.TyperException as error:
-        message = " ".join(error.format_message().split()).replace("Value error, ", "")
+    except click.ClickException as error:
+        message = " ".join(error.format_message().split())
         command = getattr(getattr(error, "ctx", None), "command_path", "nap")
         warn(f"{message.rstrip('.')}. See {command} --help.")
         return BAD_INPUT
-    except (KeyboardInterrupt, typer.Abort):
+    except (KeyboardInterrupt, click.Abort):
         return INTERRUPTED
     return int(code or 0)
 

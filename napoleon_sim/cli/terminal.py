@@ -8,9 +8,12 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 from napoleon_sim.errors import printable
+
+if TYPE_CHECKING:
+    from napoleon_sim.present.result import Result
 
 _PLAIN = {"♠": "S", "♥": "H", "♦": "D", "♣": "C", "±": "+/-", "×": "x"}
 _PATIENCE = 0.7
@@ -34,21 +37,26 @@ def warn(message: str) -> None:
     print(encodable(printable(message), sys.stderr), file=sys.stderr, flush=True)
 
 
-def show(result: Any, form: str) -> None:
+def say(text: str) -> None:
+    sys.stdout.write(encodable(text, sys.stdout))
+    sys.stdout.flush()
+
+
+def show(result: "Result", form: str) -> None:
     if form == "table":
-        _show_blocks(result._blocks())
+        say(_laid_out(result._blocks()))
     else:
-        text = result.to_json() + "\n" if form == "json" else result.to_csv()
-        sys.stdout.write(encodable(text, sys.stdout))
+        say(result.to_json() + "\n" if form == "json" else result.to_csv())
 
 
-def _show_blocks(blocks: list[Any]) -> None:
+def _laid_out(blocks: list[Any]) -> str:
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
     # Into a file or a pipe, nothing is wrapped.
     console = Console(highlight=False, width=None if sys.stdout.isatty() else 10_000)
+    console.begin_capture()
     for index, block in enumerate(blocks):
         if index:
             console.print()
@@ -63,6 +71,7 @@ def _show_blocks(blocks: list[Any]) -> None:
         for row in block.itertuples(index=False):
             table.add_row(*(Text(encodable(cell, sys.stdout)) for cell in row))
         console.print(table)
+    return console.end_capture()
 
 
 @contextmanager

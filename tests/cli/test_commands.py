@@ -158,7 +158,7 @@ def nap(*arguments, **environment):
 def test_help_loads_neither_numba_nor_pandas():
     out, imports = nap("-X", "importtime", "-m", "napoleon_sim", "--help").communicate()
     assert "advise" in out
-    assert "typer" in imports
+    assert "click" in imports
     assert not {"numba", "pandas", "numpy"} & set(imports.split())
 
 
