@@ -28,7 +28,7 @@ def game_of(hands, calls, plays="", rules=STANDARD):
 
 
 def class_of(hands, rules=STANDARD):
-    return classes_of(rules.cards).of_key[keys_of(np.ascontiguousarray(hands, np.int64))]
+    return classes_of(rules.pack).of_key[keys_of(np.ascontiguousarray(hands, np.int64))]
 
 
 def figures(result):

@@ -23,9 +23,7 @@ def test_the_tutorial_runs_and_ends_in_its_verdict(tmp_path, monkeypatch):
 def test_every_field_that_a_strategy_sees_is_documented():
     page = (ROOT / "docs/strategies.md").read_text("utf-8")
     assert [
-        name
-        for name in (*features_of(STANDARD.cards), *nap.View._fields)
-        if f"`{name}`" not in page
+        name for name in (*features_of(STANDARD.pack), *nap.View._fields) if f"`{name}`" not in page
     ] == []
 
 

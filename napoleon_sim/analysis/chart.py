@@ -9,8 +9,8 @@ from napoleon_sim.kernel.bidders import CERTAIN, BidTable, auction_tree
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.lanes import Array
 from napoleon_sim.kernel.table import Entrant
-from napoleon_sim.rules.cards import Cards
 from napoleon_sim.rules.contracts import PASS, Call, Rules
+from napoleon_sim.rules.pack import Pack
 from napoleon_sim.strategies.bidders.features import features_of
 
 AGREED = 0.8
@@ -29,9 +29,9 @@ class BidChart:
 
 def chart_of_bidder(entrant: Entrant, rules: Rules, players: int) -> BidChart:
     name, bids, _ = entrant
-    kinds, described = hand_kinds(rules.cards)
+    kinds, described = hand_kinds(rules.pack)
     hands = np.zeros((len(described), bids.cells.shape[1]))
-    np.add.at(hands, (kinds, bids.groups), classes_of(rules.cards).weights)
+    np.add.at(hands, (kinds, bids.groups), classes_of(rules.pack).weights)
     parts = []
     for (seat, to_beat), mix in _mixes_by_spot(bids, rules, players, hands.sum(axis=0)).items():
         shares = hands @ mix / hands.sum(axis=1, keepdims=True)
@@ -47,7 +47,7 @@ def chart_of_bidder(entrant: Entrant, rules: Rules, players: int) -> BidChart:
     )
 
 
-def hand_kinds(pack: Cards) -> tuple[Array, pd.DataFrame]:
+def hand_kinds(pack: Pack) -> tuple[Array, pd.DataFrame]:
     """Each hand class's kind, and a row for each kind: what it is, and how often it is dealt."""
     hands, weights = features_of(pack), classes_of(pack).weights
     traits = pd.DataFrame(

@@ -40,7 +40,7 @@ def odds_of(
     """`players` are the declarer's and the defenders'."""
     suits, bids = SuitNames(hand, [lead]), passing(setup.rules, setup.players)
     mine, theirs = (Entrant(player.name, bids, player) for player in players)
-    sampler = Sampler(setup.rules.cards, one_known(setup.players, 0, suits.inside(hand)))
+    sampler = Sampler(setup.rules.pack, one_known(setup.players, 0, suits.inside(hand)))
     trial = Trial(setup.table([mine, *[theirs] * (setup.players - 1)]), sampler, 0)
     deals, is_exact = effort.deals or _DEFAULT_DEALS, is_counted(trial, effort, options=1)
     judge = Counting(setup, trial) if is_exact else Sampling(setup, trial, Effort(deals), deals)

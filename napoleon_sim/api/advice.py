@@ -146,7 +146,7 @@ def odds(
 
 def _hand_and_lead(setup: Setup, hand: CardsLike, lead: str | None) -> tuple[Cards, Cards]:
     held, opening = parse_hand(hand), 0 if lead is None else parse_card(lead)
-    setup.rules.check_cards(held)
+    setup.rules.pack.check(held)
     if opening & ~held:
         raise NapError(f"The lead {name(opening)} isn't in the hand: lead one of its five cards.")
     return held, opening

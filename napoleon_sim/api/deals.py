@@ -50,5 +50,5 @@ def double_dummy(
             raise NapError(
                 f"{len(dealt)} hands don't fill {setup.players} seats: give one for each."
             )
-    rules.check_cards(sum(dealt))
+    rules.pack.check(sum(dealt))
     return DoubleDummy.of(open_card_values(rules, dealt, rules.contract(rules.parse_bid(bid))))

@@ -113,7 +113,7 @@ def _from_json(text: str, rules: Rules) -> Game:
 def _played(rules: Rules, hands: Sequence[CardsLike], calls: CallsLike, plays: CardsLike) -> Game:
     dealt, auction = parse_deal(hands), rules.parse_calls(calls)
     rules.check_players(len(dealt))
-    rules.check_cards(sum(dealt))
+    rules.pack.check(sum(dealt))
     if len(auction) != len(dealt):
         raise NapError(f"{len(dealt)} hands need as many calls, not {len(auction)}: give one each.")
     game = Game(rules, dealt, auction)

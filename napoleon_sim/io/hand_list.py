@@ -43,7 +43,7 @@ def _parsed(
     for number, cells in rows:
         try:
             hand = parse_hand(cells)
-            rules.check_cards(hand)
+            rules.pack.check(hand)
             hands[number] = hand
         except NapError as error:
             errors.append(f"row {number}: {error}")

@@ -62,7 +62,7 @@ def to_document(rules: Rules) -> Settings:
         bid.name: {"win": bid.win, "lose": bid.lose, "trumps": bid.trumps} for bid in rules.ladder
     }
     whole = {
-        "pack": rules.pack,
+        "pack": rules.pack.size,
         "all_pass": rules.all_pass,
         "settle": rules.settle,
         "ladder": list(stakes),

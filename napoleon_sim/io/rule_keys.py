@@ -5,6 +5,7 @@ from typing import Any
 
 from napoleon_sim.errors import NapError, listed, quoted, unknown
 from napoleon_sim.rules.contracts import NUMBERS, ONLY_OVER, Contract, Rules, call_name, spoken
+from napoleon_sim.rules.pack import SIZES, Pack
 
 Settings = dict[str, Any]
 Check = Callable[[str, Any], Any]
@@ -30,7 +31,11 @@ def to_rules(settings: Settings) -> Rules:
         ladder = ladder[ladder.index(high_enough[0]) :]
     contracts = tuple(Contract(bid, **settings["contracts"][bid]) for bid in ladder)
     return Rules(
-        settings["name"], contracts, settings["pack"], settings["all_pass"], settings["settle"]
+        settings["name"],
+        contracts,
+        Pack(settings["pack"]),
+        settings["all_pass"],
+        settings["settle"],
     )
 
 
@@ -126,7 +131,7 @@ _KEYS: dict[str, Check] = {
     "name": _text,
     "description": _text,
     "base": _text,
-    "pack": _one_of(24, 28, 32, 52),
+    "pack": _one_of(*SIZES),
     "min_bid": _one_of(1, 2, 3, 4, 5),
     "all_pass": _one_of("void", "dealer", "eldest"),
     "settle": _one_of("declarer", "every-bidder"),

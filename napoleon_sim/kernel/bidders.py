@@ -72,7 +72,7 @@ class BidTable:
 
 def alike(rules: Rules, chances: Array) -> BidTable:
     """A bidder that never looks at its cards, from the chance of each call at each node."""
-    one_group = np.zeros(len(classes_of(rules.cards).hands), np.uint8)
+    one_group = np.zeros(len(classes_of(rules.pack).hands), np.uint8)
     mixed = np.flatnonzero(chances.max(axis=1) < CERTAIN)
     return BidTable.mixing(one_group, chances.argmax(axis=1)[:, None], (mixed, 0), chances[mixed])
 
@@ -96,7 +96,7 @@ class Bidding(NamedTuple):
 
 
 def join(tables: Sequence[BidTable], rules: Rules, players: int) -> Bidding:
-    of_key = classes_of(rules.cards).of_key
+    of_key = classes_of(rules.pack).of_key
     cells, mixes = [], 0
     for table in tables:
         own = table.cells.astype(np.uint32)

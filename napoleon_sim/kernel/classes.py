@@ -11,6 +11,7 @@ from napoleon_sim.kernel.lanes import Array
 from napoleon_sim.rules.cards import (
     CLUBS,
     HAND_SIZE,
+    RANKS,
     Cards,
     count,
     each,
@@ -18,8 +19,9 @@ from napoleon_sim.rules.cards import (
     position,
     suit_strength,
 )
+from napoleon_sim.rules.pack import Pack
 
-_RANK_SETS = math.comb(13 + HAND_SIZE - 1, HAND_SIZE)
+_RANK_SETS = math.comb(len(RANKS) + HAND_SIZE - 1, HAND_SIZE)
 KEYS = _RANK_SETS * math.factorial(HAND_SIZE)
 
 
@@ -35,8 +37,8 @@ class Classes(NamedTuple):
 
 
 @cache
-def classes_of(pack: Cards) -> Classes:
-    hands = all_hands(pack)
+def classes_of(pack: Pack) -> Classes:
+    hands = all_hands(pack.cards)
     examples, weights = np.zeros(KEYS, np.int64), np.zeros(KEYS, np.int64)
     of_key = np.full(KEYS, -1, np.int32)
     found = _classify(hands, keys_of(hands), examples, weights, of_key)

@@ -6,6 +6,7 @@ from napoleon_sim.kernel.jit import inline, kernel
 from napoleon_sim.kernel.lanes import LANES, Lanes
 from napoleon_sim.kernel.luck import DEALING, luck
 from napoleon_sim.rules.cards import HAND_SIZE, count
+from napoleon_sim.rules.pack import FULL_SIZE
 
 # A random fraction of 58 bits times the cards left has the pick in its top six bits, and the rest
 # is the next fraction. A hand uses under 29 bits, so its bias is about one part in a billion.
@@ -24,7 +25,7 @@ def deal(lanes: Lanes) -> None:
         _pick(lanes, seat, size - seat * HAND_SIZE)
         for earlier in range(seat - 1, -1, -1):
             _step_over(lanes, earlier)
-        hands, cards, stripped = lanes.hands[seat], lanes.cards, 52 - size
+        hands, cards, stripped = lanes.hands[seat], lanes.cards, FULL_SIZE - size
         for lane in range(LANES):
             hand = 0
             for card in range(HAND_SIZE):

@@ -7,9 +7,10 @@ from typing import Any
 from napoleon_sim.errors import NapError, quoted
 from napoleon_sim.kernel.lanes import Lanes
 from napoleon_sim.kernel.players import Player
-from napoleon_sim.rules.cards import FULL_PACK, each, name, names
+from napoleon_sim.rules.cards import each, name, names
 from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.rules.game import Game
+from napoleon_sim.rules.pack import Pack
 
 
 def place_of(function: Callable[..., Any], error: BaseException | None = None) -> str:
@@ -33,7 +34,7 @@ def illegal_card(lanes: Lanes, rules: Rules, seated: dict[int, Player]) -> NapEr
     lane = next(lane for lane, (card, legal) in enumerate(chosen) if card not in each(legal))
     game, card = _replay(lanes, lane, rules), int(lanes["card"][lane])
     player = seated[int(lanes["player_at"][game.seat])]
-    is_cards = 0 < card <= FULL_PACK
+    is_cards = 0 < card <= Pack().cards
     fault = f"returned {' '.join(names(card)) if is_cards else card or 'no card'}"
     place = place_of(player.choose)
     try:

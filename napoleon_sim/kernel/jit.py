@@ -106,7 +106,7 @@ def _names_in(code: CodeType) -> Iterator[str]:
             yield from _names_in(constant)
 
 
-for _function in (cards.above, cards.best_suit, cards.either, cards.highest, cards.nth):
+for _function in (cards.beaters, cards.best_suit, cards.either, cards.highest, cards.nth):
     make_compilable(_function)
 
 

@@ -16,6 +16,7 @@ from napoleon_sim.kernel.settle import settle
 from napoleon_sim.kernel.tricks import choose_cards, finish_play, lay_cards, start_play
 from napoleon_sim.kernel.views import moment_of, seat_facts
 from napoleon_sim.rules.cards import HAND_SIZE, Cards, count, lowest, nth
+from napoleon_sim.rules.pack import FULL_SIZE
 
 _ENOUGH_DEALS, _MOST_BATCHES = 200, 10
 _TRIES_FOR_A_CALL, _FAILURES_FOR_A_CALL = 300, 12
@@ -26,7 +27,7 @@ _CONVINCING = 2.0
 
 # Rows of the work array: by seat, by card of the hand, and the unseen cards.
 _SHOWN, _VOIDS, _NODE, _FAILURES, _GAIN, _SQUARES, _POOL = range(7)
-WORK_SHAPE = (7, 52)
+WORK_SHAPE = (7, FULL_SIZE)
 
 
 @kernel

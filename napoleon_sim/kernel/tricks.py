@@ -8,7 +8,7 @@ from numba import int64
 
 from napoleon_sim.kernel.jit import call_at, inline, kernel
 from napoleon_sim.kernel.lanes import LANES, Lanes
-from napoleon_sim.rules.cards import HAND_SIZE, above, either, suit_of
+from napoleon_sim.rules.cards import HAND_SIZE, beaters, either, suit_of
 from napoleon_sim.rules.contracts import MAX_PLAYERS
 
 
@@ -75,7 +75,7 @@ def lay_cards(lanes: Lanes) -> None:
     for lane in range(LANES):
         card, seat, beating = lanes.card[lane], lanes.seat[lane], lanes.beating[lane]
         trumps, winner = lanes.trumps[lane], lanes.winner[lane]
-        higher = above(card) | trumps & ~suit_of(card)
+        higher = beaters(card, trumps)
         lanes.beating[lane] = higher if card & beating else beating
         lanes.winner[lane] = seat if card & beating else winner
         lanes.played[lane] |= card

@@ -10,11 +10,11 @@ Cards = int
 CardsLike = str | Iterable[str]
 
 RANKS, SUITS, SYMBOLS = "23456789TJQKA", "CDHS", "♣♦♥♠"
+TEN, JACK, QUEEN, KING, ACE = range(10, 15)
 HAND_SIZE = 5
-FULL_PACK = (1 << 52) - 1
-CLUBS = FULL_PACK // 15
+CLUBS = sum(1 << len(SUITS) * place for place in range(len(RANKS)))
 DIAMONDS, HEARTS, SPADES = CLUBS << 1, CLUBS << 2, CLUBS << 3
-ACES = 15 << 48
+ACES = 15 << len(SUITS) * RANKS.index("A")
 
 
 def count(cards: Cards) -> int:
@@ -70,6 +70,11 @@ def above(card: Cards) -> Cards:
 def below(card: Cards) -> Cards:
     """The lower cards of this card's suit."""
     return suit_of(card) & card - 1
+
+
+def beaters(card: Cards, trumps: Cards) -> Cards:
+    """The cards that take a trick from this one: the rule of who wins."""
+    return above(card) | trumps & ~suit_of(card)
 
 
 def masters(cards: Cards, rivals: Cards) -> Cards:

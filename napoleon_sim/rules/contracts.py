@@ -1,4 +1,4 @@
-"""The pack, the ladder of contracts and their stakes."""
+"""The ladder of contracts, their stakes, and the rest of a table's rules."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from napoleon_sim.errors import NapError, listed, quoted
-from napoleon_sim.rules.cards import FULL_PACK, HAND_SIZE, RANKS, Cards, lowest, name, position
+from napoleon_sim.rules.cards import HAND_SIZE
+from napoleon_sim.rules.pack import Pack
 
 Call = int
 """A rung of the ladder, counted from 1, or `PASS`. Under house rules it isn't the tricks bid."""
@@ -75,16 +76,11 @@ class Rules:
     name: str
     ladder: tuple[Contract, ...]
     """The bids that may be made, from the lowest up."""
-    pack: int
+    pack: Pack
     all_pass: str
     settle: str
     flags: str = field(default="", compare=False)
     """How a command line would ask for them."""
-
-    @property
-    def cards(self) -> Cards:
-        """The pack as a mask. A stripped pack loses its lowest ranks."""
-        return FULL_PACK & -(1 << 52 - self.pack)
 
     @property
     def every_bidder(self) -> bool:
@@ -120,18 +116,10 @@ class Rules:
     def check_players(self, players: int) -> None:
         if not MIN_PLAYERS <= players <= MAX_PLAYERS:
             raise NapError(f"Nap is for 2 to 6 players, not {players}.")
-        if players * HAND_SIZE > self.pack:
+        if players > self.pack.most_players:
             raise NapError(
                 f"{players} players need {players * HAND_SIZE} cards, and the pack has "
-                f"{self.pack}: use a bigger pack or fewer players."
-            )
-
-    def check_cards(self, cards: Cards) -> None:
-        if strays := cards & ~self.cards:
-            bottom = RANKS[position(lowest(self.cards)) >> 2]
-            raise NapError(
-                f"{name(lowest(strays))} isn't in a {self.pack}-card pack, which runs from "
-                f"{bottom} to ace: change the card or the pack."
+                f"{self.pack.size}: use a bigger pack or fewer players."
             )
 
     def parse_calls(self, calls: CallsLike) -> tuple[Call, ...]:

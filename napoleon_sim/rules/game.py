@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from napoleon_sim.errors import NapError
-from napoleon_sim.rules.cards import HAND_SIZE, Cards, above, either, lowest, name, suit_of
+from napoleon_sim.rules.cards import HAND_SIZE, Cards, beaters, either, lowest, name, suit_of
 from napoleon_sim.rules.contracts import MAX_PLAYERS, PASS, Call, Rules
 
 NO_BID = -1
@@ -104,7 +104,7 @@ class Game:
             self.voids[self.seat] |= self.led
         if card & self.beating:
             self.winner = self.seat
-            self.beating = above(card) | (0 if card & self.trumps else self.trumps)
+            self.beating = beaters(card, self.trumps)
         self.plays.append(card)
         self.shown[self.seat] |= card
         self.table |= card
@@ -139,11 +139,11 @@ class Game:
             hand=self.hand,
             legal=self.legal,
             played=self.played,
-            unseen=self.rules.cards & ~self.hand & ~self.played,
+            unseen=self.rules.pack.cards & ~self.hand & ~self.played,
             table=self.table,
             trumps=self.trumps,
             led=self.led,
-            beating=self.beating & self.rules.cards,
+            beating=self.beating & self.rules.pack.cards,
             players=self.players,
             seat=self.seat + 1,
             declarer=self.declarer + 1,
@@ -167,12 +167,12 @@ class Game:
     def _start_trick(self, leader: int) -> None:
         self.seat = self.winner = leader
         self.table = self.led = 0
-        self.beating = self.rules.cards
+        self.beating = self.rules.pack.cards
 
     def _check(self, card: Cards) -> None:
         if self.is_over:
             raise NapError(f"{name(card)} comes after the deal is over: take it out.")
-        self.rules.check_cards(card)
+        self.rules.pack.check(card)
         holders = [seat for seat, hand in enumerate(self.hands) if hand and hand & card]
         who, is_seen = f"seat {self.seat + 1}", self.hands[self.seat] is not None
         if card & self.played:

@@ -97,7 +97,7 @@ def load_bidder(bidder: BidderLike, rules: Rules, players: int) -> BidTable:
         elif is_solved_file(name):
             return load_solved(name, rules, players)
         else:
-            bidder = read_chart(name, list(features_of(rules.cards).columns))
+            bidder = read_chart(name, list(features_of(rules.pack).columns))
     return table_of(bidder, name, rules, players)
 
 

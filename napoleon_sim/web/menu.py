@@ -48,7 +48,7 @@ class Menu:
 
     def describe(self) -> dict[str, Any]:
         rules = [
-            {"name": name, "calls": each.calls, "pack": each.pack, "settle": each.settle}
+            {"name": name, "calls": each.calls, "pack": each.pack.size, "settle": each.settle}
             for name, each in self._rules.items()
         ]
         return {"rules": rules, "only_over": ONLY_OVER, "opponents": [*self._own, *BIDDERS]}

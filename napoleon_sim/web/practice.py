@@ -163,7 +163,7 @@ class Practice:
         ]
 
     def _deal(self) -> None:
-        pack = self._dice.sample(list(each(self.rules.cards)), HAND_SIZE * self.players)
+        pack = self._dice.sample(list(each(self.rules.pack.cards)), HAND_SIZE * self.players)
         self._dealt: list[list[Cards]] = [[] for _ in range(self.players)]
         for packet in _PACKETS:
             for hand in self._dealt:
@@ -192,9 +192,7 @@ class Practice:
         while self._game is None and len(self._calls) != yours:
             node = auction_tree(self.rules, self.players).nodes[tuple(self._calls)]
             [key] = keys_of(np.array([sum(self._dealt[len(self._calls)])]))
-            mix = bids.mixes[
-                bids.cells[node, bids.groups[classes_of(self.rules.cards).of_key[key]]]
-            ]
+            mix = bids.mixes[bids.cells[node, bids.groups[classes_of(self.rules.pack).of_key[key]]]]
             self._call(self._dice.choices(range(len(mix)), mix.tolist())[0])
         while (game := self._game) and not game.is_over and game.seat != yours:
             self._play(game, self._opponent.player.choose(game.view()))

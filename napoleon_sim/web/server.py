@@ -32,7 +32,9 @@ def serve(
                 read_solved(path).header["players"] if is_solved_file(path) else DEFAULT_PLAYERS
             )
             load_entrants([strategy], rules, players)
-        advise([name(card) for card in each(rules.cards)][:5], rules=rules, bids="pass", deals=1)
+        advise(
+            [name(card) for card in each(rules.pack.cards)][:5], rules=rules, bids="pass", deals=1
+        )
         gc.set_threshold(700)  # Python's own, which the command raises for the sake of short runs
         ready(f"http://127.0.0.1:{listener.getsockname()[1]}/")
         config = uvicorn.Config(

@@ -154,7 +154,7 @@ def test_a_card_is_valued_over_every_hand_that_fits_the_play():
     assert (advice.exact, len(advice.options)) == (True, 4)
     for card, value in advice.options[["card", "chips"]].values:
         results = []
-        for theirs in all_hands(rules.cards & ~mine & ~SPADES & ~plays[1], plays[1]).tolist():
+        for theirs in all_hands(rules.pack.cards & ~mine & ~SPADES & ~plays[1], plays[1]).tolist():
             game = Game(rules, [mine, theirs], [4, 0])
             for played in [*plays, *parse_cards(card)]:
                 game.play(played)

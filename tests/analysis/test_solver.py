@@ -150,7 +150,7 @@ def test_the_shipped_solutions_are_small():
 
 
 def test_the_orders_that_a_solved_file_relies_on_never_change():
-    packs = (classes_of(load_rules(pack=pack).cards).hands for pack in (24, 28, 32, 52))
+    packs = (classes_of(load_rules(pack=pack).pack).hands for pack in (24, 28, 32, 52))
     assert [zlib.crc32(hands.astype("<i8").tobytes()) for hands in packs] == [
         3810966023,
         861132834,

@@ -86,9 +86,9 @@ def test_every_spelling_of_a_call():
 @pytest.mark.parametrize("size", [24, 28, 32])
 def test_a_stripped_pack_loses_its_lowest_cards(size):
     rules = load_rules(pack=size)
-    assert count(rules.cards) == size
+    assert count(rules.pack.cards) == size
     with pytest.raises(NapError, match=f"2D isn't in a {size}-card pack"):
-        rules.check_cards(parse_hand("AS KS 9S TH 2D"))
+        rules.pack.check(parse_hand("AS KS 9S TH 2D"))
 
 
 def test_five_players_need_more_than_24_cards():
@@ -117,7 +117,7 @@ CLUB = 'base = "foster"\nmin_bid = 3\npack = 28\n[contracts]\nnap = { win = 5 }\
 def test_a_rule_file_changes_its_base(tmp_path, data):
     (tmp_path / "club.toml").write_bytes(data)
     rules = load_rules(tmp_path / "club.toml")
-    assert (rules.name, rules.pack, rules.all_pass) == ("club", 28, "dealer")
+    assert (rules.name, rules.pack.size, rules.all_pass) == ("club", 28, "dealer")
     assert rules.calls[:3] == ("pass", "3", "misere")
     assert [rules.payoff(rules.parse_bid("nap"), tricks) for tricks in (5, 4)] == [5, -5]
     assert from_document(to_document(rules), "") == rules

@@ -23,7 +23,7 @@ def check(table, deals):
     for number, (hands, calls, plays, tricks, chips, _) in enumerate(zip(*played, strict=True)):
         calls = calls.tolist()
         assert all(call in table.rules.legal_calls(calls[:at]) for at, call in enumerate(calls))
-        assert count(int(np.bitwise_or.reduce(hands)) & table.rules.cards) == 5 * table.players
+        assert count(int(np.bitwise_or.reduce(hands)) & table.rules.pack.cards) == 5 * table.players
         game = play_out(table.rules, hands.tolist(), calls, players, table.seed, number)
         assert game.calls == calls
         assert game.plays == (plays.tolist() if any(calls) else [])
@@ -86,7 +86,7 @@ def house_rules(draw):
 @settings(max_examples=40)
 @given(house_rules(), st.integers(2, 6), st.integers(0, 2**63 - 1))
 def test_rules_drawn_at_random(rules, players, seed):
-    players = min(players, rules.pack // 5)
+    players = min(players, rules.pack.most_players)
     check(table_of(MIXED[:players], players, rules, seed), 40)
 
 

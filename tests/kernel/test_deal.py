@@ -28,7 +28,7 @@ def test_every_card_is_as_likely_in_every_seat(pack, players):
 
 def test_every_class_of_hand_comes_as_often_as_it_should():
     rules = load_rules(pack=24)
-    weights = classes_of(rules.cards).weights
+    weights = classes_of(rules.pack).weights
     for hands in record(table_of("never+greedy", 4, rules), 0, DEALS).hands.T:
         counts = np.bincount(class_of(hands, rules), minlength=len(weights))
         assert abs(sigmas(counts, DEALS * weights / weights.sum(), len(weights) - 1)) < 4
@@ -40,13 +40,13 @@ def test_a_deal_depends_on_its_number_and_not_on_the_strategies():
 
 
 def test_the_full_pack_has_134459_classes():
-    assert len(classes_of(STANDARD.cards).hands) == 134_459
+    assert len(classes_of(STANDARD.pack).hands) == 134_459
 
 
 @pytest.mark.parametrize("pack", [24, 28, 32, 52])
 def test_a_class_is_the_hands_that_differ_only_by_suit_names(pack):
     rules = load_rules(pack=pack)
-    hands, classes = all_hands(rules.cards), classes_of(rules.cards)
+    hands, classes = all_hands(rules.pack.cards), classes_of(rules.pack)
 
     def suits(masks):
         return np.sort([masks >> suit & CLUBS for suit in range(4)], axis=0)

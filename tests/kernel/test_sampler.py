@@ -30,7 +30,7 @@ def plain_rejection(clues, tries=300_000):
 
 def assert_same_odds(clues):
     """Each seat's aces, and its cards of each suit, agree to within four standard errors."""
-    ours, plain = Sampler(STANDARD.cards, clues).draw(1, 0, 100_000)[0], plain_rejection(clues)
+    ours, plain = Sampler(STANDARD.pack, clues).draw(1, 0, 100_000)[0], plain_rejection(clues)
     assert plain.shape[1] > 2000
     assert (np.bitwise_count(np.bitwise_or.reduce(ours)) == 5 * len(clues)).all()
     for cards in (ACES, ACES >> 4, *(SPADES >> suit for suit in range(4))):
@@ -49,7 +49,7 @@ def test_it_agrees_with_plain_rejection(players, calls):
 
 
 def test_it_weighs_mixed_calls_and_respects_cards_shown_and_suits_shown_out_of():
-    by_aces = np.bitwise_count(classes_of(STANDARD.cards).hands & ACES).astype(int) * (CERTAIN // 4)
+    by_aces = np.bitwise_count(classes_of(STANDARD.pack).hands & ACES).astype(int) * (CERTAIN // 4)
     shown = [sum(parse_cards(text)) for text in ("QS 3C", "7H 8D")]
     assert_same_odds(
         [Clue(shown[0], HEARTS, by_aces), Clue(MINE), Clue(shown[1], SPADES, CERTAIN - by_aces)]
@@ -60,7 +60,5 @@ def test_a_rare_auction_keeps_a_good_share_of_its_draws():
     bids, nodes = load_bidder("counter", STANDARD, 6), auction_tree(STANDARD, 6).nodes
     calls = (1, 2, 3, 4, 0)
     clues = [Clue(chances=bids.chances(nodes[calls[:at]], call)) for at, call in enumerate(calls)]
-    _, tries = Sampler(STANDARD.cards, [*clues, Clue(parse_hand("KS QS 7S 5H 3D"))]).draw(
-        1, 0, 2000
-    )
+    _, tries = Sampler(STANDARD.pack, [*clues, Clue(parse_hand("KS QS 7S 5H 3D"))]).draw(1, 0, 2000)
     assert tries / 2000 < 15

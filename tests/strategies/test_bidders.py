@@ -35,7 +35,7 @@ def test_every_bidder_is_described_and_makes_only_legal_calls(name):
 
 
 def test_the_features_of_a_hand():
-    row = features_of(STANDARD.cards).iloc[class_of([parse_hand("AD KD 9D AH KC")])[0]]
+    row = features_of(STANDARD.pack).iloc[class_of([parse_hand("AD KD 9D AH KC")])[0]]
     assert row.to_dict() == {
         "trumps": 3, "top_trumps": 2, "sure_tricks": 2, "trump_high": 14, "trump_second": 13,
         "trump_third": 9, "aces": 2, "kings": 2, "side_aces": 1, "side_kings": 1, "side_high": 14,
@@ -120,7 +120,7 @@ def test_a_bidder_cannot_spoil_the_hands_for_the_next():
         return 0
 
     load_bidder(vandal, STANDARD, 4)
-    assert features_of(STANDARD.cards).trumps.min() == 2
+    assert features_of(STANDARD.pack).trumps.min() == 2
 
 
 @pytest.mark.parametrize(

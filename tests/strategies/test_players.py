@@ -43,7 +43,10 @@ def positions(rules, players, deals):
 def test_a_card_does_not_change_when_the_hidden_cards_are_swapped(player):
     generator, swapped = np.random.default_rng(1), 0
     for game in positions(load_rules(), 4, 4):
-        hands, free = list(game.hands), game.rules.cards & ~game.played & ~game.hands[game.seat]
+        hands, free = (
+            list(game.hands),
+            game.rules.pack.cards & ~game.played & ~game.hands[game.seat],
+        )
         for seat in set(range(4)) - {game.seat}:
             pool, needed = list(each(free & ~game.voids[seat])), 5 - game.shown[seat].bit_count()
             hands[seat] = game.shown[seat] | int(

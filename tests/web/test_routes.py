@@ -58,7 +58,7 @@ def test_a_request_names_no_path_or_code_and_keeps_to_its_limits(client, extra):
 
 def test_what_the_command_line_gave_is_offered_by_name():
     menu = Menu(load_rules("foster", pack=32), ["charts/mine.csv+greedy"])
-    assert menu.rules(None).pack == 32
+    assert menu.rules(None).pack.size == 32
     assert menu.strategy(menu.describe()["opponents"][0]).bidder == "charts/mine.csv"
 
 

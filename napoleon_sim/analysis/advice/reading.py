@@ -52,7 +52,7 @@ def read_calls(
     while True:
         read = {seat: meaning.chances for seat, meaning in chosen.items()}
         sampler = Sampler(
-            setup.rules.cards,
+            setup.rules.pack,
             [clue._replace(chances=read.get(seat)) for seat, clue in enumerate(clues)],
         )
         narrowed = [seat for seat, clue in enumerate(sampler.clues) if clue.narrows]
@@ -99,7 +99,7 @@ def _meanings(
     rare = _TRACE if bids.is_mixed else 0
     by_group = bids.mixes[bids.cells[here], : len(rules.calls)]
     up_to = (by_group * [name != "misere" for name in rules.calls]).cumsum(axis=1)
-    sizes = np.bincount(bids.groups, classes_of(rules.cards).weights, len(up_to))
+    sizes = np.bincount(bids.groups, classes_of(rules.pack).weights, len(up_to))
     shares = sizes @ up_to / sizes.sum() / CERTAIN
     if rules.calls[call] != "misere" and shares[call] <= rare:
         high = int(np.argmax(shares >= min(_BROAD, shares[-1])))

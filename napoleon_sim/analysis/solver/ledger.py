@@ -21,7 +21,7 @@ _OWN_EVIDENCE = 600
 class Ledger:
     def __init__(self, setup: Setup, groups: Groups) -> None:
         self.setup, self.groups = setup, groups
-        self.group_of_key = groups.of_class.take(classes_of(setup.rules.cards).of_key)
+        self.group_of_key = groups.of_class.take(classes_of(setup.rules.pack).of_key)
         tree, calls = auction_tree(setup.rules, setup.players), len(setup.rules.calls)
         self.legal = tree.legal[:, None, :calls]
         self.counts = np.zeros((len(tree.nodes), len(groups.chances)), np.float32)

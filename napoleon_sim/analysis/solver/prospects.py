@@ -36,7 +36,7 @@ def prospects_of(setup: Setup, player: Player, deals: int) -> Array:
     def counted(calls: list[int]) -> Array:
         job = partial(first_seat_tricks, table, calls, Block.SIZING_UP_HANDS)
         batches = setup.runner.batches(job, range(deals), "Sizing up hands")
-        return tricks_by_class(rules.cards, (batch for _, batch in batches))
+        return tricks_by_class(rules.pack, (batch for _, batch in batches))
 
     made, played = [], {}
     for call, bid in enumerate(rules.ladder, start=1):
@@ -46,7 +46,7 @@ def prospects_of(setup: Setup, player: Player, deals: int) -> Array:
     defending = counted([0, *others, rules.parse_bid(None)])
     made += [defending[:, tricks:].sum(axis=1) for tricks in _DEFENSIVE_TRICKS]
     # Every count is of the same deals, so each class was met equally often in all.
-    return smoothed_chances(rules.cards, np.array(made).T, defending.sum(axis=1), setup.seed)
+    return smoothed_chances(rules.pack, np.array(made).T, defending.sum(axis=1), setup.seed)
 
 
 def stakes_of(rules: Rules, prospects: Array) -> Array:
@@ -59,7 +59,7 @@ def stakes_of(rules: Rules, prospects: Array) -> Array:
 def group_hands(setup: Setup, prospects: Array, most: int) -> Groups:
     """Keep halving the group whose hands differ most in what they are worth."""
     rules = setup.rules
-    weights, stakes = classes_of(rules.cards).weights, stakes_of(rules, prospects)
+    weights, stakes = classes_of(rules.pack).weights, stakes_of(rules, prospects)
     unit = np.median([max(bid.lose, 1) for bid in rules.ladder]) / 3
     # Defence counts for most with no partners, or with an overcalled bid to play for.
     matters = min(3, 3 / (setup.players - 1) ** 1.5 * (4 if rules.every_bidder else 1))

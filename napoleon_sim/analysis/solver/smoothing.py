@@ -9,7 +9,8 @@ import numpy as np
 
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.lanes import Array
-from napoleon_sim.rules.cards import Cards
+from napoleon_sim.rules.cards import SUITS
+from napoleon_sim.rules.pack import FULL_SIZE, Pack
 from napoleon_sim.strategies.bidders.features import features_of
 
 _HIDDEN, _STEPS, _BATCH, _RATE = (64, 48), 5000, 384, 0.006
@@ -21,7 +22,7 @@ _FEATURES = [
 """Named, so that a new feature doesn't change what a seed solves to."""
 
 
-def smoothed_chances(pack: Cards, hits: Array, tries: Array, seed: int) -> Array:
+def smoothed_chances(pack: Pack, hits: Array, tries: Array, seed: int) -> Array:
     """`hits` has a row for each class, out of its `tries`, and a column for each event."""
     inputs, generator = _inputs(pack), np.random.default_rng(seed)
     sizes = [inputs.shape[1], *_HIDDEN, hits.shape[1]]
@@ -46,11 +47,12 @@ def smoothed_chances(pack: Cards, hits: Array, tries: Array, seed: int) -> Array
     return _forward(layers, inputs)[-1]
 
 
-def _inputs(pack: Cards) -> Array:
+def _inputs(pack: Pack) -> Array:
     """A bidder's features, and for each suit and rank the cards held that are at least as high."""
     hands = classes_of(pack).hands
-    held = np.unpackbits(hands.astype("<i8").view(np.uint8).reshape(-1, 8), 1, 52, "little")
-    at_least = held.reshape(-1, 13, 4)[:, ::-1].cumsum(axis=1, dtype=np.float32).reshape(-1, 52)
+    held = np.unpackbits(hands.astype("<i8").view(np.uint8).reshape(-1, 8), 1, FULL_SIZE, "little")
+    by_rank = held.reshape(len(hands), -1, len(SUITS))
+    at_least = by_rank[:, ::-1].cumsum(axis=1, dtype=np.float32).reshape(held.shape)
     inputs = np.hstack([at_least, features_of(pack)[_FEATURES].to_numpy(np.float32)])
     inputs -= inputs.mean(axis=0)
     inputs /= inputs.std(axis=0).clip(min=0.5)

@@ -36,7 +36,7 @@ def places(players: int) -> dict[str, range]:
 
 def fit_crib(setup: Setup, field: Entrant, made: Made, deals: int) -> pd.DataFrame:
     """The thresholds that win most against a table of `field`, as the rows of a chart."""
-    rules, hands = setup.rules, features_of(setup.rules.cards)
+    rules, hands = setup.rules, features_of(setup.rules.pack)
     cells = (hands.strength * _POINTS + hands.points).to_numpy()
     place_of = {seat: place for place, seats in places(setup.players).items() for seat in seats}
     spot_at = [
@@ -47,7 +47,7 @@ def fit_crib(setup: Setup, field: Entrant, made: Made, deals: int) -> pd.DataFra
     spot_of_node = np.array([spots.index(spot) for spot in spot_at], np.uint16)
     sums = np.zeros((len(spots), _STRENGTHS * _POINTS, len(rules.calls)), np.int64)
     counts = np.zeros(sums.shape[:2], np.int64)
-    cell_of_key = cells.astype(np.uint16).take(classes_of(rules.cards).of_key)
+    cell_of_key = cells.astype(np.uint16).take(classes_of(rules.pack).of_key)
     job = partial(deviations, setup.table([field]), Block.FITTING_THE_CRIB)
     for _, turns in setup.runner.batches(job, range(deals), largest=LARGEST_BATCH):
         add_turns(turns._replace(nodes=spot_of_node.take(turns.nodes)), cell_of_key, sums, counts)

@@ -15,7 +15,6 @@ from napoleon_sim.analysis.survey.crib import fit_crib
 from napoleon_sim.analysis.survey.hands import made_by_class, trick_chances
 from napoleon_sim.analysis.survey.mistakes import call_costs, lead_costs
 from napoleon_sim.kernel.table import Entrant
-from napoleon_sim.rules.cards import HAND_SIZE
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS
 from napoleon_sim.strategies import STRONGEST, Strategy, as_strategies, load_entrants
 from napoleon_sim.strategies.bidders.chart_file import chart_of
@@ -56,7 +55,7 @@ class Findings:
     league: Comparison = field(init=False)
 
     def steps(self) -> list[Callable[[], None]]:
-        most = min(MAX_PLAYERS, self.setup.rules.pack // HAND_SIZE)
+        most = min(MAX_PLAYERS, self.setup.rules.pack.most_players)
         sizes = [partial(self._study_size, players) for players in range(MIN_PLAYERS, most + 1)]
         return [*sizes, self._study_mistakes, self._study_rivals]
 

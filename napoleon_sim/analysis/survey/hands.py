@@ -30,14 +30,14 @@ def made_by_class(setup: Setup, player: Player, deals: int) -> Made:
         table = alone.table([Entrant("", passing(alone.rules, setup.players), player)])
         job = partial(first_seat_tricks, table, [1] + [0] * (setup.players - 1), 0)
         batches = (batch for _, batch in setup.runner.batches(job, range(deals)))
-        counts = tricks_by_class(setup.rules.cards, batches)
+        counts = tricks_by_class(setup.rules.pack, batches)
         found[target] = counts @ [bid.is_made(n) for n in range(TRICK_COUNTS)], counts.sum(axis=1)
     return found
 
 
 def trick_chances(setup: Setup, made: Made) -> pd.DataFrame:
     """By kind of hand, the chance of taking at least 1 to 5 tricks when playing for that many."""
-    kinds, described = hand_kinds(setup.rules.cards)
+    kinds, described = hand_kinds(setup.rules.pack)
     rows = []
     for tricks in range(1, TRICK_COUNTS):
         hits, tries = (np.bincount(kinds, counts) for counts in made[tricks])

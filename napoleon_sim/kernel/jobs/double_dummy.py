@@ -16,6 +16,7 @@ from napoleon_sim.rules.cards import (
     HAND_SIZE,
     Cards,
     above,
+    beaters,
     count,
     either,
     highest,
@@ -80,7 +81,7 @@ def _takes(
         live, needed, answer = frame.live ^ card, frame.needed, _UNKNOWN
         led, beating, winner = either(frame.led, suit_of(card)), frame.beating, frame.winner
         if card & beating:
-            beating, winner = above(card) | trumps & ~suit_of(card), frame.seat
+            beating, winner = beaters(card, trumps), frame.seat
         seat = frame.seat + 1 if frame.seat + 1 < players else 0
         if count(hands[seat] & live) == count(hands[frame.seat] & live):  # the trick is complete
             seat, led, beating, needed = winner, 0, -1, needed - (winner == 0)
@@ -126,7 +127,7 @@ def _set(
 @inline
 def _proof_of(proofs: Array, live: Cards, leader: int, trumps: Cards, deal: int) -> Record:
     """The bounds known for a position. A new one takes the place of whatever was there."""
-    position = live | leader << 52 | (trumps & 15) << 55
+    position = (live << 3 | leader) << 4 | trumps & 15
     proof = proofs[scramble(position) & _PROOFS - 1]
     if proof.position != position or proof.deal != deal:
         proof.position, proof.deal = position, deal

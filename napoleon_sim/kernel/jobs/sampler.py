@@ -19,6 +19,7 @@ from napoleon_sim.kernel.jit import inline, kernel
 from napoleon_sim.kernel.lanes import Array
 from napoleon_sim.kernel.luck import GUESSING, below, following, luck, scramble
 from napoleon_sim.rules.cards import CLUBS, HAND_SIZE, Cards, count, each
+from napoleon_sim.rules.pack import Pack
 
 
 class Clue(NamedTuple):
@@ -53,12 +54,12 @@ _SEAT, _HELD, _BANNED, _LIST_START, _LIST_SIZE, _CHANCES, _TOP_CHANCE = range(7)
 
 @dataclass(frozen=True)
 class Sampler:
-    pack: Cards
+    pack: Pack
     clues: Sequence[Clue]
 
     @property
     def unseen(self) -> Cards:
-        return self.pack & ~sum(clue.held for clue in self.clues)
+        return self.pack.cards & ~sum(clue.held for clue in self.clues)
 
     def fitting(self, seat: int) -> tuple[Array, Array]:
         """Every hand that fits one seat's own clue, and its chance."""

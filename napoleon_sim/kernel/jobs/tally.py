@@ -16,8 +16,9 @@ from napoleon_sim.kernel.lanes import CALLS, LANES, TRICK_COUNTS, Array, Lanes, 
 from napoleon_sim.kernel.settle import outcome, settle
 from napoleon_sim.kernel.table import NO_CALLS, Table
 from napoleon_sim.kernel.tricks import choose_cards, finish_play, lay_cards, play, start_play
-from napoleon_sim.rules.cards import HAND_SIZE, Cards
+from napoleon_sim.rules.cards import HAND_SIZE
 from napoleon_sim.rules.contracts import Call
+from napoleon_sim.rules.pack import Pack
 
 
 def tally(table: Table, first: int, count: int) -> Sums:
@@ -116,7 +117,7 @@ def first_seat_tricks(
     return found
 
 
-def tricks_by_class(pack: Cards, batches: Iterable[Array]) -> Array:
+def tricks_by_class(pack: Pack, batches: Iterable[Array]) -> Array:
     """Count batches of `first_seat_tricks` by hand class and tricks."""
     classes = classes_of(pack)
     counts = np.zeros((len(classes.hands), TRICK_COUNTS), np.int64)

@@ -96,7 +96,7 @@ def _crib(found: Findings, players: int, crib: Crib) -> Exhibit:
 
 
 def _dealt(found: Findings) -> Exhibit:
-    kinds = hand_kinds(found.setup.rules.cards)[1]
+    kinds = hand_kinds(found.setup.rules.pack)[1]
     longer = percent(kinds.dealt[kinds.trumps >= 3].sum())
     return Exhibit(
         "The odds",

@@ -5,9 +5,8 @@ The books say when to go Nap and little else, so for lower bids all three share 
 
 import pandas as pd
 
+from napoleon_sim.rules.cards import KING, QUEEN
 from napoleon_sim.strategies.bidders.tabulate import Auction
-
-_QUEEN, _KING = 12, 13
 
 
 def sure(hands: pd.DataFrame, auction: Auction) -> pd.Series:
@@ -23,8 +22,8 @@ def foster(hands: pd.DataFrame, auction: Auction) -> pd.Series:
 
 def baxter_wray(hands: pd.DataFrame, auction: Auction) -> pd.Series:
     """Baxter-Wray: Nap on a high flush, or four good trumps and a high card; rarely four."""
-    high_flush = (hands.trumps == 5) & (hands.trump_high >= _QUEEN)
-    four_trumps = (hands.trumps == 4) & (hands.trump_high >= _KING) & (hands.side_high >= _QUEEN)
+    high_flush = (hands.trumps == 5) & (hands.trump_high >= QUEEN)
+    four_trumps = (hands.trumps == 4) & (hands.trump_high >= KING) & (hands.side_high >= QUEEN)
     most = 4 if auction.high_bid == 3 else 3
     return _likely_tricks(hands).clip(upper=most).mask(high_flush | four_trumps, 5)
 
@@ -39,4 +38,4 @@ def hoffmann(hands: pd.DataFrame, auction: Auction) -> pd.Series:
 
 def _likely_tricks(hands: pd.DataFrame) -> pd.Series:
     """Trumps and side aces, less one unless the king or ace heads the trumps, up to four."""
-    return (hands.trumps + hands.side_aces - (hands.trump_high < _KING)).clip(upper=4)
+    return (hands.trumps + hands.side_aces - (hands.trump_high < KING)).clip(upper=4)

@@ -18,8 +18,9 @@ from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.jobs.tally import first_seat_tricks, tricks_by_class
 from napoleon_sim.kernel.lanes import Array
 from napoleon_sim.kernel.table import Entrant, Table
-from napoleon_sim.rules.cards import CLUBS, Cards
+from napoleon_sim.rules.cards import ACE, CLUBS, JACK, KING
 from napoleon_sim.rules.contracts import Contract, Rules
+from napoleon_sim.rules.pack import Pack
 from napoleon_sim.strategies.bidders.features import features_of, ranks_of
 from napoleon_sim.strategies.bidders.tabulate import Auction, tabulate
 from napoleon_sim.strategies.players import PLAYERS
@@ -57,7 +58,7 @@ def _by_chances(rules: Rules, players: int, optimism: float) -> BidTable:
         survives = np.array([[_SURVIVES_OVERCALL if bid.target else 1] for bid in rules.ladder])
         overcalled += made * survives * (wins + losses) - losses
     # How often one later seat leaves each bid standing: when it has nothing better than defending.
-    weights = np.bincount(kinds, classes_of(rules.cards).weights)
+    weights = np.bincount(kinds, classes_of(rules.pack).weights)
     stands = np.ones_like(wins, float)
     for call in range(1, len(rules.calls)):
         if higher := [over - 1 for over in rules.legal_calls([call]) if over]:
@@ -79,9 +80,9 @@ def _by_chances(rules: Rules, players: int, optimism: float) -> BidTable:
 @lru_cache(maxsize=64)
 def _chances_by_kind(rules: Rules, players: int) -> tuple[Array, Array]:
     """Each hand class's kind, and each kind's chance of making each contract."""
-    pools = [_pools(rules.cards, bid.target == 0) for bid in rules.ladder]
+    pools = [_pools(rules.pack, bid.target == 0) for bid in rules.ladder]
     sorts = {bid.target == 0 for bid in rules.ladder}
-    kinds = pd.factorize(sum(_pools(rules.cards, misere) << 20 * misere for misere in sorts))[0]
+    kinds = pd.factorize(sum(_pools(rules.pack, misere) << 20 * misere for misere in sorts))[0]
     examples = np.zeros(kinds.max() + 1, np.int64)
     examples[kinds] = np.arange(len(kinds))
     made = [
@@ -92,7 +93,7 @@ def _chances_by_kind(rules: Rules, players: int) -> tuple[Array, Array]:
 
 
 @cache
-def _pools(pack: Cards, for_misere: bool) -> Array:
+def _pools(pack: Pack, for_misere: bool) -> Array:
     """For each hand class, a pool of those with much the same prospects."""
     hands = features_of(pack)
     if for_misere:
@@ -102,21 +103,21 @@ def _pools(pack: Cards, for_misere: bool) -> Array:
     else:
         lesser = (hands.trump_second, hands.side_high, hands.side_second)
         traits = [hands.trumps, hands.trump_high.clip(lower=8), hands.top_trumps]
-        traits += [np.digitize(ranks, (9, 11, 13, 14)) for ranks in lesser]
+        traits += [np.digitize(ranks, (9, JACK, KING, ACE)) for ranks in lesser]
     pools: Array = pd.factorize(np.ravel_multi_index(traits, [32] * len(traits)))[0]
     return pools
 
 
 def _simulated(rules: Rules, players: int, bid: Contract) -> Array:
     folder = cache_folder()
-    path = folder and folder / f"chances-{rules.pack}-{players}-{bid.target}-{bid.trumps}.npy"
+    path = folder and folder / f"chances-{rules.pack.size}-{players}-{bid.target}-{bid.trumps}.npy"
     with contextlib.suppress(OSError, ValueError, EOFError):
         if path:
             return np.asarray(np.load(path))
     alone = Rules("", (bid,), rules.pack, "void", "declarer")
     table = Table(alone, players, _SEED, [Entrant("", passing(alone, players), PLAYERS["sense"])])
     played = first_seat_tricks(table, [1] + [0] * (players - 1), 0, 0, _DEALS)
-    counts, pools = tricks_by_class(rules.cards, [played]), _pools(rules.cards, bid.target == 0)
+    counts, pools = tricks_by_class(rules.pack, [played]), _pools(rules.pack, bid.target == 0)
     made = counts @ [bid.is_made(tricks) for tricks in range(counts.shape[1])]
     estimates: Array = (np.bincount(pools, made) + 0.5) / (
         np.bincount(pools, counts.sum(axis=1)) + 1

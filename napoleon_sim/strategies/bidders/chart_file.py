@@ -11,13 +11,14 @@ import pandas as pd
 from napoleon_sim.errors import NapError, quoted, unknown
 from napoleon_sim.io.files import PathLike, named
 from napoleon_sim.io.sheets import Row, heading, read_sheets
+from napoleon_sim.rules.cards import ACE, JACK, KING, QUEEN, TEN
 from napoleon_sim.rules.contracts import call_name
 from napoleon_sim.strategies.bidders.tabulate import Auction
 
 MAX_RULES = 2_000
 _OF_AUCTION = ("seat", "players", "high_bid")
 _COMMENTS = ("note", "notes", "comment", "comments", "remark", "remarks")
-_RANKS = {"t": 10, "j": 11, "q": 12, "k": 13, "a": 14}
+_RANKS = {"t": TEN, "j": JACK, "q": QUEEN, "k": KING, "a": ACE}
 
 
 class Limit(NamedTuple):

@@ -7,22 +7,33 @@ import pandas as pd
 
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.lanes import Array
-from napoleon_sim.rules.cards import ACES, CLUBS, HAND_SIZE, HEARTS, SPADES, Cards
+from napoleon_sim.rules.cards import (
+    ACE,
+    ACES,
+    CLUBS,
+    HAND_SIZE,
+    HEARTS,
+    JACK,
+    KING,
+    QUEEN,
+    SPADES,
+    TEN,
+)
+from napoleon_sim.rules.pack import Pack
 
 # `strength`, the point count of the report's crib, is each trump's rank, but at least
 # `SMALL_TRUMP`; these points for side cards; and `SIDE_PAIR` for two side cards of one suit.
 SMALL_TRUMP, SIDE_PAIR = 8, 2
-SIDE_POINTS = {14: 7, 13: 4, 12: 3, 11: 2, 10: 1}
-_ACE = 14
+SIDE_POINTS = {ACE: 7, KING: 4, QUEEN: 3, JACK: 2, TEN: 1}
 
 
 @cache
-def features_of(pack: Cards) -> pd.DataFrame:
+def features_of(pack: Pack) -> pd.DataFrame:
     """A row for each hand class. In a class's example, the best suit is spades, then hearts."""
     hands = classes_of(pack).hands
     trumps, side = ranks_of(hands & SPADES), ranks_of(hands & ~SPADES)
     places = np.arange(HAND_SIZE, dtype=np.int8)[:, None]
-    missing_above = _ACE - trumps - places
+    missing_above = ACE - trumps - places
     columns = {
         "trumps": np.bitwise_count(hands & SPADES),
         "top_trumps": (missing_above == 0).sum(axis=0),
@@ -46,7 +57,7 @@ def features_of(pack: Cards) -> pd.DataFrame:
 
 
 def _strength(hands: Array, trumps: Array, side: Array) -> Array:
-    side_points = np.array([SIDE_POINTS.get(rank, 0) for rank in range(_ACE + 1)], np.int8)
+    side_points = np.array([SIDE_POINTS.get(rank, 0) for rank in range(ACE + 1)], np.int8)
     by_card = trumps.clip(min=SMALL_TRUMP) * (trumps > 0) + side_points.take(side)
     points: Array = by_card.sum(axis=0) + SIDE_PAIR * (np.bitwise_count(hands & HEARTS) >= 2)
     return points

@@ -98,7 +98,7 @@ def _is_sound(solved: Solved) -> bool:
     return bool(
         groups.dtype == np.uint16
         and shares.dtype == np.uint8
-        and groups.shape == classes_of(rules.cards).hands.shape
+        and groups.shape == classes_of(rules.pack).hands.shape
         and shares.shape == (len(legal), groups.max() + 1, len(rules.calls))
         and (shares @ np.ones(len(rules.calls), np.uint16) == WHOLE).all()
         and not (shares.any(axis=1) & ~legal).any()
@@ -150,7 +150,7 @@ def shelve(solved: Solved) -> bool:
 
 def _shelf_path(rules: Rules, players: int, is_expert: bool) -> Path:
     ladder = [(bid.name, bid.win, bid.lose, bid.trumps) for bid in rules.ladder]
-    terms = json.dumps([ladder, rules.pack, rules.all_pass, rules.settle]).encode()
+    terms = json.dumps([ladder, rules.pack.size, rules.all_pass, rules.settle]).encode()
     name = (
         f"{hashlib.sha256(terms).hexdigest()[:16]}-{players}-{'expert' if is_expert else 'other'}"
     )

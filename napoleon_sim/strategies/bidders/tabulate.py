@@ -1,7 +1,7 @@
 """Turning a bidder's wishes into the kernel's table."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,12 +16,24 @@ from napoleon_sim.strategies.bidders.features import features_of
 MAX_CELLS = 100_000_000
 
 
+class RulesSeen(NamedTuple):
+    """The rules, as a bidder sees them."""
+
+    name: str
+    pack: int
+    settle: str
+    all_pass: str
+    calls: tuple[str, ...]
+
+
 class Auction:
     """The auction so far, as a bidder sees it. docs/strategies.md explains each field."""
 
     def __init__(self, rules: Rules, players: int, calls: tuple[Call, ...]) -> None:
-        self.rules, self.players = rules, players
-        self._calls = calls
+        self.rules = RulesSeen(
+            rules.name, rules.pack.size, rules.settle, rules.all_pass, rules.calls
+        )
+        self._rules, self.players, self._calls = rules, players, calls
         self._read: set[str] = set()
 
     @property
@@ -37,7 +49,7 @@ class Auction:
     @property
     def legal(self) -> tuple[str, ...]:
         self._read.add("legal")
-        return tuple(self.rules.calls[call] for call in self.rules.legal_calls(self._calls))
+        return tuple(self.rules.calls[call] for call in self._rules.legal_calls(self._calls))
 
     @property
     def to_beat(self) -> str:
@@ -47,7 +59,7 @@ class Auction:
     @property
     def high_bid(self) -> int:
         self._read.add("high_bid")
-        beaten = self.rules.ladder[: max(self._calls, default=PASS)]
+        beaten = self._rules.ladder[: max(self._calls, default=PASS)]
         return max((contract.target for contract in beaten), default=0)
 
     def __repr__(self) -> str:
@@ -108,7 +120,7 @@ def _renumbered(codes: Array) -> Array:
 
 def table_of(bidder: Bidder, name: str, rules: Rules, players: int) -> BidTable:
     """The table of a bidder that is a function of the hands and the auction."""
-    hands = features_of(rules.cards)
+    hands = features_of(rules.pack)
 
     def wishes(auction: Auction) -> Array:
         try:

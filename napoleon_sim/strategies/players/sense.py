@@ -50,9 +50,9 @@ def _lead_as_declarer(view: View) -> Cards:
 def _trumps_may_be_out(view: View) -> bool:
     a, b, c, d, e, f = view.voids
     trumps = view.trumps
-    shown_out = count(a & trumps) + count(b & trumps) + count(c & trumps)
-    shown_out += count(d & trumps) + count(e & trumps) + count(f & trumps)
-    return view.unseen & trumps != 0 and shown_out < 13 * (view.players - 1)
+    shown_out = (a & trumps != 0) + (b & trumps != 0) + (c & trumps != 0)
+    shown_out += (d & trumps != 0) + (e & trumps != 0) + (f & trumps != 0)
+    return view.unseen & trumps != 0 and shown_out < view.players - 1
 
 
 def _lead_in_defence(view: View) -> Cards:
