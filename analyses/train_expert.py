@@ -20,13 +20,12 @@ from rich.progress import track
 
 from napoleon_sim.io.files import replacing
 from napoleon_sim.io.rule_file import from_document
-from napoleon_sim.kernel.auction import auction
 from napoleon_sim.kernel.bidders import Bidding
-from napoleon_sim.kernel.deal import deal
-from napoleon_sim.kernel.jit import copy_record, make_compilable
-from napoleon_sim.kernel.lanes import LANES, Array, Lanes, number_lanes
-from napoleon_sim.kernel.luck import GUESSING, below, luck
-from napoleon_sim.kernel.network import (
+from napoleon_sim.kernel.core.auction import auction
+from napoleon_sim.kernel.core.deal import deal
+from napoleon_sim.kernel.core.jit import copy_record, make_compilable
+from napoleon_sim.kernel.core.lanes import LANES, Array, Lanes, number_lanes
+from napoleon_sim.kernel.core.network import (
     CARD_FEATURES,
     FEATURES,
     HIDDEN,
@@ -34,10 +33,11 @@ from napoleon_sim.kernel.network import (
     VALUES,
     aligned,
 )
+from napoleon_sim.kernel.core.randomness import GUESSING, random_bits, scaled
+from napoleon_sim.kernel.core.settle import settle
+from napoleon_sim.kernel.core.tricks import choose_cards, finish_play, lay_cards, start_play
 from napoleon_sim.kernel.players import Player
-from napoleon_sim.kernel.settle import settle
 from napoleon_sim.kernel.table import NO_CALLS, Entrant, Table
-from napoleon_sim.kernel.tricks import choose_cards, finish_play, lay_cards, start_play
 from napoleon_sim.rules.cards import HAND_SIZE, count, lowest, nth
 from napoleon_sim.runner import Runner
 from napoleon_sim.strategies import load_bidder
@@ -119,10 +119,10 @@ def _self_play(lanes: Lanes, branch: Lanes, bidding: Bidding, given: Array, out:
             choose_cards(lanes, int64(0))
             for lane in range(LANES):
                 bits, legal = (
-                    luck(lanes.seed, (first + lane) * 32 + step, GUESSING),
+                    random_bits(lanes.seed, (first + lane) * 32 + step, GUESSING),
                     lanes.legal[lane],
                 )
-                if below(bits >> 20, STRAY_CARDS) == 0:
+                if scaled(bits >> 20, STRAY_CARDS) == 0:
                     lanes.card[lane] = nth(legal, bits % count(legal))
             lay_cards(lanes)
     return found

@@ -16,8 +16,8 @@ from typing import Any, NamedTuple, TypeVar
 
 import cloudpickle
 
+from napoleon_sim.kernel.core.lanes import LANES, Array
 from napoleon_sim.kernel.jobs.moments import Sums
-from napoleon_sim.kernel.lanes import LANES, Array
 
 Batch = TypeVar("Batch")
 Item = TypeVar("Item")

@@ -7,7 +7,7 @@ from napoleon_sim.analysis.figures import figures
 from napoleon_sim.analysis.stats import Floats
 from napoleon_sim.kernel.bidders import CERTAIN, BidTable, auction_tree
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.lanes import Array
+from napoleon_sim.kernel.core.lanes import Array
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules.contracts import PASS, Call, Rules
 from napoleon_sim.rules.pack import Pack

@@ -9,8 +9,8 @@ import pandas as pd
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.kernel.core.lanes import LANES, Array
 from napoleon_sim.kernel.jobs.matches import WHOLE_WIN, match_sums
-from napoleon_sim.kernel.lanes import LANES, Array
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.runner import Total
 

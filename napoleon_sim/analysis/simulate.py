@@ -10,8 +10,8 @@ from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.io.deal_log import log_line
 from napoleon_sim.io.files import PathLike, replacing
+from napoleon_sim.kernel.core.lanes import TRICK_COUNTS, Array
 from napoleon_sim.kernel.jobs.tally import record, tally
-from napoleon_sim.kernel.lanes import TRICK_COUNTS, Array
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.contracts import PASS
 from napoleon_sim.runner import Runner

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.lanes import CALLS, Array
+from napoleon_sim.kernel.core.lanes import CALLS, Array
 from napoleon_sim.rules.contracts import PASS, Call, Rules
 
 CERTAIN = 55_440

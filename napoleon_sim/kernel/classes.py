@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from napoleon_sim.kernel.jit import inline, kernel
-from napoleon_sim.kernel.lanes import Array
+from napoleon_sim.kernel.core.jit import inline, kernel
+from napoleon_sim.kernel.core.lanes import Array
 from napoleon_sim.rules.cards import (
     CLUBS,
     HAND_SIZE,

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from napoleon_sim.errors import NapError, quoted
-from napoleon_sim.kernel.lanes import Lanes
+from napoleon_sim.kernel.core.lanes import Lanes
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.rules.cards import each, name, names
 from napoleon_sim.rules.contracts import Rules

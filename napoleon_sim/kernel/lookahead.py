@@ -9,12 +9,12 @@ from numba import int64
 
 from napoleon_sim.kernel.bidders import CERTAIN, Bidding
 from napoleon_sim.kernel.classes import hand_key
-from napoleon_sim.kernel.jit import call_at, copy_record, inline, kernel
-from napoleon_sim.kernel.lanes import LANES, Array, Lanes, unpack
-from napoleon_sim.kernel.luck import PLAYING, below, following, luck, scramble
-from napoleon_sim.kernel.settle import settle
-from napoleon_sim.kernel.tricks import choose_cards, finish_play, lay_cards, start_play
-from napoleon_sim.kernel.views import moment_of, seat_facts
+from napoleon_sim.kernel.core.jit import call_at, copy_record, inline, kernel
+from napoleon_sim.kernel.core.lanes import LANES, Array, Lanes, unpack
+from napoleon_sim.kernel.core.randomness import PLAYING, following, random_bits, scaled, scramble
+from napoleon_sim.kernel.core.settle import settle
+from napoleon_sim.kernel.core.tricks import choose_cards, finish_play, lay_cards, start_play
+from napoleon_sim.kernel.core.views import moment_of, seat_facts
 from napoleon_sim.rules.cards import HAND_SIZE, Cards, count, lowest, nth
 from napoleon_sim.rules.pack import FULL_SIZE
 
@@ -51,7 +51,12 @@ def _best_card(
 ) -> Cards:
     usual, others = lanes.card[lane], lanes.choices[lane] ^ lanes.card[lane]
     step = lanes.trick * lanes.players + lanes.turn
-    state, deals, best, sureness = luck(lanes.seed, lanes.number[lane], PLAYING + step), 0, 0, 0.0
+    state, deals, best, sureness = (
+        random_bits(lanes.seed, lanes.number[lane], PLAYING + step),
+        0,
+        0,
+        0.0,
+    )
     _note_what_is_known(lanes, lane, bidding, work)
     for _ in range(_MOST_BATCHES):
         state = _imagine(lanes, lane, worlds, bidding, work, state)
@@ -109,7 +114,7 @@ def _imagine(
                 hand = held
                 while count(hand) < HAND_SIZE:
                     state = following(state, 1)
-                    hand |= work[_POOL, below(scramble(state), size)] & allowed
+                    hand |= work[_POOL, scaled(scramble(state), size)] & allowed
                 state = following(state, 1)
                 if not is_read or _fits(lanes, lane, bidding, work, seat, hand, state):
                     work[_FAILURES, seat] -= is_read
@@ -126,7 +131,7 @@ def _fits(
 ) -> bool:
     bidder, call = lanes.bidder_at[seat], unpack(lanes.calls[lane], seat)
     group = bidding.first_group[bidder] + bidding.group_of_key[bidder, hand_key(hand)]
-    mix, drawn = bidding.cells[work[_NODE, seat], group], below(scramble(state), CERTAIN)
+    mix, drawn = bidding.cells[work[_NODE, seat], group], scaled(scramble(state), CERTAIN)
     floor = bidding.thresholds[mix, call - 1] if call else 0
     fits: bool = floor <= drawn < bidding.thresholds[mix, call]
     return fits
@@ -145,7 +150,7 @@ def _replay(lanes: Lanes, lane: int, worlds: Lanes, state: int) -> int:
             choose_cards(worlds, int64(0))
         for world in range(LANES):
             is_odd = seat != me and worlds.card[world] != card
-            is_kept = below(luck(state, world, step), _ODD_CARD_SURVIVES) == 0
+            is_kept = scaled(random_bits(state, world, step), _ODD_CARD_SURVIVES) == 0
             worlds.contract[world] *= not is_odd or is_kept
             worlds.card[world] = card
         if step == 0:

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numba
 
-from napoleon_sim.kernel.jit import caching, make_compilable, mentions
-from napoleon_sim.kernel.lanes import LANES_TYPE, Array, Lanes
-from napoleon_sim.kernel.views import moment_of, view_of
+from napoleon_sim.kernel.core.jit import caching, make_compilable, mentions
+from napoleon_sim.kernel.core.lanes import LANES_TYPE, Array, Lanes
+from napoleon_sim.kernel.core.views import moment_of, view_of
 from napoleon_sim.rules.cards import Cards, lowest
 from napoleon_sim.rules.game import View
 

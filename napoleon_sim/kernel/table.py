@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from napoleon_sim.kernel.bidders import Bidding, BidTable, join
+from napoleon_sim.kernel.core.lanes import Array, Lanes, new_lanes
+from napoleon_sim.kernel.core.tricks import IllegalCard
 from napoleon_sim.kernel.faults import illegal_card
-from napoleon_sim.kernel.lanes import Array, Lanes, new_lanes
 from napoleon_sim.kernel.players import Player, Seated
-from napoleon_sim.kernel.tricks import IllegalCard
 from napoleon_sim.rules.contracts import Rules
 
 NO_CALLS = np.zeros(0, np.int64)

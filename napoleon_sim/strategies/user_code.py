@@ -15,8 +15,8 @@ import cloudpickle
 
 from napoleon_sim.errors import NapError, quoted, unknown
 from napoleon_sim.io.files import MEGABYTE, decode, named, read_bytes
+from napoleon_sim.kernel.core.jit import with_helpers
 from napoleon_sim.kernel.faults import place_of, summary_of
-from napoleon_sim.kernel.jit import with_helpers
 from napoleon_sim.kernel.players import Choose, Player
 
 FILE_AND_FUNCTION = re.compile(r"(?P<path>.+\.py)(?::(?P<function>[^:+]*))?", re.IGNORECASE)

@@ -3,10 +3,10 @@ import pytest
 
 import napoleon_sim as nap
 from napoleon_sim.io.rule_file import load_rules
-from napoleon_sim.kernel.auction import auction
+from napoleon_sim.kernel.core.auction import auction
+from napoleon_sim.kernel.core.network import VALUES
+from napoleon_sim.kernel.core.tricks import choose_cards, lay_cards, start_play
 from napoleon_sim.kernel.jobs.tally import record
-from napoleon_sim.kernel.network import VALUES
-from napoleon_sim.kernel.tricks import choose_cards, lay_cards, start_play
 from napoleon_sim.rules.cards import each, highest, lowest, name
 from napoleon_sim.rules.game import Game
 from napoleon_sim.strategies.players import PLAYERS

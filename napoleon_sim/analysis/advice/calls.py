@@ -12,9 +12,9 @@ from napoleon_sim.analysis.advice.notes import Note
 from napoleon_sim.analysis.advice.suits import by_preference, sequence_of
 from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.stats import Estimate
+from napoleon_sim.kernel.core.lanes import TRICK_COUNTS
 from napoleon_sim.kernel.jobs.sampler import one_known
 from napoleon_sim.kernel.jobs.trials import Option
-from napoleon_sim.kernel.lanes import TRICK_COUNTS
 from napoleon_sim.rules.cards import Cards, names
 from napoleon_sim.rules.contracts import Call, Rules
 from napoleon_sim.strategies import load_bidder

@@ -12,8 +12,8 @@ from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.stats import Estimate, Moments
 from napoleon_sim.errors import NapError
+from napoleon_sim.kernel.core.lanes import Array
 from napoleon_sim.kernel.jobs.trials import Option, Trial
-from napoleon_sim.kernel.lanes import Array
 from napoleon_sim.rules.cards import Cards
 from napoleon_sim.runner import NOTHING, Total
 

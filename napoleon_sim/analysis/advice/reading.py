@@ -10,8 +10,8 @@ from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.errors import NapError
 from napoleon_sim.kernel.bidders import CERTAIN, BidTable, auction_tree
 from napoleon_sim.kernel.classes import classes_of
+from napoleon_sim.kernel.core.lanes import Array
 from napoleon_sim.kernel.jobs.sampler import Clue, Sampler
-from napoleon_sim.kernel.lanes import Array
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules.contracts import PASS, Call, Rules
 from napoleon_sim.strategies import load_bidder

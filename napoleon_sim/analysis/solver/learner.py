@@ -5,7 +5,7 @@ import numpy as np
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.solver.ledger import Ledger
 from napoleon_sim.analysis.solver.prospects import group_hands
-from napoleon_sim.kernel.lanes import Array
+from napoleon_sim.kernel.core.lanes import Array
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.strategies.bidders.solved_file import WHOLE, table_of_shares

@@ -11,8 +11,8 @@ from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.solver.smoothing import smoothed_chances
 from napoleon_sim.kernel.bidders import passing
 from napoleon_sim.kernel.classes import classes_of
+from napoleon_sim.kernel.core.lanes import TRICK_COUNTS, Array
 from napoleon_sim.kernel.jobs.tally import first_seat_tricks, tricks_by_class
-from napoleon_sim.kernel.lanes import TRICK_COUNTS, Array
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules.contracts import Rules

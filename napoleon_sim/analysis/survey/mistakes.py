@@ -9,10 +9,10 @@ from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.solver.ledger import LARGEST_BATCH
 from napoleon_sim.kernel.bidders import auction_tree
+from napoleon_sim.kernel.core.lanes import Array
 from napoleon_sim.kernel.jobs.deviations import deviations
 from napoleon_sim.kernel.jobs.moments import Sums
 from napoleon_sim.kernel.jobs.tally import Record, declarers_chips, record
-from napoleon_sim.kernel.lanes import Array
 from napoleon_sim.kernel.table import Entrant, Table
 from napoleon_sim.rules.cards import CLUBS
 

@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from napoleon_sim.kernel.auction import announce, force_bid, look_up, open_auction
 from napoleon_sim.kernel.bidders import Bidding, auction_tree
 from napoleon_sim.kernel.classes import hand_key
-from napoleon_sim.kernel.deal import deal
-from napoleon_sim.kernel.jit import inline, kernel
-from napoleon_sim.kernel.lanes import LANES, Array, Lanes, number_lanes, unpack
-from napoleon_sim.kernel.settle import settle
+from napoleon_sim.kernel.core.auction import announce, force_bid, look_up, open_auction
+from napoleon_sim.kernel.core.deal import deal
+from napoleon_sim.kernel.core.jit import inline, kernel
+from napoleon_sim.kernel.core.lanes import LANES, Array, Lanes, number_lanes, unpack
+from napoleon_sim.kernel.core.settle import settle
+from napoleon_sim.kernel.core.tricks import play
 from napoleon_sim.kernel.table import Table
-from napoleon_sim.kernel.tricks import play
 
 
 class Turns(NamedTuple):

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from napoleon_sim.kernel.jit import inline, kernel
-from napoleon_sim.kernel.lanes import Array
-from napoleon_sim.kernel.luck import scramble
+from napoleon_sim.kernel.core.jit import inline, kernel
+from napoleon_sim.kernel.core.lanes import Array
+from napoleon_sim.kernel.core.randomness import scramble
 from napoleon_sim.rules.cards import (
     HAND_SIZE,
     Cards,

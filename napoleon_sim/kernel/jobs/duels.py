@@ -4,15 +4,15 @@ from itertools import permutations
 
 import numpy as np
 
-from napoleon_sim.kernel.auction import auction
 from napoleon_sim.kernel.bidders import Bidding
-from napoleon_sim.kernel.deal import deal
-from napoleon_sim.kernel.jit import kernel
+from napoleon_sim.kernel.core.auction import auction
+from napoleon_sim.kernel.core.deal import deal
+from napoleon_sim.kernel.core.jit import kernel
+from napoleon_sim.kernel.core.lanes import LANES, Array, Lanes, number_lanes, seat_entrant
+from napoleon_sim.kernel.core.settle import settle
+from napoleon_sim.kernel.core.tricks import play
 from napoleon_sim.kernel.jobs.moments import Sums, moments
-from napoleon_sim.kernel.lanes import LANES, Array, Lanes, number_lanes, seat_entrant
-from napoleon_sim.kernel.settle import settle
 from napoleon_sim.kernel.table import NO_CALLS, Table
-from napoleon_sim.kernel.tricks import play
 
 DEFENDING, DECLARING = 0, 1
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from napoleon_sim.kernel.jit import kernel
-from napoleon_sim.kernel.lanes import Array
+from napoleon_sim.kernel.core.jit import kernel
+from napoleon_sim.kernel.core.lanes import Array
 
 Sums = dict[str, Array]
 

@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from napoleon_sim.kernel.classes import all_hands, classes_of, hand_key, keys_of
-from napoleon_sim.kernel.jit import inline, kernel
-from napoleon_sim.kernel.lanes import Array
-from napoleon_sim.kernel.luck import GUESSING, below, following, luck, scramble
+from napoleon_sim.kernel.core.jit import inline, kernel
+from napoleon_sim.kernel.core.lanes import Array
+from napoleon_sim.kernel.core.randomness import GUESSING, following, random_bits, scaled, scramble
 from napoleon_sim.rules.cards import CLUBS, HAND_SIZE, Cards, count, each
 from napoleon_sim.rules.pack import Pack
 
@@ -133,7 +133,7 @@ class Sampler:
 def _draw(plan: _Plan, seed: int, first: int, tries: int, hands: Array) -> tuple[int, int]:
     used = 0
     for deal in range(hands.shape[1]):
-        state, fits = luck(seed, first + deal, GUESSING), False
+        state, fits = random_bits(seed, first + deal, GUESSING), False
         while not fits:
             if used == tries:
                 return deal, used
@@ -150,18 +150,18 @@ def _try_once(plan: _Plan, state: int, hands: Array) -> tuple[int, bool]:
         hand = row[_HELD]
         if row[_LIST_SIZE]:
             state = following(state, 1)
-            hand = plan.lists[row[_LIST_START] + below(scramble(state), row[_LIST_SIZE])]
+            hand = plan.lists[row[_LIST_START] + scaled(scramble(state), row[_LIST_SIZE])]
             if hand & taken:
                 return state, False
         while count(hand) < HAND_SIZE:
             state = following(state, 1)
-            hand |= plan.unseen[below(scramble(state), len(plan.unseen))] & ~taken
+            hand |= plan.unseen[scaled(scramble(state), len(plan.unseen))] & ~taken
         if hand & row[_BANNED] & ~row[_HELD]:
             return state, False
         if row[_TOP_CHANCE]:
             state = following(state, 1)
             chance = plan.chance_of_key[row[_CHANCES], hand_key(hand)]
-            if below(scramble(state), row[_TOP_CHANCE]) >= chance:
+            if scaled(scramble(state), row[_TOP_CHANCE]) >= chance:
                 return state, False
         taken |= hand
         hands[row[_SEAT]] = hand

@@ -6,16 +6,24 @@ from typing import NamedTuple
 import numpy as np
 from numba import int64
 
-from napoleon_sim.kernel.auction import announce, auction, open_auction
 from napoleon_sim.kernel.bidders import Bidding
 from napoleon_sim.kernel.classes import classes_of, hand_key
-from napoleon_sim.kernel.deal import deal
-from napoleon_sim.kernel.jit import kernel
+from napoleon_sim.kernel.core.auction import announce, auction, open_auction
+from napoleon_sim.kernel.core.deal import deal
+from napoleon_sim.kernel.core.jit import kernel
+from napoleon_sim.kernel.core.lanes import (
+    CALLS,
+    LANES,
+    TRICK_COUNTS,
+    Array,
+    Lanes,
+    number_lanes,
+    unpack,
+)
+from napoleon_sim.kernel.core.settle import outcome, settle
+from napoleon_sim.kernel.core.tricks import choose_cards, finish_play, lay_cards, play, start_play
 from napoleon_sim.kernel.jobs.moments import Sums
-from napoleon_sim.kernel.lanes import CALLS, LANES, TRICK_COUNTS, Array, Lanes, number_lanes, unpack
-from napoleon_sim.kernel.settle import outcome, settle
 from napoleon_sim.kernel.table import NO_CALLS, Table
-from napoleon_sim.kernel.tricks import choose_cards, finish_play, lay_cards, play, start_play
 from napoleon_sim.rules.cards import HAND_SIZE
 from napoleon_sim.rules.contracts import Call
 from napoleon_sim.rules.pack import Pack

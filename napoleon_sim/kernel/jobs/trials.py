@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from napoleon_sim.kernel.auction import auction
 from napoleon_sim.kernel.bidders import Bidding
 from napoleon_sim.kernel.classes import keys_of
-from napoleon_sim.kernel.jit import kernel
+from napoleon_sim.kernel.core.auction import auction
+from napoleon_sim.kernel.core.jit import kernel
+from napoleon_sim.kernel.core.lanes import LANES, TRICK_COUNTS, Array, Lanes, number_lanes, unpack
+from napoleon_sim.kernel.core.settle import settle
+from napoleon_sim.kernel.core.tricks import choose_cards, finish_play, lay_cards, start_play
 from napoleon_sim.kernel.jobs.moments import Sums, moments
 from napoleon_sim.kernel.jobs.sampler import Sampler
-from napoleon_sim.kernel.lanes import LANES, TRICK_COUNTS, Array, Lanes, number_lanes, unpack
-from napoleon_sim.kernel.settle import settle
 from napoleon_sim.kernel.table import Table
-from napoleon_sim.kernel.tricks import choose_cards, finish_play, lay_cards, start_play
 from napoleon_sim.rules.cards import Cards
 from napoleon_sim.rules.contracts import Call
 

@@ -15,8 +15,8 @@ from napoleon_sim.io.files import replacing
 from napoleon_sim.kernel.bidders import BidTable, passing
 from napoleon_sim.kernel.cache import cache_folder
 from napoleon_sim.kernel.classes import classes_of
+from napoleon_sim.kernel.core.lanes import Array
 from napoleon_sim.kernel.jobs.tally import first_seat_tricks, tricks_by_class
-from napoleon_sim.kernel.lanes import Array
 from napoleon_sim.kernel.table import Entrant, Table
 from napoleon_sim.rules.cards import ACE, CLUBS, JACK, KING
 from napoleon_sim.rules.contracts import Contract, Rules

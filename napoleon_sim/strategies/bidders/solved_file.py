@@ -17,7 +17,7 @@ from napoleon_sim.io.files import MEGABYTE, PathLike, named, read_bytes, replaci
 from napoleon_sim.io.rule_file import from_document, to_document
 from napoleon_sim.kernel.bidders import CERTAIN, BidTable, auction_tree
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.lanes import CALLS, Array
+from napoleon_sim.kernel.core.lanes import CALLS, Array
 from napoleon_sim.rules.contracts import Rules
 
 VERSION, FORMAT = 1, "napoleon-sim solved bidder"

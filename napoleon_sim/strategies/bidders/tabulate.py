@@ -8,8 +8,8 @@ import pandas as pd
 
 from napoleon_sim.errors import NapError, quoted
 from napoleon_sim.kernel.bidders import PURE_MIXES, BidTable, auction_tree
+from napoleon_sim.kernel.core.lanes import CALLS, Array
 from napoleon_sim.kernel.faults import place_of, summary_of
-from napoleon_sim.kernel.lanes import CALLS, Array
 from napoleon_sim.rules.contracts import PASS, Call, Rules, call_name
 from napoleon_sim.strategies.bidders.features import features_of
 

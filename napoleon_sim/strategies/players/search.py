@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from napoleon_sim.kernel.lanes import LANES_TYPE, Lanes, new_lanes
+from napoleon_sim.kernel.core.lanes import LANES_TYPE, Lanes, new_lanes
 from napoleon_sim.kernel.lookahead import WORK_SHAPE, look_ahead
 from napoleon_sim.kernel.players import Player, Seated
 

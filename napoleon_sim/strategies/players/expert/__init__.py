@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from napoleon_sim.kernel.lanes import LANES, Array, Lanes
-from napoleon_sim.kernel.network import aligned, packed, packed_score, score
-from napoleon_sim.kernel.views import moment_of, view_of
+from napoleon_sim.kernel.core.lanes import LANES, Array, Lanes
+from napoleon_sim.kernel.core.network import aligned, packed, packed_score, score
+from napoleon_sim.kernel.core.views import moment_of, view_of
 from napoleon_sim.rules.cards import HAND_SIZE, Cards, count, each, either, lowest, nth
 from napoleon_sim.rules.game import View
 from napoleon_sim.strategies.players.baselines import greedy

@@ -6,7 +6,7 @@ disturbs the cards. The hash is the finaliser of SplitMix64.
 
 from numba import int64, uint64
 
-from napoleon_sim.kernel.jit import inline
+from napoleon_sim.kernel.core.jit import inline
 
 # Purposes. Each is followed by one for every seat, or for every card played.
 DEALING, CALLING, PLAYING, GUESSING = 0, 8, 16, 48
@@ -31,12 +31,12 @@ def following(state: int, steps: int) -> int:
 
 
 @inline
-def luck(seed: int, number: int, purpose: int) -> int:
+def random_bits(seed: int, number: int, purpose: int) -> int:
     """64 random bits."""
     return scramble(following(scramble(seed), number * _PURPOSES + purpose))
 
 
 @inline
-def below(bits: int, limit: int) -> int:
+def scaled(bits: int, limit: int) -> int:
     """Random bits as a whole number under `limit`, which is at most 2**23."""
     return (bits & (1 << 40) - 1) * limit >> 40

@@ -6,8 +6,8 @@ its lane, which is cheaper than leaving it out, and its cards count for nothing.
 
 from numba import int64
 
-from napoleon_sim.kernel.jit import call_at, inline, kernel
-from napoleon_sim.kernel.lanes import LANES, Lanes
+from napoleon_sim.kernel.core.jit import call_at, inline, kernel
+from napoleon_sim.kernel.core.lanes import LANES, Lanes
 from napoleon_sim.rules.cards import HAND_SIZE, beaters, either, suit_of
 from napoleon_sim.rules.contracts import MAX_PLAYERS
 

@@ -4,9 +4,9 @@ from numba import uint32
 
 from napoleon_sim.kernel.bidders import CERTAIN, Bidding
 from napoleon_sim.kernel.classes import hand_key
-from napoleon_sim.kernel.jit import inline, kernel
-from napoleon_sim.kernel.lanes import CALLS, LANES, Array, Lanes
-from napoleon_sim.kernel.luck import CALLING, below, luck
+from napoleon_sim.kernel.core.jit import inline, kernel
+from napoleon_sim.kernel.core.lanes import CALLS, LANES, Array, Lanes
+from napoleon_sim.kernel.core.randomness import CALLING, random_bits, scaled
 
 
 @kernel
@@ -54,7 +54,7 @@ def look_up(lanes: Lanes, bidding: Bidding, seat: int) -> None:
         node = lanes.node[lane]
         call = uint32(bidding.cells[node, lanes.key[lane]])
         if call >= CALLS:
-            drawn = below(luck(lanes.seed, lanes.number[lane], CALLING + seat), CERTAIN)
+            drawn = scaled(random_bits(lanes.seed, lanes.number[lane], CALLING + seat), CERTAIN)
             call = uint32(_draw(bidding.thresholds[call], drawn))
         lanes.call[lane] = call
         lanes.node[lane] = bidding.next_node[node, call]

@@ -2,9 +2,9 @@
 
 from numba import uint8
 
-from napoleon_sim.kernel.jit import inline, kernel
-from napoleon_sim.kernel.lanes import LANES, Lanes
-from napoleon_sim.kernel.luck import DEALING, luck
+from napoleon_sim.kernel.core.jit import inline, kernel
+from napoleon_sim.kernel.core.lanes import LANES, Lanes
+from napoleon_sim.kernel.core.randomness import DEALING, random_bits
 from napoleon_sim.rules.cards import HAND_SIZE, count
 from napoleon_sim.rules.pack import FULL_SIZE
 
@@ -37,7 +37,7 @@ def deal(lanes: Lanes) -> None:
 def _pick(lanes: Lanes, seat: int, left: int) -> None:
     seed, picks, cards = lanes.seed, lanes.picks[seat * HAND_SIZE :], lanes.cards
     for lane in range(LANES):
-        bits = luck(seed, lanes.number[lane], DEALING + seat)
+        bits = random_bits(seed, lanes.number[lane], DEALING + seat)
         for card in range(HAND_SIZE):
             bits = (bits & _FRACTION) * (left - card)
             picks[card, lane] = bits >> _POINT & 63

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from napoleon_sim.kernel.jit import inline
-from napoleon_sim.kernel.lanes import Lanes, unpack
-from napoleon_sim.kernel.luck import PLAYING, luck
+from napoleon_sim.kernel.core.jit import inline
+from napoleon_sim.kernel.core.lanes import Lanes, unpack
+from napoleon_sim.kernel.core.randomness import PLAYING, random_bits
 from napoleon_sim.rules.cards import HAND_SIZE, Cards
 from napoleon_sim.rules.game import NO_BID, View
 
@@ -90,7 +90,7 @@ def view_of(lanes: Lanes, lane: int, now: Moment) -> View:
 @inline
 def _random(lanes: Lanes, lane: int, now: Moment) -> int:
     purpose = PLAYING + now.trick * now.players + now.turn
-    return luck(now.seed, lanes.number[lane], purpose) & (1 << 31) - 1
+    return random_bits(now.seed, lanes.number[lane], purpose) & (1 << 31) - 1
 
 
 @inline

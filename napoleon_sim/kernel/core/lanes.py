@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from napoleon_sim.kernel.jit import inline
+from napoleon_sim.kernel.core.jit import inline
 from napoleon_sim.rules.cards import HAND_SIZE
 from napoleon_sim.rules.contracts import MAX_PLAYERS, TARGETS, Rules
 

@@ -2,8 +2,8 @@
 
 from numba import uint32
 
-from napoleon_sim.kernel.jit import inline, kernel
-from napoleon_sim.kernel.lanes import LANES, TRICK_COUNTS, Lanes, unpack
+from napoleon_sim.kernel.core.jit import inline, kernel
+from napoleon_sim.kernel.core.lanes import LANES, TRICK_COUNTS, Lanes, unpack
 
 
 @inline

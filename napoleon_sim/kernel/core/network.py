@@ -11,7 +11,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from napoleon_sim.kernel.lanes import Array
+from napoleon_sim.kernel.core.lanes import Array
 
 HIDDEN, VALUES, TABLE_FEATURES, CARD_FEATURES = 64, 48, 11, 15
 FEATURES = TABLE_FEATURES + CARD_FEATURES
