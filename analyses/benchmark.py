@@ -20,6 +20,7 @@ from typing import Any
 import napoleon_sim as nap
 from napoleon_sim.api.options import setting_up
 from napoleon_sim.cards import best_suit, either, highest, lowest
+from napoleon_sim.kernel.jobs.transcripts import transcribe
 
 HAND = "AS KS 9S 4H 2D"
 SCRATCH = tempfile.TemporaryDirectory()
@@ -145,7 +146,8 @@ def double_dummy() -> None:
 
     pass
     from napoleon_sim.kernel.jobs.double_dummy import lead_values
-    from napoleon_sim.kernel.jobs.tally import record
+
+    pass
     from napoleon_sim.strategies import as_strategies, load_entrants
 
     def rate(solve: Callable, deals: Any) -> float:
@@ -157,7 +159,7 @@ def double_dummy() -> None:
     for players, count in ((2, 20_000), (4, 300), (6, 6)):
         with setting_up({"players": players}) as setup:
             table = setup.table(load_entrants(as_strategies("never+greedy"), setup.rules, players))
-        deals = record(table, 0, count).hands
+        deals = transcribe(table, 0, count).hands
         assert (ours(deals) == plain_lead_values(deals)).all()
         show(
             f"double-dummy, {players} players",

@@ -3,8 +3,8 @@
 import numba
 import numpy as np
 
+from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.core.jit import make_compilable
-from napoleon_sim.kernel.core.lanes import Array
 from napoleon_sim.rules.cards import above, either, lowest, suit_of
 
 make_compilable(above)

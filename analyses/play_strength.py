@@ -15,7 +15,7 @@ import napoleon_sim as nap
 from napoleon_sim.analysis import stats
 from napoleon_sim.api.options import setting_up
 from napoleon_sim.kernel.jobs.moments import Sums, moments
-from napoleon_sim.kernel.jobs.tally import record
+from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.present.display import plus_minus
 from napoleon_sim.strategies import as_strategies, load_entrants
@@ -54,7 +54,7 @@ def expert_table() -> None:
 def rotations(lones: list[list[Table]], first: int, count: int) -> Sums:
     """Each lone player's chips, summed over its seats."""
     chips = [
-        sum(record(table, first, count).chips[:, seat] for seat, table in enumerate(tables))
+        sum(transcribe(table, first, count).chips[:, seat] for seat, table in enumerate(tables))
         for tables in lones
     ]
     return moments(np.array(chips, np.int32))

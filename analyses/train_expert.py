@@ -1,244 +1,212 @@
 """Train `expert` by self-play, and write its weights into the package.
 
-    python -m analyses.train_expert [--seed 1] [--rounds 1200]
+    python -m analyses.train_expert [--seed 1] [--rounds 1500]
 
-Each round deals at a table drawn at random. At every decision it finishes the deal once for each
+Each round deals at tables drawn at random. At every decision it finishes the deal once for each
 card, and teaches the network to order the cards by the chips that they brought. No card is chosen
 with hindsight: the network sees only the seat's view, so it learns what is best on average.
 """
 
 import argparse
 import random
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
-from typing import Any
+from functools import cache, partial
+from typing import Any, TypeVar
 
 import numba
 import numpy as np
-from numba import int64
 from rich.progress import track
 
 from napoleon_sim.io.files import replacing
 from napoleon_sim.io.rule_file import from_document
-from napoleon_sim.kernel.bidders import Bidding
-from napoleon_sim.kernel.core.auction import auction
-from napoleon_sim.kernel.core.deal import deal
-from napoleon_sim.kernel.core.jit import copy_record, make_compilable
-from napoleon_sim.kernel.core.lanes import LANES, Array, Lanes, number_lanes
-from napoleon_sim.kernel.core.network import (
-    CARD_FEATURES,
-    FEATURES,
-    HIDDEN,
-    TABLE_FEATURES,
-    VALUES,
-    aligned,
-)
-from napoleon_sim.kernel.core.randomness import GUESSING, random_bits, scaled
-from napoleon_sim.kernel.core.settle import settle
-from napoleon_sim.kernel.core.tricks import choose_cards, finish_play, lay_cards, start_play
+from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.bidders import BidTable
+from napoleon_sim.kernel.classes import classes_of
+from napoleon_sim.kernel.jobs.lessons import Lessons, lessons
 from napoleon_sim.kernel.players import Player
-from napoleon_sim.kernel.table import NO_CALLS, Entrant, Table
-from napoleon_sim.rules.cards import HAND_SIZE, count, lowest, nth
-from napoleon_sim.runner import Runner
+from napoleon_sim.kernel.table import Entrant, Table
+from napoleon_sim.rules.cards import HAND_SIZE
+from napoleon_sim.rules.contracts import NUMBERS, Rules
+from napoleon_sim.rules.pack import Pack
 from napoleon_sim.strategies import load_bidder
-from napoleon_sim.strategies.players import PLAYERS
-from napoleon_sim.strategies.players.expert import WEIGHTS_FILE, describe, network_in_lanes
-from napoleon_sim.strategies.players.expert.features import SITUATIONS
+from napoleon_sim.strategies.bidders.features import features_of
+from napoleon_sim.strategies.bidders.tabulate import tabulate
+from napoleon_sim.strategies.players.baselines import GREEDY
+from napoleon_sim.strategies.players.expert import WEIGHTS_FILE, with_weights
+from napoleon_sim.strategies.players.expert.features import SHAPE
+from napoleon_sim.strategies.players.sense import SENSE
 
-TABLES_A_ROUND, DEALS_A_TABLE = 24, 1024
-SCALE, LIMIT = 256, 4.0  # 26 rows of at most 4 * 256 fit 16 bits
-LEARNING_RATE = 0.004
-STRAY_CARDS = 50  # one card in this many is random, so that odd positions are met too
-DECISION = np.dtype(
-    [
-        ("situation", "u1"),
-        ("cards", "u1"),
-        ("features", "u1", (HAND_SIZE, FEATURES)),
-        ("chips", "f4", (HAND_SIZE,)),
-    ]
-)
+Item = TypeVar("Item")
+
+ROUNDS, TABLES_A_ROUND, DEALS_A_TABLE = 1500, 12, 4000
+SCALE, LIMIT = 256, 4.0  # up to 31 rows of at most 4 * 256 fit 16 bits
+LEARNING_RATE, STAKE = 0.004, 6
+SHARED, OWN, UNITS = SHAPE.shared, SHAPE.own, SHAPE.units
+
+# Each by how often it is drawn.
 LADDER = ["1", "2", "3", "misere", "4", "5"]
-VARIANTS = {  # by how often each is drawn
+VARIANTS: dict[int, dict[str, Any]] = {
     60: {},
-    12: {"ladder": LADDER},
+    18: {"ladder": LADDER},
     6: {"ladder": LADDER, "contracts": {"misere": {"trumps": True}}},
     1: {"contracts": {bid: {"trumps": False} for bid in "12345"}},
 }
-BIDDERS = {"chances": 35, "bold": 25, "counter": 28, "cautious": 4, "hoffmann": 4, "random": 4}
+PLAYERS = {2: 4, 3: 3, 4: 5, 5: 3, 6: 2}
+PACKS = {24: 2, 28: 4, 32: 3, 36: 2, 40: 1, 44: 1, 48: 1, 52: 28}
+POINTS_TO_BID = np.array([12, 25, 35, 45, 50])
+"""With the full pack at four players. A smaller table needs fewer."""
+CAUTION = {2: -9, 3: -3, 4: 0, 5: 2, 6: 3}
 
-make_compilable(describe)
 
-
-def draw(generator: random.Random, chances: dict[Any, int]) -> Any:
+def draw(generator: random.Random, chances: dict[Item, int]) -> Item:
     return generator.choices(list(chances), list(chances.values()))[0]
 
 
+@cache
+def bids_of(rules: Rules, players: int, style: int) -> BidTable:
+    """`counter`, or a point count of some boldness. It owes nothing to an earlier `expert`."""
+    if style < 0:
+        return load_bidder("counter", rules, players)
+    dice, hands = np.random.default_rng(style), features_of(rules.pack)
+    usual, weights = classes_of(Pack()).weights, classes_of(rules.pack).weights
+    needed = POINTS_TO_BID + CAUTION[players] + 3 * (style - 2)
+    shares = [usual @ (features_of(Pack()).strength < points) / usual.sum() for points in needed]
+    marks = np.quantile(hands.strength, shares, weights=weights, method="inverted_cdf")
+    wishes = np.digitize(hands.strength + dice.normal(0, 2, len(hands)), marks)
+    calls = np.array([0, *(rules.calls.index(bid) for bid in NUMBERS)])[wishes]
+    if "misere" in rules.calls:
+        low = np.quantile(hands.points, 0.3 - 0.06 * style, weights=weights, method="inverted_cdf")
+        calls[hands.points + dice.normal(0, 2, len(hands)) <= low] = rules.calls.index("misere")
+    return tabulate(lambda auction: np.arange(len(rules.calls)), calls, rules, players)
+
+
 def random_table(generator: random.Random, learner: Player) -> Table:
-    players = draw(generator, {2: 3, 3: 3, 4: 5, 5: 2, 6: 2})
-    packs = {pack: 20 if pack == 52 else 2 for pack in (24, 28, 32, 52) if pack >= 5 * players}
-    settings = VARIANTS[draw(generator, {weight: weight for weight in VARIANTS})] | {
-        "pack": draw(generator, packs),
-        "settle": draw(generator, {"declarer": 3, "every-bidder": 1}),
+    players = draw(generator, PLAYERS)
+    packs = {
+        Pack(size): often for size, often in PACKS.items() if Pack(size).most_players >= players
     }
-    rules = from_document(settings, "")
-    bids = load_bidder(draw(generator, BIDDERS), rules, players)
-    rival = draw(generator, {learner: 8, PLAYERS["sense"]: 1, PLAYERS["greedy"]: 1})
+    variant = VARIANTS[draw(generator, {weight: weight for weight in VARIANTS})]
+    settle = draw(generator, {"declarer": 4, "every-bidder": 1})
+    rules = replace(from_document(variant, ""), pack=draw(generator, packs))
+    bids = bids_of(rules, players, draw(generator, {-1: 4, 0: 1, 1: 3, 2: 6, 3: 2}))
+    rival = draw(generator, {learner: 17, SENSE: 1, GREEDY: 2})
     seated = [generator.choice([learner, rival]) for _ in range(players)]
     seated[generator.randrange(players)] = learner
     entrants = [Entrant("", bids, player) for player in seated]
-    return Table(rules, players, generator.getrandbits(62), entrants)
+    return Table(replace(rules, settle=settle), players, generator.getrandbits(62), entrants)
 
 
-def decisions_at(tables: list[Table], first: int, tables_wanted: int) -> Array:
-    """The decisions that mattered, at some of the tables."""
-    found = [np.zeros(0, DECISION)]
-    for table in tables[first : first + tables_wanted]:
-        out = np.zeros(DEALS_A_TABLE * 4 * table.players + LANES, DECISION)
-        with table.lanes() as lanes, table.lanes() as branch:
-            found.append(out[: _self_play(lanes, branch, table.bidding, NO_CALLS, out)])
-    return np.concatenate(found)
-
-
-@numba.njit(nogil=True)
-def _self_play(lanes: Lanes, branch: Lanes, bidding: Bidding, given: Array, out: Array) -> int:
-    found, cards = 0, np.zeros(LANES, np.int64)
-    for first in range(0, DEALS_A_TABLE, LANES):
-        number_lanes(lanes, first, LANES, 1)
-        deal(lanes)
-        auction(lanes, bidding, given)
-        start_play(lanes)
-        for step in range(4 * lanes.players):
-            _describe(lanes, cards, out[found:])
-            for choice in range(HAND_SIZE):
-                _try_card(lanes, branch, cards, choice, out[found:])
-            for decision in out[found : found + LANES]:
-                chips = decision.chips[: decision.cards]
-                if decision.cards and chips.min() < chips.max():
-                    out[found] = decision
-                    found += 1
-            choose_cards(lanes, int64(0))
-            for lane in range(LANES):
-                bits, legal = (
-                    random_bits(lanes.seed, (first + lane) * 32 + step, GUESSING),
-                    lanes.legal[lane],
-                )
-                if scaled(bits >> 20, STRAY_CARDS) == 0:
-                    lanes.card[lane] = nth(legal, bits % count(legal))
-            lay_cards(lanes)
-    return found
-
-
-@numba.njit(nogil=True)
-def _describe(lanes: Lanes, cards: Array, out: Array) -> None:
-    lanes.asked = 0
-    for seat in range(lanes.players):
-        lanes.asked |= (lanes.memory_at[seat] != 0) << seat
-    describe(lanes)
-    for lane in range(LANES):
-        cards[lane], decision = lanes.choices[lane], out[lane]
-        decision.cards, decision.situation = count(cards[lane]), lanes.situation[lane]
-        for choice in range(decision.cards):
-            for feature in range(TABLE_FEATURES):
-                word = lanes.table_features[feature // 8, lane]
-                decision.features[choice, feature] = word >> feature % 8 * 8
-            for feature in range(CARD_FEATURES):
-                word = lanes.card_features[choice, feature // 8, lane]
-                decision.features[choice, TABLE_FEATURES + feature] = word >> feature % 8 * 8
-
-
-@numba.njit(nogil=True)
-def _try_card(lanes: Lanes, branch: Lanes, cards: Array, choice: int, out: Array) -> None:
-    copy_record(branch, lanes)
-    wanted = 0
-    for lane in range(LANES):
-        card = nth(cards[lane], choice)
-        branch.card[lane] = card or lowest(lanes.legal[lane])
-        branch.contract[lane] *= card != 0  # players skip a lane with no contract
-        wanted |= card
-    if wanted:
-        lay_cards(branch)
-        finish_play(branch)
-        settle(branch)
-        for lane in range(LANES):
-            seat = lanes.seat[lane]
-            stakes = lanes.players - 1 if seat == lanes.declarer[lane] else 1
-            out[lane].chips[choice] = branch.chips[seat, lane] / stakes / 6
-
-
-@numba.njit(nogil=True, fastmath=True)
-def learn(decisions: Array, order: Array, weights: Array, energy: Array, rate: float) -> None:
+@numba.njit(nogil=True, fastmath=True, error_model="numpy")
+def learn(taught: Lessons, order: Array, weights: Array, energy: Array, rate: float) -> None:
     """Descend a logistic loss on each pair of cards, weighted by the chips between them.
 
     Its minimum ranks a pair by their average chips. Each row has its own RMSProp step.
     """
-    hidden, worth = np.zeros((HAND_SIZE, HIDDEN), np.float32), np.zeros(HAND_SIZE, np.float32)
-    slope, change = np.zeros(HAND_SIZE, np.float32), np.zeros(HIDDEN, np.float32)
+    hidden, change = np.zeros((HAND_SIZE, UNITS), np.float32), np.zeros(UNITS, np.float32)
+    worth, slope = np.zeros(HAND_SIZE, np.float32), np.zeros(HAND_SIZE, np.float32)
+    shared = np.zeros(UNITS, np.float32)
     for index in order:
-        decision = decisions[index]
-        own, own_energy = weights[decision.situation], energy[decision.situation]
-        output, cards = own[FEATURES, 0], decision.cards
-        for card in range(cards):
-            units = hidden[card]
-            units[:] = 0
-            for feature in range(FEATURES):
-                row = own[feature, decision.features[card, feature]]
-                for unit in range(HIDDEN):
-                    units[unit] += row[unit]
-            total = np.float32(0)
-            for unit in range(HIDDEN):
-                units[unit] = max(units[unit], np.float32(0))
-                total += units[unit] * output[unit]
-            worth[card], slope[card] = total, 0
-        for better in range(cards):
-            for worse in range(cards):
-                gain = decision.chips[better] - decision.chips[worse]
-                if gain > 0:
+        rows, energies = weights[taught.situation[index]], energy[taught.situation[index]]
+        features, options, stakes = (
+            taught.features[index],
+            taught.options[index],
+            taught.stakes[index],
+        )
+        output = rows[SHARED + OWN, 0]
+        shared[:] = 0
+        for feature in range(SHARED):
+            _add(shared, rows[feature, features[feature]], 1)
+        for card in range(HAND_SIZE):
+            worth[card] = slope[card] = 0
+            if options[card]:
+                units = hidden[card]
+                units[:] = 0
+                _add(units, shared, 1)
+                for feature in range(SHARED, SHARED + OWN):
+                    _add(units, rows[feature, features[feature + card * OWN]], 1)
+                total = np.float32(0)
+                for unit in range(UNITS):
+                    units[unit] = max(units[unit], np.float32(0))
+                    total += units[unit] * output[unit]
+                worth[card] = total
+        for better in range(HAND_SIZE):
+            for worse in range(HAND_SIZE):
+                if options[better] and options[worse] and stakes[better] > stakes[worse]:
+                    gain = (stakes[better] - stakes[worse]) / STAKE
                     push = gain / (1 + np.exp(min(worth[better] - worth[worse], 30)))
                     slope[better] += push
                     slope[worse] -= push
-        for card in range(cards):
-            push, units = slope[card], hidden[card]
-            for unit in range(HIDDEN):
-                change[unit] = push * output[unit] if units[unit] > 0 else np.float32(0)
-                output[unit] += np.float32(rate * 0.5) * push * units[unit]
-            for feature in range(FEATURES):
-                value = decision.features[card, feature]
-                own_energy[feature, value] += 1e-3 * (push * push - own_energy[feature, value])
-                step, row = (
-                    np.float32(rate / np.sqrt(own_energy[feature, value] + 1e-3)),
-                    own[feature, value],
-                )
-                for unit in range(HIDDEN):
-                    row[unit] += step * change[unit]
+        shared[:] = 0
+        for card in range(HAND_SIZE):
+            if push := slope[card]:
+                for unit in range(UNITS):
+                    change[unit] = push * output[unit] * np.float32(hidden[card, unit] > 0)
+                _add(shared, change, 1)
+                _add(output, hidden[card], rate * 0.5 * push)
+                for feature in range(SHARED, SHARED + OWN):
+                    _step(
+                        rows, energies, feature, features[feature + card * OWN], change, push, rate
+                    )
+        for feature in range(SHARED):
+            _step(rows, energies, feature, features[feature], shared, slope.max(), rate)
 
 
-def train(seed: int, rounds: int, threads: int = 2) -> Array:
-    generator, arrays = random.Random(seed), np.random.default_rng(seed)
-    shape = (SITUATIONS, FEATURES + 1, VALUES, HIDDEN)
+@numba.njit(inline="always")
+def _add(target: Array, source: Array, times: float) -> None:
+    for unit in range(UNITS):
+        target[unit] += np.float32(times) * source[unit]
+
+
+@numba.njit(inline="always")
+def _step(
+    rows: Array, energies: Array, feature: int, value: int, change: Array, push: float, rate: float
+) -> None:
+    energies[feature, value] += 1e-3 * (push * push - energies[feature, value])
+    _add(
+        rows[feature, value],
+        change,
+        np.float32(rate) / np.sqrt(energies[feature, value] + np.float32(1e-3)),
+    )
+
+
+def whole_numbers(weights: Array) -> Array:
+    return np.asarray(np.rint(weights.clip(-LIMIT, LIMIT, out=weights) * SCALE), np.int16)
+
+
+def train(seed: int, rounds: int) -> Array:
+    generator, arrays, shape = random.Random(seed), np.random.default_rng(seed), SHAPE.of_weights
     # Rows of a feature start alike, so a value that is never met still means something.
-    weights = np.broadcast_to(arrays.normal(0, 0.04, (*shape[:2], 1, HIDDEN)), shape).astype(
+    weights = np.broadcast_to(arrays.normal(0, 0.05, (*shape[:2], 1, UNITS)), shape).astype(
         "f4", order="C"
     )
-    weights[:, FEATURES] = 0
-    weights[:, FEATURES, 0] = arrays.choice([-0.25, 0.25], (SITUATIONS, HIDDEN))
+    weights[:, -1] = 0
+    weights[:, -1, 0] = arrays.choice([-0.25, 0.25], (SHAPE.situations, UNITS))
     energy = np.full(shape[:3], 0.1, np.float32)
-    playing = aligned(np.zeros(shape, np.int16))
-    learner = replace(PLAYERS["expert"], in_lanes=network_in_lanes, weights=lambda: playing)
-    runner = Runner(threads)
-    for done in track(range(rounds), "Training"):
-        tables = [random_table(generator, learner) for _ in range(TABLES_A_ROUND)]
-        batches = runner.batches(partial(decisions_at, tables), range(len(tables)))
-        decisions = np.concatenate([batch for _, batch in batches])
-        rate = LEARNING_RATE * (1 - done / rounds) ** 2
-        learn(decisions, arrays.permutation(len(decisions)), weights, energy, rate)
-        playing[:] = np.rint(weights.clip(-LIMIT, LIMIT, out=weights) * SCALE)
-    return playing
+    with ThreadPoolExecutor(2) as pool:
+        for done in track(range(rounds), "Training"):
+            learner = with_weights(whole_numbers(weights))
+            tables = [random_table(generator, learner) for _ in range(TABLES_A_ROUND)]
+            found = pool.map(lambda table: lessons(table, SHAPE, 0, DEALS_A_TABLE), tables)
+            taught = Lessons(
+                *(np.ascontiguousarray(np.concatenate(part)) for part in zip(*found, strict=True))
+            )
+            order, rate = (
+                arrays.permutation(len(taught.stakes)),
+                LEARNING_RATE * (1 - done / rounds) ** 2,
+            )
+            # Situations share no weights, so two threads can learn without a race.
+            halves = [order[taught.situation[order] % 2 == half] for half in (0, 1)]
+            list(
+                pool.map(partial(learn, taught, weights=weights, energy=energy, rate=rate), halves)
+            )
+    return whole_numbers(weights)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--rounds", type=int, default=1200)
+    parser.add_argument("--rounds", type=int, default=ROUNDS)
     parser.add_argument("--out", default=WEIGHTS_FILE)
     arguments = parser.parse_args()
     trained = train(arguments.seed, arguments.rounds)

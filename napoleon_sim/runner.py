@@ -16,7 +16,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import cloudpickle
 
-from napoleon_sim.kernel.core.lanes import LANES, Array
+from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.jobs.moments import Sums
 
 Batch = TypeVar("Batch")
@@ -27,7 +27,7 @@ Progress = Callable[[str, int, int], None]
 """Told what is being done, how much of it is done, and how much there is."""
 
 _THREAD_BATCH_SECONDS, _REMOTE_BATCH_SECONDS = 0.03, 0.5
-_SLOW_SECONDS, _GROWTH = 0.5, 16
+_SLOW_SECONDS, _GROWTH, _FEW = 0.5, 16, 256
 
 
 class Total(NamedTuple):
@@ -152,14 +152,14 @@ class Runner:
 def next_size(count: int, seconds: float, target: float) -> int:
     """The batch that should take `target` seconds, after one of `count` took `seconds`.
 
-    A few deals cost nearly as much as a full set of lanes, unless a player thinks for long. So
+    A few deals cost nearly as much as a few hundred, unless a player thinks for long. So
     only a batch that is really slow stays smaller than that.
     """
 
     def lasting(limit: float) -> int:
         return math.ceil(count * min(limit / max(seconds, 1e-9), _GROWTH))
 
-    return max(lasting(target), min(lasting(_SLOW_SECONDS), LANES))
+    return max(lasting(target), min(lasting(_SLOW_SECONDS), _FEW))
 
 
 def _run(parcel: Job[Batch] | bytes, first: int, count: int) -> tuple[Batch, float]:

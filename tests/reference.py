@@ -4,9 +4,10 @@ import numpy as np
 
 from napoleon_sim.io.notation import parse_cards, parse_deal
 from napoleon_sim.io.rule_file import load_rules
-from napoleon_sim.kernel.classes import classes_of, keys_of
+from napoleon_sim.kernel.classes import classes_of
+from napoleon_sim.kernel.jobs.transcripts import next_card
 from napoleon_sim.kernel.table import Table
-from napoleon_sim.rules.cards import each, rank, suit_of
+from napoleon_sim.rules.cards import best_suit, each, either, highest, lowest, rank, suit_of
 from napoleon_sim.rules.game import Game
 from napoleon_sim.strategies import as_strategies, load_entrants
 
@@ -28,7 +29,7 @@ def game_of(hands, calls, plays="", rules=STANDARD):
 
 
 def class_of(hands, rules=STANDARD):
-    return classes_of(rules.pack).of_key[keys_of(np.ascontiguousarray(hands, np.int64))]
+    return classes_of(rules.pack).of_hands(np.ascontiguousarray(hands, np.int64))
 
 
 def figures(result):
@@ -46,17 +47,36 @@ def _scramble(bits):
     return bits ^ bits >> 31
 
 
-def luck_in_play(seed, number, step):
+def random_in_play(seed, number, step):
     state = _scramble(seed) + (number * 64 + 16 + step) * 0x9E3779B97F4A7C15
     return _scramble(state % 2**64) % 2**31
 
 
-def play_out(rules, hands, calls, players, seed=1, number=0):
-    """The plain game, played by each seat's plain function."""
-    game = Game(rules, hands, calls)
+def plain_greedy(view):
+    legal, trumps = view.legal, view.trumps
+    if view.turn == 0:
+        if view.trick == 0:
+            return highest(best_suit(legal))
+        return highest(either(legal & (trumps if view.seat == view.declarer else ~trumps), legal))
+    winners = legal & view.beating if view.declarer_to_play or view.winner == view.declarer else 0
+    return lowest(either(winners, either(legal & ~trumps, legal)))
+
+
+def play_out(table, hands, calls, number=0):
+    """The plain game, played by each seat's plain function.
+
+    A network has none, so it is asked about this deal alone, with the other hands hidden.
+    """
+    game = Game(table.rules, hands, calls)
     while not game.is_over:
-        view = game.view(luck_in_play(seed, number, len(game.plays)))
-        game.play(players[game.seat].choose(view) if game.trick < 4 else view.legal)
+        view, player = (
+            game.view(random_in_play(table.seed, number, len(game.plays))),
+            table.seats[game.seat].player,
+        )
+        if game.trick == 4 or player.network:
+            game.play(view.legal if game.trick == 4 else next_card(table, game.seen()))
+        else:
+            game.play(plain_greedy(view) if player.name == "greedy" else player.code(view))
     return game
 
 

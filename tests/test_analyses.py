@@ -6,7 +6,7 @@ from analyses import books
 from analyses.plain_alpha_beta import plain_lead_values
 from analyses.solver_checks import plant_flaw
 from napoleon_sim.kernel.jobs.double_dummy import lead_values
-from napoleon_sim.kernel.jobs.tally import record
+from napoleon_sim.kernel.jobs.transcripts import transcribe
 from tests.reference import table_of
 
 
@@ -20,7 +20,7 @@ def test_the_books_claims_have_their_known_values():
 
 @pytest.mark.parametrize(("players", "deals"), [(3, 2000), (4, 200), (5, 8), (6, 1)])
 def test_double_dummy_agrees_with_plain_alpha_beta(players, deals):
-    dealt = record(table_of("never+greedy", players), 0, deals).hands
+    dealt = transcribe(table_of("never+greedy", players), 0, deals).hands
     assert np.array_equal(lead_values(dealt, True, False), plain_lead_values(dealt))
 
 

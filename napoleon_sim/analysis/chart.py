@@ -5,9 +5,9 @@ import pandas as pd
 
 from napoleon_sim.analysis.figures import figures
 from napoleon_sim.analysis.stats import Floats
+from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import CERTAIN, BidTable, auction_tree
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.core.lanes import Array
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules.contracts import PASS, Call, Rules
 from napoleon_sim.rules.pack import Pack
@@ -30,10 +30,10 @@ class BidChart:
 def chart_of_bidder(entrant: Entrant, rules: Rules, players: int) -> BidChart:
     name, bids, _ = entrant
     kinds, described = hand_kinds(rules.pack)
-    hands = np.zeros((len(described), bids.cells.shape[1]))
+    hands = np.zeros((len(described), len(bids.sizes)))
     np.add.at(hands, (kinds, bids.groups), classes_of(rules.pack).weights)
     parts = []
-    for (seat, to_beat), mix in _mixes_by_spot(bids, rules, players, hands.sum(axis=0)).items():
+    for (seat, to_beat), mix in _mixes_by_spot(bids, rules, players).items():
         shares = hands @ mix / hands.sum(axis=1, keepdims=True)
         calls = np.array(rules.calls)[shares.argmax(axis=1)]
         spot = {"seat": seat, "to_beat": rules.calls[to_beat], "call": calls}
@@ -67,9 +67,7 @@ def hand_kinds(pack: Pack) -> tuple[Array, pd.DataFrame]:
     return grouped.ngroup().to_numpy(), described
 
 
-def _mixes_by_spot(
-    bids: BidTable, rules: Rules, players: int, group_sizes: Floats
-) -> dict[tuple[int, Call], Floats]:
+def _mixes_by_spot(bids: BidTable, rules: Rules, players: int) -> dict[tuple[int, Call], Floats]:
     """Each group's chance of each call, by seat and bid to beat.
 
     Auctions that lead to the same spot count by how often a table of this bidder has them.
@@ -77,8 +75,8 @@ def _mixes_by_spot(
     reach: dict[tuple[Call, ...], float] = {(): 1.0}
     sums: dict[tuple[int, Call], Floats] = {}
     for calls, node in auction_tree(rules, players).nodes.items():
-        mix = bids.mixes[bids.cells[node]] / CERTAIN
-        usual = group_sizes @ mix / group_sizes.sum()
+        mix = bids.by_group(node) / CERTAIN
+        usual = bids.sizes @ mix / bids.sizes.sum()
         reach |= {(*calls, call): reach[calls] * usual[call] for call in rules.legal_calls(calls)}
         if len(rules.legal_calls(calls)) > 1:
             spot = (len(calls) + 1, max(calls, default=PASS))

@@ -9,7 +9,7 @@ import pandas as pd
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.kernel.core.lanes import LANES, Array
+from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.jobs.matches import WHOLE_WIN, match_sums
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.runner import Total
@@ -50,9 +50,8 @@ def _marks(rounds: int) -> Array:
 def _play(setup: Setup, table: Table, rounds: int, chips: int, count: int) -> tuple[Total, Array]:
     """The sums over all the matches, and the course of the first few thousand."""
     job = partial(match_sums, table, rounds, chips, _marks(rounds), _FAN_MATCHES)
-    # A few matches take as long as a full set of lanes, unless a player thinks for long.
-    is_slow = any(entrant.player.cost > LANES for entrant in table.entrants)
-    smallest = 1 if is_slow else LANES * setup.players
+    # Each round has a fixed cost, which many matches must share unless a player thinks for long.
+    smallest = 1 if any(each.player.think for each in table.entrants) else 1024 * setup.players
     total = setup.runner.total(job, count, smallest=smallest, largest=1 << 16)
     return total, np.concatenate(total.kept, axis=2)
 

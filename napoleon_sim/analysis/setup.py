@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from napoleon_sim.errors import Interrupted
+from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Entrant, Table
-from napoleon_sim.rules.contracts import Rules
+from napoleon_sim.rules.contracts import Contract, Rules
 from napoleon_sim.runner import Runner
+from napoleon_sim.strategies.bidders.declaring import tricks_by_class
 
 Answer = TypeVar("Answer")
 
@@ -26,6 +29,12 @@ class Setup:
 
     def table(self, entrants: Sequence[Entrant]) -> Table:
         return Table(self.rules, self.players, self.seed, entrants)
+
+    def tricks_by_class(
+        self, player: Player, bid: Contract, numbers: range, declarer: int = 0
+    ) -> Array:
+        table = (self.rules, self.players, self.seed)
+        return tricks_by_class(self.runner, *table, player, bid, numbers, declarer)
 
     @property
     def most_chips(self) -> int:

@@ -10,11 +10,13 @@ from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.io.deal_log import log_line
 from napoleon_sim.io.files import PathLike, replacing
-from napoleon_sim.kernel.core.lanes import TRICK_COUNTS, Array
-from napoleon_sim.kernel.jobs.tally import record, tally
+from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.jobs.tally import tally
+from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.contracts import PASS
 from napoleon_sim.runner import Runner
+from napoleon_sim.strategies.bidders.declaring import times_made
 
 
 @figures
@@ -55,7 +57,7 @@ def simulate_table(setup: Setup, table: Table, deals: int) -> Simulation:
 def _by_bid(setup: Setup, outcomes: Array, counted: str) -> list[dict[str, Any]]:
     rows, others = [], setup.players - 1
     for bid, by_tricks in zip(setup.rules.ladder, outcomes[1:], strict=False):
-        made = sum(by_tricks[tricks] for tricks in range(TRICK_COUNTS) if bid.is_made(tricks))
+        made = int(times_made(bid, by_tricks))
         rate = stats.rate(made, by_tricks.sum())
         chips = rate.scaled((bid.win + bid.lose) * others, -bid.lose * others)
         counts = {"bid": bid.name, counted: by_tricks.sum(), "made": made}
@@ -64,7 +66,7 @@ def _by_bid(setup: Setup, outcomes: Array, counted: str) -> list[dict[str, Any]]
 
 
 def write_log(path: PathLike, table: Table, deals: int, runner: Runner) -> None:
-    batches = runner.batches(partial(record, table), range(deals), "Logging", largest=4096)
+    batches = runner.batches(partial(transcribe, table), range(deals), "Logging", largest=4096)
     with replacing(path) as fresh, fresh.open("w", encoding="ascii", newline="\n") as file:
         number = 0
         for _, batch in batches:

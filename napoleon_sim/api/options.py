@@ -14,8 +14,10 @@ from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.errors import NapError, quoted, unknown
 from napoleon_sim.io.files import PathLike
 from napoleon_sim.io.rule_file import load_rules
+from napoleon_sim.kernel.players import IllegalCard
 from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.runner import Runner
+from napoleon_sim.strategies.faults import illegal_card
 
 Count = int | float | str
 """A number, or text such as `1e6`, `1,000,000` or `2M`."""
@@ -59,7 +61,10 @@ def setting_up(options: Shared, players: int = DEFAULT_PLAYERS) -> Iterator[Setu
         workers = whole(options.get("threads"), "threads", workers, 1, MAX_THREADS)
         runner = Runner(workers, executor, options.get("progress"))
         stack.callback(runner.close)
-        yield Setup(rules, players, seed, runner)
+        try:
+            yield Setup(rules, players, seed, runner)
+        except IllegalCard as fault:
+            raise illegal_card(fault) from None
 
 
 def rules_from(options: Shared) -> Rules:

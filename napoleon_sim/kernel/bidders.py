@@ -1,19 +1,19 @@
 """A bidder as the kernel knows it: a small table, by decision point and group of hands."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.core.lanes import CALLS, Array
-from napoleon_sim.rules.contracts import PASS, Call, Rules
+from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.classes import classes_of, keys_of
+from napoleon_sim.rules.contracts import MOST_CALLS, PASS, Call, Rules
+from napoleon_sim.rules.pack import Pack
 
 CERTAIN = 55_440
 """A chance of 1. Every count of legal calls divides it, so equal chances are exactly equal."""
-PURE_MIXES = CERTAIN * np.eye(CALLS, dtype=np.int32)
+_PURE = CERTAIN * np.eye(MOST_CALLS, dtype=np.int64)
 
 
 class AuctionTree(NamedTuple):
@@ -34,8 +34,8 @@ def auction_tree(rules: Rules, players: int) -> AuctionTree:
         if len(calls) < players - 1:
             auctions += [(*calls, call) for call in rules.legal_calls(calls)]
     nodes = {calls: node for node, calls in enumerate(auctions)}
-    legal = np.zeros((len(nodes), CALLS), bool)
-    next_node = np.zeros((len(nodes), CALLS), np.uint16)
+    legal = np.zeros((len(nodes), MOST_CALLS), bool)
+    next_node = np.zeros((len(nodes), MOST_CALLS), np.uint16)
     for calls, node in nodes.items():
         for call in rules.legal_calls(calls):
             legal[node, call] = True
@@ -47,70 +47,68 @@ def auction_tree(rules: Rules, players: int) -> AuctionTree:
 class BidTable:
     """What one bidder does with every hand at every node."""
 
+    pack: Pack
     groups: Array
     """For each hand class, the group of those that the bidder treats alike."""
     cells: Array
-    """By node and group, a row of `mixes`."""
-    mixes: Array
-    """The chance of each call, out of `CERTAIN`. It starts with `PURE_MIXES`."""
+    """The kernel's own: by node and group, a row of `thresholds`. The first rows are pure calls."""
+    thresholds: Array
+    """The kernel's own: the chances of the calls out of `CERTAIN`, summed from the left."""
 
     @classmethod
-    def mixing(cls, groups: Array, cells: Array, mixed: Any, mixes: Array) -> "BidTable":
-        """`cells` holds calls, but for those at the index `mixed`, which have these `mixes`."""
-        cells[mixed] = CALLS + np.arange(len(mixes))
-        return cls(groups, cells, np.concatenate([PURE_MIXES, mixes]))
+    def pure(cls, pack: Pack, groups: Array, calls: Array) -> "BidTable":
+        """From a call for each node and group."""
+        return cls(pack, groups, calls.astype(np.uint32, order="C"), _PURE.cumsum(axis=1))
+
+    @classmethod
+    def mixed(cls, pack: Pack, groups: Array, shares: Array, whole: int) -> "BidTable":
+        """From the chances out of `whole`, by node, group and call."""
+        cells = shares.argmax(axis=2).astype(np.uint32)
+        at = np.nonzero(np.take_along_axis(shares, cells[..., None], 2)[..., 0] < whole)
+        mixes = np.pad(shares[at].astype(np.int64), ((0, 0), (0, MOST_CALLS - shares.shape[2])))
+        cells[at] = MOST_CALLS + np.arange(len(mixes))
+        return cls(
+            pack, groups, cells, np.vstack([_PURE, mixes * (CERTAIN // whole)]).cumsum(axis=1)
+        )
 
     @property
     def is_mixed(self) -> bool:
-        return len(self.mixes) > CALLS
+        return len(self.thresholds) > MOST_CALLS
+
+    @cached_property
+    def sizes(self) -> Array:
+        """How many hands each group has."""
+        return np.bincount(self.groups, classes_of(self.pack).weights, self.cells.shape[1])
+
+    @cached_property
+    def group_of_key(self) -> Array:
+        """In two bytes each if they fit, since look-ups are as fast as the table is small."""
+        groups = self.groups.astype(np.uint16 if self.cells.shape[1] <= 1 << 16 else np.uint32)
+        return groups.take(classes_of(self.pack).of_key)
+
+    def by_group(self, node: int) -> Array:
+        """By group and call, the chance of making it here, out of `CERTAIN`."""
+        return np.diff(self.thresholds[self.cells[node]], prepend=0)
+
+    def by_hand(self, node: int, hands: Array) -> Array:
+        """The same, by hand and call."""
+        return self.by_group(node).take(self.group_of_key.take(keys_of(hands)), axis=0)
 
     def chances(self, node: int, call: Call) -> Array:
-        """For each hand class, the chance of making this call here, out of `CERTAIN`."""
-        chances: Array = self.mixes[self.cells[node], call][self.groups]
-        return chances
+        """The same for one call, by hand class."""
+        return np.asarray(self.by_group(node)[:, call].take(self.groups))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The rest is rebuilt faster than it is sent."""
+        return BidTable, (self.pack, self.groups, self.cells, self.thresholds)
 
 
 def alike(rules: Rules, chances: Array) -> BidTable:
     """A bidder that never looks at its cards, from the chance of each call at each node."""
     one_group = np.zeros(len(classes_of(rules.pack).hands), np.uint8)
-    mixed = np.flatnonzero(chances.max(axis=1) < CERTAIN)
-    return BidTable.mixing(one_group, chances.argmax(axis=1)[:, None], (mixed, 0), chances[mixed])
+    return BidTable.mixed(rules.pack, one_group, chances[:, None], CERTAIN)
 
 
 def passing(rules: Rules, players: int) -> BidTable:
     """The bidder for a seat whose call is always given."""
-    return alike(rules, np.tile(PURE_MIXES[PASS], (len(auction_tree(rules, players).nodes), 1)))
-
-
-class Bidding(NamedTuple):
-    """Several bidders' tables, joined so that one compiled auction serves them all."""
-
-    group_of_key: Array
-    """By bidder and hand key."""
-    first_group: Array
-    """By bidder, where its groups start in `cells`."""
-    cells: Array
-    thresholds: Array
-    """The mixes, summed from the left."""
-    next_node: Array
-
-
-def join(tables: Sequence[BidTable], rules: Rules, players: int) -> Bidding:
-    of_key = classes_of(rules.pack).of_key
-    cells, mixes = [], 0
-    for table in tables:
-        own = table.cells.astype(np.uint32)
-        cells.append(_narrow(np.where(own < CALLS, own, own + mixes)))
-        mixes += len(table.mixes)
-    return Bidding(
-        group_of_key=np.stack([_narrow(table.groups)[of_key] for table in tables]),
-        first_group=np.cumsum([0, *(table.cells.shape[1] for table in tables)], dtype=np.uint32),
-        cells=np.ascontiguousarray(np.concatenate(cells, axis=1)),
-        thresholds=np.concatenate([table.mixes for table in tables]).cumsum(axis=1, dtype=np.int32),
-        next_node=auction_tree(rules, players).next_node,
-    )
-
-
-def _narrow(values: Array) -> Array:
-    """Two bytes each if they fit, since look-ups are as fast as the tables are small."""
-    return values.astype(np.uint16 if values.max() < 1 << 16 else np.uint32)
+    return alike(rules, np.tile(_PURE[PASS], (len(auction_tree(rules, players).nodes), 1)))

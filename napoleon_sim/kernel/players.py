@@ -1,92 +1,105 @@
-"""A player as the kernel knows it: a plain function, compiled into a loop over the lanes."""
+"""A player as the kernel knows it: its code, its weights, and what it declares of itself."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-import numba
+import cloudpickle
+import numpy as np
 
-from napoleon_sim.kernel.core.jit import caching, make_compilable, mentions
-from napoleon_sim.kernel.core.lanes import LANES_TYPE, Array, Lanes
-from napoleon_sim.kernel.core.views import moment_of, view_of
-from napoleon_sim.rules.cards import Cards, lowest
-from napoleon_sim.rules.game import View
+from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.core.lanes import aligned_zeros
+from napoleon_sim.kernel.turn import Hand, Stage, Turn
+from napoleon_sim.kernel.vectors import Value, Vector
+from napoleon_sim.rules.cards import Cards
+from napoleon_sim.rules.game import Game, View
 
 Choose = Callable[[View], Cards]
-SIGNATURE = numba.void(numba.from_dtype(LANES_TYPE))
+"""A plain function, which numba compiles."""
 
 
-class Seated(NamedTuple):
-    code: int
-    """The address of a C function that fills `lanes.card` where a seat in `asked` is to play."""
-    memory: int = 0
-    alive: Any = None
-    """Whatever must outlive the two addresses."""
+class Choices(NamedTuple):
+    """What vector code returns in order to have a `Network` pick the card."""
+
+    options: Hand
+    situation: Vector
+    shared: Sequence[Value]
+    """The features that are the same for every card."""
+    own: Sequence[Sequence[Value]]
+    """Those of the card at each place of the hand."""
+
+
+@dataclass(frozen=True)
+class InVectors:
+    choose: Callable[[Turn, Stage], Vector | Choices]
+
+
+class Shape(NamedTuple):
+    situations: int
+    shared: int
+    own: int
+    values: int
+    """Every feature is a whole number under this."""
+    units: int
+
+    @property
+    def of_weights(self) -> tuple[int, ...]:
+        """By situation, feature, value and hidden unit. One feature more has the output layer."""
+        return self.situations, self.shared + self.own + 1, self.values, self.units
+
+
+class Network:
+    """It scores a card: add a row of weights for each feature, rectify, and weigh the units.
+
+    It is all 16-bit integers, so every machine plays the same cards.
+    """
+
+    def __init__(self, shape: Shape, weights: Array) -> None:
+        if weights.shape != shape.of_weights or weights.dtype != np.int16:
+            raise ValueError(f"{shape} has no use for {weights.dtype} weights of {weights.shape}.")
+        self.shape, self._digest = shape, hashlib.sha256(weights.tobytes()).digest()
+        self.weights = aligned_zeros(weights.nbytes).view(np.int16).reshape(weights.shape)
+        self.weights[:] = weights
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Network) and self._digest == other._digest
+
+    def __hash__(self) -> int:
+        return hash(self._digest)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Network, (self.shape, self.weights)
 
 
 @dataclass(frozen=True)
 class Player:
-    name: str
-    choose: Choose
-    built_in: bool = False
-    cost: int = 50
-    """Roughly how many of `greedy`'s deals take as long as one of its own."""
-    in_lanes: Callable[[Lanes], None] | None = None
-    """A loop of its own that plays the same cards as `choose`, only faster."""
-    weights: Callable[[], Array] | None = None
-    """What that loop finds at `lanes.memory`."""
-    is_read: bool = False
-    """Whether advice takes its opening lead to show a longest suit."""
+    """Two are the same player if their code and weights are. What isn't declared is assumed."""
 
-    def seated(self, table: Any) -> Seated:
-        code = _compiled(self.choose, self.in_lanes, self.built_in).address
-        weights = self.weights() if self.weights else None
-        return Seated(code, 0 if weights is None else weights.ctypes.data, weights)
-
-    @property
-    def description(self) -> str:
-        return (self.choose.__doc__ or "").partition("\n")[0]
-
-    @property
-    def uses_luck(self) -> bool:
-        return mentions(self.choose, "random")
-
-    @property
-    def reads_auction(self) -> bool:
-        """Whether more of the auction than the settled bids may change its cards."""
-        return not self.built_in
+    name: str = field(compare=False)
+    code: Choose | InVectors
+    network: Network | None = None
+    think: Callable[[Any, Game, Cards], Cards] | None = None
+    """Second thoughts in Python, from a `Table`, the deal as the seat sees it and `code`'s card."""
+    description: str = field(default="", compare=False)
+    is_random: bool = field(default=True, compare=False)
+    reads_calls: bool = field(default=True, compare=False)
+    """Whether more of the auction than the settled bids may change its cards."""
+    opens_long_suit: bool = field(default=False, compare=False)
+    cost: int = field(default=50, compare=False)
+    """Roughly how many of the cheapest player's deals take as long as one of its own."""
 
 
-@cache
-def _compiled(choose: Choose, in_lanes: Callable[[Lanes], None] | None, built_in: bool) -> Any:
-    loop = in_lanes or _loop_over(choose)
-    make_compilable(in_lanes or choose)
-    if built_in:
-        with caching() as cached:
-            return numba.cfunc(SIGNATURE, cache=cached, error_model="numpy")(loop)
-    unguarded = numba.njit(error_model="numpy", no_cpython_wrapper=True)(loop)
+class IllegalCard(Exception):
+    """A player raised, or chose a card that it may not play, when it saw `game.view(random)`."""
 
-    def guarded(lanes: Lanes) -> None:
-        try:  # noqa: SIM105 (numba has no `suppress`)
-            unguarded(lanes)
-        except Exception:
-            pass
+    def __init__(self, player: Player, game: Game, random: int) -> None:
+        self.player, self.game, self.random = player, game, random
 
-    return numba.cfunc(SIGNATURE)(guarded)
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Plain pickle can't send a user's function back from a worker."""
+        return _illegal_card, (cloudpickle.dumps((self.player, self.game, self.random)),)
 
 
-def _loop_over(choose: Choose) -> Callable[[Lanes], None]:
-    def loop(lanes: Lanes) -> None:
-        now, asked = moment_of(lanes), lanes.asked
-        for lane in range(lanes.active):
-            # For a cheap player these become selects; a costly one skips the lane.
-            if asked >> lanes.seat[lane] & 1:
-                lanes.card[lane] = 0  # which stays there, and is refused, if the player raises
-                if lanes.contract[lane]:
-                    lanes.card[lane] = choose(view_of(lanes, lane, now))
-                else:
-                    lanes.card[lane] = lowest(lanes.legal[lane])
-
-    loop.__qualname__ = f"{choose.__name__}_in_lanes"  # its name in the cache
-    return loop
+def _illegal_card(parcel: bytes) -> IllegalCard:
+    return IllegalCard(*cloudpickle.loads(parcel))

@@ -12,6 +12,7 @@ CardsLike = str | Iterable[str]
 RANKS, SUITS, SYMBOLS = "23456789TJQKA", "CDHS", "♣♦♥♠"
 TEN, JACK, QUEEN, KING, ACE = range(10, 15)
 HAND_SIZE = 5
+TRICK_COUNTS = HAND_SIZE + 1
 CLUBS = sum(1 << len(SUITS) * place for place in range(len(RANKS)))
 DIAMONDS, HEARTS, SPADES = CLUBS << 1, CLUBS << 2, CLUBS << 3
 ACES = 15 << len(SUITS) * RANKS.index("A")

@@ -17,6 +17,7 @@ PASS: Call = 0
 MIN_PLAYERS, MAX_PLAYERS = 2, 6
 NUMBERS = ("1", "2", "3", "4", "5")
 TARGETS = {**{bid: int(bid) for bid in NUMBERS}, "misere": 0, "wellington": 5, "blucher": 5}
+MOST_CALLS = len(TARGETS) + 1
 ONLY_OVER = {"wellington": "5", "blucher": "wellington"}
 _ALIASES = {
     **dict.fromkeys(("p", "0"), "pass"),

@@ -128,6 +128,14 @@ class Game:
                 chips[other] -= stake
         return chips
 
+    def seen(self) -> "Game":
+        """The deal as the seat to play sees it."""
+        hands = [hand if seat == self.seat else None for seat, hand in enumerate(self.hands)]
+        game = Game(self.rules, hands, self.spoken)
+        for card in self.plays:
+            game.play(card)
+        return game
+
     def view(self, random: int = 0) -> View:
         def target(call: Call) -> int:
             return self.rules.contract(call).target if call else NO_BID

@@ -15,9 +15,10 @@ import cloudpickle
 
 from napoleon_sim.errors import NapError, quoted, unknown
 from napoleon_sim.io.files import MEGABYTE, decode, named, read_bytes
-from napoleon_sim.kernel.core.jit import with_helpers
-from napoleon_sim.kernel.faults import place_of, summary_of
+from napoleon_sim.kernel.functions import with_helpers
+from napoleon_sim.kernel.jobs.proofs import compile_plain
 from napoleon_sim.kernel.players import Choose, Player
+from napoleon_sim.strategies.faults import place_of, summary_of
 
 FILE_AND_FUNCTION = re.compile(r"(?P<path>.+\.py)(?::(?P<function>[^:+]*))?", re.IGNORECASE)
 _SHARED_STATE = threading.RLock()
@@ -77,11 +78,10 @@ def compile_player(choose: Choose, name: str) -> Player:
         )
     try:
         with _SHARED_STATE:
-            player = Player(name, _restored(_snapshot(choose), choose.__code__.co_filename))
-        player.seated(None)
+            snapshot = _restored(_snapshot(choose), choose.__code__.co_filename)
+        return compile_plain(name, snapshot)
     except Exception as error:
         raise NapError(_not_compiled(choose, name, error)) from error
-    return player
 
 
 def _snapshot(function: FunctionType) -> bytes:

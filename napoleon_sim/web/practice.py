@@ -18,7 +18,8 @@ from napoleon_sim.errors import NapError
 from napoleon_sim.io.deal_log import log_line
 from napoleon_sim.io.notation import parse_card
 from napoleon_sim.kernel.bidders import auction_tree
-from napoleon_sim.kernel.classes import classes_of, keys_of
+from napoleon_sim.kernel.jobs.transcripts import next_card
+from napoleon_sim.kernel.table import Table
 from napoleon_sim.present.advice import Advice, CardAdvice
 from napoleon_sim.present.notes import worded
 from napoleon_sim.present.result import Result
@@ -191,11 +192,10 @@ class Practice:
         yours, bids = self._seat_of(YOU, self._round), self._opponent.bids
         while self._game is None and len(self._calls) != yours:
             node = auction_tree(self.rules, self.players).nodes[tuple(self._calls)]
-            [key] = keys_of(np.array([sum(self._dealt[len(self._calls)])]))
-            mix = bids.mixes[bids.cells[node, bids.groups[classes_of(self.rules.pack).of_key[key]]]]
+            [mix] = bids.by_hand(node, np.array([sum(self._dealt[len(self._calls)])]))
             self._call(self._dice.choices(range(len(mix)), mix.tolist())[0])
         while (game := self._game) and not game.is_over and game.seat != yours:
-            self._play(game, self._opponent.player.choose(game.view()))
+            self._play(game, next_card(Table(self.rules, self.players, 0, [self._opponent]), game))
 
     def _events(self) -> Iterator[dict[str, Any]]:
         """The calls and the cards in order. The card that ends a trick says who took it."""

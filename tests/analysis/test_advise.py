@@ -7,8 +7,7 @@ from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.classes import all_hands
 from napoleon_sim.rules.cards import SPADES
 from napoleon_sim.rules.game import Game
-from napoleon_sim.strategies.players import PLAYERS
-from tests.reference import GREEDY, HAND, figures
+from tests.reference import GREEDY, HAND, figures, plain_greedy
 
 KQ7 = "KS QS 7S 5H 3D"
 
@@ -159,7 +158,7 @@ def test_a_card_is_valued_over_every_hand_that_fits_the_play():
             for played in [*plays, *parse_cards(card)]:
                 game.play(played)
             while not game.is_over:
-                game.play(PLAYERS["greedy"].choose(game.view()))
+                game.play(plain_greedy(game.view()))
             results.append(game.chips[0])
         assert value == pytest.approx(np.mean(results))
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import napoleon_sim as nap
-from napoleon_sim.kernel.jobs.tally import record
+from napoleon_sim.kernel.jobs.transcripts import transcribe
 from tests.reference import table_of
 
 A, B, C = "counter+sense", "counter+greedy", "always-3+greedy"
@@ -11,7 +11,7 @@ A, B, C = "counter+sense", "counter+greedy", "always-3+greedy"
 def test_a_deal_with_all_its_rotations_is_one_sample():
     seatings = [[A if seat == lone else C for seat in range(3)] for lone in range(3)]
     games = [
-        record(table_of(seats, 3), 0, 20_000).chips[:, at] for at, seats in enumerate(seatings)
+        transcribe(table_of(seats, 3), 0, 20_000).chips[:, at] for at, seats in enumerate(seatings)
     ]
     samples, pair = (
         np.mean(games, axis=0),

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import napoleon_sim as nap
-from napoleon_sim.kernel.jobs.tally import record
+from napoleon_sim.kernel.jobs.transcripts import transcribe
 from tests.reference import table_of
 
 ENTRANTS = ["counter+sense", "always-3+greedy", "sure+random"]
@@ -11,7 +11,7 @@ ENTRANTS = ["counter+sense", "always-3+greedy", "sure+random"]
 def test_a_match_is_its_deals_with_the_deal_passing_left():
     rounds, matches, stake = 4, 1000, 6
     rotations = [table_of(ENTRANTS[shift:] + ENTRANTS[:shift], 3) for shift in range(3)]
-    by_seat = [record(table, 0, rounds * matches).chips for table in rotations]
+    by_seat = [transcribe(table, 0, rounds * matches).chips for table in rotations]
     course = np.zeros((matches, rounds, 3))
     for match, round_ in np.ndindex(matches, rounds):
         shift = (match + round_) % 3

@@ -9,7 +9,7 @@ from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.jobs.deviations import deviations
-from napoleon_sim.kernel.jobs.tally import record
+from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.strategies.bidders import solved_file
 from napoleon_sim.strategies.bidders.solved_file import WHOLE, read_solved, write_solved
 from tests.reference import class_of, table_of
@@ -35,7 +35,7 @@ def payoffs(groups, rules, deals=1_500_000):
     for call in range(1, calls):
         bidder = f"always-{rules.calls[call]}+greedy"
         for seats in ([bidder, "never+greedy"], ["never+greedy", bidder]):
-            played = record(table_of(seats, 2, rules, seed=9), 0, deals)
+            played = transcribe(table_of(seats, 2, rules, seed=9), 0, deals)
             first, second = (groups[class_of(hands, rules)] for hands in played.hands.T)
             chips = np.bincount(first * size + second, played.chips[:, 0], size**2) / deals
             if seats[0] == bidder:
@@ -78,7 +78,7 @@ def test_each_call_is_worth_what_playing_it_out_gives(settle):
         for bid in (0, 2, 5):
             seats = ["counter"] * 3
             seats[seat] = f"always-{bid}" if bid else "never"
-            chips = record(table_of(seats, 3, rules), 0, 600).chips[:, seat]
+            chips = transcribe(table_of(seats, 3, rules), 0, 600).chips[:, seat]
             assert (turns.chips[rules.parse_bid(bid) if bid else 0, seat] == chips).all()
 
 

@@ -10,21 +10,21 @@ from hypothesis import strategies as st
 import napoleon_sim as nap
 from napoleon_sim.io.notation import parse_hand
 from napoleon_sim.io.rule_file import BUILT_IN, from_document, load_rules
-from napoleon_sim.kernel.jobs.tally import record, tally
+from napoleon_sim.kernel.jobs.tally import tally
+from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.rules.cards import ACES, best_suit, count, name, nth
-from napoleon_sim.strategies.players import PLAYERS
 from tests.reference import STANDARD, play_out, table_of
 
 MIXED = ["random+random", "counter+sense", "random+expert", "foster+greedy", "random+sense"]
 
 
 def check(table, deals):
-    played, players = record(table, 0, deals), [entrant.player for entrant in table.entrants]
+    played = transcribe(table, 0, deals)
     for number, (hands, calls, plays, tricks, chips, _) in enumerate(zip(*played, strict=True)):
         calls = calls.tolist()
         assert all(call in table.rules.legal_calls(calls[:at]) for at, call in enumerate(calls))
         assert count(int(np.bitwise_or.reduce(hands)) & table.rules.pack.cards) == 5 * table.players
-        game = play_out(table.rules, hands.tolist(), calls, players, table.seed, number)
+        game = play_out(table, hands.tolist(), calls, number)
         assert game.calls == calls
         assert game.plays == (plays.tolist() if any(calls) else [])
         assert (game.tricks, game.chips) == (tricks.tolist(), chips.tolist())
@@ -41,12 +41,13 @@ def test_a_log_of_the_baseline(tmp_path, players, settle):
     nap.simulate("counter+greedy", players=players, settle=settle, deals=1000, log=log)
     deals = [json.loads(line) for line in log.read_text().splitlines()]
     assert len(deals) == 1000
+    table = table_of("counter+greedy", players, rules)
     for deal in deals:
         hands, calls = [parse_hand(hand) for hand in deal["hands"]], []
         for hand in hands:
             wish = min(5, count(best_suit(hand)) - 1 + count(hand & ACES))
             calls.append(wish if wish > max(calls, default=0) else 0)
-        game = play_out(rules, hands, calls, [PLAYERS["greedy"]] * players)
+        game = play_out(table, hands, calls)
         assert deal["calls"] == [rules.calls[call] for call in calls]
         assert deal["plays"] == [name(card) for card in game.plays]
         assert (deal["tricks"], deal["chips"]) == (game.tricks, game.chips)

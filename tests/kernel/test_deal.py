@@ -5,7 +5,7 @@ import pytest
 
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.classes import all_hands, classes_of
-from napoleon_sim.kernel.jobs.tally import record
+from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.rules.cards import CLUBS
 from tests.reference import STANDARD, class_of, table_of
 
@@ -19,7 +19,7 @@ def sigmas(counts, expected, freedom):
 
 @pytest.mark.parametrize(("pack", "players"), [(52, 2), (52, 6), (32, 6), (24, 4)])
 def test_every_card_is_as_likely_in_every_seat(pack, players):
-    hands = record(table_of("never+greedy", players, load_rules(pack=pack)), 0, DEALS).hands
+    hands = transcribe(table_of("never+greedy", players, load_rules(pack=pack)), 0, DEALS).hands
     counts = np.array([(hands >> card & 1).sum(axis=0) for card in range(52 - pack, 52)])
     counts = np.column_stack([counts, DEALS - counts.sum(axis=1)])
     expected = DEALS * np.array([5] * players + [pack - 5 * players]) / pack
@@ -29,14 +29,14 @@ def test_every_card_is_as_likely_in_every_seat(pack, players):
 def test_every_class_of_hand_comes_as_often_as_it_should():
     rules = load_rules(pack=24)
     weights = classes_of(rules.pack).weights
-    for hands in record(table_of("never+greedy", 4, rules), 0, DEALS).hands.T:
+    for hands in transcribe(table_of("never+greedy", 4, rules), 0, DEALS).hands.T:
         counts = np.bincount(class_of(hands, rules), minlength=len(weights))
         assert abs(sigmas(counts, DEALS * weights / weights.sum(), len(weights) - 1)) < 4
 
 
 def test_a_deal_depends_on_its_number_and_not_on_the_strategies():
-    whole = record(table_of("counter+greedy", 4), 0, 1000).hands
-    assert (record(table_of("random+random", 4), 777, 3).hands == whole[777:780]).all()
+    whole = transcribe(table_of("counter+greedy", 4), 0, 1000).hands
+    assert (transcribe(table_of("random+random", 4), 777, 3).hands == whole[777:780]).all()
 
 
 def test_the_full_pack_has_134459_classes():

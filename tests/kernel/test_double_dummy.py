@@ -4,7 +4,7 @@ import pytest
 import napoleon_sim as nap
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.jobs.double_dummy import lead_values
-from napoleon_sim.kernel.jobs.tally import record
+from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.rules.cards import each, suit_of
 from tests.reference import minimax, table_of
 
@@ -14,7 +14,7 @@ from tests.reference import minimax, table_of
     ("players", "pack", "deals"), [(2, 52, 150), (2, 24, 100), (3, 52, 20), (4, 32, 2)]
 )
 def test_it_agrees_with_plain_minimax(players, pack, deals, has_trumps, is_misere):
-    dealt = record(table_of("never+greedy", players, load_rules(pack=pack)), 0, deals).hands
+    dealt = transcribe(table_of("never+greedy", players, load_rules(pack=pack)), 0, deals).hands
     for hands, values in zip(
         dealt.tolist(), lead_values(dealt, has_trumps, is_misere), strict=True
     ):
@@ -28,7 +28,7 @@ def test_it_agrees_with_plain_minimax(players, pack, deals, has_trumps, is_miser
 
 
 def test_what_is_remembered_of_one_deal_never_changes_another():
-    dealt = record(table_of("never+greedy", 6, load_rules(pack=32)), 0, 40).hands
+    dealt = transcribe(table_of("never+greedy", 6, load_rules(pack=32)), 0, 40).hands
     alone = [lead_values(hands[None], True, False)[0] for hands in dealt]
     assert (lead_values(dealt, True, False) == np.array(alone)).all()
 

@@ -6,7 +6,7 @@ import napoleon_sim as nap
 from napoleon_sim.io.notation import parse_hand
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.bidders import CERTAIN, auction_tree
-from napoleon_sim.kernel.jobs.tally import record
+from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.strategies import load_bidder
 from napoleon_sim.strategies.bidders import BIDDERS
 from napoleon_sim.strategies.bidders.features import features_of
@@ -17,18 +17,18 @@ def call_of(bidder, hand, before=(), rules=STANDARD, players=4):
     bids = load_bidder(bidder, rules, players)
     node = auction_tree(rules, players).nodes[rules.parse_calls(before)]
     [group] = bids.groups[class_of([parse_hand(hand)], rules)]
-    return rules.calls[bids.mixes[bids.cells[node, group]].argmax()]
+    return rules.calls[bids.by_group(node)[group].argmax()]
 
 
 def calls_made(bidder):
-    return record(table_of(nap.Strategy(bidder, "greedy"), 4), 0, 20_000).calls.tolist()
+    return transcribe(table_of(nap.Strategy(bidder, "greedy"), 4), 0, 20_000).calls.tolist()
 
 
 @pytest.mark.parametrize("name", BIDDERS)
 def test_every_bidder_is_described_and_makes_only_legal_calls(name):
     rules = STANDARD if name == "solved" else load_rules("britannica", pack=32)
     bids = load_bidder(name, rules, 3)
-    chances = bids.mixes[bids.cells]
+    chances = np.array([bids.by_group(node) for node in auction_tree(rules, 3).nodes.values()])
     assert BIDDERS[name].description
     assert (chances.sum(axis=2) == CERTAIN).all()
     assert not (chances.any(axis=1) & ~auction_tree(rules, 3).legal).any()

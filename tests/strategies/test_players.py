@@ -3,35 +3,21 @@ import pytest
 
 import napoleon_sim as nap
 from napoleon_sim.io.rule_file import load_rules
-from napoleon_sim.kernel.core.auction import auction
-from napoleon_sim.kernel.core.network import VALUES
-from napoleon_sim.kernel.core.tricks import choose_cards, lay_cards, start_play
-from napoleon_sim.kernel.jobs.tally import record
+from napoleon_sim.kernel.jobs.transcripts import next_card, transcribe
 from napoleon_sim.rules.cards import each, highest, lowest, name
 from napoleon_sim.rules.game import Game
 from napoleon_sim.strategies.players import PLAYERS
-from napoleon_sim.strategies.players.expert import features as expert_features
 from tests.reference import chips_of, game_of, table_of
 
 
 def kernel_card(player, game):
     """The card that the kernel's player chooses in this position."""
-    table = table_of(f"counter+{player}", game.players, game.rules)
-    with table.lanes() as lanes:
-        lanes["active"] = 1
-        lanes["hands"][: game.players] = np.array(game.hands)[:, None]
-        auction(lanes, table.bidding, np.array(game.calls))
-        start_play(lanes)
-        for card in game.plays:
-            lanes["card"] = card
-            lay_cards(lanes)
-        choose_cards(lanes, 0)
-        return name(int(lanes["card"][0]))
+    return name(next_card(table_of(f"counter+{player}", game.players, game.rules), game))
 
 
 def positions(rules, players, deals):
     for hands, calls, plays, *_ in zip(
-        *record(table_of("random+random", players, rules), 0, deals), strict=True
+        *transcribe(table_of("random+random", players, rules), 0, deals), strict=True
     ):
         game = Game(rules, hands.tolist(), calls.tolist())
         while not game.is_over and game.trick < 4:
@@ -60,16 +46,6 @@ def test_a_card_does_not_change_when_the_hidden_cards_are_swapped(player):
         assert kernel_card(player, twin) == kernel_card(player, game)
         swapped += hands != game.hands
     assert swapped > 40
-
-
-def test_every_feature_of_experts_has_a_row_of_weights():
-    for players, pack in ((2, 52), (4, 24), (6, 52)):
-        for game in positions(load_rules("foster", settle="every-bidder", pack=pack), players, 150):
-            view = game.view()
-            others = expert_features.survey(view)
-            for card in each(view.legal):
-                own = expert_features.card_features(view, others, card)
-                assert set(expert_features.table_features(view, others) + own) <= set(range(VALUES))
 
 
 OTHERS = ["3H 4H 5H 6H 7H", "3D 4D 5D 6D 7D", "3C 4C 5C 6C 7C", "8H 9H 8D 9D 8C", "TH JH TD JD TC"]

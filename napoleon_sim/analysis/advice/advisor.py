@@ -11,6 +11,7 @@ from napoleon_sim.analysis.advice.suits import SuitNames, by_preference
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.errors import NapError
 from napoleon_sim.kernel.jobs.sampler import Clue, one_known
+from napoleon_sim.kernel.jobs.transcripts import next_card
 from napoleon_sim.kernel.jobs.trials import Option, Trial
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Entrant
@@ -18,7 +19,7 @@ from napoleon_sim.rules.cards import Cards
 from napoleon_sim.rules.contracts import PASS, Call
 from napoleon_sim.rules.game import Game
 from napoleon_sim.strategies import STRONGEST, Strategy, load_entrants
-from napoleon_sim.strategies.players.expert import expert
+from napoleon_sim.strategies.players.expert import EXPERT
 
 
 class Verdict(NamedTuple):
@@ -67,10 +68,11 @@ class Advisor:
         game = position_after(self.setup, hand, calls, seat, plays)
         clues = [Clue(*known) for known in zip(game.shown, game.voids, strict=True)]
         # For one trick, or none, a declarer may well lead a short suit.
-        if self.opponents.player.is_read and game.rules.contract(game.contract).target > 1:
+        if self.opponents.player.opens_long_suit and game.rules.contract(game.contract).target > 1:
             clues[game.declarer] = clues[game.declarer]._replace(long_suit=game.trumps)
         clues[seat] = Clue(hand)
-        natural = expert(game.view())  # first, so that it is the one named among equals
+        # First, so that it is the one named among equals.
+        natural = next_card(self.setup.table([self.opponents._replace(player=EXPERT)]), game)
         cards = sorted(by_preference(game.legal), key=lambda card: card != natural)
         options = [Option(tuple(calls), plays=(*plays, card)) for card in cards]
         judge, notes = self.judge(calls, seat, clues, len(options))

@@ -12,12 +12,12 @@ from napoleon_sim.analysis.advice.notes import Note
 from napoleon_sim.analysis.advice.suits import by_preference, sequence_of
 from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.stats import Estimate
-from napoleon_sim.kernel.core.lanes import TRICK_COUNTS
 from napoleon_sim.kernel.jobs.sampler import one_known
 from napoleon_sim.kernel.jobs.trials import Option
 from napoleon_sim.rules.cards import Cards, names
 from napoleon_sim.rules.contracts import Call, Rules
 from napoleon_sim.strategies import load_bidder
+from napoleon_sim.strategies.bidders.declaring import times_made
 
 _STYLES = ("cautious", "bold")
 
@@ -106,8 +106,7 @@ def option_rows(rules: Rules, verdict: Verdict) -> pd.DataFrame:
         if option.lead:
             settled = outcomes.sum(axis=0) if call and rules.every_bidder else outcomes[1]
             bid = rules.contract(max(call, 1))  # a pass with a lead may be forced to the lowest bid
-            made = sum(settled[tricks] for tricks in range(TRICK_COUNTS) if bid.is_made(tricks))
-            makes = stats.share(made, settled.sum(), is_exact)
+            makes = stats.share(int(times_made(bid, settled)), settled.sum(), is_exact)
         wins = stats.share(outcomes[1].sum(), outcomes.sum(), is_exact or not option.lead)
         return {
             "call": rules.calls[call],

@@ -12,7 +12,7 @@ from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.stats import Estimate, Moments
 from napoleon_sim.errors import NapError
-from napoleon_sim.kernel.core.lanes import Array
+from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.jobs.trials import Option, Trial
 from napoleon_sim.rules.cards import Cards
 from napoleon_sim.runner import NOTHING, Total
@@ -225,7 +225,7 @@ def judge_for(setup: Setup, trial: Trial, effort: Effort, options: int, affordab
 
 def is_counted(trial: Trial, effort: Effort, options: int) -> bool:
     players = [each.player for each in trial.table.entrants]
-    is_certain = not any(player.uses_luck for player in players)
+    is_certain = not any(player.is_random for player in players)
     if effort.exact and not is_certain:
         raise NapError("--exact needs players that use no random numbers: leave it out to sample.")
     if len(players) > 2 or not is_certain or effort.deals or effort.precision:

@@ -8,9 +8,8 @@ import numpy as np
 from napoleon_sim.analysis.advice.notes import Kind, Note
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.errors import NapError
+from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import CERTAIN, BidTable, auction_tree
-from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.core.lanes import Array
 from napoleon_sim.kernel.jobs.sampler import Clue, Sampler
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules.contracts import PASS, Call, Rules
@@ -97,10 +96,9 @@ def _meanings(
         face_value = face_value + bids.chances(here, PASS)  # for that dealer, they are one call
     # A solved bidder keeps traces of low calls that it has all but given up.
     rare = _TRACE if bids.is_mixed else 0
-    by_group = bids.mixes[bids.cells[here], : len(rules.calls)]
+    by_group = bids.by_group(here)[:, : len(rules.calls)]
     up_to = (by_group * [name != "misere" for name in rules.calls]).cumsum(axis=1)
-    sizes = np.bincount(bids.groups, classes_of(rules.pack).weights, len(up_to))
-    shares = sizes @ up_to / sizes.sum() / CERTAIN
+    shares = bids.sizes @ up_to / bids.sizes.sum() / CERTAIN
     if rules.calls[call] != "misere" and shares[call] <= rare:
         high = int(np.argmax(shares >= min(_BROAD, shares[-1])))
         if 0 < shares[high] < 1:

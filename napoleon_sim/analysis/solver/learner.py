@@ -5,10 +5,11 @@ import numpy as np
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.solver.ledger import Ledger
 from napoleon_sim.analysis.solver.prospects import group_hands
-from napoleon_sim.kernel.core.lanes import Array
+from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.bidders import BidTable
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Entrant
-from napoleon_sim.strategies.bidders.solved_file import WHOLE, table_of_shares
+from napoleon_sim.strategies.bidders.solved_file import WHOLE
 
 _DEALS_A_ROUND = 1000
 _RAREST_MIX = 0.02
@@ -70,7 +71,8 @@ class Learner:
         self.average[:], self.rounds = state["average"], rounds
 
     def _entrant(self, chances: Array) -> Entrant:
-        bids = table_of_shares(self.ledger.groups.of_class, _whole_shares(chances))
+        groups, shares = self.ledger.groups.of_class, _whole_shares(chances)
+        bids = BidTable.mixed(self.setup.rules.pack, groups, shares, WHOLE)
         return Entrant("solved", bids, self.player)
 
 

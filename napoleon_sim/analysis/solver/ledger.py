@@ -6,9 +6,9 @@ import numpy as np
 
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.solver.prospects import Groups, stakes_of
+from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.core.lanes import Array
 from napoleon_sim.kernel.jobs.deviations import add_turns, deviations
 from napoleon_sim.kernel.table import Table
 

@@ -1,7 +1,6 @@
 """What each hand can do, and groups of hands that can do much the same."""
 
 import heapq
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,13 +8,11 @@ import numpy as np
 from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.solver.smoothing import smoothed_chances
-from napoleon_sim.kernel.bidders import passing
+from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.core.lanes import TRICK_COUNTS, Array
-from napoleon_sim.kernel.jobs.tally import first_seat_tricks, tricks_by_class
 from napoleon_sim.kernel.players import Player
-from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules.contracts import Rules
+from napoleon_sim.strategies.bidders.declaring import times_made
 
 _DEFENSIVE_TRICKS = (1, 2, 3)
 _HOPELESS = -3
@@ -30,20 +27,12 @@ class Groups(NamedTuple):
 
 def prospects_of(setup: Setup, player: Player, deals: int) -> Array:
     """By hand class: the chance of making each contract, then of 1, 2 and 3 tricks in defence."""
-    rules, others = setup.rules, [0] * (setup.players - 2)
-    table = setup.table([Entrant("", passing(rules, setup.players), player)])
-
-    def counted(calls: list[int]) -> Array:
-        job = partial(first_seat_tricks, table, calls, Block.SIZING_UP_HANDS)
-        batches = setup.runner.batches(job, range(deals), "Sizing up hands")
-        return tricks_by_class(rules.pack, (batch for _, batch in batches))
-
-    made, played = [], {}
-    for call, bid in enumerate(rules.ladder, start=1):
-        if (bid.target, bid.trumps) not in played:
-            played[bid.target, bid.trumps] = counted([call, 0, *others])
-        made.append(played[bid.target, bid.trumps] @ [bid.is_made(n) for n in range(TRICK_COUNTS)])
-    defending = counted([0, *others, rules.parse_bid(None)])
+    rules, numbers = setup.rules, range(Block.SIZING_UP_HANDS, Block.SIZING_UP_HANDS + deals)
+    unlike = {(bid.target, bid.trumps): bid for bid in rules.ladder}
+    played = {kind: setup.tricks_by_class(player, bid, numbers) for kind, bid in unlike.items()}
+    made = [times_made(bid, played[bid.target, bid.trumps]) for bid in rules.ladder]
+    usual = rules.contract(rules.parse_bid(None))
+    defending = setup.tricks_by_class(player, usual, numbers, declarer=setup.players - 1)
     made += [defending[:, tricks:].sum(axis=1) for tricks in _DEFENSIVE_TRICKS]
     # Every count is of the same deals, so each class was met equally often in all.
     return smoothed_chances(rules.pack, np.array(made).T, defending.sum(axis=1), setup.seed)

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.core.lanes import Array
 from napoleon_sim.rules.cards import SUITS
 from napoleon_sim.rules.pack import FULL_SIZE, Pack
 from napoleon_sim.strategies.bidders.features import features_of

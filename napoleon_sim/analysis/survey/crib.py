@@ -11,9 +11,9 @@ from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.solver.ledger import LARGEST_BATCH
 from napoleon_sim.analysis.survey.hands import Made
+from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.core.lanes import Array
 from napoleon_sim.kernel.jobs.deviations import add_turns, deviations
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules.contracts import PASS, Call

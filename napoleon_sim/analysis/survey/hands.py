@@ -1,20 +1,16 @@
 """What each kind of hand can take."""
 
-from dataclasses import replace
-from functools import partial
-
 import numpy as np
 import pandas as pd
 
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.chart import hand_kinds
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.kernel.bidders import passing
-from napoleon_sim.kernel.core.lanes import TRICK_COUNTS, Array
-from napoleon_sim.kernel.jobs.tally import first_seat_tricks, tricks_by_class
+from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.players import Player
-from napoleon_sim.kernel.table import Entrant
+from napoleon_sim.rules.cards import TRICK_COUNTS
 from napoleon_sim.rules.contracts import NUMBERS, Contract
+from napoleon_sim.strategies.bidders.declaring import times_made
 
 Made = dict[int, tuple[Array, Array]]
 """By target, how often each hand class made it, and how often it tried."""
@@ -26,12 +22,8 @@ def made_by_class(setup: Setup, player: Player, deals: int) -> Made:
     contracts |= {bid.target: bid for bid in reversed(setup.rules.ladder)}
     found = {}
     for target, bid in contracts.items():
-        alone = replace(setup, rules=replace(setup.rules, ladder=(bid,)))
-        table = alone.table([Entrant("", passing(alone.rules, setup.players), player)])
-        job = partial(first_seat_tricks, table, [1] + [0] * (setup.players - 1), 0)
-        batches = (batch for _, batch in setup.runner.batches(job, range(deals)))
-        counts = tricks_by_class(setup.rules.pack, batches)
-        found[target] = counts @ [bid.is_made(n) for n in range(TRICK_COUNTS)], counts.sum(axis=1)
+        counts = setup.tricks_by_class(player, bid, range(deals))
+        found[target] = times_made(bid, counts), counts.sum(axis=1)
     return found
 
 

@@ -8,16 +8,16 @@ import pandas as pd
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.solver.ledger import LARGEST_BATCH
+from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import auction_tree
-from napoleon_sim.kernel.core.lanes import Array
+from napoleon_sim.kernel.classes import best_suits
 from napoleon_sim.kernel.jobs.deviations import deviations
 from napoleon_sim.kernel.jobs.moments import Sums
-from napoleon_sim.kernel.jobs.tally import Record, declarers_chips, record
+from napoleon_sim.kernel.jobs.transcripts import Transcripts, chips_after_lead, transcribe
 from napoleon_sim.kernel.table import Entrant, Table
-from napoleon_sim.rules.cards import CLUBS
 
 LEADS = ("Top trump", "Second trump", "Lowest trump", "Best side card")
-CALLS = (
+SLIPS = (
     "Bidding one step too high",
     "Bidding one step too low",
     "Passing a hand worth a bid",
@@ -46,7 +46,7 @@ def call_costs(setup: Setup, field: Entrant, deals: int) -> pd.DataFrame:
     total = _total(setup, partial(_call_sums, setup.table([field])), deals)
     return pd.DataFrame(
         {"mistake": mistake, "turns": count} | _mean(setup, count, *sums)
-        for mistake, (count, *sums) in zip(CALLS, total, strict=True)
+        for mistake, (count, *sums) in zip(SLIPS, total, strict=True)
         if count >= _FEWEST
     )
 
@@ -63,18 +63,21 @@ def _mean(setup: Setup, count: int, total: int, squares: int) -> dict[str, float
 
 
 def _lead_sums(table: Table, first: int, count: int) -> Sums:
-    played = record(table, first, count)
-    deals = Record(*(column[played.calls.any(axis=1)] for column in played))
+    played = transcribe(table, first, count)
+    deals = Transcripts(*(column[played.calls.any(axis=1)] for column in played))
     seats, contracts = deals.calls.argmax(axis=1), deals.calls.max(axis=1)
     hands, usual = (column[np.arange(len(seats)), seats] for column in (deals.hands, deals.chips))
-    suits = np.array([hands >> suit & CLUBS for suit in range(4)])
-    best = (np.bitwise_count(suits).astype(np.int64) << 56 | suits).argmax(axis=0)
-    trumps = hands & CLUBS << best
+    trumps = best_suits(hands)
     top = _highest(trumps)
     leads = (top, _highest(trumps ^ top), trumps & -trumps, _highest(hands ^ trumps))
     sums = []
     for cards in leads:
-        costs = usual - declarers_chips(table, deals, np.where(cards, cards, top))
+        costs = (
+            usual
+            - chips_after_lead(table, deals, np.where(cards, cards, top))[
+                np.arange(len(seats)), seats
+            ]
+        )
         terms = ((cards != 0) * costs**power for power in range(3))
         sums.append([np.bincount(contracts, term, len(table.rules.calls)) for term in terms])
     return {"costs": np.array(sums).astype(np.int64)}

@@ -1,68 +1,140 @@
-"""Dealing: every lane's hands from its deal number."""
+"""Dealing: each deal's hands from its number, or from masks."""
 
-from numba import uint8
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, reduce
 
-from napoleon_sim.kernel.core.jit import inline, kernel
-from napoleon_sim.kernel.core.lanes import LANES, Lanes
-from napoleon_sim.kernel.core.randomness import DEALING, random_bits
-from napoleon_sim.rules.cards import HAND_SIZE, count
-from napoleon_sim.rules.pack import FULL_SIZE
+import numpy as np
+
+from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.core.jit import kernel
+from napoleon_sim.kernel.core.keys import key_of_cards, take_lowest
+from napoleon_sim.kernel.core.lanes import new_rows, padded
+from napoleon_sim.kernel.core.randomness import DEALING, vector_bits
+from napoleon_sim.kernel.core.tracing import WIDEST, vectorised
+from napoleon_sim.kernel.table import Table
+from napoleon_sim.kernel.turn import RANK_SHIFT, SUIT_BITS
+from napoleon_sim.kernel.vectors import Rows, Vector, counting, largest, smallest, where
+from napoleon_sim.rules.cards import HAND_SIZE, Cards
 
 # A random fraction of 58 bits times the cards left has the pick in its top six bits, and the rest
 # is the next fraction. A hand uses under 29 bits, so its bias is about one part in a billion.
 _POINT = 58
-_FRACTION = (1 << _POINT) - 1
+_SORTING_NETWORK = ((0, 1), (3, 4), (2, 4), (2, 3), (1, 4), (0, 3), (0, 2), (1, 3), (1, 2))
+_CHUNK = 127 * WIDEST
+"""Deals that go through the stages together: few enough to stay in the second-level cache."""
+
+
+@dataclass(frozen=True)
+class Deals:
+    """In each array the last axis is the deal, and may run on past `count`."""
+
+    count: int
+    numbers: Array
+    cards: Array
+    """By seat and place in the hand, as `turn` describes them."""
+
+    @cached_property
+    def keys(self) -> Array:
+        keys = new_rows(self.count, len(self.cards), dtype=np.uint32)
+        _find_keys(self.cards, keys)
+        return keys
+
+    @property
+    def hands(self) -> Array:
+        """By seat, as masks."""
+        hands: Array = masks_of(self.cards[..., : self.count]).sum(axis=1)
+        return hands
+
+    def some(self, which: Array) -> "Deals":
+        return Deals(
+            len(which), padded(self.numbers[which]), padded(self.cards.take(which, axis=2))
+        )
+
+
+def dealt(table: Table, numbers: Array) -> Deals:
+    deals = Deals(len(numbers), padded(numbers), new_rows(len(numbers), table.players, HAND_SIZE))
+    _deal(deals.cards, deals.numbers, table.seed, table.rules.pack.size, table.rules.pack.stripped)
+    return deals
+
+
+def laid_out(hands: Array, first: int = 0) -> Deals:
+    """From masks, by seat and deal."""
+    seats, count = hands.shape
+    cards = new_rows(count, seats, HAND_SIZE)
+    _split(np.ascontiguousarray(hands), cards)
+    return Deals(count, padded(np.arange(first, first + count)), cards)
+
+
+def chunks(first: int, count: int) -> Iterator[Array]:
+    """These deal numbers in pieces. With none there is still a piece, so that a job compiles."""
+    for start in range(first, first + max(count, 1), _CHUNK):
+        yield np.arange(start, min(start + _CHUNK, first + count))
+
+
+def masks_of(cards: Array) -> Array:
+    masks: Array = (cards & SUIT_BITS).astype(np.int64) << 4 * (cards >> RANK_SHIFT)
+    return masks
+
+
+def bytes_of(masks: Array | Sequence[Cards]) -> Array:
+    bit = np.bitwise_count(np.array(masks, np.int64) - 1)
+    return np.where(masks, bit >> 2 << RANK_SHIFT | 1 << (bit & 3), 0).astype(np.uint8)
+
+
+@vectorised
+def _deal_cards(
+    cards: Rows, numbers: Rows, seed: Vector, size: Vector, stripped: Vector, players: Vector
+) -> None:
+    """Pick each card's place among those left, then step it over the earlier picks.
+
+    This is a Lehmer code, which needs no pack to shuffle. It is decoded from the last seat back.
+    """
+    for later_seats in counting(players):
+        seat = players - 1 - later_seats
+        bits, picks = vector_bits(seed, numbers[()], DEALING + seat), []
+        for place in range(HAND_SIZE):
+            bits = (bits & (1 << _POINT) - 1) * (size - seat * HAND_SIZE - place & 63)
+            picks.append((bits >> _POINT).to(8))
+        for later in counting(later_seats):
+            for place in range(HAND_SIZE):
+                cards[seat + 1 + later, place] = _past(cards[seat + 1 + later, place], picks)
+        for place, pick in enumerate(picks):
+            cards[seat, place] = _past(pick, picks[:place])
+    for seat in counting(players):
+        hand = [cards[seat, place] + stripped for place in range(HAND_SIZE)]
+        for low, high in _SORTING_NETWORK:
+            hand[low], hand[high] = smallest(hand[low], hand[high]), largest(hand[low], hand[high])
+        for place, bit in enumerate(hand):
+            suit = where(bit & 2, where(bit & 1, 8, 4), where(bit & 1, 2, 1))
+            cards[seat, place] = bit >> 2 << RANK_SHIFT | suit
+
+
+def _past(place: Vector, picks: list[Vector]) -> Vector:
+    return reduce(lambda moved, taken: moved + (moved >= taken), reversed(picks), place)
 
 
 @kernel
-def deal(lanes: Lanes) -> None:
-    """Pick each card's place among those left, then step it over the earlier picks.
-
-    This is a Lehmer code. It needs no pack to shuffle, and decodes on bytes, 64 lanes at a time.
-    """
-    size = count(lanes.pack)
-    for seat in range(lanes.players):
-        _pick(lanes, seat, size - seat * HAND_SIZE)
-        for earlier in range(seat - 1, -1, -1):
-            _step_over(lanes, earlier)
-        hands, cards, stripped = lanes.hands[seat], lanes.cards, FULL_SIZE - size
-        for lane in range(LANES):
-            hand = 0
-            for card in range(HAND_SIZE):
-                hand |= 1 << cards[card, lane]
-            hands[lane] = hand << stripped
+def _deal(cards: Array, numbers: Array, seed: int, size: int, stripped: int) -> None:
+    _deal_cards(len(numbers), cards, numbers, seed, size, stripped, len(cards))
 
 
-@inline
-def _pick(lanes: Lanes, seat: int, left: int) -> None:
-    seed, picks, cards = lanes.seed, lanes.picks[seat * HAND_SIZE :], lanes.cards
-    for lane in range(LANES):
-        bits = random_bits(seed, lanes.number[lane], DEALING + seat)
-        for card in range(HAND_SIZE):
-            bits = (bits & _FRACTION) * (left - card)
-            picks[card, lane] = bits >> _POINT & 63
-    for lane in range(LANES):
-        a, b, c = picks[0, lane], picks[1, lane], picks[2, lane]
-        d, e = picks[3, lane], picks[4, lane]
-        cards[0, lane] = a
-        cards[1, lane] = _past(b, a)
-        cards[2, lane] = _past(_past(c, b), a)
-        cards[3, lane] = _past(_past(_past(d, c), b), a)
-        cards[4, lane] = _past(_past(_past(_past(e, d), c), b), a)
+@vectorised
+def _key_cards(cards: Rows, keys: Rows, players: Vector) -> None:
+    for seat in counting(players):
+        keys[seat] = key_of_cards([cards[seat, place] for place in range(HAND_SIZE)])
 
 
-@inline
-def _step_over(lanes: Lanes, seat: int) -> None:
-    picks, cards = lanes.picks[seat * HAND_SIZE :], lanes.cards
-    for lane in range(LANES):
-        a, b, c = picks[0, lane], picks[1, lane], picks[2, lane]
-        d, e = picks[3, lane], picks[4, lane]
-        for card in range(HAND_SIZE):
-            place = cards[card, lane]
-            cards[card, lane] = _past(_past(_past(_past(_past(place, e), d), c), b), a)
+@kernel
+def _find_keys(cards: Array, keys: Array) -> None:
+    _key_cards(keys.shape[1], cards, keys, len(cards))
 
 
-@inline
-def _past(place: int, taken: int) -> int:
-    moved: int = uint8(place + (place >= taken))
-    return moved
+@kernel
+def _split(hands: Array, cards: Array) -> None:
+    for seat in range(len(hands)):
+        for deal in range(hands.shape[1]):
+            hand = hands[seat, deal]
+            for place in range(HAND_SIZE):
+                bit, hand = take_lowest(hand)
+                cards[seat, place, deal] = bit >> 2 << RANK_SHIFT | 1 << (bit & 3)

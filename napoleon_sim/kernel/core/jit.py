@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from types import CodeType, FunctionType, ModuleType
+from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic, overload, register_jitable
 
 from napoleon_sim.kernel.cache import cache_folder
+from napoleon_sim.kernel.functions import helpers_of
 from napoleon_sim.rules import cards
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -35,6 +35,13 @@ def kernel(function: Function) -> Function:
     """Compile a loop over many deals. It is cached, and lets other threads run."""
     with caching() as cache:
         return cast(Function, numba.njit(nogil=True, cache=cache, **_OPTIONS)(function))
+
+
+def c_function(signature: Any, function: Callable[..., Any], is_cached: bool) -> Any:
+    with caching() as cache:
+        return numba.cfunc(signature, cache=cache and is_cached, error_model="numpy", _nrt=False)(
+            function
+        )
 
 
 def inline(function: Function) -> Function:
@@ -69,41 +76,8 @@ def make_compilable(function: Callable[..., Any]) -> None:
     if function not in _compilable and isinstance(function, FunctionType):
         _compilable.add(function)
         register_jitable(forceinline=True, error_model="numpy")(function)
-        for helper in _helpers_of(function):
+        for helper in helpers_of(function):
             make_compilable(helper)
-
-
-def with_helpers(function: Callable[..., Any]) -> list[Any]:
-    """A plain function, and every plain function that it calls."""
-    reached = [function]
-    for each in reached:
-        reached += [helper for helper in _helpers_of(each) if helper not in reached]
-    return reached
-
-
-def mentions(function: Callable[..., Any], name: str) -> bool:
-    """Whether a function, or one that it calls, uses this name or attribute."""
-    return any(name in _names_in(each.__code__) for each in with_helpers(function))
-
-
-def _helpers_of(function: Any) -> Iterator[FunctionType]:
-    used = set(_names_in(function.__code__))
-    values = [value for name, value in function.__globals__.items() if name in used]
-    values += [cell.cell_contents for cell in function.__closure__ or ()]
-    for module in [value for value in values if isinstance(value, ModuleType)]:
-        values += [value for name, value in vars(module).items() if name in used]
-    for value in values:
-        # numba has its own versions of these libraries' functions.
-        library = str(getattr(value, "__module__", "")).partition(".")[0]
-        if isinstance(value, FunctionType) and library not in ("numba", "numpy", "random", "heapq"):
-            yield value
-
-
-def _names_in(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names_in(constant)
 
 
 for _function in (cards.beaters, cards.best_suit, cards.either, cards.highest, cards.nth):
@@ -114,16 +88,8 @@ for _function in (cards.beaters, cards.best_suit, cards.either, cards.highest, c
 def call_at(typing_context: Any, address: Any, record: Any) -> Any:
     """Call the C function at `address` with a record, so that one kernel serves all players."""
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        prototype = ir.FunctionType(ir.VoidType(), [args[1].type])
-        builder.call(builder.inttoptr(args[0], prototype.as_pointer()), [args[1]])
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        prototype = ir.FunctionType(ir.IntType(64), [args[1].type])
+        return builder.call(builder.inttoptr(args[0], prototype.as_pointer()), [args[1]])
 
-    return types.void(types.int64, record), emit
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def copy_record(typing_context: Any, target: Any, source: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        cgutils.raw_memcpy(builder, args[0], args[1], ir.IntType(64)(target.size), 1)
-
-    return types.void(target, source), emit
+    return types.int64(types.int64, record), emit

@@ -1,123 +1,112 @@
-"""The kernel's working state: many deals side by side, one in each lane.
+"""The state of the play: many deals side by side, one in each lane, at the same trick and turn."""
 
-It is a single record, so every row lies at a constant offset. That is how LLVM knows that rows
-don't overlap, and can turn a loop over lanes into vector code.
-"""
-
-from typing import Any
+from functools import lru_cache
+from typing import Annotated
 
 import numpy as np
-from numpy.typing import NDArray
 
-from napoleon_sim.kernel.core.jit import inline
+from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.core.tracing import LANES, WIDEST, record_type
+from napoleon_sim.kernel.turn import Byte, Single, Turn
+from napoleon_sim.kernel.vectors import Rows, Vector, folded, largest, where
 from napoleon_sim.rules.cards import HAND_SIZE
-from napoleon_sim.rules.contracts import MAX_PLAYERS, TARGETS, Rules
+from napoleon_sim.rules.contracts import MAX_PLAYERS, MOST_CALLS, Rules
 
-Lanes = Any
-"""A record of type `LANES_TYPE`."""
-Array = NDArray[Any]
-
-LANES = 256
-CALLS = len(TARGETS) + 1
-TRICK_COUNTS = HAND_SIZE + 1
-_ROW, _SEAT_ROWS, _TRICK_ROWS = (LANES,), (MAX_PLAYERS, LANES), (HAND_SIZE, LANES)
-
-# "Packed" is four bits for each seat or call, in one integer: see `unpack`.
-LANES_TYPE = np.dtype(
-    [
-        # The deal
-        ("number", "i8", _ROW),
-        ("hands", "i8", _SEAT_ROWS),  # as dealt
-        # The auction
-        ("calls", "i8", _ROW),  # packed
-        ("contract", "i8", _ROW),
-        ("declarer", "i8", _ROW),
-        # The play
-        ("played", "i8", _ROW),
-        ("trumps", "i8", _ROW),
-        ("tricks", "i8", _ROW),  # packed
-        ("played_before", "i8", _TRICK_ROWS),  # as each trick began
-        ("led_to", "i8", _TRICK_ROWS),  # the suit led to each finished trick
-        # The trick
-        ("led", "i8", _ROW),
-        ("beating", "i8", _ROW),
-        ("winner", "i8", _ROW),
-        # The turn
-        ("seat", "i8", _ROW),
-        ("hand", "i8", _ROW),
-        ("legal", "i8", _ROW),
-        ("card", "i8", _ROW),
-        # The settlement
-        ("chips", "i4", _SEAT_ROWS),
-        # Room to work
-        ("picks", "u1", (MAX_PLAYERS * HAND_SIZE, LANES)),
-        ("cards", "u1", (HAND_SIZE, LANES)),
-        ("key", "u4", _ROW),
-        ("node", "u4", _ROW),
-        ("call", "u4", _ROW),
-        ("pot", "i4", _ROW),
-        # For a player with a network
-        ("choices", "i8", _ROW),
-        ("notes", "i8", (4, LANES)),
-        ("situation", "i8", _ROW),
-        ("table_features", "i8", (2, LANES)),  # a byte each
-        ("card_features", "i8", (HAND_SIZE, 2, LANES)),
-        # The same in every lane
-        ("active", "i8"),  # how many lanes are in use
-        ("seed", "u8"),
-        ("trick", "i8"),
-        ("turn", "i8"),
-        ("asked", "i8"),  # a bit for each seat that the player being called sits in
-        ("memory", "i8"),  # the address of that player's weights, if it has any
-        ("bidder_at", "i8", (MAX_PLAYERS,)),  # each seat's bidder, as an index into `Bidding`
-        ("player_at", "i8", (MAX_PLAYERS,)),  # the address of each seat's player
-        ("memory_at", "i8", (MAX_PLAYERS,)),
-        # The rules
-        ("players", "i8"),
-        ("pack", "i8"),
-        ("forced_seat", "i8"),  # -1 if there is none
-        ("every_bidder", "i8"),
-        ("targets", "i8"),  # packed, plus one, so that a pass is 0
-        ("no_trumps", "i8"),  # a bit for each call
-        ("payoff", "i4", (CALLS * TRICK_COUNTS,)),
-    ],
-    align=True,
-)
+MOST_FEATURES = 128
 _CACHE_LINE = 64
+GOAL, NO_TRUMPS, WIN, LOSE = range(4)
+Wide = Annotated[Vector, "i8", LANES]
 
 
-def new_lanes(rules: Rules, players: int, seed: int) -> Lanes:
-    """Empty lanes that know the rules."""
-    memory = np.zeros(LANES_TYPE.itemsize + _CACHE_LINE, np.uint8)
-    start = -memory.ctypes.data % _CACHE_LINE
-    lanes = memory[start : start + LANES_TYPE.itemsize].view(LANES_TYPE)[0]
-    forced = rules.forced_seat(players)
-    lanes["seed"], lanes["players"], lanes["pack"] = seed, players, rules.pack.cards
-    lanes["forced_seat"] = -1 if forced is None else forced
-    lanes["every_bidder"] = rules.every_bidder
-    bids = list(enumerate(rules.ladder, start=1))
-    lanes["targets"] = sum(bid.target + 1 << 4 * call for call, bid in bids)
-    lanes["no_trumps"] = sum(1 << call for call, bid in bids if not bid.trumps)
-    payoffs = [bid.settle(tricks) for bid in rules.ladder for tricks in range(TRICK_COUNTS)]
-    lanes["payoff"][TRICK_COUNTS : TRICK_COUNTS + len(payoffs)] = payoffs
+class Terms:
+    """The rules that bear on the play and the settlement."""
+
+    players: Single
+    every_bidder: Single
+    calls: Single
+    terms: Annotated[Rows, "i8", MOST_CALLS, 4]
+    """For each call: its goal, whether it is played without trumps, and its two stakes."""
+
+
+class Lanes(Turn, Terms):
+    """Vector code sees a row as a `Vector`, and a kernel indexes it by lane."""
+
+    hands: Annotated[Rows, "u1", MAX_PLAYERS, HAND_SIZE, LANES]
+    is_asked: Byte
+    """Whether the player being called has the turn, in a deal that has a contract."""
+    card: Byte
+    numbers: Wide
+    seed: Single
+    active: Single
+    """How many lanes are in use."""
+    # For a player that takes a `View`
+    masked: Single
+    """How many of the plays are in the masks."""
+    hand_mask: Wide
+    legal_mask: Wide
+    played_mask: Wide
+    table_mask: Wide
+    shown_masks: Annotated[Rows, "i8", MAX_PLAYERS, LANES]
+    card_mask: Wide
+    pack: Single
+    # For a network
+    choices: Byte
+    """A bit for each place of the hand that is to be scored."""
+    situation: Byte
+    features: Annotated[Rows, "u1", MOST_FEATURES, LANES]
+    waiting: Byte
+    """The lanes that have a choice, in order."""
+    weights: Single
+    """Their address."""
+
+
+LANES_TYPE, TERMS_TYPE = record_type(Lanes), record_type(Terms)
+
+
+def new_lanes(rules: Rules, players: int, seed: int) -> Array:
+    """An array of one record."""
+    lanes = aligned_zeros(LANES_TYPE.itemsize).view(LANES_TYPE)
+    for name in TERMS_TYPE.names or ():
+        lanes[name] = terms_of(rules, players)[name]
+    lanes["seed"], lanes["pack"], lanes["stripped"] = seed, rules.pack.cards, rules.pack.stripped
     return lanes
 
 
-@inline
-def unpack(packed: int, index: int) -> int:
-    return packed >> 4 * index & 15
+@lru_cache(maxsize=64)
+def terms_of(rules: Rules, players: int) -> Array:
+    terms = np.zeros(1, TERMS_TYPE)
+    terms["players"], terms["calls"] = players, len(rules.calls)
+    terms["every_bidder"] = rules.every_bidder
+    for call, bid in enumerate(rules.ladder, start=1):
+        terms["terms"][0, call] = bid.target + 1, not bid.trumps, bid.win, bid.lose
+    return terms
 
 
-@inline
-def seat_entrant(lanes: Lanes, seat: int, entrant: Array) -> None:
-    """Put a row of `Table.roster` in a seat."""
-    lanes.bidder_at[seat], lanes.player_at[seat] = entrant[0], entrant[1]
-    lanes.memory_at[seat] = entrant[2]
+def term(rules: Terms, column: int, calls: Vector) -> Vector:
+    """One of the terms of each deal's call."""
+    [found] = folded(
+        rules.calls,
+        [calls & 0],
+        lambda call, last: [where(calls == call, rules.terms[call, column], last[0])],
+    )
+    return found
 
 
-@inline
-def number_lanes(lanes: Lanes, first: int, count: int, step: int) -> None:
-    """Put up to `count` deal numbers in the lanes."""
-    lanes.active = min(count, LANES)
-    for lane in range(LANES):
-        lanes.number[lane] = first + lane * step
+def highest_call(rules: Terms, calls: Rows) -> Vector:
+    return folded(rules.players, [calls[0]], lambda seat, top: [largest(calls[seat], *top)])[0]
+
+
+def aligned_zeros(size: int) -> Array:
+    memory = np.zeros(size + _CACHE_LINE, np.uint8)
+    return memory[-memory.ctypes.data % _CACHE_LINE :][:size]
+
+
+def new_rows(count: int, *shape: int, dtype: type = np.uint8) -> Array:
+    """Rows with room for whole vectors: an odd number, so that they don't collide in the cache."""
+    return np.zeros((*shape, (-(-count // WIDEST) | 1) * WIDEST), dtype)
+
+
+def padded(values: Array) -> Array:
+    rows = new_rows(values.shape[-1], *values.shape[:-1], dtype=values.dtype.type)
+    rows[..., : values.shape[-1]] = values
+    return rows

@@ -1,81 +1,82 @@
-"""A tiny integer network that scores a card: add a row for each feature, rectify, and weigh.
+"""Letting a `Network` pick among a player's options."""
 
-It is all 16-bit integers, so every machine plays the same cards, and a row is two AVX-512 loads.
-Weights are by situation, feature, value and hidden unit; one feature more holds the output layer.
-"""
-
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from napoleon_sim.kernel.core.lanes import Array
+from napoleon_sim.kernel.core.lanes import LANES_TYPE, MOST_FEATURES, Lanes
+from napoleon_sim.kernel.core.tracing import Fields
+from napoleon_sim.kernel.players import Choices, Shape
+from napoleon_sim.kernel.vectors import (
+    BUILDER,
+    Rows,
+    Vector,
+    folded,
+    largest,
+    smallest,
+    total,
+    where,
+)
+from napoleon_sim.rules.cards import HAND_SIZE
 
-HIDDEN, VALUES, TABLE_FEATURES, CARD_FEATURES = 64, 48, 11, 15
-FEATURES = TABLE_FEATURES + CARD_FEATURES
-_NUMBER, _NARROW, _WIDE = ir.IntType(64), *(ir.VectorType(ir.IntType(n), HIDDEN) for n in (16, 32))
-
-
-def score(weights: Array, situation: int, features: tuple[int, ...]) -> int:
-    """The network in plain numpy."""
-    own = weights[situation]
-    hidden = own[np.arange(FEATURES), list(features)].sum(axis=0)
-    return int(hidden.clip(min=0) @ own[FEATURES, 0])
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def packed(typing_context: Any, features: Any) -> Any:
-    """Up to 16 features as the bytes of two integers. A loop over a tuple wouldn't vectorise."""
-    pair = types.UniTuple(types.int64, 2)
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        words = [_NUMBER(0), _NUMBER(0)]
-        for index, kind in enumerate(features):
-            value = context.cast(builder, builder.extract_value(args[0], index), kind, types.int64)
-            word, byte = divmod(index, 8)
-            words[word] = builder.or_(words[word], builder.shl(value, _NUMBER(8 * byte)))
-        return context.make_tuple(builder, pair, words)
-
-    return pair(features), emit
+_PLACE_BITS = 3
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def packed_score(typing_context: Any, address: Any, situation: Any, table: Any, card: Any) -> Any:
-    """`score`, for the weights at `address` and both sets of features `packed`."""
+def offer(lanes: Lanes, choices: Choices, shape: Shape) -> Vector:
+    """Write down the choices, and return the card to play where there is only one."""
+    features = [*choices.shared, *(feature for own in choices.own for feature in own)]
+    if len(features) != shape.shared + HAND_SIZE * shape.own or len(features) > MOST_FEATURES:
+        raise ValueError(f"{shape} doesn't fit the player's features.")
+    # Nothing checks an index, so nothing may lie outside the weights.
+    lanes.situation = smallest(choices.situation, shape.situations - 1)
+    for row, feature in enumerate(features):
+        lanes.features[row] = smallest(choices.situation & 0 | feature, shape.values - 1)
+    places = total(where(card, 1 << place) for place, card in enumerate(choices.options))
+    lanes.choices = where(lanes.is_asked, where(places & places - 1, places))
+    return choices.options.highest
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        first = builder.mul(args[1], _NUMBER((FEATURES + 1) * VALUES))
-        own = builder.gep(builder.inttoptr(args[0], _NARROW.as_pointer()), [first])
 
-        def weights(feature: int, value: Any) -> Any:
-            row = builder.gep(builder.gep(own, [value]), [_NUMBER(feature * VALUES)])
-            return builder.load(row, align=2)
+def scoring(shape: Shape) -> Any:
+    """An instruction that gives the place of the best of one lane's choices."""
 
-        def byte(words: Any, index: int) -> Any:
-            word = builder.extract_value(words, index // 8)
-            return builder.and_(builder.lshr(word, _NUMBER(index % 8 * 8)), _NUMBER(255))
-
-        values = [byte(args[2], index) for index in range(TABLE_FEATURES)]
-        values += [byte(args[3], index) for index in range(CARD_FEATURES)]
-        hidden = zero = ir.Constant(_NARROW, None)
-        for feature, value in enumerate(values):
-            hidden = builder.add(hidden, weights(feature, value))
-        hidden = builder.select(builder.icmp_signed(">", hidden, zero), hidden, zero)
-        output = weights(FEATURES, _NUMBER(0))
-        terms = builder.mul(builder.sext(hidden, _WIDE), builder.sext(output, _WIDE))
-        total = builder.module.declare_intrinsic(
-            f"llvm.vector.reduce.add.v{HIDDEN}i32", fnty=ir.FunctionType(_WIDE.element, [_WIDE])
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        BUILDER.set(builder)
+        lane = cast(Lanes, Fields(values[0], LANES_TYPE, Vector(values[1]), 0))
+        strides = np.empty(shape.of_weights, np.int16).strides
+        address = builder.inttoptr(
+            (lane.weights + lane.situation * strides[0]).code, values[0].type
         )
-        return builder.sext(builder.call(total, [terms]), _NUMBER)
+        weights = Rows(address, strides[1:-1], 16, shape.units)
+        shared = total(weights[row, lane.features[row]] for row in range(shape.shared))
+        output = weights[shape.shared + shape.own, 0]
 
-    return types.int64(types.int64, types.int64, table, card), emit
+        def better(index: Vector, so_far: list[Vector]) -> list[Vector]:
+            left, best = so_far
+            place = Vector(builder.cttz(left.code, ir.IntType(1)(1)))
+            rows = range(shape.shared, shape.shared + shape.own)
+            units = shared + total(
+                weights[row, lane.features[place * shape.own + row]] for row in rows
+            )
+            # Of equal cards, the lowest.
+            ranked = _weighed(builder, units, output) << _PLACE_BITS | HAND_SIZE - place
+            return [left & left - 1, largest(best, ranked)]
+
+        left = lane.choices.to(64)
+        _, best = folded(Vector(builder.ctpop(left.code)), [left, left & 0], better)
+        return (HAND_SIZE - (best & (1 << _PLACE_BITS) - 1)).code
+
+    return intrinsic(lambda typing_context, lanes, lane: (types.int64(lanes, types.int64), emit))
 
 
-def aligned(weights: Array) -> Array:
-    """A copy whose rows start on cache lines."""
-    memory = np.zeros(weights.size + 32, np.int16)
-    copy = memory[-memory.ctypes.data % 64 // 2 :][: weights.size].reshape(weights.shape)
-    copy[:] = weights
-    return copy
+def _weighed(builder: Any, units: Vector, output: Vector) -> Vector:
+    """The rectified units times the output layer, summed, and raised so as never to be negative."""
+    zero, wide = units.code.type(None), ir.VectorType(ir.IntType(32), units.lanes)
+    rectified = builder.select(builder.icmp_signed(">", units.code, zero), units.code, zero)
+    terms = builder.mul(builder.sext(rectified, wide), builder.sext(output.code, wide))
+    add = builder.module.declare_intrinsic(
+        f"llvm.vector.reduce.add.v{units.lanes}i32", fnty=ir.FunctionType(wide.element, [wide])
+    )
+    return Vector(builder.sext(builder.call(add, [terms]), ir.IntType(64))) + (1 << 31)

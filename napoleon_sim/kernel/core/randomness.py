@@ -6,19 +6,21 @@ disturbs the cards. The hash is the finaliser of SplitMix64.
 
 from numba import int64, uint64
 
-from napoleon_sim.kernel.core.jit import inline
+from napoleon_sim.kernel.core.jit import inline, kernel
+from napoleon_sim.kernel.vectors import Vector
 
 # Purposes. Each is followed by one for every seat, or for every card played.
 DEALING, CALLING, PLAYING, GUESSING = 0, 8, 16, 48
 _PURPOSES = 64
-_GOLDEN = 0x9E3779B97F4A7C15
+RANDOM_IN_VIEW = (1 << 31) - 1
+_GOLDEN, MIX, _REMIX = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
 
 
 @inline
 def scramble(value: int) -> int:
     bits = uint64(value)
-    bits = (bits ^ bits >> uint64(30)) * uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ bits >> uint64(27)) * uint64(0x94D049BB133111EB)
+    bits = (bits ^ bits >> uint64(30)) * uint64(MIX)
+    bits = (bits ^ bits >> uint64(27)) * uint64(_REMIX)
     mixed: int = int64(bits ^ bits >> uint64(31))
     return mixed
 
@@ -40,3 +42,20 @@ def random_bits(seed: int, number: int, purpose: int) -> int:
 def scaled(bits: int, limit: int) -> int:
     """Random bits as a whole number under `limit`, which is at most 2**23."""
     return (bits & (1 << 40) - 1) * limit >> 40
+
+
+@kernel
+def random_in_play(seed: int, number: int, step: int) -> int:
+    """A view's `random`."""
+    return random_bits(seed, number, PLAYING + step) & RANDOM_IN_VIEW
+
+
+def vector_bits(seed: Vector, numbers: Vector, purpose: Vector) -> Vector:
+    """`random_bits`, in vector code."""
+
+    def scrambled(bits: Vector) -> Vector:
+        bits = (bits ^ bits >> 30) * MIX
+        bits = (bits ^ bits >> 27) * _REMIX
+        return bits ^ bits >> 31
+
+    return scrambled(numbers * (_PURPOSES * _GOLDEN) + (scrambled(seed) + purpose * _GOLDEN))

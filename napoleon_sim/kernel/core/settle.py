@@ -1,42 +1,40 @@
 """Settlement: each seat's chips, from the calls and the tricks."""
 
-from numba import uint32
+import numpy as np
 
-from napoleon_sim.kernel.core.jit import inline, kernel
-from napoleon_sim.kernel.core.lanes import LANES, TRICK_COUNTS, Lanes, unpack
+from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.core.jit import kernel
+from napoleon_sim.kernel.core.lanes import GOAL, LOSE, WIN, Terms, highest_call, term, terms_of
+from napoleon_sim.kernel.core.tracing import vectorised
+from napoleon_sim.kernel.table import Table
+from napoleon_sim.kernel.turn import MISERE_GOAL
+from napoleon_sim.kernel.vectors import Rows, Vector, counting, folded, where
 
 
-@inline
-def outcome(lanes: Lanes, lane: int, seat: int) -> int:
-    """The seat's call and tricks as one number, which indexes `payoff`."""
-    call, tricks = unpack(lanes.calls[lane], seat), unpack(lanes.tricks[lane], seat)
-    index: int = uint32(call * TRICK_COUNTS + tricks)
-    return index
+def settle(table: Table, calls: Array, tricks: Array) -> Array:
+    chips = np.empty(calls.shape, np.int16)
+    _settle(terms_of(table.rules, table.players), calls, tricks, chips)
+    return chips
+
+
+@vectorised
+def _pay(rules: Terms, calls: Rows, tricks: Rows, chips: Rows) -> None:
+    """A settled bid takes its payoff from every seat into the pot, and then takes the pot."""
+    contract = highest_call(rules, calls)
+
+    def collect(seat: Vector, pot: list[Vector]) -> list[Vector]:
+        call = where((calls[seat] == contract) | (rules.every_bidder != 0), calls[seat])
+        goal, taken = term(rules, GOAL, call), tricks[seat]
+        is_made = where(goal == MISERE_GOAL, taken == 0, taken + 1 >= goal)
+        stakes = (term(rules, column, call.to(16)) for column in (WIN, LOSE))
+        chips[seat] = payoff = where(is_made, next(stakes), 0 - next(stakes))
+        return [pot[0] + payoff]
+
+    [pot] = folded(rules.players, [contract.to(16) & 0], collect)
+    for seat in counting(rules.players):
+        chips[seat] = chips[seat] * rules.players - pot
 
 
 @kernel
-def settle(lanes: Lanes) -> None:
-    """A settled bid takes its payoff from every seat into the pot, and then takes the pot."""
-    players = lanes.players
-    if lanes.every_bidder:
-        for lane in range(LANES):
-            lanes.pot[lane] = 0
-        for seat in range(players):
-            chips = lanes.chips[seat]
-            for lane in range(lanes.active):
-                chips[lane] = lanes.payoff[outcome(lanes, lane, seat)]
-                lanes.pot[lane] += chips[lane]
-        for seat in range(players):
-            chips = lanes.chips[seat]
-            for lane in range(LANES):
-                chips[lane] = chips[lane] * players - lanes.pot[lane]
-    else:
-        for lane in range(LANES):
-            lanes.key[lane] = outcome(lanes, lane, lanes.declarer[lane])
-        for lane in range(lanes.active):
-            lanes.pot[lane] = lanes.payoff[lanes.key[lane]]
-        for seat in range(players):
-            chips = lanes.chips[seat]
-            for lane in range(LANES):
-                stake = lanes.pot[lane]
-                chips[lane] = stake * (players - 1) if lanes.declarer[lane] == seat else -stake
+def _settle(rules: Array, calls: Array, tricks: Array, chips: Array) -> None:
+    _pay(calls.shape[1], rules[0], calls, tricks, chips)

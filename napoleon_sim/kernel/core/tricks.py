@@ -1,123 +1,142 @@
-"""The play: whose turn it is, what is legal, and who takes each trick.
+"""The play: whose turn it is, and who takes each trick.
 
-All lanes are at the same trick and turn, though at different seats. A deal that was thrown in keeps
-its lane, which is cheaper than leaving it out, and its cards count for nothing.
+A deal without a contract keeps its lane, which is cheaper than leaving it out, and plays no card.
 """
 
-from numba import int64
+import operator
+from collections.abc import Iterator
+from functools import reduce
 
-from napoleon_sim.kernel.core.jit import call_at, inline, kernel
-from napoleon_sim.kernel.core.lanes import LANES, Lanes
-from napoleon_sim.rules.cards import HAND_SIZE, beaters, either, suit_of
+from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.core.jit import call_at, kernel
+from napoleon_sim.kernel.core.lanes import GOAL, NO_TRUMPS, Lanes, highest_call, term
+from napoleon_sim.kernel.core.tracing import LANES, vectorised
+from napoleon_sim.kernel.turn import NO_GOAL, SUIT_BITS, Hand, beats
+from napoleon_sim.kernel.vectors import Rows, Vector, counting, first_of, folded, where
+from napoleon_sim.rules.cards import HAND_SIZE
 from napoleon_sim.rules.contracts import MAX_PLAYERS
 
 
-class IllegalCard(Exception):
-    """A player chose a card that it may not play. The lanes are left as it saw them."""
-
-
 @kernel
-def play(lanes: Lanes) -> None:
-    """Play all five tricks."""
-    start_play(lanes)
-    finish_play(lanes)
+def play_tricks(
+    state: Array,
+    roster: Array,
+    cards: Array,
+    calls: Array,
+    numbers: Array,
+    count: int,
+    given: Array,
+    asked_from: int,
+    until: int,
+    chosen: Array,
+    described: Array,
+    tricks: Array,
+) -> bool:
+    """See `play.play`. If a player has no legal card, stop there and return False.
 
-
-@kernel
-def start_play(lanes: Lanes) -> None:
-    lanes.trick = lanes.turn = 0
-    for lane in range(LANES):
-        lanes.played[lane] = lanes.trumps[lane] = lanes.tricks[lane] = 0
-        lanes.winner[lane] = lanes.declarer[lane]
-    _start_trick(lanes)
-
-
-@kernel
-def finish_play(lanes: Lanes) -> None:
-    while lanes.trick < HAND_SIZE:
-        choose_cards(lanes, int64(0))
-        lay_cards(lanes)
-
-
-@kernel
-def choose_cards(lanes: Lanes, done: int) -> None:
-    """Ask each distinct player once, for the lanes where it has the turn.
-
-    `done` has a bit for each seat whose card is already in `lanes.card`.
+    `roster` has a row for each distinct player: a bit for each of its seats, the address of its
+    code, and that of its weights.
     """
-    if lanes.trick == HAND_SIZE - 1:
-        for lane in range(LANES):
-            lanes.card[lane] = lanes.legal[lane]
-        return
-    for seat in range(lanes.players):
-        if not done >> seat & 1:
-            lanes.asked = 0
-            for other in range(seat, lanes.players):
-                lanes.asked |= (lanes.player_at[other] == lanes.player_at[seat]) << other
-            lanes.asked &= ~done
-            done |= lanes.asked
-            lanes.memory = lanes.memory_at[seat]
-            call_at(lanes.player_at[seat], lanes)
-    faults = 0
-    for lane in range(lanes.active):
-        card = lanes.card[lane]
-        faults |= card & (~lanes.legal[lane] | card - 1) | card - 1 >> 63  # not one legal card
-    if faults:
-        raise IllegalCard
-
-
-@kernel
-def lay_cards(lanes: Lanes) -> None:
-    """Play each lane's `card`, and move on to the next turn."""
-    if lanes.turn == 0:
-        _lead(lanes)
+    lanes = state[0]
     players = lanes.players
-    for lane in range(LANES):
-        card, seat, beating = lanes.card[lane], lanes.seat[lane], lanes.beating[lane]
-        trumps, winner = lanes.trumps[lane], lanes.winner[lane]
-        higher = beaters(card, trumps)
-        lanes.beating[lane] = higher if card & beating else beating
-        lanes.winner[lane] = seat if card & beating else winner
-        lanes.played[lane] |= card
-        _give_turn(lanes, lane, 0 if seat + 1 == players else seat + 1)
-    lanes.turn += 1
-    if lanes.turn == players:
-        led_to = lanes.led_to[lanes.trick]
-        for lane in range(LANES):
-            led_to[lane] = lanes.led[lane]
-            lanes.tricks[lane] += 1 << 4 * lanes.winner[lane]
-        lanes.trick, lanes.turn = lanes.trick + 1, 0
-        if lanes.trick < HAND_SIZE:
-            _start_trick(lanes)
+    for done in range(0, count, LANES):
+        lanes.active = active = min(count - done, LANES)
+        lanes.trick = lanes.turn = lanes.masked = 0
+        _start(active, lanes, cards[:, :, done:], calls[:, done:], numbers[done:])
+        for step in range(until):
+            if lanes.trick == HAND_SIZE - 1:
+                _play_last_card(active, lanes)
+            elif step >= asked_from:
+                for index in range(len(roster)):
+                    _ask(active, lanes, roster[index, 0])
+                    lanes.weights = roster[index, 2]
+                    if not call_at(roster[index, 1], lanes):
+                        return False
+            if step < len(chosen):
+                _note(active, lanes, chosen[step, done:])
+            if step == until - 1 and len(described):
+                _describe(active, lanes, described[:, done:], len(described))
+            if step < len(given):
+                _overrule(active, lanes, given[step, done:])
+            _lay(active, lanes, step)
+            lanes.turn += 1
+            if lanes.turn == players:
+                lanes.trick, lanes.turn = lanes.trick + 1, 0
+        _finish(active, lanes, tricks[:, done:])
+    return True
 
 
-@inline
-def _lead(lanes: Lanes) -> None:
-    for lane in range(LANES):
-        lanes.led[lane] = suit_of(lanes.card[lane])
-    if lanes.trick == 0:
-        no_trumps = lanes.no_trumps
-        for lane in range(LANES):
-            led = lanes.led[lane]
-            lanes.trumps[lane] = 0 if no_trumps >> lanes.contract[lane] & 1 else led
+@vectorised
+def _start(lanes: Lanes, cards: Rows, calls: Rows, numbers: Rows) -> None:
+    contract = highest_call(lanes, calls)
+    lanes.goal, lanes.no_trumps = term(lanes, GOAL, contract), term(lanes, NO_TRUMPS, contract)
+    lanes.best = lanes.led = lanes.trumps = lanes.card = contract & 0
+    lanes.numbers = numbers[()]
+    for seat in counting(lanes.players):
+        is_declarer = calls[seat] == contract
+        lanes.declarer = lanes.seat = lanes.winner = where(is_declarer, seat, lanes.declarer)
+        lanes.goals[seat] = term(lanes, GOAL, calls[seat])
+        lanes.tricks[seat] = lanes.voids[seat] = 0
+        for place in range(HAND_SIZE):
+            lanes.hands[seat, place] = cards[seat, place]
+            lanes.hand[place] = where(is_declarer, cards[seat, place], lanes.hand[place])
 
 
-@inline
-def _start_trick(lanes: Lanes) -> None:
-    played_before = lanes.played_before[lanes.trick]
-    for lane in range(LANES):
-        played_before[lane] = lanes.played[lane]
-    for lane in range(LANES):
-        lanes.led[lane], lanes.beating[lane] = 0, -1
-        _give_turn(lanes, lane, lanes.winner[lane])
+@vectorised
+def _ask(lanes: Lanes, seats: Vector) -> None:
+    is_theirs = [(seats & 1 << seat != 0) & (lanes.seat == seat) for seat in range(MAX_PLAYERS)]
+    lanes.is_asked = reduce(operator.or_, is_theirs) & (lanes.goal != NO_GOAL)
 
 
-@inline
-def _give_turn(lanes: Lanes, lane: int, seat: int) -> None:
-    hand = lanes.hands[0, lane]
-    for other in range(1, MAX_PLAYERS):  # selects, since a gather is slow
-        held = lanes.hands[other, lane]
-        hand = held if seat == other else hand
-    hand &= ~lanes.played[lane]
-    lanes.seat[lane], lanes.hand[lane] = seat, hand
-    lanes.legal[lane] = either(hand & lanes.led[lane], hand)
+@vectorised
+def _play_last_card(lanes: Lanes) -> None:
+    lanes.card = where(lanes.goal, Hand.of(lanes).highest)
+
+
+@vectorised
+def _note(lanes: Lanes, chosen: Rows) -> None:
+    chosen[()] = lanes.card
+
+
+@vectorised
+def _describe(lanes: Lanes, described: Rows, rows: Vector) -> None:
+    described[0], described[1] = lanes.choices, lanes.situation
+    for row in counting(rows - 2):
+        described[row + 2] = lanes.features[row]
+
+
+@vectorised
+def _overrule(lanes: Lanes, given: Rows) -> None:
+    lanes.card = first_of(given[()], lanes.card)
+
+
+@vectorised
+def _lay(lanes: Lanes, step: Vector) -> None:
+    """Play each lane's `card`, and give the turn to the next seat."""
+    card, seat, is_last = lanes.card, lanes.seat, lanes.turn == lanes.players - 1
+    lanes.plays[step], lanes.played_by[step] = card, seat
+    led = where(lanes.turn, lanes.led, card & SUIT_BITS)
+    lanes.trumps = where((step == 0) & (lanes.no_trumps == 0), led, lanes.trumps)
+    wins = beats(card, lanes.best, lanes.trumps)
+    lanes.winner = winner = where(wins, seat, lanes.winner)
+    lanes.best = where(is_last, 0, where(wins, card, lanes.best))
+    lanes.led, lanes.card = where(is_last, 0, led), card & 0
+    lanes.seat = following = where(is_last, winner, where(seat + 1 != lanes.players, seat + 1))
+    shown_out = where(card & led, 0, led)
+
+    def update(other: Vector, hand: list[Vector]) -> Iterator[Vector]:
+        lanes.voids[other] |= where(seat == other, shown_out)
+        lanes.tricks[other] += is_last & (winner == other)
+        for place in range(HAND_SIZE):
+            held = lanes.hands[other, place]
+            lanes.hands[other, place] = held = where(held != card, held)
+            yield where(following == other, held, hand[place])
+
+    for place, held in enumerate(folded(lanes.players, [card] * HAND_SIZE, update)):
+        lanes.hand[place] = held
+
+
+@vectorised
+def _finish(lanes: Lanes, tricks: Rows) -> None:
+    for seat in counting(lanes.players):
+        tricks[seat] = where(lanes.goal, lanes.tricks[seat])

@@ -1,12 +1,52 @@
-"""A lane as the seat to play sees it. What a player doesn't read, the compiler leaves out."""
+"""A lane as a `View`. What a player doesn't read, the compiler leaves out."""
 
+import operator
+from functools import reduce
 from typing import NamedTuple
 
+import numpy as np
+from numba import int64
+
+from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.core.jit import inline
-from napoleon_sim.kernel.core.lanes import Lanes, unpack
-from napoleon_sim.kernel.core.randomness import PLAYING, random_bits
-from napoleon_sim.rules.cards import HAND_SIZE, Cards
+from napoleon_sim.kernel.core.lanes import Lanes
+from napoleon_sim.kernel.core.randomness import PLAYING, RANDOM_IN_VIEW, random_bits
+from napoleon_sim.kernel.core.tracing import vectorised
+from napoleon_sim.kernel.turn import RANK_SHIFT, SUIT_BITS, Hand
+from napoleon_sim.kernel.vectors import Vector, counting, first_of, where
+from napoleon_sim.rules.cards import CLUBS, Cards, beaters
 from napoleon_sim.rules.game import NO_BID, View
+
+
+@vectorised
+def fill_masks(lanes: Lanes) -> None:
+    hand, steps = Hand.of(lanes), lanes.trick * lanes.players + lanes.turn
+    lanes.hand_mask = reduce(operator.or_, map(_mask, hand))
+    lanes.legal_mask = first_of(lanes.hand_mask & lanes.led.to(64) * CLUBS, lanes.hand_mask)
+    lanes.played_mask = where(lanes.masked, lanes.played_mask)
+    for seat in counting(where(lanes.masked, 0, lanes.players)):
+        lanes.shown_masks[seat] = 0
+    for later in counting(steps - lanes.masked):
+        step = lanes.masked + later
+        card = _mask(lanes.plays[step])
+        lanes.played_mask |= card
+        lanes.table_mask = card | where(step > steps - lanes.turn, lanes.table_mask)
+        for seat in counting(lanes.players):
+            lanes.shown_masks[seat] |= where(lanes.played_by[step] == seat, card)
+    lanes.table_mask = where(lanes.turn, lanes.table_mask)
+    lanes.card_mask = lanes.hand_mask & 0  # which stays there if the player raises
+
+
+@vectorised
+def take_card(lanes: Lanes) -> None:
+    """The player's card, or 0 if it isn't one that it may play."""
+    legal = Hand.of(lanes).following(lanes.led)
+    card = legal.having(lambda card: _mask(card) == lanes.card_mask).highest
+    lanes.card = where(lanes.is_asked, card, lanes.card)
+
+
+def _mask(card: Vector) -> Vector:
+    return (card & SUIT_BITS).to(64) << (card >> RANK_SHIFT << 2)
 
 
 class Moment(NamedTuple):
@@ -15,94 +55,87 @@ class Moment(NamedTuple):
     players: int
     pack: Cards
     every_bidder: bool
-    targets: int
-    no_trumps: int
     seed: int
     trick: int
     turn: int
 
 
 @inline
-def moment_of(lanes: Lanes) -> Moment:
+def moment_of(lanes: np.void) -> Moment:
+    is_every = lanes["every_bidder"] != 0
     return Moment(
-        lanes.players,
-        lanes.pack,
-        lanes.every_bidder != 0,
-        lanes.targets,
-        lanes.no_trumps,
-        lanes.seed,
-        lanes.trick,
-        lanes.turn,
+        lanes["players"], lanes["pack"], is_every, lanes["seed"], lanes["trick"], lanes["turn"]
     )
 
 
 @inline
-def view_of(lanes: Lanes, lane: int, now: Moment) -> View:
-    hand, played, tricks = lanes.hand[lane], lanes.played[lane], lanes.tricks[lane]
-    seat, declarer, contract = lanes.seat[lane], lanes.declarer[lane], lanes.contract[lane]
-    my_bid = unpack(now.targets, unpack(lanes.calls[lane], seat)) - 1
-    my_target = my_bid if now.every_bidder | (seat == declarer) else NO_BID
+def view_of(lanes: np.void, lane: int, now: Moment) -> View:
+    hand, played = lanes["hand_mask"][lane], lanes["played_mask"][lane]
+    seat, declarer = int64(lanes["seat"][lane]), int64(lanes["declarer"][lane])
+    goals, tricks = _by_seat(lanes["goals"], lane), _by_seat(lanes["tricks"], lane)
+    voids, best = _by_seat(lanes["voids"], lane), int64(lanes["best"][lane])
+    trumps = int64(lanes["trumps"][lane]) * CLUBS
+    beating = beaters((best & SUIT_BITS) << 4 * (best >> RANK_SHIFT), trumps) if best else -1
     seats_to_declarer = declarer - seat + (now.players if declarer < seat else 0)
-    before = lanes.played_before[0, lane]
-    for trick in range(1, HAND_SIZE):
-        later = lanes.played_before[trick, lane]
-        before = later if trick <= now.trick else before
-    a, b, c = (
-        seat_facts(lanes, lane, now, 0),
-        seat_facts(lanes, lane, now, 1),
-        seat_facts(lanes, lane, now, 2),
+    bits = random_bits(
+        now.seed, lanes["numbers"][lane], PLAYING + now.trick * now.players + now.turn
     )
-    d, e, f = (
-        seat_facts(lanes, lane, now, 3),
-        seat_facts(lanes, lane, now, 4),
-        seat_facts(lanes, lane, now, 5),
-    )
+    my_target = _at(goals, seat) - 1 if now.every_bidder | (seat == declarer) else NO_BID
     return View(
         hand=hand,
-        legal=lanes.legal[lane],
+        legal=lanes["legal_mask"][lane],
         played=played,
         unseen=now.pack & ~hand & ~played,
-        table=played & ~before,
-        trumps=lanes.trumps[lane],
-        led=lanes.led[lane],
-        beating=lanes.beating[lane] & now.pack,
+        table=lanes["table_mask"][lane],
+        trumps=trumps,
+        led=int64(lanes["led"][lane]) * CLUBS,
+        beating=beating & now.pack,
         players=now.players,
         seat=seat + 1,
         declarer=declarer + 1,
-        winner=lanes.winner[lane] + 1,
+        winner=int64(lanes["winner"][lane]) + 1,
         declarer_to_play=seats_to_declarer < now.players - now.turn,
         trick=now.trick,
         turn=now.turn,
-        target=unpack(now.targets, contract) - 1,
-        no_trumps=now.no_trumps >> contract & 1 != 0,
+        target=int64(lanes["goal"][lane]) - 1,
+        no_trumps=lanes["no_trumps"][lane] != 0,
         every_bidder=now.every_bidder,
         my_target=my_target,
-        my_tricks=unpack(tricks, seat),
-        declarer_tricks=unpack(tricks, declarer),
-        bids=(a[0], b[0], c[0], d[0], e[0], f[0]),
-        tricks=(a[1], b[1], c[1], d[1], e[1], f[1]),
-        shown=(a[2], b[2], c[2], d[2], e[2], f[2]),
-        voids=(a[3], b[3], c[3], d[3], e[3], f[3]),
-        random=_random(lanes, lane, now),
+        my_tricks=_at(tricks, seat),
+        declarer_tricks=_at(tricks, declarer),
+        bids=_each(goals, 1, -1),
+        tricks=tricks,
+        shown=_by_seat(lanes["shown_masks"], lane),
+        voids=_each(voids, CLUBS, 0),
+        random=bits & RANDOM_IN_VIEW,
     )
 
 
 @inline
-def _random(lanes: Lanes, lane: int, now: Moment) -> int:
-    purpose = PLAYING + now.trick * now.players + now.turn
-    return random_bits(now.seed, lanes.number[lane], purpose) & (1 << 31) - 1
+def _by_seat(rows: Array, lane: int) -> tuple[int, ...]:
+    a, b, c = int64(rows[0, lane]), int64(rows[1, lane]), int64(rows[2, lane])
+    return a, b, c, int64(rows[3, lane]), int64(rows[4, lane]), int64(rows[5, lane])
 
 
 @inline
-def seat_facts(lanes: Lanes, lane: int, now: Moment, seat: int) -> tuple[int, int, Cards, Cards]:
-    """One seat's bid, tricks, cards played and the suits that it has shown out of."""
-    shown = lanes.hands[seat, lane] & lanes.played[lane]
-    voids, led, before = 0, lanes.led[lane], 0
-    for trick in range(HAND_SIZE - 1):
-        after, suit = lanes.played_before[trick + 1, lane], lanes.led_to[trick, lane]
-        is_finished = trick < now.trick
-        voids |= suit if is_finished & (shown & after & ~before & ~suit != 0) else 0
-        before = after if is_finished else before
-    voids |= led if shown & ~before & ~led else 0
-    bid = unpack(now.targets, unpack(lanes.calls[lane], seat)) - 1
-    return bid, unpack(lanes.tricks[lane], seat), shown, voids
+def _each(values: tuple[int, ...], times: int, plus: int) -> tuple[int, ...]:
+    a, b, c, d, e, f = values
+    return (
+        a * times + plus,
+        b * times + plus,
+        c * times + plus,
+        d * times + plus,
+        e * times + plus,
+        f * times + plus,
+    )
+
+
+@inline
+def _at(values: tuple[int, ...], seat: int) -> int:
+    """By selects, since an index would keep the loop from vectorising."""
+    a, b, c, d, e, f = values
+    early, late = (
+        a if seat == 0 else b if seat == 1 else c,
+        d if seat == 3 else e if seat == 4 else f,
+    )
+    return early if seat < 3 else late

@@ -4,19 +4,22 @@ Every seat speaks once, so changing one call and letting the later seats answer 
 strategy's worth of look-ahead.
 """
 
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from napoleon_sim.kernel.bidders import Bidding, auction_tree
-from napoleon_sim.kernel.classes import hand_key
-from napoleon_sim.kernel.core.auction import announce, force_bid, look_up, open_auction
-from napoleon_sim.kernel.core.deal import deal
-from napoleon_sim.kernel.core.jit import inline, kernel
-from napoleon_sim.kernel.core.lanes import LANES, Array, Lanes, number_lanes, unpack
+from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.core.auction import Auction
+from napoleon_sim.kernel.core.deal import Deals, dealt
+from napoleon_sim.kernel.core.jit import kernel
+from napoleon_sim.kernel.core.lanes import Terms, new_rows, padded, terms_of
+from napoleon_sim.kernel.core.play import play
 from napoleon_sim.kernel.core.settle import settle
-from napoleon_sim.kernel.core.tricks import play
+from napoleon_sim.kernel.core.tracing import vectorised
 from napoleon_sim.kernel.table import Table
+from napoleon_sim.kernel.vectors import Rows, Vector, counting, where
+from napoleon_sim.rules.contracts import PASS
 
 
 class Turns(NamedTuple):
@@ -24,7 +27,7 @@ class Turns(NamedTuple):
 
     nodes: Array
     keys: Array
-    """The `hand_key` of the seat's hand."""
+    """The key of the seat's hand."""
     calls: Array
     """What the table's bidder called."""
     chips: Array
@@ -37,102 +40,61 @@ def seatings(table: Table) -> int:
     Where the play depends on the declarer and the contract alone, a deal is played once for each,
     and every auction shares those tricks: then each other dealer comes almost free.
     """
-    is_shared = not table.rules.every_bidder and not table.entrants[0].player.reads_auction
+    is_shared = not table.rules.every_bidder and not table.entrants[0].player.reads_calls
     return table.players if is_shared else 1
 
 
 def deviations(table: Table, offset: int, first: int, count: int) -> Turns:
-    calls, shape = len(table.rules.calls), (seatings(table) * table.players, count)
-    turns = Turns(
-        np.zeros(shape, np.uint16),
-        np.zeros(shape, np.uint32),
-        np.zeros(shape, np.uint8),
-        np.zeros((calls, *shape), np.int16),
-    )
-    shared = np.zeros((table.players if seatings(table) > 1 else 0, calls, LANES), np.uint8)
-    legal = auction_tree(table.rules, table.players).legal
-    with table.lanes() as lanes:
-        _deviations(lanes, table.bidding, legal, offset + first, shared, turns)
-    return turns
+    deals, players = dealt(table, np.arange(count) + offset + first), table.players
+    ladder, shape = len(table.rules.calls), (seatings(table) * players, count)
+    nodes, keys, usual = (np.empty(shape, kind) for kind in (np.uint16, np.uint32, np.uint8))
+    chips = np.empty((ladder, *shape), np.int16)
+    shared = _play_every_contract(table, deals) if seatings(table) > 1 else None
+    for row in range(shape[0]):
+        moves, seat = divmod(row, players)
+        if not seat:
+            auction = Auction(table, deals, moves)
+        nodes[row], keys[row] = auction.nodes, deals.keys[(seat + moves) % players, :count]
+        for call in range(ladder):
+            calls = auction.saying(call).finish()  # where it is illegal, as after a pass
+            if shared is not None:
+                tricks = np.empty_like(calls)
+                _find_tricks(terms_of(table.rules, players), shared, moves, calls, tricks)
+                chips[call, row] = settle(table, calls, tricks)[seat, :count]
+                continue
+            legal = np.flatnonzero((calls[seat, :count] == call) | (call == PASS))
+            calls = padded(calls.take(legal, axis=1))
+            chips[call, row] = chips[PASS, row]
+            chips[call, row, legal] = settle(table, calls, play(table, deals.some(legal), calls))[
+                seat, : len(legal)
+            ]
+        auction.ask()
+        usual[row] = auction.calls[seat, :count]
+    return Turns(nodes, keys, usual, chips)
+
+
+def _play_every_contract(table: Table, deals: Deals) -> Array:
+    """The declarer's tricks, by declarer and call."""
+    shared = new_rows(deals.count, table.players, len(table.rules.calls))
+    for declarer, call in product(range(table.players), range(1, len(table.rules.calls))):
+        calls = new_rows(deals.count, table.players)
+        calls[declarer] = call
+        shared[declarer, call] = play(table, deals, calls)[declarer]
+    return shared
+
+
+@vectorised
+def _pick_tricks(rules: Terms, shared: Rows, moves: Vector, calls: Rows, tricks: Rows) -> None:
+    """What each seat would take if its bid were the contract."""
+    for seat in counting(rules.players):
+        hand = seat + moves - where(seat + moves >= rules.players, rules.players)
+        for call in counting(rules.calls):
+            tricks[seat] = where(calls[seat] == call, shared[hand, call], tricks[seat])
 
 
 @kernel
-def _deviations(
-    lanes: Lanes, bidding: Bidding, legal: Array, first: int, shared: Array, turns: Turns
-) -> None:
-    players, (calls, rows, count) = lanes.players, turns.chips.shape
-    for done in range(0, count, LANES):
-        number_lanes(lanes, first + done, count - done, 1)
-        deal(lanes)
-        _play_every_contract(lanes, shared)
-        for row in range(rows):
-            moves, seat = divmod(row, players)
-            if moves and not seat:
-                _pass_the_deal(lanes)
-            for lane in range(lanes.active):
-                turns.keys[row, done + lane] = hand_key(lanes.hands[seat, lane])
-            nodes, usual = turns.nodes[row, done:], turns.calls[row, done:]
-            for call in range(calls):
-                _deviate(lanes, bidding, legal, seat, call, nodes, usual)
-                _find_tricks(lanes, shared, moves)
-                settle(lanes)
-                chips, passing = turns.chips[call, row, done:], turns.chips[0, row, done:]
-                for lane in range(lanes.active):
-                    won = lanes.chips[seat, lane]
-                    chips[lane] = won if legal[nodes[lane], call] else passing[lane]
-
-
-@kernel
-def _play_every_contract(lanes: Lanes, shared: Array) -> None:
-    for declarer in range(len(shared)):
-        for call in range(1, shared.shape[1]):
-            for lane in range(LANES):
-                lanes.calls[lane] = call << 4 * declarer
-                lanes.contract[lane], lanes.declarer[lane] = call, declarer
-            play(lanes)
-            for lane in range(LANES):
-                shared[declarer, call, lane] = unpack(lanes.tricks[lane], declarer)
-
-
-@inline
-def _pass_the_deal(lanes: Lanes) -> None:
-    for seat in range(lanes.players - 1):
-        this, following = lanes.hands[seat], lanes.hands[seat + 1]
-        for lane in range(LANES):
-            this[lane], following[lane] = following[lane], this[lane]
-
-
-@kernel
-def _deviate(
-    lanes: Lanes, bidding: Bidding, legal: Array, seat: int, call: int, nodes: Array, usual: Array
-) -> None:
-    """Run the auction with one seat's call replaced. Lanes where it is illegal get no contract."""
-    open_auction(lanes)
-    for speaker in range(lanes.players):
-        if speaker == seat:
-            for lane in range(lanes.active):
-                nodes[lane] = lanes.node[lane]
-        look_up(lanes, bidding, speaker)
-        if speaker == seat:
-            for lane in range(lanes.active):
-                usual[lane] = lanes.call[lane]
-                lanes.call[lane] = call * legal[nodes[lane], call]
-                lanes.node[lane] = bidding.next_node[nodes[lane], lanes.call[lane]]
-        announce(lanes, speaker)
-    force_bid(lanes)
-    for lane in range(lanes.active):
-        lanes.contract[lane] *= legal[nodes[lane], call]
-
-
-@inline
-def _find_tricks(lanes: Lanes, shared: Array, moves: int) -> None:
-    if not len(shared):
-        play(lanes)
-        return
-    for lane in range(lanes.active):
-        declarer = lanes.declarer[lane]
-        as_dealt = declarer + moves - (lanes.players if declarer + moves >= lanes.players else 0)
-        lanes.tricks[lane] = shared[as_dealt, lanes.contract[lane], lane] << 4 * declarer
+def _find_tricks(rules: Array, shared: Array, moves: int, calls: Array, tricks: Array) -> None:
+    _pick_tricks(calls.shape[1], rules[0], shared, moves, calls, tricks)
 
 
 @kernel

@@ -5,12 +5,10 @@ search for the value. It tries one card of each run, counts sure trump tricks be
 and remembers what it has proved of each position between tricks.
 """
 
-from typing import Any
-
 import numpy as np
 
+from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.core.jit import inline, kernel
-from napoleon_sim.kernel.core.lanes import Array
 from napoleon_sim.kernel.core.randomness import scramble
 from napoleon_sim.rules.cards import (
     HAND_SIZE,
@@ -25,7 +23,6 @@ from napoleon_sim.rules.cards import (
 )
 from napoleon_sim.rules.contracts import MAX_PLAYERS
 
-Record = Any
 _FRAME = np.dtype(
     [(name, "i8") for name in ("live", "seat", "led", "beating", "winner", "needed", "untried")]
 )
@@ -111,7 +108,7 @@ def _takes(
 
 @inline
 def _set(
-    frame: Record,
+    frame: np.record,
     live: int,
     seat: int,
     led: int,
@@ -125,14 +122,14 @@ def _set(
 
 
 @inline
-def _proof_of(proofs: Array, live: Cards, leader: int, trumps: Cards, deal: int) -> Record:
+def _proof_of(proofs: Array, live: Cards, leader: int, trumps: Cards, deal: int) -> np.record:
     """The bounds known for a position. A new one takes the place of whatever was there."""
     position = (live << 3 | leader) << 4 | trumps & 15
     proof = proofs[scramble(position) & _PROOFS - 1]
     if proof.position != position or proof.deal != deal:
         proof.position, proof.deal = position, deal
         proof.least, proof.most = 0, HAND_SIZE
-    return proof
+    return proof  # type: ignore[no-any-return]
 
 
 @inline
@@ -149,7 +146,7 @@ def _distinct(legal: Cards, live: Cards, beating: Cards) -> Cards:
 
 
 @inline
-def _most_promising(frame: Record, trumps: Cards, is_misere: bool) -> Cards:
+def _most_promising(frame: np.record, trumps: Cards, is_misere: bool) -> Cards:
     cards, beating, is_declarer = frame.untried, frame.beating, frame.seat == 0
     if not frame.led:
         return lowest(cards) if is_misere else highest(either(cards & trumps * is_declarer, cards))

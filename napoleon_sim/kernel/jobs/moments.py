@@ -1,25 +1,44 @@
 """The sums from which means, and the intervals of their differences, follow."""
 
+import math
+from collections.abc import Iterable
+from functools import reduce
+
 import numpy as np
 
+from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.core.jit import kernel
-from napoleon_sim.kernel.core.lanes import Array
 
 Sums = dict[str, Array]
 
 
+def added(parts: Iterable[Sums]) -> Sums:
+    return reduce(lambda one, other: {key: one[key] + other[key] for key in one}, parts)
+
+
 def moments(samples: Array) -> Sums:
     """Sums and cross-products of quantities (the rows) measured on the same deals."""
-    products = np.zeros((len(samples), len(samples)), np.int64)
-    _multiply(samples, products)
-    return {"sums": samples.sum(axis=1, dtype=np.int64), "products": products}
+    sums, products = np.zeros(len(samples), np.int64), np.zeros((len(samples),) * 2, np.int64)
+    _multiply(np.ascontiguousarray(samples, np.int32), True, sums, products)
+    return {"sums": sums, "products": products}
+
+
+def sums_and_squares(samples: Array) -> tuple[Array, Array]:
+    """Over the last axis."""
+    rows = np.ascontiguousarray(samples, np.int32).reshape(
+        math.prod(samples.shape[:-1]), samples.shape[-1]
+    )
+    sums, products = np.zeros(len(rows), np.int64), np.zeros((len(rows),) * 2, np.int64)
+    _multiply(rows, False, sums, products)
+    return sums.reshape(samples.shape[:-1]), products.diagonal().reshape(samples.shape[:-1])
 
 
 @kernel
-def _multiply(samples: Array, products: Array) -> None:
+def _multiply(samples: Array, is_crossed: bool, sums: Array, products: Array) -> None:
     for one in range(len(samples)):
-        for other in range(one + 1):
-            total = 0
-            for deal in range(samples.shape[1]):
-                total += samples[one, deal] * samples[other, deal]
-            products[one, other] = products[other, one] = total
+        for other in range(0 if is_crossed else one, one + 1):
+            first, second, total, product = samples[one], samples[other], 0, 0
+            for deal in range(len(first)):
+                total += first[deal]
+                product += first[deal] * second[deal]
+            sums[one], products[one, other], products[other, one] = total, product, product

@@ -14,9 +14,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from napoleon_sim.kernel.classes import all_hands, classes_of, hand_key, keys_of
+from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.classes import all_hands, classes_of
 from napoleon_sim.kernel.core.jit import inline, kernel
-from napoleon_sim.kernel.core.lanes import Array
+from napoleon_sim.kernel.core.keys import hand_key
 from napoleon_sim.kernel.core.randomness import GUESSING, following, random_bits, scaled, scramble
 from napoleon_sim.rules.cards import CLUBS, HAND_SIZE, Cards, count, each
 from napoleon_sim.rules.pack import Pack
@@ -45,7 +46,8 @@ class _Plan(NamedTuple):
     seats: Array
     """A row for each, in the order drawn. The columns are named below."""
     lists: Array
-    chance_of_key: Array
+    class_of_key: Array
+    chances: Array
     unseen: Array
 
 
@@ -56,6 +58,8 @@ _SEAT, _HELD, _BANNED, _LIST_START, _LIST_SIZE, _CHANCES, _TOP_CHANCE = range(7)
 class Sampler:
     pack: Pack
     clues: Sequence[Clue]
+    may_list: bool = True
+    """Lists take milliseconds to make, which a few hundred deals don't repay."""
 
     @property
     def unseen(self) -> Cards:
@@ -71,7 +75,7 @@ class Sampler:
                 hands = hands[np.bitwise_count(hands & clue.long_suit) == np.max(lengths, axis=0)]
             chances = np.ones(len(hands), np.uint16)
             if clue.chances is not None:
-                chances = self._by_key(clue.chances).take(keys_of(hands))
+                chances = clue.chances.astype(np.uint16).take(classes_of(self.pack).of_hands(hands))
                 fits = np.flatnonzero(chances)
                 hands, chances = hands[fits], chances[fits]
             self._fitting[seat] = hands, chances
@@ -87,9 +91,6 @@ class Sampler:
     def _fitting(self) -> dict[int, tuple[Array, Array]]:
         return {}
 
-    def _by_key(self, chances: Array) -> Array:
-        return chances.astype(np.uint16).take(classes_of(self.pack).of_key)
-
     @cached_property
     def _plan(self) -> _Plan:
         unseen = count(self.unseen)
@@ -97,7 +98,7 @@ class Sampler:
         shares = {
             seat: len(self.fitting(seat)[0]) / math.comb(unseen, needs[seat])
             for seat, clue in enumerate(self.clues)
-            if clue.narrows
+            if clue.narrows and self.may_list
         }
         listed, dealt, chance_rows = list[Array](), list[Array](), list[Array]()
         lists, taken = [np.zeros(0, np.int64)], 0
@@ -112,21 +113,22 @@ class Sampler:
                 row[[_LIST_START, _LIST_SIZE]] = sum(map(len, lists[:-1])), len(lists[-1])
                 taken += needs[seat]
             if clue.chances is not None:
-                chances = self.fitting(seat)[1]
+                chances = self.fitting(seat)[1] if self.may_list else clue.chances
                 if not is_listed or chances.min() < chances.max():
-                    row[[_CHANCES, _TOP_CHANCE]] = len(chance_rows), chances.max()
-                    chance_rows.append(self._by_key(clue.chances))
+                    row[[_CHANCES, _TOP_CHANCE]] = len(chance_rows), max(chances.max(), 1)
+                    chance_rows.append(clue.chances)
             (listed if is_listed else dealt).append(row)
         return _Plan(
             np.array(listed + dealt),
             np.concatenate(lists),
+            classes_of(self.pack).of_key,
             np.array(chance_rows or [np.zeros(1)], np.uint16),
             np.array(list(each(self.unseen)), np.int64),
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
         """The lists are rebuilt faster than they are sent."""
-        return Sampler, (self.pack, self.clues)
+        return Sampler, (self.pack, self.clues, self.may_list)
 
 
 @kernel
@@ -160,7 +162,7 @@ def _try_once(plan: _Plan, state: int, hands: Array) -> tuple[int, bool]:
             return state, False
         if row[_TOP_CHANCE]:
             state = following(state, 1)
-            chance = plan.chance_of_key[row[_CHANCES], hand_key(hand)]
+            chance = plan.chances[row[_CHANCES], plan.class_of_key[hand_key(hand)]]
             if scaled(scramble(state), row[_TOP_CHANCE]) >= chance:
                 return state, False
         taken |= hand

@@ -5,6 +5,8 @@ deals, for the pack and table in use. That takes about a second, once, and is th
 """
 
 import contextlib
+from contextlib import closing
+from dataclasses import replace
 from functools import cache, lru_cache
 
 import numpy as np
@@ -12,18 +14,18 @@ import pandas as pd
 
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.files import replacing
-from napoleon_sim.kernel.bidders import BidTable, passing
+from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.bidders import BidTable
 from napoleon_sim.kernel.cache import cache_folder
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.core.lanes import Array
-from napoleon_sim.kernel.jobs.tally import first_seat_tricks, tricks_by_class
-from napoleon_sim.kernel.table import Entrant, Table
 from napoleon_sim.rules.cards import ACE, CLUBS, JACK, KING
 from napoleon_sim.rules.contracts import Contract, Rules
 from napoleon_sim.rules.pack import Pack
+from napoleon_sim.runner import Runner
+from napoleon_sim.strategies.bidders.declaring import times_made, tricks_by_class
 from napoleon_sim.strategies.bidders.features import features_of, ranks_of
 from napoleon_sim.strategies.bidders.tabulate import Auction, tabulate
-from napoleon_sim.strategies.players import PLAYERS
+from napoleon_sim.strategies.players.sense import SENSE
 
 _DEALS, _SEED = 2_000_000, 20_211
 _DEFENDING_COSTS = 1.2
@@ -114,11 +116,10 @@ def _simulated(rules: Rules, players: int, bid: Contract) -> Array:
     with contextlib.suppress(OSError, ValueError, EOFError):
         if path:
             return np.asarray(np.load(path))
-    alone = Rules("", (bid,), rules.pack, "void", "declarer")
-    table = Table(alone, players, _SEED, [Entrant("", passing(alone, players), PLAYERS["sense"])])
-    played = first_seat_tricks(table, [1] + [0] * (players - 1), 0, 0, _DEALS)
-    counts, pools = tricks_by_class(rules.pack, [played]), _pools(rules.pack, bid.target == 0)
-    made = counts @ [bid.is_made(tricks) for tricks in range(counts.shape[1])]
+    with closing(Runner(1)) as runner:
+        table = (replace(rules, settle="declarer"), players, _SEED)
+        counts = tricks_by_class(runner, *table, SENSE, bid, range(_DEALS))
+    made, pools = times_made(bid, counts), _pools(rules.pack, bid.target == 0)
     estimates: Array = (np.bincount(pools, made) + 0.5) / (
         np.bincount(pools, counts.sum(axis=1)) + 1
     )

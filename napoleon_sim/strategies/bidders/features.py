@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
+from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.core.lanes import Array
 from napoleon_sim.rules.cards import (
     ACE,
     ACES,

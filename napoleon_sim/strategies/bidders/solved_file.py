@@ -15,9 +15,9 @@ import platformdirs
 from napoleon_sim.errors import NapError, quoted
 from napoleon_sim.io.files import MEGABYTE, PathLike, named, read_bytes, replacing, too_large
 from napoleon_sim.io.rule_file import from_document, to_document
-from napoleon_sim.kernel.bidders import CERTAIN, BidTable, auction_tree
+from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.bidders import BidTable, auction_tree
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.core.lanes import CALLS, Array
 from napoleon_sim.rules.contracts import Rules
 
 VERSION, FORMAT = 1, "napoleon-sim solved bidder"
@@ -41,15 +41,6 @@ class Solved(NamedTuple):
     @property
     def rules(self) -> Rules:
         return from_document(self.header["rules"], "")
-
-
-def table_of_shares(groups: Array, shares: Array) -> BidTable:
-    cells = shares.argmax(axis=2).astype(np.uint32)
-    mixed = np.nonzero(np.take_along_axis(shares, cells[..., None], 2)[..., 0] < WHOLE)
-    mixes = shares[mixed].astype(np.int32) * (CERTAIN // WHOLE)
-    return BidTable.mixing(
-        groups, cells, mixed, np.pad(mixes, ((0, 0), (0, CALLS - shares.shape[2])))
-    )
 
 
 def write_solved(path: PathLike, solved: Solved) -> None:
@@ -117,7 +108,7 @@ def load_solved(path: PathLike, rules: Rules, players: int) -> BidTable:
             f"{named(path)} was solved for {quoted(solved.rules.name)} rules, which differ from "
             f"these ({quoted(rules.name)}): change the rules, or solve again."
         )
-    return table_of_shares(solved.groups, solved.shares)
+    return BidTable.mixed(rules.pack, solved.groups, solved.shares, WHOLE)
 
 
 def find_solved(rules: Rules, players: int) -> Path | None:

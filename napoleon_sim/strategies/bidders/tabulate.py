@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from napoleon_sim.errors import NapError, quoted
-from napoleon_sim.kernel.bidders import PURE_MIXES, BidTable, auction_tree
-from napoleon_sim.kernel.core.lanes import CALLS, Array
-from napoleon_sim.kernel.faults import place_of, summary_of
-from napoleon_sim.rules.contracts import PASS, Call, Rules, call_name
+from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.bidders import BidTable, auction_tree
+from napoleon_sim.rules.contracts import MOST_CALLS, PASS, Call, Rules, call_name
 from napoleon_sim.strategies.bidders.features import features_of
+from napoleon_sim.strategies.faults import place_of, summary_of
 
 MAX_CELLS = 100_000_000
 
@@ -96,7 +96,7 @@ def tabulate(
 
     groups = np.zeros(len(answers[0]), np.int64)
     for wished in answers:
-        groups = _renumbered(groups * CALLS + wished)
+        groups = _renumbered(groups * MOST_CALLS + wished)
     examples = np.zeros(groups.max() + 1, np.int64)
     examples[groups] = np.arange(len(groups))
     if len(examples) * len(answer_at) > MAX_CELLS:
@@ -106,7 +106,7 @@ def tabulate(
         )
     cells = np.stack([wished[examples] for wished in answers])[answer_at]
     cells *= np.take_along_axis(tree.legal, cells, axis=1)
-    return BidTable(groups.astype(np.uint32)[kinds], cells, PURE_MIXES)
+    return BidTable.pure(rules.pack, groups.astype(np.uint32)[kinds], cells)
 
 
 def _values(auction: Auction, fields: tuple[str, ...]) -> tuple[Any, ...]:

@@ -1,20 +1,59 @@
 """The players that never change, because figures are compared with them."""
 
-from napoleon_sim.rules.cards import Cards, best_suit, count, either, highest, lowest, nth
+from napoleon_sim.kernel.players import InVectors, Player
+from napoleon_sim.kernel.turn import (
+    RANK_SHIFT,
+    SUIT_BITS,
+    Hand,
+    Stage,
+    Turn,
+    beats,
+    seats_to_declarer,
+)
+from napoleon_sim.kernel.vectors import Vector, first_of, largest, where
+from napoleon_sim.rules.cards import HAND_SIZE, Cards, count, nth
 from napoleon_sim.rules.game import View
 
 
-def greedy(view: View) -> Cards:
+def greedy(turn: Turn, stage: Stage) -> Vector:
     """Leads high, and beats the declarer as cheaply as it can."""
-    legal, trumps = view.legal, view.trumps
-    if view.turn == 0:
-        if view.trick == 0:
-            return highest(best_suit(legal))
-        return highest(either(legal & (trumps if view.seat == view.declarer else ~trumps), legal))
-    winners = legal & view.beating if view.declarer_to_play or view.winner == view.declarer else 0
-    return lowest(either(winners, either(legal & ~trumps, legal)))
+    hand, trumps = Hand.of(turn), turn.trumps
+    if stage is Stage.OPENING:
+        return top_of_best_suit(hand)
+    if stage is Stage.LEADING:
+        suits = where(turn.seat == turn.declarer, trumps, trumps ^ SUIT_BITS)
+        return first_of(hand.within(suits).highest, hand.highest)
+    legal = hand.following(turn.led)
+    is_contested = (seats_to_declarer(turn) < turn.players - turn.turn) | (
+        turn.winner == turn.declarer
+    )
+    winners = legal.having(lambda card: beats(card, turn.best, trumps))
+    return first_of(where(is_contested, winners.lowest), legal.outside(trumps).lowest, legal.lowest)
+
+
+def top_of_best_suit(hand: Hand) -> Vector:
+    """Of five cards. Only suits of two can tie, so the second card is the last that counts."""
+
+    def strength(place: int) -> Vector:
+        lower = Hand(hand[:place]).within(hand[place] & SUIT_BITS)
+        length_and_rank = lower.size << RANK_SHIFT | hand[place] >> RANK_SHIFT
+        return length_and_rank.to(16) << 8 | lower.highest
+
+    best = largest(*map(strength, range(1, HAND_SIZE)))
+    return (best >> 8).to(8) << RANK_SHIFT | best.to(8) & SUIT_BITS
 
 
 def random(view: View) -> Cards:
     """Plays any legal card, with equal chance."""
     return nth(view.legal, view.random * count(view.legal) >> 31)
+
+
+GREEDY = Player(
+    "greedy",
+    InVectors(greedy),
+    description=str(greedy.__doc__),
+    is_random=False,
+    reads_calls=False,
+    cost=1,
+)
+RANDOM = Player("random", random, description=str(random.__doc__), reads_calls=False, cost=1)

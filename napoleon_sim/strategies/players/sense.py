@@ -1,5 +1,6 @@
 """A player with card sense, in rules that a person could follow."""
 
+from napoleon_sim.kernel.players import Player
 from napoleon_sim.rules.cards import (
     ACES,
     HAND_SIZE,
@@ -112,3 +113,14 @@ def _declarer_voids(view: View) -> Cards:
     early = a if seat == 1 else b if seat == 2 else c
     late = d if seat == 4 else e if seat == 5 else f
     return early if seat <= 3 else late
+
+
+SENSE = Player(
+    "sense",
+    sense,
+    description=str(sense.__doc__),
+    is_random=False,
+    reads_calls=False,
+    opens_long_suit=True,
+    cost=5,
+)

@@ -1,0 +1,64 @@
+"""A hand's key: a number that fixes its class, from its ranks and which cards share a suit.
+
+It takes arithmetic alone, and a table of the keys in use fits the second-level cache, where one of
+all 2,598,960 hands doesn't.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+from napoleon_sim.kernel.core.jit import inline, make_compilable
+from napoleon_sim.kernel.turn import RANK_SHIFT, SUIT_BITS
+from napoleon_sim.kernel.vectors import Vector
+from napoleon_sim.rules.cards import HAND_SIZE, RANKS, Cards, lowest, position
+
+Number = TypeVar("Number", int, Vector)
+
+_RANK_SETS = math.comb(len(RANKS) + HAND_SIZE - 1, HAND_SIZE)
+KEYS = _RANK_SETS * math.factorial(HAND_SIZE)
+# Where a division is exact, multiplying by these does it in 16 bits.
+_THIRD, _FIFTH, _WORD = pow(3, -1, 1 << 16), pow(5, -1, 1 << 16), (1 << 16) - 1
+
+
+def _rank_set(a: Number, b: Number, c: Number, d: Number, e: Number) -> Number:
+    """The place of five ascending ranks in the combinatorial number system."""
+    third = (c * (c + 1) * (c + 2) >> 1) * _THIRD
+    fourth = (d * (d + 1) * (d + 2) * (d + 3) >> 3) * _THIRD
+    fifth = (e * (e + 1) * (e + 2) * (e + 3) >> 3) * (e + 4) * (_THIRD * _FIFTH & _WORD)
+    return a + (b * (b + 1) >> 1) + third + fourth + fifth & _WORD
+
+
+def _suit_pattern(a: Any, b: Any, c: Any, d: Any, e: Any) -> Any:
+    """For each card, the first one of its suit, as the digits of one number."""
+    third = (c != a) * (20 + 20 * (c != b))
+    fourth = (d != a) * (5 + (d != b) * (5 + 5 * (d != c)))
+    fifth = (e != a) * (1 + (e != b) * (1 + (e != c) * (1 + (e != d))))
+    return 60 * (b != a) + third + fourth + fifth
+
+
+make_compilable(_rank_set)
+make_compilable(_suit_pattern)
+
+
+def key_of_cards(cards: Sequence[Vector]) -> Vector:
+    """In vector code, from five ascending cards."""
+    pattern: Vector = _suit_pattern(*(card & SUIT_BITS for card in cards))
+    return pattern.to(32) * _RANK_SETS + _rank_set(*((card >> RANK_SHIFT).to(16) for card in cards))
+
+
+@inline
+def hand_key(hand: Cards) -> int:
+    a, hand = take_lowest(hand)
+    b, hand = take_lowest(hand)
+    c, hand = take_lowest(hand)
+    d, hand = take_lowest(hand)
+    e, hand = take_lowest(hand)
+    pattern: int = _suit_pattern(a & 3, b & 3, c & 3, d & 3, e & 3)
+    return pattern * _RANK_SETS + _rank_set(a >> 2, b >> 2, c >> 2, d >> 2, e >> 2)
+
+
+@inline
+def take_lowest(hand: Cards) -> tuple[int, Cards]:
+    """The number of the lowest card's bit, and the rest."""
+    return position(lowest(hand)) & 63, hand & hand - 1

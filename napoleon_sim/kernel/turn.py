@@ -1,0 +1,110 @@
+"""What a player written in vector code sees.
+
+Here a card is a byte, with its rank from 0 in the upper four bits, and a bit for its suit in the
+lower four. So a higher byte is a higher card, `card & suits` tests its suit, and 0 is no card.
+"""
+
+import operator
+from collections.abc import Callable
+from enum import IntEnum
+from functools import reduce
+from typing import Annotated
+
+from napoleon_sim.kernel.core.tracing import LANES
+from napoleon_sim.kernel.vectors import Rows, Vector, folded, largest, smallest, total, where
+from napoleon_sim.rules.cards import HAND_SIZE
+from napoleon_sim.rules.contracts import MAX_PLAYERS
+
+SUIT_BITS, RANK_SHIFT = 15, 4
+STEPS = MAX_PLAYERS * HAND_SIZE
+NO_GOAL, MISERE_GOAL = 0, 1
+
+Byte = Annotated[Vector, "u1", LANES]
+BySeat = Annotated[Rows, "u1", MAX_PLAYERS, LANES]
+ByStep = Annotated[Rows, "u1", STEPS, LANES]
+Single = Annotated[Vector, "i8"]
+
+
+class Stage(IntEnum):
+    """A player is compiled once for each, so it may tell them apart with a plain `if`."""
+
+    OPENING = 0
+    LEADING = 1
+    FOLLOWING = 2
+
+
+class Turn:
+    """All that the seat to play may know. A goal is the tricks bid, plus one."""
+
+    hand: Annotated[Rows, "u1", HAND_SIZE, LANES]
+    """In ascending order as dealt, with 0 for a card that is gone."""
+    seat: Byte
+    declarer: Byte
+    winner: Byte
+    best: Byte
+    """The card that is winning the trick."""
+    led: Byte
+    trumps: Byte
+    goal: Byte
+    no_trumps: Byte
+    goals: BySeat
+    tricks: BySeat
+    voids: BySeat
+    plays: ByStep
+    played_by: ByStep
+    players: Single
+    trick: Single
+    turn: Single
+    every_bidder: Single
+    stripped: Single
+
+
+class Hand(tuple[Vector, ...]):
+    """Five places, each with a card or 0."""
+
+    @classmethod
+    def of(cls, turn: Turn) -> "Hand":
+        return cls(turn.hand[place] for place in range(HAND_SIZE))
+
+    def having(self, test: Callable[[Vector], Vector]) -> "Hand":
+        return Hand(where(test(card), card) for card in self)
+
+    def within(self, suits: Vector) -> "Hand":
+        return self.having(lambda card: card & suits)
+
+    def outside(self, suits: Vector) -> "Hand":
+        return self.having(lambda card: card & suits == 0)
+
+    def following(self, led: Vector) -> "Hand":
+        """The cards that may be played."""
+        return self.outside(where(reduce(operator.or_, self) & led, led ^ SUIT_BITS))
+
+    @property
+    def highest(self) -> Vector:
+        return largest(*self)
+
+    @property
+    def lowest(self) -> Vector:
+        return smallest(*(card - 1 for card in self)) + 1  # no card wraps round to the top
+
+    @property
+    def size(self) -> Vector:
+        return total(card != 0 for card in self)
+
+
+def beats(card: Vector, best: Vector, trumps: Vector) -> Vector:
+    """The rule of who wins. A lead beats no card at all."""
+    rivals = where(best, best & SUIT_BITS, SUIT_BITS)
+    return (card & rivals != 0) & (card > best) | (card & trumps & ~rivals != 0)
+
+
+def of_seat(turn: Turn, rows: Rows, seat: Vector) -> Vector:
+    """Each deal's value in the row of its own `seat`."""
+    [value] = folded(
+        turn.players, [rows[0]], lambda at, last: [where(seat == at, rows[at], last[0])]
+    )
+    return value
+
+
+def seats_to_declarer(turn: Turn) -> Vector:
+    return turn.declarer - turn.seat + where(turn.declarer < turn.seat, turn.players)
