@@ -143,11 +143,7 @@ def memory() -> None:
 
 def double_dummy() -> None:
     from analyses.plain_alpha_beta import plain_lead_values
-
-    pass
     from napoleon_sim.kernel.jobs.double_dummy import lead_values
-
-    pass
     from napoleon_sim.strategies import as_strategies, load_entrants
 
     def rate(solve: Callable, deals: Any) -> float:

@@ -11,7 +11,7 @@ MAX_REQUEST_BYTES, MAX_IN_FLIGHT, SECONDS_FOR_A_BODY = 4096, 32, 5
 _HOSTS = ("127.0.0.1", "localhost")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
-    "X-Content-Type-Shared": "nosniff",
+    "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-cache",
 }

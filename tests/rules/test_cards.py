@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from napoleon_sim import NapError, cards
 from napoleon_sim.io.notation import parse_card, parse_cards, parse_hand
-from napoleon_sim.rules.cards import names
+from napoleon_sim.rules.cards import names, pretty
 
 
 def mask(text):
@@ -49,7 +49,7 @@ def test_a_bad_hand_is_refused_with_its_cause(text, cause):
 @given(st.sets(st.integers(0, 51), min_size=5, max_size=5))
 def test_a_hand_reads_back_as_written(numbers):
     hand = sum(1 << number for number in numbers)
-    assert parse_hand(names(hand)) == parse_hand(cards.pretty(names(hand))) == hand
+    assert parse_hand(names(hand)) == parse_hand(pretty(names(hand))) == hand
     assert [cards.nth(hand, index) for index in range(5)] == [1 << n for n in sorted(numbers)]
 
 

@@ -79,6 +79,10 @@ def test_a_foreign_host_or_origin_is_refused(client, headers):
     assert client.get("/api/menu", headers={"Origin": "http://127.0.0.1:8052"}).status_code == 200
 
 
+def test_a_browser_is_told_not_to_guess_at_types(client):
+    assert client.get("/").headers["X-Content-Type-Options"] == "nosniff"
+
+
 def test_a_large_request_is_refused(client):
     assert client.post("/api/matches", json={"rules": "x" * 5000}).status_code == 413
     assert client.get("/api/advice", params={"hand": "x" * 5000}).status_code == 413

@@ -23,7 +23,7 @@ from napoleon_sim.strategies.players.expert import EXPERT
 
 
 class Verdict(NamedTuple):
-    """Shared in the analysis's own suits, with the names to turn them back."""
+    """Options in the analysis's own suits, with the names to turn them back."""
 
     values: dict[Option, Value]
     suits: SuitNames
