@@ -1,30 +1,82 @@
-"""Where compiled code and simulated tables are kept between runs."""
+"""What is kept between runs: compiled code and simulated tables.
+
+Each entry is one file with a checksum, renamed into place. So two runs may write at once, a damaged
+entry is only a missing one, and a run that can't write goes on without.
+"""
 
 import hashlib
-import tempfile
+import io
+import os
+import shutil
+import time
+import zlib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import platformdirs
 
+from napoleon_sim.errors import NapError
+from napoleon_sim.io.files import replacing
+from napoleon_sim.kernel import Array
+
 _PACKAGE = Path(__file__).parents[1]
-_SOURCES = ("rules/*.py", "kernel/**/*.py", "strategies/**/*.py")
+_COMPILED_FROM = ("rules/*.py", "kernel/**/*.py", "strategies/**/*.py", "strategies/**/weights.npz")
+_SPARE_VERSIONS, _SECONDS_IDLE = 2, 3600
+"""Besides its own, it keeps the folders of this many versions, and any that was just used."""
 
 
 @cache
-def cache_folder() -> Path | None:
-    """A folder for this version of the sources, or `None` if nothing can be written.
-
-    numba doesn't notice when a function in another file changes, so the name has to.
-    """
+def digest_of(*patterns: str) -> str:
+    """Of the package's files that match."""
     digest = hashlib.sha256()
-    for pattern in _SOURCES:
+    for pattern in patterns:
         for source in sorted(_PACKAGE.glob(pattern)):
-            digest.update(source.read_bytes())
-    try:
-        folder = platformdirs.user_cache_path("napoleon-sim") / digest.hexdigest()[:16]
+            digest.update(source.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()[:16]
+
+
+def fetch(*key: object) -> bytes | None:
+    with suppress(OSError, RuntimeError):
+        stored = _path_of(key).read_bytes()
+        if stored[:4] == _checksum(stored[4:]) and stored[4:]:
+            return stored[4:]
+    return None
+
+
+def keep(data: bytes, *key: object) -> None:
+    with suppress(OSError, RuntimeError, NapError), replacing(_path_of(key)) as fresh:
+        fresh.write_bytes(_checksum(data) + data)
+
+
+def kept_arrays(make: Callable[[], Sequence[Array]], *key: object) -> list[Array]:
+    if stored := fetch(*key):
+        return list(np.load(io.BytesIO(stored)).values())
+    arrays, file = make(), io.BytesIO()
+    np.savez(file, *arrays)
+    keep(file.getvalue(), *key)
+    return list(arrays)
+
+
+def _checksum(data: bytes) -> bytes:
+    return zlib.crc32(data).to_bytes(4)
+
+
+def _path_of(key: object) -> Path:
+    return _folder() / hashlib.sha256(repr(key).encode()).hexdigest()[:32]
+
+
+@cache
+def _folder() -> Path:
+    """One for each version of the sources, as a function's code depends on other files too."""
+    folder = platformdirs.user_cache_path("napoleon-sim") / digest_of(*_COMPILED_FROM)
+    with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except (OSError, RuntimeError):
-        return None
+        os.utime(folder)
+        others = set(folder.parent.glob("[0-9a-f]" * len(folder.name))) - {folder}
+        for old in sorted(others, key=os.path.getmtime)[:-_SPARE_VERSIONS]:
+            if os.path.getmtime(old) < time.time() - _SECONDS_IDLE:
+                shutil.rmtree(old, ignore_errors=True)
     return folder

@@ -67,7 +67,7 @@ def _compiled(code: Choose | InVectors, shape: Shape | None) -> Any:
         loop = _with(_view_loop, ask=inline(_with(_ask_each, choose=code)))
         make_compilable(code)
     loop.__qualname__ = f"{function.__name__}_{hash(shape or 0):x}"  # its name in the cache
-    return c_function(_SIGNATURE, loop, is_cached=function.__module__.startswith("napoleon_sim."))
+    return c_function(_SIGNATURE, loop)
 
 
 @cache

@@ -1,16 +1,22 @@
 """How the kernel is compiled, and the few instructions that numba has no name for."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import pickle
+import sys
+from collections.abc import Callable
 from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import serialize
+from numba.core.caching import NullCache
+from numba.core.ccallback import CFunc
+from numba.core.compiler import CompileResult
 from numba.extending import intrinsic, overload, register_jitable
 
-from napoleon_sim.kernel.cache import cache_folder
+from napoleon_sim.kernel.cache import fetch, keep
 from napoleon_sim.kernel.functions import helpers_of
 from napoleon_sim.rules import cards
 
@@ -20,28 +26,37 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
-@contextmanager
-def caching() -> Iterator[bool]:
-    """Point numba at our cache for functions declared inside, and say if there is one."""
-    folder, before = cache_folder(), numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(folder) if folder else before
-    try:
-        yield folder is not None
-    finally:
-        numba.config.CACHE_DIR = before
+class _Cache(NullCache):  # type: ignore[misc]
+    """In place of numba's, which takes no lock and trusts what it reads."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._name = (function.__module__, function.__qualname__)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        stored = fetch(self._key(signature, context))
+        return stored and CompileResult._rebuild(context, *pickle.loads(stored))
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        keep(serialize.dumps(compiled._reduce()), self._key(signature, compiled.target_context))
+
+    def _key(self, signature: Any, context: Any) -> object:
+        tools = (sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK)
+        return self._name, str(signature), context.codegen().magic_tuple(), tools
 
 
 def kernel(function: Function) -> Function:
     """Compile a loop over many deals. It is cached, and lets other threads run."""
-    with caching() as cache:
-        return cast(Function, numba.njit(nogil=True, cache=cache, **_OPTIONS)(function))
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    compiled._cache = _Cache(function)
+    return cast(Function, compiled)
 
 
-def c_function(signature: Any, function: Callable[..., Any], is_cached: bool) -> Any:
-    with caching() as cache:
-        return numba.cfunc(signature, cache=cache and is_cached, error_model="numpy", _nrt=False)(
-            function
-        )
+def c_function(signature: Any, function: Callable[..., Any]) -> Any:
+    options = {"error_model": "numpy", "_nrt": False}
+    compiled = CFunc(function, (signature.args, signature.return_type), {}, options)
+    compiled._cache = _Cache(function)
+    compiled.compile()
+    return compiled
 
 
 def inline(function: Function) -> Function:

@@ -4,7 +4,6 @@ Hands are pooled into a few thousand kinds, and each contract is played out by `
 deals, for the pack and table in use. That takes about a second, once, and is then cached.
 """
 
-import contextlib
 from contextlib import closing
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -12,11 +11,9 @@ from functools import cache, lru_cache
 import numpy as np
 import pandas as pd
 
-from napoleon_sim.errors import NapError
-from napoleon_sim.io.files import replacing
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import BidTable
-from napoleon_sim.kernel.cache import cache_folder
+from napoleon_sim.kernel.cache import kept_arrays
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.rules.cards import ACE, CLUBS, JACK, KING
 from napoleon_sim.rules.contracts import Contract, Rules
@@ -111,19 +108,12 @@ def _pools(pack: Pack, for_misere: bool) -> Array:
 
 
 def _simulated(rules: Rules, players: int, bid: Contract) -> Array:
-    folder = cache_folder()
-    path = folder and folder / f"chances-{rules.pack.size}-{players}-{bid.target}-{bid.trumps}.npy"
-    with contextlib.suppress(OSError, ValueError, EOFError):
-        if path:
-            return np.asarray(np.load(path))
-    with closing(Runner(1)) as runner:
-        table = (replace(rules, settle="declarer"), players, _SEED)
-        counts = tricks_by_class(runner, *table, SENSE, bid, range(_DEALS))
-    made, pools = times_made(bid, counts), _pools(rules.pack, bid.target == 0)
-    estimates: Array = (np.bincount(pools, made) + 0.5) / (
-        np.bincount(pools, counts.sum(axis=1)) + 1
-    )
-    if path:
-        with contextlib.suppress(NapError), replacing(path) as fresh, fresh.open("wb") as file:
-            np.save(file, estimates)
-    return estimates
+    def simulate() -> list[Array]:
+        with closing(Runner(1)) as runner:
+            table = (replace(rules, settle="declarer"), players, _SEED)
+            counts = tricks_by_class(runner, *table, SENSE, bid, range(_DEALS))
+        pools = _pools(rules.pack, bid.target == 0)
+        made, tried = (np.bincount(pools, n) for n in (times_made(bid, counts), counts.sum(axis=1)))
+        return [(made + 0.5) / (tried + 1)]
+
+    return kept_arrays(simulate, "chances", rules.pack, players, bid.target, bid.trumps)[0]
