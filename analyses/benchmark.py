@@ -21,6 +21,7 @@ import napoleon_sim as nap
 from napoleon_sim.api.options import setting_up
 from napoleon_sim.cards import best_suit, either, highest, lowest
 from napoleon_sim.kernel.jobs.transcripts import transcribe
+from napoleon_sim.runner.pools import Cluster
 
 HAND = "AS KS 9S 4H 2D"
 SCRATCH = tempfile.TemporaryDirectory()
@@ -199,7 +200,7 @@ def cluster() -> None:
             1,
         )
         parcel = os.urandom(400_000)  # about the size of a table of `solved`
-        runner = Runner(2, client.get_executor(pure=False))
+        runner = Runner(Cluster(client, 2))
         list(runner.batches(lambda first, count: len(parcel), range(500), largest=1))
         print(f"An empty batch: {runner.seconds / 500 * 1000:.1f} ms")
 

@@ -17,6 +17,12 @@ class Interrupted(KeyboardInterrupt):
         self.result = result
 
 
+class WorkersLost(NapError):
+    """The machines went away during a run. `result` holds the figures so far, if there are any."""
+
+    result: Any = None
+
+
 def printable(text: object) -> str:
     """A user's text with its control characters spelt out, so that a terminal only shows it."""
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in str(text))

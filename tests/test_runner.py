@@ -8,8 +8,8 @@ from distributed import Client, LocalCluster
 
 import napoleon_sim as nap
 from napoleon_sim.rules.cards import lowest
-from napoleon_sim.runner import next_size
-from tests.reference import GREEDY, HAND, figures
+from napoleon_sim.runner import next_size, pools
+from tests.reference import GREEDY, HAND, chips_of, figures
 
 
 @pytest.mark.parametrize(
@@ -80,3 +80,31 @@ def test_batches_grow_to_fill_the_lanes_unless_a_player_is_slow(fixed, each, set
     for _ in range(10):
         size = next_size(size, fixed + each * size, target=0.03)
     assert size == pytest.approx(settled, abs=1)
+
+
+@pytest.mark.parametrize("victim", ["worker", "scheduler"])
+def test_a_lost_cluster_is_named_and_gives_the_figures_so_far(monkeypatch, victim):
+    monkeypatch.setattr(pools, "PATIENCE", 0)
+    with LocalCluster(n_workers=1, processes=False, dashboard_address=None, host="127.0.0.1") as up:
+        alive = [up.workers[0] if victim == "worker" else up.scheduler]
+
+        def close(label, done, total):
+            if alive and done > 1000:
+                up.sync(alive.pop().close)
+
+        with pytest.raises(nap.NapError, match=victim) as lost:
+            nap.simulate(
+                "counter+greedy", deals=10**12, scheduler=up.scheduler_address, progress=close
+            )
+    so_far = lost.value.result
+    assert so_far.partial
+    assert chips_of(so_far) == chips_of(nap.simulate("counter+greedy", deals=so_far.deals))
+
+
+def test_a_worker_with_other_code_adds_no_sums(monkeypatch):
+    monkeypatch.setattr(pools, "digest_of", lambda *patterns: "another version")
+    with (
+        ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool,
+        pytest.raises(nap.NapError, match="another version of napoleon-sim"),
+    ):
+        nap.simulate("counter+greedy", executor=pool)

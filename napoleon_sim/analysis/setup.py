@@ -52,7 +52,10 @@ class Setup:
         }
 
     def finish(self, result: Answer) -> Answer:
-        """Ctrl-C still stops the caller, and hands it the figures so far."""
-        if self.runner.interrupted:
+        """What cut the run short still stops the caller, and hands it the figures so far."""
+        if isinstance(self.runner.stop, KeyboardInterrupt):
             raise Interrupted(result)
+        if self.runner.stop:
+            self.runner.stop.result = result
+        self.runner.insist()
         return result

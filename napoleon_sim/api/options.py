@@ -1,11 +1,9 @@
 """The arguments that every analysis shares, read once into typed values."""
 
 import math
-import os
 import re
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor
-from contextlib import ExitStack, contextmanager
+from contextlib import closing, contextmanager
 from decimal import Decimal
 from typing import Any, TypedDict
 
@@ -17,6 +15,7 @@ from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.players import IllegalCard
 from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.runner import Runner
+from napoleon_sim.runner.pools import pool_for
 from napoleon_sim.strategies.faults import illegal_card
 
 Count = int | float | str
@@ -56,11 +55,9 @@ def setting_up(options: Shared, players: int = DEFAULT_PLAYERS) -> Iterator[Setu
     players = whole(options.get("players"), "players", players, -math.inf, math.inf)
     rules.check_players(players)
     seed = whole(options.get("seed"), "seed", DEFAULT_SEED, 0, 2**63 - 1)
-    with ExitStack() as stack:
-        executor, workers = _executor(options, stack)
-        workers = whole(options.get("threads"), "threads", workers, 1, MAX_THREADS)
-        runner = Runner(workers, executor, options.get("progress"))
-        stack.callback(runner.close)
+    threads = whole(options.get("threads"), "threads", 0, 1, MAX_THREADS)
+    pool = pool_for(threads, options.get("executor"), options.get("scheduler"))
+    with closing(Runner(pool, options.get("progress"))) as runner:
         try:
             yield Setup(rules, players, seed, runner)
         except IllegalCard as fault:
@@ -101,40 +98,6 @@ def chips_precision(value: Any, name: str = "precision") -> float:
     if not FINEST_PRECISION <= precision < math.inf:
         raise NapError(f"{name} can't be {quoted(value)}: give {FINEST_PRECISION} chips or more.")
     return precision
-
-
-def _executor(options: Shared, stack: ExitStack) -> tuple[Executor | None, int]:
-    """Where batches run, if not on our own threads, and how many can run at once."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    executor, address = options.get("executor"), options.get("scheduler")
-    if executor is not None and address is not None:
-        raise NapError("scheduler and executor both say where to run: give one of them.")
-    if address is not None:
-        executor = stack.enter_context(_dask_client(address))
-    if executor is not None and hasattr(executor, "get_executor"):
-        threads = sum(executor.nthreads().values())
-        if not threads:
-            raise NapError("The Dask scheduler has no workers: start one with `dask worker`.")
-        return executor.get_executor(pure=False), threads
-    if executor is not None and not isinstance(executor, Executor):
-        raise NapError("executor must be a concurrent.futures Executor or a Dask Client.")
-    return executor, cores or 1
-
-
-def _dask_client(address: str) -> Any:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise NapError(
-            'A scheduler needs Dask: in the project\'s folder, run pip install ".[dask]".'
-        ) from None
-    try:
-        return Client(address, timeout=5, set_as_default=False)
-    except (OSError, ValueError, KeyError):
-        raise NapError(
-            f"No Dask scheduler answers at {quoted(address)}: start one with `dask scheduler`, "
-            "and give its address, such as tcp://127.0.0.1:8786."
-        ) from None
 
 
 def effort_of(deals: Count | None, precision: object, exact: bool) -> Effort:

@@ -5,7 +5,6 @@ from typing import Unpack
 
 import pandas as pd
 
-from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.survey.findings import Budget, Findings
 from napoleon_sim.api.options import Shared, setting_up
 from napoleon_sim.errors import NapError
@@ -29,12 +28,12 @@ def report(
         found = Findings(setup, deals)
         steps = found.steps()
         setup.runner.each(lambda step: step(), steps, len(steps), "Playing")
-        _stop_if_interrupted(setup)
+        setup.runner.insist()  # half a report must not replace a whole one
         figures = exhibits_of(found)
         pictures = setup.runner.each(
             lambda each: picture_of(each, setup), figures, len(figures), "Drawing"
         )
-        _stop_if_interrupted(setup)
+        setup.runner.insist()
 
     command = f"nap report {setup.flags} --seed {setup.seed}{' --quick' * quick}"
     files = {folder / name: data for name, data in files_of(found, figures, pictures, command)}
@@ -45,11 +44,6 @@ def report(
     return Report(
         out=str(folder), findings=headlines(figures), figures=index, **setup.about(max(deals))
     )
-
-
-def _stop_if_interrupted(setup: Setup) -> None:
-    if setup.runner.interrupted:
-        raise KeyboardInterrupt  # half a report must not replace a whole one
 
 
 def _claimed(out: PathLike) -> Path:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from napoleon_sim.cli.terminal import compile_notice, progress_bar, show, warn
-from napoleon_sim.errors import Interrupted
+from napoleon_sim.errors import Interrupted, WorkersLost
 from napoleon_sim.io.files import check_writable, picture_format
 
 if TYPE_CHECKING:
@@ -28,9 +28,10 @@ def answering(analysis: Callable[..., "Result"]) -> Callable[..., None]:
         try:
             with compile_notice(), progress_bar() as progress:
                 result = analysis(**given, progress=progress)
-        except Interrupted as stopped:
-            warn("Stopped early: these figures are partial.")
-            show(stopped.result, form)
+        except (Interrupted, WorkersLost) as stopped:
+            if stopped.result is not None:
+                warn("Stopped early: these figures are partial.")
+                show(stopped.result, form)
             raise
         show(result, form)
         if plot is not None:

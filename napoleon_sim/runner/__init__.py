@@ -16,17 +16,15 @@ from typing import Any, NamedTuple, TypeVar
 
 import cloudpickle
 
+from napoleon_sim.errors import WorkersLost
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.jobs.moments import Sums
+from napoleon_sim.runner.pools import Batch, Job, Threads
 
-Batch = TypeVar("Batch")
 Item = TypeVar("Item")
-Job = Callable[[int, int], Batch]
-"""From a first deal number and a count. With a count of 0 it only compiles."""
 Progress = Callable[[str, int, int], None]
 """Told what is being done, how much of it is done, and how much there is."""
 
-_THREAD_BATCH_SECONDS, _REMOTE_BATCH_SECONDS = 0.03, 0.5
 _SLOW_SECONDS, _GROWTH, _FEW = 0.5, 16, 256
 
 
@@ -49,29 +47,26 @@ NOTHING = Total(0, {})
 
 
 class Runner:
-    def __init__(
-        self, workers: int, executor: Executor | None = None, progress: Progress | None = None
-    ) -> None:
+    def __init__(self, pool: Threads, progress: Progress | None = None) -> None:
         self.seconds = 0.0
         """Spent on deals so far, without compiling."""
-        self.interrupted = False
-        self._workers, self._progress = workers, progress
-        self._is_remote = executor is not None
-        self._executor = executor or ThreadPoolExecutor(workers, "nap")
+        self.stop: KeyboardInterrupt | WorkersLost | None = None
+        """What cut the work short."""
+        self._pool, self._progress = pool, progress
+
+    @property
+    def interrupted(self) -> bool:
+        return self.stop is not None
 
     def close(self) -> None:
-        if not self._is_remote:
-            self._executor.shutdown(wait=False, cancel_futures=True)
+        self._pool.close()
 
     def total(self, job: Job[Sums], deals: int, so_far: Total = NOTHING, **how: Any) -> Total:
         """Carry a total on to `deals`. Ctrl-C cuts it short, and sets `interrupted`."""
-        try:
+        with self.optional():
             for count, sums in self.batches(job, range(so_far.deals, deals), **how):
                 so_far = so_far.plus(count, sums)
-        except KeyboardInterrupt:
-            if not so_far.deals:
-                raise
-            self.interrupted = True
+        self.insist(unless=so_far.deals)
         return so_far
 
     def each(
@@ -79,26 +74,27 @@ class Runner:
     ) -> list[Batch]:
         """Do a longer piece of work for each item, under one progress bar. Ctrl-C is as above."""
         done: list[Batch] = []
-        try:
+        with self.optional():
             for item in items:
                 with self.part_of(label, len(done), count):
                     result = work(item)
-                if self.interrupted:
-                    raise KeyboardInterrupt
+                self.insist()
                 done.append(result)
-        except KeyboardInterrupt:
-            if not done:
-                raise
-            self.interrupted = True
+        self.insist(unless=done)
         return done
 
     @contextmanager
     def optional(self) -> Iterator[None]:
-        """Work that an answer can do without: Ctrl-C ends it, and sets `interrupted`."""
+        """Work that an answer can do without: Ctrl-C or lost workers end it, and set `stop`."""
         try:
             yield
-        except KeyboardInterrupt:
-            self.interrupted = True
+        except (KeyboardInterrupt, WorkersLost) as stop:
+            self.stop = stop
+
+    def insist(self, unless: object = None) -> None:
+        """Where part of the work is no answer, pass on what cut it short."""
+        if self.stop is not None and not unless:
+            raise self.stop
 
     @contextmanager
     def part_of(self, label: str, done: int, count: int) -> Iterator[None]:
@@ -120,22 +116,20 @@ class Runner:
         largest: int = 1 << 22,
     ) -> Iterator[tuple[int, Batch]]:
         """Each batch's size and result, in order of deal number."""
-        if self.interrupted:
-            raise KeyboardInterrupt
+        self.insist()
         job(0, 0)
-        parcel = zlib.compress(cloudpickle.dumps(job), 1) if self._is_remote else job
-        target = _REMOTE_BATCH_SECONDS if self._is_remote else _THREAD_BATCH_SECONDS
-        share = max(smallest, -(-len(numbers) // self._workers))
+        begin, target = self._pool.starter(job), self._pool.batch_seconds
+        share = max(smallest, -(-len(numbers) // self._pool.workers))
         running: deque[tuple[int, Future[tuple[Batch, float]]]] = deque()
         first, size, done, start = numbers.start, smallest, numbers.start, time.perf_counter()
         try:
             while first < numbers.stop or running:
-                while first < numbers.stop and len(running) < 2 * self._workers:
+                while first < numbers.stop and len(running) < 2 * self._pool.workers:
                     count = min(size, share, numbers.stop - first)
-                    running.append((count, self._executor.submit(_run, parcel, first, count)))
+                    running.append((count, begin(first, count)))
                     first += count
                 count, future = running.popleft()
-                result, seconds = future.result()
+                result, seconds = self._pool.wait(future)
                 size = max(
                     smallest, min(next_size(count, seconds, target), largest) // smallest * smallest
                 )
@@ -160,17 +154,3 @@ def next_size(count: int, seconds: float, target: float) -> int:
         return math.ceil(count * min(limit / max(seconds, 1e-9), _GROWTH))
 
     return max(lasting(target), min(lasting(_SLOW_SECONDS), _FEW))
-
-
-def _run(parcel: Job[Batch] | bytes, first: int, count: int) -> tuple[Batch, float]:
-    job = _unpack(parcel) if isinstance(parcel, bytes) else parcel
-    start = time.perf_counter()
-    return job(first, count), time.perf_counter() - start
-
-
-@lru_cache(maxsize=4)
-def _unpack(parcel: bytes) -> Any:
-    """Every batch carries its job, so a worker may join or die at any time."""
-    job = cloudpickle.loads(zlib.decompress(parcel))
-    job(0, 0)
-    return job

@@ -73,8 +73,7 @@ class Counting:
         if new := [option for option in options if option not in self._known]:
             job = partial(self.trial.enumerated, new)
             total = self.setup.runner.total(job, hands, label="Counting", largest=_LARGEST)
-            if self.setup.runner.interrupted:
-                raise KeyboardInterrupt  # some of the hands, in order, are no fair sample
+            self.setup.runner.insist()  # some of the hands, in order, are no fair sample
             sums = zip(new, total.sums["sums"], total.sums["outcomes"], strict=True)
             self._known |= {option: (chips / seen.sum(), seen) for option, chips, seen in sums}
         known = {option: self._known[option] for option in options}
@@ -119,8 +118,7 @@ class Sampling:
         while any(len(family) > 1 for family in racing.values()):
             live = [option for family in racing.values() for option in family]
             total = self._extend(live, Block.CHOOSING_LEADS, stop, total, "Choosing leads")
-            if self.setup.runner.interrupted:
-                raise KeyboardInterrupt
+            self.setup.runner.insist()
             moments = Moments(total, self.setup.most_chips)
             top = max(range(len(live)), key=lambda at: moments.mean(at).value)
             for index, family in list(racing.items()):

@@ -61,15 +61,11 @@ def solve_auction(
         return Solved(header, learner.ledger.groups.of_class, learner.shares(), state)
 
     is_default = False
-    try:
+    with setup.runner.optional():
         _run(learner, checks, goal, most, lambda: write_solved(out, snapshot(learner.state())))
-    except KeyboardInterrupt:
-        if not checks:
-            raise
-        setup.runner.interrupted = True
-    else:
         write_solved(out, snapshot({}))
         is_default = shelve(snapshot({}))
+    setup.runner.insist(unless=checks)
     last = checks[-1]
     return Solution(
         out=os.fspath(out),
@@ -116,8 +112,7 @@ def _run(
                 first = Block.CHECKING_A_SOLVE + 100 * deals
                 numbers = range(first, first + max(deals, min(most, _SMALLEST_CHECK), 10))
                 found = best_response(setup, learner.entrant(), learner.prospects, numbers)
-                if setup.runner.interrupted:
-                    raise KeyboardInterrupt
+                setup.runner.insist()
                 checks.append({"deals": deals} | found.overall.named("exploitability"))
                 save()
             if is_last or (rounds >= _FIRST_TRUSTED and checks[-1]["high"] <= goal):

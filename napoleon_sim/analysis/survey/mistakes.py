@@ -53,8 +53,7 @@ def call_costs(setup: Setup, field: Entrant, deals: int) -> pd.DataFrame:
 
 def _total(setup: Setup, job: "partial[Sums]", deals: int) -> Array:
     total = setup.runner.total(job, deals, largest=LARGEST_BATCH)
-    if setup.runner.interrupted:
-        raise KeyboardInterrupt
+    setup.runner.insist()
     return total.sums["costs"]
 
 

@@ -19,6 +19,7 @@ from napoleon_sim.rules.cards import ACE, CLUBS, JACK, KING
 from napoleon_sim.rules.contracts import Contract, Rules
 from napoleon_sim.rules.pack import Pack
 from napoleon_sim.runner import Runner
+from napoleon_sim.runner.pools import Threads
 from napoleon_sim.strategies.bidders.declaring import times_made, tricks_by_class
 from napoleon_sim.strategies.bidders.features import features_of, ranks_of
 from napoleon_sim.strategies.bidders.tabulate import Auction, tabulate
@@ -109,7 +110,7 @@ def _pools(pack: Pack, for_misere: bool) -> Array:
 
 def _simulated(rules: Rules, players: int, bid: Contract) -> Array:
     def simulate() -> list[Array]:
-        with closing(Runner(1)) as runner:
+        with closing(Runner(Threads(1))) as runner:
             table = (replace(rules, settle="declarer"), players, _SEED)
             counts = tricks_by_class(runner, *table, SENSE, bid, range(_DEALS))
         pools = _pools(rules.pack, bid.target == 0)

@@ -1,0 +1,159 @@
+"""Where batches run: on our own threads, on a user's executor, or on a Dask cluster."""
+
+import concurrent.futures
+import os
+import time
+import zlib
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from typing import Any, TypeVar
+
+import cloudpickle
+
+from napoleon_sim.errors import NapError, WorkersLost, quoted
+from napoleon_sim.kernel.cache import digest_of
+
+Batch = TypeVar("Batch")
+Job = Callable[[int, int], Batch]
+"""From a first deal number and a count. With a count of 0 it only compiles."""
+
+PATIENCE = 15
+"""Seconds for a cluster that has no worker left to get one."""
+_WHOLE_PACKAGE = ("**/*.py", "**/weights.npz")
+
+
+class Threads:
+    batch_seconds = 0.03
+
+    def __init__(self, workers: int | None = None) -> None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        self.workers = workers or cores or 1
+        self._executor: Executor = ThreadPoolExecutor(self.workers, "nap")
+
+    def starter(self, job: Job[Batch]) -> Job[Future[tuple[Batch, float]]]:
+        """What starts a batch. Its future has the result and the seconds that it took."""
+        return partial(self._executor.submit, _timed, job)
+
+    def wait(self, future: Future[Batch]) -> Batch:
+        return future.result()
+
+    def close(self) -> None:
+        self._executor.shutdown(wait=False, cancel_futures=True)
+
+
+class Remote(Threads):
+    """A user's executor, which is theirs to close."""
+
+    batch_seconds = 0.5
+
+    def __init__(self, executor: Executor, workers: int | None) -> None:
+        super().__init__(workers)
+        self._remote = executor
+
+    def starter(self, job: Job[Batch]) -> Job[Future[tuple[Batch, float]]]:
+        parcel = zlib.compress(cloudpickle.dumps(job), 1)
+        return partial(self._submit, digest_of(*_WHOLE_PACKAGE), parcel)
+
+    def wait(self, future: Future[Batch]) -> Batch:
+        with self._reporting_loss():
+            while not concurrent.futures.wait([future], timeout=1).done:
+                self._check()
+            return future.result()
+
+    def _submit(self, *arguments: Any) -> Future[Any]:
+        with self._reporting_loss():
+            return self._remote.submit(_run_parcel, *arguments)
+
+    def _check(self) -> None:
+        """Raise if a batch can never end."""
+
+    @contextmanager
+    def _reporting_loss(self) -> Iterator[None]:
+        try:
+            yield
+        except (CancelledError, BrokenExecutor):
+            raise WorkersLost("The executor stopped: start another, and run this again.") from None
+
+
+class Cluster(Remote):
+    def __init__(self, client: Any, workers: int | None, is_ours: bool = False) -> None:
+        self._client, self._is_ours, self._last_seen = client, is_ours, time.monotonic()
+        if not (threads := sum(client.nthreads().values())):
+            if is_ours:
+                client.close()
+            raise NapError("The Dask scheduler has no workers: start one with `dask worker`.")
+        super().__init__(client.get_executor(pure=False), workers or threads)
+
+    def close(self) -> None:
+        if self._is_ours:
+            self._client.close(timeout=1)
+
+    def _check(self) -> None:
+        if self._client.status != "running":
+            raise CancelledError
+        if self._client.nthreads():
+            self._last_seen = time.monotonic()
+        elif time.monotonic() - self._last_seen > PATIENCE:
+            raise WorkersLost("The cluster lost its last worker: start one, and run this again.")
+
+    @contextmanager
+    def _reporting_loss(self) -> Iterator[None]:
+        from distributed import KilledWorker
+
+        try:
+            yield
+        except KilledWorker:
+            raise WorkersLost("Workers kept dying on one batch: see their logs.") from None
+        except Exception as error:
+            if isinstance(error, CancelledError | OSError) or self._client.status != "running":
+                raise WorkersLost("The Dask scheduler went away: start it again.") from None
+            raise
+
+
+def pool_for(workers: int | None, executor: Any, address: str | None) -> Threads:
+    if executor is not None and address is not None:
+        raise NapError("scheduler and executor both say where to run: give one of them.")
+    if address is not None:
+        return Cluster(_client_at(address), workers, is_ours=True)
+    if hasattr(executor, "get_executor"):
+        return Cluster(executor, workers)
+    if executor is not None and not isinstance(executor, Executor):
+        raise NapError("executor must be a concurrent.futures Executor or a Dask Client.")
+    return Threads(workers) if executor is None else Remote(executor, workers)
+
+
+def _client_at(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise NapError(
+            'A scheduler needs Dask: in the project\'s folder, run pip install ".[dask]".'
+        ) from None
+    try:
+        return Client(address, timeout=5, set_as_default=False)
+    except (OSError, ValueError, KeyError):
+        raise NapError(
+            f"No Dask scheduler answers at {quoted(address)}: start one with `dask scheduler`, "
+            "and give its address, such as tcp://127.0.0.1:8786."
+        ) from None
+
+
+def _timed(job: Job[Batch], first: int, count: int) -> tuple[Batch, float]:
+    start = time.perf_counter()
+    return job(first, count), time.perf_counter() - start
+
+
+def _run_parcel(digest: str, parcel: bytes, first: int, count: int) -> tuple[Any, float]:
+    if digest != digest_of(*_WHOLE_PACKAGE):
+        raise NapError("A worker has another version of napoleon-sim: install this one on all.")
+    return _timed(_unpack(parcel), first, count)
+
+
+@lru_cache(maxsize=4)
+def _unpack(parcel: bytes) -> Any:
+    """Every batch carries its job, so a worker may join or die at any time."""
+    job = cloudpickle.loads(zlib.decompress(parcel))
+    job(0, 0)
+    return job
