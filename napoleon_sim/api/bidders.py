@@ -7,7 +7,7 @@ from napoleon_sim.analysis.chart import chart_of_bidder
 from napoleon_sim.analysis.solver.exploit import exploit_entrant
 from napoleon_sim.analysis.solver.solve import solve_auction
 from napoleon_sim.api.options import Count, Shared, chips_precision, deal_count, setting_up, whole
-from napoleon_sim.io.files import PathLike, check_writable
+from napoleon_sim.io.files import PathLike, claim_output
 from napoleon_sim.present.bidders import BidChart, Catalogue, Exploitation, Solution
 from napoleon_sim.strategies import (
     PlayerLike,
@@ -62,8 +62,8 @@ def solve(
     goal = DEFAULT_TARGET if target is None else chips_precision(target, "target")
     most = deal_count(deals, 20_000_000)
     size = whole(groups, "groups", DEFAULT_GROUPS, 1, MAX_GROUPS)
-    check_writable(out)
     with setting_up(options) as setup:
+        claim_output(out)
         return setup.finish(
             Solution.of(solve_auction(setup, out, load_player(play), goal, most, size))
         )

@@ -19,7 +19,7 @@ from napoleon_sim.api.options import (
 )
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.deal_log import MAX_LOGGED_DEALS
-from napoleon_sim.io.files import PathLike, check_writable
+from napoleon_sim.io.files import PathLike, claim_output
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.present.contests import Comparison, Match, Simulation
 from napoleon_sim.strategies import StrategiesLike, Strategy, as_strategies, load_entrants
@@ -41,11 +41,11 @@ def simulate(
     """
     seated = as_strategies(strategies)
     count = deal_count(deals, 1_000_000 if log is None else 10_000)
-    if log is not None:
-        if count > MAX_LOGGED_DEALS:
-            raise NapError(f"A log holds at most {MAX_LOGGED_DEALS:,} deals: ask for fewer.")
-        check_writable(log)
+    if log is not None and count > MAX_LOGGED_DEALS:
+        raise NapError(f"A log holds at most {MAX_LOGGED_DEALS:,} deals: ask for fewer.")
     with setting_up(options, _implied_players(seated)) as setup:
+        if log is not None:
+            claim_output(log)
         table = _seat(seated, setup)
         answer = setup.finish(Simulation.of(simulate_table(setup, table, count)))
         if log is not None:

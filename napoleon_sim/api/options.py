@@ -10,7 +10,7 @@ from typing import Any, TypedDict
 from napoleon_sim.analysis.advice.judges import Effort
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.errors import NapError, quoted, unknown
-from napoleon_sim.io.files import PathLike
+from napoleon_sim.io.files import PathLike, one_command
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.players import IllegalCard
 from napoleon_sim.rules.contracts import Rules
@@ -51,6 +51,11 @@ def setting_up(options: Shared, players: int = DEFAULT_PLAYERS) -> Iterator[Setu
     """`players` is the default, for a command whose arguments imply one."""
     for key in options.keys() - Shared.__annotations__.keys():
         raise unknown("option", key, Shared.__annotations__)
+    with one_command():
+        yield from _set_up(options, players)
+
+
+def _set_up(options: Shared, players: int) -> Iterator[Setup]:
     rules = rules_from(options)
     players = whole(options.get("players"), "players", players, -math.inf, math.inf)
     rules.check_players(players)

@@ -8,7 +8,14 @@ import pandas as pd
 from napoleon_sim.analysis.survey.findings import Budget, Findings
 from napoleon_sim.api.options import Shared, setting_up
 from napoleon_sim.errors import NapError
-from napoleon_sim.io.files import PathLike, check_writable, make_folder, named, replace_together
+from napoleon_sim.io.files import (
+    PathLike,
+    check_writable,
+    claim_output,
+    make_folder,
+    named,
+    replace_together,
+)
 from napoleon_sim.present.report.exhibits import exhibits_of
 from napoleon_sim.present.report.page import GENERATOR, Report, files_of, headlines, picture_of
 
@@ -35,10 +42,10 @@ def report(
         )
         setup.runner.insist()
 
-    command = f"nap report {setup.flags} --seed {setup.seed}{' --quick' * quick}"
-    files = {folder / name: data for name, data in files_of(found, figures, pictures, command)}
-    for path in files:
-        check_writable(path)
+        command = f"nap report {setup.flags} --seed {setup.seed}{' --quick' * quick}"
+        files = {folder / name: data for name, data in files_of(found, figures, pictures, command)}
+        for path in files:
+            claim_output(path)
     replace_together(files)
     index = pd.DataFrame(figures)[["name", "title", "deals"]]
     return Report(

@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from contextlib import suppress
 from typing import NoReturn
 
 import click
@@ -25,6 +26,11 @@ def run(arguments: list[str]) -> int:
         message = " ".join(error.format_message().split())
         command = getattr(getattr(error, "ctx", None), "command_path", "nap")
         warn(f"{message.rstrip('.')}. See {command} --help.")
+        return BAD_INPUT
+    except OSError as error:  # every named file's errors are a NapError by now
+        warn(f"Can't print the answer: {str(error.strerror).lower()}. Send it somewhere else.")
+        with suppress(OSError):
+            sys.stdout.close()  # or Python would try again as it exits
         return BAD_INPUT
     except (KeyboardInterrupt, click.Abort):
         return INTERRUPTED

@@ -11,7 +11,7 @@ import click
 
 from napoleon_sim.cli.terminal import compile_notice, progress_bar, show, warn
 from napoleon_sim.errors import Interrupted, WorkersLost
-from napoleon_sim.io.files import check_writable, picture_format
+from napoleon_sim.io.files import claim_output, one_command, picture_format
 
 if TYPE_CHECKING:
     from napoleon_sim.present.result import Result
@@ -19,10 +19,11 @@ if TYPE_CHECKING:
 
 def answering(analysis: Callable[..., "Result"]) -> Callable[..., None]:
     @wraps(analysis)
+    @one_command()
     def run(form: str, plot: str | None = None, **given: Any) -> None:
         if plot is not None:
             picture_format(plot)
-            check_writable(plot)
+            claim_output(plot)
         logging.getLogger("matplotlib").setLevel(logging.ERROR)  # it frets over its own cache
         _load_numba_without_scipy()
         try:

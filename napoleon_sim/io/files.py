@@ -8,13 +8,17 @@ import signal
 import threading
 import uuid
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 from napoleon_sim.errors import NapError, quoted
 
 PathLike = str | os.PathLike[str]
 MEGABYTE = 1_000_000
+
+_uses: ContextVar[dict[object, str] | None] = ContextVar("uses", default=None)
+"""For each file that the running command has met, whether it is an input or an output."""
 
 
 def named(path: PathLike) -> str:
@@ -48,6 +52,7 @@ def read_lines(path: PathLike, limit: int) -> Iterator[str | None]:
 
 @contextmanager
 def _reading(path: PathLike) -> Iterator[io.BufferedReader]:
+    _use(path, "an input")
     try:
         with open(_expanded(path), "rb") as file:
             yield file
@@ -75,10 +80,39 @@ def decode(data: bytes) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ").rstrip("\x1a")
 
 
+@contextmanager
+def one_command(afresh: bool = False) -> Iterator[None]:
+    """Inside, no output may be an input or another output. `afresh` forgets those around it."""
+    around = None if afresh else _uses.get()
+    token = _uses.set({} if around is None else around)
+    try:
+        yield
+    finally:
+        _uses.reset(token)
+
+
+def _use(path: PathLike, role: str) -> None:
+    file, uses = _resolved(path), _uses.get()
+    if uses is None or _is_stream(path):
+        return
+    identity: object = file
+    with suppress(OSError):  # by its inode if it has one, as a file may have several names
+        identity = file.stat()[1:3]
+    if identity in uses and "an output" in (role, uses[identity]):
+        other = "another output" if role == uses[identity] else "an input"
+        raise NapError(f"{named(path)} is both an output and {other}: name another file to write.")
+    uses[identity] = role
+
+
+def claim_output(path: PathLike) -> None:
+    check_writable(path)
+    _use(path, "an output")
+
+
 def check_writable(path: PathLike) -> None:
     """Refuse an output path now, so that it doesn't fail after the work is done."""
     target = _resolved(path)
-    if os.path.isdir(target):
+    if os.path.isdir(target) or os.path.basename(path) in ("", ".", ".."):
         raise NapError(f"Can't write {named(path)}: it is a folder. Name a file.")
     if os.path.exists(target) and not os.access(target, os.W_OK):
         raise NapError(f"Can't write {named(path)}: it is read-only. Choose another path.")
@@ -92,7 +126,7 @@ def check_writable(path: PathLike) -> None:
 def picture_format(path: PathLike) -> str:
     kind = Path(path).suffix.lower().removeprefix(".") or "png"
     if kind not in ("png", "svg", "pdf"):
-        raise NapError(f"Can't draw a chart as {named(path)}: end it in .png, .svg or .pdf.")
+        raise NapError(f"Can't draw a plot as {named(path)}: end it in .png, .svg or .pdf.")
     return kind
 
 

@@ -68,6 +68,7 @@ COMMANDS = {
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "hands.txt").write_text(HAND)
+    (tmp_path / "club.toml").write_text("pack = 24")
     (tmp_path / "deals.txt").write_text(DEAL)
 
 
@@ -92,7 +93,9 @@ def test_each_command_in_each_format_and_as_a_picture(cli, tmp_path, command):
 def test_the_solvers_commands(cli, tmp_path, command):
     small = ["--players", "2", "--pack", "24", "--deals", "4000", "--plot", "chart.svg"]
     answer = json.loads(cli(*command, *small, "--format", "json")[1])
-    assert answer["low"] < answer["exploitability"] < answer["high"]
+    # No counter-bidder wins the most that there is, and `counter` is far from sound with 24 cards.
+    assert (0.3 if "exploit" in command else -0.3) < answer["exploitability"] < 3
+    assert 0.005 < answer["high"] - answer["low"] < 0.9
     assert (tmp_path / "chart.svg").exists()
 
 
@@ -129,6 +132,11 @@ def test_list_has_a_line_for_each(cli):
         (["simulate", "--deals", "1e12", "--plot", "no/chart.png"], "Can't write"),
         (["simulate", "--plot", "chart.doc"], "end it in .png"),
         (["simulate", "--log", "no/log.jsonl"], "Can't write"),
+        (["simulate", "--log", "new/"], "it is a folder"),
+        (["simulate", "hands.txt+greedy", "--log", "./hands.txt"], "an output and an input"),
+        (["simulate", "--log", "x.svg", "--plot", "x.svg"], "an output and another output"),
+        (["solve", "--out", "x.svg", "--plot", "x.svg"], "an output and another output"),
+        (["solve", "--rules", "club.toml", "--out", "club.toml"], "an output and an input"),
         (["simulate", "--format", "xml"], "xml"),
         (["simulate", "solved", "--rules", "foster"], "nap solve"),
         (["simulate", "\x1b[2J\nx"], r"\x1b[2J\nx"),
@@ -191,3 +199,12 @@ def test_ctrl_c_prints_the_figures_so_far(tmp_path):
     out, err = process.communicate(timeout=60)
     assert (process.returncode, json.loads(out)["partial"]) == (130, True)
     assert "Traceback" not in err
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_nowhere_to_print_gets_one_line():
+    with open("/dev/full", "w") as full:
+        command = [sys.executable, "-m", "napoleon_sim", "list"]
+        ended = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (ended.returncode, ended.stderr.count("\n")) == (2, 1)
+    assert "no space left" in ended.stderr

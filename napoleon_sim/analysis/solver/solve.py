@@ -15,7 +15,7 @@ from napoleon_sim.analysis.solver.exploit import PROSPECT_DEALS, best_response
 from napoleon_sim.analysis.solver.learner import Learner, deals_in
 from napoleon_sim.analysis.solver.prospects import prospects_of
 from napoleon_sim.errors import NapError
-from napoleon_sim.io.files import PathLike, named
+from napoleon_sim.io.files import PathLike, named, one_command
 from napoleon_sim.io.rule_file import to_document
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.strategies.bidders.solved_file import Solved, read_solved, shelve, write_solved
@@ -85,7 +85,7 @@ def _begin(
     """A new learner, or the one that an unfinished solve left in `out`."""
     saved = None
     if os.path.isfile(out):
-        with contextlib.suppress(NapError):
+        with contextlib.suppress(NapError), one_command(afresh=True):
             saved = read_solved(out)
     if saved is None or not saved.state:
         prospects = prospects_of(setup, player, min(PROSPECT_DEALS, 4 * most))

@@ -30,7 +30,7 @@ _MOST_HANDS = 40
 
 @singledispatch
 def draw(figures: object, title: str, caption: str) -> Plot:
-    raise NapError("This result has no chart: leave out the plot.")
+    raise NapError("This result has no plot: leave that out.")
 
 
 @draw.register
