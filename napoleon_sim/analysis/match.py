@@ -94,7 +94,7 @@ def _skill(setup: Setup, table: Table, total: Total, rounds: int) -> pd.DataFram
     names = [entrant.name for entrant in table.entrants]
     best, *others = sorted(range(len(names)), key=lambda index: -moments.mean(index).value)
     rows = []
-    for rival in [other for other in others if names[other] != names[best]][:1]:
+    for rival in [at for at in others if not table.entrants[at].is_like(table.entrants[best])][:1]:
         gap = moments.gap(best, rival)
         noise = moments.gap_error(best, rival) * math.sqrt(total.deals)
         needed = [

@@ -106,7 +106,7 @@ class Match(SampledResult, match.Match):
     _main_table = "entrants"
 
     def _headline(self) -> str:
-        if self.entrants.strategy.nunique() == 1:
+        if self.skill.empty:
             return f"With one strategy all round, an evening of {self.rounds:,} is all luck."
         best = self.entrants.loc[self.entrants.wins.idxmax()]
         evening = display.plural(self.rounds, "round")

@@ -1,5 +1,6 @@
 """Strategies: from what a user names or writes, to what the kernel runs."""
 
+import itertools
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -73,7 +74,7 @@ def as_strategies(given: StrategiesLike | None) -> list[Strategy]:
 
 
 def load_entrants(strategies: Sequence[Strategy], rules: Rules, players: int) -> list[Entrant]:
-    """Each strategy made ready. A bidder that several share is loaded once."""
+    """Each strategy made ready, with a name that no different one has."""
     strongest = Strategy(best_bidder(rules, players), DEFAULT_PLAYER)
     strategies = [strongest if each is STRONGEST else each for each in strategies]
     bidders = [each.bidder for each in strategies]
@@ -81,10 +82,13 @@ def load_entrants(strategies: Sequence[Strategy], rules: Rules, players: int) ->
     for index, bidder in enumerate(bidders):
         first = bidders.index(bidder)
         tables.append(tables[first] if first < index else load_bidder(bidder, rules, players))
-    return [
-        Entrant(str(each), table, load_player(each.player))
-        for each, table in zip(strategies, tables, strict=True)
-    ]
+    entrants: list[Entrant] = []
+    for each, table in zip(strategies, tables, strict=True):
+        entrant = Entrant(str(each), table, load_player(each.player))
+        taken = {other.name for other in entrants if not other.is_like(entrant)}
+        names = (f"{each} ({number})" if number > 1 else str(each) for number in itertools.count(1))
+        entrants.append(entrant._replace(name=next(name for name in names if name not in taken)))
+    return entrants
 
 
 def load_bidder(bidder: BidderLike, rules: Rules, players: int) -> BidTable:

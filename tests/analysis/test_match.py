@@ -47,3 +47,10 @@ def test_a_few_matches_have_the_margin_that_their_spread_implies():
     assert row.chips_high - row.chips == pytest.approx(
         1.96 * (row.p95 - row.p5) / 3.29 / 10, rel=0.3
     )
+
+
+def test_entrants_are_told_apart_by_what_they_are_and_not_by_their_names():
+    pair = [(lambda hands, auction: 1, "greedy"), (lambda hands, auction: 5, "greedy")]
+    result = nap.match(pair, matches=200)
+    assert result.skill.iloc[0, :2].tolist() == ["<lambda>+greedy", "<lambda>+greedy (2)"]
+    assert "all luck" in str(nap.match({"a": "counter+greedy", "b": "counter+greedy"}, matches=9))
