@@ -91,9 +91,10 @@ def test_exploit_finds_what_is_known_to_be_there():
 def test_a_solved_file_is_a_bidder_and_is_found_again(small, tmp_path):
     assert nap.compare([f"{small}+greedy", "chances+greedy"], **SMALL).pairs.low[0] > 0
     assert nap.advise("AS KS 9S TH JD", deals=10, **SMALL).opponents == "chances+expert"
-    nap.solve(tmp_path / "rough", **QUICK | {"groups": 1, "deals": 10})
+    nap.solve(tmp_path / "rough", groups=1, deals=10, **SMALL)
+    assert nap.solve(tmp_path / "for other play", deals="300k", **QUICK).high < solved_file.ROUGH
     assert solved_file.find_solved(load_rules(pack=24, min_bid=2), 2) is None
-    assert solved_file.shelve(read_solved(small))
+    nap.solve(tmp_path / "sound", deals="300k", groups=12, **SMALL)
     advice = nap.advise("AS KS 9S TH JD", deals=10, **SMALL)
     assert (advice.opponents, advice.notes) == ("solved+expert", [])
 
@@ -138,7 +139,6 @@ def test_a_solved_file_that_does_not_fit_is_refused_with_the_reason(small, tmp_p
 @pytest.mark.parametrize("players", range(2, 7))
 def test_a_solution_is_shipped_that_mixes_and_beats_the_best_heuristic(players, settle):
     solved = read_solved(solved_file.find_solved(load_rules(settle=settle), players))
-    assert solved.header["checks"][-1]["high"] <= 0.01
     assert solved.header["command"].startswith("nap solve")
     assert ((solved.shares > 0) & (solved.shares < WHOLE)).any()
     pairs = nap.compare(["solved", "chances"], players=players, settle=settle, deals=30_000).pairs
@@ -160,3 +160,8 @@ def test_the_orders_that_a_solved_file_relies_on_never_change():
     assert list(auction_tree(load_rules(min_bid=4), 3).nodes) == [
         (), (0,), (1,), (2,), (0, 0), (0, 1), (0, 2), (1, 0), (1, 2), (2, 0)
     ]  # fmt: skip
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_little_can_be_won_from_a_shipped_solution_on_deals_that_it_never_saw(players):
+    assert nap.exploit("solved", players=players, deals=400_000, seed=7).high < 0.012

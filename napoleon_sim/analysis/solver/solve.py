@@ -19,6 +19,7 @@ from napoleon_sim.io.files import PathLike, named, one_command
 from napoleon_sim.io.rule_file import to_document
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.strategies.bidders.solved_file import Solved, read_solved, shelve, write_solved
+from napoleon_sim.strategies.players.expert import EXPERT
 
 _SECONDS_BETWEEN_SAVES = 3
 _CHECKED_ROUNDS = (1, 4, 12, 32, 48, 64, 90, 128, 180, 256, 362, 512, 724, 1024)
@@ -64,7 +65,7 @@ def solve_auction(
     with setup.runner.optional():
         _run(learner, checks, goal, most, lambda: write_solved(out, snapshot(learner.state())))
         write_solved(out, snapshot({}))
-        is_default = shelve(snapshot({}))
+        is_default = player == EXPERT and shelve(snapshot({}))
     setup.runner.insist(unless=checks)
     last = checks[-1]
     return Solution(

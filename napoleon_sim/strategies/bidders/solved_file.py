@@ -112,7 +112,7 @@ def load_solved(path: PathLike, rules: Rules, players: int) -> BidTable:
 
 
 def find_solved(rules: Rules, players: int) -> Path | None:
-    """The shipped solution, or else the user's own: for `expert` play if there is one."""
+    """The solution for `expert` play: the shipped one, or else the user's own."""
     shipped = SHIPPED / f"{rules.settle}-{players}.npz"
     if (
         to_document(replace(rules, settle="declarer")).keys() == {"version", "name"}
@@ -120,8 +120,8 @@ def find_solved(rules: Rules, players: int) -> Path | None:
     ):
         return shipped
     with contextlib.suppress(OSError, RuntimeError):
-        paths = (_shelf_path(rules, players, is_expert) for is_expert in (True, False))
-        return next((path for path in paths if path.exists()), None)
+        if (path := _shelf_path(rules, players)).exists():
+            return path
     return None
 
 
@@ -129,7 +129,7 @@ def shelve(solved: Solved) -> bool:
     """Keep a copy where `find_solved` looks, unless it is rough or the one there is better."""
     header = solved.header
     with contextlib.suppress(OSError, RuntimeError, NapError):
-        path, bar = _shelf_path(solved.rules, header["players"], header["play"] == "expert"), ROUGH
+        path, bar = _shelf_path(solved.rules, header["players"]), ROUGH
         with contextlib.suppress(NapError):
             bar = read_solved(path).header["checks"][-1]["high"]
         if header["checks"][-1]["high"] <= bar:
@@ -139,10 +139,8 @@ def shelve(solved: Solved) -> bool:
     return False
 
 
-def _shelf_path(rules: Rules, players: int, is_expert: bool) -> Path:
+def _shelf_path(rules: Rules, players: int) -> Path:
     ladder = [(bid.name, bid.win, bid.lose, bid.trumps) for bid in rules.ladder]
     terms = json.dumps([ladder, rules.pack.size, rules.all_pass, rules.settle]).encode()
-    name = (
-        f"{hashlib.sha256(terms).hexdigest()[:16]}-{players}-{'expert' if is_expert else 'other'}"
-    )
+    name = f"{hashlib.sha256(terms).hexdigest()[:16]}-{players}-expert"
     return platformdirs.user_data_path("napoleon-sim") / "solved" / f"{name}.npz"
