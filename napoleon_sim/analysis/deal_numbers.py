@@ -6,7 +6,8 @@ from enum import IntEnum
 class Block(IntEnum):
     SCORING = 0
     CHOOSING_LEADS = 1 << 41
-    COSTING = 1 << 42
     SIZING_UP_HANDS = 1 << 42
     CHECKING_A_SOLVE = 1 << 43
     FITTING_THE_CRIB = 1 << 44
+
+    COSTING = 1 << 48

@@ -17,12 +17,14 @@ from napoleon_sim.errors import NapError
 from napoleon_sim.io.deal_log import count_lines, read_log
 from napoleon_sim.io.files import PathLike, named
 from napoleon_sim.kernel.jobs.trials import Option
-from napoleon_sim.rules.cards import name
+from napoleon_sim.rules.cards import HAND_SIZE, name
+from napoleon_sim.rules.contracts import MAX_PLAYERS
 from napoleon_sim.rules.game import Game
 
 PRECISION = 0.15
 GRADES = {"blunder": 3.0, "error": 1.0, "doubtful": 0.2}
 """The least cost in chips that earns each."""
+_MOST_DECISIONS = MAX_PLAYERS * (HAND_SIZE + 1)
 _COLUMNS = ["deal", "seat", "trick", "chosen", "best", "cost", "low", "high", "grade", "deals"]
 
 
@@ -46,7 +48,7 @@ def review_log(
 
     def review_one(numbered: tuple[int, Game]) -> tuple[Game, list[dict[str, Any]]]:
         number, game = numbered
-        rows = decisions_of(advisor(game.rules, game.players), game, only)
+        rows = decisions_of(advisor(game.rules, game.players), game, number, only)
         return game, [{"deal": number} | row for row in rows]
 
     log = read_log(file, setup.rules, errors)
@@ -78,15 +80,19 @@ def review_log(
 
 
 def luck_and_skill(chips: int, decisions: pd.DataFrame) -> dict[str, float]:
+    """Each cost was measured on deals of its own, so their margins add as squares."""
     cost, margin = decisions.cost.sum(), (((decisions.high - decisions.low) / 2) ** 2).sum() ** 0.5
     skill = Estimate(-cost, -cost - margin, -cost + margin)
     luck = Estimate(chips + cost, chips + cost - margin, chips + cost + margin)
     return {"chips": chips} | skill.named("skill") | luck.named("luck", "luck_")
 
 
-def decisions_of(advisor: Advisor, game: Game, only: int = 0) -> Iterator[dict[str, Any]]:
+def decisions_of(
+    advisor: Advisor, game: Game, number: int, only: int = 0
+) -> Iterator[dict[str, Any]]:
     """A row for each call (trick 0) and card of a finished deal, by every seat or `only` one."""
     rules, hands = game.rules, [hand or 0 for hand in game.hands]
+    first = number * _MOST_DECISIONS
     for seat, call in enumerate(game.spoken):
         before, chosen = game.spoken[:seat], rules.calls[call]
         if only in (0, seat + 1):
@@ -94,7 +100,9 @@ def decisions_of(advisor: Advisor, game: Game, only: int = 0) -> Iterator[dict[s
             if len(rules.legal_calls(before)) > 1:
                 verdict = advisor.calls(hands[seat], before)
                 own = next(option for option in verdict.values if option.calls[-1] == call)
-                row |= _judged(verdict, own, rules.calls[best_in(verdict.values).calls[-1]])
+                row |= _judged(
+                    verdict, own, rules.calls[best_in(verdict.values).calls[-1]], first + seat
+                )
             yield row
     replay = Game(rules, hands, game.calls)
     for card in game.plays:
@@ -106,7 +114,7 @@ def decisions_of(advisor: Advisor, game: Game, only: int = 0) -> Iterator[dict[s
                 inside = verdict.suits.inside(card)
                 played = next(option for option in verdict.values if option.plays[-1] == inside)
                 best = verdict.suits.name(best_in(verdict.values).plays[-1])
-                row |= _judged(verdict, played, best)
+                row |= _judged(verdict, played, best, first + game.players + len(replay.plays))
             yield row
         replay.play(card)
 
@@ -116,12 +124,12 @@ def _row(seat: int, trick: int, chosen: str) -> dict[str, Any]:
     return spot | Estimate.exact(0.0).named("cost") | {"grade": None, "deals": 0, "notes": []}
 
 
-def _judged(verdict: Verdict, chosen: Option, best: str) -> dict[str, Any]:
+def _judged(verdict: Verdict, chosen: Option, best: str, sample: int) -> dict[str, Any]:
     """The best was picked on some deals, so the cost is measured on others."""
     basis = {"deals": verdict.deals, "notes": verdict.notes}
     if verdict.values[chosen].cost.value == 0:
         return basis
-    [cost] = verdict.judge.costs(best_in(verdict.values), [chosen])
+    [cost] = verdict.judge.costs(best_in(verdict.values), [chosen], sample)
     if cost.value <= 0:
         return basis | {"high": max(cost.high, 0.0)}
     grade = next((grade for grade, least in GRADES.items() if cost.value >= least), None)

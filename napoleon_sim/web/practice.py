@@ -115,7 +115,9 @@ class Practice:
         with self._advisor() as advisor:
             for number in range(len(self._coaching), len(self._deals)):
                 seat = self._seat_of(YOU, number) + 1
-                self._coaching.append(list(decisions_of(advisor, self._deals[number], seat)))
+                self._coaching.append(
+                    list(decisions_of(advisor, self._deals[number], number + 1, seat))
+                )
         rows = pd.DataFrame([row for deal in self._coaching for row in deal])
         totals = luck_and_skill(self._chips(len(self._deals))[YOU] - self.stake, rows)
         last = [

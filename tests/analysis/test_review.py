@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pytest
 
 import napoleon_sim as nap
@@ -34,8 +35,9 @@ def test_a_blunder_is_graded_and_luck_is_set_apart_from_skill(tmp_path):
     assert graded.loc[(2, 1), ["chosen", "best", "grade"]].tolist() == ["1", "5", "blunder"]
     assert (graded.low > 0).all()
     assert result.seats.chips.tolist() == [-4, 4]
-    assert (result.seats.skill + result.seats.luck).tolist() == pytest.approx([-4, 4])
-    assert result.seats.skill[0] == pytest.approx(-result.decisions.query("seat == 1").cost.sum())
+    # Five top trumps are sure of Nap, for 10. A bid of 1 would win 1, were it not overcalled.
+    assert 7 < graded.cost[2, 1] < 9.5
+    assert result.seats.skill[0] < -7 and result.seats.luck[0] > 3
 
 
 def test_a_verdict_rests_only_on_what_the_seat_knew(tmp_path):
@@ -82,3 +84,11 @@ def test_a_forced_bid_is_reviewed_as_the_pass_that_it_was(tmp_path):
     result = nap.review(log, **QUICK)
     assert result.decisions.chosen[:2].tolist() == ["pass", "pass"]
     assert "Seat 1's pass is read as" in result.notes[0]
+
+
+def test_the_margin_of_a_sum_of_costs_holds_when_one_mistake_is_repeated(tmp_path):
+    """Were all costed on the same deals, the sum would vary three times as much as it says."""
+    rash = GOOD.replace("3 pass", "4 pass")
+    seats = [reviewed(tmp_path, f"{rash}\n" * 9, seat=1, seed=seed).seats for seed in range(12)]
+    spread = np.std([each.skill[0] for each in seats], ddof=1)
+    assert spread == pytest.approx((seats[0].high[0] - seats[0].skill[0]) / 1.96, rel=0.6)

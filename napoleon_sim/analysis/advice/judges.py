@@ -86,7 +86,7 @@ class Counting:
     def gave_up(self, deals: int) -> bool:
         return False
 
-    def costs(self, chosen: Option, others: Sequence[Option]) -> list[Estimate]:
+    def costs(self, chosen: Option, others: Sequence[Option], sample: int = 0) -> list[Estimate]:
         values = self.score([chosen, *others])
         return [values[other].cost.scaled(1, -values[chosen].cost.value) for other in others]
 
@@ -182,10 +182,15 @@ class Sampling:
             live, total = [live[at] for at in kept], stats.keeping(total, kept)
             stop = min(most, stats.deals_for(self.precision, margin, stop))
 
-    def costs(self, chosen: Option, others: Sequence[Option]) -> list[Estimate]:
-        """What each of `others` gives up against `chosen`, on a few deals that didn't pick it."""
+    def costs(self, chosen: Option, others: Sequence[Option], sample: int = 0) -> list[Estimate]:
+        """What each of `others` gives up against `chosen`, on a few deals that didn't pick it.
+
+        Each `sample` has deals of its own, so that their errors are independent.
+        """
         deals = min(self.effort.deals or self.affordable, _COSTING)
-        total = self._extend([chosen, *others], Block.COSTING, deals, NOTHING, "Playing")
+        total = self._extend(
+            [chosen, *others], Block.COSTING + sample * _COSTING, deals, NOTHING, "Playing"
+        )
         moments = Moments(total, self.setup.most_chips)
         return [moments.gap(0, other + 1) for other in range(len(others))]
 
