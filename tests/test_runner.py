@@ -85,7 +85,8 @@ def test_batches_grow_to_fill_the_lanes_unless_a_player_is_slow(fixed, each, set
 @pytest.mark.parametrize("victim", ["worker", "scheduler"])
 def test_a_lost_cluster_is_named_and_gives_the_figures_so_far(monkeypatch, victim):
     monkeypatch.setattr(pools, "PATIENCE", 0)
-    with LocalCluster(n_workers=1, processes=False, dashboard_address=None, host="127.0.0.1") as up:
+    local = {"protocol": "tcp://", "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(n_workers=1, processes=False, **local) as up:
         alive = [up.workers[0] if victim == "worker" else up.scheduler]
 
         def close(label, done, total):

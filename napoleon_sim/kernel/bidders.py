@@ -88,11 +88,11 @@ class BidTable:
 
     def by_group(self, node: int) -> Array:
         """By group and call, the chance of making it here, out of `CERTAIN`."""
-        return np.diff(self.thresholds[self.cells[node]], prepend=0)
+        return np.asarray(np.diff(self.thresholds[self.cells[node]], prepend=0))
 
     def by_hand(self, node: int, hands: Array) -> Array:
         """The same, by hand and call."""
-        return self.by_group(node).take(self.group_of_key.take(keys_of(hands)), axis=0)
+        return np.asarray(self.by_group(node).take(self.group_of_key.take(keys_of(hands)), axis=0))
 
     def chances(self, node: int, call: Call) -> Array:
         """The same for one call, by hand class."""

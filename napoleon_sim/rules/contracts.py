@@ -72,7 +72,7 @@ class Contract:
 
 @dataclass(frozen=True)
 class Rules:
-    """One table's rules. `rulebook` makes them, and checks them."""
+    """One table's rules. `io.rule_file` makes them, and checks them."""
 
     name: str
     ladder: tuple[Contract, ...]

@@ -6,15 +6,11 @@ runner free to size each batch by how long the last one took.
 
 import math
 import time
-import zlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import contextmanager
-from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
-
-import cloudpickle
 
 from napoleon_sim.errors import WorkersLost
 from napoleon_sim.kernel import Array

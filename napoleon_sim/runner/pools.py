@@ -34,7 +34,7 @@ class Threads:
 
     def starter(self, job: Job[Batch]) -> Job[Future[tuple[Batch, float]]]:
         """What starts a batch. Its future has the result and the seconds that it took."""
-        return partial(self._executor.submit, _timed, job)
+        return lambda first, count: self._executor.submit(_timed, job, first, count)
 
     def wait(self, future: Future[Batch]) -> Batch:
         return future.result()

@@ -123,7 +123,7 @@ def _not_compiled(choose: FunctionType, name: str, error: Exception) -> str:
         r"|Unsupported .*|Use of unsupported .*|Invalid use of \S+)",
         text,
     )
-    if not causes and "setitem" in text and "choose_in_lanes" not in text.partition("setitem")[0]:
+    if not causes and "setitem" in text:
         causes = ["it doesn't return a card"]
     cause = f": {causes[0][:120].rstrip('. ')}" if causes else ""
     return (

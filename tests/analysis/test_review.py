@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import napoleon_sim as nap
+from tests.reference import GREEDY
 
 QUICK = {"opponents": "counter+greedy", "play": "greedy", "deals": 1000}
 GOOD = "AS KS 9S 4H 2D / QS JH 8H 7C 3C | 3 pass | AS QS KS 3C 9S 7C 4H 8H JH 2D"
@@ -35,8 +36,8 @@ def test_a_blunder_is_graded_and_luck_is_set_apart_from_skill(tmp_path):
     assert graded.loc[(2, 1), ["chosen", "best", "grade"]].tolist() == ["1", "5", "blunder"]
     assert (graded.low > 0).all()
     assert result.seats.chips.tolist() == [-4, 4]
-    # Five top trumps are sure of Nap, for 10. A bid of 1 would win 1, were it not overcalled.
-    assert 7 < graded.cost[2, 1] < 9.5
+    exact = nap.advise("AS KS QS JS TS", players=2, **GREEDY).options.set_index("call").chips
+    assert graded.cost[2, 1] == pytest.approx(10 - exact["1"], abs=0.3)  # four standard errors
     assert result.seats.skill[0] < -7 and result.seats.luck[0] > 3
 
 

@@ -1,16 +1,28 @@
 import json
+import shutil
+import subprocess
+from pathlib import Path
 
+import numpy as np
 import pytest
 
 import napoleon_sim as nap
 from tests.reference import chips_of
 
 
-@pytest.mark.parametrize("expected", [[0.481, -0.481], [0.511, 0.047, -0.199, -0.359]], ids=len)
-def test_the_baseline_agrees_with_the_yardstick(expected):
-    result = nap.simulate("counter+greedy", players=len(expected), deals="40M")
-    assert chips_of(result) == pytest.approx(expected, abs=0.004)  # four standard errors
-    assert sum(chips_of(result)) == pytest.approx(0, abs=1e-12)
+@pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
+@pytest.mark.parametrize("players", [2, 4, 6])
+def test_the_baseline_agrees_with_the_yardstick(tmp_path, players):
+    """Each seat's chips and each contract's counts, to four standard errors of the difference."""
+    source, deals = Path(__file__).parents[2] / "analyses/yardstick.c", 4_000_000
+    subprocess.run(["cc", "-O2", "-o", tmp_path / "c", source], check=True)
+    theirs = json.loads(subprocess.check_output([tmp_path / "c", str(players), str(deals)]))
+    ours = nap.simulate("counter+greedy", players=players, deals=deals)
+    errors = (ours.seats.high - ours.seats.chips_per_deal) / 1.96 * 2**0.5
+    assert (abs(ours.seats.chips_per_deal - theirs["chips_per_deal"]) < 4 * errors).all()
+    for key in ("declared", "made"):
+        counts = np.array([contract[key] for contract in theirs["contracts"]])
+        assert (abs(ours.contracts[key] - counts) <= 4 * (2 * counts) ** 0.5).all()
 
 
 def test_the_signature_of_the_standard_rules():

@@ -1,13 +1,20 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import napoleon_sim as nap
 from napoleon_sim.io.rule_file import load_rules
+from napoleon_sim.kernel.bidders import passing
+from napoleon_sim.kernel.jobs.tally import first_seat_tricks
 from napoleon_sim.kernel.jobs.transcripts import next_card, transcribe
+from napoleon_sim.kernel.table import Entrant, Table
 from napoleon_sim.rules.cards import each, highest, lowest, name
 from napoleon_sim.rules.game import Game
 from napoleon_sim.strategies.players import PLAYERS
-from tests.reference import chips_of, game_of, table_of
+from napoleon_sim.strategies.players.expert import EXPERT, with_weights
+from napoleon_sim.strategies.players.search import SEARCH
+from tests.reference import STANDARD, chips_of, game_of, table_of
 
 
 def kernel_card(player, game):
@@ -85,10 +92,10 @@ def test_an_overcalled_bidder_takes_a_partners_trick_only_when_its_bid_is_settle
         )
 
 
-@pytest.mark.parametrize(("players", "lookahead"), [(2, 0.068), (4, 0.250), (6, 0.290)])
-def test_expert_wins_most_of_what_looking_ahead_does_from_greedy(players, lookahead):
-    pairs = nap.compare(["counter+expert", "counter+greedy"], players=players, deals=50_000).pairs
-    assert pairs.low[0] > 0.85 * lookahead
+@pytest.mark.parametrize(("players", "least"), [(2, 0.07), (4, 0.25), (6, 0.28)])
+def test_expert_wins_what_is_promised_from_greedy(players, least):
+    pairs = nap.compare(["counter+expert", "counter+greedy"], players=players, deals="1M").pairs
+    assert pairs.low[0] > least
 
 
 @pytest.mark.parametrize(
@@ -139,3 +146,70 @@ def test_a_faulty_player_is_named_with_its_line(tmp_path, body, cause):
         nap.simulate(f"counter+{tmp_path}/mine.py:play", deals=5000)
     assert "\n" not in str(error.value)
     assert "mine.py, line" in str(error.value)
+
+
+def test_a_lone_card_after_a_whole_suit_is_gone_gets_advice():
+    played = "AS 3H KS 4H QS 5H JS 6H TS"
+    advice = nap.advise("3H 4H 5H 6H 7H", bids="nap,pass", seat=2, played=played)
+    assert (advice.best, advice.options.chips[0]) == ("7H", -10)
+
+
+def _roll(seen):
+    return seen[25]
+
+
+def by_index(view):
+    return highest(view.legal) if _roll(view) & 1 else lowest(view.legal)
+
+
+def by_unpacking(view):
+    coin = 0
+    for _ in range(2):
+        coin ^= _roll(view) >> coin
+    return highest(view.legal) if coin & 2 else lowest(view.legal)
+
+
+def by_numpy(view):
+    return highest(view.legal) if np.random.random() < 0.5 else lowest(view.legal)
+
+
+@pytest.mark.parametrize("player", [by_index, by_unpacking, by_numpy, moody])
+def test_only_a_player_that_provably_uses_no_chance_is_called_exact(player):
+    odds = nap.odds("AS KS 9S TH JD", players=2, pack=24, play="greedy", opponents=player)
+    assert odds.exact == (player is moody)
+
+
+def contrary():
+    """`expert` with its output layer turned round, so that it picks the worst card."""
+    weights = EXPERT.network.weights.copy()
+    weights[:, -1] *= -1
+    return with_weights(weights)
+
+
+def test_players_are_the_same_only_if_their_weights_are():
+    weights = EXPERT.network.weights
+    assert with_weights(weights.copy()) == EXPERT != contrary()
+    with pytest.raises(ValueError, match="no use for"):
+        with_weights(weights[1:])
+    seats = [Entrant("", passing(STANDARD, 2), each) for each in (EXPERT, contrary())]
+    mixed, alike = (Table(STANDARD, 2, 1, each) for each in (seats, seats[:1]))
+    tricks = [first_seat_tricks(each, [3, 0], 0, 0, 2000) % 6 for each in (mixed, alike)]
+    assert tricks[0].mean() > tricks[1].mean() + 0.05
+
+
+def test_an_error_while_a_player_thinks_is_raised():
+    def think(table, game, usual):
+        raise ZeroDivisionError
+
+    seat = table_of("counter", 2).entrants[0]._replace(player=replace(SEARCH, think=think))
+    with pytest.raises(ZeroDivisionError):
+        transcribe(Table(STANDARD, 2, 1, [seat]), 0, 5)
+
+
+def test_search_overrules_a_poor_first_thought_and_gains_by_it():
+    poor = table_of("counter", 2).entrants[0]._replace(player=contrary())
+    thinking = poor._replace(player=replace(poor.player, think=SEARCH.think))
+    before, after = (
+        transcribe(Table(STANDARD, 2, 1, [one, poor]), 0, 60) for one in (poor, thinking)
+    )
+    assert after.chips[:, 0].mean() > before.chips[:, 0].mean() + 0.5

@@ -35,7 +35,7 @@ def transcribe(table: Table, first: int, count: int) -> Transcripts:
     is_unbid, calls = auction.calls.max(axis=0) == 0, auction.finish()
     tricks = play(table, deals, calls, chosen=plays)
     counts = (calls, masks_of(plays), tricks, settle(table, calls, tricks))
-    columns = (rows[:, :count].T.astype(np.int64) for rows in (deals.hands, *counts))
+    columns = (rows[:, :count].T.astype(np.int64, order="C") for rows in (deals.hands, *counts))
     return Transcripts._make((*columns, (is_unbid & calls.any(axis=0))[:count]))
 
 
