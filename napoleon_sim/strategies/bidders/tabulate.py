@@ -13,6 +13,7 @@ from napoleon_sim.rules.contracts import MOST_CALLS, PASS, Call, Rules, call_nam
 from napoleon_sim.strategies.bidders.features import features_of
 from napoleon_sim.strategies.faults import place_of, summary_of
 
+_COPIES_ON_WRITE = not pd.__version__.startswith("2.")
 MAX_CELLS = 100_000_000
 
 
@@ -124,7 +125,7 @@ def table_of(bidder: Bidder, name: str, rules: Rules, players: int) -> BidTable:
 
     def wishes(auction: Auction) -> Array:
         try:
-            wished = bidder(hands.copy(deep=False), auction)
+            wished = bidder(hands.copy(deep=not _COPIES_ON_WRITE), auction)
         except Exception as error:
             place, cause = place_of(bidder, error), _explained(error, hands)
             raise NapError(f"Bidder {quoted(name)}{place} {cause}") from error
