@@ -80,18 +80,22 @@ def play_out(table, hands, calls, number=0):
     return game
 
 
+def _suit_led(trick, trumps):
+    return trumps if trick[0] & trumps else suit_of(trick[0])
+
+
 def minimax(hands, trumps, is_misere, leader=0, trick=(), memo=None):
     """Seat 0's tricks from here, trying every card."""
     memo = {} if memo is None else memo
     if len(trick) == len(hands):
-        led = suit_of(trick[0])
+        led = _suit_led(trick, trumps)
         best = max(trick, key=lambda card: (bool(card & trumps), bool(card & led), rank(card)))
         winner = (leader + trick.index(best)) % len(hands)
         if hands[0] and (hands, winner) not in memo:
             memo[hands, winner] = minimax(hands, trumps, is_misere, winner, (), memo)
         return (winner == 0) + memo.get((hands, winner), 0)
     seat = (leader + len(trick)) % len(hands)
-    legal = (hands[seat] & suit_of(trick[0]) if trick else 0) or hands[seat]
+    legal = (hands[seat] & _suit_led(trick, trumps) if trick else 0) or hands[seat]
     after = (tuple(hand & ~card for hand in hands) for card in each(legal))
     values = [
         minimax(left, trumps, is_misere, leader, (*trick, card), memo)

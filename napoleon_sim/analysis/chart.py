@@ -16,6 +16,7 @@ from napoleon_sim.strategies.bidders.features import features_of
 AGREED = 0.8
 """A kind of hand that makes its commonest call less often than this is marked as mixed."""
 _HEADS = ("K or less", "A", "AK", "AKQ")
+_HEADS_WITH_JOKER = ("no joker", "joker", "joker A", "joker AK")
 
 
 @figures
@@ -59,8 +60,9 @@ def hand_kinds(pack: Pack) -> tuple[Array, pd.DataFrame]:
     )
     grouped = traits.assign(dealt=weights / weights.sum()).groupby(list(traits))
     described = grouped.sum().reset_index()
+    heads = _HEADS_WITH_JOKER if pack.joker else _HEADS
     names = [
-        f"{kind.trumps} trumps, {_HEADS[kind.top_trumps]}{', side ace' * kind.side_aces}"
+        f"{kind.trumps} trumps, {heads[kind.top_trumps]}{', side ace' * kind.side_aces}"
         for kind in described.itertuples()
     ]
     described.insert(0, "hand", names)

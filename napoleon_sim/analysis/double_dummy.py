@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from napoleon_sim.analysis.advice.suits import by_preference
+from napoleon_sim.analysis.advice.suits import opening_leads
 from napoleon_sim.analysis.figures import figures
 from napoleon_sim.kernel.jobs.double_dummy import lead_values
-from napoleon_sim.rules.cards import Cards, each, name, names
+from napoleon_sim.rules.cards import CLUBS, Cards, bare, count, name, names, position
 from napoleon_sim.rules.contracts import Contract, Rules
 
 
@@ -21,10 +21,15 @@ class DoubleDummy:
 
 def open_card_values(rules: Rules, dealt: list[Cards], contract: Contract) -> DoubleDummy:
     is_misere = contract.target == 0
-    [values] = lead_values(np.array([dealt]), contract.trumps, is_misere)
-    tricks = dict(zip(reversed(list(each(dealt[0]))), values.tolist(), strict=True))
+
+    def tricks_after(lead: Cards) -> int:
+        named = CLUBS << (position(lead) & 3)
+        [values] = lead_values(np.array([dealt]), contract.trumps, is_misere, named)
+        return int(values[count(dealt[0] & bare(lead) - 1)])
+
     leads = pd.DataFrame(
-        {"lead": name(card), "tricks": tricks[card]} for card in by_preference(dealt[0])
+        {"lead": name(card), "tricks": tricks_after(card)}
+        for card in opening_leads(dealt[0], dealt[0], contract)
     )
     return DoubleDummy(
         hands=[names(hand) for hand in dealt],

@@ -15,7 +15,7 @@ from napoleon_sim.io.files import PathLike
 from napoleon_sim.io.hand_list import read_hands
 from napoleon_sim.io.notation import parse_card, parse_cards, parse_hand
 from napoleon_sim.present.advice import Advice, CardAdvice, HandsAdvice, Odds
-from napoleon_sim.rules.cards import HAND_SIZE, Cards, CardsLike, name
+from napoleon_sim.rules.cards import HAND_SIZE, Cards, CardsLike, bare, name
 from napoleon_sim.rules.contracts import Call, CallsLike, split_calls
 from napoleon_sim.strategies import (
     PlayerLike,
@@ -147,6 +147,6 @@ def odds(
 def _hand_and_lead(setup: Setup, hand: CardsLike, lead: str | None) -> tuple[Cards, Cards]:
     held, opening = parse_hand(hand), 0 if lead is None else parse_card(lead)
     setup.rules.pack.check(held)
-    if opening & ~held:
+    if bare(opening) & ~held:
         raise NapError(f"The lead {name(opening)} isn't in the hand: lead one of its five cards.")
     return held, opening

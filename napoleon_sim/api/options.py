@@ -25,7 +25,7 @@ DEFAULT_PLAYERS, DEFAULT_SEED = 4, 1
 
 MAX_DEALS, MAX_THREADS, FINEST_PRECISION = 10**12, 1024, 0.0001
 
-_RULE_KEYS = ("settle", "min_bid", "pack", "all_pass")
+_RULE_KEYS = ("settle", "min_bid", "pack", "joker", "all_pass")
 
 _SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
 
@@ -39,6 +39,7 @@ class Shared(TypedDict, total=False):
     settle: str | None
     min_bid: int | None
     pack: int | None
+    joker: bool | None
     all_pass: str | None
     threads: int | None
     scheduler: str | None

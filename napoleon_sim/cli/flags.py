@@ -6,6 +6,8 @@ from typing import Any
 
 import click
 
+from napoleon_sim.rules.pack import SIZES
+
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
@@ -27,7 +29,8 @@ RULES = together(
     flag("--rules", "NAME_OR_FILE", "A rule set from `nap list`, or your own TOML file."),
     flag("--settle", "WAY", "declarer (the default) or every-bidder."),
     flag("--min-bid", "N", "The lowest bid allowed."),
-    flag("--pack", "N", "24, 28, 32 or 52 cards."),
+    flag("--pack", "N", f"{SIZES[0]} to {SIZES[-1]} cards, in steps of four."),
+    click.option("--joker/--no-joker", default=None, help="Add a joker, the highest trump."),
     flag("--all-pass", "WHO", "If all pass: void, or dealer or eldest must play."),
 )
 RUNNING = together(

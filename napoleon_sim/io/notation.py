@@ -6,11 +6,14 @@ from collections.abc import Iterable
 from napoleon_sim.errors import NapError, quoted
 from napoleon_sim.rules.cards import (
     HAND_SIZE,
+    JOKER,
+    NAMING_CLUBS,
     RANKS,
     SUITS,
     SYMBOLS,
     Cards,
     CardsLike,
+    bare,
     lowest,
     name,
 )
@@ -19,6 +22,7 @@ from napoleon_sim.rules.cards import (
 _PLAIN = str.maketrans("♧♢♡♤", SYMBOLS, "\ufe0e\ufe0f\u200b\ufeff")
 _LETTERS = str.maketrans(SYMBOLS, SUITS)
 _RANK, _SUIT = "(?:10|[2-9TJQKA])", "[CDHS]"
+_JOKER = "(?:JOKER|JK|🃏)"
 _RANK_FIRST, _SUIT_FIRST = _RANK + _SUIT, _SUIT + _RANK
 
 
@@ -40,7 +44,7 @@ def parse_card(text: str) -> Cards:
 def parse_hand(text: CardsLike) -> Cards:
     """Five different cards, as a mask."""
     cards, hand = parse_cards(text), 0
-    for card in cards:
+    for card in map(bare, cards):
         if hand & card:
             raise NapError(f"{name(card)} is in the hand twice: give five different cards.")
         hand |= card
@@ -68,7 +72,7 @@ def parse_deal(hands: Iterable[CardsLike] | str) -> list[Cards]:
 
 def _parse_word(word: str) -> list[Cards]:
     text = word.upper().translate(_LETTERS)
-    card = f"{_RANK_FIRST}|{_SUIT_FIRST}"
+    card = f"{_JOKER}(?::{_SUIT})?|{_RANK_FIRST}|{_SUIT_FIRST}"
     if not re.fullmatch(f"(?:{card})+", text):
         raise NapError(
             f"Can't read {quoted(word)} as cards: give each a rank (2-10, T, J, Q, K or A) "
@@ -76,6 +80,9 @@ def _parse_word(word: str) -> list[Cards]:
         )
     cards = []
     for pair in re.findall(card, text.replace("10", "T")):
+        if re.match(_JOKER, pair):
+            cards.append(NAMING_CLUBS << SUITS.index(pair[-1]) if ":" in pair else JOKER)
+            continue
         rank_letter, suit_letter = pair[::-1] if pair[0] in SUITS else pair
         cards.append(1 << RANKS.index(rank_letter) * 4 + SUITS.index(suit_letter))
     return cards

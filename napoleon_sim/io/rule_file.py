@@ -17,7 +17,7 @@ _FLAG_LABELS = {"min_bid": "lowest bid {}", "pack": "{} cards", "all_pass": "all
 
 
 def load_rules(source: PathLike | Rules = "standard", **flags: Any) -> Rules:
-    """A built-in set or a file, with any of `settle`, `min_bid`, `pack` and `all_pass` on top."""
+    """A built-in set or a file, with any of the keys that are also flags on top."""
     if isinstance(source, Rules):
         settings = _completed(to_document(source), source.name)
     elif isinstance(source, str | os.PathLike):
@@ -26,17 +26,26 @@ def load_rules(source: PathLike | Rules = "standard", **flags: Any) -> Rules:
         raise unknown("rules", source, BUILT_IN)
     given = checked({key: value for key, value in flags.items() if value is not None})
     changed = {key: value for key, value in sorted(given.items()) if value != settings[key]}
-    labels = [_FLAG_LABELS.get(key, "{}").format(value) for key, value in changed.items()]
+    labels = [_label(key, value) for key, value in changed.items()]
     name = f"{settings['name']} ({', '.join(labels)})" if labels else settings["name"]
     typed = (
         {"rules": source} if isinstance(source, str | os.PathLike) and source != "standard" else {}
     )
-    words = (
-        f" --{key.replace('_', '-')} {shlex.quote(str(value))}"
-        for key, value in (typed | changed).items()
-    )
+    words = (_flag(key, value) for key, value in (typed | changed).items())
     rules = to_rules({**settings, **changed, "name": name})
     return replace(rules, flags=getattr(source, "flags", "") + "".join(words))
+
+
+def _label(key: str, value: Any) -> str:
+    if isinstance(value, bool):
+        return key if value else f"no {key}"
+    return _FLAG_LABELS.get(key, "{}").format(value)
+
+
+def _flag(key: str, value: Any) -> str:
+    if isinstance(value, bool):
+        return f" --{key}" if value else f" --no-{key}"
+    return f" --{key.replace('_', '-')} {shlex.quote(str(value))}"
 
 
 def description_of(name: str) -> str:
@@ -63,6 +72,7 @@ def to_document(rules: Rules) -> Settings:
     }
     whole = {
         "pack": rules.pack.size,
+        "joker": rules.pack.joker,
         "all_pass": rules.all_pass,
         "settle": rules.settle,
         "ladder": list(stakes),

@@ -33,7 +33,7 @@ def to_rules(settings: Settings) -> Rules:
     return Rules(
         settings["name"],
         contracts,
-        Pack(settings["pack"]),
+        Pack(settings["pack"], settings["joker"]),
         settings["all_pass"],
         settings["settle"],
     )
@@ -132,6 +132,7 @@ _KEYS: dict[str, Check] = {
     "description": _text,
     "base": _text,
     "pack": _one_of(*SIZES),
+    "joker": _one_of(True, False),
     "min_bid": _one_of(1, 2, 3, 4, 5),
     "all_pass": _one_of("void", "dealer", "eldest"),
     "settle": _one_of("declarer", "every-bidder"),

@@ -12,6 +12,7 @@ from napoleon_sim.kernel.core.keys import KEYS, hand_key
 from napoleon_sim.rules.cards import (
     CLUBS,
     HAND_SIZE,
+    JOKER,
     Cards,
     best_suit,
     count,
@@ -69,7 +70,7 @@ def _fill_keys(hands: Array, keys: Array) -> None:
 
 @inline
 def _with_suits_in_order(hand: Cards) -> Cards:
-    ordered = 0
+    ordered = hand & JOKER
     for suit in range(4):
         weaker = 0
         for other in range(4):

@@ -2,6 +2,8 @@
 
 Here a card is a byte, with its rank from 0 in the upper four bits, and a bit for its suit in the
 lower four. So a higher byte is a higher card, `card & suits` tests its suit, and 0 is no card.
+The joker is a rank above the ace. It has the suit of trumps (before the opening lead, that of the
+declarer's best suit), or none if there are no trumps.
 """
 
 import operator
@@ -12,13 +14,15 @@ from typing import Annotated
 
 from napoleon_sim.kernel.core.tracing import LANES
 from napoleon_sim.kernel.vectors import Rows, Vector, folded, largest, smallest, total, where
-from napoleon_sim.rules.cards import HAND_SIZE
+from napoleon_sim.rules.cards import HAND_SIZE, RANKS
 from napoleon_sim.rules.contracts import MAX_PLAYERS
 
 SUIT_BITS, RANK_SHIFT = 15, 4
+BARE_JOKER = len(RANKS) << RANK_SHIFT
 STEPS = MAX_PLAYERS * HAND_SIZE
 NO_GOAL, MISERE_GOAL = 0, 1
 
+_ANY_CARD = 255
 Byte = Annotated[Vector, "u1", LANES]
 BySeat = Annotated[Rows, "u1", MAX_PLAYERS, LANES]
 ByStep = Annotated[Rows, "u1", STEPS, LANES]
@@ -57,6 +61,7 @@ class Turn:
     turn: Single
     every_bidder: Single
     stripped: Single
+    has_joker: Single
 
 
 class Hand(tuple[Vector, ...]):
@@ -77,7 +82,7 @@ class Hand(tuple[Vector, ...]):
 
     def following(self, led: Vector) -> "Hand":
         """The cards that may be played."""
-        return self.outside(where(reduce(operator.or_, self) & led, led ^ SUIT_BITS))
+        return self.within(where(reduce(operator.or_, self) & led, led, _ANY_CARD))
 
     @property
     def highest(self) -> Vector:
@@ -91,11 +96,26 @@ class Hand(tuple[Vector, ...]):
     def size(self) -> Vector:
         return total(card != 0 for card in self)
 
+    @property
+    def top_of_best_suit(self) -> Vector:
+        """Before any card is played. Suits that tie in length have two cards at most."""
+
+        def strength(place: int) -> Vector:
+            suit = self[place] & SUIT_BITS
+            lower = Hand(self[:place]).within(suit)
+            length_and_rank = lower.size << RANK_SHIFT | self[place] >> RANK_SHIFT
+            return length_and_rank.to(16) << 8 | lower.highest | suit
+
+        best = largest(*map(strength, range(1, len(self))))
+        return (best >> 8).to(8) << RANK_SHIFT | best.to(8) & SUIT_BITS
+
 
 def beats(card: Vector, best: Vector, trumps: Vector) -> Vector:
     """The rule of who wins. A lead beats no card at all."""
     rivals = where(best, best & SUIT_BITS, SUIT_BITS)
-    return (card & rivals != 0) & (card > best) | (card & trumps & ~rivals != 0)
+    return (
+        (card & rivals != 0) & (card > best) | (card & trumps & ~rivals != 0) | (card == BARE_JOKER)
+    )
 
 
 def of_seat(turn: Turn, rows: Rows, seat: Vector) -> Vector:

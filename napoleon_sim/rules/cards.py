@@ -1,7 +1,8 @@
 """Sets of cards as bit masks, and their names.
 
 A card is one bit, number `rank * 4 + suit`, so a higher bit is a higher card and `&`, `|` and `~`
-are the set operations.
+are the set operations. The joker is the bit above the aces. As an opening lead it carries the suit
+that it names, and is then one of the four bits a rank higher still.
 """
 
 from collections.abc import Iterable, Iterator
@@ -16,6 +17,8 @@ TRICK_COUNTS = HAND_SIZE + 1
 CLUBS = sum(1 << len(SUITS) * place for place in range(len(RANKS)))
 DIAMONDS, HEARTS, SPADES = CLUBS << 1, CLUBS << 2, CLUBS << 3
 ACES = 15 << len(SUITS) * RANKS.index("A")
+JOKER = 1 << len(SUITS) * len(RANKS)
+NAMING_CLUBS = JOKER << len(SUITS)
 
 
 def count(cards: Cards) -> int:
@@ -46,7 +49,7 @@ def nth(cards: Cards, index: int) -> Cards:
 
 
 def rank(cards: Cards) -> int:
-    """The rank of the highest card, from 2 to 14 for an ace, or 0 if there are none."""
+    """The rank of the highest card, from 2 to 14 for an ace and 15 for the joker, or 0 for none."""
     return (position(cards) >> 2) + 2 if cards else 0
 
 
@@ -56,7 +59,7 @@ def either(first: Cards, second: Cards) -> Cards:
 
 
 def suit_of(card: Cards) -> Cards:
-    """All thirteen cards of this card's suit."""
+    """The whole of this card's suit. The joker's is `view.trumps`, which this can't know."""
     # Two tests and no bit counting, which most processors can't do on vectors.
     odd = DIAMONDS | SPADES if card & (DIAMONDS | SPADES) else CLUBS | HEARTS
     major = HEARTS | SPADES if card & (HEARTS | SPADES) else CLUBS | DIAMONDS
@@ -75,12 +78,12 @@ def below(card: Cards) -> Cards:
 
 def beaters(card: Cards, trumps: Cards) -> Cards:
     """The cards that take a trick from this one: the rule of who wins."""
-    return above(card) | trumps & ~suit_of(card)
+    return 0 if card >= JOKER else above(card) | trumps & ~suit_of(card)
 
 
 def masters(cards: Cards, rivals: Cards) -> Cards:
     """Those of `cards` that none of `rivals` outranks in their own suit."""
-    outranked = rivals >> 4
+    outranked = (rivals & ~JOKER) >> 4
     outranked |= outranked >> 4
     outranked |= outranked >> 8
     outranked |= outranked >> 16
@@ -95,10 +98,20 @@ def suit_strength(hand: Cards, suit: int) -> int:
 
 
 def best_suit(hand: Cards) -> Cards:
-    """The hand's cards in its longest suit. Ties go to higher cards, then the later suit."""
+    """The hand's cards in its longest suit, and any joker. Ties go to higher cards, then suits."""
     minor = max(suit_strength(hand, 0), suit_strength(hand, 1))
     major = max(suit_strength(hand, 2), suit_strength(hand, 3))
-    return hand & CLUBS << (max(minor, major) & 3)
+    return hand & (CLUBS << (max(minor, major) & 3) | JOKER)
+
+
+def bare(card: Cards) -> Cards:
+    """The card as it is held, without any suit that it names."""
+    return min(card, JOKER)
+
+
+def naming(card: Cards) -> Cards:
+    """The joker, as a lead that names this card's suit."""
+    return NAMING_CLUBS << (position(card) & 3)
 
 
 def each(cards: Cards) -> Iterator[Cards]:
@@ -109,13 +122,15 @@ def each(cards: Cards) -> Iterator[Cards]:
 
 
 def name(card: Cards) -> str:
-    """`AS`, `TH`."""
+    """`AS`, `TH`, `JK`, and `JK:S` for a joker that names spades."""
+    if card >= JOKER:
+        return "JK" if card == JOKER else f"JK:{SUITS[position(card) & 3]}"
     return RANKS[position(card) >> 2] + SUITS[position(card) & 3]
 
 
 def names(cards: Cards) -> list[str]:
     """The cards' names as a hand is held: by suit from spades, and each suit from the top."""
-    suits = (SPADES, HEARTS, DIAMONDS, CLUBS)
+    suits = (JOKER, SPADES, HEARTS, DIAMONDS, CLUBS)
     return [name(card) for suit in suits for card in each(cards & suit)]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from napoleon_sim.errors import NapError, listed, quoted
-from napoleon_sim.rules.cards import HAND_SIZE
+from napoleon_sim.rules.cards import HAND_SIZE, count
 from napoleon_sim.rules.pack import Pack
 
 Call = int
@@ -120,7 +120,7 @@ class Rules:
         if players > self.pack.most_players:
             raise NapError(
                 f"{players} players need {players * HAND_SIZE} cards, and the pack has "
-                f"{self.pack.size}: use a bigger pack or fewer players."
+                f"{count(self.pack.cards)}: use a bigger pack or fewer players."
             )
 
     def parse_calls(self, calls: CallsLike) -> tuple[Call, ...]:

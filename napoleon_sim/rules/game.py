@@ -7,7 +7,21 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from napoleon_sim.errors import NapError
-from napoleon_sim.rules.cards import HAND_SIZE, Cards, beaters, either, lowest, name, suit_of
+from napoleon_sim.rules.cards import (
+    CLUBS,
+    HAND_SIZE,
+    JOKER,
+    Cards,
+    bare,
+    beaters,
+    best_suit,
+    either,
+    lowest,
+    name,
+    naming,
+    position,
+    suit_of,
+)
 from napoleon_sim.rules.contracts import MAX_PLAYERS, PASS, Call, Rules
 
 NO_BID = -1
@@ -82,7 +96,7 @@ class Game:
 
     @property
     def played(self) -> Cards:
-        return sum(self.plays)
+        return sum(self.shown)
 
     @property
     def hand(self) -> Cards:
@@ -95,17 +109,18 @@ class Game:
         return either(self.hand & self.led, self.hand)
 
     def play(self, card: Cards) -> None:
+        lead, card = card, bare(card)
         self._check(card)
-        if not self.plays and self.rules.contract(self.contract).trumps:
-            self.trumps = suit_of(card)
+        if not self.plays:
+            lead = self._name_trumps(lead)
         if not self.led:
-            self.led = suit_of(card)
-        if not card & self.led:
+            self.led = self.trumps if card & self.trumps else suit_of(card)
+        if not card & self.led and self.led != JOKER:
             self.voids[self.seat] |= self.led
         if card & self.beating:
             self.winner = self.seat
             self.beating = beaters(card, self.trumps)
-        self.plays.append(card)
+        self.plays.append(card if self.plays else lead)
         self.shown[self.seat] |= card
         self.table |= card
         self.seat = (self.seat + 1) % self.players
@@ -171,6 +186,18 @@ class Game:
             voids=by_seat(self.voids),
             random=random,
         )
+
+    def _name_trumps(self, lead: Cards) -> Cards:
+        """The joker is always a trump. Led with no word, it names its holder's best suit."""
+        self.trumps = self.rules.pack.cards & JOKER
+        if not self.rules.contract(self.contract).trumps:
+            return bare(lead)
+        if lead == JOKER:
+            if not self.hand:
+                raise NapError("A joker that opens names trumps: write it like JK:S.")
+            lead = naming(lowest(best_suit(self.hand)))
+        self.trumps |= CLUBS << (position(lead) & 3)
+        return lead
 
     def _start_trick(self, leader: int) -> None:
         self.seat = self.winner = leader

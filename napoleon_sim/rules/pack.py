@@ -3,15 +3,17 @@
 from dataclasses import dataclass
 
 from napoleon_sim.errors import NapError
-from napoleon_sim.rules.cards import HAND_SIZE, RANKS, SUITS, Cards, lowest, name
+from napoleon_sim.rules.cards import HAND_SIZE, JOKER, RANKS, SUITS, Cards, count, lowest, name
 
 FULL_SIZE = len(RANKS) * len(SUITS)
-SIZES = (24, 28, 32, FULL_SIZE)
+SIZES = tuple(range(24, FULL_SIZE + 1, len(SUITS)))
 
 
 @dataclass(frozen=True)
 class Pack:
     size: int = FULL_SIZE
+    """Without the joker."""
+    joker: bool = False
 
     @property
     def stripped(self) -> int:
@@ -20,14 +22,16 @@ class Pack:
 
     @property
     def cards(self) -> Cards:
-        return (1 << FULL_SIZE) - (1 << self.stripped)
+        return (1 << FULL_SIZE + self.joker) - (1 << self.stripped)
 
     @property
     def most_players(self) -> int:
-        return self.size // HAND_SIZE
+        return count(self.cards) // HAND_SIZE
 
     def check(self, cards: Cards) -> None:
-        if strays := cards & ~self.cards:
+        if cards >= JOKER and not self.joker:
+            raise NapError("These rules have no joker: change the card, or add --joker.")
+        if strays := cards & ~self.cards & JOKER - 1:
             raise NapError(
                 f"{name(lowest(strays))} isn't in a {self.size}-card pack, which runs from "
                 f"{RANKS[self.stripped // len(SUITS)]} to ace: change the card or the pack."

@@ -13,6 +13,7 @@ from napoleon_sim.io.rule_file import BUILT_IN, from_document, load_rules
 from napoleon_sim.kernel.jobs.tally import tally
 from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.rules.cards import ACES, best_suit, count, name, nth
+from napoleon_sim.rules.pack import SIZES
 from tests.reference import STANDARD, play_out, table_of
 
 MIXED = ["random+random", "counter+sense", "random+expert", "foster+greedy", "random+sense"]
@@ -77,14 +78,15 @@ def house_rules(draw):
     document = {
         "ladder": ladder,
         "contracts": {bid: draw(terms) for bid in ladder},
-        "pack": draw(st.sampled_from([24, 28, 32, 52])),
+        "pack": draw(st.sampled_from(SIZES)),
+        "joker": draw(st.booleans()),
         "all_pass": draw(st.sampled_from(["void", "dealer", "eldest"])),
         "settle": draw(st.sampled_from(["declarer", "every-bidder"])),
     }
     return from_document(document, "drawn")
 
 
-@settings(max_examples=40)
+@settings(max_examples=60)
 @given(house_rules(), st.integers(2, 6), st.integers(0, 2**63 - 1))
 def test_rules_drawn_at_random(rules, players, seed):
     players = min(players, rules.pack.most_players)
@@ -106,5 +108,5 @@ def fussy(view):
 
 @pytest.mark.parametrize("players", [2, 4, 6])
 def test_the_view_is_the_plain_games_in_every_field(players):
-    for rules in (STANDARD, load_rules("foster", settle="every-bidder", pack=32)):
+    for rules in (STANDARD, load_rules("foster", settle="every-bidder", pack=32, joker=True)):
         check(table_of(nap.Strategy("random", fussy), players, rules), 150)

@@ -5,8 +5,9 @@ import pytest
 
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.classes import all_hands, classes_of
+from napoleon_sim.kernel.core.deal import dealt
 from napoleon_sim.kernel.jobs.transcripts import transcribe
-from napoleon_sim.rules.cards import CLUBS
+from napoleon_sim.rules.cards import CLUBS, JOKER
 from tests.reference import STANDARD, class_of, table_of
 
 DEALS = 200_000
@@ -54,3 +55,15 @@ def test_a_class_is_the_hands_that_differ_only_by_suit_names(pack):
     assert len(hands) == classes.weights.sum() == math.comb(pack, 5)
     assert (suits(hands) == suits(classes.hands)[:, class_of(hands, rules)]).all()
     assert np.unique(suits(classes.hands), axis=1).shape[1] == len(classes.hands)
+
+
+def test_the_joker_is_dealt_and_classed_like_any_card():
+    rules = load_rules(pack=24, joker=True)
+    classes, deals = (
+        classes_of(rules.pack),
+        dealt(table_of("never+greedy", 5, rules), np.arange(DEALS)),
+    )
+    assert classes.weights[classes.hands >= JOKER].sum() == math.comb(24, 4)
+    assert (deals.hands.sum(axis=0) == rules.pack.cards).all()
+    assert abs(sigmas((deals.hands >= JOKER).sum(axis=1), DEALS / 5, 4)) < 4
+    assert (classes.of_key[deals.keys[0, :DEALS]] == class_of(deals.hands[0], rules)).all()

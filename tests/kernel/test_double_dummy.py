@@ -5,7 +5,7 @@ import napoleon_sim as nap
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.jobs.double_dummy import lead_values
 from napoleon_sim.kernel.jobs.transcripts import transcribe
-from napoleon_sim.rules.cards import each, suit_of
+from napoleon_sim.rules.cards import HEARTS, JOKER, each, suit_of
 from tests.reference import minimax, table_of
 
 
@@ -42,3 +42,14 @@ def test_misere_takes_as_few_as_it_can():
     result = nap.double_dummy(["2S 3S 2H 2D AC", "4S 5S 3H 3D KH"], bid="misere", rules="foster")
     assert result.leads.tricks.tolist() == [0, 0, 0, 0, 1]
     assert result.leads.lead.iloc[-1] == "AC"
+
+
+@pytest.mark.parametrize(("has_trumps", "is_misere"), [(True, False), (False, True)])
+def test_it_agrees_with_plain_minimax_with_a_joker(has_trumps, is_misere):
+    dealt = transcribe(table_of("never+greedy", 3, load_rules(pack=24, joker=True)), 0, 25).hands
+    for hands, values in zip(
+        dealt.tolist(), lead_values(dealt, has_trumps, is_misere, HEARTS), strict=True
+    ):
+        for lead, value in zip(each(hands[0]), values[::-1], strict=True):
+            trumps = JOKER | (HEARTS if lead == JOKER else suit_of(lead)) * has_trumps
+            assert value == minimax((hands[0] ^ lead, *hands[1:]), trumps, is_misere, 0, (lead,))

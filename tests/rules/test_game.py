@@ -2,7 +2,7 @@ import pytest
 
 from napoleon_sim import NapError
 from napoleon_sim.io.rule_file import load_rules
-from napoleon_sim.rules.cards import SPADES, names
+from napoleon_sim.rules.cards import SPADES, name, names
 from tests.reference import STANDARD, game_of
 
 HANDS = "AS KS 9S 4H 2D / QS JH 8H 7C 3C"
@@ -66,3 +66,23 @@ def test_an_overcalled_bid_is_settled_only_when_every_bidder_is():
 def test_an_illegal_card_is_named_with_its_trick(plays, cause):
     with pytest.raises(NapError, match=cause):
         game_of(HANDS, "3 pass", plays)
+
+
+WITH_JOKER, JOKER_HANDS = load_rules("foster", joker=True), "JK KS 9S 4H 2D / AS JH 8H 7C 3C"
+
+
+def test_a_joker_that_opens_names_trumps_and_beats_the_ace():
+    game = game_of(JOKER_HANDS, "3 pass", "JK:H", WITH_JOKER)
+    assert names(game.legal) == ["JH", "8H"]
+    game = game_of(JOKER_HANDS, "3 pass", "JK AS", WITH_JOKER)
+    assert (name(game.plays[0]), game.tricks) == ("JK:S", [1, 0])
+
+
+def test_the_joker_must_follow_to_trumps():
+    assert names(game_of(JOKER_HANDS, "pass 3", "7C", WITH_JOKER).legal) == ["JK"]
+
+
+def test_without_trumps_the_joker_is_a_suit_by_itself():
+    assert names(game_of(JOKER_HANDS, "pass misere", "8H", WITH_JOKER).legal) == ["4H"]
+    assert game_of(JOKER_HANDS, "pass misere", "7C JK", WITH_JOKER).tricks == [1, 0]
+    assert len(names(game_of(JOKER_HANDS, "misere pass", "JK", WITH_JOKER).legal)) == 5

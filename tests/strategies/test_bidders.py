@@ -39,7 +39,7 @@ def test_the_features_of_a_hand():
     assert row.to_dict() == {
         "trumps": 3, "top_trumps": 2, "sure_tricks": 2, "trump_high": 14, "trump_second": 13,
         "trump_third": 9, "aces": 2, "kings": 2, "side_aces": 1, "side_kings": 1, "side_high": 14,
-        "side_second": 13, "suits": 3, "high_card": 14, "points": 63, "strength": 47,
+        "side_second": 13, "suits": 3, "high_card": 14, "points": 63, "joker": 0, "strength": 47,
     }  # fmt: skip
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 from napoleon_sim.analysis.advice.judges import Effort, Judge, Value, judge_for
 from napoleon_sim.analysis.advice.notes import Kind, Note
 from napoleon_sim.analysis.advice.reading import read_calls
-from napoleon_sim.analysis.advice.suits import SuitNames, by_preference
+from napoleon_sim.analysis.advice.suits import SuitNames, by_preference, opening_leads
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.errors import NapError
 from napoleon_sim.kernel.jobs.sampler import Clue, one_known
@@ -49,10 +50,13 @@ class Advisor:
         """Each legal call, with its best lead, or with `lead` if there is one."""
         rules, seat = self.setup.rules, len(before)
         suits = SuitNames(hand, [lead])
-        leads = by_preference(suits.inside(lead or hand))
+        leads = partial(opening_leads, suits.inside(lead or hand), suits.inside(hand))
         may_be_forced = not any(before) and rules.forced_seat(self.setup.players) == seat
         families = [
-            [Option((*before, call), card) for card in (leads if call or may_be_forced else [0])]
+            [
+                Option((*before, call), card)
+                for card in (leads(rules.contract(max(call, 1))) if call or may_be_forced else [0])
+            ]
             for call in rules.legal_calls(before)
         ]
         clues = one_known(self.setup.players, seat, suits.inside(hand))
@@ -73,7 +77,9 @@ class Advisor:
         clues[seat] = Clue(hand)
         # First, so that it is the one named among equals.
         natural = next_card(self.setup.table([self.opponents._replace(player=EXPERT)]), game)
-        cards = sorted(by_preference(game.legal), key=lambda card: card != natural)
+        contract = game.rules.contract(game.contract)
+        legal = by_preference(game.legal) if plays else opening_leads(hand, hand, contract)
+        cards = sorted(legal, key=lambda card: card != natural)
         options = [Option(tuple(calls), plays=(*plays, card)) for card in cards]
         judge, notes = self.judge(calls, seat, clues, len(options))
         return self._verdict(judge.score(options), suits, notes, judge)

@@ -9,7 +9,7 @@ from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.advice.advisor import Advisor, Verdict
 from napoleon_sim.analysis.advice.judges import Value, best_in
 from napoleon_sim.analysis.advice.notes import Note
-from napoleon_sim.analysis.advice.suits import by_preference, sequence_of
+from napoleon_sim.analysis.advice.suits import opening_leads, sequence_of
 from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.kernel.jobs.sampler import one_known
@@ -69,7 +69,7 @@ def advise_call(advisor: Advisor, hand: Cards, before: tuple[Call, ...], lead: C
     if not setup.runner.interrupted and len(options) > 1:
         with setup.runner.optional():
             if best.lead and not lead:
-                leads = _lead_rows(verdict, best, verdict.suits.inside(hand))
+                leads = _lead_rows(setup.rules, verdict, best, verdict.suits.inside(hand))
             styles = pd.DataFrame(_against(style, advisor, verdict, hand) for style in _STYLES)
     best_call = setup.rules.calls[best.calls[-1]]
     must_play = len(before) == setup.players - 1 and not any(before)
@@ -121,10 +121,11 @@ def option_rows(rules: Rules, verdict: Verdict) -> pd.DataFrame:
     return pd.DataFrame(row(*item) for item in verdict.values.items())
 
 
-def _lead_rows(verdict: Verdict, best: Option, hand: Cards) -> pd.DataFrame:
+def _lead_rows(rules: Rules, verdict: Verdict, best: Option, hand: Cards) -> pd.DataFrame:
     """What each lead costs against the chosen one. `touching` cards are in sequence with it."""
     run = sequence_of(best.lead, hand)
-    others = [best._replace(lead=card) for card in by_preference(hand) if card != best.lead]
+    leads = opening_leads(hand, hand, rules.contract(max(best.calls[-1], 1)))
+    others = [best._replace(lead=card) for card in leads if card != best.lead]
     costs = verdict.judge.costs(best, others)
     rows = [
         {

@@ -2,7 +2,21 @@
 
 from collections.abc import Sequence
 
-from napoleon_sim.rules.cards import CLUBS, Cards, best_suit, each, name, suit_strength
+from napoleon_sim.rules.cards import (
+    CLUBS,
+    JOKER,
+    NAMING_CLUBS,
+    Cards,
+    best_suit,
+    count,
+    each,
+    name,
+    naming,
+    suit_strength,
+)
+from napoleon_sim.rules.contracts import Contract
+
+_CLUBS = CLUBS | NAMING_CLUBS
 
 
 class SuitNames:
@@ -14,16 +28,21 @@ class SuitNames:
 
     def __init__(self, hand: Cards, seen: Sequence[Cards] = ()) -> None:
         def strength(suit: int) -> tuple[int, list[bool]]:
-            return suit_strength(hand, suit) >> 2, [bool(card & CLUBS << suit) for card in seen]
+            return suit_strength(hand, suit) >> 2, [bool(card & _CLUBS << suit) for card in seen]
 
         self._real = sorted(range(4), key=strength)
 
     def inside(self, cards: Cards) -> Cards:
-        return sum((cards >> real & CLUBS) << suit for suit, real in enumerate(self._real))
+        moved = ((cards >> real & _CLUBS) << suit for suit, real in enumerate(self._real))
+        return sum(moved) | cards & JOKER
+
+    def outside(self, cards: Cards) -> Cards:
+        moved = ((cards >> suit & _CLUBS) << real for suit, real in enumerate(self._real))
+        return sum(moved) | cards & JOKER
 
     def name(self, card: Cards) -> str:
         """The user's name for a card of the analysis."""
-        return name(sum((card >> suit & CLUBS) << real for suit, real in enumerate(self._real)))
+        return name(self.outside(card))
 
 
 def by_preference(cards: Cards) -> list[Cards]:
@@ -31,7 +50,15 @@ def by_preference(cards: Cards) -> list[Cards]:
     return [*each(best_suit(cards)), *by_preference(cards ^ best_suit(cards))] if cards else []
 
 
+def opening_leads(cards: Cards, hand: Cards, contract: Contract) -> list[Cards]:
+    """Each way to open with one of `cards`, by preference. A joker may name any suit held."""
+    if cards > JOKER and count(cards) == 1:
+        return [cards if contract.trumps else JOKER]
+    named = dict.fromkeys(map(naming, by_preference(hand & ~JOKER))) if contract.trumps else [JOKER]
+    return [*(named if cards & JOKER else ()), *by_preference(cards & ~JOKER)]
+
+
 def sequence_of(card: Cards, hand: Cards) -> Cards:
     """The card, and those of the hand that run on from it, up or down."""
-    longer = card | hand & (card << 4 | card >> 4)
+    longer = card | hand & (card << 4 | card >> 4) * (card < JOKER) & JOKER - 1
     return card if longer == card else sequence_of(longer, hand)

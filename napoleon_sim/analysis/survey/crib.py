@@ -19,7 +19,7 @@ from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules.contracts import PASS, Call
 from napoleon_sim.strategies.bidders.features import features_of
 
-_STRENGTHS, _POINTS = 64, 71
+_STRENGTHS, _POINTS = 66, 72
 _GUESS_WEIGHT = 300
 """The turns' worth of weight that a hand's plain chances get, which decides only rare auctions."""
 

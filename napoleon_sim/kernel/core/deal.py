@@ -13,14 +13,21 @@ from napoleon_sim.kernel.core.lanes import new_rows, padded
 from napoleon_sim.kernel.core.randomness import DEALING, vector_bits
 from napoleon_sim.kernel.core.tracing import WIDEST, vectorised
 from napoleon_sim.kernel.table import Table
-from napoleon_sim.kernel.turn import RANK_SHIFT, SUIT_BITS
+from napoleon_sim.kernel.turn import BARE_JOKER, RANK_SHIFT, SUIT_BITS
 from napoleon_sim.kernel.vectors import Rows, Vector, counting, largest, smallest, where
-from napoleon_sim.rules.cards import HAND_SIZE, Cards
+from napoleon_sim.rules.cards import HAND_SIZE, JOKER, NAMING_CLUBS, RANKS, Cards
+from napoleon_sim.rules.pack import FULL_SIZE
 
 # A random fraction of 58 bits times the cards left has the pick in its top six bits, and the rest
 # is the next fraction. A hand uses under 29 bits, so its bias is about one part in a billion.
 _POINT = 58
 _SORTING_NETWORK = ((0, 1), (3, 4), (2, 4), (2, 3), (1, 4), (0, 3), (0, 2), (1, 3), (1, 2))
+_MASKS = np.array(
+    [
+        JOKER if card >= BARE_JOKER else (card & SUIT_BITS) << 4 * (card >> RANK_SHIFT)
+        for card in range(256)
+    ]
+)
 _CHUNK = 127 * WIDEST
 """Deals that go through the stages together: few enough to stay in the second-level cache."""
 
@@ -54,7 +61,8 @@ class Deals:
 
 def dealt(table: Table, numbers: Array) -> Deals:
     deals = Deals(len(numbers), padded(numbers), new_rows(len(numbers), table.players, HAND_SIZE))
-    _deal(deals.cards, deals.numbers, table.seed, table.rules.pack.size, table.rules.pack.stripped)
+    pack = table.rules.pack
+    _deal(deals.cards, deals.numbers, table.seed, pack.size + pack.joker, pack.stripped)
     return deals
 
 
@@ -73,13 +81,20 @@ def chunks(first: int, count: int) -> Iterator[Array]:
 
 
 def masks_of(cards: Array) -> Array:
-    masks: Array = (cards & SUIT_BITS).astype(np.int64) << 4 * (cards >> RANK_SHIFT)
+    return _MASKS.take(cards)
+
+
+def plays_of(cards: Array) -> Array:
+    """The same for cards by step, where a joker that opens keeps the suit that it names."""
+    masks, named = masks_of(cards), (cards[:1] & SUIT_BITS).astype(np.int64) * NAMING_CLUBS
+    masks[:1] = np.where(cards[:1] > BARE_JOKER, named, masks[:1])
     return masks
 
 
 def bytes_of(masks: Array | Sequence[Cards]) -> Array:
     bit = np.bitwise_count(np.array(masks, np.int64) - 1)
-    return np.where(masks, bit >> 2 << RANK_SHIFT | 1 << (bit & 3), 0).astype(np.uint8)
+    ranks = np.minimum(bit >> 2, len(RANKS)) << RANK_SHIFT
+    return np.where(masks, ranks | (bit != FULL_SIZE) << (bit & 3), 0).astype(np.uint8)
 
 
 @vectorised
@@ -107,7 +122,7 @@ def _deal_cards(
             hand[low], hand[high] = smallest(hand[low], hand[high]), largest(hand[low], hand[high])
         for place, bit in enumerate(hand):
             suit = where(bit & 2, where(bit & 1, 8, 4), where(bit & 1, 2, 1))
-            cards[seat, place] = bit >> 2 << RANK_SHIFT | suit
+            cards[seat, place] = bit >> 2 << RANK_SHIFT | where(bit < FULL_SIZE, suit)
 
 
 def _past(place: Vector, picks: list[Vector]) -> Vector:
@@ -137,4 +152,4 @@ def _split(hands: Array, cards: Array) -> None:
             hand = hands[seat, deal]
             for place in range(HAND_SIZE):
                 bit, hand = take_lowest(hand)
-                cards[seat, place, deal] = bit >> 2 << RANK_SHIFT | 1 << (bit & 3)
+                cards[seat, place, deal] = bit >> 2 << RANK_SHIFT | (bit < FULL_SIZE) << (bit & 3)

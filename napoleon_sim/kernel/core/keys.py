@@ -12,10 +12,13 @@ from napoleon_sim.kernel.core.jit import inline, make_compilable
 from napoleon_sim.kernel.turn import RANK_SHIFT, SUIT_BITS
 from napoleon_sim.kernel.vectors import Vector
 from napoleon_sim.rules.cards import HAND_SIZE, RANKS, Cards, lowest, position
+from napoleon_sim.rules.pack import FULL_SIZE
 
 Number = TypeVar("Number", int, Vector)
 
-_RANK_SETS = math.comb(len(RANKS) + HAND_SIZE - 1, HAND_SIZE)
+_RANK_SETS = math.comb(
+    len(RANKS) + HAND_SIZE, HAND_SIZE
+)  # the joker is a rank, and a suit, by itself
 KEYS = _RANK_SETS * math.factorial(HAND_SIZE)
 # Where a division is exact, multiplying by these does it in 16 bits.
 _THIRD, _FIFTH, _WORD = pow(3, -1, 1 << 16), pow(5, -1, 1 << 16), (1 << 16) - 1
@@ -54,7 +57,7 @@ def hand_key(hand: Cards) -> int:
     c, hand = take_lowest(hand)
     d, hand = take_lowest(hand)
     e, hand = take_lowest(hand)
-    pattern: int = _suit_pattern(a & 3, b & 3, c & 3, d & 3, e & 3)
+    pattern: int = _suit_pattern(a & 3, b & 3, c & 3, d & 3, e & 3 if e < FULL_SIZE else -1)
     return pattern * _RANK_SETS + _rank_set(a >> 2, b >> 2, c >> 2, d >> 2, e >> 2)
 
 

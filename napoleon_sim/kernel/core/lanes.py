@@ -69,6 +69,7 @@ def new_lanes(rules: Rules, players: int, seed: int) -> Array:
     for name in TERMS_TYPE.names or ():
         lanes[name] = terms_of(rules, players)[name]
     lanes["seed"], lanes["pack"], lanes["stripped"] = seed, rules.pack.cards, rules.pack.stripped
+    lanes["has_joker"] = rules.pack.joker
     return lanes
 
 

@@ -6,14 +6,14 @@ import numpy as np
 
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.core.compiling import addresses_of
-from napoleon_sim.kernel.core.deal import Deals, bytes_of, masks_of
+from napoleon_sim.kernel.core.deal import Deals, bytes_of, masks_of, plays_of
 from napoleon_sim.kernel.core.lanes import new_lanes, new_rows
 from napoleon_sim.kernel.core.randomness import random_in_play
 from napoleon_sim.kernel.core.tracing import WIDEST
 from napoleon_sim.kernel.core.tricks import play_tricks
 from napoleon_sim.kernel.players import IllegalCard, Player
 from napoleon_sim.kernel.table import Table
-from napoleon_sim.rules.cards import HAND_SIZE
+from napoleon_sim.rules.cards import HAND_SIZE, count
 from napoleon_sim.rules.game import Game
 
 _NOTHING = np.zeros((0, WIDEST), np.uint8)
@@ -64,10 +64,10 @@ def _thought_out(table: Table, deals: Deals, calls: Array, given: Array, steps: 
     games = {deal: _game_of(table, deals, calls, deal) for deal in live}
     for step in range(steps):
         play(quick, deals, calls, plays[:step], asked_from=step, until=step + 1, chosen=usual)
-        cards = masks_of(np.where(plays[step], plays[step], usual[step]))
+        cards = plays_of(np.where(plays, plays, usual)[: step + 1])[step]
         for deal, game in games.items():
             think = table.seats[game.seat].player.think
-            if think and not plays[step, deal] and game.legal != cards[deal]:
+            if think and not plays[step, deal] and count(game.legal) > 1:
                 # A seed of its own, with which it can't deal the real cards again.
                 seed = random_in_play(table.seed, deals.numbers[deal], step)
                 cards[deal] = think(replace(quick, seed=seed), game.seen(), int(cards[deal]))
@@ -85,7 +85,7 @@ def _illegal_card(table: Table, deals: Deals, calls: Array, lanes: np.void) -> I
     lane = np.argmax(lanes["is_asked"] > lanes["card"])
     number, step = lanes["numbers"][lane], lanes["trick"] * table.players + lanes["turn"]
     game = _game_of(table, deals, calls, int(np.argmax(deals.numbers == number)))
-    for card in masks_of(lanes["plays"][:step, lane]).tolist():
+    for card in plays_of(lanes["plays"][:step, lane]).tolist():
         game.play(card)
     return IllegalCard(
         table.seats[game.seat].player, game, random_in_play(table.seed, number, step)

@@ -11,7 +11,7 @@ from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.core.jit import call_at, kernel
 from napoleon_sim.kernel.core.lanes import GOAL, NO_TRUMPS, Lanes, highest_call, term
 from napoleon_sim.kernel.core.tracing import LANES, vectorised
-from napoleon_sim.kernel.turn import NO_GOAL, SUIT_BITS, Hand, beats
+from napoleon_sim.kernel.turn import BARE_JOKER, NO_GOAL, SUIT_BITS, Hand, beats
 from napoleon_sim.kernel.vectors import Rows, Vector, counting, first_of, folded, where
 from napoleon_sim.rules.cards import HAND_SIZE
 from napoleon_sim.rules.contracts import MAX_PLAYERS
@@ -43,6 +43,8 @@ def play_tricks(
         lanes.active = active = min(count - done, LANES)
         lanes.trick = lanes.turn = lanes.masked = 0
         _start(active, lanes, cards[:, :, done:], calls[:, done:], numbers[done:])
+        if lanes.has_joker:
+            _hold_joker(active, lanes)
         for step in range(until):
             if lanes.trick == HAND_SIZE - 1:
                 _play_last_card(active, lanes)
@@ -58,6 +60,8 @@ def play_tricks(
                 _describe(active, lanes, described[:, done:], len(described))
             if step < len(given):
                 _overrule(active, lanes, given[step, done:])
+            if lanes.has_joker:
+                _suit_joker(active, lanes, step)
             _lay(active, lanes, step)
             lanes.turn += 1
             if lanes.turn == players:
@@ -80,6 +84,24 @@ def _start(lanes: Lanes, cards: Rows, calls: Rows, numbers: Rows) -> None:
         for place in range(HAND_SIZE):
             lanes.hands[seat, place] = cards[seat, place]
             lanes.hand[place] = where(is_declarer, cards[seat, place], lanes.hand[place])
+
+
+@vectorised
+def _hold_joker(lanes: Lanes) -> None:
+    *others, top = Hand.of(lanes)
+    is_trump = (top == BARE_JOKER) & (lanes.no_trumps == 0)
+    lanes.hand[HAND_SIZE - 1] = top | where(is_trump, Hand(others).top_of_best_suit & SUIT_BITS)
+
+
+@vectorised
+def _suit_joker(lanes: Lanes, step: Vector) -> None:
+    """Give the joker the suit of trumps, wherever it is."""
+    named = first_of(lanes.card & SUIT_BITS, lanes.hand[HAND_SIZE - 1] & SUIT_BITS)
+    joker = where(step, lanes.trumps, where(lanes.no_trumps == 0, named)) | BARE_JOKER
+    lanes.card = where(lanes.card >= BARE_JOKER, joker, lanes.card)
+    for seat in counting(lanes.players):
+        top = lanes.hands[seat, HAND_SIZE - 1]
+        lanes.hands[seat, HAND_SIZE - 1] = where(top >= BARE_JOKER, joker, top)
 
 
 @vectorised

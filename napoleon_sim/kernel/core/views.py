@@ -12,9 +12,9 @@ from napoleon_sim.kernel.core.jit import inline
 from napoleon_sim.kernel.core.lanes import Lanes
 from napoleon_sim.kernel.core.randomness import PLAYING, RANDOM_IN_VIEW, random_bits
 from napoleon_sim.kernel.core.tracing import vectorised
-from napoleon_sim.kernel.turn import RANK_SHIFT, SUIT_BITS, Hand
+from napoleon_sim.kernel.turn import BARE_JOKER, RANK_SHIFT, SUIT_BITS, Hand
 from napoleon_sim.kernel.vectors import Vector, counting, first_of, where
-from napoleon_sim.rules.cards import CLUBS, Cards, beaters
+from napoleon_sim.rules.cards import CLUBS, JOKER, Cards, beaters
 from napoleon_sim.rules.game import NO_BID, View
 
 
@@ -22,7 +22,8 @@ from napoleon_sim.rules.game import NO_BID, View
 def fill_masks(lanes: Lanes) -> None:
     hand, steps = Hand.of(lanes), lanes.trick * lanes.players + lanes.turn
     lanes.hand_mask = reduce(operator.or_, map(_mask, hand))
-    lanes.legal_mask = first_of(lanes.hand_mask & lanes.led.to(64) * CLUBS, lanes.hand_mask)
+    led = lanes.led.to(64) * CLUBS | where(lanes.led & lanes.trumps, lanes.hand_mask & JOKER)
+    lanes.legal_mask = first_of(lanes.hand_mask & led, lanes.hand_mask)
     lanes.played_mask = where(lanes.masked, lanes.played_mask)
     for seat in counting(where(lanes.masked, 0, lanes.players)):
         lanes.shown_masks[seat] = 0
@@ -46,7 +47,7 @@ def take_card(lanes: Lanes) -> None:
 
 
 def _mask(card: Vector) -> Vector:
-    return (card & SUIT_BITS).to(64) << (card >> RANK_SHIFT << 2)
+    return where(card < BARE_JOKER, card & SUIT_BITS, 1).to(64) << (card >> RANK_SHIFT << 2)
 
 
 class Moment(NamedTuple):
@@ -74,8 +75,11 @@ def view_of(lanes: np.void, lane: int, now: Moment) -> View:
     seat, declarer = int64(lanes["seat"][lane]), int64(lanes["declarer"][lane])
     goals, tricks = _by_seat(lanes["goals"], lane), _by_seat(lanes["tricks"], lane)
     voids, best = _by_seat(lanes["voids"], lane), int64(lanes["best"][lane])
-    trumps = int64(lanes["trumps"][lane]) * CLUBS
-    beating = beaters((best & SUIT_BITS) << 4 * (best >> RANK_SHIFT), trumps) if best else -1
+    joker = now.pack & JOKER if now.trick + now.turn else 0
+    trumps, led = int64(lanes["trumps"][lane]) * CLUBS | joker, int64(lanes["led"][lane]) * CLUBS
+    led = trumps if led & trumps or (now.turn and not led) else led
+    on_top = (best & SUIT_BITS if best < BARE_JOKER else 1) << 4 * (best >> RANK_SHIFT)
+    beating = beaters(on_top, trumps) if best else -1
     seats_to_declarer = declarer - seat + (now.players if declarer < seat else 0)
     bits = random_bits(
         now.seed, lanes["numbers"][lane], PLAYING + now.trick * now.players + now.turn
@@ -88,7 +92,7 @@ def view_of(lanes: np.void, lane: int, now: Moment) -> View:
         unseen=now.pack & ~hand & ~played,
         table=lanes["table_mask"][lane],
         trumps=trumps,
-        led=int64(lanes["led"][lane]) * CLUBS,
+        led=led,
         beating=beating & now.pack,
         players=now.players,
         seat=seat + 1,
@@ -103,10 +107,10 @@ def view_of(lanes: np.void, lane: int, now: Moment) -> View:
         my_target=my_target,
         my_tricks=_at(tricks, seat),
         declarer_tricks=_at(tricks, declarer),
-        bids=_each(goals, 1, -1),
+        bids=_targets(goals),
         tricks=tricks,
         shown=_by_seat(lanes["shown_masks"], lane),
-        voids=_each(voids, CLUBS, 0),
+        voids=_suits(voids, trumps),
         random=bits & RANDOM_IN_VIEW,
     )
 
@@ -118,16 +122,21 @@ def _by_seat(rows: Array, lane: int) -> tuple[int, ...]:
 
 
 @inline
-def _each(values: tuple[int, ...], times: int, plus: int) -> tuple[int, ...]:
-    a, b, c, d, e, f = values
-    return (
-        a * times + plus,
-        b * times + plus,
-        c * times + plus,
-        d * times + plus,
-        e * times + plus,
-        f * times + plus,
-    )
+def _targets(goals: tuple[int, ...]) -> tuple[int, ...]:
+    a, b, c, d, e, f = goals
+    return a - 1, b - 1, c - 1, d - 1, e - 1, f - 1
+
+
+@inline
+def _suits(bits: tuple[int, ...], trumps: Cards) -> tuple[Cards, ...]:
+    a, b, c, d, e, f = bits
+    early = _suit(a, trumps), _suit(b, trumps), _suit(c, trumps)
+    return (*early, _suit(d, trumps), _suit(e, trumps), _suit(f, trumps))
+
+
+@inline
+def _suit(bits: int, trumps: Cards) -> Cards:
+    return bits * CLUBS | (trumps if bits & trumps else 0)
 
 
 @inline

@@ -11,7 +11,9 @@ from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.core.jit import inline, kernel
 from napoleon_sim.kernel.core.randomness import scramble
 from napoleon_sim.rules.cards import (
+    CLUBS,
     HAND_SIZE,
+    JOKER,
     Cards,
     above,
     beaters,
@@ -31,17 +33,26 @@ _PROOFS = 1 << 12
 _UNKNOWN = -1
 
 
-def lead_values(hands: Array, has_trumps: bool, is_misere: bool) -> Array:
-    """For each deal (a row of hands), the tricks that each lead takes, from the lowest card up."""
+def lead_values(hands: Array, has_trumps: bool, is_misere: bool, named: Cards = CLUBS) -> Array:
+    """For each deal (a row of hands), the tricks that each lead takes, from the lowest card up.
+
+    A joker that is led names the suit `named`.
+    """
     values = np.zeros((len(hands), HAND_SIZE), np.int64)
     frames, proofs = np.zeros(MAX_PLAYERS * HAND_SIZE, _FRAME), np.zeros(_PROOFS, _PROOF)
-    _solve(hands, has_trumps, is_misere, frames, proofs, values)
+    _solve(hands, has_trumps, named, is_misere, frames, proofs, values)
     return values
 
 
 @kernel
 def _solve(
-    deals: Array, has_trumps: bool, is_misere: bool, frames: Array, proofs: Array, values: Array
+    deals: Array,
+    has_trumps: bool,
+    named: Cards,
+    is_misere: bool,
+    frames: Array,
+    proofs: Array,
+    values: Array,
 ) -> None:
     for deal in range(len(deals)):
         hands, leads, previous, tricks = deals[deal], deals[deal, 0], 0, 2
@@ -52,7 +63,7 @@ def _solve(
             lead = lowest(leads)
             leads ^= lead
             if not previous or lowest(live & above(previous)) != lead:
-                trumps = suit_of(lead) if has_trumps else 0
+                trumps = JOKER | (named if lead == JOKER else suit_of(lead)) * has_trumps
                 least, most = _sure_tricks(hands, live, trumps)
                 while least < most:
                     needed = min(max(tricks, least + 1), most)  # start from the last lead's value
@@ -76,7 +87,11 @@ def _takes(
         card = _most_promising(frame, trumps, is_misere)
         frame.untried ^= card
         live, needed, answer = frame.live ^ card, frame.needed, _UNKNOWN
-        led, beating, winner = either(frame.led, suit_of(card)), frame.beating, frame.winner
+        led, beating, winner = (
+            either(frame.led, trumps if card & trumps else suit_of(card)),
+            frame.beating,
+            frame.winner,
+        )
         if card & beating:
             beating, winner = beaters(card, trumps), frame.seat
         seat = frame.seat + 1 if frame.seat + 1 < players else 0

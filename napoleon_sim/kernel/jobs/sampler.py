@@ -19,7 +19,7 @@ from napoleon_sim.kernel.classes import all_hands, classes_of
 from napoleon_sim.kernel.core.jit import inline, kernel
 from napoleon_sim.kernel.core.keys import hand_key
 from napoleon_sim.kernel.core.randomness import GUESSING, following, random_bits, scaled, scramble
-from napoleon_sim.rules.cards import CLUBS, HAND_SIZE, Cards, count, each
+from napoleon_sim.rules.cards import CLUBS, HAND_SIZE, JOKER, Cards, count, each
 from napoleon_sim.rules.pack import Pack
 
 
@@ -72,7 +72,9 @@ class Sampler:
             hands = all_hands(self.unseen & ~clue.banned, clue.held)
             if clue.long_suit:
                 lengths = [np.bitwise_count(hands & CLUBS << suit) for suit in range(4)]
-                hands = hands[np.bitwise_count(hands & clue.long_suit) == np.max(lengths, axis=0)]
+                hands = hands[
+                    np.bitwise_count(hands & clue.long_suit & ~JOKER) == np.max(lengths, axis=0)
+                ]
             chances = np.ones(len(hands), np.uint16)
             if clue.chances is not None:
                 chances = clue.chances.astype(np.uint16).take(classes_of(self.pack).of_hands(hands))

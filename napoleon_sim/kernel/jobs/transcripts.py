@@ -7,7 +7,7 @@ import numpy as np
 
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.core.auction import Auction
-from napoleon_sim.kernel.core.deal import bytes_of, dealt, laid_out, masks_of
+from napoleon_sim.kernel.core.deal import bytes_of, dealt, laid_out, plays_of
 from napoleon_sim.kernel.core.lanes import new_rows, padded
 from napoleon_sim.kernel.core.play import play
 from napoleon_sim.kernel.core.settle import settle
@@ -34,7 +34,7 @@ def transcribe(table: Table, first: int, count: int) -> Transcripts:
         auction.ask()
     is_unbid, calls = auction.calls.max(axis=0) == 0, auction.finish()
     tricks = play(table, deals, calls, chosen=plays)
-    counts = (calls, masks_of(plays), tricks, settle(table, calls, tricks))
+    counts = (calls, plays_of(plays), tricks, settle(table, calls, tricks))
     columns = (rows[:, :count].T.astype(np.int64, order="C") for rows in (deals.hands, *counts))
     return Transcripts._make((*columns, (is_unbid & calls.any(axis=0))[:count]))
 
@@ -59,4 +59,4 @@ def next_card(table: Table, game: Game) -> Cards:
     )
     chosen = new_rows(1, step + 1)
     play(table, deals, calls, given, asked_from=step, until=step + 1, chosen=chosen)
-    return int(masks_of(chosen[step])[0])
+    return int(plays_of(chosen)[step, 0])

@@ -111,7 +111,10 @@ def _dealt(found: Findings) -> Exhibit:
 
 def _tricks(found: Findings, players: int) -> Exhibit:
     rows = found.tricks[players]
-    example = rows.set_index(["hand", "tricks"]).chance["3 trumps, A", 3]
+    example = rows.query(
+        "trumps == 3 & top_trumps == 1 & side_aces == 0 & tricks == 3"
+    ).chance.item()
+    head = "joker" if found.setup.rules.pack.joker else "ace"
     margins = (rows.high - rows.low) * 50
     texts = [
         percent(chance) + (f" ±{margin:.0f}" if margin >= 1 else "")
@@ -121,7 +124,7 @@ def _tricks(found: Findings, players: int) -> Exhibit:
     return Exhibit(
         "The odds",
         f"tricks-{players}",
-        f"{players} players: three trumps to the ace take three tricks "
+        f"{players} players: three trumps to the {head} take three tricks "
         f"{percent(example)} of the time",
         "The hand declares that many against random hands, with expert play all round. "
         "Margins under one point are left out.",

@@ -14,6 +14,7 @@ from napoleon_sim.rules.cards import (
     HAND_SIZE,
     HEARTS,
     JACK,
+    JOKER,
     KING,
     QUEEN,
     SPADES,
@@ -31,11 +32,11 @@ SIDE_POINTS = {ACE: 7, KING: 4, QUEEN: 3, JACK: 2, TEN: 1}
 def features_of(pack: Pack) -> pd.DataFrame:
     """A row for each hand class. In a class's example, the best suit is spades, then hearts."""
     hands = classes_of(pack).hands
-    trumps, side = ranks_of(hands & SPADES), ranks_of(hands & ~SPADES)
+    trumps, side = ranks_of(hands & (SPADES | JOKER)), ranks_of(hands & ~(SPADES | JOKER))
     places = np.arange(HAND_SIZE, dtype=np.int8)[:, None]
-    missing_above = ACE - trumps - places
+    missing_above = ACE + pack.joker - trumps - places
     columns = {
-        "trumps": np.bitwise_count(hands & SPADES),
+        "trumps": (trumps > 0).sum(axis=0),
         "top_trumps": (missing_above == 0).sum(axis=0),
         # Each missing trump can beat only one of ours.
         "sure_tricks": (places + 1 - missing_above).max(axis=0).clip(min=0),
@@ -51,6 +52,7 @@ def features_of(pack: Pack) -> pd.DataFrame:
         "suits": sum(hands & CLUBS << suit != 0 for suit in range(4)),
         "high_card": np.maximum(trumps[0], side[0]),
         "points": (trumps + side).sum(axis=0),
+        "joker": hands >= JOKER,
         "strength": _strength(hands, trumps, side),
     }
     return pd.DataFrame({name: np.asarray(values, np.int64) for name, values in columns.items()})
@@ -67,7 +69,7 @@ def ranks_of(cards: Array) -> Array:
     """Five rows: the rank of each set's highest card, of its next, and so on, with 0 for none."""
     ranks = np.zeros((HAND_SIZE, len(cards)), np.int8)
     for place in range(HAND_SIZE):
-        length = np.frexp(cards)[1]  # exact, as a mask has fewer bits than a float
+        length = np.frexp(cards)[1]  # exact, as a mask has no more bits than a float
         ranks[place] = (length + 7 >> 2) * (length > 0)
         cards = cards & (np.int64(1) << length) - 1 >> 1
     return ranks

@@ -141,6 +141,7 @@ def shelve(solved: Solved) -> bool:
 
 def _shelf_path(rules: Rules, players: int) -> Path:
     ladder = [(bid.name, bid.win, bid.lose, bid.trumps) for bid in rules.ladder]
-    terms = json.dumps([ladder, rules.pack.size, rules.all_pass, rules.settle]).encode()
+    joker = ["joker"] if rules.pack.joker else []
+    terms = json.dumps([ladder, rules.pack.size, rules.all_pass, rules.settle, *joker]).encode()
     name = f"{hashlib.sha256(terms).hexdigest()[:16]}-{players}-expert"
     return platformdirs.user_data_path("napoleon-sim") / "solved" / f"{name}.npz"

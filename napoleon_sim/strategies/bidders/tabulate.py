@@ -25,6 +25,7 @@ class RulesSeen(NamedTuple):
     settle: str
     all_pass: str
     calls: tuple[str, ...]
+    joker: bool
 
 
 class Auction:
@@ -32,7 +33,7 @@ class Auction:
 
     def __init__(self, rules: Rules, players: int, calls: tuple[Call, ...]) -> None:
         self.rules = RulesSeen(
-            rules.name, rules.pack.size, rules.settle, rules.all_pass, rules.calls
+            rules.name, rules.pack.size, rules.settle, rules.all_pass, rules.calls, rules.pack.joker
         )
         self._rules, self.players, self._calls = rules, players, calls
         self._read: set[str] = set()

@@ -2,7 +2,7 @@
 
 from napoleon_sim.kernel.players import InVectors, Player
 from napoleon_sim.kernel.turn import (
-    RANK_SHIFT,
+    BARE_JOKER,
     SUIT_BITS,
     Hand,
     Stage,
@@ -10,8 +10,8 @@ from napoleon_sim.kernel.turn import (
     beats,
     seats_to_declarer,
 )
-from napoleon_sim.kernel.vectors import Vector, first_of, largest, where
-from napoleon_sim.rules.cards import HAND_SIZE, Cards, count, nth
+from napoleon_sim.kernel.vectors import Vector, first_of, where
+from napoleon_sim.rules.cards import Cards, count, nth
 from napoleon_sim.rules.game import View
 
 
@@ -19,7 +19,7 @@ def greedy(turn: Turn, stage: Stage) -> Vector:
     """Leads high, and beats the declarer as cheaply as it can."""
     hand, trumps = Hand.of(turn), turn.trumps
     if stage is Stage.OPENING:
-        return top_of_best_suit(hand)
+        return where(hand[-1] == BARE_JOKER, hand[-1], hand.top_of_best_suit)
     if stage is Stage.LEADING:
         suits = where(turn.seat == turn.declarer, trumps, trumps ^ SUIT_BITS)
         return first_of(hand.within(suits).highest, hand.highest)
@@ -29,18 +29,6 @@ def greedy(turn: Turn, stage: Stage) -> Vector:
     )
     winners = legal.having(lambda card: beats(card, turn.best, trumps))
     return first_of(where(is_contested, winners.lowest), legal.outside(trumps).lowest, legal.lowest)
-
-
-def top_of_best_suit(hand: Hand) -> Vector:
-    """Of five cards. Only suits of two can tie, so the second card is the last that counts."""
-
-    def strength(place: int) -> Vector:
-        lower = Hand(hand[:place]).within(hand[place] & SUIT_BITS)
-        length_and_rank = lower.size << RANK_SHIFT | hand[place] >> RANK_SHIFT
-        return length_and_rank.to(16) << 8 | lower.highest
-
-    best = largest(*map(strength, range(1, HAND_SIZE)))
-    return (best >> 8).to(8) << RANK_SHIFT | best.to(8) & SUIT_BITS
 
 
 def random(view: View) -> Cards:

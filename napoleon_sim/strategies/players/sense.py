@@ -4,6 +4,7 @@ from napoleon_sim.kernel.players import Player
 from napoleon_sim.rules.cards import (
     ACES,
     HAND_SIZE,
+    JOKER,
     Cards,
     above,
     best_suit,
@@ -81,6 +82,8 @@ def _follow(view: View, for_itself: bool) -> Cards:
 
 def _cheapest_equal(card: Cards, view: View) -> Cards:
     """The lowest winner that no more unseen cards can beat than can beat this one."""
+    if card == JOKER:
+        return card
     return lowest(masters(view.legal & view.beating, view.unseen & ~above(card) & suit_of(card)))
 
 
