@@ -15,6 +15,7 @@ from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.strategies.bidders.declaring import times_made
 
 _DEFENSIVE_TRICKS = (1, 2, 3)
+_MOST_DEALS, _DEALS_A_CLASS = 2_000_000, 60
 _HOPELESS = -3
 """A contract that loses more than this to each seat is never bid, so its chance doesn't matter."""
 
@@ -25,8 +26,9 @@ class Groups(NamedTuple):
     """Each group's average prospects."""
 
 
-def prospects_of(setup: Setup, player: Player, deals: int) -> Array:
+def prospects_of(setup: Setup, player: Player, most: int) -> Array:
     """By hand class: the chance of making each contract, then of 1, 2 and 3 tricks in defence."""
+    deals = min(most, _MOST_DEALS, _DEALS_A_CLASS * len(classes_of(setup.rules.pack).hands))
     rules, numbers = setup.rules, range(Block.SIZING_UP_HANDS, Block.SIZING_UP_HANDS + deals)
     unlike = {(bid.target, bid.trumps): bid for bid in rules.ladder}
     played = {kind: setup.tricks_by_class(player, bid, numbers) for kind, bid in unlike.items()}

@@ -11,9 +11,10 @@ import pandas as pd
 from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.analysis.solver.exploit import PROSPECT_DEALS, best_response
+from napoleon_sim.analysis.solver.exploit import best_response, fine_for
 from napoleon_sim.analysis.solver.learner import Learner, deals_in
-from napoleon_sim.analysis.solver.prospects import prospects_of
+from napoleon_sim.analysis.solver.prospects import group_hands, prospects_of
+from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.files import PathLike, named, one_command
 from napoleon_sim.io.rule_file import to_document
@@ -22,10 +23,10 @@ from napoleon_sim.strategies.bidders.solved_file import Solved, read_solved, she
 from napoleon_sim.strategies.players.expert import EXPERT
 
 _SECONDS_BETWEEN_SAVES = 3
-_CHECKED_ROUNDS = (1, 4, 12, 32, 48, 64, 90, 128, 180, 256, 362, 512, 724, 1024)
-_FIRST_TRUSTED = 32
-"""An earlier check has too few deals to find much, so it is drawn but never stops the solve."""
-_SMALLEST_CHECK = 100_000
+_CHECKED_ROUNDS = (1, 4, 12, 22, 32, 64, 90, 128, 180, 256, 362, 512, 724, 1024)
+_GLANCE, _CONVINCING, _CHECKED_SHARE = 40_000, 250_000, 0.6
+"""A check has this share of the deals solved on, but at least a glance's. A glance finds too
+little to end a solve, so one that would is made again with enough deals to be believed."""
 
 
 @figures
@@ -44,6 +45,27 @@ class Solution(Sampled):
 def solve_auction(
     setup: Setup, out: PathLike, player: Player, goal: float, most: int, size: int
 ) -> Solution:
+    solved, deals = solving(setup, out, player, goal, most, size)
+    last, is_default = solved.header["checks"][-1], False
+    if not setup.runner.interrupted:
+        write_solved(out, solved)
+        is_default = player == EXPERT and shelve(solved)
+    return Solution(
+        out=os.fspath(out),
+        play=player.name,
+        target=goal,
+        _is_default=is_default,
+        reached=last["high"] <= goal,
+        convergence=pd.DataFrame(solved.header["checks"]),
+        **{key: last[key] for key in ("exploitability", "low", "high")},
+        **setup.about(deals),
+    )
+
+
+def solving(
+    setup: Setup, out: PathLike, player: Player, goal: float, most: int, size: int
+) -> tuple[Solved, int]:
+    """The solution, and the deals that it took. `out` gets its checkpoints."""
     recipe = {
         "rules": to_document(setup.rules),
         "players": setup.players,
@@ -61,23 +83,10 @@ def solve_auction(
         header = recipe | {"command": command, "rounds": learner.rounds, "checks": checks}
         return Solved(header, learner.ledger.groups.of_class, learner.shares(), state)
 
-    is_default = False
     with setup.runner.optional():
         _run(learner, checks, goal, most, lambda: write_solved(out, snapshot(learner.state())))
-        write_solved(out, snapshot({}))
-        is_default = player == EXPERT and shelve(snapshot({}))
     setup.runner.insist(unless=checks)
-    last = checks[-1]
-    return Solution(
-        out=os.fspath(out),
-        play=player.name,
-        target=goal,
-        _is_default=is_default,
-        reached=last["high"] <= goal,
-        convergence=pd.DataFrame(checks),
-        **{key: last[key] for key in ("exploitability", "low", "high")},
-        **setup.about(learner.deals),
-    )
+    return snapshot({}), learner.deals
 
 
 def _begin(
@@ -89,7 +98,7 @@ def _begin(
         with contextlib.suppress(NapError), one_command(afresh=True):
             saved = read_solved(out)
     if saved is None or not saved.state:
-        prospects = prospects_of(setup, player, min(PROSPECT_DEALS, 4 * most))
+        prospects = prospects_of(setup, player, 4 * most)
         return Learner(setup, player, prospects, recipe["groups"]), []
     if differences := [key for key, value in recipe.items() if saved.header[key] != value]:
         raise NapError(
@@ -105,18 +114,27 @@ def _run(
     learner: Learner, checks: list[dict[str, Any]], goal: float, most: int, save: Callable[[], None]
 ) -> None:
     setup, saved_at = learner.setup, 0.0
+    fine = group_hands(setup, learner.prospects, fine_for(len(learner.ledger.groups.chances)))
+
+    def check(deals: int) -> Estimate:
+        first = Block.CHECKING_A_SOLVE + 100 * learner.deals
+        found = best_response(setup, learner.entrant(), fine, range(first, first + max(deals, 10)))
+        setup.runner.insist()
+        return found.overall
+
     while True:
         rounds, deals = learner.rounds, learner.deals
         is_last = rounds > 0 and deals_in(rounds + 1) > most
         if rounds in _CHECKED_ROUNDS or is_last:
             if not checks or checks[-1]["deals"] != deals:
-                first = Block.CHECKING_A_SOLVE + 100 * deals
-                numbers = range(first, first + max(deals, min(most, _SMALLEST_CHECK), 10))
-                found = best_response(setup, learner.entrant(), learner.prospects, numbers)
-                setup.runner.insist()
-                checks.append({"deals": deals} | found.overall.named("exploitability"))
+                size = max(int(deals * _CHECKED_SHARE), min(most, _GLANCE))
+                with setup.runner.part_of("Solving", deals, most):
+                    found = check(size)
+                    if found.high <= goal and size < _CONVINCING:
+                        found = check(_CONVINCING)
+                checks.append({"deals": deals} | found.named("exploitability"))
                 save()
-            if is_last or (rounds >= _FIRST_TRUSTED and checks[-1]["high"] <= goal):
+            if is_last or checks[-1]["high"] <= goal:
                 return
         with setup.runner.part_of("Solving", deals, most):
             learner.learn()
