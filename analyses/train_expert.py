@@ -1,6 +1,6 @@
 """Train `expert` by self-play, and write its weights into the package.
 
-    python -m analyses.train_expert [--seed 1] [--rounds 1500]
+    python -m analyses.train_expert [--seed 1] [--rounds 2000]
 
 Each round deals at tables drawn at random. At every decision it finishes the deal once for each
 card, and teaches the network to order the cards by the chips that they brought. No card is chosen
@@ -8,6 +8,7 @@ with hindsight: the network sees only the seat's view, so it learns what is best
 """
 
 import argparse
+import json
 import random
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -18,6 +19,7 @@ import numba
 import numpy as np
 from rich.progress import track
 
+from analyses.provenance import digest_of_features
 from napoleon_sim.io.files import replacing
 from napoleon_sim.io.rule_file import from_document
 from napoleon_sim.kernel import Array
@@ -39,21 +41,23 @@ from napoleon_sim.strategies.players.sense import SENSE
 
 Item = TypeVar("Item")
 
-ROUNDS, TABLES_A_ROUND, DEALS_A_TABLE = 1500, 12, 4000
+ROUNDS, TABLES_A_ROUND, DEALS_A_TABLE = 2000, 12, 4000
 SCALE, LIMIT = 256, 4.0  # up to 31 rows of at most 4 * 256 fit 16 bits
 LEARNING_RATE, STAKE = 0.004, 6
-SHARED, OWN, UNITS = SHAPE.shared, SHAPE.own, SHAPE.units
+COMMON, OWN, UNITS = np.array(SHAPE.common), SHAPE.own, SHAPE.units
+FIRST_OWN = SHAPE.shared + 1
 
 # Each by how often it is drawn.
 LADDER = ["1", "2", "3", "misere", "4", "5"]
 VARIANTS: dict[int, dict[str, Any]] = {
     60: {},
-    18: {"ladder": LADDER},
+    24: {"ladder": LADDER},
     6: {"ladder": LADDER, "contracts": {"misere": {"trumps": True}}},
     1: {"contracts": {bid: {"trumps": False} for bid in "12345"}},
 }
 PLAYERS = {2: 4, 3: 3, 4: 5, 5: 3, 6: 2}
 PACKS = {24: 2, 28: 4, 32: 3, 36: 2, 40: 1, 44: 1, 48: 1, 52: 28}
+JOKERS = 0.15
 POINTS_TO_BID = np.array([12, 25, 35, 45, 50])
 """With the full pack at four players. A smaller table needs fewer."""
 CAUTION = {2: -9, 3: -3, 4: 0, 5: 2, 6: 3}
@@ -76,7 +80,7 @@ def bids_of(rules: Rules, players: int, style: int) -> BidTable:
     wishes = np.digitize(hands.strength + dice.normal(0, 2, len(hands)), marks)
     calls = np.array([0, *(rules.calls.index(bid) for bid in NUMBERS)])[wishes]
     if "misere" in rules.calls:
-        low = np.quantile(hands.points, 0.3 - 0.06 * style, weights=weights, method="inverted_cdf")
+        low = np.quantile(hands.points, 0.55 - 0.15 * style, weights=weights, method="inverted_cdf")
         calls[hands.points + dice.normal(0, 2, len(hands)) <= low] = rules.calls.index("misere")
     return tabulate(lambda auction: np.arange(len(rules.calls)), calls, rules, players)
 
@@ -88,7 +92,10 @@ def random_table(generator: random.Random, learner: Player) -> Table:
     }
     variant = VARIANTS[draw(generator, {weight: weight for weight in VARIANTS})]
     settle = draw(generator, {"declarer": 4, "every-bidder": 1})
-    rules = replace(from_document(variant, ""), pack=draw(generator, packs))
+    rules = replace(
+        from_document(variant, ""),
+        pack=replace(draw(generator, packs), joker=generator.random() < JOKERS),
+    )
     bids = bids_of(rules, players, draw(generator, {-1: 4, 0: 1, 1: 3, 2: 6, 3: 2}))
     rival = draw(generator, {learner: 17, SENSE: 1, GREEDY: 2})
     seated = [generator.choice([learner, rival]) for _ in range(players)]
@@ -113,18 +120,18 @@ def learn(taught: Lessons, order: Array, weights: Array, energy: Array, rate: fl
             taught.options[index],
             taught.stakes[index],
         )
-        output = rows[SHARED + OWN, 0]
+        output = rows[FIRST_OWN + OWN, 0]
         shared[:] = 0
-        for feature in range(SHARED):
-            _add(shared, rows[feature, features[feature]], 1)
+        for at in range(len(COMMON)):
+            _add(shared, rows[COMMON[at], features[at]], 1)
         for card in range(HAND_SIZE):
             worth[card] = slope[card] = 0
             if options[card]:
                 units = hidden[card]
                 units[:] = 0
                 _add(units, shared, 1)
-                for feature in range(SHARED, SHARED + OWN):
-                    _add(units, rows[feature, features[feature + card * OWN]], 1)
+                for at in range(OWN):
+                    _add(units, rows[FIRST_OWN + at, features[len(COMMON) + card * OWN + at]], 1)
                 total = np.float32(0)
                 for unit in range(UNITS):
                     units[unit] = max(units[unit], np.float32(0))
@@ -139,26 +146,27 @@ def learn(taught: Lessons, order: Array, weights: Array, energy: Array, rate: fl
                     slope[worse] -= push
         shared[:] = 0
         for card in range(HAND_SIZE):
-            if push := slope[card]:
+            push = slope[card]
+            if push:
                 for unit in range(UNITS):
                     change[unit] = push * output[unit] * np.float32(hidden[card, unit] > 0)
                 _add(shared, change, 1)
                 _add(output, hidden[card], rate * 0.5 * push)
-                for feature in range(SHARED, SHARED + OWN):
-                    _step(
-                        rows, energies, feature, features[feature + card * OWN], change, push, rate
-                    )
-        for feature in range(SHARED):
-            _step(rows, energies, feature, features[feature], shared, slope.max(), rate)
+                for at in range(OWN):
+                    value = features[len(COMMON) + card * OWN + at]
+                    _step(rows, energies, FIRST_OWN + at, value, change, push, rate)
+        steepest = slope.max()
+        for at in range(len(COMMON)):
+            _step(rows, energies, COMMON[at], features[at], shared, steepest, rate)
 
 
-@numba.njit(inline="always")
+@numba.njit(forceinline=True, fastmath=True, error_model="numpy")
 def _add(target: Array, source: Array, times: float) -> None:
     for unit in range(UNITS):
         target[unit] += np.float32(times) * source[unit]
 
 
-@numba.njit(inline="always")
+@numba.njit(forceinline=True, fastmath=True, error_model="numpy")
 def _step(
     rows: Array, energies: Array, feature: int, value: int, change: Array, push: float, rate: float
 ) -> None:
@@ -211,4 +219,8 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     trained = train(arguments.seed, arguments.rounds)
     with replacing(arguments.out) as fresh, fresh.open("wb") as file:
-        np.savez_compressed(file, weights=trained)
+        command = (
+            f"python -m analyses.train_expert --seed {arguments.seed} --rounds {arguments.rounds}"
+        )
+        header = {"command": command, "seed": arguments.seed, "digest": digest_of_features()}
+        np.savez_compressed(file, weights=trained, header=json.dumps(header))

@@ -1,5 +1,6 @@
 """Which calls and cards of these deals cost chips?"""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
@@ -8,7 +9,6 @@ from typing import Any
 import pandas as pd
 
 from napoleon_sim.analysis.advice.advisor import Advisor, Verdict
-from napoleon_sim.analysis.advice.judges import best_in
 from napoleon_sim.analysis.advice.notes import Note
 from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.setup import Setup
@@ -66,7 +66,7 @@ def review_log(
     chips = pd.DataFrame([game.chips for game, _ in done]).sum()
     return Review(
         reviewed=len(done),
-        opponents=first.opponents.name,
+        opponents=first.assumed,
         play=first.player.name,
         decisions=decisions,
         seats=pd.DataFrame(
@@ -81,7 +81,7 @@ def review_log(
 
 def luck_and_skill(chips: int, decisions: pd.DataFrame) -> dict[str, float]:
     """Each cost was measured on deals of its own, so their margins add as squares."""
-    cost, margin = decisions.cost.sum(), (((decisions.high - decisions.low) / 2) ** 2).sum() ** 0.5
+    cost, margin = float(decisions.cost.sum()), math.hypot(*(decisions.high - decisions.low) / 2)
     skill = Estimate(-cost, -cost - margin, -cost + margin)
     luck = Estimate(chips + cost, chips + cost - margin, chips + cost + margin)
     return {"chips": chips} | skill.named("skill") | luck.named("luck", "luck_")
@@ -100,9 +100,7 @@ def decisions_of(
             if len(rules.legal_calls(before)) > 1:
                 verdict = advisor.calls(hands[seat], before)
                 own = next(option for option in verdict.values if option.calls[-1] == call)
-                row |= _judged(
-                    verdict, own, rules.calls[best_in(verdict.values).calls[-1]], first + seat
-                )
+                row |= _judged(verdict, own, rules.calls[verdict.best.calls[-1]], first + seat)
             yield row
     replay = Game(rules, hands, game.calls)
     for card in game.plays:
@@ -113,7 +111,7 @@ def decisions_of(
                 verdict = advisor.cards(hands[seat], game.spoken, seat, replay.plays)
                 inside = verdict.suits.inside(card)
                 played = next(option for option in verdict.values if option.plays[-1] == inside)
-                best = verdict.suits.name(best_in(verdict.values).plays[-1])
+                best = verdict.suits.name(verdict.best.plays[-1])
                 row |= _judged(verdict, played, best, first + game.players + len(replay.plays))
             yield row
         replay.play(card)
@@ -129,7 +127,7 @@ def _judged(verdict: Verdict, chosen: Option, best: str, sample: int) -> dict[st
     basis = {"deals": verdict.deals, "notes": verdict.notes}
     if verdict.values[chosen].cost.value == 0:
         return basis
-    [cost] = verdict.judge.costs(best_in(verdict.values), [chosen], sample)
+    [cost] = verdict.judge.costs(verdict.best, [chosen], sample)
     if cost.value <= 0:
         return basis | {"high": max(cost.high, 0.0)}
     grade = next((grade for grade, least in GRADES.items() if cost.value >= least), None)

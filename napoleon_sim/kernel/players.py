@@ -12,7 +12,7 @@ from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.core.lanes import aligned_zeros
 from napoleon_sim.kernel.turn import Hand, Stage, Turn
 from napoleon_sim.kernel.vectors import Value, Vector
-from napoleon_sim.rules.cards import Cards
+from napoleon_sim.rules.cards import HAND_SIZE, Cards
 from napoleon_sim.rules.game import Game, View
 
 Choose = Callable[[View], Cards]
@@ -26,8 +26,10 @@ class Choices(NamedTuple):
     situation: Vector
     shared: Sequence[Value]
     """The features that are the same for every card."""
+    held: Sequence[Value]
+    """One more of those for each place of the hand. They all use the same weights."""
     own: Sequence[Sequence[Value]]
-    """Those of the card at each place of the hand."""
+    """Those of the card at each place, as the one to play."""
 
 
 @dataclass(frozen=True)
@@ -45,8 +47,18 @@ class Shape(NamedTuple):
 
     @property
     def of_weights(self) -> tuple[int, ...]:
-        """By situation, feature, value and hidden unit. One feature more has the output layer."""
-        return self.situations, self.shared + self.own + 1, self.values, self.units
+        """By situation, feature, value and hidden unit. The last feature is the output layer."""
+        return self.situations, self.shared + 1 + self.own + 1, self.values, self.units
+
+    @property
+    def common(self) -> list[int]:
+        """For each of the shared and held features, where its weights are."""
+        return [*range(self.shared), *[self.shared] * HAND_SIZE]
+
+    @property
+    def written(self) -> int:
+        """How many features a turn has in all."""
+        return len(self.common) + HAND_SIZE * self.own
 
 
 class Network:

@@ -10,11 +10,10 @@ from typing import Any, cast
 
 import numba
 import numpy as np
-from numba import uint8
 
 from napoleon_sim.kernel.core.jit import c_function, inline, make_compilable
 from napoleon_sim.kernel.core.lanes import LANES_TYPE, Lanes
-from napoleon_sim.kernel.core.network import offer, scoring
+from napoleon_sim.kernel.core.network import offer, pick
 from napoleon_sim.kernel.core.randomness import MIX
 from napoleon_sim.kernel.core.tracing import vectorised
 from napoleon_sim.kernel.core.views import fill_masks, moment_of, take_card, view_of
@@ -62,7 +61,8 @@ def _compiled(code: Choose | InVectors, shape: Shape | None) -> Any:
     if isinstance(code, InVectors):
         steps = [vectorised(partial(_choose, code, shape, stage)) for stage in Stage]
         parts = dict(zip(("opening", "leading", "following"), steps, strict=True))
-        loop = _with(_vector_loop, best_place=scoring(shape) if shape else _no_place, **parts)
+        best = vectorised(partial(pick, shape) if shape else lambda lanes: None)
+        loop = _with(_vector_loop, best=best, **parts)
     else:
         loop = _with(_view_loop, ask=inline(_with(_ask_each, choose=code)))
         make_compilable(code)
@@ -87,7 +87,7 @@ def _placeholder(*arguments: Any) -> Any:
     """`_with` puts something else in its place."""
 
 
-opening = leading = following = best_place = ask = choose = _placeholder
+opening = leading = following = best = ask = choose = _placeholder
 
 
 def _choose(code: InVectors, shape: Shape | None, stage: Stage, lanes: Lanes) -> None:
@@ -97,11 +97,6 @@ def _choose(code: InVectors, shape: Shape | None, stage: Stage, lanes: Lanes) ->
     lanes.card = where(lanes.is_asked, cast(Vector, answer), lanes.card)
 
 
-@inline
-def _no_place(lanes: np.void, lane: int) -> int:
-    return 0
-
-
 def _vector_loop(lanes: np.void) -> int:
     if lanes["turn"]:
         following(lanes["active"], lanes)
@@ -109,13 +104,7 @@ def _vector_loop(lanes: np.void) -> int:
         leading(lanes["active"], lanes)
     else:
         opening(lanes["active"], lanes)
-    waiting = 0
-    if lanes["weights"]:
-        for lane in range(lanes["active"]):  # a list, so that no branch is mispredicted
-            lanes["waiting"][uint8(waiting)] = lane
-            waiting += lanes["choices"][lane] != 0
-    for lane in lanes["waiting"][:waiting]:
-        lanes["card"][lane] = lanes["hand"][best_place(lanes, lane), lane]
+    best(lanes["active"], lanes)
     return 1
 
 

@@ -54,8 +54,8 @@ class Lanes(Turn, Terms):
     """A bit for each place of the hand that is to be scored."""
     situation: Byte
     features: Annotated[Rows, "u1", MOST_FEATURES, LANES]
-    waiting: Byte
-    """The lanes that have a choice, in order."""
+    score: Annotated[Vector, "u4", LANES]
+    """The best so far, with its card in the lowest byte."""
     weights: Single
     """Their address."""
 

@@ -1,20 +1,17 @@
-"""Letting a `Network` pick among a player's options."""
-
-from typing import Any, cast
+"""Letting a `Network` pick among a player's options. Only lanes with a real choice are scored."""
 
 import numpy as np
 from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
+from numba.core import cgutils
 
-from napoleon_sim.kernel.core.lanes import LANES_TYPE, MOST_FEATURES, Lanes
-from napoleon_sim.kernel.core.tracing import Fields
+from napoleon_sim.kernel.core.lanes import MOST_FEATURES, Lanes
+from napoleon_sim.kernel.core.tracing import WIDEST, one_by_one
 from napoleon_sim.kernel.players import Choices, Shape
 from napoleon_sim.kernel.vectors import (
     BUILDER,
     Rows,
     Vector,
-    folded,
+    counting,
     largest,
     smallest,
     total,
@@ -22,61 +19,54 @@ from napoleon_sim.kernel.vectors import (
 )
 from napoleon_sim.rules.cards import HAND_SIZE
 
-_PLACE_BITS = 3
-
 
 def offer(lanes: Lanes, choices: Choices, shape: Shape) -> Vector:
     """Write down the choices, and return the card to play where there is only one."""
-    features = [*choices.shared, *(feature for own in choices.own for feature in own)]
-    if len(features) != shape.shared + HAND_SIZE * shape.own or len(features) > MOST_FEATURES:
+    features = [*choices.shared, *choices.held, *(each for own in choices.own for each in own)]
+    if len(features) != shape.written or len(features) > MOST_FEATURES:
         raise ValueError(f"{shape} doesn't fit the player's features.")
     # Nothing checks an index, so nothing may lie outside the weights.
     lanes.situation = smallest(choices.situation, shape.situations - 1)
     for row, feature in enumerate(features):
-        lanes.features[row] = smallest(choices.situation & 0 | feature, shape.values - 1)
+        lanes.features[row] = smallest(lanes.seat & 0 | feature, shape.values - 1)
     places = total(where(card, 1 << place) for place, card in enumerate(choices.options))
     lanes.choices = where(lanes.is_asked, where(places & places - 1, places))
     return choices.options.highest
 
 
-def scoring(shape: Shape) -> Any:
-    """An instruction that gives the place of the best of one lane's choices."""
+def pick(shape: Shape, lanes: Lanes) -> None:
+    """Put the best of each lane's choices in its `card`. Of equals, that is the highest."""
+    builder, common = BUILDER.get(), len(shape.common)
+    strides = np.empty(shape.of_weights, np.int16).strides
+    room = cgutils.alloca_once(builder, ir.VectorType(ir.IntType(16), shape.units), WIDEST)
+    sums, address = Rows(room, strides[2:3], 16, shape.units), lanes.weights
 
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        BUILDER.set(builder)
-        lane = cast(Lanes, Fields(values[0], LANES_TYPE, Vector(values[1]), 0))
-        strides = np.empty(shape.of_weights, np.int16).strides
-        address = builder.inttoptr(
-            (lane.weights + lane.situation * strides[0]).code, values[0].type
-        )
-        weights = Rows(address, strides[1:-1], 16, shape.units)
-        shared = total(weights[row, lane.features[row]] for row in range(shape.shared))
-        output = weights[shape.shared + shape.own, 0]
+    def weights_of(lane: Lanes) -> Rows:
+        start = builder.inttoptr((address + lane.situation * strides[0]).code, cgutils.voidptr_t)
+        return Rows(start, strides[1:-1], 16, shape.units)
 
-        def better(index: Vector, so_far: list[Vector]) -> list[Vector]:
-            left, best = so_far
-            place = Vector(builder.cttz(left.code, ir.IntType(1)(1)))
-            rows = range(shape.shared, shape.shared + shape.own)
-            units = shared + total(
-                weights[row, lane.features[place * shape.own + row]] for row in rows
+    lanes.score = lanes.card
+    for at, lane in one_by_one(lanes, lanes.choices != 0):
+        weights = weights_of(lane)
+        sums[at] = total(weights[row, lane.features[n]] for n, row in enumerate(shape.common))
+    for place in counting(HAND_SIZE):
+        for at, lane in one_by_one(lanes, lanes.choices & (place & 0 | 1) << place != 0):
+            weights, first = weights_of(lane), place * shape.own + common
+            units = sums[at] + total(
+                weights[shape.shared + 1 + n, lane.features[first + n]] for n in range(shape.own)
             )
-            # Of equal cards, the lowest.
-            ranked = _weighed(builder, units, output) << _PLACE_BITS | HAND_SIZE - place
-            return [left & left - 1, largest(best, ranked)]
-
-        left = lane.choices.to(64)
-        _, best = folded(Vector(builder.ctpop(left.code)), [left, left & 0], better)
-        return (HAND_SIZE - (best & (1 << _PLACE_BITS) - 1)).code
-
-    return intrinsic(lambda typing_context, lanes, lane: (types.int64(lanes, types.int64), emit))
+            score = _weighed(units, weights[shape.of_weights[1] - 1, 0])
+            lane.score = largest(lane.score, score >> 8 << 8 | lane.hand[place])
+    lanes.card = lanes.score
 
 
-def _weighed(builder: Any, units: Vector, output: Vector) -> Vector:
+def _weighed(units: Vector, output: Vector) -> Vector:
     """The rectified units times the output layer, summed, and raised so as never to be negative."""
+    builder = BUILDER.get()
     zero, wide = units.code.type(None), ir.VectorType(ir.IntType(32), units.lanes)
     rectified = builder.select(builder.icmp_signed(">", units.code, zero), units.code, zero)
     terms = builder.mul(builder.sext(rectified, wide), builder.sext(output.code, wide))
     add = builder.module.declare_intrinsic(
         f"llvm.vector.reduce.add.v{units.lanes}i32", fnty=ir.FunctionType(wide.element, [wide])
     )
-    return Vector(builder.sext(builder.call(add, [terms]), ir.IntType(64))) + (1 << 31)
+    return Vector(builder.call(add, [terms])) ^ 1 << 31

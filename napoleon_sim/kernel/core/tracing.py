@@ -1,9 +1,10 @@
 """Compiling vector code, so that a kernel can call it on arrays or on a record of rows."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, get_type_hints
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar, cast, get_type_hints
 
 import numpy as np
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
@@ -83,7 +84,7 @@ class Fields:
                 rows[name] = _rows(pointer, first * strides[-1] + offset, strides[:-1], bits, lanes)
             else:
                 rows[name] = _rows(pointer, offset, strides, bits, 0)
-        vars(self)["_rows"] = rows
+        vars(self).update(_rows=rows, _record=(pointer, dtype, first))
 
     def __getattr__(self, name: str) -> Vector | Rows:
         rows: Rows = self._rows[name]
@@ -91,3 +92,18 @@ class Fields:
 
     def __setattr__(self, name: str, value: Value) -> None:
         self._rows[name][()] = value
+
+
+Record = TypeVar("Record")
+
+
+def one_by_one(record: Record, test: Vector) -> Iterator[tuple[Vector, Record]]:
+    """A loop over the lanes that pass the test: each one's place in the vector, and its fields."""
+    builder, (pointer, dtype, first) = BUILDER.get(), vars(record)["_record"]
+    bits = Vector(builder.bitcast(test.code, ir.IntType(test.lanes))).to(64)
+    cell = cgutils.alloca_once_value(builder, bits.code)
+    for _ in counting(Vector(builder.ctpop(bits.code))):
+        left = Vector(builder.load(cell))
+        builder.store((left & left - 1).code, cell)
+        at = Vector(builder.cttz(left.code, ir.IntType(1)(1)))
+        yield at, cast(Record, Fields(pointer, dtype, first + at, 0))

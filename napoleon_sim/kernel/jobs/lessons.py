@@ -23,7 +23,7 @@ class Lessons(NamedTuple):
 
     situation: Array
     features: Array
-    """The shared ones, and then those of each place of the hand."""
+    """The shared and held ones, and then those of each place of the hand."""
     options: Array
     """By place, whether it is one."""
     stakes: Array
@@ -37,7 +37,7 @@ def lessons(table: Table, shape: Shape, first: int, count: int) -> Lessons:
     plays, chosen, found = new_rows(count, steps), new_rows(count, steps), []
     learns = np.array([each.player.network is not None for each in table.seats])
     for step in range(steps):
-        seen = new_rows(count, 2 + shape.shared + HAND_SIZE * shape.own)
+        seen = new_rows(count, 2 + shape.written)
         play(
             table,
             deals,

@@ -1,6 +1,6 @@
 """Bidders that go by each hand's simulated chance of making each contract.
 
-Hands are pooled into a few thousand kinds, and each contract is played out by `sense` on random
+Hands are pooled into a few thousand kinds, and each contract is played out by `expert` on random
 deals, for the pack and table in use. That takes about a second, once, and is then cached.
 """
 
@@ -23,9 +23,9 @@ from napoleon_sim.runner.pools import Threads
 from napoleon_sim.strategies.bidders.declaring import times_made, tricks_by_class
 from napoleon_sim.strategies.bidders.features import features_of, ranks_of
 from napoleon_sim.strategies.bidders.tabulate import Auction, tabulate
-from napoleon_sim.strategies.players.sense import SENSE
+from napoleon_sim.strategies.players.expert import EXPERT
 
-_DEALS, _SEED = 2_000_000, 20_211
+_DEALS, _SEED = 1_000_000, 20_211
 _DEFENDING_COSTS = 1.2
 """What a declarer wins from each other seat, on average, and so what a pass is taken to lose."""
 _SURVIVES_OVERCALL = 0.3
@@ -110,9 +110,9 @@ def _pools(pack: Pack, for_misere: bool) -> Array:
 
 def _simulated(rules: Rules, players: int, bid: Contract) -> Array:
     def simulate() -> list[Array]:
-        with closing(Runner(Threads(1))) as runner:
+        with closing(Runner(Threads())) as runner:
             table = (replace(rules, settle="declarer"), players, _SEED)
-            counts = tricks_by_class(runner, *table, SENSE, bid, range(_DEALS))
+            counts = tricks_by_class(runner, *table, EXPERT, bid, range(_DEALS))
         pools = _pools(rules.pack, bid.target == 0)
         made, tried = (np.bincount(pools, n) for n in (times_made(bid, counts), counts.sum(axis=1)))
         return [(made + 0.5) / (tried + 1)]

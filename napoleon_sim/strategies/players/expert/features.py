@@ -1,16 +1,17 @@
-"""What `expert`'s network is told. A change here needs new weights.
+"""Which cards `expert` considers, and what its network is told. A change here needs new weights.
 
 Cards are described by how many unseen cards outrank them, never by their names, so what it
-learns carries over between suits, tricks and packs.
+learns carries over between suits, tricks and packs. Each feature crosses a few small facts.
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import reduce
-from typing import NamedTuple
+from typing import cast
 
 from napoleon_sim.kernel.players import Choices, Shape
 from napoleon_sim.kernel.turn import (
+    BARE_JOKER,
     MISERE_GOAL,
     RANK_SHIFT,
     SUIT_BITS,
@@ -18,230 +19,240 @@ from napoleon_sim.kernel.turn import (
     Stage,
     Turn,
     beats,
-    of_seat,
     seats_to_declarer,
 )
-from napoleon_sim.kernel.vectors import Vector, first_of, folded, smallest, total, where
-from napoleon_sim.rules.cards import HAND_SIZE, RANKS, TRICK_COUNTS
-from napoleon_sim.rules.contracts import MAX_PLAYERS
+from napoleon_sim.kernel.vectors import Value, Vector, first_of, folded, smallest, total, where
+from napoleon_sim.rules.cards import HAND_SIZE, RANKS, SUITS, TRICK_COUNTS
+from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS
+from napoleon_sim.rules.pack import SIZES
 from napoleon_sim.strategies.players.baselines import greedy
+from napoleon_sim.strategies.players.expert.reading import (
+    MISERE_ALIVE,
+    Seats,
+    Standing,
+    read_rivals,
+    read_seats,
+    standings,
+)
 
-SHAPE = Shape(situations=20, shared=11, own=15, values=48, units=64)
-_NO_CARD = len(RANKS)
-"""In place of a count of higher cards."""
-_MISERE_ALIVE = HAND_SIZE + 1
-"""In place of the tricks needed."""
-_COUNTS, _NEEDS = _NO_CARD + 1, _MISERE_ALIVE + 1
-"""How many values each of those two can take."""
+SHAPE = Shape(situations=20, shared=10, own=5, values=127, units=32)
+
+_STANDINGS, _NEEDS, _TRICKS = len(RANKS) + 1, MISERE_ALIVE + 1, HAND_SIZE - 1
+"""How many values each can take. The last trick has no choice."""
+_FEWEST_RANKS = min(SIZES) // len(SUITS)
 _DECLARING, _DEFENDING, _OVERCALLED, _OPENING = 0, 2, 4, 18
 """Aims, each followed by the same at Misère. The last is a situation by itself."""
 
 
-def _needs(turn: Turn, goal: Vector, tricks: Vector) -> Vector:
-    """The tricks that a bid still needs, or 0 if it is decided."""
-    needed = goal - 1 - tricks
-    is_alive = (goal == MISERE_GOAL) & (tricks == 0)
-    return where(is_alive, _MISERE_ALIVE, where(needed <= HAND_SIZE - turn.trick, needed))
+def expert(turn: Turn, stage: Stage) -> Choices:
+    return _opening(turn) if stage is Stage.OPENING else _later(turn, stage)
 
 
-class Others(NamedTuple):
-    """What the other seats have shown."""
-
-    declarer_voids: Vector
-    void_once: Vector
-    """The suits that a defender still to play has shown out of."""
-    all_void: Vector
-    """The suits that every seat still to play has shown out of."""
-    out_of_trumps: Vector
-    bids_alive: Vector
-    """Overcalled bids that are neither made nor lost, with a seat still to play counted twice."""
-    winner_needs: Vector
+def _crossed(first: Value, *digits: tuple[Value, int]) -> Vector:
+    """One number from several, each given with how many values it takes. More count as its last."""
+    for value, size in digits:
+        is_truth = isinstance(value, Vector) and value.bits == 1
+        first = first * size + (value if is_truth else smallest(value, size - 1))
+    return cast(Vector, first)
 
 
-def _survey(turn: Turn) -> Others:
-    def with_seat(seat: Vector, so_far: list[Vector]) -> Others:
-        others, voids = Others(*so_far), turn.voids[seat]
-        is_other, is_declarer = turn.seat != seat, turn.declarer == seat
-        distance = where(turn.seat > seat, turn.players) + seat - turn.seat
-        is_to_play = is_other & (distance < turn.players - turn.turn)
-        needs = where(
-            is_other & ~is_declarer & (turn.every_bidder != 0),
-            _needs(turn, turn.goals[seat], turn.tricks[seat]),
+def _table(turn: Turn) -> Vector:
+    ranks = len(RANKS) - (turn.stripped >> 2) - _FEWEST_RANKS
+    return _crossed(turn.goal - 1, (turn.no_trumps, 2), (ranks, len(SIZES)))
+
+
+def _opening(turn: Turn) -> Choices:
+    """The hand is described as if its best suit were trumps, and each lead by its own suit."""
+    hand, is_misere = Hand.of(turn), turn.goal == MISERE_GOAL
+    usual = where(turn.no_trumps, 0, hand.top_of_best_suit & SUIT_BITS)
+    cards, target = standings(turn, usual, 0, []), turn.goal - 1
+    places = [where(is_misere, card.under, card.over) for card in cards]
+    held = [
+        _card(place, card, held & usual != 0)
+        for place, card, held in zip(places, cards, hand, strict=True)
+    ]
+
+    def own(at: int) -> tuple[Vector, ...]:
+        card, mates = cards[at], _mates(hand, at)
+        length, is_usual = card.own_over + card.own_under, hand[at] & usual != 0
+        return (
+            held[at],
+            _crossed(places[at], (target, TRICK_COUNTS)),
+            _crossed(length, (is_usual, 2), (card.own_over, 2), (target, TRICK_COUNTS)),
+            _crossed(_place_of(mates.highest, hand, places), (length, 4), (is_usual, 2)),
+            _crossed(_place_of(mates.lowest, hand, places), (length, 4), (card.own_over, 2)),
         )
-        return Others(
-            others.declarer_voids | where(is_declarer, voids),
-            others.void_once | where(is_to_play & ~is_declarer, voids),
-            others.all_void & where(is_to_play, voids, SUIT_BITS),
-            others.out_of_trumps + (is_other & (voids & turn.trumps != 0)),
-            others.bids_alive + where(needs, 1 + is_to_play),
-            where(turn.winner == seat, needs, others.winner_needs),
-        )
 
-    none = turn.seat & 0
-    return Others(
-        *folded(turn.players, [none, none, none | SUIT_BITS, none, none, none], with_seat)
+    trumps, side = hand.within(usual), hand.outside(usual)
+    tops = (trumps.highest, trumps.having(trumps.highest.__gt__).highest, trumps.lowest)
+    shared = (
+        _crossed(
+            target,
+            (turn.players - MIN_PLAYERS, MAX_PLAYERS - 1),
+            (turn.every_bidder, 2),
+            (turn.has_joker, 2),
+        ),
+        _table(turn),
+        _crossed(trumps.size, (target, TRICK_COUNTS), (hand[-1] >= BARE_JOKER, 2)),
+        _crossed(trumps.size, (turn.players - MIN_PLAYERS, MAX_PLAYERS - 1)),
+        *(_crossed(_place_of(card, hand, places), (trumps.size, TRICK_COUNTS)) for card in tops),
+        *(
+            _crossed(_place_of(card, hand, places), (target, TRICK_COUNTS))
+            for card in (trumps.highest, side.highest, side.lowest)
+        ),
     )
+    options = _distinct(hand, cards, [turn.seat == turn.seat] * HAND_SIZE, keep_highest=True)
+    return Choices(options, _OPENING + is_misere, shared, held, [*map(own, range(HAND_SIZE))])
 
 
-def _played(
-    turn: Turn, tests: Callable[[Vector, Vector], list[Vector]], steps: Vector
-) -> list[Vector]:
-    """For each test of a card and its player, how many of the first plays pass it."""
-    start = [turn.seat & 0 for _ in tests(turn.best, turn.seat)]
-    return folded(
-        steps,
-        start,
-        lambda step, counts: map(
-            operator.add, counts, tests(turn.plays[step], turn.played_by[step])
+def _later(turn: Turn, stage: Stage) -> Choices:
+    hand, trumps, led = Hand.of(turn), turn.trumps, turn.led
+    steps, is_declarer = turn.trick * turn.players + turn.turn, turn.seat == turn.declarer
+    seats, rivals, is_misere = read_seats(turn), read_rivals(turn, steps), turn.goal == MISERE_GOAL
+    *cards, best, last = standings(turn, trumps, steps, [turn.best, rivals.last_trump])
+    ducks = where(seats.mine, seats.mine == MISERE_ALIVE, is_misere)
+    places = [where(ducks, card.under, card.over) for card in cards]
+    wins = [beats(card, turn.best, trumps) for card in hand]
+    held = [
+        where(card, _card(place, standing, card & trumps != 0, card & seats.rivals_void != 0))
+        for card, standing, place in zip(hand, cards, places, strict=True)
+    ]
+
+    def own(at: int) -> tuple[Vector, ...]:
+        card, suit, is_trump = cards[at], hand[at] & SUIT_BITS, hand[at] & trumps != 0
+        shown = (seats.rivals_void, seats.void_once, seats.all_void, rivals.suits)
+        lower = total([led & 0, *(each != 0 for each in Hand(hand[:at]).outside(trumps))])
+        return (
+            held[at],
+            _crossed(
+                where(ducks, card.over, card.under), (wins[at], 2), (is_trump, 2), (suit == led, 2)
+            ),
+            _crossed(smallest(card.played, 6), *((suit & suits != 0, 2) for suits in shown)),
+            _crossed(
+                _place_of(_mates(hand, at).highest, hand, places),
+                (card.own_under, 4),
+                (is_trump, 2),
+            ),
+            _crossed(lower, (card.own_over, 3), (wins[at], 2), (turn.trick, _TRICKS)),
+        )
+
+    to_declarer, is_ruffed = seats_to_declarer(turn), (turn.best & trumps != 0) & (led != trumps)
+    behind = (seats.rivals_void & led, seats.void_once & led, seats.all_void & trumps)
+    [trumps_played] = folded(
+        steps, [led & 0], lambda at, n: [n[0] + (turn.plays[at] & trumps != 0)]
+    )
+    trumps_out = len(RANKS) + turn.has_joker - (turn.stripped >> 2) - trumps_played
+    own_trumps, discard = hand.within(trumps).size, rivals.last_side_card
+    shared = (
+        _crossed(
+            (turn.players - MIN_PLAYERS) * MAX_PLAYERS + turn.turn + led * 0,
+            (where(is_ruffed, 2, led == trumps), 3),
+        ),
+        _crossed(seats.needs, (turn.trick, _TRICKS), (rivals.side_cards, 4)),
+        _crossed(seats.mine, (turn.trick, _TRICKS), (seats.bids_alive, 4)),
+        _table(turn),
+        _crossed(to_declarer, (turn.winner == turn.declarer, 2), (seats.winner_needs, _NEEDS)),
+        _crossed(
+            seats.out_of_trumps,
+            *((suits != 0, 2) for suits in (*behind, seats.rivals_void & trumps)),
+        ),
+        _crossed(
+            where(turn.best, where(ducks, best.under, best.over)),
+            (is_ruffed, 2),
+            (turn.trick, _TRICKS),
+        ),
+        # A declarer leads trumps from the top, and a defender follows from the bottom.
+        _crossed(
+            where(rivals.trumps, where(is_declarer, last.over, last.under)),
+            (rivals.trumps, 4),
+            (turn.trick > 1, 2),
+        ),
+        _crossed(where(trumps, trumps_out - own_trumps), (own_trumps, TRICK_COUNTS)),
+        _crossed(
+            where(discard, 1 + (discard >> RANK_SHIFT)),
+            (hand.within(discard & SUIT_BITS).size, 3),
+            (seats.rivals_void & ~trumps != 0, 2),
         ),
     )
 
-
-def _is_over(one: Vector, other: Vector) -> Vector:
-    return (one & other & SUIT_BITS != 0) & (one > other)
-
-
-def expert(turn: Turn, stage: Stage) -> Choices:
-    hand, others, trumps, led = Hand.of(turn), _survey(turn), turn.trumps, turn.led
-    steps, is_declarer, is_last = (
-        turn.trick * turn.players + turn.turn,
-        turn.seat == turn.declarer,
-        turn.turn == turn.players - 1,
-    )
-    needs = _needs(turn, turn.goal, of_seat(turn, turn.tricks, turn.declarer))
-    mine = where(
-        is_declarer | (turn.every_bidder != 0),
-        _needs(turn, of_seat(turn, turn.goals, turn.seat), of_seat(turn, turn.tricks, turn.seat)),
-    )
-
-    def theirs(step: Vector, so_far: list[Vector]) -> list[Vector]:
-        card = where(turn.played_by[step] == turn.declarer, turn.plays[step])
-        suits, low, held, side = so_far
-        trump = where(card & trumps, card)
-        return [
-            suits | card & SUIT_BITS,
-            smallest(low, trump - 1),
-            held + (trump != 0),
-            side + (card != trump),
-        ]
-
-    none = led & 0
-    their_suits, low, their_trumps, their_side = folded(steps, [none, none - 1, none, none], theirs)
-    probes = [*hand, turn.best, low + 1]
-    higher = _played(turn, lambda card, _: [_is_over(card, each) for each in probes], steps)
-    lower = _played(turn, lambda card, _: [_is_over(each, card) for each in probes], steps)
-    gone = _played(turn, lambda card, _: [_is_over(card, each) for each in hand], steps - turn.turn)
-    [trumps_played] = _played(turn, lambda card, _: [card & trumps != 0], steps)
-    ranks = [card >> RANK_SHIFT for card in probes]
-    own_over = [total(_is_over(other, card) for other in hand) for card in probes]
-    own_under = [total(_is_over(card, other) for other in hand) for card in probes]
-    over = [
-        len(RANKS) - 1 - rank - a - b for rank, a, b in zip(ranks, higher, own_over, strict=True)
-    ]
-    under = [
-        rank - (turn.stripped >> 2) - a - b
-        for rank, a, b in zip(ranks, lower, own_under, strict=True)
-    ]
-
-    legal = hand.following(led)
-
-    def is_shadowed(at: int) -> Vector:
-        gaps = [(later, ranks[later] - ranks[at] - 1) for later in range(at + 1, HAND_SIZE)]
-        return reduce(
-            operator.or_,
-            (
-                _is_over(legal[later], legal[at]) & (gap <= 2) & (gone[at] - gone[later] == gap)
-                for later, gap in gaps
-            ),
-            none != 0,
-        )
-
-    winners = legal.having(lambda card: beats(card, turn.best, trumps))
-    defeats = (turn.winner == turn.declarer) & (needs == HAND_SIZE - turn.trick)
-    decides = is_last & where(is_declarer, needs == 1, defeats) & (turn.every_bidder == 0)
-    by_rule = first_of(
-        where(decides, winners.lowest),
-        where(needs + mine + others.bids_alive == 0, greedy(turn, stage)),
-    )
-    options = Hand(
-        where(where(by_rule, card == by_rule, ~is_shadowed(at)), card)
-        for at, card in enumerate(legal)
-    )
-
-    is_misere, to_declarer = turn.goal == MISERE_GOAL, seats_to_declarer(turn)
     aim = where(
-        is_declarer,
-        _DECLARING + is_misere,
-        where(mine, _OVERCALLED + (mine == _MISERE_ALIVE), _DEFENDING + is_misere),
+        is_declarer, _DECLARING + is_misere, where(seats.mine, _OVERCALLED, _DEFENDING) + ducks
     )
-    is_late = where(is_declarer, is_last, to_declarer >= turn.players - turn.turn)
-    situation = (
-        _OPENING + is_misere
-        if stage is Stage.OPENING
-        else 3 * aim + (1 + is_late if stage is Stage.FOLLOWING else 0)
+    is_late = where(
+        is_declarer, turn.turn == turn.players - 1, to_declarer >= turn.players - turn.turn
     )
-    is_ruffed = (turn.best & trumps != 0) & (led != trumps)
-    behind = (others.declarer_voids & led != 0) + 2 * (others.void_once & led != 0)
-    ranks_in_pack = len(RANKS) - (turn.stripped >> 2)
-    shared = (
-        (turn.players - 2) * MAX_PLAYERS + turn.turn,
-        needs + turn.trick * _NEEDS,
-        mine + turn.trick * _NEEDS,
-        (turn.no_trumps + smallest(ranks_in_pack - 6, 3) * 2) * TRICK_COUNTS + turn.goal - 1,
-        (to_declarer * 2 + (turn.winner == turn.declarer)) * 3 + (led == trumps) + 2 * is_ruffed,
-        (others.declarer_voids & trumps != 0) * MAX_PLAYERS + others.out_of_trumps,
-        where(turn.best, over[HAND_SIZE]) + _COUNTS * is_ruffed,
-        where(their_trumps, their_trumps * 9 + smallest(under[-1], 8)),
-        (behind + 4 * (others.all_void & trumps != 0)) * 4 + turn.trick,
-        smallest(others.bids_alive, 3) * _NEEDS + others.winner_needs,
-        where(trumps, ranks_in_pack - trumps_played - hand.within(trumps).size) * 3
-        + smallest(their_side, 2),
+    situation = len(Stage) * aim + (1 + is_late if stage is Stage.FOLLOWING else 0)
+    options = _distinct(hand.following(led), cards, wins, keep_highest=stage is Stage.LEADING)
+    if stage is Stage.FOLLOWING:
+        options = _cheapest(turn, options, wins, may_waste=ducks | is_misere)
+    by_rule = _by_rule(turn, stage, seats, wins)
+    options = Hand(
+        where(by_rule, where(card == by_rule, card), option)
+        for card, option in zip(hand, options, strict=True)
     )
+    return Choices(options, situation, shared, held, [*map(own, range(HAND_SIZE))])
 
-    def outranked(card: Vector) -> Vector:
-        found = reduce(
-            lambda last, at: where(card == hand[at], over[at], last), range(HAND_SIZE), none
-        )
-        return where(card, found, _NO_CARD)
 
-    def own(at: int) -> tuple[Vector, ...]:
-        card, kept = hand[at], Hand(hand[:at] + hand[at + 1 :])
-        suit = card & SUIT_BITS
-        named = where(turn.no_trumps, 0, suit) if stage is Stage.OPENING else trumps
-        is_trump, wins = card & named != 0, beats(card, turn.best, trumps)
-        held, side = kept.within(named), kept.outside(named)
-        first, best = held.highest, side.highest
-        second, next_best = (
-            held.having(lambda c: c < first).highest,
-            side.having(lambda c: c < best).highest,
-        )
-        voids = (others.declarer_voids & suit != 0) + 2 * (others.void_once & suit != 0)
-        voids += 4 * (others.all_void & suit != 0) + 8 * (their_suits & suit != 0)
+def _card(place: Vector, card: Standing, is_trump: Vector, is_void: Value = 0) -> Vector:
+    """A held card: a top or a lower trump, or a side card that is alone, on top or beneath."""
+    side = 2 + 3 * is_void + where(card.own_over, 2, card.own_under != 0)
+    return 1 + _crossed(where(is_trump, card.own_over != 0, side), (place, _STANDINGS))
 
-        def side_card(c: Vector) -> Vector:
-            is_guarded = (
-                where(c, total(_is_over(c, other) for other in kept), kept.within(none + 1).size)
-                != 0
-            )
-            return outranked(c) + _COUNTS * where(others.declarer_voids & c, 2, is_guarded)
 
-        return (
-            over[at] + _COUNTS * where(is_trump, 2, wins),
-            under[at] + _COUNTS * is_trump,
-            own_over[at] * 5 + own_under[at] + 24 * is_trump,
-            ((wins * 2 + is_trump) * 2 + (card & led != 0)) * 4 + turn.trick,
-            voids + 16 * is_trump,
-            smallest(higher[at] + lower[at], 7) * 5 + side.having(lambda c: c < card).size,
-            outranked(kept.within(suit).highest) + _COUNTS * is_trump,
-            held.size * _NEEDS + mine,
-            outranked(first),
-            outranked(second),
-            outranked(held.having(lambda c: c < second).lowest),
-            side_card(best),
-            side_card(next_best),
-            side_card(side.having(lambda c: c < next_best).highest),
-            outranked(kept.within(best & SUIT_BITS).lowest)
-            + _COUNTS * (next_best & best & SUIT_BITS != 0),
-        )
+def _mates(hand: Hand, at: int) -> Hand:
+    return Hand(hand[:at] + hand[at + 1 :]).within(hand[at] & SUIT_BITS)
 
-    return Choices(options, situation, shared, [own(at) for at in range(HAND_SIZE)])
+
+def _place_of(card: Vector, hand: Hand, places: Sequence[Vector]) -> Vector:
+    """Of a card of the hand, or one past the last place for no card."""
+    found = total(where(card == held, place) for held, place in zip(hand, places, strict=True))
+    return where(card, found, _STANDINGS)
+
+
+def _without(cards: Hand, is_spared_by: Callable[[int, int], Vector | None]) -> Hand:
+    """Drop each card that another one among them makes pointless."""
+
+    def is_pointless(at: int) -> Vector:
+        tests = (is_spared_by(at, other) for other in range(HAND_SIZE) if other != at)
+        return reduce(operator.or_, (test for test in tests if test is not None), cards[at] == 0)
+
+    return Hand(where(~is_pointless(at), card) for at, card in enumerate(cards))
+
+
+def _distinct(
+    legal: Hand, cards: Sequence[Standing], wins: Sequence[Vector], keep_highest: bool
+) -> Hand:
+    """One of each run of cards with no unseen one between them."""
+
+    def is_equal(at: int, other: int) -> Vector | None:
+        if (other > at) != keep_highest:
+            return None
+        is_same = legal[at] & legal[other] & SUIT_BITS != 0
+        return is_same & (cards[at].over == cards[other].over) & (wins[at] == wins[other])
+
+    return _without(legal, is_equal)
+
+
+def _cheapest(turn: Turn, legal: Hand, wins: Sequence[Vector], may_waste: Vector) -> Hand:
+    """Unless high cards are a burden, only the lowest of a suit that does the same to the trick."""
+    is_last = turn.turn == turn.players - 1
+
+    def is_dearer(at: int, other: int) -> Vector | None:
+        if other > at:
+            return None
+        is_same = (legal[at] & legal[other] & SUIT_BITS != 0) & (wins[at] == wins[other])
+        return is_same & (~wins[at] | is_last) & ~may_waste
+
+    return _without(legal, is_dearer)
+
+
+def _by_rule(turn: Turn, stage: Stage, seats: Seats, wins: Sequence[Vector]) -> Vector:
+    """Last to play, it takes a trick that decides the contract. With no bid at stake, `greedy`."""
+    legal = Hand.of(turn).following(turn.led)
+    winner = Hand(where(does, card) for card, does in zip(legal, wins, strict=True)).lowest
+    defeats = (turn.winner == turn.declarer) & (seats.needs == HAND_SIZE - turn.trick)
+    decides = where(turn.seat == turn.declarer, seats.needs == 1, defeats)
+    return first_of(
+        where(decides & (turn.turn == turn.players - 1) & (turn.every_bidder == 0), winner),
+        where(seats.needs + seats.mine + seats.bids_alive == 0, greedy(turn, stage)),
+    )
