@@ -1,12 +1,17 @@
+import json
+
 import numpy as np
 import pytest
 
 import napoleon_sim as nap
 from analyses import books
 from analyses.plain_alpha_beta import plain_lead_values
+from analyses.provenance import digest_of_features, digest_of_play
 from analyses.solver_checks import plant_flaw
 from napoleon_sim.kernel.jobs.double_dummy import lead_values
 from napoleon_sim.kernel.jobs.transcripts import transcribe
+from napoleon_sim.strategies.bidders.solved_file import SHIPPED, read_solved
+from napoleon_sim.strategies.players.expert import WEIGHTS_FILE
 from tests.reference import table_of
 
 
@@ -27,3 +32,14 @@ def test_double_dummy_agrees_with_plain_alpha_beta(players, deals):
 def test_exploit_notices_a_flaw_planted_in_solved(tmp_path):
     plant_flaw(tmp_path / "flawed.npz")
     assert nap.exploit(tmp_path / "flawed.npz", deals=400_000, seed=2).low > 0.002
+
+
+def test_the_shipped_weights_are_not_stale():
+    header = json.loads(np.load(WEIGHTS_FILE)["header"].item())
+    assert f"--seed {header['seed']}" in header["command"]
+    assert header["digest"] == digest_of_features(), f"Run {header['command']}"
+
+
+def test_the_shipped_solves_are_not_stale():
+    digests = {read_solved(path).header["digest"] for path in SHIPPED.iterdir()}
+    assert digests == {digest_of_play()}, "Run python -m analyses.solve_shipped"

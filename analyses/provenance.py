@@ -1,0 +1,41 @@
+"""Digests of what shipped data is made from.
+
+They are of behaviour on fixed deals, so that tidying the code doesn't make anything stale.
+"""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from napoleon_sim.io.rule_file import load_rules
+from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.jobs.lessons import lessons
+from napoleon_sim.kernel.jobs.transcripts import transcribe
+from napoleon_sim.kernel.players import Player
+from napoleon_sim.kernel.table import Entrant, Table
+from napoleon_sim.strategies import load_bidder
+from napoleon_sim.strategies.players.expert import EXPERT, with_weights
+from napoleon_sim.strategies.players.expert.features import SHAPE
+
+
+def digest_of_features() -> str:
+    """What `expert`'s network is told. The weights are made from that."""
+    blank = with_weights(np.zeros(SHAPE.of_weights, np.int16))
+    return _digest(lessons(table, SHAPE, 0, 500)[:3] for table in _tables(blank))
+
+
+def digest_of_play() -> str:
+    """How `expert` plays. The solves are made from that."""
+    return _digest(transcribe(table, 0, 2000) for table in _tables(EXPERT))
+
+
+def _tables(player: Player) -> Iterator[Table]:
+    varied = load_rules("foster", pack=28, joker=True, settle="every-bidder")
+    for rules, players in ((load_rules(), 2), (load_rules(), 6), (varied, 4)):
+        yield Table(rules, players, 1, [Entrant("", load_bidder("random", rules, players), player)])
+
+
+def _digest(results: Iterable[Iterable[Array]]) -> str:
+    data = b"".join(array.astype("<i8").tobytes() for arrays in results for array in arrays)
+    return hashlib.sha256(data).hexdigest()[:16]
