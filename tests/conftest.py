@@ -7,10 +7,22 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture(autouse=True, scope="session")
+def shared_shelf(tmp_path_factory):
+    """Nothing that a test stores may reach the user's data folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        folder = tmp_path_factory.mktemp("data")
+        patch.setattr("platformdirs.user_data_path", lambda name: folder / name)
+        patch.setenv("XDG_DATA_HOME", str(folder))
+        yield
+
+
+@pytest.fixture
 def own_shelf(tmp_path, monkeypatch):
-    """Solves that a test makes must not reach the user's data folder, or another test."""
+    """An empty data folder, for a test of what is kept there."""
     monkeypatch.setattr("platformdirs.user_data_path", lambda name: tmp_path / "data" / name)
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    return tmp_path / "data" / "napoleon-sim"
 
 
 @pytest.fixture
@@ -20,6 +32,10 @@ def cli(capsys):
     def invoke(*arguments):
         code = run([str(argument) for argument in arguments])
         out, err = capsys.readouterr()
-        return code, out, [line for line in err.splitlines() if not line.startswith("Compiling")]
+        return (
+            code,
+            out,
+            [line for line in err.splitlines() if not line.startswith(("Compiling", "Solving"))],
+        )
 
     return invoke

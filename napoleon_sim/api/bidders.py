@@ -4,6 +4,7 @@ from typing import Unpack
 
 from napoleon_sim.analysis.catalogue import built_ins
 from napoleon_sim.analysis.chart import chart_of_bidder
+from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.solver.exploit import exploit_entrant
 from napoleon_sim.analysis.solver.solve import solve_auction
 from napoleon_sim.api.options import Count, Shared, chips_precision, deal_count, setting_up, whole
@@ -13,7 +14,6 @@ from napoleon_sim.strategies import (
     PlayerLike,
     StrategyLike,
     as_strategy,
-    load_entrants,
     load_player,
 )
 
@@ -29,7 +29,7 @@ def chart(strategy: StrategyLike | None = None, **options: Unpack[Shared]) -> Bi
     """A bidder's commonest call, by kind of hand, seat and the bid to beat."""
     chosen = as_strategy(strategy)
     with setting_up(options) as setup:
-        [entrant] = load_entrants([chosen], setup.rules, setup.players)
+        [entrant] = entrants_for(setup, [chosen])
         return BidChart.of(chart_of_bidder(entrant, setup.rules, setup.players))
 
 
@@ -42,7 +42,7 @@ def exploit(
     """
     chosen, asked = as_strategy(strategy), deal_count(deals, 0)
     with setting_up(options) as setup:
-        [entrant] = load_entrants([chosen], setup.rules, setup.players)
+        [entrant] = entrants_for(setup, [chosen])
         return setup.finish(Exploitation.of(exploit_entrant(setup, entrant, asked)))
 
 

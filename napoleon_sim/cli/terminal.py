@@ -1,5 +1,6 @@
 """Showing results, progress and warnings on whatever terminal there is."""
 
+import math
 import signal
 import sys
 import threading
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from napoleon_sim.present.result import Result
 
 _PLAIN = {"♠": "S", "♥": "H", "♦": "D", "♣": "C", "±": "+/-", "×": "x"}
+_SECONDS_A_LINE = 2
 _PATIENCE = 0.7
 """Seconds before a progress bar is worth showing."""
 
@@ -75,10 +77,10 @@ def _laid_out(blocks: list[Any]) -> str:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[str, int, int], None] | None]:
+def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
     """A callback that draws a bar on standard error, once a run has proved long."""
     if not sys.stderr.isatty():
-        yield None
+        yield _progress_lines()
         return
     from rich.console import Console
     from rich.progress import Progress
@@ -98,6 +100,19 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None] | None]:
             bar.stop()
 
 
+def _progress_lines() -> Callable[[str, int, int], None]:
+    """Into a pipe or a file, only a solve tells how it is going."""
+    told_at = -math.inf
+
+    def report(label: str, done: int, total: int) -> None:
+        nonlocal told_at
+        if label.startswith("Solving") and time.monotonic() - told_at > _SECONDS_A_LINE:
+            told_at = time.monotonic()
+            warn(f"{label}: {done:,} deals so far.")
+
+    return report
+
+
 @contextmanager
 def compile_notice() -> Iterator[None]:
     """Say so when numba first compiles, and let Ctrl-C through while it does."""
@@ -109,7 +124,7 @@ def compile_notice() -> Iterator[None]:
         def on_start(self, started: Any) -> None:
             if not self.is_told:
                 self.is_told = True
-                warn("Compiling: each command does this on first use, and for your own players.")
+                warn("Compiling for your processor: once, and for each player of your own.")
             self._nest(1, signal.SIG_DFL)  # Python wouldn't see the signal until LLVM returned
 
         def on_end(self, ended: Any) -> None:

@@ -48,11 +48,27 @@ class Runner:
         """Spent on deals so far, without compiling."""
         self.stop: KeyboardInterrupt | WorkersLost | None = None
         """What cut the work short."""
-        self._pool, self._progress = pool, progress
+        self._pool, self._progress, self._told = pool, progress, progress
 
     @property
     def interrupted(self) -> bool:
         return self.stop is not None
+
+    def aside(self, label: str, counted: str, usual: int) -> "Runner":
+        """A runner for work that the answer waits for, but isn't made of.
+
+        Its progress shows under one label: that of its runs called `counted`, which have no known
+        end, against their `usual` length.
+        """
+        so_far = 0
+
+        def tell(own: str, done: int, count: int) -> None:
+            nonlocal so_far
+            so_far = done if own == counted else so_far
+            if self._told:
+                self._told(label, so_far, max(usual, so_far * 5 // 4))
+
+        return Runner(self._pool, tell)
 
     def close(self) -> None:
         self._pool.close()

@@ -4,14 +4,14 @@ import itertools
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from napoleon_sim.errors import NapError, quoted, unknown
 from napoleon_sim.kernel.bidders import BidTable
 from napoleon_sim.kernel.players import Choose, Player
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules.contracts import Rules
-from napoleon_sim.strategies.bidders import BIDDERS, DEFAULT_BIDDER, best_bidder, built_in_table
+from napoleon_sim.strategies.bidders import BIDDERS, DEFAULT_BIDDER, built_in_table
 from napoleon_sim.strategies.bidders.chart_file import read_chart
 from napoleon_sim.strategies.bidders.features import features_of
 from napoleon_sim.strategies.bidders.solved_file import is_solved_file, load_solved
@@ -37,7 +37,6 @@ class Strategy:
 
 
 STRONGEST = Strategy(DEFAULT_BIDDER, DEFAULT_PLAYER)
-"""The default. Under rules that nobody has solved, the best heuristic stands in for its bidder."""
 
 StrategyLike = Strategy | BidderLike | tuple[BidderLike, PlayerLike]
 StrategiesLike = StrategyLike | Sequence[StrategyLike] | Mapping[str, StrategyLike]
@@ -73,10 +72,26 @@ def as_strategies(given: StrategiesLike | None) -> list[Strategy]:
     return [as_strategy(each) for each in given]  # type: ignore[arg-type]
 
 
+def as_opponents(given: StrategiesLike | None) -> list[Strategy]:
+    return as_strategies(given) or [STRONGEST]
+
+
+def as_players(given: Any) -> list[PlayerLike | None]:
+    """Who plays the cards, for each player or whole strategy given."""
+    several = isinstance(given, Sequence) and not isinstance(given, str) and not _is_pair(given)
+    return [_player_in(each) for each in (given if several else [given])] or [None]
+
+
+def _player_in(given: Any) -> PlayerLike | None:
+    is_whole = isinstance(given, Strategy | tuple) or "+" in str(given) or str(given) in BIDDERS
+    if is_whole and not callable(given) and not _names_a_player(given):
+        return as_strategy(given).player
+    check_player(given)
+    return cast(PlayerLike | None, given)
+
+
 def load_entrants(strategies: Sequence[Strategy], rules: Rules, players: int) -> list[Entrant]:
     """Each strategy made ready, with a name that no different one has."""
-    strongest = Strategy(best_bidder(rules, players), DEFAULT_PLAYER)
-    strategies = [strongest if each is STRONGEST else each for each in strategies]
     bidders = [each.bidder for each in strategies]
     tables: list[BidTable] = []
     for index, bidder in enumerate(bidders):

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import zlib
 
 import numpy as np
@@ -88,15 +90,49 @@ def test_exploit_finds_what_is_known_to_be_there():
     assert result.exploitability == pytest.approx(result.seats.gain.mean())
 
 
-def test_a_solved_file_is_a_bidder_and_is_found_again(small, tmp_path):
+def test_a_solved_file_is_a_bidder_and_only_a_sound_one_for_expert_is_kept(
+    small, tmp_path, own_shelf
+):
     assert nap.compare([f"{small}+greedy", "chances+greedy"], **SMALL).pairs.low[0] > 0
-    assert nap.advise("AS KS 9S TH JD", deals=10, **SMALL).opponents == "chances+expert"
     nap.solve(tmp_path / "rough", groups=1, deals=10, **SMALL)
     assert nap.solve(tmp_path / "for other play", deals="300k", **QUICK).high < solved_file.ROUGH
     assert solved_file.find_solved(load_rules(pack=24, min_bid=2), 2) is None
     nap.solve(tmp_path / "sound", deals="300k", groups=12, **SMALL)
-    advice = nap.advise("AS KS 9S TH JD", deals=10, **SMALL)
-    assert (advice.opponents, advice.notes) == ("solved+expert", [])
+    assert nap.chart(tmp_path / "sound", **SMALL).calls.equals(nap.chart("solved", **SMALL).calls)
+
+
+def test_a_solve_ends_at_the_first_check_that_meets_its_target(tmp_path):
+    highs = nap.solve(tmp_path / "solved", **QUICK | {"target": 0.05}).convergence.high
+    assert highs.iloc[-1] <= 0.05 < highs[:-1].min()
+
+
+def test_first_use_solves_any_rules_once_and_the_same_after_ctrl_c_or_damage(own_shelf):
+    def press(label, done, total):
+        if done > 5_000:
+            raise KeyboardInterrupt
+
+    def first_use(**how):
+        told = []
+        chart = nap.chart("solved", progress=lambda *step: told.append(step), **SMALL | how).calls
+        return chart, [done for _, done, _ in told if done]
+
+    with pytest.raises(KeyboardInterrupt):
+        nap.chart("solved", progress=press, **SMALL)
+    resumed, steps = first_use()
+    [kept] = own_shelf.glob("solved/*")
+    assert steps and first_use()[1] == []
+    assert nap.exploit("solved", deals=300_000, seed=3, **SMALL).exploitability < 0.01
+    kept.write_bytes(kept.read_bytes()[:99])
+    assert first_use(seed=5, threads=1)[0].equals(resumed)
+
+
+def test_two_processes_may_start_the_same_solve_and_each_tells_a_pipe_how_it_goes(own_shelf):
+    flags = ["--players", "2", "--pack", "24", "--min-bid", "3", "--format", "csv"]
+    command, pipe = [sys.executable, "-m", "napoleon_sim", "chart", *flags], subprocess.PIPE
+    runs = [subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True) for _ in range(2)]
+    (one, told), (other, _) = (run.communicate() for run in runs)
+    assert ([run.returncode for run in runs], one) == ([0, 0], other)
+    assert "Solving these rules for 2 players" in told
 
 
 def test_an_interrupted_solve_resumes_to_the_same_answer(tmp_path):

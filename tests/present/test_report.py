@@ -4,7 +4,7 @@ import pytest
 import napoleon_sim as nap
 from napoleon_sim.io.files import replace_together
 
-SMALL = {"rules": "britannica", "pack": 24, "players": 2, "quick": True}
+SMALL = {"min_bid": 4, "pack": 24, "players": 2, "quick": True}
 
 
 @pytest.fixture(scope="module")
@@ -43,11 +43,11 @@ def test_the_crib_runs_as_a_bidder_and_gives_up_little(written):
     assert -0.07 < pairs.chips_per_deal[0] < 0  # a quick fit; the full one gives up less
 
 
-def test_unsolved_rules_say_so_and_their_name_stays_text(tmp_path):
-    (tmp_path / "club.toml").write_text('name = "<i>$club$</i>"\nbase = "britannica"')
+def test_house_rules_are_solved_for_it_and_their_name_stays_text(tmp_path):
+    (tmp_path / "club.toml").write_text('name = "<i>$club$</i>"\nmin_bid = 4')
     report = nap.report(tmp_path / "out", **SMALL | {"rules": tmp_path / "club.toml"})
     page = (tmp_path / "out" / "index.html").read_text()
-    assert "stands in for" in page
+    assert "A table of solved+expert" in page
     assert "<i>" not in page
     assert "crib-5" not in set(report.figures.name)
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from napoleon_sim.analysis.compare import Comparison, compare_entrants
+from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.simulate import Simulation, simulate_table
 from napoleon_sim.analysis.stats import Estimate
@@ -16,7 +17,7 @@ from napoleon_sim.analysis.survey.hands import made_by_class, trick_chances
 from napoleon_sim.analysis.survey.mistakes import call_costs, lead_costs
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS
-from napoleon_sim.strategies import STRONGEST, Strategy, as_strategies, load_entrants
+from napoleon_sim.strategies import STRONGEST, Strategy, as_strategies
 from napoleon_sim.strategies.bidders.chart_file import chart_of
 
 BOOKS = ["foster", "hoffmann", "baxter-wray"]
@@ -65,7 +66,7 @@ class Findings:
 
     def _study_size(self, players: int) -> None:
         setup = replace(self.setup, players=players)
-        [best] = load_entrants([STRONGEST], setup.rules, players)
+        [best] = entrants_for(setup, [STRONGEST])
         made = made_by_class(setup, best.player, self.deals.tricks)
         self.tricks[players] = trick_chances(setup, made)
         rows = fit_crib(setup, best, made, self.deals.crib_fit)
@@ -80,14 +81,14 @@ class Findings:
         )
 
     def _study_mistakes(self) -> None:
-        [best] = load_entrants([STRONGEST], self.setup.rules, self.setup.players)
+        [best] = entrants_for(self.setup, [STRONGEST])
         self.leads = lead_costs(self.setup, best, self.deals.mistakes)
         self.slips = call_costs(self.setup, best, self.deals.mistakes)
 
     def _study_rivals(self) -> None:
         setup, players = self.setup, self.setup.players
         names = list(dict.fromkeys([self.strongest.removesuffix("+expert"), *RIVALS]))
-        entrants = load_entrants(as_strategies(names), setup.rules, players)
+        entrants = entrants_for(setup, as_strategies(names))
         for entrant in entrants:
             table = setup.table([entrant] * players)
             self.rivals[entrant.name] = simulate_table(setup, table, self.deals.table // 2)
@@ -96,4 +97,4 @@ class Findings:
 
 
 def _crib(setup: Setup, rows: pd.DataFrame) -> Entrant:
-    return load_entrants([Strategy(chart_of(rows), name="crib")], setup.rules, setup.players)[0]
+    return entrants_for(setup, [Strategy(chart_of(rows), name="crib")])[0]

@@ -87,9 +87,6 @@ def _page(found: Findings, exhibits: list[Exhibit], pictures: list[bytes], comma
         seed=found.setup.seed,
         headlines=headlines(exhibits),
         sections=[(name, list(own)) for name, own in groupby(shown, lambda each: each["section"])],
-        unsolved=[
-            size for size, crib in found.cribs.items() if not crib.against.startswith("solved")
-        ],
         small_trump=SMALL_TRUMP,
         side_points={
             RANKS[rank - 2].replace("T", "10"): each for rank, each in SIDE_POINTS.items()

@@ -15,23 +15,16 @@ DEFAULT_BIDDER, BEST_HEURISTIC = "solved", "chances"
 
 
 def solved(rules: Rules, players: int) -> BidTable:
-    """The equilibrium: shipped for the standard rules, and from `nap solve` for others."""
+    """The equilibrium: shipped for the standard rules, and solved on first use for others."""
     path = find_solved(rules, players)
     if path is None:
-        raise NapError(
-            f"Nobody has solved {quoted(rules.name)} rules for {players} players here: run "
-            f"`nap solve --out solved.npz` with the same options, or use {BEST_HEURISTIC}."
-        )
+        raise NapError(f"{quoted(rules.name)} rules aren't solved for {players}: run `nap solve`.")
     return _read(path, path.stat().st_mtime_ns, rules, players)
 
 
 @lru_cache(maxsize=32)
 def _read(path: Path, modified: int, rules: Rules, players: int) -> BidTable:
     return load_solved(path, rules, players)
-
-
-def best_bidder(rules: Rules, players: int) -> str:
-    return DEFAULT_BIDDER if find_solved(rules, players) else BEST_HEURISTIC
 
 
 class BuiltIn(NamedTuple):

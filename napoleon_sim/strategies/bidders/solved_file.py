@@ -4,8 +4,12 @@ import contextlib
 import hashlib
 import io
 import json
+import os
+import tempfile
 import zipfile
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +17,16 @@ import numpy as np
 import platformdirs
 
 from napoleon_sim.errors import NapError, quoted
-from napoleon_sim.io.files import MEGABYTE, PathLike, named, read_bytes, replacing, too_large
+from napoleon_sim.io.files import (
+    MEGABYTE,
+    PathLike,
+    check_writable,
+    make_folder,
+    named,
+    read_bytes,
+    replacing,
+    too_large,
+)
 from napoleon_sim.io.rule_file import from_document, to_document
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import BidTable, auction_tree
@@ -119,29 +132,44 @@ def find_solved(rules: Rules, players: int) -> Path | None:
         and shipped.exists()
     ):
         return shipped
-    with contextlib.suppress(OSError, RuntimeError):
-        if (path := _shelf_path(rules, players)).exists():
-            return path
-    return None
+    paths = (shelf / _shelf_name(rules, players) for shelf in _shelves())
+    return next((path for path in paths if os.path.exists(path)), None)
 
 
 def shelve(solved: Solved) -> bool:
     """Keep a copy where `find_solved` looks, unless it is rough or the one there is better."""
     header = solved.header
-    with contextlib.suppress(OSError, RuntimeError, NapError):
-        path, bar = _shelf_path(solved.rules, header["players"]), ROUGH
+    with contextlib.suppress(NapError):
+        path, bar = place_on_shelf(solved.rules, header["players"]), ROUGH
         with contextlib.suppress(NapError):
             bar = read_solved(path).header["checks"][-1]["high"]
         if header["checks"][-1]["high"] <= bar:
-            path.parent.mkdir(parents=True, exist_ok=True)
             write_solved(path, solved)
             return True
     return False
 
 
-def _shelf_path(rules: Rules, players: int) -> Path:
+def place_on_shelf(rules: Rules, players: int) -> Path:
+    for shelf in _shelves():
+        with contextlib.suppress(NapError):
+            check_writable(path := make_folder(shelf) / _shelf_name(rules, players))
+            return path
+    raise NapError("There is nowhere to keep a solve: make your data folder writable.")
+
+
+def _shelves() -> Iterator[Path]:
+    """The user's data folder, and failing that one that lasts as long as this process."""
+    with contextlib.suppress(OSError, RuntimeError):
+        yield platformdirs.user_data_path("napoleon-sim") / "solved"
+    with contextlib.suppress(OSError):
+        yield Path(_scratch().name)
+
+
+_scratch = cache(tempfile.TemporaryDirectory)
+
+
+def _shelf_name(rules: Rules, players: int) -> str:
     ladder = [(bid.name, bid.win, bid.lose, bid.trumps) for bid in rules.ladder]
     joker = ["joker"] if rules.pack.joker else []
     terms = json.dumps([ladder, rules.pack.size, rules.all_pass, rules.settle, *joker]).encode()
-    name = f"{hashlib.sha256(terms).hexdigest()[:16]}-{players}-expert"
-    return platformdirs.user_data_path("napoleon-sim") / "solved" / f"{name}.npz"
+    return f"{hashlib.sha256(terms).hexdigest()[:16]}-{players}-expert.npz"

@@ -1,0 +1,78 @@
+"""Making strategies ready for a table, which first solves its rules if `solved` needs that."""
+
+import statistics
+import threading
+from collections.abc import Sequence, Sized
+from dataclasses import replace
+
+from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.analysis.solver.learner import deals_in
+from napoleon_sim.analysis.solver.solve import solving
+from napoleon_sim.errors import NapError
+from napoleon_sim.kernel.table import Entrant
+from napoleon_sim.strategies import Strategy, load_bidder, load_entrants, name_of
+from napoleon_sim.strategies.bidders import DEFAULT_BIDDER
+from napoleon_sim.strategies.bidders.solved_file import place_on_shelf, write_solved
+from napoleon_sim.strategies.players.expert import EXPERT
+
+_TARGET, _GROUPS, _MOST_DEALS, _SEED = 0.01, 330, 4_100_000, 1
+_USUAL_STAKE = 5
+"""Where the stakes are higher, so is the target."""
+_ONE_AT_A_TIME = threading.Lock()
+_LABEL = "Solving these rules for {} players, once"
+
+
+def entrants_for(setup: Setup, strategies: Sequence[Strategy]) -> list[Entrant]:
+    if any(
+        name_of(each.bidder).lower() == DEFAULT_BIDDER and not callable(each.bidder)
+        for each in strategies
+    ):
+        _have_solved(setup)
+    return load_entrants(strategies, setup.rules, setup.players)
+
+
+def _have_solved(setup: Setup) -> None:
+    if _is_solved(setup):
+        return
+    with _ONE_AT_A_TIME:
+        if not _is_solved(setup):
+            _solve(setup)
+
+
+def _is_solved(setup: Setup) -> bool:
+    try:
+        load_bidder(DEFAULT_BIDDER, setup.rules, setup.players)
+    except NapError:  # missing, or damaged
+        return False
+    return True
+
+
+def _solve(setup: Setup) -> None:
+    """The result is kept, so nothing about this command may change it: not even its seed.
+
+    Two processes that start at once make the same solve, and each may resume from the other.
+    """
+    rules = replace(setup.rules, name="house", flags="")
+    shelf = place_on_shelf(rules, setup.players)
+    unfinished = shelf.with_suffix(".unfinished")
+    goal = _TARGET * max(1, statistics.median(bid.lose for bid in rules.ladder) / _USUAL_STAKE)
+    runner = setup.runner.aside(_LABEL.format(setup.players), "Solving", usual=deals_in(32))
+    solved, _ = solving(
+        Setup(rules, setup.players, _SEED, runner), unfinished, EXPERT, goal, _MOST_DEALS, _GROUPS
+    )
+    runner.insist()
+    write_solved(shelf, solved)
+    unfinished.unlink(missing_ok=True)
+
+
+def check_opponents(opponents: Sized, players: int) -> None:
+    if len(opponents) not in (1, players - 1):
+        raise NapError(
+            f"{len(opponents)} opponents don't fit a table of {players}: "
+            f"give one for them all{f', or {players - 1} in seat order' * (players > 2)}."
+        )
+
+
+def names_of(opponents: Sequence[Entrant]) -> str:
+    names = [each.name for each in opponents]
+    return ", ".join(names if len(set(names)) > 1 else names[:1])
