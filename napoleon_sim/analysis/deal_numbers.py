@@ -10,4 +10,5 @@ class Block(IntEnum):
     CHECKING_A_SOLVE = 1 << 43
     FITTING_THE_CRIB = 1 << 44
 
+    LATER_ROUNDS = 1 << 45
     COSTING = 1 << 48

@@ -1,11 +1,14 @@
 """If I declare against random hands, how many tricks do I take?"""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.advice.judges import Counting, Effort, Sampling, is_counted
 from napoleon_sim.analysis.advice.suits import SuitNames
 from napoleon_sim.analysis.figures import Sampled, figures
+from napoleon_sim.analysis.seating import check_opponents, names_of
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.kernel.bidders import passing
 from napoleon_sim.kernel.jobs.sampler import Sampler, one_known
@@ -34,14 +37,15 @@ def odds_of(
     hand: Cards,
     bid: Call,
     lead: Cards,
-    players: tuple[Player, Player],
+    players: Sequence[Player],
     effort: Effort,
 ) -> Odds:
-    """`players` are the declarer's and the defenders'."""
+    """`players` are the declarer's, and then one for all the defenders or one for each."""
     suits, bids = SuitNames(hand, [lead]), passing(setup.rules, setup.players)
-    mine, theirs = (Entrant(player.name, bids, player) for player in players)
+    mine, *theirs = (Entrant(player.name, bids, player) for player in players)
+    check_opponents(theirs, setup.players)
     sampler = Sampler(setup.rules.pack, one_known(setup.players, 0, suits.inside(hand)))
-    trial = Trial(setup.table([mine, *[theirs] * (setup.players - 1)]), sampler, 0)
+    trial = Trial(setup.table([mine, *theirs * ((setup.players - 1) // len(theirs))]), sampler, 0)
     deals, is_exact = effort.deals or _DEFAULT_DEALS, is_counted(trial, effort, options=1)
     judge = Counting(setup, trial) if is_exact else Sampling(setup, trial, Effort(deals), deals)
     calls = (bid, *[PASS] * (setup.players - 1))
@@ -58,7 +62,7 @@ def odds_of(
         lead=name(lead) if lead else None,
         exact=is_exact,
         play=mine.name,
-        opponents=theirs.name,
+        opponents=names_of(theirs),
         tricks=pd.DataFrame(rows),
         **setup.about(value.deals),
     )

@@ -67,25 +67,28 @@ def mean(total: int, squares: int, samples: int, bound: float, step: float = mat
 class Moments:
     """Quantities measured on the same deals, so that their differences are paired."""
 
-    def __init__(self, total: Total, bound: float, step: float = math.inf) -> None:
-        self.samples, self._bound, self._step = total.deals, bound, step
+    def __init__(self, total: Total, bound: float, step: float = math.inf, unit: float = 1) -> None:
+        """Figures come out times `unit`."""
+        self.samples, self._bound, self._step, self._unit = total.deals, bound, step, unit
         self._sums, self._products = total.sums["sums"], total.sums["products"]
 
     def mean(self, one: int) -> Estimate:
         return mean(
             self._sums[one], self._products[one, one], self.samples, self._bound, self._step
-        )
+        ).scaled(self._unit)
 
     def error(self, one: int) -> float:
-        return standard_error(self._sums[one], self._products[one, one], self.samples)
+        return self._unit * standard_error(self._sums[one], self._products[one, one], self.samples)
 
     def gap(self, one: int, other: int) -> Estimate:
         if one == other:
             return Estimate.exact(0)
-        return mean(*self._difference(one, other), self.samples, 2 * self._bound, 2 * self._step)
+        return mean(
+            *self._difference(one, other), self.samples, 2 * self._bound, 2 * self._step
+        ).scaled(self._unit)
 
     def gap_error(self, one: int, other: int) -> float:
-        return standard_error(*self._difference(one, other), self.samples)
+        return self._unit * standard_error(*self._difference(one, other), self.samples)
 
     def _difference(self, one: int, other: int) -> tuple[int, int]:
         products = self._products

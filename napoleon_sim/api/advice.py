@@ -1,15 +1,24 @@
 """Questions about one hand: what to call or play, and the odds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Unpack
 
 from napoleon_sim.analysis.advice import calls, cards
 from napoleon_sim.analysis.advice.advisor import Advisor, advisor_for, position_after
 from napoleon_sim.analysis.advice.hands import advise_hands
 from napoleon_sim.analysis.advice.judges import Effort
+from napoleon_sim.analysis.advice.score import Score
 from napoleon_sim.analysis.odds import odds_of
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.api.options import DEFAULT_PLAYERS, Count, Shared, effort_of, setting_up, whole
+from napoleon_sim.api.options import (
+    Count,
+    Shared,
+    effort_of,
+    players_with,
+    score_of,
+    setting_up,
+    whole,
+)
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.files import PathLike
 from napoleon_sim.io.hand_list import read_hands
@@ -19,9 +28,10 @@ from napoleon_sim.rules.cards import HAND_SIZE, Cards, CardsLike, bare, name
 from napoleon_sim.rules.contracts import Call, CallsLike, split_calls
 from napoleon_sim.strategies import (
     PlayerLike,
+    StrategiesLike,
     Strategy,
-    StrategyLike,
-    as_strategy,
+    as_opponents,
+    as_players,
     check_player,
     load_player,
 )
@@ -31,7 +41,7 @@ def advise(
     hand: CardsLike | None = None,
     *,
     bids: CallsLike | None = None,
-    opponents: StrategyLike | None = None,
+    opponents: StrategiesLike | None = None,
     play: PlayerLike | None = None,
     lead: str | None = None,
     precision: float | None = None,
@@ -40,17 +50,21 @@ def advise(
     seat: int | None = None,
     played: CardsLike | None = None,
     hands: PathLike | Iterable[CardsLike] | None = None,
+    score: str | Sequence[int] | None = None,
+    rounds_left: int | None = None,
     **options: Unpack[Shared],
 ) -> Advice | CardAdvice | HandsAdvice:
     """Value every legal call with `hand`, after the calls in `bids`.
 
     With the whole auction in `bids`, `seat` and the cards `played`, value every legal card.
     With a file or a list as `hands`, give the best call for each of its hands.
+    With each seat's chips as `score`, rank by the chance of winning the match.
     """
     words, number = split_calls(() if bids is None else bids), whole(seat, "seat", 0, 1, 6)
     in_play = played is not None or 0 < number <= len(words)
     check_player(play)
-    asked = _Asked(words, number, as_strategy(opponents), play, effort_of(deals, precision, exact))
+    effort, standing = effort_of(deals, precision, exact), score_of(score, rounds_left)
+    asked = _Asked(words, number, as_opponents(opponents), play, effort, standing)
     if (lead is not None and in_play) or (hands is not None and (in_play or lead is not None)):
         raise NapError("--lead, --played and --hands ask different questions: give only one.")
     if hand is None and hands is not None:
@@ -65,12 +79,18 @@ def advise(
 class _Asked(NamedTuple):
     calls: list[str]
     seat: int
-    opponents: Strategy
+    opponents: list[Strategy]
     play: PlayerLike | None
     effort: Effort
+    score: Score | None
+
+    @property
+    def players(self) -> int:
+        """The size of table that the arguments imply."""
+        return len(self.score.chips) if self.score else players_with(self.opponents)
 
     def advisor(self, setup: Setup) -> Advisor:
-        return advisor_for(setup, self.opponents, load_player(self.play), self.effort)
+        return advisor_for(setup, self.opponents, load_player(self.play), self.effort, self.score)
 
     def calls_before(self, setup: Setup) -> tuple[Call, ...]:
         count, seat = len(self.calls), self.seat
@@ -87,7 +107,7 @@ class _Asked(NamedTuple):
 
 
 def _advise_call(hand: CardsLike, lead: str | None, asked: _Asked, options: Shared) -> Advice:
-    with setting_up(options) as setup:
+    with setting_up(options, asked.players) as setup:
         held, opening = _hand_and_lead(setup, hand, lead)
         before = asked.calls_before(setup)
         return setup.finish(
@@ -99,7 +119,7 @@ def _advise_card(hand: CardsLike, played: CardsLike, asked: _Asked, options: Sha
     if played and len(parse_cards(hand)) < HAND_SIZE:
         raise NapError("In play, give all five cards that you were dealt, played ones too.")
     count = len(asked.calls)
-    with setting_up(options, count if count > 1 else DEFAULT_PLAYERS) as setup:
+    with setting_up(options, count if count > 1 else asked.players) as setup:
         held, _ = _hand_and_lead(setup, hand, None)
         if count != setup.players:
             raise NapError(
@@ -115,7 +135,7 @@ def _advise_card(hand: CardsLike, played: CardsLike, asked: _Asked, options: Sha
 def _advise_file(
     source: PathLike | Iterable[CardsLike], asked: _Asked, options: Shared
 ) -> HandsAdvice:
-    with setting_up(options) as setup:
+    with setting_up(options, asked.players) as setup:
         before, found = asked.calls_before(setup), read_hands(source, setup.rules)
         return setup.finish(HandsAdvice.of(advise_hands(asked.advisor(setup), *found, before)))
 
@@ -124,7 +144,7 @@ def odds(
     hand: CardsLike,
     *,
     play: PlayerLike | None = None,
-    opponents: PlayerLike | None = None,
+    opponents: PlayerLike | Sequence[PlayerLike] | None = None,
     lead: str | None = None,
     bid: str | int | None = None,
     deals: Count | None = None,
@@ -136,11 +156,11 @@ def odds(
     Most players play to the contract. It is 3 unless `bid` says otherwise.
     """
     effort = effort_of(deals, None, exact)
-    check_player(opponents)
-    with setting_up(options) as setup:
+    defenders = as_players(opponents)
+    with setting_up(options, players_with(defenders)) as setup:
         held, opening = _hand_and_lead(setup, hand, lead)
         effort.check(setup.players)
-        call, players = setup.rules.parse_bid(bid), (load_player(play), load_player(opponents))
+        call, players = setup.rules.parse_bid(bid), [*map(load_player, [play, *defenders])]
         return setup.finish(Odds.of(odds_of(setup, held, call, opening, players, effort)))
 
 

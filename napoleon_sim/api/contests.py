@@ -5,10 +5,12 @@ from typing import Unpack
 
 from napoleon_sim.analysis.compare import compare_entrants
 from napoleon_sim.analysis.match import play_matches
+from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.simulate import simulate_table, write_log
 from napoleon_sim.api.options import (
     DEFAULT_PLAYERS,
+    MAX_CHIPS,
     MAX_DEALS,
     Count,
     Shared,
@@ -22,10 +24,10 @@ from napoleon_sim.io.deal_log import MAX_LOGGED_DEALS
 from napoleon_sim.io.files import PathLike, claim_output
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.present.contests import Comparison, Match, Simulation
-from napoleon_sim.strategies import StrategiesLike, Strategy, as_strategies, load_entrants
+from napoleon_sim.strategies import StrategiesLike, Strategy, as_strategies
 
 MAX_STRATEGIES = 32
-MAX_ROUNDS, MAX_CHIPS = 10_000, 10**9
+MAX_ROUNDS = 10_000
 
 
 def simulate(
@@ -71,7 +73,7 @@ def compare(
     most = deal_count(deals, 200_000 if precision is None else MAX_DEALS)
     wanted = None if precision is None else chips_precision(precision)
     with setting_up(options) as setup:
-        entrants = load_entrants(rivals, setup.rules, setup.players)
+        entrants = entrants_for(setup, rivals)
         return setup.finish(Comparison.of(compare_entrants(setup, entrants, most, wanted)))
 
 
@@ -112,5 +114,5 @@ def _seat(strategies: list[Strategy], setup: Setup) -> Table:
             f"{len(strategies)} strategies don't fill {setup.players} seats: "
             "give one for them all, or one for each."
         )
-    entrants = load_entrants(strategies, setup.rules, setup.players)
+    entrants = entrants_for(setup, strategies)
     return setup.table(entrants * (setup.players // len(entrants)))

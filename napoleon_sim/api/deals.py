@@ -14,14 +14,14 @@ from napoleon_sim.io.notation import parse_deal
 from napoleon_sim.present.deals import DoubleDummy, Review
 from napoleon_sim.rules.cards import CardsLike
 from napoleon_sim.rules.contracts import MAX_PLAYERS
-from napoleon_sim.strategies import PlayerLike, StrategyLike, as_strategy, load_player
+from napoleon_sim.strategies import PlayerLike, StrategiesLike, as_opponents, load_player
 
 
 def review(
     file: PathLike,
     *,
     seat: int | None = None,
-    opponents: StrategyLike | None = None,
+    opponents: StrategiesLike | None = None,
     play: PlayerLike | None = None,
     precision: float | None = None,
     deals: Count | None = None,
@@ -31,7 +31,9 @@ def review(
     only = whole(seat, "seat", 0, 1, MAX_PLAYERS)
     effort = effort_of(deals, PRECISION if precision is deals is None else precision, False)
     with setting_up(options, players=2) as setup:
-        others, player = as_strategy(opponents), load_player(play)
+        others, player = as_opponents(opponents), load_player(play)
+        if len(others) > 1 and not only:
+            raise NapError("Opponents who differ are those of one seat: name it with --seat.")
         advisor_at = partial(advisor_for, opponents=others, player=player, effort=effort)
         return setup.finish(Review.of(review_log(setup, file, advisor_at, only)))
 

@@ -2,18 +2,19 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from contextlib import closing, contextmanager
 from decimal import Decimal
 from typing import Any, TypedDict
 
 from napoleon_sim.analysis.advice.judges import Effort
+from napoleon_sim.analysis.advice.score import MAX_ROUNDS_LEFT, Score
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.errors import NapError, quoted, unknown
 from napoleon_sim.io.files import PathLike, one_command
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.players import IllegalCard
-from napoleon_sim.rules.contracts import Rules
+from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS, Rules
 from napoleon_sim.runner import Runner
 from napoleon_sim.runner.pools import pool_for
 from napoleon_sim.strategies.faults import illegal_card
@@ -23,7 +24,7 @@ Count = int | float | str
 
 DEFAULT_PLAYERS, DEFAULT_SEED = 4, 1
 
-MAX_DEALS, MAX_THREADS, FINEST_PRECISION = 10**12, 1024, 0.0001
+MAX_DEALS, MAX_CHIPS, MAX_THREADS, FINEST_PRECISION = 10**12, 10**9, 1024, 0.0001
 
 _RULE_KEYS = ("settle", "min_bid", "pack", "joker", "all_pass")
 
@@ -116,3 +117,22 @@ def effort_of(deals: Count | None, precision: object, exact: bool) -> Effort:
         None if precision is None else chips_precision(precision),
         bool(exact),
     )
+
+
+def players_with(opponents: Sized) -> int:
+    return len(opponents) + 1 if len(opponents) > 1 else DEFAULT_PLAYERS
+
+
+def score_of(score: str | Sequence[int] | None, rounds_left: Count | None) -> Score | None:
+    if score is None:
+        if rounds_left is not None:
+            raise NapError("--rounds-left needs the score: add --score, with each seat's chips.")
+        return None
+    if rounds_left is None:
+        raise NapError("--score needs --rounds-left: give 0 if this is the last round.")
+    given = score if isinstance(score, Iterable) and not isinstance(score, str) else None
+    parts = re.findall(r"[^\s,;]+", str(score).replace("\u2212", "-")) if given is None else given
+    chips = tuple(whole(part, "a score", 0, -MAX_CHIPS, MAX_CHIPS) for part in parts)
+    if not MIN_PLAYERS <= len(chips) <= MAX_PLAYERS:
+        raise NapError(f"A score has 2 to 6 seats' chips, not {len(chips)}: write it like 91,109.")
+    return Score(chips, whole(rounds_left, "rounds-left", 0, 0, MAX_ROUNDS_LEFT))

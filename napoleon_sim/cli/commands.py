@@ -51,6 +51,8 @@ def command(function: Callable[..., "Result"]) -> click.Command:
 @flag("--precision", "CHIPS", "Sample until this sharp. Default 0.05.")
 @flag("--seat", "N", "In play: your seat, with all the calls in --bids.")
 @flag("--played", "CARDS", "In play: every card so far, in order.")
+@flag("--score", "CHIPS", "Each seat's chips, such as 91,109: play to win the match.")
+@flag("--rounds-left", "N", "With --score: the rounds after this one.")
 @flag("--hands", "FILE", "Advise on each hand of a CSV, xlsx or text.")
 @SAMPLED
 def advise(hand: tuple[str, ...], **given: Any) -> "Result":
@@ -60,9 +62,8 @@ def advise(hand: tuple[str, ...], **given: Any) -> "Result":
 
 @command
 @click.argument("hand", nargs=-1)
-@flag("--opponents", "PLAYER", "Who plays the other hands.")
 @flag("--bid", "CALL", "The contract to play for. Default 3.")
-@together(PLAY, LEAD, DEALS, EXACT, SAMPLED)
+@together(OPPONENTS, PLAY, LEAD, DEALS, EXACT, SAMPLED)
 def odds(**given: Any) -> "Result":
     """If I declare with this hand, how many tricks do I take?"""
     return nap.odds(**given)

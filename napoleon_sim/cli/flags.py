@@ -22,7 +22,13 @@ def together(*flags: Decorator) -> Decorator:
 DEALS = flag("--deals", "N", "How many deals: 50000, 1e6, 1,000,000 or 2M.")
 PLAY = flag("--play", "PLAYER", "Who plays your cards: a built-in, or file.py:function.")
 LEAD = flag("--lead", "CARD", "Your opening lead, which names the trumps.")
-OPPONENTS = flag("--opponents", "STRATEGY", "How the others bid and play.")
+OPPONENTS = flag(
+    "--opponents",
+    "STRATEGY",
+    "How the others bid and play: once for all, or once for each.",
+    multiple=True,
+    callback=lambda context, option, given: list(given),
+)
 EXACT = click.option("--exact", is_flag=True, help="Two players: try every opposing hand.")
 PLAYERS = flag("--players", "N", "2 to 6. The default is 4, or one for each strategy given.")
 RULES = together(

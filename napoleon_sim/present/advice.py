@@ -2,11 +2,13 @@
 
 from typing import ClassVar
 
+import pandas as pd
+
 from napoleon_sim.analysis import odds
 from napoleon_sim.analysis.advice import calls, cards, hands
 from napoleon_sim.present import display
-from napoleon_sim.present.notes import worded
-from napoleon_sim.present.reasons import reasons_for
+from napoleon_sim.present.notes import score_note, worded
+from napoleon_sim.present.reasons import reasons_for, reasons_for_card
 from napoleon_sim.present.result import SampledResult
 from napoleon_sim.rules.cards import pretty
 from napoleon_sim.rules.contracts import spoken
@@ -17,7 +19,14 @@ class SeatAdvice(SampledResult, calls.SeatAdvice):
 
     @property
     def notes(self) -> list[str]:
-        return worded(self._notes, self.opponents)
+        return worded(self._notes) + ([score_note(self._score)] if self._score else [])
+
+    def _match_column(self, rows: pd.DataFrame) -> dict[str, list[str]]:
+        return (
+            {"Wins match": display.chances(rows, "wins_match", "wins_match_")}
+            if self._score
+            else {}
+        )
 
     def _footer(self) -> str:
         return (
@@ -44,6 +53,7 @@ class Advice(SeatAdvice, calls.Advice):
         options, is_bid = self.options, self.options.lead.notna()
         columns = {
             "Call": options.call.map(spoken),
+            **self._match_column(options),
             "Chips": display.figures(options, "chips"),
             "Wins auction": options.wins_auction.where(is_bid).map(display.percent),
             "Makes": options.makes.map(display.percent),
@@ -53,6 +63,12 @@ class Advice(SeatAdvice, calls.Advice):
 
 
 class CardAdvice(SeatAdvice, cards.CardAdvice):
+    _worded = ("notes", "reasons")
+
+    @property
+    def reasons(self) -> list[str]:
+        return reasons_for_card(self)
+
     _main_table = "options"
 
     def _headline(self) -> str:
@@ -62,13 +78,11 @@ class CardAdvice(SeatAdvice, cards.CardAdvice):
         options = self.options
         columns = {
             "Card": options.card.map(pretty),
+            **self._match_column(options),
             "Chips": display.figures(options, "chips"),
             "Costs": [cost.lstrip("+") for cost in display.figures(options, "cost", 2, "cost_")],
         }
-        close = (
-            [f"It is close: {pretty(options.card[1])} does about as well."] if self.close else []
-        )
-        return [close, display.table(columns), self.notes]
+        return [self.reasons, display.table(columns), self.notes]
 
 
 class HandsAdvice(SeatAdvice, hands.HandsAdvice):
@@ -85,6 +99,7 @@ class HandsAdvice(SeatAdvice, hands.HandsAdvice):
             "Hand": hands.hand.map(pretty),
             "Call": hands.best.map(spoken),
             "Lead": hands.lead.fillna("").map(pretty),
+            **self._match_column(hands),
             "Chips": display.figures(hands, "chips"),
         }
         return [display.table(columns), self.notes]

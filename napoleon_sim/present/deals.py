@@ -35,7 +35,7 @@ class Review(SampledResult, review.Review):
 
     @property
     def notes(self) -> list[str]:
-        return worded(self._notes, self.opponents)
+        return worded(self._notes)
 
     _main_table = "decisions"
 

@@ -1,21 +1,22 @@
 """What an answer had to assume, in words."""
 
 from napoleon_sim.analysis.advice.notes import Kind, Note
+from napoleon_sim.analysis.advice.score import Score
 from napoleon_sim.present.display import plural
 from napoleon_sim.rules.contracts import spoken
 
 
-def worded(notes: list[Note], opponents: str) -> list[str]:
-    return list(dict.fromkeys(_sentence(note, opponents) for note in notes))
+def worded(notes: list[Note]) -> list[str]:
+    return list(dict.fromkeys(_sentence(note) for note in notes))
 
 
-def _sentence(note: Note, opponents: str) -> str:
+def _sentence(note: Note) -> str:
     whose, like = f"Seat {note.seat + 1}'s {spoken(note.call)}", spoken(note.like)
     who = f"the bidder {note.detail}" if note.detail else "it"
     opening = like if like == "pass" else f"open {like}"
-    cause = f"{opponents} hardly ever calls that there"
+    cause = f"{note.who} hardly ever calls that there"
     if note.is_blocked:
-        cause = f"next to no deal with the known cards has {opponents} call that"
+        cause = f"next to no deal with the known cards has {note.who} call that"
     return {
         Kind.LONGEST_SUIT: f"Seat {note.seat + 1} is taken to have led from a longest suit.",
         Kind.AT_MOST: f"{whose} is read as any hand with which it would call no more than "
@@ -25,6 +26,13 @@ def _sentence(note: Note, opponents: str) -> str:
         Kind.FEW_HANDS: f"{whose} fits only {plural(note.number, 'hand')}; much rests on that.",
         Kind.GAVE_UP: f"Sampling stopped at {note.number:,} deals, as deals that fit take long to "
         "find: ask for more deals to narrow the intervals.",
-        Kind.UNSOLVED: "Nobody has solved these rules, so the opponents bid by the best heuristic. "
-        f"To solve them, once: nap solve {note.detail} --out solved.npz",
     }[note.kind]
+
+
+def score_note(score: Score) -> str:
+    if not score.rounds_left:
+        return "This is the last round. The others are assumed to play for chips, not to the score."
+    return (
+        f"The others are assumed to play for chips, and so are you in the "
+        f"{plural(score.rounds_left, 'round')} left, which were played {score.matches:,} times."
+    )

@@ -1,8 +1,11 @@
 """Advice explained in a few plain lines."""
 
+from collections.abc import Callable
+
 import pandas as pd
 
 from napoleon_sim.analysis.advice.calls import Advice
+from napoleon_sim.analysis.advice.cards import CardAdvice
 from napoleon_sim.errors import listed
 from napoleon_sim.present.display import percent, plus_minus
 from napoleon_sim.rules.cards import pretty
@@ -14,6 +17,10 @@ def reasons_for(advice: Advice) -> list[str]:
         return ["You have no other call."]
     options = advice.options.set_index("call", drop=False)
     best, rival = options.loc[advice.best], options.loc[advice._rival]
+    if advice._score:
+        close = f"It is close: {_a(rival.call)} does about as well." * advice.close
+        said = (close, *_to_the_score(options, advice.best, _a), _overcall(advice, best))
+        return [line for line in said if line]
     gap = plus_minus(rival.cost, rival.cost_low, rival.cost_high, sign="")
     lines = (
         f"It is close: {_a(best.call)} leads {_a(rival.call)} by only {gap} chips." * advice.close,
@@ -22,6 +29,30 @@ def reasons_for(advice: Advice) -> list[str]:
         _robustness(advice),
     )
     return [line for line in lines if line]
+
+
+def reasons_for_card(advice: CardAdvice) -> list[str]:
+    options = advice.options.set_index("card", drop=False)
+    lines = [
+        f"It is close: {pretty(card)} does about as well."
+        for card in options.card[1:2]
+        if advice.close
+    ]
+    return lines + (_to_the_score(options, advice.best, pretty) if advice._score else [])
+
+
+def _to_the_score(options: pd.DataFrame, best: str, named: Callable[[str], str]) -> list[str]:
+    wins, for_chips = options.wins_match, options.cost.idxmin()
+    if wins.min() == wins.max() and wins[best] in (0, 1):
+        fate = "won" if wins[best] else "lost"
+        return [f"The match was {fate} in every deal tried, so this is the best for chips."]
+    line = f"That wins the match {percent(wins[best])} of the time"
+    if options.cost[best] == 0:
+        return [f"{line}, and is also the best for chips."]
+    return [
+        f"{line}. The score changes the advice: {named(for_chips)} gains {options.cost[best]:.2f} "
+        f"more chips, but wins the match {percent(wins[for_chips])} of the time."
+    ]
 
 
 def _break_even(advice: Advice, best: pd.Series, rival: pd.Series) -> str:

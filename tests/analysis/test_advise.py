@@ -133,12 +133,6 @@ def test_a_dealer_who_must_play_gets_the_same_for_a_pass_as_for_one():
     assert advice.lead
 
 
-def test_unsolved_rules_say_so_and_give_the_command():
-    advice = nap.advise("2S 3S 2H 3D 2C", rules="foster", players=3, deals=2000)
-    assert (advice.best, advice.opponents) == ("misere", "chances+expert")
-    assert "nap solve --players 3 --rules foster --out" in advice.notes[-1]
-
-
 def test_a_card_is_valued_over_every_hand_that_fits_the_play():
     rules, mine, plays = load_rules(pack=24), parse_hand("AS QS 9S KH TD"), parse_cards("AS 9C")
     advice = nap.advise(

@@ -1,17 +1,21 @@
 """One seat's decisions, valued: which call, and which card."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from napoleon_sim.analysis.advice.judges import Effort, Judge, Value, judge_for
+from napoleon_sim.analysis.advice.judges import CHIPS_A_MATCH, Effort, Judge, Value, judge_for
 from napoleon_sim.analysis.advice.notes import Kind, Note
 from napoleon_sim.analysis.advice.reading import read_calls
+from napoleon_sim.analysis.advice.score import Score, standing_of
 from napoleon_sim.analysis.advice.suits import SuitNames, by_preference, opening_leads
+from napoleon_sim.analysis.seating import check_opponents, entrants_for, names_of
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.errors import NapError
+from napoleon_sim.kernel.bidders import BidTable
 from napoleon_sim.kernel.jobs.sampler import Clue, one_known
+from napoleon_sim.kernel.jobs.standings import Standing
 from napoleon_sim.kernel.jobs.transcripts import next_card
 from napoleon_sim.kernel.jobs.trials import Option, Trial
 from napoleon_sim.kernel.players import Player
@@ -19,7 +23,7 @@ from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules.cards import Cards
 from napoleon_sim.rules.contracts import PASS, Call
 from napoleon_sim.rules.game import Game
-from napoleon_sim.strategies import STRONGEST, Strategy, load_entrants
+from napoleon_sim.strategies import STRONGEST, Strategy
 from napoleon_sim.strategies.players.expert import EXPERT
 
 
@@ -27,6 +31,8 @@ class Verdict(NamedTuple):
     """Options in the analysis's own suits, with the names to turn them back."""
 
     values: dict[Option, Value]
+    wins: dict[Option, Value]
+    """With a score, the same for the chance of winning the match."""
     suits: SuitNames
     notes: list[Note]
     judge: Judge
@@ -35,16 +41,36 @@ class Verdict(NamedTuple):
     def deals(self) -> int:
         return max(value.deals for value in self.values.values())
 
+    @property
+    def best(self) -> Option:
+        """The first that gives up nothing: no chance of the match, and then no chips."""
+        tied = [option for option, wins in self.wins.items() if wins.cost.value == 0]
+        return min(tied or self.values, key=lambda option: self.values[option].cost.value)
+
+    def wins_match(self, option: Option) -> dict[str, Any]:
+        """The columns that a score adds to an option's row."""
+        return self.wins[option].chips.named("wins_match", "wins_match_") if self.wins else {}
+
 
 @dataclass(frozen=True)
 class Advisor:
     setup: Setup
-    opponents: Entrant
+    opponents: Sequence[Entrant]
+    """One for them all, or one for each other seat."""
     player: Player
     """Who plays the advised seat's cards."""
     effort: Effort
-    notes: tuple[Note, ...] = ()
-    """What holds for all its advice."""
+    score: Score | None = None
+    _standings: dict[int, Standing] = field(default_factory=dict, init=False)
+
+    @property
+    def assumed(self) -> str:
+        return names_of(self.opponents)
+
+    def seated(self, seat: int) -> list[Entrant]:
+        """The advised seat's calls are always given, so its bidder is never asked."""
+        others = list(self.opponents) * ((self.setup.players - 1) // len(self.opponents))
+        return [*others[:seat], others[0]._replace(player=self.player), *others[seat:]]
 
     def calls(self, hand: Cards, before: tuple[Call, ...], lead: Cards = 0) -> Verdict:
         """Each legal call, with its best lead, or with `lead` if there is one."""
@@ -60,8 +86,9 @@ class Advisor:
             for call in rules.legal_calls(before)
         ]
         clues = one_known(self.setup.players, seat, suits.inside(hand))
-        judge, notes = self.judge(before, seat, clues, sum(map(len, families)))
-        return self._verdict(judge.score(judge.best_of_each(families)), suits, notes, judge)
+        return self._verdict(
+            families, suits, *self.judge(before, seat, clues, sum(map(len, families)))
+        )
 
     def cards(
         self, hand: Cards, calls: Sequence[Call], seat: int, plays: Sequence[Cards]
@@ -71,41 +98,59 @@ class Advisor:
         hand, plays = suits.inside(hand), [suits.inside(card) for card in plays]
         game = position_after(self.setup, hand, calls, seat, plays)
         clues = [Clue(*known) for known in zip(game.shown, game.voids, strict=True)]
-        # For one trick, or none, a declarer may well lead a short suit.
-        if self.opponents.player.opens_long_suit and game.rules.contract(game.contract).target > 1:
-            clues[game.declarer] = clues[game.declarer]._replace(long_suit=game.trumps)
         clues[seat] = Clue(hand)
         # First, so that it is the one named among equals.
-        natural = next_card(self.setup.table([self.opponents._replace(player=EXPERT)]), game)
+        natural = next_card(self.setup.table([self.opponents[0]._replace(player=EXPERT)]), game)
         contract = game.rules.contract(game.contract)
         legal = by_preference(game.legal) if plays else opening_leads(hand, hand, contract)
         cards = sorted(legal, key=lambda card: card != natural)
-        options = [Option(tuple(calls), plays=(*plays, card)) for card in cards]
-        judge, notes = self.judge(calls, seat, clues, len(options))
-        return self._verdict(judge.score(options), suits, notes, judge)
+        families = [[Option(tuple(calls), plays=(*game.plays, card))] for card in cards]
+        return self._verdict(families, suits, *self.judge(calls, seat, clues, len(families)))
 
     def judge(
         self, calls: Sequence[Call], seat: int, clues: Sequence[Clue], options: int
     ) -> tuple[Judge, list[Note]]:
-        seated = [self.opponents] * self.setup.players
-        seated[seat] = self.opponents._replace(player=self.player)
-        reading = read_calls(self.setup, self.opponents, calls, seat, clues)
-        trial = Trial(self.setup.table(seated), reading.sampler, seat)
-        judge = judge_for(self.setup, trial, self.effort, options, reading.affordable)
-        return judge, [*reading.notes, *self.notes]
+        table = self.setup.table(self.seated(seat))
+        reading = read_calls(table, calls, seat, clues)
+        trial = Trial(table, reading.sampler, seat)
+        return judge_for(self.setup, trial, self.effort, options, reading.affordable), reading.notes
 
-    def against(self, opponents: Entrant) -> "Advisor":
-        """An advisor that samples, for other opponents."""
+    def against(self, bids: BidTable) -> "Advisor":
+        """An advisor that samples, for opponents who all bid this way."""
         effort = self.effort if self.effort.deals else Effort(precision=0.1)
+        opponents = [each._replace(bids=bids) for each in self.opponents]
         return replace(self, opponents=opponents, effort=effort)
 
     def _verdict(
-        self, values: dict[Option, Value], suits: SuitNames, notes: list[Note], judge: Judge
+        self, families: list[list[Option]], suits: SuitNames, judge: Judge, notes: list[Note]
     ) -> Verdict:
-        verdict = Verdict(values, suits, notes, judge)
+        wins: dict[Option, Value] = {}
+        if self.score:
+            wins = self._wins(self.score, families, judge)
+        values = judge.score(list(wins) or judge.best_of_each(families))
+        verdict = Verdict(values, wins, suits, notes, judge)
         if judge.gave_up(verdict.deals):
             notes.append(Note(Kind.GAVE_UP, number=verdict.deals))
         return verdict
+
+    def _wins(
+        self, score: Score, families: list[list[Option]], by_chips: Judge
+    ) -> dict[Option, Value]:
+        seat = by_chips.trial.seat
+        if seat not in self._standings:
+            seated = self.seated(seat)
+            if score.rounds_left:
+                [best] = entrants_for(self.setup, [STRONGEST])
+                seated[seat] = best._replace(player=self.player)
+            self._standings[seat] = standing_of(self.setup, score, seated, seat)
+        judge = replace(by_chips, trial=replace(by_chips.trial, standing=self._standings[seat]))
+        return {
+            option: value._replace(
+                chips=score.widened(value.chips.scaled(1 / CHIPS_A_MATCH)),
+                cost=value.cost.scaled(1 / CHIPS_A_MATCH),
+            )
+            for option, value in judge.score(judge.best_of_each(families)).items()
+        }
 
 
 def position_after(
@@ -128,9 +173,18 @@ def position_after(
     return game
 
 
-def advisor_for(setup: Setup, opponents: Strategy, player: Player, effort: Effort) -> Advisor:
+def advisor_for(
+    setup: Setup,
+    opponents: Sequence[Strategy],
+    player: Player,
+    effort: Effort,
+    score: Score | None = None,
+) -> Advisor:
     effort.check(setup.players)
-    [others] = load_entrants([opponents], setup.rules, setup.players)
-    is_stand_in = opponents is STRONGEST and others.name != str(STRONGEST)
-    notes = (Note(Kind.UNSOLVED, detail=setup.flags),) if is_stand_in else ()
-    return Advisor(setup, others, player, effort, notes)
+    check_opponents(opponents, setup.players)
+    if score and len(score.chips) != setup.players:
+        raise NapError(
+            f"{setup.players} players need {setup.players} scores, not {len(score.chips)}: "
+            "give each seat's chips, in seat order."
+        )
+    return Advisor(setup, entrants_for(setup, opponents), player, effort, score)

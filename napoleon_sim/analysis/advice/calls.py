@@ -7,8 +7,9 @@ import pandas as pd
 
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.advice.advisor import Advisor, Verdict
-from napoleon_sim.analysis.advice.judges import Value, best_in
+from napoleon_sim.analysis.advice.judges import Value
 from napoleon_sim.analysis.advice.notes import Note
+from napoleon_sim.analysis.advice.score import Score
 from napoleon_sim.analysis.advice.suits import opening_leads, sequence_of
 from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.stats import Estimate
@@ -28,6 +29,7 @@ class SeatAdvice(Sampled):
 
     seat: int
     exact: bool
+    _score: Score | None
     _notes: list[Note]
     opponents: str
     play: str
@@ -38,10 +40,16 @@ def about(advisor: Advisor, verdict: Verdict, seat: int) -> dict[str, Any]:
     return advisor.setup.about(verdict.deals) | {
         "seat": seat + 1,
         "exact": verdict.judge.is_exact,
+        "_score": advisor.score,
         "_notes": verdict.notes,
-        "opponents": advisor.opponents.name,
+        "opponents": advisor.assumed,
         "play": advisor.player.name,
     }
+
+
+def is_close(cost: Estimate, advisor: Advisor) -> bool:
+    """Options that can't differ in winning the match are parted by chips, and so aren't close."""
+    return cost.low <= 0 and not (advisor.score and cost.value == 0)
 
 
 @figures
@@ -63,20 +71,22 @@ class Advice(SeatAdvice):
 
 def advise_call(advisor: Advisor, hand: Cards, before: tuple[Call, ...], lead: Cards) -> Advice:
     setup, verdict = advisor.setup, advisor.calls(hand, before, lead)
-    best, options = best_in(verdict.values), option_rows(setup.rules, verdict)
+    best, options = verdict.best, option_rows(setup.rules, verdict)
     leads = pd.DataFrame(columns=["lead", "cost", "low", "high", "touching"])
     styles = pd.DataFrame(columns=["opponents", "best", "gain", "low", "high"])
     if not setup.runner.interrupted and len(options) > 1:
         with setup.runner.optional():
             if best.lead and not lead:
                 leads = _lead_rows(setup.rules, verdict, best, verdict.suits.inside(hand))
-            styles = pd.DataFrame(_against(style, advisor, verdict, hand) for style in _STYLES)
+            if not advisor.score:
+                styles = pd.DataFrame(_against(style, advisor, verdict, hand) for style in _STYLES)
     best_call = setup.rules.calls[best.calls[-1]]
     must_play = len(before) == setup.players - 1 and not any(before)
     must_play &= setup.rules.all_pass == "dealer"
     twins = setup.rules.calls[:2] if must_play else ()
     rivals = options[~options.call.isin(twins if best_call in twins else [best_call, *twins[:1]])]
-    rival = rivals.nlargest(1, "chips")
+    rival = rivals.nlargest(1, ["wins_match", "chips"] if advisor.score else "chips")
+    costs = list((verdict.wins or verdict.values).values())
     by_tricks = verdict.values[best].outcomes.sum(axis=0)
     tricks = [
         {"tricks": tricks}
@@ -87,7 +97,7 @@ def advise_call(advisor: Advisor, hand: Cards, before: tuple[Call, ...], lead: C
         hand=names(hand),
         best=best_call,
         lead=verdict.suits.name(best.lead) if best.lead else None,
-        close=bool((rival.cost_low <= 0).any()),
+        close=any(is_close(costs[at].cost, advisor) for at in rival.index),
         _rules=setup.rules,
         _rival=next(iter(rival.call), None),
         _must_play=must_play,
@@ -116,6 +126,7 @@ def option_rows(rules: Rules, verdict: Verdict) -> pd.DataFrame:
             "lead": verdict.suits.name(option.lead) if option.lead else None,
             **value.cost.named("cost", "cost_"),
             "deals": value.deals,
+            **verdict.wins_match(option),
         }
 
     return pd.DataFrame(row(*item) for item in verdict.values.items())
@@ -140,12 +151,12 @@ def _lead_rows(rules: Rules, verdict: Verdict, best: Option, hand: Cards) -> pd.
 
 def _against(style: str, advisor: Advisor, verdict: Verdict, hand: Cards) -> dict[str, Any]:
     """The best call against other bidders. It changes only if the gain is beyond the noise."""
-    setup, advised = advisor.setup, best_in(verdict.values)
+    setup, advised = advisor.setup, verdict.best
     bids, before = load_bidder(style, setup.rules, setup.players), advised.calls[:-1]
-    other = advisor.against(advisor.opponents._replace(name=style, bids=bids))
+    other = advisor.against(bids)
     clues = one_known(setup.players, len(before), verdict.suits.inside(hand))
     judge, _ = other.judge(before, len(before), clues, len(verdict.values))
     values = judge.score(list(verdict.values), glance=True)
     gain = values[advised].cost
-    best = best_in(values) if gain.low > 0 else advised
+    best = min(values, key=lambda option: values[option].cost.value) if gain.low > 0 else advised
     return {"opponents": style, "best": setup.rules.calls[best.calls[-1]], **gain.named("gain")}

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from napoleon_sim.analysis.advice.advisor import Advisor
-from napoleon_sim.analysis.advice.calls import SeatAdvice, about
-from napoleon_sim.analysis.advice.judges import best_in
+from napoleon_sim.analysis.advice.calls import SeatAdvice, about, is_close
 from napoleon_sim.analysis.figures import figures
 from napoleon_sim.rules.cards import Cards, names
 from napoleon_sim.rules.contracts import Call
@@ -24,16 +23,21 @@ def advise_card(
     advisor: Advisor, hand: Cards, calls: Sequence[Call], seat: int, plays: Sequence[Cards]
 ) -> CardAdvice:
     verdict = advisor.cards(hand, calls, seat, plays)
+    costs = {option: value.cost for option, value in (verdict.wins or verdict.values).items()}
+    ranked = sorted(
+        costs, key=lambda option: (costs[option].value, verdict.values[option].cost.value)
+    )
     options = pd.DataFrame(
         {"card": verdict.suits.name(option.plays[-1])}
-        | value.chips.named("chips")
-        | value.cost.named("cost", "cost_")
-        for option, value in verdict.values.items()
-    ).sort_values("cost", kind="stable", ignore_index=True)
+        | verdict.values[option].chips.named("chips")
+        | verdict.values[option].cost.named("cost", "cost_")
+        | verdict.wins_match(option)
+        for option in ranked
+    )
     return CardAdvice(
         hand=names(hand),
-        best=verdict.suits.name(best_in(verdict.values).plays[-1]),
-        close=bool((options.cost_low[1:2] <= 0).any()),
+        best=verdict.suits.name(verdict.best.plays[-1]),
+        close=any(is_close(costs[option], advisor) for option in ranked[1:2]),
         options=options,
         **about(advisor, verdict, seat),
     )

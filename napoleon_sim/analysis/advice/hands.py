@@ -6,7 +6,6 @@ import pandas as pd
 
 from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.advice.calls import SeatAdvice
-from napoleon_sim.analysis.advice.judges import best_in
 from napoleon_sim.analysis.advice.notes import Note
 from napoleon_sim.analysis.figures import figures
 from napoleon_sim.rules.cards import Cards, names
@@ -26,7 +25,7 @@ def advise_hands(
 
     def advise_one(number: int) -> dict[str, Any]:
         verdict = advisor.calls(hands[number], before)
-        best = best_in(verdict.values)
+        best = verdict.best
         notes.extend(verdict.notes)
         return {
             "row": number,
@@ -34,6 +33,7 @@ def advise_hands(
             "best": setup.rules.calls[best.calls[-1]],
             "lead": verdict.suits.name(best.lead) if best.lead else None,
             **verdict.values[best].chips.named("chips"),
+            **verdict.wins_match(best),
             "deals": verdict.deals,
             "exact": verdict.judge.is_exact,
         }
@@ -45,7 +45,8 @@ def advise_hands(
         seat=len(before) + 1,
         exact=bool(rows.exact.all()),
         _notes=notes,
-        opponents=advisor.opponents.name,
+        _score=advisor.score,
+        opponents=advisor.assumed,
         play=advisor.player.name,
         **setup.about(int(rows.deals.max())),
     )

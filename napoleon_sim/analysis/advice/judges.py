@@ -13,11 +13,14 @@ from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.stats import Estimate, Moments
 from napoleon_sim.errors import NapError
 from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.jobs.standings import WHOLE_CHANCE
 from napoleon_sim.kernel.jobs.trials import Option, Trial
 from napoleon_sim.rules.cards import Cards
 from napoleon_sim.runner import NOTHING, Total
 
 DEFAULT_PRECISION = 0.05
+CHIPS_A_MATCH = 20
+"""Winning a match counts as this many chips, so that one precision serves for both."""
 _FIRST_LOOK, _FIRST_HEAT = 4096, 2048
 _GLANCE, _COSTING = 4 * _FIRST_LOOK, 2 * _FIRST_LOOK
 """The most deals for a side remark, and for what a choice costs."""
@@ -62,7 +65,7 @@ class Counting:
     setup: Setup
     trial: Trial
     is_exact = True
-    _known: dict[Option, tuple[float, Array]] = field(default_factory=dict)
+    _known: dict[Option, tuple[float, Array]] = field(default_factory=dict, init=False)
 
     def best_of_each(self, families: Sequence[Sequence[Option]]) -> list[Option]:
         values = self.score([option for family in families for option in family])
@@ -75,7 +78,10 @@ class Counting:
             total = self.setup.runner.total(job, hands, label="Counting", largest=_LARGEST)
             self.setup.runner.insist()  # some of the hands, in order, are no fair sample
             sums = zip(new, total.sums["sums"], total.sums["outcomes"], strict=True)
-            self._known |= {option: (chips / seen.sum(), seen) for option, chips, seen in sums}
+            unit = _unit_of(self.trial)
+            self._known |= {
+                option: (unit * (chips / seen.sum()), seen) for option, chips, seen in sums
+            }
         known = {option: self._known[option] for option in options}
         best = max(chips for chips, _ in known.values())
         return {
@@ -119,7 +125,7 @@ class Sampling:
             live = [option for family in racing.values() for option in family]
             total = self._extend(live, Block.CHOOSING_LEADS, stop, total, "Choosing leads")
             self.setup.runner.insist()
-            moments = Moments(total, self.setup.most_chips)
+            moments = self._moments(total)
             top = max(range(len(live)), key=lambda at: moments.mean(at).value)
             for index, family in list(racing.items()):
                 places = [live.index(option) for option in family]
@@ -167,7 +173,7 @@ class Sampling:
         while True:
             total = self._extend(live, Block.SCORING, stop, total, "Playing")
             last |= dict.fromkeys(live, (total, live))
-            moments = Moments(total, self.setup.most_chips)
+            moments = self._moments(total)
             order = sorted(range(len(live)), key=lambda at: -moments.mean(at).value)
             # The runner-up stays in, since the answer is explained against it.
             safe = order[: 1 if glance else 2]
@@ -191,7 +197,7 @@ class Sampling:
         total = self._extend(
             [chosen, *others], Block.COSTING + sample * _COSTING, deals, NOTHING, "Playing"
         )
-        moments = Moments(total, self.setup.most_chips)
+        moments = self._moments(total)
         return [moments.gap(0, other + 1) for other in range(len(others))]
 
     def gave_up(self, deals: int) -> bool:
@@ -199,15 +205,23 @@ class Sampling:
         return not self.effort.deals and deals >= self.affordable
 
     def _value(self, option: Option, best: Option, total: Total, live: list[Option]) -> Value:
-        moments, at = Moments(total, self.setup.most_chips), live.index(option)
+        moments, at = self._moments(total), live.index(option)
         cost = moments.gap(live.index(best), at)
         return Value(moments.mean(at), cost, total.sums["outcomes"][at], total.deals)
+
+    def _moments(self, total: Total) -> Moments:
+        bound = WHOLE_CHANCE if self.trial.standing else self.setup.most_chips
+        return Moments(total, bound, unit=_unit_of(self.trial))
 
     def _extend(
         self, live: list[Option], offset: int, stop: int, total: Total, label: str
     ) -> Total:
         job = partial(self.trial.sampled, live, offset)
         return self.setup.runner.total(job, stop, total, label=label, largest=_LARGEST)
+
+
+def _unit_of(trial: Trial) -> float:
+    return CHIPS_A_MATCH / WHOLE_CHANCE if trial.standing else 1
 
 
 def _is_beaten(moments: Moments, at: int, top: int) -> bool:
@@ -235,8 +249,3 @@ def is_counted(trial: Trial, effort: Effort, options: int) -> bool:
         return False
     hands = len(trial.sampler.fitting(1 - trial.seat)[0])
     return effort.exact or hands * options * max(player.cost for player in players) <= _QUICK
-
-
-def best_in(values: dict[Option, Value]) -> Option:
-    """The first option that gives up nothing."""
-    return next(option for option, value in values.items() if value.cost.value == 0)

@@ -11,13 +11,14 @@ class Kind(Enum):
     ANY_HAND = auto()
     FEW_HANDS = auto()
     GAVE_UP = auto()
-    UNSOLVED = auto()
 
 
 class Note(NamedTuple):
     kind: Kind
     seat: int = 0
     call: str = ""
+    who: str = ""
+    """The seat's strategy."""
     like: str = ""
     """The call that it was read as."""
     number: int = 0

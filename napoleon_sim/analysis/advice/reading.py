@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from napoleon_sim.analysis.advice.notes import Kind, Note
-from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.errors import NapError
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import CERTAIN, BidTable, auction_tree
 from napoleon_sim.kernel.jobs.sampler import Clue, Sampler
-from napoleon_sim.kernel.table import Entrant
+from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.contracts import PASS, Call, Rules
 from napoleon_sim.strategies import load_bidder
 from napoleon_sim.strategies.bidders import BEST_HEURISTIC
@@ -37,21 +36,19 @@ class _Meaning(NamedTuple):
     """How the call was read, if not at face value."""
 
 
-def read_calls(
-    setup: Setup, opponents: Entrant, calls: Sequence[Call], me: int, clues: Sequence[Clue]
-) -> Reading:
+def read_calls(table: Table, calls: Sequence[Call], me: int, clues: Sequence[Clue]) -> Reading:
     """Add to what is known of each hand that it would have made its seat's call.
 
     Where no deal fits, the seat with the fewest hands is read more loosely, until one does.
     """
     others = [seat for seat in range(len(calls)) if seat != me]
-    meanings = {seat: _meanings(setup, opponents.bids, tuple(calls), seat) for seat in others}
+    meanings = {seat: _meanings(table, tuple(calls), seat) for seat in others}
     chosen = {seat: next(meanings[seat]) for seat in others}
     blocked = set[int]()
     while True:
         read = {seat: meaning.chances for seat, meaning in chosen.items()}
         sampler = Sampler(
-            setup.rules.pack,
+            table.rules.pack,
             [clue._replace(chances=read.get(seat)) for seat, clue in enumerate(clues)],
         )
         narrowed = [seat for seat, clue in enumerate(sampler.clues) if clue.narrows]
@@ -76,23 +73,25 @@ def read_calls(
 
     notes = [Note(Kind.LONGEST_SUIT, seat) for seat, clue in enumerate(clues) if clue.long_suit]
     for seat in others:
-        call = setup.rules.calls[calls[seat]]
+        call = table.rules.calls[calls[seat]]
         if told := chosen[seat].told:
-            notes.append(told._replace(seat=seat, call=call, is_blocked=seat in blocked))
+            notes.append(
+                told._replace(
+                    seat=seat, call=call, who=table.seats[seat].name, is_blocked=seat in blocked
+                )
+            )
         if read[seat] is not None and sizes[seat] < _HANDFUL and not clues[seat].held:
             notes.append(Note(Kind.FEW_HANDS, seat, call, number=sizes[seat]))
     return Reading(sampler, notes, _TRIES_ALLOWED * _PILOT_DEALS // tries)
 
 
-def _meanings(
-    setup: Setup, bids: BidTable, calls: tuple[Call, ...], seat: int
-) -> Iterator[_Meaning]:
+def _meanings(table: Table, calls: tuple[Call, ...], seat: int) -> Iterator[_Meaning]:
     """The readings of one call that some hand fits, from the most faithful to the loosest."""
-    rules, call = setup.rules, calls[seat]
-    nodes = auction_tree(rules, setup.players).nodes
+    rules, call, bids = table.rules, calls[seat], table.seats[seat].bids
+    nodes = auction_tree(rules, table.players).nodes
     here, unopposed = nodes[calls[:seat]], nodes[(PASS,) * seat]
     face_value = bids.chances(here, call)
-    if seat == setup.players - 1 == rules.forced_seat(setup.players) and sum(calls) == call == 1:
+    if seat == table.players - 1 == rules.forced_seat(table.players) and sum(calls) == call == 1:
         face_value = face_value + bids.chances(here, PASS)  # for that dealer, they are one call
     # A solved bidder keeps traces of low calls that it has all but given up.
     rare = _TRACE if bids.is_mixed else 0
@@ -107,14 +106,14 @@ def _meanings(
     elif face_value.any():
         yield _Meaning(None if face_value.min() == face_value.max() else face_value)
 
-    def nearby(table: BidTable, whose: str, reach: float) -> Iterator[_Meaning]:
+    def nearby(bidder: BidTable, whose: str, reach: float) -> Iterator[_Meaning]:
         for near in _nearest(rules, call, reach):
-            chances = table.chances(unopposed, near)
+            chances = bidder.chances(unopposed, near)
             if chances.min() < chances.max():
                 yield _Meaning(chances, Note(Kind.AS_OPENING, like=rules.calls[near], detail=whose))
 
     yield from nearby(bids, "", reach=1)
-    yield from nearby(load_bidder(BEST_HEURISTIC, rules, setup.players), BEST_HEURISTIC, 5)
+    yield from nearby(load_bidder(BEST_HEURISTIC, rules, table.players), BEST_HEURISTIC, 5)
     yield _Meaning(None, Note(Kind.ANY_HAND))
 
 

@@ -10,10 +10,12 @@ from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.core.auction import Auction
 from napoleon_sim.kernel.core.deal import Deals, bytes_of, laid_out
+from napoleon_sim.kernel.core.jit import kernel
 from napoleon_sim.kernel.core.play import play
 from napoleon_sim.kernel.core.settle import settle
 from napoleon_sim.kernel.jobs.moments import Sums, moments
 from napoleon_sim.kernel.jobs.sampler import Sampler
+from napoleon_sim.kernel.jobs.standings import Standing
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.cards import TRICK_COUNTS, Cards
 from napoleon_sim.rules.contracts import PASS, Call
@@ -36,6 +38,8 @@ class Trial:
     table: Table
     sampler: Sampler
     seat: int
+    standing: Standing | None = None
+    """With one, the chance of winning the match takes the place of chips."""
 
     def sampled(self, options: Sequence[Option], offset: int, first: int, count: int) -> Sums:
         """On deals drawn at random, numbered from `offset`. It gives the chips' moments too."""
@@ -67,11 +71,16 @@ class Trial:
                 fits = np.flatnonzero(weights)
                 deals, weights = everyone.some(fits), weights[fits].astype(np.int64)
                 calls = Auction(self.table, deals).saying(*whole).finish()
+                known: dict[Option, tuple[int, Array]] = {}
                 for index, option in enumerate(options):
                     if option.calls == begun:
-                        chips, outcome = self._play(deals, calls, option)
-                        sums[index] += chips @ weights
-                        outcomes[index] += _count(outcome, weights)
+                        alike = (
+                            option if _declares(calls, self.seat)[0] else option._replace(lead=0)
+                        )
+                        if alike not in known:
+                            known[alike] = _weighed(*self._play(deals, calls, alike), weights)
+                        sums[index] += known[alike][0]
+                        outcomes[index] += known[alike][1]
         return {"sums": sums, "outcomes": outcomes}
 
     def _replies(
@@ -87,13 +96,33 @@ class Trial:
 
     def _play(self, deals: Deals, calls: Array, option: Option) -> tuple[Array, Array]:
         """The seat's chips in each deal, and its outcome."""
-        declares = (calls[self.seat] == calls.max(axis=0)) & (calls[self.seat] != PASS)
+        declares = _declares(calls, self.seat)
         given = bytes_of([option.lead] if option.lead else option.plays)[:, None]
         given = given * (declares if option.lead else np.ones_like(declares))
         tricks = play(self.table, deals, calls, given, asked_from=len(option.plays))
         outcome = declares * np.uint8(TRICK_COUNTS) + tricks[self.seat]
-        return settle(self.table, calls, tricks)[self.seat, : deals.count], outcome[: deals.count]
+        chips = settle(self.table, calls, tricks)[:, : deals.count]
+        worth = self.standing.chances(chips) if self.standing else chips[self.seat]
+        return worth, outcome[: deals.count]
 
 
-def _count(outcomes: Array, weights: Array | None = None) -> Array:
-    return np.bincount(outcomes, weights, 2 * TRICK_COUNTS).astype(np.int64).reshape(2, -1)
+def _declares(calls: Array, seat: int) -> Array:
+    return np.asarray((calls[seat] == calls.max(axis=0)) & (calls[seat] != PASS))
+
+
+def _count(outcomes: Array) -> Array:
+    return np.bincount(outcomes, minlength=2 * TRICK_COUNTS).reshape(2, -1)
+
+
+def _weighed(worth: Array, outcomes: Array, weights: Array) -> tuple[int, Array]:
+    counts = np.zeros(2 * TRICK_COUNTS, np.int64)
+    return _weigh(worth.astype(np.int32), outcomes, weights, counts), counts.reshape(2, -1)
+
+
+@kernel
+def _weigh(worth: Array, outcomes: Array, weights: Array, counts: Array) -> int:
+    total = 0
+    for deal in range(len(worth)):
+        total += worth[deal] * weights[deal]
+        counts[outcomes[deal]] += weights[deal]
+    return total

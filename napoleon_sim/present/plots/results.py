@@ -52,8 +52,15 @@ def _advice(advice: Advice, title: str, caption: str) -> Plot:
         left, right = figure.subplots(1, 2)
         gains(left, options, options.call.map(spoken), "chips", "Chips you can expect")
         left.set_ylabel("Your call")
-        rates(right, tricks, tricks.tricks, "chance", "Chance")
-        right.set_xlabel("Tricks you take after the best call")
+        if advice._score:
+            wins = options.assign(low=options.wins_match_low, high=options.wins_match_high)
+            rates(right, wins, options.call.map(short), "wins_match", "Chance of winning the match")
+            right.set_xlabel("Your call")
+        else:
+            rates(right, tricks, tricks.tricks, "chance", "Chance")
+            right.set_xlabel(
+                f"Tricks you take {'defending' if advice.best == 'pass' else 'if you declare'}"
+            )
     return figure
 
 

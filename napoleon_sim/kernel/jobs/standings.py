@@ -1,0 +1,54 @@
+"""A match's score, as what each result of this deal does for one seat's chance of winning."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.core.auction import Auction
+from napoleon_sim.kernel.core.deal import dealt
+from napoleon_sim.kernel.core.play import play
+from napoleon_sim.kernel.core.settle import settle
+from napoleon_sim.kernel.jobs.matches import WHOLE_WIN
+from napoleon_sim.kernel.jobs.moments import Sums
+from napoleon_sim.kernel.table import Table
+from napoleon_sim.rules.contracts import MAX_PLAYERS
+
+WHOLE_CHANCE = WHOLE_WIN * 1000
+
+
+def later_rounds(table: Table, rounds: int, offset: int, first: int, count: int) -> Sums:
+    """Under `keep`, what each of today's seats gains in the rounds after this one."""
+    gains = np.zeros((table.players, count), np.int32)
+    for later in range(1, (rounds if count else 1) + 1):
+        order = [(seat + later) % table.players for seat in range(table.players)]
+        seated = table.seating([table.seats[today] for today in order])
+        deals = dealt(seated, offset + np.arange(first, first + count) * rounds + later - 1)
+        calls = Auction(seated, deals).finish()
+        gains[order] += settle(seated, calls, play(seated, deals, calls))[:, :count]
+    return {"keep": gains}
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    seat: int
+    finals: Array
+    """By seat and by way for the later rounds to go, the final chips but for this deal's."""
+    _known: dict[bytes, int] = field(default_factory=dict)
+
+    def chances(self, chips: Array) -> Array:
+        """Out of `WHOLE_CHANCE`, from the chips by seat and deal."""
+        # One number for each result, so that the few different ones are quickly found.
+        codes = _SCATTER[: len(chips)] @ chips.astype(np.int64)
+        _, examples, which = np.unique(codes, return_index=True, return_inverse=True)
+        return np.array([self._chance(chips[:, deal]) for deal in examples], np.int32).take(which)
+
+    def _chance(self, chips: Array) -> int:
+        if (key := chips.tobytes()) not in self._known:
+            finals = self.finals + chips[:, None]
+            is_top = finals == finals.max(axis=0)
+            self._known[key] = round(WHOLE_CHANCE * (is_top[self.seat] / is_top.sum(axis=0)).mean())
+        return self._known[key]
+
+
+_SCATTER = np.random.default_rng(0).integers(1 << 62, size=MAX_PLAYERS)
