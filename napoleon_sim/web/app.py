@@ -14,10 +14,12 @@ from napoleon_sim.api.advice import advise
 from napoleon_sim.api.options import whole
 from napoleon_sim.errors import NapError
 from napoleon_sim.present.result import Result
+from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.web.guard import Guard, refusal
 from napoleon_sim.web.matches import Matches
 from napoleon_sim.web.menu import Menu
 from napoleon_sim.web.practice import Practice
+from napoleon_sim.web.solves import Solves
 
 MAX_DEALS, MAX_ROUNDS, MAX_CHIPS = 200_000, 100, 1_000_000
 _THINKING_AT_ONCE = 2
@@ -30,15 +32,22 @@ class Table(BaseModel):
     players: int = 4
     rules: str | None = None
     settle: str | None = None
+    pack: int | None = None
+    joker: bool | None = None
+    opponents: list[str] = []
+
+    def rules_on(self, menu: Menu) -> Rules:
+        return menu.rules(self.rules, settle=self.settle, pack=self.pack, joker=self.joker)
 
 
 class Question(Table):
     hand: str
     bids: str = ""
-    opponents: str | None = None
     play: str | None = None
     deals: str | None = None
     seed: int | None = None
+    score: str | None = None
+    rounds_left: str | None = None
 
 
 class NewMatch(Table):
@@ -58,6 +67,12 @@ def create_app(menu: Menu) -> FastAPI:
     app = FastAPI(title="Nap", openapi_url=None)
     matches, thinking = Matches(), ThreadPoolExecutor(_THINKING_AT_ONCE)
 
+    solves = Solves()
+
+    @app.get("/api/solving")
+    def solving() -> dict[str, Any]:
+        return solves.latest
+
     @app.get("/api/menu")
     def describe() -> dict[str, Any]:
         return menu.describe()
@@ -65,18 +80,23 @@ def create_app(menu: Menu) -> FastAPI:
     @app.get("/api/advice")
     def advice(asked: Annotated[Question, Query()]) -> dict[str, Any]:
         question: dict[str, Any] = {
-            "rules": menu.rules(asked.rules, settle=asked.settle),
-            "opponents": menu.strategy(asked.opponents),
+            "rules": asked.rules_on(menu),
+            "opponents": menu.strategies(asked.opponents),
             "play": menu.player(asked.play),
             "deals": whole(asked.deals, "deals", 0, 1, MAX_DEALS) or None,
         }
         question |= {"bids": asked.bids, "players": asked.players, "seed": asked.seed}
-        return _worded(thinking.submit(advise, asked.hand, **question).result())
+        question |= {"score": asked.score, "rounds_left": asked.rounds_left}
+        with solves.watched() as question["progress"]:
+            return _worded(thinking.submit(advise, asked.hand, **question).result())
 
     @app.post("/api/matches", status_code=201)
     def start(asked: NewMatch) -> dict[str, Any]:
-        rules = menu.rules(asked.rules, settle=asked.settle)
-        practice = Practice(rules, asked.players, asked.rounds, asked.chips)
+        rules, opponents = asked.rules_on(menu), menu.strategies(asked.opponents)
+        with solves.watched() as progress:
+            practice = Practice(
+                rules, asked.players, asked.rounds, asked.chips, opponents, progress
+            )
         return {"id": matches.add(practice)} | practice.state()
 
     @app.get("/api/matches/{key}")

@@ -7,7 +7,7 @@ from typing import Any
 from napoleon_sim.errors import unknown
 from napoleon_sim.io.rule_file import BUILT_IN, load_rules
 from napoleon_sim.rules.contracts import ONLY_OVER, Rules
-from napoleon_sim.strategies import Strategy, as_strategy
+from napoleon_sim.strategies import STRONGEST, Strategy, as_opponents, as_strategy
 from napoleon_sim.strategies.bidders import BIDDERS
 from napoleon_sim.strategies.players import PLAYERS
 
@@ -46,9 +46,18 @@ class Menu:
             raise unknown("bidder", bidder, BIDDERS)
         return Strategy(bidder, self.player(player))
 
+    def strategies(self, names: Sequence[str]) -> list[Strategy]:
+        return as_opponents([self.strategy(name) or STRONGEST for name in names])
+
     def describe(self) -> dict[str, Any]:
         rules = [
-            {"name": name, "calls": each.calls, "pack": each.pack.size, "settle": each.settle}
+            {
+                "name": name,
+                "calls": each.calls,
+                "pack": each.pack.size,
+                "settle": each.settle,
+                "joker": each.pack.joker,
+            }
             for name, each in self._rules.items()
         ]
         return {"rules": rules, "only_over": ONLY_OVER, "opponents": [*self._own, *BIDDERS]}

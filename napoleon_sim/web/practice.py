@@ -1,19 +1,21 @@
 """A match between a person and the strongest strategy, one move at a time, with a coach."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from napoleon_sim.analysis.advice.advisor import Advisor, advisor_for
+from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.advice.calls import advise_call
 from napoleon_sim.analysis.advice.cards import advise_card
 from napoleon_sim.analysis.advice.judges import Effort
+from napoleon_sim.analysis.advice.score import Score
 from napoleon_sim.analysis.review import PRECISION, decisions_of, luck_and_skill
-from napoleon_sim.api.options import setting_up
+from napoleon_sim.analysis.seating import check_opponents, entrants_for, names_of
+from napoleon_sim.api.options import DEFAULT_SEED, setting_up
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.deal_log import log_line
 from napoleon_sim.io.notation import parse_card
@@ -23,21 +25,42 @@ from napoleon_sim.kernel.table import Table
 from napoleon_sim.present.advice import Advice, CardAdvice
 from napoleon_sim.present.notes import worded
 from napoleon_sim.present.result import Result
-from napoleon_sim.rules.cards import HAND_SIZE, Cards, each, name, names
+from napoleon_sim.rules.cards import HAND_SIZE, JOKER, SUITS, Cards, bare, each, name, names
 from napoleon_sim.rules.contracts import Call, Rules
 from napoleon_sim.rules.game import Game
-from napoleon_sim.strategies import STRONGEST, load_entrants
+from napoleon_sim.runner import Progress
+from napoleon_sim.strategies import STRONGEST, Strategy
+from napoleon_sim.strategies.players.expert import EXPERT
 
 YOU = 0
 """People are numbered clockwise from you, and keep their numbers as the deal passes."""
 _PACKETS = (3, 2)
 
 
+def _legal_cards(game: Game) -> list[str]:
+    """A joker that opens is there once for each suit that it may name."""
+    if game.plays or not game.legal & JOKER or not game.rules.contract(game.contract).trumps:
+        return names(game.legal)
+    return [*names(game.legal & ~JOKER), *(f"JK:{suit}" for suit in reversed(SUITS))]
+
+
 class Practice:
-    def __init__(self, rules: Rules, players: int, rounds: int, chips: int) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        players: int,
+        rounds: int,
+        chips: int,
+        opponents: Sequence[Strategy],
+        progress: Progress | None = None,
+    ) -> None:
         rules.check_players(players)
         self.rules, self.players, self.rounds, self.stake = rules, players, rounds, chips
-        [self._opponent] = load_entrants([STRONGEST], rules, players)
+        check_opponents(opponents, players)
+        with setting_up({"rules": rules, "players": players, "progress": progress}) as setup:
+            _, *others = entrants_for(setup, [STRONGEST, *opponents])  # hints need `solved` too
+        self._others = others * ((players - 1) // len(others))
+        """By person, from the one on your left."""
         self._dice = random.SystemRandom()  # no seed, so none to leak
         self._first_speaker = self._dice.randrange(players)
         self._deals: list[Game] = []
@@ -77,7 +100,7 @@ class Practice:
         earlier = self._chips(self._round)
         return {
             "rules": self.rules.name,
-            "opponents": self._opponent.name,
+            "opponents": names_of(self._others),
             "round": self._round + 1,
             "rounds": self.rounds,
             "phase": self.phase,
@@ -85,11 +108,11 @@ class Practice:
             "chips_before": earlier,
             "chips": self._chips(len(self._deals)),
             "dealt": [name(card) for card in self._dealt[seat]],
-            "legal": names(game.legal) if game else legal,
+            "legal": _legal_cards(game) if game else legal,
             "events": list(self._events()),
             "declarer": self._person_at(game.declarer) if game and game.contract else None,
             "contract": self.rules.calls[game.contract] if game else None,
-            "has_trumps": bool(game and game.trumps),
+            "has_trumps": bool(game and game.trumps & ~JOKER),
             "hands": [
                 names(sum(self._dealt[self._seat_of(person, self._round)]))
                 for person in range(self.players if is_settled else 0)
@@ -99,7 +122,9 @@ class Practice:
     def hint(self) -> Result:
         seat = self._seat_of(YOU, self._round)
         hand = sum(self._dealt[seat])
-        with self._advisor() as advisor:
+        chips = self._chips(self._round)
+        by_seat = tuple(chips[self._person_at(at)] for at in range(self.players))
+        with self._advisor(self._round, Score(by_seat, self.rounds - self._round - 1)) as advisor:
             if self._game is None:
                 return Advice.of(advise_call(advisor, hand, tuple(self._calls), 0))
             if self._game.is_over:
@@ -112,18 +137,16 @@ class Practice:
         """What your decisions cost in the last finished deal, and your skill and luck so far."""
         if not self._deals:
             raise NapError("The coach speaks after a deal: finish this one first.")
-        with self._advisor() as advisor:
-            for number in range(len(self._coaching), len(self._deals)):
+        for number in range(len(self._coaching), len(self._deals)):
+            with self._advisor(number) as advisor:
                 seat = self._seat_of(YOU, number) + 1
                 self._coaching.append(
                     list(decisions_of(advisor, self._deals[number], number + 1, seat))
                 )
         rows = pd.DataFrame([row for deal in self._coaching for row in deal])
         totals = luck_and_skill(self._chips(len(self._deals))[YOU] - self.stake, rows)
-        last = [
-            row | {"notes": worded(row["notes"], self._opponent.name)} for row in self._coaching[-1]
-        ]
-        return {"decisions": last, "seed": advisor.setup.seed, **totals}
+        last = [row | {"notes": worded(row["notes"])} for row in self._coaching[-1]]
+        return {"decisions": last, "seed": DEFAULT_SEED, **totals}
 
     def log(self) -> str:
         """The finished deals, for `nap review`."""
@@ -145,9 +168,13 @@ class Practice:
         )
 
     @contextmanager
-    def _advisor(self) -> Iterator[Advisor]:
+    def _advisor(self, round_: int, score: Score | None = None) -> Iterator[Advisor]:
         with setting_up({"rules": self.rules, "players": self.players}) as setup:
-            yield advisor_for(setup, STRONGEST, self._opponent.player, Effort(precision=PRECISION))
+            people = sorted(
+                range(1, self.players), key=lambda person: self._seat_of(person, round_)
+            )
+            others = [self._others[person - 1] for person in people]
+            yield Advisor(setup, others, EXPERT, Effort(precision=PRECISION), score)
 
     def _seat_of(self, person: int, round_: int) -> int:
         return (person - self._first_speaker - round_) % self.players
@@ -184,20 +211,26 @@ class Practice:
                 self._deals.append(self._game)
 
     def _play(self, game: Game, card: Cards) -> None:
-        if not card & game.hand:  # said here, since the game's own error would tell who holds it
+        if (
+            not bare(card) & game.hand
+        ):  # said here, since the game's own error would tell who holds it
             raise NapError(f"{name(card)} isn't in your hand: play one that is.")
         game.play(card)
         if game.is_over:
             self._deals.append(game)
 
     def _let_the_others_move(self) -> None:
-        yours, bids = self._seat_of(YOU, self._round), self._opponent.bids
+        yours = self._seat_of(YOU, self._round)
+        seated = [self._others[self._person_at(seat) - 1] for seat in range(self.players)]
         while self._game is None and len(self._calls) != yours:
             node = auction_tree(self.rules, self.players).nodes[tuple(self._calls)]
-            [mix] = bids.by_hand(node, np.array([sum(self._dealt[len(self._calls)])]))
+            [mix] = seated[len(self._calls)].bids.by_hand(
+                node, np.array([sum(self._dealt[len(self._calls)])])
+            )
             self._call(self._dice.choices(range(len(mix)), mix.tolist())[0])
         while (game := self._game) and not game.is_over and game.seat != yours:
-            self._play(game, next_card(Table(self.rules, self.players, 0, [self._opponent]), game))
+            table = Table(self.rules, self.players, self._dice.getrandbits(62), seated)
+            self._play(game, next_card(table, game))
 
     def _events(self) -> Iterator[dict[str, Any]]:
         """The calls and the cards in order. The card that ends a trick says who took it."""

@@ -7,11 +7,11 @@ from typing import Any
 
 import uvicorn
 
+from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.api.advice import advise
-from napoleon_sim.api.options import DEFAULT_PLAYERS, Shared, rules_from, whole
+from napoleon_sim.api.options import DEFAULT_PLAYERS, Shared, rules_from, setting_up, whole
 from napoleon_sim.errors import NapError
-from napoleon_sim.rules.cards import each, name
-from napoleon_sim.strategies import as_strategy, load_entrants, name_of
+from napoleon_sim.strategies import as_strategy, name_of
 from napoleon_sim.strategies.bidders.solved_file import is_solved_file, read_solved
 from napoleon_sim.web.app import create_app
 from napoleon_sim.web.menu import Menu
@@ -31,10 +31,9 @@ def serve(
             players = (
                 read_solved(path).header["players"] if is_solved_file(path) else DEFAULT_PLAYERS
             )
-            load_entrants([strategy], rules, players)
-        advise(
-            [name(card) for card in each(rules.pack.cards)][:5], rules=rules, bids="pass", deals=1
-        )
+            with setting_up({"rules": rules}, min(players, rules.pack.most_players)) as setup:
+                entrants_for(setup, [strategy])
+        advise("AS KS 9S 4H 2D", bids="pass", deals=1)
         gc.set_threshold(700)  # Python's own, which the command raises for the sake of short runs
         ready(f"http://127.0.0.1:{listener.getsockname()[1]}/")
         config = uvicorn.Config(

@@ -145,3 +145,20 @@ def test_a_port_in_use_gets_a_clear_line(cli):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         code, _, [line] = cli("serve", "--port", taken.getsockname()[1])
     assert (code, "in use" in line) == (2, True)
+
+
+def test_a_question_may_have_a_pack_a_joker_opponents_who_differ_and_a_score(client):
+    question = {"hand": "JK KS 9S TH JD", "players": 3, "pack": 28, "joker": True, "deals": 999}
+    question |= {"opponents": ["counter", "sure"], "score": "9,8,7", "rounds_left": 0}
+    answer = client.get("/api/advice", params=question).json()
+    assert answer["options"] == nap.advise(**question).to_dict()["options"]
+    assert client.get("/api/solving").json() == {}
+
+
+def test_practice_seats_the_opponents_chosen_and_its_hints_know_the_score(client):
+    state = start(client, players=3, opponents=["never", "always-1"])
+    assert "wins_match" in client.get(f"/api/matches/{state['id']}/hint").json()["options"][0]
+    calls = {
+        each["who"]: each.get("call") for each in move(client, state, "pass").json()["events"][:3]
+    }
+    assert calls == {0: "pass", 1: "pass", 2: "1"}

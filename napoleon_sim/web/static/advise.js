@@ -1,27 +1,28 @@
 // The Advise page. The address holds the question.
 
 import { drawCallAdvice } from "./answers.js";
-import { ask } from "./api.js";
+import { ask, whileSolving } from "./api.js";
 import { byId, fillSelect, make, setWaiting } from "./dom.js";
 import { setUpTableFields } from "./table-fields.js";
-import { RANKS, SUITS, callName, drawCard } from "./words.js";
+import { JOKER, RANKS, SUITS, callName, drawCard } from "./words.js";
 
 const form = byId("question");
-const { hand, players, opponents } = form.elements;
-let menu, chosenRules, pending;
+const { hand, players, score } = form.elements;
+let menu, chosen, pending;
 let bids = [];
 
 /** Only for lighting up the pack: the server is what reads a hand. */
 function typedCards() {
   const text = hand.value.toUpperCase().replaceAll("10", "T").replace(/[♠♥♦♣]/g, (suit) => SUITS["♠♥♦♣".indexOf(suit)]);
-  const pairs = text.replaceAll("\ufe0f", "").match(/[2-9TJQKA][SHDC]|[SHDC][2-9TJQKA]/g) ?? [];
+  const pairs = text.replace(/JOKER|🃏/g, JOKER).replaceAll("\ufe0f", "").match(/JK|[2-9TJQKA][SHDC]|[SHDC][2-9TJQKA]/g) ?? [];
   return [...new Set(pairs.map((pair) => (SUITS.includes(pair[0]) ? pair[1] + pair[0] : pair)))];
 }
 
 function drawPack() {
-  const ranks = [...RANKS.slice(0, chosenRules().pack / 4)];
+  const ranks = [...RANKS.slice(0, chosen.rules().pack / 4)];
   const button = (card) => drawCard(card, { tabindex: card === "AS" ? 0 : -1, onclick: () => pick(card) });
   byId("pack").replaceChildren(...[...SUITS].map((suit) => make("div", { class: "suit" }, ranks.map((rank) => button(rank + suit)))));
+  if (chosen.rules().joker) byId("pack").append(make("div", { class: "suit" }, button(JOKER)));
   markPack();
 }
 
@@ -32,7 +33,8 @@ function markPack() {
 
 function moveInPack(event) {
   const cards = [...byId("pack").querySelectorAll(".card")];
-  const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -cards.length / 4, ArrowDown: cards.length / 4 }[event.key];
+  const row = chosen.rules().pack / 4;
+  const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -row, ArrowDown: row }[event.key];
   if (!step) return;
   event.preventDefault();
   const next = cards.at((cards.indexOf(event.target) + step) % cards.length);
@@ -49,7 +51,7 @@ function pick(card) {
 }
 
 function legalAfter(before) {
-  const { calls } = chosenRules();
+  const { calls } = chosen.rules();
   const high = Math.max(0, ...before.map((call) => calls.indexOf(call)));
   return ["pass", ...calls.slice(high + 1).filter((call) => (menu.only_over[call] ?? calls[high]) === calls[high])];
 }
@@ -81,7 +83,8 @@ function adviseIfReady() {
 
 function advise() {
   const fields = [...new FormData(form), ["bids", bids.join(",")]];
-  const question = new URLSearchParams(fields.filter(([name, value]) => value || name === "hand"));
+  const isSaid = ([name, value]) => name === "hand" || (name === "rounds_left" ? score.value.trim() : value.trim());
+  const question = new URLSearchParams([...fields.filter(isSaid), ...chosen.opponents().map((name) => ["opponents", name])]);
   history.replaceState(null, "", `?${question}${location.hash}`);
   return answer(question);
 }
@@ -94,9 +97,9 @@ async function answer(question) {
   shown.setAttribute("aria-busy", true);
   setWaiting(status, "Playing it out…");
   try {
-    const advice = await ask(`advice?${question}`, { signal });
+    const advice = await whileSolving(ask(`advice?${question}`, { signal }), status);
     if (signal.aborted) return;
-    const cards = advice.hand.map((card) => drawCard(card, { classes: card === advice.lead ? "chosen" : "" }));
+    const cards = advice.hand.map((card) => drawCard(card, { classes: card === advice.lead?.slice(0, 2) ? "chosen" : "" }));
     shown.replaceChildren(make("div", { class: "cards" }, cards), ...drawCallAdvice(advice));
     setWaiting(status, "");
     status.append(make("span", { class: "unseen" }, advice.headline));
@@ -114,12 +117,11 @@ const showAnswer = () => byId("answer-panel").scrollIntoView({ block: "nearest" 
 export function setUpAdvise(given) {
   menu = given;
   const question = new URLSearchParams(location.search);
-  chosenRules = setUpTableFields(form, menu, question);
-  const named = question.get("opponents");
-  fillSelect(opponents, [["", "Strongest"], ...new Set([...menu.opponents, ...(named ? [named] : [])])], named);
-  hand.value = question.get("hand") ?? "";
   const spelt = (call) => ({ p: "pass", nap: "5" })[call] ?? call;
   bids = (question.get("bids") ?? "").toLowerCase().split(/[ ,]+/).filter(Boolean).map(spelt);
+  chosen = setUpTableFields(form, menu, (at) => `In seat ${at + 1 + (at >= bids.length)}`, question);
+  for (const name of ["hand", "score", "rounds_left"]) form.elements[name].value = question.get(name) ?? form.elements[name].value;
+  byId("score-box").open = Boolean(score.value);
 
   hand.addEventListener("input", markPack);
   byId("pack").addEventListener("keydown", moveInPack);
@@ -135,8 +137,9 @@ export function setUpAdvise(given) {
   });
   form.addEventListener("change", ({ target }) => {
     if (target === hand) return;
-    if (target.name === "rules") drawPack();
+    if (["rules", "pack", "joker"].includes(target.name)) drawPack();
     drawCalls();
+    if (target.id.startsWith("call-")) chosen.drawOpponents();
     adviseIfReady();
   });
   drawPack();

@@ -4,6 +4,8 @@ import { make, table } from "./dom.js";
 import { callName, cardText, margin, percent, signed, withTens } from "./words.js";
 
 const chips = (row) => signed(row.chips, 2) + margin(row.chips, row.low, row.high);
+const isScored = (advice) => "wins_match" in advice.options[0];
+const winsMatch = (advice, text) => (isScored(advice) ? [text] : []);
 const remarks = (advice) => [
   ...advice.notes.map((note) => make("p", { class: "note" }, note)),
   make("p", { class: "small" }, advice.footer),
@@ -12,13 +14,13 @@ const remarks = (advice) => [
 export function drawCallAdvice(advice) {
   const rows = advice.options.map((row) => ({
     best: row.call === advice.best,
-    cells: [callName(row.call), chips(row), row.lead ? percent(row.wins_auction) : "",
+    cells: [callName(row.call), ...winsMatch(advice, percent(row.wins_match)), chips(row), row.lead ? percent(row.wins_auction) : "",
       percent(row.makes), row.lead ? cardText(row.lead) : ""],
   }));
   return [
     make("h2", { class: "verdict" }, withTens(advice.headline)),
     ...advice.reasons.map((reason) => make("p", {}, withTens(reason))),
-    table("Every call", ["Call", "Chips", "Wins auction", "Makes", "Lead"], rows),
+    table("Every call", ["Call", ...winsMatch(advice, "Wins match"), "Chips", "Wins auction", "Makes", "Lead"], rows),
     make("h3", {}, "Tricks you take after that call"),
     make("ol", { class: "spread" }, advice.tricks.map(drawChance)),
     ...remarks(advice),
@@ -33,10 +35,14 @@ function drawChance({ tricks, chance, low, high }) {
 }
 
 export function drawCardAdvice(advice) {
-  const rows = advice.options.map((row) => ({ best: row.card === advice.best, cells: [cardText(row.card), chips(row)] }));
+  const rows = advice.options.map((row) => ({
+    best: row.card === advice.best,
+    cells: [cardText(row.card), ...winsMatch(advice, percent(row.wins_match)), chips(row)],
+  }));
   return [
     make("h2", { class: "verdict" }, withTens(advice.headline)),
-    table("Every card", ["Card", "Chips"], rows),
+    ...advice.reasons.map((reason) => make("p", {}, withTens(reason))),
+    table("Every card", ["Card", ...winsMatch(advice, "Wins match"), "Chips"], rows),
     ...remarks(advice),
   ];
 }

@@ -16,3 +16,18 @@ export async function ask(path, { method = "GET", body, signal } = {}) {
   }
   return answer;
 }
+
+/** Wait for an answer, and meanwhile show in `status` any solve that it is waiting for. */
+export async function whileSolving(answer, status) {
+  let isWaiting = true;
+  const watch = setInterval(async () => {
+    const { label, done, total } = await ask("solving").catch(() => ({}));
+    if (label && isWaiting) status.textContent = `${label}: ${Math.floor((100 * done) / total)}%`;
+  }, 700);
+  try {
+    return await answer;
+  } finally {
+    isWaiting = false;
+    clearInterval(watch);
+  }
+}

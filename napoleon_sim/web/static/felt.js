@@ -3,7 +3,7 @@
 import { byId, make } from "./dom.js";
 import { callName, cardName, drawCard, inHandOrder, plural, signed, suitName } from "./words.js";
 
-const NAMES = ["You", "Ney", "Murat", "Soult", "Davout", "Lannes"]; // the Emperor's marshals
+export const NAMES = ["You", "Ney", "Murat", "Soult", "Davout", "Lannes"]; // the Emperor's marshals
 const YOU = 0;
 
 const does = (who, verb) => `${NAMES[who]} ${verb}${who === YOU ? "" : verb.endsWith("s") ? "es" : "s"}`;
@@ -69,7 +69,7 @@ export function drawFelt(state, shown, play) {
 
   const isDealing = !isNow && !shown;
   const isChoosing = isNow && state.phase === "playing";
-  const held = state.dealt.filter((card) => !events.some((event) => event.card === card));
+  const held = state.dealt.filter((card) => !events.some((event) => event.card?.slice(0, 2) === card));
   byId("hand").className = isDealing ? "dealing" : isChoosing ? "choosing" : "";
   byId("hand").replaceChildren(...(isDealing ? held : inHandOrder(held)).map((card, place) =>
     drawCard(card, {

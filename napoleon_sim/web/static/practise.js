@@ -1,11 +1,11 @@
 // The Practise page. The server keeps the match, and the browser keeps only its name.
 
 import { drawCallAdvice, drawCardAdvice, drawCoaching } from "./answers.js";
-import { ask } from "./api.js";
+import { ask, whileSolving } from "./api.js";
 import { byId, make, setWaiting } from "./dom.js";
-import { drawFelt, isSettled } from "./felt.js";
+import { NAMES, drawFelt, isSettled } from "./felt.js";
 import { setUpTableFields } from "./table-fields.js";
-import { callName } from "./words.js";
+import { JOKER, callName, cardText } from "./words.js";
 
 const KEY = "nap-match";
 const PAUSES = { deal: 1300, move: 650, trick: 1200 };
@@ -67,9 +67,10 @@ async function show(next, from) {
 function moveButtons() {
   const button = (text, onclick, look = false) => make("button", { type: "button", class: look, onclick }, text);
   const hint = (draw) => button("Hint", () => consult("hint", "Thinking…", draw), "quiet");
+  const namings = state.legal.filter((card) => card.startsWith(`${JOKER}:`));
   return {
     bidding: () => [...state.legal.map((call) => button(callName(call), () => move(call))), hint(drawCallAdvice)],
-    playing: () => [hint(drawCardAdvice)],
+    playing: () => [...namings.map((card) => button(`Lead ${cardText(card)}`, () => move(card))), hint(drawCardAdvice)],
     settled: () => [button("Next deal", () => move("next"), "primary")],
     over: () => [button("Play again", leave, "primary")],
   }[state.phase]();
@@ -102,13 +103,14 @@ function leave() {
 }
 
 export function setUpPractise(menu) {
-  setUpTableFields(form, menu);
+  const chosen = setUpTableFields(form, menu, (at) => NAMES[at + 1]);
   byId("leave").addEventListener("click", leave);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     attempt(async () => {
       setWaiting(byId("practise-status"), "Shuffling…");
-      await show(await ask("matches", { method: "POST", body: Object.fromEntries(new FormData(form)) }), 0);
+      const body = { ...Object.fromEntries(new FormData(form)), opponents: chosen.opponents() };
+      await show(await whileSolving(ask("matches", { method: "POST", body }), byId("practise-status")), 0);
     });
   });
 }

@@ -4,15 +4,18 @@ import { make } from "./dom.js";
 
 export const RANKS = "AKQJT98765432";
 export const SUITS = "SHDC";
+export const JOKER = "JK";
 const SYMBOLS = { S: "♠", H: "♥", D: "♦", C: "♣" };
 const SUIT_NAMES = { S: "spades", H: "hearts", D: "diamonds", C: "clubs" };
 const RANK_NAMES = { A: "ace", K: "king", Q: "queen", J: "jack", T: "10" };
 const CALL_NAMES = { pass: "Pass", 5: "Nap", misere: "Misère", wellington: "Wellington", blucher: "Blücher" };
 
 export const callName = (call) => CALL_NAMES[call] ?? call;
-export const suitName = (card) => SUIT_NAMES[card[1]];
-export const cardText = (card) => card[0].replace("T", "10") + SYMBOLS[card[1]];
-export const cardName = (card) => `${RANK_NAMES[card[0]] ?? card[0]} of ${suitName(card)}`;
+export const suitName = (card) => SUIT_NAMES[card.at(-1)];
+const isJoker = (card) => card.startsWith(JOKER);
+export const cardText = (card) => (isJoker(card) ? `Joker${SYMBOLS[card[3]] ?? ""}` : card[0].replace("T", "10") + SYMBOLS[card[1]]);
+export const cardName = (card) =>
+  isJoker(card) ? `joker${card[3] ? `, naming ${suitName(card)}` : ""}` : `${RANK_NAMES[card[0]] ?? card[0]} of ${suitName(card)}`;
 export const withTens = (sentence) => sentence.replace(/T(?=[♠♥♦♣])/g, "10");
 export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -22,10 +25,10 @@ export const inHandOrder = (cards) =>
 /** A picture of a card, or a button if it has something to do. */
 export function drawCard(card, { classes = "", ...button } = {}) {
   const role = button.onclick ? { type: "button", ...button } : { role: "img" };
-  const look = `card ${"HD".includes(card[1]) ? "red" : ""} ${classes}`;
+  const look = `card ${"HD".includes(card.at(-1)) ? "red" : ""} ${classes}`;
   return make(button.onclick ? "button" : "span",
     { class: look, "aria-label": cardName(card), "data-card": card, ...role },
-    make("span", {}, card[0].replace("T", "10")), make("span", {}, `${SYMBOLS[card[1]]}\ufe0e`));
+    make("span", {}, isJoker(card) ? JOKER : card[0].replace("T", "10")), make("span", {}, `${SYMBOLS[card.at(-1)] ?? "★"}\ufe0e`));
 }
 
 export function percent(chance) {
