@@ -94,9 +94,10 @@ class BidTable:
         """The same, by hand and call."""
         return np.asarray(self.by_group(node).take(self.group_of_key.take(keys_of(hands)), axis=0))
 
+    @lru_cache(maxsize=64)  # noqa: B019 (tables are few, and kept anyway)
     def chances(self, node: int, call: Call) -> Array:
         """The same for one call, by hand class."""
-        return np.asarray(self.by_group(node)[:, call].take(self.groups))
+        return np.asarray(self.by_group(node)[:, call].astype(np.uint16).take(self.groups))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """The rest is rebuilt faster than it is sent."""

@@ -97,7 +97,6 @@ class Player:
     is_random: bool = field(default=True, compare=False)
     reads_calls: bool = field(default=True, compare=False)
     """Whether more of the auction than the settled bids may change its cards."""
-    opens_long_suit: bool = field(default=False, compare=False)
     cost: int = field(default=50, compare=False)
     """Roughly how many of the cheapest player's deals take as long as one of its own."""
 

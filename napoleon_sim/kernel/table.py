@@ -1,7 +1,7 @@
 """A table: the rules, the seed and the strategies that may sit down."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from napoleon_sim.kernel.bidders import BidTable
@@ -34,3 +34,8 @@ class Table:
 
     def seating(self, entrants: Sequence[Entrant]) -> "Table":
         return Table(self.rules, self.players, self.seed, entrants)
+
+    def at_first_thought(self) -> "Table":
+        """With no player looking ahead."""
+        quick = (each._replace(player=replace(each.player, think=None)) for each in self.seats)
+        return self.seating(list(quick))

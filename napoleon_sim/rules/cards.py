@@ -91,6 +91,23 @@ def masters(cards: Cards, rivals: Cards) -> Cards:
     return cards & ~outranked
 
 
+def unbeaten(trumps: Cards, rivals: Cards) -> int:
+    """How many trumps must win, given that each rival trump can beat only one."""
+    sure = 0
+    while trumps:
+        card = lowest(trumps)
+        higher = lowest(rivals & -card)
+        trumps, rivals, sure = trumps ^ card, rivals ^ higher, sure + (higher == 0)
+    return sure
+
+
+def run_of(card: Cards, hand: Cards, live: Cards) -> Cards:
+    """The card, and those of the hand with none of the `live` cards of its suit between them."""
+    others = live & ~hand
+    ceiling, floor = lowest(others & -card), highest(others & card - 1)
+    return card | hand & live & ceiling - 1 & -max(floor, 1)
+
+
 def suit_strength(hand: Cards, suit: int) -> int:
     """Orders a hand's suits: by length, then cards from the top, then the later suit."""
     held = hand >> suit & CLUBS

@@ -15,12 +15,15 @@ from napoleon_sim.rules.cards import (
     bare,
     beaters,
     best_suit,
+    each,
     either,
     lowest,
     name,
     naming,
     position,
+    run_of,
     suit_of,
+    unbeaten,
 )
 from napoleon_sim.rules.contracts import MAX_PLAYERS, PASS, Call, Rules
 
@@ -67,6 +70,7 @@ class Game:
     table: Cards
     led: Cards
     beating: Cards
+    best: Cards
 
     def __init__(self, rules: Rules, hands: Sequence[Cards | None], calls: Sequence[Call]) -> None:
         self.rules, self.hands, self.players = rules, list(hands), len(hands)
@@ -108,17 +112,44 @@ class Game:
         """Follow suit if you can, otherwise play any card."""
         return either(self.hand & self.led, self.hand)
 
+    def suit_of(self, card: Cards) -> Cards:
+        return self.trumps if card & self.trumps else suit_of(card)
+
+    def equals(self, card: Cards) -> Cards:
+        """This card and those of the hand that touch it, counting the cards already gone."""
+        if not self.plays and card >= JOKER:
+            return card
+        return run_of(card, self.hand, self.suit_of(card) & (~self.played | self.best))
+
+    @property
+    def choices(self) -> list[Cards]:
+        """The legal cards, in sets of equals."""
+        return list(dict.fromkeys(map(self.equals, each(self.legal))))
+
+    @property
+    def is_decided(self) -> bool:
+        """Whether every settled bid is made or lost, whatever is played from here."""
+        least = list(self.tricks)
+        for seat, hand in enumerate(self.hands):
+            trumps = (hand or 0) & self.trumps & (~self.played | self.best)
+            least[seat] += unbeaten(trumps, self.trumps & ~trumps & (~self.played | self.best))
+        open_tricks = HAND_SIZE - sum(least)
+        return all(
+            self.rules.payoff(call, tricks) == self.rules.payoff(call, tricks + open_tricks)
+            for call, tricks in zip(map(self.settled_call, range(self.players)), least, strict=True)
+        )
+
     def play(self, card: Cards) -> None:
         lead, card = card, bare(card)
         self._check(card)
         if not self.plays:
             lead = self._name_trumps(lead)
         if not self.led:
-            self.led = self.trumps if card & self.trumps else suit_of(card)
+            self.led = self.suit_of(card)
         if not card & self.led and self.led != JOKER:
             self.voids[self.seat] |= self.led
         if card & self.beating:
-            self.winner = self.seat
+            self.winner, self.best = self.seat, card
             self.beating = beaters(card, self.trumps)
         self.plays.append(card if self.plays else lead)
         self.shown[self.seat] |= card
@@ -201,7 +232,7 @@ class Game:
 
     def _start_trick(self, leader: int) -> None:
         self.seat = self.winner = leader
-        self.table = self.led = 0
+        self.table = self.led = self.best = 0
         self.beating = self.rules.pack.cards
 
     def _check(self, card: Cards) -> None:

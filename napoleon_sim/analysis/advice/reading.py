@@ -1,7 +1,7 @@
-"""What the other seats' calls say about their hands."""
+"""What the other seats' calls and cards say about their hands."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,9 +9,12 @@ from napoleon_sim.analysis.advice.notes import Kind, Note
 from napoleon_sim.errors import NapError
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import CERTAIN, BidTable, auction_tree
+from napoleon_sim.kernel.jobs.inference import TOUCHING, Evidence
 from napoleon_sim.kernel.jobs.sampler import Clue, Sampler
 from napoleon_sim.kernel.table import Table
+from napoleon_sim.rules.cards import HAND_SIZE, Cards, count
 from napoleon_sim.rules.contracts import PASS, Call, Rules
+from napoleon_sim.rules.game import Game
 from napoleon_sim.strategies import load_bidder
 from napoleon_sim.strategies.bidders import BEST_HEURISTIC
 
@@ -36,31 +39,30 @@ class _Meaning(NamedTuple):
     """How the call was read, if not at face value."""
 
 
-def read_calls(table: Table, calls: Sequence[Call], me: int, clues: Sequence[Clue]) -> Reading:
-    """Add to what is known of each hand that it would have made its seat's call.
+def read_table(
+    table: Table, calls: Sequence[Call], clues: Sequence[Clue], game: Game | None
+) -> Reading:
+    """Add to what is known of each hand that it would have made its seat's call and its plays.
 
     Where no deal fits, the seat with the fewest hands is read more loosely, until one does.
     """
-    others = [seat for seat in range(len(calls)) if seat != me]
-    meanings = {seat: _meanings(table, tuple(calls), seat) for seat in others}
-    chosen = {seat: next(meanings[seat]) for seat in others}
-    blocked = set[int]()
+    hidden = [seat for seat in range(len(calls)) if count(clues[seat].held) < HAND_SIZE]
+    meanings = {seat: _meanings(table, tuple(calls), seat) for seat in hidden}
+    chosen = {seat: next(meanings[seat]) for seat in hidden}
+    evidence, blocked = Evidence(table, game) if game else None, set[int]()
     while True:
         read = {seat: meaning.chances for seat, meaning in chosen.items()}
-        sampler = Sampler(
-            table.rules.pack,
-            [clue._replace(chances=read.get(seat)) for seat, clue in enumerate(clues)],
-        )
-        narrowed = [seat for seat, clue in enumerate(sampler.clues) if clue.narrows]
-        sizes = {seat: len(sampler.fitting(seat)[0]) for seat in narrowed}
+        called = [clue._replace(chances=read.get(seat)) for seat, clue in enumerate(clues)]
+        sampler = Sampler(table.rules.pack, called, evidence)
+        sizes = {seat: len(sampler.fitting(seat)[0]) for seat in hidden if sampler.narrows(seat)}
         if all(sizes.values()):
             found, tries = sampler.draw(_PILOT_SEED, 0, _PILOT_DEALS, _PILOT_TRIES)
             if found.shape[1] == _PILOT_DEALS:
                 break
-        if any(clue.long_suit for clue in clues):
-            clues = [clue._replace(long_suit=0) for clue in clues]
-            continue
-        loosenable = [seat for seat in others if read[seat] is not None]
+            if evidence:
+                evidence = None
+                continue
+        loosenable = [seat for seat in hidden if read[seat] is not None]
         if not loosenable:
             raise NapError(
                 "No deal fits those cards and the suits that seats have shown out of: "
@@ -71,18 +73,34 @@ def read_calls(table: Table, calls: Sequence[Call], me: int, clues: Sequence[Clu
             blocked.add(seat)
         chosen[seat] = next(meanings[seat])
 
-    notes = [Note(Kind.LONGEST_SUIT, seat) for seat, clue in enumerate(clues) if clue.long_suit]
-    for seat in others:
-        call = table.rules.calls[calls[seat]]
-        if told := chosen[seat].told:
-            notes.append(
-                told._replace(
-                    seat=seat, call=call, who=table.seats[seat].name, is_blocked=seat in blocked
-                )
-            )
+    notes = [Note(Kind.CARDS_UNREAD)] if game and not evidence else []
+    # Passes all round to the dealer are rare for a bold bidder, but nothing to remark on.
+    is_passed_round = (
+        table.players > 2
+        and not any(calls[: table.players - 1])
+        and len(calls) >= table.players - 1
+    )
+    for seat in hidden:
+        about: dict[str, Any] = {
+            "seat": seat,
+            "call": table.rules.calls[calls[seat]],
+            "who": table.seats[seat].name,
+        }
+        if (told := chosen[seat].told) and (calls[seat] or not is_passed_round):
+            notes.append(told._replace(**about, is_blocked=seat in blocked))
         if read[seat] is not None and sizes[seat] < _HANDFUL and not clues[seat].held:
-            notes.append(Note(Kind.FEW_HANDS, seat, call, number=sizes[seat]))
+            notes.append(Note(Kind.FEW_HANDS, number=sizes[seat])._replace(**about))
+        if evidence and sampler.has_played(seat):
+            odd = _odd_cards(evidence, seat, found[seat])
+            notes += [Note(Kind.ODD_CARD, card=card)._replace(**about) for card in odd]
     return Reading(sampler, notes, _TRIES_ALLOWED * _PILOT_DEALS // tries)
+
+
+def _odd_cards(evidence: Evidence, seat: int, likely: Array) -> list[Cards]:
+    """Those that its player would not have played from most of the hands that are now likely."""
+    fits = (evidence.likelihoods(seat, np.ascontiguousarray(likely)) >= TOUCHING).mean(axis=1)
+    steps = zip(evidence.steps_of(seat), fits, strict=True)
+    return [evidence.game.plays[step] for step, share in steps if share < 1 / 2]
 
 
 def _meanings(table: Table, calls: tuple[Call, ...], seat: int) -> Iterator[_Meaning]:

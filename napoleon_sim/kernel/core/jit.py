@@ -95,7 +95,14 @@ def make_compilable(function: Callable[..., Any]) -> None:
             make_compilable(helper)
 
 
-for _function in (cards.beaters, cards.best_suit, cards.either, cards.highest, cards.nth):
+for _function in (
+    cards.beaters,
+    cards.best_suit,
+    cards.either,
+    cards.highest,
+    cards.nth,
+    cards.unbeaten,
+):
     make_compilable(_function)
 
 

@@ -26,6 +26,7 @@ def play(
     given: Array = _NOTHING,
     *,
     asked_from: int = 0,
+    only: int | None = None,
     until: int | None = None,
     chosen: Array = _NOTHING,
     described: Array = _NOTHING,
@@ -33,7 +34,8 @@ def play(
     """The tricks by seat, after `until` cards or all of them.
 
     By step, `given` has cards to play in place of the players', or 0 to leave it to them, and
-    `chosen` gets the players' own. They aren't asked before step `asked_from`. `described` gets a
+    `chosen` gets the players' own. They aren't asked before step `asked_from`, nor at all unless
+    they sit in the seat `only`, if there is one. `described` gets a
     network's choices, situation and features at the last step.
     """
     steps = HAND_SIZE * table.players if until is None else until
@@ -44,7 +46,8 @@ def play(
         asked_from, chosen = steps, _NOTHING
     seats: dict[Player, int] = {}
     for seat, entrant in enumerate(table.seats):
-        seats[entrant.player] = seats.get(entrant.player, 0) | 1 << seat
+        if only in (None, seat):
+            seats[entrant.player] = seats.get(entrant.player, 0) | 1 << seat
     roster = np.array([(bits, *addresses_of(player)) for player, bits in seats.items()])
     lanes, tricks = new_lanes(table.rules, table.players, table.seed), np.zeros_like(calls)
     dealt = (deals.cards, calls, deals.numbers, deals.count)
@@ -55,9 +58,7 @@ def play(
 
 def _thought_out(table: Table, deals: Deals, calls: Array, given: Array, steps: int) -> Array:
     """All the cards, a step at a time, so that a player may think again about each of its own."""
-    quick = table.seating(
-        [each._replace(player=replace(each.player, think=None)) for each in table.seats]
-    )
+    quick = table.at_first_thought()
     plays, usual = (new_rows(deals.count, steps) for _ in range(2))
     plays[: len(given)] = given if len(given) else 0
     live = np.flatnonzero(calls[:, : deals.count].any(axis=0)).tolist()

@@ -22,6 +22,7 @@ from napoleon_sim.rules.cards import (
     highest,
     lowest,
     suit_of,
+    unbeaten,
 )
 from napoleon_sim.rules.contracts import MAX_PLAYERS
 
@@ -176,16 +177,5 @@ def _sure_tricks(hands: Array, live: Cards, trumps: Cards) -> tuple[int, int]:
     """The least and most that the declarer can take from here, by the trumps alone."""
     own, lost = hands[0] & live & trumps, 0
     for seat in range(1, len(hands)):
-        lost = max(lost, _unbeaten(hands[seat] & live & trumps, own))
-    return _unbeaten(own, live & trumps & ~own), count(hands[0] & live) - lost
-
-
-@inline
-def _unbeaten(trumps: Cards, rivals: Cards) -> int:
-    """How many trumps must win, given that each rival trump can beat only one."""
-    sure = 0
-    while trumps:
-        card = lowest(trumps)
-        higher = lowest(rivals & -card)
-        trumps, rivals, sure = trumps ^ card, rivals ^ higher, sure + (higher == 0)
-    return sure
+        lost = max(lost, unbeaten(hands[seat] & live & trumps, own))
+    return unbeaten(own, live & trumps & ~own), count(hands[0] & live) - lost

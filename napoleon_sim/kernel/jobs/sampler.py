@@ -1,9 +1,9 @@
 """Deals that fit what one seat knows.
 
-The seats with the rarest hands draw from lists of the hands that fit them, the others are dealt
-from what is left, and any clash or misfit starts the whole draw again. Each way of completing the
-deal is proposed with the same chance, and kept with the product of its hands' chances, so kept
-deals follow the true odds exactly. Retrying only the seat that failed would not.
+A hand's weight is its chance of making its seat's call and of playing its seat's cards. The seats
+with the rarest hands draw from weighted lists, the others are dealt from what is left and kept by
+their weights, and any clash or misfit starts the whole draw again. So kept deals follow the true
+odds exactly, and each counts as one. Retrying only the seat that failed would not.
 """
 
 import math
@@ -19,8 +19,15 @@ from napoleon_sim.kernel.classes import all_hands, classes_of
 from napoleon_sim.kernel.core.jit import inline, kernel
 from napoleon_sim.kernel.core.keys import hand_key
 from napoleon_sim.kernel.core.randomness import GUESSING, following, random_bits, scaled, scramble
-from napoleon_sim.rules.cards import CLUBS, HAND_SIZE, JOKER, Cards, count, each
+from napoleon_sim.kernel.jobs.inference import Evidence
+from napoleon_sim.rules.cards import HAND_SIZE, Cards, count, each
+from napoleon_sim.rules.game import Game
 from napoleon_sim.rules.pack import Pack
+
+_HEAVIEST = 1 << 24
+"""The weight of a list's likeliest hand. The least likely still has 1."""
+
+_SHARE_SAMPLED, _TRIES_A_HAND = 4, 30
 
 
 class Clue(NamedTuple):
@@ -30,58 +37,77 @@ class Clue(NamedTuple):
     banned: Cards = 0
     chances: Array | None = None
     """For each hand class, the chance that it would have made this seat's call."""
-    long_suit: Cards = 0
-    """A suit than which none of its others is longer."""
-
-    @property
-    def narrows(self) -> bool:
-        return bool(self.banned or self.long_suit) or self.chances is not None
 
 
 def one_known(players: int, seat: int, hand: Cards) -> list[Clue]:
     return [Clue(hand if other == seat else 0) for other in range(players)]
 
 
+def clues_in(game: Game) -> list[Clue]:
+    known = zip(game.hands, game.shown, game.voids, strict=True)
+    return [Clue(hand) if hand else Clue(shown, voids) for hand, shown, voids in known]
+
+
 class _Plan(NamedTuple):
     seats: Array
     """A row for each, in the order drawn. The columns are named below."""
     lists: Array
+    running: Array
+    """The weights of `lists`, summed from the start of each."""
     class_of_key: Array
     chances: Array
     unseen: Array
 
 
-_SEAT, _HELD, _BANNED, _LIST_START, _LIST_SIZE, _CHANCES, _TOP_CHANCE = range(7)
+_SEAT, _HELD, _BANNED, _START, _STOP, _IS_DRAWN, _CHANCES, _TOP = _COLUMNS = range(8)
 
 
 @dataclass(frozen=True)
 class Sampler:
     pack: Pack
     clues: Sequence[Clue]
-    may_list: bool = True
-    """Lists take milliseconds to make, which a few hundred deals don't repay."""
+    evidence: Evidence | None = None
+    longest_list: int | None = None
+    """For a quick look. Where more hands fit, a sample of them stands in for the rest."""
 
     @property
     def unseen(self) -> Cards:
         return self.pack.cards & ~sum(clue.held for clue in self.clues)
 
+    def narrows(self, seat: int) -> bool:
+        clue = self.clues[seat]
+        return bool(clue.banned) or clue.chances is not None or self.has_played(seat)
+
+    def has_played(self, seat: int) -> bool:
+        """Whether its cards say anything of a hand that isn't known."""
+        is_hidden = count(self.clues[seat].held) < HAND_SIZE
+        return is_hidden and self.evidence is not None and bool(self.evidence.steps_of(seat))
+
     def fitting(self, seat: int) -> tuple[Array, Array]:
-        """Every hand that fits one seat's own clue, and its chance."""
+        """Every hand that fits one seat's own clue, in ascending order, and its weight."""
         if seat not in self._fitting:
-            clue = self.clues[seat]
-            hands = all_hands(self.unseen & ~clue.banned, clue.held)
-            if clue.long_suit:
-                lengths = [np.bitwise_count(hands & CLUBS << suit) for suit in range(4)]
-                hands = hands[
-                    np.bitwise_count(hands & clue.long_suit & ~JOKER) == np.max(lengths, axis=0)
-                ]
-            chances = np.ones(len(hands), np.uint16)
-            if clue.chances is not None:
-                chances = clue.chances.astype(np.uint16).take(classes_of(self.pack).of_hands(hands))
-                fits = np.flatnonzero(chances)
-                hands, chances = hands[fits], chances[fits]
-            self._fitting[seat] = hands, chances
+            hands, weights = self._some(seat) if self._is_too_long(seat) else self._all(seat)
+            if self.evidence and self.has_played(seat) and len(hands):
+                weights = _whole(weights * self.evidence.likelihoods(seat, hands).prod(axis=0))
+            self._fitting[seat] = hands, weights
         return self._fitting[seat]
+
+    @property
+    def most_layouts(self) -> int:
+        return math.prod(
+            len(self.fitting(seat)[0]) if self.narrows(seat) else self._ways(seat)
+            for seat in range(len(self.clues))
+        )
+
+    @cached_property
+    def layouts(self) -> tuple[Array, Array]:
+        """Every deal that fits, as hands by seat, and its weight."""
+        hands, weights = np.zeros((0, 1), np.int64), np.ones(1)
+        for own, chances in map(self.fitting, range(len(self.clues))):
+            so_far, added = np.nonzero(hands.sum(axis=0)[:, None] & own == 0)
+            hands = np.vstack([hands.take(so_far, axis=1), own.take(added)])
+            weights = weights.take(so_far) * chances.take(added)
+        return hands, _whole(weights) if weights.max() > _HEAVIEST else weights.astype(np.int64)
 
     def draw(self, seed: int, first: int, deals: int, tries: int = 1 << 62) -> tuple[Array, int]:
         """Hands by seat and deal, and the tries they took. With too few tries, fewer deals."""
@@ -89,48 +115,87 @@ class Sampler:
         drawn, used = _draw(self._plan, seed, first, tries, hands)
         return hands[:, :drawn], used
 
+    def _ways(self, seat: int, barred: int = 0) -> int:
+        """To fill the hand, with so many of the unseen cards out of the question."""
+        return math.comb(count(self.unseen) - barred, HAND_SIZE - count(self.clues[seat].held))
+
+    def _is_too_long(self, seat: int) -> bool:
+        ways = self._ways(seat, count(self.unseen & self.clues[seat].banned))
+        return ways > (self.longest_list or ways)
+
+    def _all(self, seat: int) -> tuple[Array, Array]:
+        clue = self.clues[seat]
+        hands = all_hands(self.unseen & ~clue.banned, clue.held)
+        if clue.chances is None:
+            return hands, np.ones(len(hands), np.uint16)
+        chances = clue.chances.take(classes_of(self.pack).of_hands(hands))
+        return hands[chances > 0], chances[chances > 0]
+
+    def _some(self, seat: int) -> tuple[Array, Array]:
+        """They are drawn by their calls, and so start equal."""
+        clue, wanted = self.clues[seat], (self.longest_list or 0) // _SHARE_SAMPLED
+        plan = self._plan_of([seat], [], self.unseen & ~clue.banned, listed=[])
+        hands, seed = np.zeros((len(self.clues), wanted), np.int64), clue.held ^ self.unseen
+        drawn, _ = _draw(plan, seed, 0, _TRIES_A_HAND * wanted, hands)
+        return np.sort(hands[seat, :drawn]), np.ones(drawn, np.uint16)
+
     @cached_property
     def _fitting(self) -> dict[int, tuple[Array, Array]]:
         return {}
 
     @cached_property
     def _plan(self) -> _Plan:
-        unseen = count(self.unseen)
-        needs = [HAND_SIZE - count(clue.held) for clue in self.clues]
-        shares = {
-            seat: len(self.fitting(seat)[0]) / math.comb(unseen, needs[seat])
-            for seat, clue in enumerate(self.clues)
-            if clue.narrows and self.may_list
-        }
-        listed, dealt, chance_rows = list[Array](), list[Array](), list[Array]()
-        lists, taken = [np.zeros(0, np.int64)], 0
-        for seat in sorted(range(len(needs)), key=lambda seat: shares.get(seat, 1)):
-            clue, row = self.clues[seat], np.zeros(7, np.int64)
-            row[[_SEAT, _HELD, _BANNED]] = seat, clue.held, clue.banned
-            # A list trades the chance of a misfit for the chance of a clash.
-            no_clash = math.comb(unseen - taken, needs[seat]) / math.comb(unseen, needs[seat])
-            is_listed = shares.get(seat, 1) < no_clash or bool(clue.long_suit)
-            if is_listed:
-                lists.append(self.fitting(seat)[0])
-                row[[_LIST_START, _LIST_SIZE]] = sum(map(len, lists[:-1])), len(lists[-1])
-                taken += needs[seat]
-            if clue.chances is not None:
-                chances = self.fitting(seat)[1] if self.may_list else clue.chances
-                if not is_listed or chances.min() < chances.max():
-                    row[[_CHANCES, _TOP_CHANCE]] = len(chance_rows), max(chances.max(), 1)
-                    chance_rows.append(clue.chances)
-            (listed if is_listed else dealt).append(row)
+        seats = range(len(self.clues))
+        listed = list(filter(self.has_played if self.longest_list else self.narrows, seats))
+        kept = {}
+        for seat in listed:
+            weights = self.fitting(seat)[1]
+            kept[seat] = (
+                weights.sum() / weights.max() / self._ways(seat) * (not self._is_too_long(seat))
+            )
+        drawn, taken = [], 0
+        for seat in sorted(listed, key=kept.__getitem__):
+            # A draw from a list trades the chance of a misfit for the chance of a clash.
+            if kept[seat] < self._ways(seat, taken) / self._ways(seat):
+                drawn.append(seat)
+                taken += HAND_SIZE - count(self.clues[seat].held)
+        dealt = sorted(set(seats) - set(drawn), key=lambda seat: kept.get(seat, 1))
+        looked_up = [seat for seat in dealt if self.has_played(seat)]
+        return self._plan_of(dealt, drawn, self.unseen, [*drawn, *looked_up])
+
+    def _plan_of(
+        self, dealt: list[int], drawn: list[int], unseen: Cards, listed: list[int]
+    ) -> _Plan:
+        rows = np.zeros((len(drawn) + len(dealt), len(_COLUMNS)), np.int64)
+        lists, running, chances = [np.zeros(0, np.int64)], [np.zeros(0, np.int64)], list[Array]()
+        for row, seat in zip(rows, [*drawn, *dealt], strict=True):
+            clue = self.clues[seat]
+            row[[_SEAT, _HELD, _BANNED, _IS_DRAWN]] = seat, clue.held, clue.banned, seat in drawn
+            if seat in listed:
+                hands, weights = self.fitting(seat)
+                start = sum(map(len, lists))
+                row[[_START, _STOP, _TOP]] = start, start + len(hands), weights.max()
+                lists.append(hands)
+                running.append(weights.cumsum(dtype=np.int64))
+            elif clue.chances is not None:
+                row[[_CHANCES, _TOP]] = len(chances), max(clue.chances.max(), 1)
+                chances.append(clue.chances)
         return _Plan(
-            np.array(listed + dealt),
+            rows,
             np.concatenate(lists),
+            np.concatenate(running),
             classes_of(self.pack).of_key,
-            np.array(chance_rows or [np.zeros(1)], np.uint16),
-            np.array(list(each(self.unseen)), np.int64),
+            np.array(chances or [np.zeros(1)], np.uint16),
+            np.array(list(each(unseen)), np.int64),
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
         """The lists are rebuilt faster than they are sent."""
-        return Sampler, (self.pack, self.clues, self.may_list)
+        return Sampler, (self.pack, self.clues, self.evidence, self.longest_list)
+
+
+def _whole(weights: Array) -> Array:
+    return np.asarray(np.ceil(weights * (_HEAVIEST / weights.max())), np.int64)
 
 
 @kernel
@@ -151,10 +216,13 @@ def _try_once(plan: _Plan, state: int, hands: Array) -> tuple[int, bool]:
     taken = 0
     for index in range(len(plan.seats)):
         row = plan.seats[index]
-        hand = row[_HELD]
-        if row[_LIST_SIZE]:
-            state = following(state, 1)
-            hand = plan.lists[row[_LIST_START] + scaled(scramble(state), row[_LIST_SIZE])]
+        hand, start, stop = row[_HELD], row[_START], row[_STOP]
+        state = following(state, 1)
+        chance = scramble(state) & (1 << 62) - 1
+        if row[_IS_DRAWN]:
+            hand = plan.lists[
+                _first_over(plan.running, start, stop, chance % plan.running[stop - 1])
+            ]
             if hand & taken:
                 return state, False
         while count(hand) < HAND_SIZE:
@@ -162,11 +230,28 @@ def _try_once(plan: _Plan, state: int, hands: Array) -> tuple[int, bool]:
             hand |= plan.unseen[scaled(scramble(state), len(plan.unseen))] & ~taken
         if hand & row[_BANNED] & ~row[_HELD]:
             return state, False
-        if row[_TOP_CHANCE]:
-            state = following(state, 1)
-            chance = plan.chances[row[_CHANCES], plan.class_of_key[hand_key(hand)]]
-            if scaled(scramble(state), row[_TOP_CHANCE]) >= chance:
-                return state, False
+        if row[_TOP] and not row[_IS_DRAWN] and chance % row[_TOP] >= _weight(plan, row, hand):
+            return state, False
         taken |= hand
         hands[row[_SEAT]] = hand
     return state, True
+
+
+@inline
+def _weight(plan: _Plan, row: Array, hand: Cards) -> int:
+    if not row[_STOP]:
+        return int(plan.chances[row[_CHANCES], plan.class_of_key[hand_key(hand)]])
+    at = _first_over(plan.lists, row[_START], row[_STOP], hand - 1)
+    before = plan.running[at - 1] if at > row[_START] else 0
+    return int(plan.running[at] - before) if plan.lists[at] == hand else 0
+
+
+@inline
+def _first_over(values: Array, start: int, stop: int, limit: int) -> int:
+    """By halving, in an ascending stretch. If none is, the last."""
+    size = stop - start
+    while size > 1:
+        half = size >> 1
+        start += half if values[start + half - 1] <= limit else 0
+        size -= half
+    return start

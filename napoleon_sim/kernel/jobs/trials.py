@@ -44,25 +44,21 @@ class Trial:
     def sampled(self, options: Sequence[Option], offset: int, first: int, count: int) -> Sums:
         """On deals drawn at random, numbered from `offset`. It gives the chips' moments too."""
         hands, _ = self.sampler.draw(self.table.seed, offset + first, count)
-        deals = laid_out(hands, offset + first)
+        worths, outcomes = self.on(options, hands, offset + first)
+        return moments(worths) | {"outcomes": np.array([_count(each) for each in outcomes])}
+
+    def on(self, options: Sequence[Option], hands: Array, first: int = 0) -> tuple[Array, Array]:
+        """By option and deal, what it is worth, and its outcome."""
+        deals = laid_out(hands, first)
         auction = Auction(self.table, deals)
-        calls = {
-            begun: auction.saying(*begun).finish() for begun in {each.calls for each in options}
-        }
-        chips, outcomes = zip(
-            *(self._play(deals, calls[each.calls], each) for each in options), strict=True
-        )
-        return moments(np.array(chips)) | {
-            "outcomes": np.array([_count(each) for each in outcomes])
-        }
+        begun = {each.calls for each in options}
+        calls = {start: auction.saying(*start).finish() for start in begun}
+        played = [self._play(deals, calls[each.calls], each) for each in options]
+        return np.array([worth for worth, _ in played]), np.array([seen for _, seen in played])
 
     def enumerated(self, options: Sequence[Option], first: int, count: int) -> Sums:
-        """On each hand of the one opponent, weighted by its chance of making each call."""
-        theirs, chances = (
-            column[first : first + count] for column in self.sampler.fitting(1 - self.seat)
-        )
-        hands = np.full((2, count), self.sampler.clues[self.seat].held)
-        hands[1 - self.seat] = theirs
+        """On every deal that fits, by its weight. Only a lone opponent may have still to call."""
+        hands, chances = (column[..., first : first + count] for column in self.sampler.layouts)
         sums = np.zeros(len(options), np.int64)
         outcomes = np.zeros((len(options), 2, TRICK_COUNTS), np.int64)
         everyone = laid_out(hands)

@@ -124,6 +124,5 @@ SENSE = Player(
     description=str(sense.__doc__),
     is_random=False,
     reads_calls=False,
-    opens_long_suit=True,
     cost=5,
 )

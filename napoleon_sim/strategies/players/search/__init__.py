@@ -1,62 +1,74 @@
-"""The player that looks ahead: it tries each card on sampled deals that fit what it has seen."""
+"""The player that looks ahead: it tries each card on deals that fit every call and card so far."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from napoleon_sim.kernel.bidders import auction_tree
-from napoleon_sim.kernel.jobs.moments import added
-from napoleon_sim.kernel.jobs.sampler import Clue, Sampler
+from napoleon_sim.kernel.jobs.inference import Evidence
+from napoleon_sim.kernel.jobs.sampler import Sampler, clues_in
 from napoleon_sim.kernel.jobs.trials import Option, Trial
 from napoleon_sim.kernel.table import Table
-from napoleon_sim.rules.cards import Cards, each
+from napoleon_sim.rules.cards import Cards, bare, highest, lowest
 from napoleon_sim.rules.game import Game
 from napoleon_sim.strategies.players.expert import EXPERT
 
-_FIRST_LOOK, _MOST_DEALS, _MOST_TRIES = 256, 2048, 400_000
-_CONVINCING = 2.0
-"""Standard errors by which a card must beat the usual one to replace it."""
+_FIRST_LOOK, _MOST_DEALS, _MOST_TRIES, _LONGEST_LIST = 384, 3072, 200_000, 4096
+_CONVINCING, _CLEAR = 1.0, 2.5
+"""Standard errors by which a card must beat the usual one to replace it, and to end the look."""
 
 
 def look_ahead(table: Table, game: Game, usual: Cards) -> Cards:
     """Keep to the usual card, unless sampled deals show that another is better."""
-    cards = [usual, *each(game.legal ^ usual)]
-    sampler = _sampler(table, game)
-    trial = Trial(table, sampler, game.seat)
+    pick = lowest if game.table else highest
+    cards = [usual, *(pick(equals) for equals in game.choices if not equals & bare(usual))]
+    if len(cards) == 1 or game.is_decided:
+        return usual
     options = [Option(tuple(game.calls), plays=(*game.plays, card)) for card in cards]
-    sums, deals = trial.sampled(options, 0, 0, 0), 0
+    for sampler in _samplers(table, game):
+        if len(best := _race(Trial(table, sampler, game.seat), options).plays):
+            return best[-1]
+    return usual
+
+
+def _race(trial: Trial, options: list[Option]) -> Option:
+    """The best option, or an empty one if next to no deal fits."""
+    gains, tries = np.zeros((len(options), 0)), _MOST_TRIES
     while True:
-        more = deals or _FIRST_LOOK
-        sums, deals = added([sums, trial.sampled(options, 0, deals, more)]), deals + more
-        products, gains = sums["products"], sums["sums"] - sums["sums"][0]
-        errors = gains / np.sqrt(products.diagonal() + products[0, 0] - 2 * products[0] + 1)
-        if deals >= _MOST_DEALS or not 1 < errors.max() < 2 * _CONVINCING:
-            return cards[np.argmax(gains * (errors > _CONVINCING))]
+        deals = gains.shape[1]
+        hands, used = trial.sampler.draw(trial.table.seed, deals, deals or _FIRST_LOOK, tries)
+        if deals + hands.shape[1] < _FIRST_LOOK // 8:
+            return Option(())
+        chips, tries = trial.on(options, hands, deals)[0], tries - used
+        gains = np.hstack([gains, chips - chips[0]])
+        errors = gains.sum(axis=1) / np.sqrt((gains**2).sum(axis=1) + 1)
+        is_open = -_CONVINCING < errors[1:].max() < _CLEAR and gains.any()
+        if not is_open or not tries or gains.shape[1] >= _MOST_DEALS:
+            return options[np.argmax(gains.sum(axis=1) * (errors > _CONVINCING))]
 
 
-def _sampler(table: Table, game: Game) -> Sampler:
-    """Hands that fit their calls, or if next to none do, any that fit the cards."""
+def _samplers(table: Table, game: Game) -> Iterator[Sampler]:
+    """Of hands that fit their calls, and then of any that fit the cards."""
     nodes = auction_tree(table.rules, table.players).nodes
-    plain = [Clue(*known) for known in zip(game.shown, game.voids, strict=True)]
-    plain[game.seat] = Clue(game.hands[game.seat] or 0)
-    clues = list(plain)
+    plain, called = clues_in(game), clues_in(game)
     for seat, (entrant, call) in enumerate(zip(table.seats, game.calls, strict=True)):
         may_be_forced = seat == table.rules.forced_seat(table.players) and game.contract == 1
         if seat != game.seat and not may_be_forced:
             chances = entrant.bids.chances(nodes[tuple(game.calls[:seat])], call)
-            clues[seat] = clues[seat]._replace(chances=chances)
-    sampler = Sampler(table.rules.pack, clues, may_list=False)
-    found, _ = sampler.draw(table.seed, 0, _FIRST_LOOK // 8, _MOST_TRIES)
-    return (
-        sampler if found.shape[1] == _FIRST_LOOK // 8 else Sampler(table.rules.pack, plain, False)
-    )
+            called[seat] = called[seat]._replace(chances=chances)
+    for clues in (called, plain):
+        sampler = Sampler(table.rules.pack, clues, Evidence(table, game), _LONGEST_LIST)
+        played = filter(sampler.has_played, range(table.players))
+        if all(len(sampler.fitting(seat)[0]) for seat in played):
+            yield sampler
 
 
 SEARCH = replace(
     EXPERT,
     name="search",
     think=look_ahead,
-    description="Tries each card on sampled deals that fit what it has seen; slow.",
+    description="Tries each card on deals that fit every call and card so far; slow.",
     is_random=True,
     reads_calls=True,
     cost=200_000,

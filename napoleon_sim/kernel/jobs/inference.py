@@ -1,0 +1,67 @@
+"""What a seat's cards say of its hand: how likely its player was to play each of them.
+
+A player sees only its own hand, so each seat's hands are weighed by themselves. People aren't the
+model, so no card rules a hand out. This is policy-based inference (arXiv 1905.10911).
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.core.deal import bytes_of, laid_out, masks_of
+from napoleon_sim.kernel.core.lanes import new_rows
+from napoleon_sim.kernel.core.play import play
+from napoleon_sim.kernel.table import Table
+from napoleon_sim.kernel.turn import SUIT_BITS
+from napoleon_sim.rules.cards import HAND_SIZE, bare
+from napoleon_sim.rules.game import Game
+
+AS_THE_MODEL, TOUCHING, SAME_SUIT, ANY_OTHER = 1.0, 0.25, 0.02, 0.004
+"""A hand's weight for one card, by how near that is to the card that the player would choose."""
+
+
+class Evidence(NamedTuple):
+    """The play so far, and the strategies that are taken to have made it."""
+
+    table: Table
+    game: Game
+
+    def steps_of(self, seat: int) -> list[int]:
+        """When it played a card. The last trick has no choice."""
+        plays = self.game.plays[: (HAND_SIZE - 1) * self.game.players]
+        return [step for step, card in enumerate(plays) if bare(card) & self.game.shown[seat]]
+
+    def likelihoods(self, seat: int, hands: Array) -> Array:
+        """By each of the seat's steps and each hand."""
+        game, steps = self.game, self.steps_of(seat)
+        chosen = self._choices(seat, hands, steps[-1] + 1)[:, : len(hands)]
+        rows = []
+        for step in steps:
+            card, own = bare(game.plays[step]), masks_of(chosen[step])
+            suit, gone = (
+                game.suit_of(card),
+                sum(map(bare, game.plays[: step - step % game.players])),
+            )
+            # An opening lead of the joker is as near as the suit that it names.
+            is_same_suit = (
+                own & suit != 0 if step else chosen[0] & bytes_of(game.plays[:1]) & SUIT_BITS != 0
+            )
+            low, high = np.minimum(own, card), np.maximum(own, card)
+            is_touching = (high - low) & suit & ~(hands | gone) == 0
+            near = np.where(own == card, AS_THE_MODEL, np.where(is_touching, TOUCHING, SAME_SUIT))
+            rows.append(np.where(is_same_suit | (own == game.plays[step]), near, ANY_OTHER))
+        return np.array(rows)
+
+    def _choices(self, seat: int, hands: Array, until: int) -> Array:
+        """By step, what the seat's player would have chosen from each hand."""
+        game, alone = self.game, laid_out(hands[None])
+        cards = new_rows(len(hands), game.players, HAND_SIZE)
+        cards[seat] = alone.cards[0]
+        calls, given, chosen = (new_rows(len(hands), rows) for rows in (game.players, until, until))
+        calls[:], given[:] = np.array(game.calls)[:, None], bytes_of(game.plays[:until])[:, None]
+        table, first = self.table.at_first_thought(), self.steps_of(seat)[0]
+        deals = replace(alone, cards=cards)
+        play(table, deals, calls, given, asked_from=first, only=seat, until=until, chosen=chosen)
+        return chosen
