@@ -153,15 +153,16 @@ def odds(
 ) -> Odds:
     """The chance of each number of tricks, declaring `bid` with `hand` against random hands.
 
-    Most players play to the contract. It is 3 unless `bid` says otherwise.
+    Most players play to the contract, so without `bid` each number of tricks is played for.
     """
     effort = effort_of(deals, None, exact)
     defenders = as_players(opponents)
     with setting_up(options, players_with(defenders)) as setup:
         held, opening = _hand_and_lead(setup, hand, lead)
         effort.check(setup.players)
-        call, players = setup.rules.parse_bid(bid), [*map(load_player, [play, *defenders])]
-        return setup.finish(Odds.of(odds_of(setup, held, call, opening, players, effort)))
+        contract = None if bid is None else setup.rules.contract(setup.rules.parse_bid(bid))
+        players = [*map(load_player, [play, *defenders])]
+        return setup.finish(Odds.of(odds_of(setup, held, contract, opening, players, effort)))
 
 
 def _hand_and_lead(setup: Setup, hand: CardsLike, lead: str | None) -> tuple[Cards, Cards]:

@@ -62,7 +62,7 @@ def advise(hand: tuple[str, ...], **given: Any) -> "Result":
 
 @command
 @click.argument("hand", nargs=-1)
-@flag("--bid", "CALL", "The contract to play for. Default 3.")
+@flag("--bid", "CALL", "The contract to play for. By default, each in turn.")
 @together(OPPONENTS, PLAY, LEAD, DEALS, EXACT, SAMPLED)
 def odds(**given: Any) -> "Result":
     """If I declare with this hand, how many tricks do I take?"""

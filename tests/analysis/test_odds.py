@@ -33,3 +33,11 @@ def test_a_random_player_is_never_called_exact():
     assert not nap.odds(HAND, players=2, play="greedy", opponents="random").exact
     with pytest.raises(nap.NapError, match="random"):
         nap.odds(HAND, players=2, opponents="random", exact=True)
+
+
+def test_without_a_bid_each_row_is_the_chance_when_playing_for_that_many():
+    hand, how = "AS QS 8S 4S KH", {"deals": 20_000}
+    each, for_three, for_five = (nap.odds(hand, bid=bid, **how).tricks for bid in (None, 3, 5))
+    assert each.at_least[5] == for_five.at_least[5] > for_three.at_least[5]
+    assert each.at_least[3] == pytest.approx(for_three.at_least[3], abs=0.002)
+    assert (each.exactly >= 0).all()
