@@ -11,4 +11,5 @@ class Block(IntEnum):
     FITTING_THE_CRIB = 1 << 44
 
     LATER_ROUNDS = 1 << 45
+    PLACING_CARDS = 1 << 46
     COSTING = 1 << 48

@@ -17,7 +17,7 @@ from napoleon_sim.errors import NapError
 from napoleon_sim.io.deal_log import count_lines, read_log
 from napoleon_sim.io.files import PathLike, named
 from napoleon_sim.kernel.jobs.trials import Option
-from napoleon_sim.rules.cards import HAND_SIZE, count, name
+from napoleon_sim.rules.cards import HAND_SIZE, name
 from napoleon_sim.rules.contracts import MAX_PLAYERS
 from napoleon_sim.rules.game import Game
 
@@ -107,10 +107,12 @@ def decisions_of(
         seat = replay.seat
         if only in (0, seat + 1):
             row = _row(seat, replay.trick + 1, name(card))
-            if count(replay.legal) > 1:
+            if len(replay.choices) > 1:
                 verdict = advisor.cards(hands[seat], game.spoken, seat, replay.plays)
                 inside = verdict.suits.inside(card)
-                played = next(option for option in verdict.values if option.plays[-1] == inside)
+                played = next(
+                    option for option in verdict.values if inside in verdict.equals(option)
+                )
                 best = verdict.suits.name(verdict.best.plays[-1])
                 row |= _judged(verdict, played, best, first + game.players + len(replay.plays))
             yield row

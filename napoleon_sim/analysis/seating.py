@@ -9,6 +9,7 @@ from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.solver.learner import deals_in
 from napoleon_sim.analysis.solver.solve import solving
 from napoleon_sim.errors import NapError
+from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.strategies import Strategy, load_bidder, load_entrants, name_of
 from napoleon_sim.strategies.bidders import DEFAULT_BIDDER
@@ -73,6 +74,6 @@ def check_opponents(opponents: Sized, players: int) -> None:
         )
 
 
-def names_of(opponents: Sequence[Entrant]) -> str:
+def names_of(opponents: Sequence[Entrant | Player]) -> str:
     names = [each.name for each in opponents]
     return ", ".join(names if len(set(names)) > 1 else names[:1])

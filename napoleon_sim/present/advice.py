@@ -125,8 +125,9 @@ class Odds(SampledResult, odds.Odds):
         return [display.table(columns)]
 
     def _footer(self) -> str:
+        aim = spoken(self.bid) if self.bid else "each number of tricks in turn"
         lead = f", leading {pretty(self.lead)}," if self.lead else ""
         return (
-            f"{self._setting()}: {self.play} plays for {spoken(self.bid)}{lead} against "
+            f"{self._setting()}: {self.play} plays for {aim}{lead} against "
             f"{self.opponents}. {self._sample(self.exact)}"
         )

@@ -3,6 +3,7 @@
 from napoleon_sim.analysis.advice.notes import Kind, Note
 from napoleon_sim.analysis.advice.score import Score
 from napoleon_sim.present.display import plural
+from napoleon_sim.rules.cards import name, pretty
 from napoleon_sim.rules.contracts import spoken
 
 
@@ -18,7 +19,10 @@ def _sentence(note: Note) -> str:
     if note.is_blocked:
         cause = f"next to no deal with the known cards has {note.who} call that"
     return {
-        Kind.LONGEST_SUIT: f"Seat {note.seat + 1} is taken to have led from a longest suit.",
+        Kind.ODD_CARD: f"Seat {note.seat + 1}'s {pretty(name(note.card or 1))} is an odd card: "
+        f"{note.who} would seldom play it there, so less is read into it.",
+        Kind.CARDS_UNREAD: "Next to no deal fits the way that the cards were played, so nothing "
+        "is read into anyone's choice of card.",
         Kind.AT_MOST: f"{whose} is read as any hand with which it would call no more than "
         f"{like}: {cause}.",
         Kind.AS_OPENING: f"{whose} is read as a hand with which {who} would {opening}: {cause}.",

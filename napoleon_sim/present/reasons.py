@@ -33,12 +33,18 @@ def reasons_for(advice: Advice) -> list[str]:
 
 def reasons_for_card(advice: CardAdvice) -> list[str]:
     options = advice.options.set_index("card", drop=False)
-    lines = [
-        f"It is close: {pretty(card)} does about as well."
-        for card in options.card[1:2]
-        if advice.close
+    equals = options.card[options.touching & (options.card != advice.best)].map(pretty).tolist()
+    lines = [f"{listed(equals, 'and')} would do just the same."] if equals else []
+    if advice.close:
+        lines.append(
+            f"It is close: {pretty(options.card[~options.touching].iloc[0])} does about as well."
+        )
+    if advice._score:
+        lines += _to_the_score(options, advice.best, pretty)
+    return lines + [
+        f"Seat {row.seat} has the {pretty(row.card)} {percent(row.chance)} of the time."
+        for row in advice.holdings[advice.holdings.decides].itertuples()
     ]
-    return lines + (_to_the_score(options, advice.best, pretty) if advice._score else [])
 
 
 def _to_the_score(options: pd.DataFrame, best: str, named: Callable[[str], str]) -> list[str]:
@@ -102,12 +108,10 @@ def _a(call: str) -> str:
 
 
 def _next_lead(leads: pd.DataFrame) -> str:
-    """The best lead that isn't merely the next card in sequence."""
-    touching = leads.lead[leads.touching.astype(bool)].map(pretty).tolist()
-    aside = f" but for {listed(touching)}" if touching else ""
+    """The best lead that doesn't touch the one advised."""
     for lead in leads[~leads.touching.astype(bool)][:1].itertuples():
         if lead.low <= 0 or lead.cost < 0.005:
             return f"Leading {pretty(lead.lead)} does about as well."
         cost = plus_minus(lead.cost, lead.low, lead.high, sign="")
-        return f"The next best lead{aside}, {pretty(lead.lead)}, costs {cost} chips."
+        return f"The next best lead, {pretty(lead.lead)}, costs {cost} chips."
     return ""

@@ -93,7 +93,8 @@ class SampledResult(Result, Sampled):
 
     def _sample(self, exact: bool = False) -> str:
         if exact:
-            return f"Exact, over {plural(self.deals, 'opposing hand')}."
+            unit = "opposing hand" if self.players == 2 else "layout"
+            return f"Exact, over {plural(self.deals, unit)}."
         stopped = "Partial: stopped early, after " if self.partial else ""
         return f"{stopped}{plural(self.deals, 'deal')}, seed {self.seed}; ± is a 95% interval."
 

@@ -2,12 +2,7 @@ import numpy as np
 import pytest
 
 import napoleon_sim as nap
-from napoleon_sim.io.notation import parse_cards, parse_hand
-from napoleon_sim.io.rule_file import load_rules
-from napoleon_sim.kernel.classes import all_hands
-from napoleon_sim.rules.cards import SPADES
-from napoleon_sim.rules.game import Game
-from tests.reference import GREEDY, HAND, figures, plain_greedy
+from tests.reference import GREEDY, HAND, figures
 
 KQ7 = "KS QS 7S 5H 3D"
 
@@ -35,7 +30,7 @@ def test_it_values_every_legal_call_and_explains_the_best():
     assert advice.options.call.tolist() == ["pass", "3", "4", "5"]
     assert advice.options.lead.notna().tolist() == [False, True, True, True]
     assert "3 is made 85% of the time, and needs 46% to break even with a pass" in advice.reasons[0]
-    assert "overcall is 2%. The next best lead but for K♠, 9♠, costs" in advice.reasons[1]
+    assert "overcall is 2%. The next best lead, 9♠, costs" in advice.reasons[1]
     assert advice.styles.opponents.tolist() == ["cautious", "bold"]
 
 
@@ -133,34 +128,10 @@ def test_a_dealer_who_must_play_gets_the_same_for_a_pass_as_for_one():
     assert advice.lead
 
 
-def test_a_card_is_valued_over_every_hand_that_fits_the_play():
-    rules, mine, plays = load_rules(pack=24), parse_hand("AS QS 9S KH TD"), parse_cards("AS 9C")
-    advice = nap.advise(
-        "AS QS 9S KH TD",
-        bids="4,pass",
-        seat=1,
-        played="AS 9C",
-        pack=24,
-        opponents="never+greedy",
-        play="greedy",
-    )
-    assert (advice.exact, len(advice.options)) == (True, 4)
-    for card, value in advice.options[["card", "chips"]].values:
-        results = []
-        for theirs in all_hands(rules.pack.cards & ~mine & ~SPADES & ~plays[1], plays[1]).tolist():
-            game = Game(rules, [mine, theirs], [4, 0])
-            for played in [*plays, *parse_cards(card)]:
-                game.play(played)
-            while not game.is_over:
-                game.play(plain_greedy(game.view()))
-            results.append(game.chips[0])
-        assert value == pytest.approx(np.mean(results))
-
-
 def test_a_defender_is_told_to_take_the_trick_that_sinks_nap():
     advice = nap.advise("AH 2H 5D 6D 7C", bids="nap,p,p", seat=3, played="KH 3H")
     assert (advice.best, advice.options.chips[0]) == ("AH", 5)
-    assert "led from a longest suit" in advice.notes[0]
+    assert (advice.options.low[0], advice.options.high[0]) == (5, 5)
 
 
 @pytest.mark.parametrize(

@@ -1,26 +1,26 @@
 """One seat's decisions, valued: which call, and which card."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Any, NamedTuple
 
 from napoleon_sim.analysis.advice.judges import CHIPS_A_MATCH, Effort, Judge, Value, judge_for
 from napoleon_sim.analysis.advice.notes import Kind, Note
-from napoleon_sim.analysis.advice.reading import read_calls
+from napoleon_sim.analysis.advice.proofs import with_proofs
+from napoleon_sim.analysis.advice.reading import read_table
 from napoleon_sim.analysis.advice.score import Score, standing_of
-from napoleon_sim.analysis.advice.suits import SuitNames, by_preference, opening_leads
+from napoleon_sim.analysis.advice.suits import SuitNames, by_preference, opening_leads, top_of_run
 from napoleon_sim.analysis.seating import check_opponents, entrants_for, names_of
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.errors import NapError
 from napoleon_sim.kernel.bidders import BidTable
-from napoleon_sim.kernel.jobs.sampler import Clue, one_known
+from napoleon_sim.kernel.jobs.sampler import Clue, clues_in, one_known
 from napoleon_sim.kernel.jobs.standings import Standing
 from napoleon_sim.kernel.jobs.transcripts import next_card
 from napoleon_sim.kernel.jobs.trials import Option, Trial
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Entrant
-from napoleon_sim.rules.cards import Cards
+from napoleon_sim.rules.cards import Cards, each, highest, lowest
 from napoleon_sim.rules.contracts import PASS, Call
 from napoleon_sim.rules.game import Game
 from napoleon_sim.strategies import STRONGEST, Strategy
@@ -36,6 +36,8 @@ class Verdict(NamedTuple):
     suits: SuitNames
     notes: list[Note]
     judge: Judge
+    game: Game | None = None
+    """In play, the deal as the seat sees it."""
 
     @property
     def deals(self) -> int:
@@ -46,6 +48,11 @@ class Verdict(NamedTuple):
         """The first that gives up nothing: no chance of the match, and then no chips."""
         tied = [option for option, wins in self.wins.items() if wins.cost.value == 0]
         return min(tied or self.values, key=lambda option: self.values[option].cost.value)
+
+    def equals(self, option: Option) -> list[Cards]:
+        """In play, the cards that an option stands for, with its own first."""
+        card = option.plays[-1]
+        return [card, *each(self.game.equals(card) ^ card if self.game else 0)]
 
     def wins_match(self, option: Option) -> dict[str, Any]:
         """The columns that a score adds to an option's row."""
@@ -76,42 +83,45 @@ class Advisor:
         """Each legal call, with its best lead, or with `lead` if there is one."""
         rules, seat = self.setup.rules, len(before)
         suits = SuitNames(hand, [lead])
-        leads = partial(opening_leads, suits.inside(lead or hand), suits.inside(hand))
+        hand, lead = suits.inside(hand), suits.inside(lead)
         may_be_forced = not any(before) and rules.forced_seat(self.setup.players) == seat
-        families = [
-            [
-                Option((*before, call), card)
-                for card in (leads(rules.contract(max(call, 1))) if call or may_be_forced else [0])
-            ]
-            for call in rules.legal_calls(before)
-        ]
-        clues = one_known(self.setup.players, seat, suits.inside(hand))
-        return self._verdict(
-            families, suits, *self.judge(before, seat, clues, sum(map(len, families)))
-        )
+
+        def leads(call: Call) -> Iterable[Cards]:
+            if not (call or may_be_forced):
+                return [0]
+            cards = opening_leads(lead or hand, hand, rules.contract(max(call, 1)))
+            return dict.fromkeys(top_of_run(card, hand) for card in cards)
+
+        legal = rules.legal_calls(before)
+        families = [[Option((*before, call), card) for card in leads(call)] for call in legal]
+        clues = one_known(self.setup.players, seat, hand)
+        return self._verdict(families, suits, *self.judge(before, clues, sum(map(len, families))))
 
     def cards(
         self, hand: Cards, calls: Sequence[Call], seat: int, plays: Sequence[Cards]
     ) -> Verdict:
-        """Each legal card, after the whole auction and the cards played so far."""
+        """One of each set of equal cards, after the whole auction and the cards played so far."""
         suits = SuitNames(hand, plays)
         hand, plays = suits.inside(hand), [suits.inside(card) for card in plays]
         game = position_after(self.setup, hand, calls, seat, plays)
-        clues = [Clue(*known) for known in zip(game.shown, game.voids, strict=True)]
-        clues[seat] = Clue(hand)
         # First, so that it is the one named among equals.
         natural = next_card(self.setup.table([self.opponents[0]._replace(player=EXPERT)]), game)
         contract = game.rules.contract(game.contract)
         legal = by_preference(game.legal) if plays else opening_leads(hand, hand, contract)
-        cards = sorted(legal, key=lambda card: card != natural)
-        families = [[Option(tuple(calls), plays=(*game.plays, card))] for card in cards]
-        return self._verdict(families, suits, *self.judge(calls, seat, clues, len(families)))
+        pick = lowest if game.table else highest
+        cards = {game.equals(natural): natural}
+        cards |= {run: pick(run) for run in map(game.equals, legal) if run not in cards}
+        families = [[Option(tuple(calls), plays=(*game.plays, card))] for card in cards.values()]
+        judge, notes = self.judge(calls, clues_in(game), len(families), game)
+        notes = [note._replace(card=suits.outside(note.card)) for note in notes]
+        return self._verdict(families, suits, judge, notes)._replace(game=game)
 
     def judge(
-        self, calls: Sequence[Call], seat: int, clues: Sequence[Clue], options: int
+        self, calls: Sequence[Call], clues: Sequence[Clue], options: int, game: Game | None = None
     ) -> tuple[Judge, list[Note]]:
+        seat = game.seat if game else len(calls)
         table = self.setup.table(self.seated(seat))
-        reading = read_calls(table, calls, seat, clues)
+        reading = read_table(table, calls, clues, game)
         trial = Trial(table, reading.sampler, seat)
         return judge_for(self.setup, trial, self.effort, options, reading.affordable), reading.notes
 
@@ -127,7 +137,7 @@ class Advisor:
         wins: dict[Option, Value] = {}
         if self.score:
             wins = self._wins(self.score, families, judge)
-        values = judge.score(list(wins) or judge.best_of_each(families))
+        values = with_proofs(judge.trial, judge.score(list(wins) or judge.best_of_each(families)))
         verdict = Verdict(values, wins, suits, notes, judge)
         if judge.gave_up(verdict.deals):
             notes.append(Note(Kind.GAVE_UP, number=verdict.deals))
@@ -149,7 +159,9 @@ class Advisor:
                 chips=score.widened(value.chips.scaled(1 / CHIPS_A_MATCH)),
                 cost=value.cost.scaled(1 / CHIPS_A_MATCH),
             )
-            for option, value in judge.score(judge.best_of_each(families)).items()
+            for option, value in with_proofs(
+                judge.trial, judge.score(judge.best_of_each(families))
+            ).items()
         }
 
 

@@ -9,13 +9,14 @@ from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.advice.advisor import Advisor, Verdict
 from napoleon_sim.analysis.advice.judges import Value
 from napoleon_sim.analysis.advice.notes import Note
+from napoleon_sim.analysis.advice.proofs import is_certain
 from napoleon_sim.analysis.advice.score import Score
-from napoleon_sim.analysis.advice.suits import opening_leads, sequence_of
+from napoleon_sim.analysis.advice.suits import opening_leads, top_of_run
 from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.kernel.jobs.sampler import one_known
 from napoleon_sim.kernel.jobs.trials import Option
-from napoleon_sim.rules.cards import Cards, names
+from napoleon_sim.rules.cards import JOKER, Cards, name, names
 from napoleon_sim.rules.contracts import Call, Rules
 from napoleon_sim.strategies import load_bidder
 from napoleon_sim.strategies.bidders.declaring import times_made
@@ -72,6 +73,8 @@ class Advice(SeatAdvice):
 def advise_call(advisor: Advisor, hand: Cards, before: tuple[Call, ...], lead: Cards) -> Advice:
     setup, verdict = advisor.setup, advisor.calls(hand, before, lead)
     best, options = verdict.best, option_rows(setup.rules, verdict)
+    if 0 < lead < JOKER:  # it may have been played as the top of its run
+        options = options.assign(lead=options.lead.where(options.lead.isna(), name(lead)))
     leads = pd.DataFrame(columns=["lead", "cost", "low", "high", "touching"])
     styles = pd.DataFrame(columns=["opponents", "best", "gain", "low", "high"])
     if not setup.runner.interrupted and len(options) > 1:
@@ -87,7 +90,8 @@ def advise_call(advisor: Advisor, hand: Cards, before: tuple[Call, ...], lead: C
     rivals = options[~options.call.isin(twins if best_call in twins else [best_call, *twins[:1]])]
     rival = rivals.nlargest(1, ["wins_match", "chips"] if advisor.score else "chips")
     costs = list((verdict.wins or verdict.values).values())
-    by_tricks = verdict.values[best].outcomes.sum(axis=0)
+    defending, declaring = verdict.values[best].outcomes
+    by_tricks = declaring if declaring.any() else defending
     tricks = [
         {"tricks": tricks}
         | stats.share(weight, by_tricks.sum(), verdict.judge.is_exact).named("chance")
@@ -96,7 +100,7 @@ def advise_call(advisor: Advisor, hand: Cards, before: tuple[Call, ...], lead: C
     return Advice(
         hand=names(hand),
         best=best_call,
-        lead=verdict.suits.name(best.lead) if best.lead else None,
+        lead=options.lead[options.call == best_call].item() if best.lead else None,
         close=any(is_close(costs[at].cost, advisor) for at in rival.index),
         _rules=setup.rules,
         _rival=next(iter(rival.call), None),
@@ -111,7 +115,8 @@ def advise_call(advisor: Advisor, hand: Cards, before: tuple[Call, ...], lead: C
 
 def option_rows(rules: Rules, verdict: Verdict) -> pd.DataFrame:
     def row(option: Option, value: Value) -> dict[str, Any]:
-        call, outcomes, is_exact = option.calls[-1], value.outcomes, verdict.judge.is_exact
+        call, outcomes = option.calls[-1], value.outcomes
+        is_exact = verdict.judge.is_exact or is_certain(verdict.judge.trial, option)
         makes = Estimate.exact(math.nan)
         if option.lead:
             settled = outcomes.sum(axis=0) if call and rules.every_bidder else outcomes[1]
@@ -134,17 +139,14 @@ def option_rows(rules: Rules, verdict: Verdict) -> pd.DataFrame:
 
 def _lead_rows(rules: Rules, verdict: Verdict, best: Option, hand: Cards) -> pd.DataFrame:
     """What each lead costs against the chosen one. `touching` cards are in sequence with it."""
-    run = sequence_of(best.lead, hand)
     leads = opening_leads(hand, hand, rules.contract(max(best.calls[-1], 1)))
-    others = [best._replace(lead=card) for card in leads if card != best.lead]
-    costs = verdict.judge.costs(best, others)
+    runs = {card: top_of_run(card, hand) for card in leads if card != best.lead}
+    tops = [top for top in dict.fromkeys(runs.values()) if top != best.lead]
+    found = verdict.judge.costs(best, [best._replace(lead=top) for top in tops])
+    costs = {best.lead: Estimate.exact(0.0)} | dict(zip(tops, found, strict=True))
     rows = [
-        {
-            "lead": verdict.suits.name(option.lead),
-            **cost.named("cost"),
-            "touching": bool(option.lead & run),
-        }
-        for option, cost in zip(others, costs, strict=True)
+        {"lead": verdict.suits.name(card), **costs[top].named("cost"), "touching": top == best.lead}
+        for card, top in runs.items()
     ]
     return pd.DataFrame(rows).sort_values("cost", kind="stable", ignore_index=True)
 
@@ -155,7 +157,7 @@ def _against(style: str, advisor: Advisor, verdict: Verdict, hand: Cards) -> dic
     bids, before = load_bidder(style, setup.rules, setup.players), advised.calls[:-1]
     other = advisor.against(bids)
     clues = one_known(setup.players, len(before), verdict.suits.inside(hand))
-    judge, _ = other.judge(before, len(before), clues, len(verdict.values))
+    judge, _ = other.judge(before, clues, len(verdict.values))
     values = judge.score(list(verdict.values), glance=True)
     gain = values[advised].cost
     best = min(values, key=lambda option: values[option].cost.value) if gain.low > 0 else advised

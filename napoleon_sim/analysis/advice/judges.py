@@ -1,4 +1,4 @@
-"""Putting a value on options: by trying every opposing hand, or by sampling until it is clear."""
+"""Putting a value on options: by trying every deal that fits, or by sampling until it is clear."""
 
 import math
 from collections.abc import Sequence
@@ -7,7 +7,6 @@ from functools import partial
 from typing import NamedTuple
 
 from napoleon_sim.analysis import stats
-from napoleon_sim.analysis.advice.suits import sequence_of
 from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.stats import Estimate, Moments
@@ -15,7 +14,6 @@ from napoleon_sim.errors import NapError
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.jobs.standings import WHOLE_CHANCE
 from napoleon_sim.kernel.jobs.trials import Option, Trial
-from napoleon_sim.rules.cards import Cards
 from napoleon_sim.runner import NOTHING, Total
 
 DEFAULT_PRECISION = 0.05
@@ -28,12 +26,14 @@ _LONGEST_RACE, _FIRST_HEAT_SHARE = 4, 8
 """With `deals` asked for, leads race on at most this many times those, from one in this many."""
 _NEGLIGIBLE, _WORTH_RACING = 1 / 8, 1 / 2
 """Shares of a call's margin: a lead so near the best is as good; one so far ahead would matter."""
-_NOISE, _STILL_POSSIBLE = 2.0, 2.5
-"""In standard errors: a gap that tells nothing, and the most that a rival lead may yet gain."""
+_STILL_POSSIBLE = 2.5
+"""In standard errors, the most that a rival lead may yet gain."""
 _BEATEN = 2.0
 """An option is dropped when it trails by this many times the gap's margin: about 4 sigma."""
 _QUICK = 150_000_000
 """Playouts, at `greedy`'s cost, that are worth spending unasked on an exact answer."""
+_FEW_LAYOUTS, _MOST_LAYOUTS = 15_000, 500_000
+"""In play: so few that counting is as quick as sampling, and the most that are counted unasked."""
 _LARGEST = 1 << 15
 
 
@@ -60,7 +60,7 @@ class Value(NamedTuple):
 
 @dataclass
 class Counting:
-    """The exact judge, for two players."""
+    """The exact judge, for where the deals that fit are few enough to play them all."""
 
     setup: Setup
     trial: Trial
@@ -72,7 +72,7 @@ class Counting:
         return [max(family, key=lambda option: values[option].chips.value) for family in families]
 
     def score(self, options: Sequence[Option], glance: bool = False) -> dict[Option, Value]:
-        hands = len(self.trial.sampler.fitting(1 - self.trial.seat)[0])
+        hands = len(self.trial.sampler.layouts[1])
         if new := [option for option in options if option not in self._known]:
             job = partial(self.trial.enumerated, new)
             total = self.setup.runner.total(job, hands, label="Counting", largest=_LARGEST)
@@ -129,7 +129,7 @@ class Sampling:
             top = max(range(len(live)), key=lambda at: moments.mean(at).value)
             for index, family in list(racing.items()):
                 places = [live.index(option) for option in family]
-                leader, rivals = self._heat(moments, {at: live[at].lead for at in places}, top)
+                leader, rivals = self._heat(moments, places, top)
                 chosen[index] = live[leader]
                 racing[index] = [live[at] for at in places if at == leader or at in rivals]
                 if stop >= most or (not rivals and leader != top):
@@ -138,7 +138,7 @@ class Sampling:
             total, stop = stats.keeping(total, kept), min(most, 2 * stop)
         return list(chosen.values())
 
-    def _heat(self, moments: Moments, leads: dict[int, Cards], top: int) -> tuple[int, list[int]]:
+    def _heat(self, moments: Moments, leads: list[int], top: int) -> tuple[int, list[int]]:
         """A family's leader, and those that might yet beat it by half the margin it will get."""
         best = max(leads, key=lambda at: moments.mean(at).value)
         deals = self.effort.deals or (_FIRST_LOOK if _is_beaten(moments, best, top) else 0)
@@ -147,13 +147,7 @@ class Sampling:
             own = stats.Z * moments.error(best) * math.sqrt(moments.samples / deals)
             margin = own if self.effort.deals else max(own, margin)
 
-        def is_as_good(at: int) -> bool:
-            """Noise alone mustn't have anyone lead the king from ace and king."""
-            is_in_sequence = leads[at] & sequence_of(leads[best], sum(leads.values()))
-            noise = _NOISE * moments.gap_error(best, at) if is_in_sequence else 0
-            return moments.gap(best, at).value <= max(margin * _NEGLIGIBLE, noise)
-
-        leader = next(filter(is_as_good, leads))
+        leader = next(at for at in leads if moments.gap(best, at).value <= margin * _NEGLIGIBLE)
         rivals = [
             at
             for at in leads
@@ -245,7 +239,10 @@ def is_counted(trial: Trial, effort: Effort, options: int) -> bool:
     is_certain = not any(player.is_random for player in players)
     if effort.exact and not is_certain:
         raise NapError("--exact needs players that use no random numbers: leave it out to sample.")
-    if len(players) > 2 or not is_certain or effort.deals or effort.precision:
+    if not is_certain or effort.deals:
         return False
-    hands = len(trial.sampler.fitting(1 - trial.seat)[0])
-    return effort.exact or hands * options * max(player.cost for player in players) <= _QUICK
+    layouts = trial.sampler.most_layouts
+    if effort.precision:
+        return trial.sampler.evidence is not None and layouts <= _FEW_LAYOUTS
+    is_quick = layouts * options * max(player.cost for player in players) <= _QUICK
+    return effort.exact or (is_quick and (len(players) == 2 or layouts <= _MOST_LAYOUTS))

@@ -3,9 +3,12 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
+from napoleon_sim.rules.cards import Cards
+
 
 class Kind(Enum):
-    LONGEST_SUIT = auto()
+    ODD_CARD = auto()
+    CARDS_UNREAD = auto()
     AT_MOST = auto()
     AS_OPENING = auto()
     ANY_HAND = auto()
@@ -21,6 +24,7 @@ class Note(NamedTuple):
     """The seat's strategy."""
     like: str = ""
     """The call that it was read as."""
+    card: Cards = 0
     number: int = 0
     detail: str = ""
     is_blocked: bool = False

@@ -10,8 +10,11 @@ from napoleon_sim.rules.cards import (
     best_suit,
     count,
     each,
+    highest,
     name,
     naming,
+    run_of,
+    suit_of,
     suit_strength,
 )
 from napoleon_sim.rules.contracts import Contract
@@ -58,7 +61,6 @@ def opening_leads(cards: Cards, hand: Cards, contract: Contract) -> list[Cards]:
     return [*(named if cards & JOKER else ()), *by_preference(cards & ~JOKER)]
 
 
-def sequence_of(card: Cards, hand: Cards) -> Cards:
-    """The card, and those of the hand that run on from it, up or down."""
-    longer = card | hand & (card << 4 | card >> 4) * (card < JOKER) & JOKER - 1
-    return card if longer == card else sequence_of(longer, hand)
+def top_of_run(lead: Cards, hand: Cards) -> Cards:
+    """Opening leads that touch are one choice, which goes by the highest."""
+    return highest(run_of(lead, hand, suit_of(lead))) if 0 < lead < JOKER else lead

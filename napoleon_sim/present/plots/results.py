@@ -22,7 +22,7 @@ from napoleon_sim.errors import NapError
 from napoleon_sim.kernel.jobs.duels import pairs_of
 from napoleon_sim.present.plots.marks import gains, heat, label, lines, rates
 from napoleon_sim.present.plots.style import BLUE, MUTED, Plot, canvas
-from napoleon_sim.rules.cards import pretty
+from napoleon_sim.rules.cards import RANKS, pretty
 from napoleon_sim.rules.contracts import spoken
 
 _MOST_HANDS = 40
@@ -81,8 +81,26 @@ def ranked(
 
 @draw.register
 def _cards(advice: CardAdvice, title: str, caption: str) -> Plot:
-    cards = advice.options.card.map(pretty)
-    return ranked(title, caption, advice.options, cards, "chips", "Chips you can expect")
+    """The cards' values, beside a grid for each other seat of the chance that it has each card."""
+    options, seats = advice.options, list(advice.holdings.groupby("seat"))
+    with canvas(title, caption, 10, 1.6 + max(2.4, 1.35 * len(seats))) as figure:
+        [[left, right]] = figure.subfigures(1, 2, squeeze=False, width_ratios=(2, 3))
+        gains(left.subplots(), options, options.card.map(pretty), "chips", "Chips you can expect")
+        for axes, (seat, rows) in zip(
+            right.subplots(len(seats), squeeze=False)[:, 0], seats, strict=True
+        ):
+            place = [
+                rows.card.str[1].map(pretty).replace("K", "joker"),
+                rows.card.str[0].mask(rows.card == "JK", "A"),
+            ]
+            chances = rows.chance.set_axis(pd.MultiIndex.from_arrays(place)).unstack()
+            chances = chances.reindex(
+                index=place[0].unique(), columns=[rank for rank in RANKS[::-1] if rank in chances]
+            )
+            chances = chances.rename(columns={"T": "10"})
+            heat(axes, chances, chances.map(lambda chance: f"{100 * chance:.0f}"), (0, 1), size=7.5)
+            axes.set_title(f"Seat {seat} holds it, % of the time", fontsize=9)
+    return figure
 
 
 @draw.register

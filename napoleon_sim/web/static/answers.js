@@ -21,7 +21,7 @@ export function drawCallAdvice(advice) {
     make("h2", { class: "verdict" }, withTens(advice.headline)),
     ...advice.reasons.map((reason) => make("p", {}, withTens(reason))),
     table("Every call", ["Call", ...winsMatch(advice, "Wins match"), "Chips", "Wins auction", "Makes", "Lead"], rows),
-    make("h3", {}, "Tricks you take after that call"),
+    make("h3", {}, advice.best === "pass" && !advice.lead ? "Tricks you take in defence" : "Tricks you take when you declare"),
     make("ol", { class: "spread" }, advice.tricks.map(drawChance)),
     ...remarks(advice),
   ];
@@ -34,17 +34,28 @@ function drawChance({ tricks, chance, low, high }) {
   return make("li", { title: range }, percent(chance), bar, make("span", { class: "unseen" }, " for "), make("b", {}, `${tricks}`));
 }
 
-export function drawCardAdvice(advice) {
+export function drawCardAdvice(advice, nameOf) {
+  const named = (text) => text.replace(/Seat (\d)/g, (_, seat) => nameOf(seat));
   const rows = advice.options.map((row) => ({
     best: row.card === advice.best,
     cells: [cardText(row.card), ...winsMatch(advice, percent(row.wins_match)), chips(row)],
   }));
   return [
     make("h2", { class: "verdict" }, withTens(advice.headline)),
-    ...advice.reasons.map((reason) => make("p", {}, withTens(reason))),
+    ...advice.reasons.map((reason) => make("p", {}, named(withTens(reason)))),
     table("Every card", ["Card", ...winsMatch(advice, "Wins match"), "Chips"], rows),
+    drawHoldings(advice.holdings, nameOf),
     ...remarks(advice),
   ];
+}
+
+function drawHoldings(holdings, nameOf) {
+  const seats = [...new Set(holdings.map((row) => row.seat))];
+  const rows = holdings.filter((row) => row.seat === seats[0]).map(({ card }) => {
+    const own = holdings.filter((row) => row.card === card);
+    return { best: own.some((row) => row.decides), cells: [cardText(card), ...own.map((row) => percent(row.chance))] };
+  });
+  return make("details", {}, make("summary", {}, "Who holds what"), table("Who holds what", ["Card", ...seats.map(nameOf)], rows));
 }
 
 export function drawCoaching(coaching, isOver) {

@@ -70,7 +70,7 @@ function moveButtons() {
   const namings = state.legal.filter((card) => card.startsWith(`${JOKER}:`));
   return {
     bidding: () => [...state.legal.map((call) => button(callName(call), () => move(call))), hint(drawCallAdvice)],
-    playing: () => [...namings.map((card) => button(`Lead ${cardText(card)}`, () => move(card))), hint(drawCardAdvice)],
+    playing: () => [...namings.map((card) => button(`Lead ${cardText(card)}`, () => move(card))), hint((advice) => drawCardAdvice(advice, (seat) => NAMES[(state.dealer + Number(seat)) % state.chips.length]))],
     settled: () => [button("Next deal", () => move("next"), "primary")],
     over: () => [button("Play again", leave, "primary")],
   }[state.phase]();

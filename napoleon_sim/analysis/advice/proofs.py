@@ -1,0 +1,33 @@
+"""Results that need no sample, and so have no margin."""
+
+from napoleon_sim.analysis.advice.judges import Value
+from napoleon_sim.analysis.stats import Estimate
+from napoleon_sim.kernel.jobs.trials import Option, Trial
+from napoleon_sim.rules.contracts import PASS
+from napoleon_sim.rules.game import Game
+
+
+def with_proofs(trial: Trial, values: dict[Option, Value]) -> dict[Option, Value]:
+    best = min(values, key=lambda option: values[option].cost.value)
+    return {
+        option: value._replace(
+            chips=Estimate.exact(value.chips.value),
+            cost=Estimate.exact(value.cost.value) if is_certain(trial, best) else value.cost,
+        )
+        if is_certain(trial, option)
+        else value
+        for option, value in values.items()
+    }
+
+
+def is_certain(trial: Trial, option: Option) -> bool:
+    """Whether the chips are the same however the other cards lie and are played."""
+    table, seat = trial.table, trial.seat
+    later = table.players - len(option.calls)
+    if later and len(table.rules.legal_calls(option.calls)) > 1:
+        return False
+    hands = [clue.held if at == seat else None for at, clue in enumerate(trial.sampler.clues)]
+    game = Game(table.rules, hands, [*option.calls, *[PASS] * later])
+    for card in [option.lead] if option.lead and game.declarer == seat else option.plays:
+        game.play(card)
+    return game.is_decided
