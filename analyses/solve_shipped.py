@@ -1,16 +1,36 @@
 """Remake the `solved` bidders that ship in the package. Each file records its own command.
 
-python -m analyses.solve_shipped
+python -m analyses.solve_shipped [FOLDER]
 """
 
-import napoleon_sim as nap
-from napoleon_sim.strategies.bidders.solved_file import SHIPPED
+import sys
+from itertools import product
+from pathlib import Path
 
-SHIPPED.mkdir(exist_ok=True)
-for settle in ("declarer", "every-bidder"):
-    for players in range(2, 7):
-        out = SHIPPED / f"{settle}-{players}.npz"
+import napoleon_sim as nap
+from analyses.provenance import digest_of_play
+from napoleon_sim.strategies.bidders.solved_file import SHIPPED, read_solved, write_solved
+
+
+def main(folder: Path) -> None:
+    for settle, players in product(("declarer", "every-bidder"), range(2, 7)):
+        out = folder / f"{settle}-{players}.npz"
+        target, groups = (0.0005, 2400) if settle == "declarer" else (0.001, 1200)
         print(
-            nap.solve(out, players=players, settle=settle, deals="4.1M", seed=1),
+            nap.solve(
+                out,
+                players=players,
+                settle=settle,
+                target=target,
+                groups=groups,
+                deals="5.1M",
+                seed=1,
+            ),
             flush=True,
         )
+        solved = read_solved(out)
+        write_solved(out, solved._replace(header=solved.header | {"digest": digest_of_play()}))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if sys.argv[1:] else SHIPPED)

@@ -1,16 +1,26 @@
 """The figures in docs/solver.md: how exploitable `solved` is, and whether `exploit` would notice.
 
-python -m analyses.solver_checks [shipped] [rivals] [flaw]
+python -m analyses.solver_checks [shipped] [by_hand] [rivals] [flaw]
 """
 
 import sys
 import tempfile
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 
 import napoleon_sim as nap
+from napoleon_sim.analysis.seating import entrants_for
+from napoleon_sim.api.options import setting_up
+from napoleon_sim.kernel.bidders import CERTAIN, auction_tree
+from napoleon_sim.kernel.jobs.sampler import Clue, Sampler, one_known
+from napoleon_sim.kernel.jobs.transcripts import Transcripts, transcribe
+from napoleon_sim.kernel.jobs.trials import Option, Trial
+from napoleon_sim.kernel.table import Table
 from napoleon_sim.present.display import plus_minus
+from napoleon_sim.strategies import STRONGEST
 from napoleon_sim.strategies.bidders.solved_file import SHIPPED, read_solved, write_solved
 
 SEED = 2  # not the solver's, so the hands are sized up and grouped afresh
@@ -24,6 +34,45 @@ def shipped() -> None:
         )
         cells = (plus_minus(each.exploitability, each.low, each.high, 4) for each in found)
         print(f"| `{settle}` | {deals:,} | {' | '.join(cells)} |", flush=True)
+
+
+def by_hand(hands: int = 1500, deals: int = 60_000, sizes: Sequence[int] = (2, 4)) -> None:
+    """A best reply with no groups at all: each turn's calls are played out for that very hand.
+
+    The best is picked on some deals and scored on others, so this is a lower bound too.
+    """
+    for players in sizes:
+        with setting_up({"players": players, "seed": SEED}) as setup:
+            table = setup.table(entrants_for(setup, [STRONGEST]) * players)
+            played = transcribe(table, 0, hands)
+            turns = [(table, played, deal, deals) for deal in range(hands)]
+            with ThreadPoolExecutor(2) as pool:
+                gains = np.array(list(pool.map(lambda turn: _regret(*turn), turns)))
+        print(
+            f"| {players} | {gains.mean():+.4f} ±{1.96 * gains.std() / hands**0.5:.4f} |",
+            flush=True,
+        )
+
+
+def _regret(table: Table, played: Transcripts, deal: int, deals: int) -> float:
+    seat, bids = deal % table.players, table.seats[0].bids
+    hand, before = played.hands[deal, seat], tuple(played.calls[deal, :seat].tolist())
+    nodes, legal = auction_tree(table.rules, table.players).nodes, table.rules.legal_calls(before)
+    clues = one_known(table.players, seat, int(hand))
+    for at, call in enumerate(before):
+        clues[at] = Clue(chances=bids.chances(nodes[before[:at]], call))
+    trial = Trial(table, Sampler(table.rules.pack, clues, longest_list=1), seat)
+    mix = bids.by_hand(nodes[before], np.array([hand]))[0, legal] / CERTAIN
+    options, first = [Option((*before, call)) for call in legal], deal * 4 * deals
+    rough = trial.sampled(options, first, 0, 1500)["sums"] / 1500
+    near = np.flatnonzero((rough > rough.max() - 0.25 * table.players) | (mix > 0))
+    if len(near) == 1:
+        return 0.0
+    picking, scoring = (
+        trial.sampled([options[at] for at in near], first, part * deals, deals)["sums"] / deals
+        for part in (1, 2)
+    )
+    return float(scoring[picking.argmax()] - mix[near] @ scoring)
 
 
 def rivals(deals: int = 50_000) -> None:
@@ -65,5 +114,5 @@ def flaw() -> None:
 
 
 if __name__ == "__main__":
-    for check in sys.argv[1:] or ("shipped", "rivals", "flaw"):
-        {"shipped": shipped, "rivals": rivals, "flaw": flaw}[check]()
+    for check in sys.argv[1:] or ("shipped", "by_hand", "rivals", "flaw"):
+        {"shipped": shipped, "by_hand": by_hand, "rivals": rivals, "flaw": flaw}[check]()

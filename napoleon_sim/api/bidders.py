@@ -17,7 +17,7 @@ from napoleon_sim.strategies import (
     load_player,
 )
 
-DEFAULT_TARGET, DEFAULT_GROUPS, MAX_GROUPS = 0.002, 1000, 2000
+DEFAULT_TARGET, DEFAULT_GROUPS, MAX_GROUPS = 0.002, 1000, 4000
 
 
 def catalogue() -> Catalogue:
@@ -34,16 +34,23 @@ def chart(strategy: StrategyLike | None = None, **options: Unpack[Shared]) -> Bi
 
 
 def exploit(
-    strategy: StrategyLike | None = None, *, deals: Count | None = None, **options: Unpack[Shared]
+    strategy: StrategyLike | None = None,
+    *,
+    deals: Count | None = None,
+    out: PathLike | None = None,
+    **options: Unpack[Shared],
 ) -> Exploitation:
     """What the best counter-bidder found wins from a table of `strategy`, averaged over the seats.
 
     It plays the cards as the table does. The figure is a lower bound on what could be won.
+    `out` names a file in which to keep it, as a bidder.
     """
     chosen, asked = as_strategy(strategy), deal_count(deals, 0)
     with setting_up(options) as setup:
+        if out is not None:
+            claim_output(out)
         [entrant] = entrants_for(setup, [chosen])
-        return setup.finish(Exploitation.of(exploit_entrant(setup, entrant, asked)))
+        return setup.finish(Exploitation.of(exploit_entrant(setup, entrant, asked, out)))
 
 
 def solve(

@@ -129,6 +129,7 @@ def review(**given: Any) -> "Result":
 
 @command
 @click.argument("strategy", required=False)
+@flag("--out", "FILE", "Keep the counter-bidder here, as a bidder.")
 @together(DEALS, SAMPLED)
 def exploit(**given: Any) -> "Result":
     """How much does the best counter-bidder win from a table of these?"""

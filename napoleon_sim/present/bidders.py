@@ -7,6 +7,8 @@ from napoleon_sim.analysis.chart import AGREED
 from napoleon_sim.analysis.solver import exploit, solve
 from napoleon_sim.present import display
 from napoleon_sim.present.result import Result, SampledResult
+from napoleon_sim.rules.cards import pretty
+from napoleon_sim.rules.contracts import spoken
 from napoleon_sim.strategies import as_strategy
 
 _LETTERS = {"pass": "-", "5": "N", "misere": "M", "wellington": "W", "blucher": "B"}
@@ -51,7 +53,21 @@ class Exploitation(SampledResult, exploit.Exploitation):
     def _body(self) -> list[display.Block]:
         seats = {"Seat": self.seats.seat, "Gain": display.figures(self.seats, "gain", 4)}
         caveat = "This is a lower bound: a better counter-bidder, or other card play, may win more."
-        return [display.table(seats), [caveat]]
+        leaks = self.leaks
+        where = {
+            "Hand": leaks.hand,
+            "Such as": leaks.example.map(pretty),
+            "Seat": leaks.seat,
+            "To beat": leaks.to_beat.map(spoken).replace("pass", "none"),
+            "Calls": leaks.call.map(spoken),
+            "Better": leaks.better.map(spoken),
+            "Cost": [cost.lstrip("+") for cost in display.figures(leaks, "cost", 4)],
+        }
+        heading = ["Where the chips go, in chips a deal:"] if len(leaks) else []
+        kept = (
+            [f"The counter-bidder is saved as {self.out}. Name it as a bidder."] if self.out else []
+        )
+        return [heading, display.table(where), display.table(seats), [caveat, *kept]]
 
     def _footer(self) -> str:
         return f"{self._setting()}; fitted on some deals and scored on others. {self._sample()}"

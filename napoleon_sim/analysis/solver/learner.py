@@ -4,7 +4,7 @@ import numpy as np
 
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.solver.ledger import Ledger
-from napoleon_sim.analysis.solver.prospects import group_hands
+from napoleon_sim.analysis.solver.prospects import Groups
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import BidTable
 from napoleon_sim.kernel.players import Player
@@ -22,9 +22,9 @@ class Learner:
     Round t has t times the deals of the first and t times the weight, so early play fades.
     """
 
-    def __init__(self, setup: Setup, player: Player, prospects: Array, groups: int) -> None:
+    def __init__(self, setup: Setup, player: Player, prospects: Array, groups: Groups) -> None:
         self.setup, self.player, self.prospects = setup, player, prospects
-        self.ledger = Ledger(setup, group_hands(setup, prospects, groups))
+        self.ledger = Ledger(setup, groups)
         self.rounds = 0
         self.average = np.zeros_like(self.ledger.sums)
 
@@ -51,8 +51,13 @@ class Learner:
         self.average += (current - self.average) * (4 / (number + 3))
         self.rounds = number
 
+    def refine(self, most: int) -> None:
+        """Split the groups whose hands disagree."""
+        split = self.ledger.split(self.prospects, most)
+        self.ledger, self.average = self.ledger.after(split), self.average[:, split.parents]
+
     def shares(self) -> Array:
-        return _whole_shares(self.average)
+        return whole_shares(self.average)
 
     def entrant(self) -> Entrant:
         return self._entrant(self.average)
@@ -71,7 +76,7 @@ class Learner:
         self.average[:], self.rounds = state["average"], rounds
 
     def _entrant(self, chances: Array) -> Entrant:
-        groups, shares = self.ledger.groups.of_class, _whole_shares(chances)
+        groups, shares = self.ledger.groups.of_class, whole_shares(chances)
         bids = BidTable.mixed(self.setup.rules.pack, groups, shares, WHOLE)
         return Entrant("solved", bids, self.player)
 
@@ -80,7 +85,7 @@ def deals_in(rounds: int) -> int:
     return _DEALS_A_ROUND * rounds * (rounds + 1) // 2
 
 
-def _whole_shares(chances: Array) -> Array:
+def whole_shares(chances: Array) -> Array:
     """Chances as bytes that add up to `WHOLE`."""
     running = np.cumsum(chances * (chances >= _RAREST_MIX), axis=2)
     marks = np.rint(running * (WHOLE / running[..., -1:])).astype(np.uint8)

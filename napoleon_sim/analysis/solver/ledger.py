@@ -1,11 +1,12 @@
 """What each call has gained over a pass, by node and group, and the best estimate from that."""
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.analysis.solver.prospects import Groups, stakes_of
+from napoleon_sim.analysis.solver.prospects import Groups, groups_of, stakes_of
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.classes import classes_of
@@ -14,8 +15,16 @@ from napoleon_sim.kernel.table import Table
 
 LARGEST_BATCH = 1 << 15
 _RIDGE = 3.0
+_RARE = 0.003
 _OWN_EVIDENCE = 600
 """The turns at which a group's own average counts as much as the trend across groups."""
+
+
+class Split(NamedTuple):
+    groups: Groups
+    parents: Array
+    offsets: Array
+    """By node, new group and call, what it gains more than its parent."""
 
 
 class Ledger:
@@ -46,24 +55,93 @@ class Ledger:
         groups' prospects at all nodes with the same seat and bid to beat, then by the trend at the
         node itself, and last by as much of the cell's own surprise as its turns can vouch for.
         """
-        rules, chances = self.setup.rules, self.groups.chances
-        traits = np.hstack([np.ones((len(chances), 1)), chances, chances**2]).astype(np.float32)
-        guess = np.pad(stakes_of(rules, chances) * (self.setup.players - 1), ((0, 0), (1, 0)))
-        gains = guess.astype(np.float32) * self.legal
-        counts = self.counts[..., None]
-        pooling = (np.arange(self._spot.max() + 1)[:, None] == self._spot).astype(np.float32)
-        surprise = self.sums - counts * gains
-        pooled = np.tensordot(pooling, surprise, 1)
-        gains += _trend(traits, pooling @ self.counts, pooled, _RIDGE)[self._spot]
-        gains += _trend(traits, self.counts, self.sums - counts * gains, 10 * _RIDGE)
+        traits, counts = _traits(self.groups.chances), self.counts[..., None]
+        gains = self._by_spot(self.groups.chances, self._slopes())[self._spot] * self.legal
+        gains += traits @ _fitted(traits, self.counts, self.sums - counts * gains, 10 * _RIDGE)
         gains += (self.sums - counts * gains) / (counts + _OWN_EVIDENCE)
         return np.where(self.legal, gains, -np.inf)
 
+    def split(self, prospects: Array, most: int) -> Split:
+        """Part the groups whose hands disagree most about the best call, until there are `most`.
 
-def _trend(traits: Array, counts: Array, sums: Array, ridge: float) -> Array:
-    """A ridge regression on the traits for each row of counts, and its fitted values."""
+        A hand's gain is its group's, moved along the trend by how its own prospects differ.
+        """
+        old, slopes = self.groups, self._slopes()
+        weights = classes_of(self.setup.rules.pack).weights
+        trend, turns = self._by_spot(old.chances, slopes), self._pooled(self.counts)
+        gains = self._pooled(
+            np.nan_to_num(self.gains(), neginf=-1e6) * (self.counts[..., None] + 1)
+        )
+        gains /= self._pooled(self.counts + 1)[..., None]
+        regrets = []
+        for spot in np.flatnonzero(turns.sum(axis=1) > _RARE * turns[0].sum()):
+            own = self._by_spot(prospects, slopes[spot]) + (gains - trend)[spot].take(
+                old.of_class, 0
+            )
+            usual = np.take_along_axis(own, gains[spot].argmax(axis=1)[old.of_class, None], 1)
+            regrets.append((own.max(axis=1) - usual[:, 0]) * weights * turns[spot].sum())
+        of_class, parents = _parted(old.of_class, np.array(regrets), most)
+        groups = groups_of(of_class, prospects, weights)
+        offsets = self._by_spot(groups.chances, slopes) - trend[:, parents]
+        return Split(groups, parents, offsets[self._spot] * self.legal)
+
+    def after(self, split: Split) -> "Ledger":
+        """A ledger for the new groups, each with its share of its parent's turns."""
+        weights, ledger = (
+            classes_of(self.setup.rules.pack).weights,
+            Ledger(self.setup, split.groups),
+        )
+        sizes = np.bincount(split.groups.of_class, weights)
+        shares = sizes / np.bincount(split.parents, sizes)[split.parents]
+        ledger.counts[:] = self.counts[:, split.parents] * shares
+        ledger.sums[:] = self.sums[:, split.parents] * shares[:, None]
+        ledger.sums += ledger.counts[..., None] * split.offsets
+        return ledger
+
+    def _pooled(self, by_node: Array) -> Array:
+        """Summed over the nodes with the same seat and bid to beat."""
+        pooling = (np.arange(self._spot.max() + 1)[:, None] == self._spot).astype(np.float32)
+        return np.tensordot(pooling, by_node, 1)
+
+    def _guess(self, chances: Array) -> Array:
+        stakes = stakes_of(self.setup.rules, chances) * (self.setup.players - 1)
+        return np.pad(stakes, ((0, 0), (1, 0))).astype(np.float32)
+
+    def _slopes(self) -> Array:
+        chances = self.groups.chances
+        surprise = self.sums - self.counts[..., None] * self._guess(chances) * self.legal
+        return _fitted(_traits(chances), self._pooled(self.counts), self._pooled(surprise), _RIDGE)
+
+    def _by_spot(self, chances: Array, slopes: Array) -> Array:
+        return np.asarray(self._guess(chances) + _traits(chances) @ slopes)
+
+
+def _traits(chances: Array) -> Array:
+    return np.hstack([np.ones((len(chances), 1)), chances, chances**2], dtype=np.float32)
+
+
+def _fitted(traits: Array, counts: Array, sums: Array, ridge: float) -> Array:
+    """The slopes of a ridge regression on the traits, for each row of counts."""
     size = traits.shape[1]
     products = (traits[:, :, None] * traits[:, None, :]).reshape(len(traits), -1).astype(float)
     spread = (counts @ products).reshape(-1, size, size) + ridge * np.eye(size)
-    fitted: Array = traits @ np.linalg.solve(spread, traits.T @ sums).astype(np.float32)
-    return fitted
+    return np.linalg.solve(spread, traits.T @ sums).astype(np.float32)
+
+
+def _parted(of_class: Array, regrets: Array, most: int) -> tuple[Array, Array]:
+    """Each class's new group, and each group's parent. `regrets` is by spot and class."""
+    of_class, classes = of_class.astype(np.intp), np.arange(len(of_class))
+    parents = np.arange(of_class.max() + 1)
+    for rounds_left in (3, 2, 1):
+        lost = np.array([np.bincount(of_class, row) for row in regrets])
+        spots = lost.argmax(axis=0).take(of_class)
+        leaves = regrets[spots, classes] > 0
+        gain = lost.max(axis=0) * (np.bincount(of_class, ~leaves) > 0)
+        chosen = np.argsort(-gain, kind="stable")[: (most - len(parents)) // rounds_left]
+        chosen = chosen[gain[chosen] > 0]
+        new = np.zeros(len(parents), np.intp)
+        new[chosen] = len(parents) + np.arange(len(chosen))
+        moved = np.flatnonzero(leaves & (new.take(of_class) > 0))
+        of_class[moved], regrets[spots[moved], moved] = new.take(of_class[moved]), 0
+        parents = np.concatenate([parents, parents[chosen]])
+    return of_class.astype(np.uint16), parents

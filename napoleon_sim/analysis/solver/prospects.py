@@ -1,6 +1,7 @@
 """What each hand can do, and groups of hands that can do much the same."""
 
 import heapq
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,9 @@ from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.strategies.bidders.declaring import times_made
 
 _DEFENSIVE_TRICKS = (1, 2, 3)
-_MOST_DEALS, _DEALS_A_CLASS = 2_000_000, 60
+USUAL_DEALS, _MOST_DEALS = 1_500_000, 24_000_000
+"""A smaller pack has fewer classes, and so needs fewer deals, but never under a fifth of them."""
+_FULL_CLASSES = 134_459
 _HOPELESS = -3
 """A contract that loses more than this to each seat is never bid, so its chance doesn't matter."""
 
@@ -28,7 +31,8 @@ class Groups(NamedTuple):
 
 def prospects_of(setup: Setup, player: Player, most: int) -> Array:
     """By hand class: the chance of making each contract, then of 1, 2 and 3 tricks in defence."""
-    deals = min(most, _MOST_DEALS, _DEALS_A_CLASS * len(classes_of(setup.rules.pack).hands))
+    share = len(classes_of(setup.rules.pack).hands) / _FULL_CLASSES
+    deals = math.ceil(min(most, _MOST_DEALS) * min(max(share, 1 / 5), 1))
     rules, numbers = setup.rules, range(Block.SIZING_UP_HANDS, Block.SIZING_UP_HANDS + deals)
     unlike = {(bid.target, bid.trumps): bid for bid in rules.ladder}
     played = {kind: setup.tricks_by_class(player, bid, numbers) for kind, bid in unlike.items()}
@@ -72,5 +76,9 @@ def group_hands(setup: Setup, prospects: Array, most: int) -> Groups:
     of_class = np.zeros(len(points), np.uint16)
     for group, members in enumerate(parts):
         of_class[members] = group
-    means = [weights[part] @ prospects[part] / weights[part].sum() for part in parts]
-    return Groups(of_class, np.array(means))
+    return groups_of(of_class, prospects, weights)
+
+
+def groups_of(of_class: Array, prospects: Array, weights: Array) -> Groups:
+    sums = [np.bincount(of_class, weights * column) for column in prospects.T]
+    return Groups(of_class, np.array(sums).T / np.bincount(of_class, weights)[:, None])

@@ -13,7 +13,11 @@ from napoleon_sim.rules.cards import SUITS
 from napoleon_sim.rules.pack import FULL_SIZE, Pack
 from napoleon_sim.strategies.bidders.features import features_of
 
-_HIDDEN, _STEPS, _BATCH, _RATE = (64, 48), 5000, 384, 0.006
+_HIDDEN, _STEPS, _BATCH, _RATE = np.array([64, 48]), 2200, 384, 0.008
+_USUAL_TRIES = 1_500_000
+"""Those sizes suit this many. More deserve a wider network, trained for longer."""
+_OWN_EVIDENCE = 1500
+"""The tries at which a class's own record counts as much as the network's word."""
 _FEATURES = [
     *("trumps", "top_trumps", "sure_tricks", "trump_high", "trump_second", "trump_third"),
     *("aces", "kings", "side_aces", "side_kings", "side_high", "side_second"),
@@ -25,18 +29,20 @@ _FEATURES = [
 def smoothed_chances(pack: Pack, hits: Array, tries: Array, seed: int) -> Array:
     """`hits` has a row for each class, out of its `tries`, and a column for each event."""
     inputs, generator = _inputs(pack), np.random.default_rng(seed)
-    sizes = [inputs.shape[1], *_HIDDEN, hits.shape[1]]
+    more = max(tries.sum() / _USUAL_TRIES, 1)
+    steps, batch = int(_STEPS * more**0.85), int(_BATCH * more**0.25)
+    sizes = [inputs.shape[1], *(_HIDDEN * more**0.3).astype(int), hits.shape[1]]
     layers = [
         generator.normal(0, before**-0.5, (before + 1, after)).astype(np.float32)
         for before, after in pairwise(sizes)
     ]
     hits, tries = hits.astype(np.float32), tries.astype(np.float32)[:, None]
     drift, energy = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
-    for step in range(1, _STEPS + 1):  # Adam, on the binomial likelihood
-        rows = generator.integers(len(inputs), size=_BATCH)
+    for step in range(1, steps + 1):  # Adam, on the binomial likelihood
+        rows = generator.integers(len(inputs), size=batch)
         *seen, chances = _forward(layers, inputs[rows])
         error = (chances * tries[rows] - hits[rows]) / (tries[rows].sum() + 1)
-        rate = _RATE * min(step / 200, 1 - step / _STEPS)
+        rate = _RATE * min(step / 200, 1 - step / steps)
         for at in reversed(range(len(layers))):
             slope = np.vstack([seen[at].T @ error, error.sum(axis=0)])
             if at:
@@ -44,7 +50,8 @@ def smoothed_chances(pack: Pack, hits: Array, tries: Array, seed: int) -> Array:
             drift[at] += 0.1 * (slope - drift[at])
             energy[at] += 0.01 * (slope**2 + 1e-16 - energy[at])
             layers[at] -= rate * drift[at] / np.sqrt(energy[at])
-    return _forward(layers, inputs)[-1]
+    chances = _forward(layers, inputs)[-1]
+    return np.asarray(chances + (hits - chances * tries) / (tries + _OWN_EVIDENCE))
 
 
 def _inputs(pack: Pack) -> Array:

@@ -1,6 +1,7 @@
 """What is the equilibrium way to bid?"""
 
 import contextlib
+import math
 import os
 import time
 from collections.abc import Callable
@@ -11,19 +12,23 @@ import pandas as pd
 from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.analysis.solver.exploit import best_response, fine_for
 from napoleon_sim.analysis.solver.learner import Learner, deals_in
-from napoleon_sim.analysis.solver.prospects import group_hands, prospects_of
+from napoleon_sim.analysis.solver.prospects import USUAL_DEALS, group_hands, groups_of, prospects_of
+from napoleon_sim.analysis.solver.response import FINE_GROUPS, best_response
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.files import PathLike, named, one_command
 from napoleon_sim.io.rule_file import to_document
+from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.strategies.bidders.solved_file import Solved, read_solved, shelve, write_solved
 from napoleon_sim.strategies.players.expert import EXPERT
 
 _SECONDS_BETWEEN_SAVES = 3
 _CHECKED_ROUNDS = (1, 4, 12, 22, 32, 64, 90, 128, 180, 256, 362, 512, 724, 1024)
+_GROUPS_BY_ROUND = {0: 0.5, 20: 0.75, 44: 0.9, 76: 1.0}
+"""The share of its groups that a solve has from each round on."""
+_USUAL_TARGET = 0.002
 _GLANCE, _CONVINCING, _CHECKED_SHARE = 40_000, 250_000, 0.6
 """A check has this share of the deals solved on, but at least a glance's. A glance finds too
 little to end a solve, so one that would is made again with enough deals to be believed."""
@@ -77,20 +82,23 @@ def solving(
         f"nap solve --out FILE --play {player.name} {setup.flags} --seed {setup.seed} "
         f"--groups {size} --target {goal} --deals {most}"
     )
-    learner, checks = _begin(out, setup, player, recipe, most)
+    sizing_up = int(USUAL_DEALS * max(_USUAL_TARGET / goal, 1) ** 2)
+    learner, checks = _begin(out, setup, player, recipe, min(4 * most, sizing_up))
 
     def snapshot(state: dict[str, Any]) -> Solved:
         header = recipe | {"command": command, "rounds": learner.rounds, "checks": checks}
         return Solved(header, learner.ledger.groups.of_class, learner.shares(), state)
 
     with setup.runner.optional():
-        _run(learner, checks, goal, most, lambda: write_solved(out, snapshot(learner.state())))
+        _run(
+            learner, checks, goal, most, size, lambda: write_solved(out, snapshot(learner.state()))
+        )
     setup.runner.insist(unless=checks)
     return snapshot({}), learner.deals
 
 
 def _begin(
-    out: PathLike, setup: Setup, player: Player, recipe: dict[str, Any], most: int
+    out: PathLike, setup: Setup, player: Player, recipe: dict[str, Any], deals: int
 ) -> tuple[Learner, list[dict[str, Any]]]:
     """A new learner, or the one that an unfinished solve left in `out`."""
     saved = None
@@ -98,27 +106,36 @@ def _begin(
         with contextlib.suppress(NapError), one_command(afresh=True):
             saved = read_solved(out)
     if saved is None or not saved.state:
-        prospects = prospects_of(setup, player, 4 * most)
-        return Learner(setup, player, prospects, recipe["groups"]), []
+        prospects = prospects_of(setup, player, deals)
+        groups = group_hands(setup, prospects, math.ceil(recipe["groups"] * _GROUPS_BY_ROUND[0]))
+        return Learner(setup, player, prospects, groups), []
     if differences := [key for key, value in recipe.items() if saved.header[key] != value]:
         raise NapError(
             f"{named(out)} holds an unfinished solve with other {differences[0]}: finish it with "
             f"`{saved.header['command']}`, or name another file."
         )
-    learner = Learner(setup, player, saved.state["prospects"], recipe["groups"])
+    prospects, weights = saved.state["prospects"], classes_of(setup.rules.pack).weights
+    learner = Learner(setup, player, prospects, groups_of(saved.groups, prospects, weights))
     learner.restore(saved.state, saved.header["rounds"])
     return learner, saved.header["checks"]
 
 
 def _run(
-    learner: Learner, checks: list[dict[str, Any]], goal: float, most: int, save: Callable[[], None]
+    learner: Learner,
+    checks: list[dict[str, Any]],
+    goal: float,
+    most: int,
+    groups: int,
+    save: Callable[[], None],
 ) -> None:
     setup, saved_at = learner.setup, 0.0
-    fine = group_hands(setup, learner.prospects, fine_for(len(learner.ledger.groups.chances)))
+    fine = group_hands(setup, learner.prospects, min(max(groups, 500), FINE_GROUPS))
 
     def check(deals: int) -> Estimate:
         first = Block.CHECKING_A_SOLVE + 100 * learner.deals
-        found = best_response(setup, learner.entrant(), fine, range(first, first + max(deals, 10)))
+        found = best_response(
+            setup, learner.entrant(), learner.prospects, fine, range(first, first + max(deals, 10))
+        )
         setup.runner.insist()
         return found.overall
 
@@ -138,6 +155,8 @@ def _run(
                 return
         with setup.runner.part_of("Solving", deals, most):
             learner.learn()
+        if learner.rounds in _GROUPS_BY_ROUND:
+            learner.refine(math.ceil(groups * _GROUPS_BY_ROUND[learner.rounds]))
         if time.monotonic() - saved_at > _SECONDS_BETWEEN_SAVES:
             save()
             saved_at = time.monotonic()

@@ -23,7 +23,7 @@ def with_weights(weights: Array) -> Player:
         description="A small network trained by self-play: strong at every contract, and fast.",
         is_random=False,
         reads_calls=False,
-        cost=20,
+        cost=15,
     )
 
 

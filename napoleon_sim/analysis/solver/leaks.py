@@ -1,0 +1,76 @@
+"""Where a bidder's chips go: by kind of hand, seat, bid to beat, the call made and a better one."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from napoleon_sim.analysis import stats
+from napoleon_sim.analysis.chart import hand_kinds
+from napoleon_sim.analysis.solver.response import Counter
+from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.bidders import auction_tree
+from napoleon_sim.kernel.classes import classes_of
+from napoleon_sim.kernel.jobs.deviations import Turns, seatings
+from napoleon_sim.kernel.jobs.moments import Sums
+from napoleon_sim.kernel.table import Table
+from napoleon_sim.rules.cards import names
+from napoleon_sim.rules.contracts import PASS
+
+_MOST_LEAKS, _THOUSANDTHS, _CLASS_BITS = 12, 1000, 20
+_COLUMNS = ["hand", "example", "seat", "to_beat", "call", "better", "cost", "low", "high"]
+
+
+class Leaks:
+    def __init__(self, table: Table) -> None:
+        self.table, rules = table, table.rules
+        self.kinds, self.described = hand_kinds(rules.pack)
+        nodes = list(auction_tree(rules, table.players).nodes)
+        self.seat_of = np.array([len(before) for before in nodes])
+        self.to_beat = np.array([max(before, default=PASS) for before in nodes])
+        self.shape = (len(self.described), table.players, *[len(rules.calls)] * 3)
+
+    def sums(self, counter: Counter, turns: Turns) -> Sums:
+        """Under `keep`, a row for each leak met: its number, hopes, gains, squares, and a case."""
+        best, hoped, won = counter.changes(turns)
+        at = np.flatnonzero(hoped > counter.doubt)
+        nodes, classes = (
+            turns.nodes.take(at),
+            classes_of(self.table.rules.pack).of_key.take(turns.keys.take(at)),
+        )
+        parts = (
+            self.kinds[classes],
+            self.seat_of[nodes],
+            self.to_beat[nodes],
+            turns.calls.take(at),
+            best.take(at),
+        )
+        leaks, which = np.unique(np.ravel_multi_index(parts, self.shape), return_inverse=True)
+        hopes = np.rint(hoped.take(at) * _THOUSANDTHS).astype(np.int64)
+        gains = won.take(at).astype(np.int64)
+        # The clearest case, with its class in the lower bits.
+        cases = np.zeros(len(leaks), np.int64)
+        np.maximum.at(cases, which, hopes << _CLASS_BITS | classes)
+        sums = (np.bincount(which, each, len(leaks)) for each in (hopes, gains, gains**2))
+        return {"keep": np.array([leaks, *sums, cases], np.int64).T}
+
+    def rows(self, kept: Sequence[Array], deals: int) -> pd.DataFrame:
+        """They are picked by what the counter-bidder expected, so luck flatters no cost."""
+        met = pd.DataFrame(
+            np.concatenate(kept), columns=["leak", "hopes", "gains", "squares", "case"]
+        )
+        totals = met.groupby("leak").agg(
+            {"hopes": "sum", "gains": "sum", "squares": "sum", "case": "max"}
+        )
+        rules, rows = self.table.rules, []
+        turns = deals * seatings(self.table) * self.table.players
+        for leak in totals.nlargest(_MOST_LEAKS, "hopes").itertuples():
+            kind, seat, *calls = np.unravel_index(leak.Index, self.shape)
+            example = classes_of(rules.pack).hands[leak.case & (1 << _CLASS_BITS) - 1]
+            cost = stats.mean(
+                leak.gains, leak.squares, turns, 2 * rules.most_chips(self.table.players)
+            )
+            about = (self.described.hand[kind], names(int(example)), int(seat) + 1)
+            rows.append([*about, *(rules.calls[call] for call in calls), *cost])
+        frame = pd.DataFrame(rows, columns=_COLUMNS)
+        return frame[frame.cost > 0].sort_values("cost", ascending=False, ignore_index=True)
