@@ -21,7 +21,7 @@ Item = TypeVar("Item")
 Progress = Callable[[str, int, int], None]
 """Told what is being done, how much of it is done, and how much there is."""
 
-_SLOW_SECONDS, _GROWTH, _FEW = 0.5, 16, 256
+_SLOW_SECONDS, _GROWTH, _FEW, _WARM_START = 0.5, 16, 256, 8192
 
 
 class Total(NamedTuple):
@@ -48,6 +48,8 @@ class Runner:
         """Spent on deals so far, without compiling."""
         self.stop: KeyboardInterrupt | WorkersLost | None = None
         """What cut the work short."""
+        self._sizes: dict[str, int] = {}
+        """By label, the last size of batch, from which a run of the same kind starts."""
         self._pool, self._progress, self._told = pool, progress, progress
 
     @property
@@ -133,7 +135,8 @@ class Runner:
         begin, target = self._pool.starter(job), self._pool.batch_seconds
         share = max(smallest, -(-len(numbers) // self._pool.workers))
         running: deque[tuple[int, Future[tuple[Batch, float]]]] = deque()
-        first, size, done, start = numbers.start, smallest, numbers.start, time.perf_counter()
+        size = max(smallest, min(self._sizes.get(label, 0), largest, _WARM_START))
+        first, done, start = numbers.start, numbers.start, time.perf_counter()
         try:
             while first < numbers.stop or running:
                 while first < numbers.stop and len(running) < 2 * self._pool.workers:
@@ -145,6 +148,7 @@ class Runner:
                 size = max(
                     smallest, min(next_size(count, seconds, target), largest) // smallest * smallest
                 )
+                self._sizes[label] = size
                 yield count, result
                 done += count
                 if self._progress:

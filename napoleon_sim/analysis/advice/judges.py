@@ -75,7 +75,7 @@ class Counting:
         hands = len(self.trial.sampler.layouts[1])
         if new := [option for option in options if option not in self._known]:
             job = partial(self.trial.enumerated, new)
-            total = self.setup.runner.total(job, hands, label="Counting", largest=_LARGEST)
+            total = self.setup.runner.total(job, hands, label="Counting", smallest=2 * _LARGEST)
             self.setup.runner.insist()  # some of the hands, in order, are no fair sample
             sums = zip(new, total.sums["sums"], total.sums["outcomes"], strict=True)
             unit = _unit_of(self.trial)

@@ -73,11 +73,9 @@ class Ledger:
             np.nan_to_num(self.gains(), neginf=-1e6) * (self.counts[..., None] + 1)
         )
         gains /= self._pooled(self.counts + 1)[..., None]
-        regrets = []
+        regrets, guess, traits = [], self._guess(prospects), _traits(prospects)
         for spot in np.flatnonzero(turns.sum(axis=1) > _RARE * turns[0].sum()):
-            own = self._by_spot(prospects, slopes[spot]) + (gains - trend)[spot].take(
-                old.of_class, 0
-            )
+            own = guess + traits @ slopes[spot] + (gains - trend)[spot].take(old.of_class, 0)
             usual = np.take_along_axis(own, gains[spot].argmax(axis=1)[old.of_class, None], 1)
             regrets.append((own.max(axis=1) - usual[:, 0]) * weights * turns[spot].sum())
         of_class, parents = _parted(old.of_class, np.array(regrets), most)

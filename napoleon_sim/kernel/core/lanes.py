@@ -66,8 +66,9 @@ LANES_TYPE, TERMS_TYPE = record_type(Lanes), record_type(Terms)
 def new_lanes(rules: Rules, players: int, seed: int) -> Array:
     """An array of one record."""
     lanes = aligned_zeros(LANES_TYPE.itemsize).view(LANES_TYPE)
+    terms = terms_of(rules, players)
     for name in TERMS_TYPE.names or ():
-        lanes[name] = terms_of(rules, players)[name]
+        lanes[name] = terms[name]
     lanes["seed"], lanes["pack"], lanes["stripped"] = seed, rules.pack.cards, rules.pack.stripped
     lanes["has_joker"] = rules.pack.joker
     return lanes

@@ -104,7 +104,8 @@ class Sampler:
         """Every deal that fits, as hands by seat, and its weight."""
         hands, weights = np.zeros((0, 1), np.int64), np.ones(1)
         for own, chances in map(self.fitting, range(len(self.clues))):
-            so_far, added = np.nonzero(hands.sum(axis=0)[:, None] & own == 0)
+            fits = np.flatnonzero(hands.sum(axis=0)[:, None] & own == 0)
+            so_far, added = np.divmod(fits, len(own)) if len(weights) > 1 else (fits * 0, fits)
             hands = np.vstack([hands.take(so_far, axis=1), own.take(added)])
             weights = weights.take(so_far) * chances.take(added)
         return hands, _whole(weights) if weights.max() > _HEAVIEST else weights.astype(np.int64)

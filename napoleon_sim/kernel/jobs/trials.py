@@ -63,9 +63,9 @@ class Trial:
         outcomes = np.zeros((len(options), 2, TRICK_COUNTS), np.int64)
         everyone = laid_out(hands)
         for begun in {option.calls for option in options}:
-            for whole, weights in self._replies(begun, hands[1], chances):
-                fits = np.flatnonzero(weights)
-                deals, weights = everyone.some(fits), weights[fits].astype(np.int64)
+            for whole, weights in self._replies(begun, everyone, chances):
+                fits = np.flatnonzero(weights != 0)
+                deals, weights = everyone.some(fits), weights.take(fits).astype(np.int64)
                 calls = Auction(self.table, deals).saying(*whole).finish()
                 known: dict[Option, tuple[int, Array]] = {}
                 for index, option in enumerate(options):
@@ -80,15 +80,18 @@ class Trial:
         return {"sums": sums, "outcomes": outcomes}
 
     def _replies(
-        self, calls: tuple[Call, ...], dealers: Array, chances: Array
+        self, calls: tuple[Call, ...], deals: Deals, chances: Array
     ) -> Iterator[tuple[tuple[Call, ...], Array]]:
         """Each whole auction that can follow, with its weight for each hand."""
         if len(calls) == self.table.players:
             yield calls, chances
         else:
             node = auction_tree(self.table.rules, self.table.players).nodes[calls]
-            by_call = self.table.seats[1].bids.by_hand(node, dealers).T
-            yield from (((*calls, reply), row) for reply, row in enumerate(by_call) if row.any())
+            bids = self.table.seats[1].bids
+            groups = bids.group_of_key.take(deals.keys[1, : deals.count]).astype(np.intp)
+            for reply, row in enumerate(bids.by_group(node).T.astype(np.uint16)):
+                if row.any():
+                    yield (*calls, reply), row.take(groups)
 
     def _play(self, deals: Deals, calls: Array, option: Option) -> tuple[Array, Array]:
         """The seat's chips in each deal, and its outcome."""
