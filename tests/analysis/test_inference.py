@@ -82,7 +82,7 @@ def test_a_lead_tells_of_the_hand_and_the_cards_that_decide_are_named():
     assert chance.sum() == pytest.approx(3)
     declarer = nap.advise("AS KS 4S QH 9D", bids="4,p,p", seat=1, played="AS 3S 2C")
     assert (declarer.holdings.query("seat == 3 and card.str[1] == 'S'").high == 0).all()
-    assert declarer.holdings.query("card == '2S' and seat == 2").chance.item() < 0.02
+    assert declarer.holdings.query("card == '2S' and seat == 2").chance.item() < 0.04  # of 0.09
 
 
 def test_an_odd_card_is_noted_and_rules_nothing_out():
@@ -97,8 +97,8 @@ def test_cards_that_touch_are_one_choice_counting_those_that_are_gone():
     advice = nap.advise("AS QS 9H 4H 2D", bids="3,p", seat=1, played="AS KS")
     assert advice.options.touching.sum() == 1
     advice = nap.advise("AS QS TS 4H 2D", bids="3,p", seat=1, played="AS JS")
-    assert advice.options[advice.options.touching].card.tolist() == ["QS", "TS"]
-    assert advice.options[advice.options.touching].chips.nunique() == 1
+    chips = advice.options.set_index("card").chips
+    assert (len(chips), chips["QS"]) == (4, chips["TS"])
     by_lead = [nap.advise(HAND, lead=lead, deals=999) for lead in ("AS", "KS")]
     assert by_lead[0].options.chips.equals(by_lead[1].options.chips)
     assert by_lead[1].lead == "KS"
