@@ -9,6 +9,18 @@ class NapError(ValueError):
     """Bad input. The message is one line that names the cause and the cure."""
 
 
+class BadLines(NapError):
+    """Several faults in one file, each on a line of its own."""
+
+    def __init__(self, *lines: str) -> None:
+        super().__init__("\n".join(lines))
+        self.lines = lines
+
+
+class NapWarning(UserWarning):
+    """Input that was used, but perhaps not as its writer meant."""
+
+
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C during a run. `result` holds the figures so far, marked as partial."""
 

@@ -81,15 +81,16 @@ def whole(value: Any, name: str, default: int, least: float, most: float) -> int
     """A whole number within its limits."""
     if value is None:
         return default
+    if isinstance(value, int) and value.bit_length() > 1000:
+        value = Decimal(value)  # which Python will write out
     text = str(value).strip().lower().replace("_", "")
     if re.fullmatch(r"\d{1,3}([, ]\d{3})+", text):
         text = re.sub("[, ]", "", text)
-    parts = re.fullmatch(r"([-+]?\d{1,30}(?:\.\d*)?(?:e[-+]?\d{1,2})?)([kmb]?)", text)
-    number = Decimal(parts[1]) * _SUFFIXES[parts[2]] if parts else None
-    if number is None or number != int(number):
-        raise NapError(f"{name} can't be {quoted(value)}: give a whole number.")
-    if not least <= number <= most:
-        raise NapError(f"{name} can't be {quoted(value)}: give {least:,} to {most:,}.")
+    parts = re.fullmatch(r"([-+]?\d+(?:\.\d*)?(?:e[-+]?\d{1,2})?)([kmb]?)", text)
+    number = Decimal(parts[1]) * _SUFFIXES[parts[2]] if parts and len(text) < 99 else None
+    if number is None or number != number.to_integral() or not least <= number <= most:
+        limits = f" from {least:,} to {most:,}" if most < math.inf else ""
+        raise NapError(f"{name} can't be {quoted(value)}: give a whole number{limits}.")
     return int(number)
 
 

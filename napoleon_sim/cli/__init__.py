@@ -10,7 +10,7 @@ import click
 
 from napoleon_sim.cli.commands import app
 from napoleon_sim.cli.terminal import warn
-from napoleon_sim.errors import NapError
+from napoleon_sim.errors import BadLines, NapError
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -20,7 +20,8 @@ def run(arguments: list[str]) -> int:
     try:
         code = app.main(arguments or ["--help"], prog_name="nap", standalone_mode=False)
     except NapError as error:
-        warn(str(error))
+        for line in error.lines if isinstance(error, BadLines) else [str(error)]:
+            warn(line)
         return BAD_INPUT
     except click.ClickException as error:
         message = " ".join(error.format_message().split())

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from napoleon_sim.cli.terminal import compile_notice, progress_bar, show, warn
+from napoleon_sim.cli.terminal import compile_notice, plain_warnings, progress_bar, show, warn
 from napoleon_sim.errors import Interrupted, WorkersLost
 from napoleon_sim.io.files import claim_output, one_command, picture_format
 
@@ -27,7 +27,7 @@ def answering(analysis: Callable[..., "Result"]) -> Callable[..., None]:
         logging.getLogger("matplotlib").setLevel(logging.ERROR)  # it frets over its own cache
         _load_numba_without_scipy()
         try:
-            with compile_notice(), progress_bar() as progress:
+            with plain_warnings(), compile_notice(), progress_bar() as progress:
                 result = analysis(**given, progress=progress)
         except (Interrupted, WorkersLost) as stopped:
             if stopped.result is not None:

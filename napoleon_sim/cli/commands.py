@@ -22,7 +22,7 @@ from napoleon_sim.cli.flags import (
     flag,
     together,
 )
-from napoleon_sim.cli.terminal import compile_notice, say
+from napoleon_sim.cli.terminal import compile_notice, plain_warnings, say
 
 if TYPE_CHECKING:
     from napoleon_sim.api.options import Shared
@@ -169,7 +169,7 @@ def list_(**given: Any) -> "Result":
 @RULES
 def serve(port: str | None, opponents: tuple[str, ...], **rules: "Unpack[Shared]") -> None:
     """Start the web page, on this machine only."""
-    with compile_notice():
+    with plain_warnings(), compile_notice():
         from napoleon_sim.web import server
 
         server.serve(

@@ -6,12 +6,13 @@ import sys
 import threading
 import time
 import unicodedata
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any, TextIO
 
-from napoleon_sim.errors import printable
+from napoleon_sim.errors import NapWarning, printable
 
 if TYPE_CHECKING:
     from napoleon_sim.present.result import Result
@@ -37,6 +38,15 @@ def encodable(text: str, stream: TextIO) -> str:
 
 def warn(message: str) -> None:
     print(encodable(printable(message), sys.stderr), file=sys.stderr, flush=True)
+
+
+@contextmanager
+def plain_warnings() -> Iterator[None]:
+    """A line for each, without Python's file and line number."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("once", NapWarning)
+        warnings.showwarning = lambda message, *_: warn(f"Warning: {message}")
+        yield
 
 
 def say(text: str) -> None:

@@ -11,19 +11,22 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
+from typing import Any, cast
 
 from napoleon_sim.errors import NapError, quoted
 
 PathLike = str | os.PathLike[str]
+Source = PathLike | bytes
+"""A file to read, or the contents of one that was sent."""
 MEGABYTE = 1_000_000
 
 _uses: ContextVar[dict[object, str] | None] = ContextVar("uses", default=None)
 """For each file that the running command has met, whether it is an input or an output."""
 
 
-def named(path: PathLike) -> str:
+def named(path: Source) -> str:
     """A path as an error message shows it."""
-    return repr(os.fspath(path))
+    return "The log" if isinstance(path, bytes) else repr(os.fspath(path))
 
 
 def too_large(path: PathLike, limit: int) -> NapError:
@@ -33,31 +36,49 @@ def too_large(path: PathLike, limit: int) -> NapError:
 def read_bytes(path: PathLike, limit: int) -> bytes:
     """The file's contents, refused if there are more than `limit` bytes."""
     with _reading(path) as file:
-        data = file.read(limit + 1)
+        if os.fstat(file.fileno()).st_size > limit:
+            raise too_large(path, limit)
+        data = file.read(limit + 1)  # a pipe has no size
     if len(data) > limit:
         raise too_large(path, limit)
     return data
 
 
-def read_lines(path: PathLike, limit: int) -> Iterator[str | None]:
+def read_lines(path: Source, limit: int) -> Iterator[str | None]:
     """The file's lines as a stream, with `None` for one of more than `limit` characters."""
     with _reading(path) as file:
-        text = io.TextIOWrapper(file, encoding_of(file.peek(4)), errors="replace")
+        text = io.TextIOWrapper(file, encoding_of(file.peek(4)), errors="nap-windows")
         while line := text.readline(limit + 1):
             is_whole = len(line.rstrip("\n")) <= limit
-            yield line.replace("\ufeff", "").strip("\x1a") if is_whole else None
+            yield (
+                line.replace("\ufeff", "").replace("\xa0", " ").strip("\x1a") if is_whole else None
+            )
             while line and not line.endswith("\n"):
                 line = text.readline(limit)
 
 
 @contextmanager
-def _reading(path: PathLike) -> Iterator[io.BufferedReader]:
+def _reading(path: Source) -> Iterator[io.BufferedReader]:
+    if isinstance(path, bytes):
+        yield io.BufferedReader(cast(io.RawIOBase, io.BytesIO(path)))
+        return
     _use(path, "an input")
     try:
         with open(_expanded(path), "rb") as file:
             yield file
     except OSError as error:
         raise NapError(f"Can't read {named(path)}: {_reason(error)}. Check the path.") from None
+
+
+def _as_windows(error: Any) -> tuple[str, int]:
+    """A stream can't be tried twice, so each byte that isn't UTF-8 is read as it comes."""
+    stray = error.object[error.start : error.start + 1]
+    if not error.encoding.startswith("utf-8"):
+        return "\ufffd", error.end
+    return stray.decode("cp1252", errors="replace"), error.start + 1
+
+
+codecs.register_error("nap-windows", _as_windows)
 
 
 def encoding_of(start: bytes) -> str:

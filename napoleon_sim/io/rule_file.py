@@ -1,6 +1,7 @@
 """Rules by name or from a file. The built-in sets are the TOML files in rules/sets."""
 
 import os
+import re
 import shlex
 import tomllib
 from dataclasses import replace
@@ -9,10 +10,11 @@ from typing import Any
 
 from napoleon_sim.errors import NapError, unknown
 from napoleon_sim.io.files import MEGABYTE, PathLike, decode, named, read_bytes
-from napoleon_sim.io.rule_keys import VERSION, Settings, checked, to_rules
+from napoleon_sim.io.rule_keys import MAX_STAKE, VERSION, Settings, checked, to_rules
 from napoleon_sim.rules.contracts import Rules
 
 BUILT_IN = ("standard", "foster", "hoffmann", "baxter-wray", "britannica")
+_MOST_DOTS = 100
 _FLAG_LABELS = {"min_bid": "lowest bid {}", "pack": "{} cards", "all_pass": "all-pass {}"}
 
 
@@ -93,6 +95,7 @@ def _settings_of(source: str) -> Settings:
         return _built_in(source)
     text = decode(read_bytes(source, MEGABYTE))
     try:
+        _check_lines(text)
         settings = _completed(tomllib.loads(text), Path(source).stem)
         to_rules(settings)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -102,6 +105,17 @@ def _settings_of(source: str) -> Settings:
     except ValueError as error:
         raise NapError(f"{named(source)}: {error}") from None
     return settings
+
+
+def _check_lines(text: str) -> None:
+    """TOML's reader takes far too long over a very deep key, and can't take a very long number."""
+    for number, line in enumerate(text.split("\n"), start=1):
+        if line.lstrip().startswith("#"):
+            continue
+        if line.count(".") > _MOST_DOTS:
+            raise NapError(f"line {number} has over {_MOST_DOTS} dots: a key has at most 3 parts.")
+        if re.search(r"(?<![\w'\"])\d\w{60}", line):
+            raise NapError(f"line {number} has a huge number: none may be over {MAX_STAKE}.")
 
 
 def _built_in(name: str) -> Settings:
