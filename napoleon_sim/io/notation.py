@@ -1,7 +1,9 @@
 """Reading cards and hands as people write them."""
 
+import operator
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Sequence
 
 from napoleon_sim.errors import NapError, quoted
 from napoleon_sim.rules.cards import (
@@ -18,20 +20,46 @@ from napoleon_sim.rules.cards import (
     name,
 )
 
+UNKNOWN: Cards = 0
+"""A card that was written as `?`."""
+
+_GLYPHS = {
+    0x1F0A1 + 16 * row + place: f" {rank}{suit} "
+    for row, suit in enumerate("SHDC")
+    for place, rank in enumerate("A23456789TJ QK")  # the gap is a knight
+    if rank != " "
+} | dict.fromkeys((0x1F0BF, 0x1F0CF, 0x1F0DF), "JK")
 # Outline symbols read as filled ones, and the emoji and text selectors are dropped.
-_PLAIN = str.maketrans("♧♢♡♤", SYMBOLS, "\ufe0e\ufe0f\u200b\ufeff")
+_PLAIN = str.maketrans("♧♢♡♤\u2013\u2014", f"{SYMBOLS}--", "\ufe0e\ufe0f\u200b\ufeff") | _GLYPHS
 _LETTERS = str.maketrans(SYMBOLS, SUITS)
-_RANK, _SUIT = "(?:10|[2-9TJQKA])", "[CDHS]"
-_JOKER = "(?:JOKER|JK|🃏)"
-_RANK_FIRST, _SUIT_FIRST = _RANK + _SUIT, _SUIT + _RANK
+_RANK, _SUIT = "[2-9TJQKA]", "[CDHS]"
+_NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_RANK_WORDS = dict(zip((*_NUMBERS, "jack", "queen", "king", "ace"), RANKS, strict=True))
+_RANK_WORDS |= {"deuce": "2", "knave": "J", "10": "T", **{rank.lower(): rank for rank in RANKS}}
+_IN_WORDS = re.compile(
+    rf"\b(?:the )?((?:(?:{'|'.join(_RANK_WORDS)}),? (?:and )?){{1,5}})(?:of )?"
+    r"(?:(club|diamond|heart|spade)s?)\b",
+    re.IGNORECASE | re.ASCII,
+)
 
 
-def parse_cards(text: CardsLike) -> list[Cards]:
-    """The cards in the order written, with spaces, commas or nothing between them."""
+def parse_cards(text: CardsLike, may_be_unknown: bool = False) -> list[Cards]:
+    """The cards in the order written. docs/commands.md lists the spellings."""
     if not isinstance(text, str):
         text = " ".join(map(str, text)) if isinstance(text, Iterable) else str(text)
-    words = re.findall(r"[^\s,;/]+", text.translate(_PLAIN))
-    return [card for word in words for card in _parse_word(word)]
+    text = " ".join(unicodedata.normalize("NFKC", text.translate(_PLAIN)).split())
+    text = _IN_WORDS.sub(_as_letters, text)
+    if re.match(rf"(?:10|{_RANK}) [{SYMBOLS}]", text, re.IGNORECASE):
+        text = re.sub(f" (?=[{SYMBOLS}])", "", text)
+    cards: list[Cards] = []
+    suit = ""
+    for word in re.findall(r"""[^\s,;/\[\](){}'"\u2018\u2019\u201c\u201d]+""", text):
+        if may_be_unknown and not word.strip("?"):
+            cards += [UNKNOWN] * (1 if word == "??" else len(word))
+        elif word.lower() not in ("and", "the"):
+            found, suit = _parse_word(word, suit)
+            cards += found
+    return cards
 
 
 def parse_card(text: str) -> Cards:
@@ -43,7 +71,11 @@ def parse_card(text: str) -> Cards:
 
 def parse_hand(text: CardsLike) -> Cards:
     """Five different cards, as a mask."""
-    cards, hand = parse_cards(text), 0
+    return hand_of(parse_cards(text))
+
+
+def hand_of(cards: Sequence[Cards]) -> Cards:
+    hand = 0
     for card in map(bare, cards):
         if hand & card:
             raise NapError(f"{name(card)} is in the hand twice: give five different cards.")
@@ -53,7 +85,7 @@ def parse_hand(text: CardsLike) -> Cards:
     return hand
 
 
-def parse_deal(hands: Iterable[CardsLike] | str) -> list[Cards]:
+def parse_deal(hands: Iterable[CardsLike] | str, may_be_unknown: bool = False) -> list[Cards]:
     """Several hands, with no card in two. In one text, every five cards are a hand."""
     if isinstance(hands, str):
         cards = [name(card) for card in parse_cards(hands.replace("|", " "))]
@@ -61,7 +93,8 @@ def parse_deal(hands: Iterable[CardsLike] | str) -> list[Cards]:
     dealt: list[Cards] = []
     for text in hands:
         try:
-            hand = parse_hand(text)
+            written = parse_cards(text, may_be_unknown)
+            hand = UNKNOWN if written == [UNKNOWN] else hand_of(written)
         except NapError as error:
             raise NapError(f"Hand {len(dealt) + 1}: {error}") from None
         if twice := hand & sum(dealt):
@@ -70,19 +103,34 @@ def parse_deal(hands: Iterable[CardsLike] | str) -> list[Cards]:
     return dealt
 
 
-def _parse_word(word: str) -> list[Cards]:
-    text = word.upper().translate(_LETTERS)
-    card = f"{_JOKER}(?::{_SUIT})?|{_RANK_FIRST}|{_SUIT_FIRST}"
-    if not re.fullmatch(f"(?:{card})+", text):
-        raise NapError(
-            f"Can't read {quoted(word)} as cards: give each a rank (2-10, T, J, Q, K or A) "
-            "and a suit (C, D, H or S), such as AS or 10h."
-        )
-    cards = []
-    for pair in re.findall(card, text.replace("10", "T")):
-        if re.match(_JOKER, pair):
-            cards.append(NAMING_CLUBS << SUITS.index(pair[-1]) if ":" in pair else JOKER)
-            continue
-        rank_letter, suit_letter = pair[::-1] if pair[0] in SUITS else pair
-        cards.append(1 << RANKS.index(rank_letter) * 4 + SUITS.index(suit_letter))
-    return cards
+def _as_letters(spelt: re.Match[str]) -> str:
+    ranks = (_RANK_WORDS[word] for word in re.findall(r"\w+", spelt[1].lower()) if word != "and")
+    return " ".join(rank + spelt[2][0] for rank in ranks)
+
+
+def _parse_word(word: str, suit: str) -> tuple[list[Cards], str]:
+    """Its cards, and the suit that bare ranks after it would be of, as in `♠ A K`."""
+    text = word.upper().replace("10", "T").replace("JOKER", "JK")
+    # Ranks before a letter would take in `AKs`, which is shorthand for many hands.
+    if re.fullmatch(f"{_RANK}{{2,5}}[{SYMBOLS}]", text):
+        text = text[-1] + text[:-1]
+    text = text.translate(_LETTERS)
+    if re.fullmatch(rf"(?:{_RANK}*|-)(?:\.(?:{_RANK}*|-)){{3}}", text):  # spades first
+        text = "".join(map(operator.add, SUITS[::-1], text.split(".")))
+    card, plain = f"JK(?::{_SUIT})?|{_RANK}{_SUIT}", re.sub("[.-]", "", text)
+    is_under_suit = bool(suit) and re.fullmatch(f"{_RANK}+", plain) and plain != "JK"
+    if re.fullmatch(f"(?:{card})*+", plain):
+        return [_card(pair) for pair in re.findall(card, plain)], "" if plain else suit
+    if is_under_suit or re.fullmatch(f"(?:{_SUIT}:?{_RANK}*+)++", plain):
+        groups = re.findall(f"({_SUIT}):?({_RANK}*)", suit + plain)
+        return [_card(rank + own) for own, ranks in groups for rank in ranks], groups[-1][0]
+    raise NapError(
+        f"Can't read {quoted(word)} as cards: give each a rank (2-10, T, J, Q, K or A) "
+        "and a suit (C, D, H or S), such as AS or 10h."
+    )
+
+
+def _card(pair: str) -> Cards:
+    if pair.startswith("JK"):
+        return NAMING_CLUBS << SUITS.index(pair[-1]) if ":" in pair else JOKER
+    return 1 << RANKS.index(pair[0]) * len(SUITS) + SUITS.index(pair[1])

@@ -152,6 +152,6 @@ def names(cards: Cards) -> list[str]:
 
 
 def pretty(card_names: CardsLike) -> str:
-    """Written for people: `A♠ T♥`."""
+    """Written for people: `A♠ 10♥`."""
     text = card_names if isinstance(card_names, str) else " ".join(card_names)
-    return text.translate(str.maketrans(SUITS, SYMBOLS))
+    return text.translate(str.maketrans(SUITS, SYMBOLS)).replace("T", "10").replace("JK", "Joker")

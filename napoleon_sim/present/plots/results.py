@@ -90,7 +90,7 @@ def _cards(advice: CardAdvice, title: str, caption: str) -> Plot:
             right.subplots(len(seats), squeeze=False)[:, 0], seats, strict=True
         ):
             place = [
-                rows.card.str[1].map(pretty).replace("K", "joker"),
+                rows.card.str[1].map(pretty).replace("K", "Joker"),
                 rows.card.str[0].mask(rows.card == "JK", "A"),
             ]
             chances = rows.chance.set_axis(pd.MultiIndex.from_arrays(place)).unstack()

@@ -1,7 +1,7 @@
 // Drawing what the analyses say.
 
 import { make, table } from "./dom.js";
-import { callName, cardText, margin, percent, signed, withTens } from "./words.js";
+import { callName, cardText, margin, percent, signed } from "./words.js";
 
 const chips = (row) => signed(row.chips, 2) + margin(row.chips, row.low, row.high);
 const isScored = (advice) => "wins_match" in advice.options[0];
@@ -18,8 +18,8 @@ export function drawCallAdvice(advice) {
       percent(row.makes), row.lead ? cardText(row.lead) : ""],
   }));
   return [
-    make("h2", { class: "verdict" }, withTens(advice.headline)),
-    ...advice.reasons.map((reason) => make("p", {}, withTens(reason))),
+    make("h2", { class: "verdict" }, advice.headline),
+    ...advice.reasons.map((reason) => make("p", {}, reason)),
     table("Every call", ["Call", ...winsMatch(advice, "Wins match"), "Chips", "Wins auction", "Makes", "Lead"], rows),
     make("h3", {}, advice.best === "pass" && !advice.lead ? "Tricks you take in defence" : "Tricks you take when you declare"),
     make("ol", { class: "spread" }, advice.tricks.map(drawChance)),
@@ -41,8 +41,8 @@ export function drawCardAdvice(advice, nameOf) {
     cells: [cardText(row.card), ...winsMatch(advice, percent(row.wins_match)), chips(row)],
   }));
   return [
-    make("h2", { class: "verdict" }, withTens(advice.headline)),
-    ...advice.reasons.map((reason) => make("p", {}, named(withTens(reason)))),
+    make("h2", { class: "verdict" }, advice.headline),
+    ...advice.reasons.map((reason) => make("p", {}, named(reason))),
     table("Every card", ["Card", ...winsMatch(advice, "Wins match"), "Chips"], rows),
     drawHoldings(advice.holdings, nameOf),
     ...remarks(advice),

@@ -13,10 +13,9 @@ const CALL_NAMES = { pass: "Pass", 5: "Nap", misere: "Misère", wellington: "Wel
 export const callName = (call) => CALL_NAMES[call] ?? call;
 export const suitName = (card) => SUIT_NAMES[card.at(-1)];
 const isJoker = (card) => card.startsWith(JOKER);
-export const cardText = (card) => (isJoker(card) ? `Joker${SYMBOLS[card[3]] ?? ""}` : card[0].replace("T", "10") + SYMBOLS[card[1]]);
+export const cardText = (card) => (isJoker(card) ? `Joker${card[3] ? `:${SYMBOLS[card[3]]}` : ""}` : card[0].replace("T", "10") + SYMBOLS[card[1]]);
 export const cardName = (card) =>
   isJoker(card) ? `joker${card[3] ? `, naming ${suitName(card)}` : ""}` : `${RANK_NAMES[card[0]] ?? card[0]} of ${suitName(card)}`;
-export const withTens = (sentence) => sentence.replace(/T(?=[♠♥♦♣])/g, "10");
 export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export const inHandOrder = (cards) =>
