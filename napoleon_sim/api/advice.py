@@ -1,6 +1,8 @@
 """Questions about one hand: what to call or play, and the odds."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
 from typing import NamedTuple, Unpack
 
 from napoleon_sim.analysis.advice import calls, cards
@@ -19,13 +21,14 @@ from napoleon_sim.api.options import (
     setting_up,
     whole,
 )
-from napoleon_sim.errors import NapError
+from napoleon_sim.errors import BadLines, NapError
 from napoleon_sim.io.files import PathLike
 from napoleon_sim.io.hand_list import read_hands
 from napoleon_sim.io.notation import parse_card, parse_cards, parse_hand
+from napoleon_sim.io.sheets import MAX_FAULTS
 from napoleon_sim.present.advice import Advice, CardAdvice, HandsAdvice, Odds
 from napoleon_sim.rules.cards import HAND_SIZE, Cards, CardsLike, bare, name
-from napoleon_sim.rules.contracts import Call, CallsLike, split_calls
+from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS, Call, CallsLike, split_calls
 from napoleon_sim.strategies import (
     PlayerLike,
     StrategiesLike,
@@ -136,8 +139,29 @@ def _advise_file(
     source: PathLike | Iterable[CardsLike], asked: _Asked, options: Shared
 ) -> HandsAdvice:
     with setting_up(options, asked.players) as setup:
-        before, found = asked.calls_before(setup), read_hands(source, setup.rules)
-        return setup.finish(HandsAdvice.of(advise_hands(asked.advisor(setup), *found, before)))
+        where, entries, faults = read_hands(source, setup.rules.pack)
+        advisor_at = cache(lambda players: asked.advisor(replace(setup, players=players)))
+        if not any(entry.options for entry in entries) and entries:
+            asked.calls_before(setup)  # a fault in these two is no row's
+            advisor_at(setup.players)
+        questions = []
+        for entry in entries:
+            try:
+                players = whole(
+                    entry.options.get("players"), "players", setup.players, MIN_PLAYERS, MAX_PLAYERS
+                )
+                setup.rules.check_players(players)
+                bids = entry.options.get("bids")
+                own = asked if bids is None else asked._replace(calls=split_calls(bids), seat=0)
+                before = own.calls_before(replace(setup, players=players))
+                questions.append((entry, (advisor_at(players), before)))
+            except NapError as error:
+                faults[entry.number] = str(error)
+        errors = [f"{where}, row {number}: {faults[number]}" for number in sorted(faults)]
+        if not questions:
+            empty = f"There is no hand in {where}: give one a line, such as AS KS 9S 4H 2D."
+            raise BadLines(*errors[:MAX_FAULTS] or [empty])
+        return setup.finish(HandsAdvice.of(advise_hands(setup, questions, errors)))
 
 
 def odds(

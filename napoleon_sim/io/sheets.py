@@ -1,20 +1,29 @@
-"""Rows of text from a spreadsheet, however it was saved: CSV of any dialect, or xlsx."""
+"""Rows of text from a spreadsheet, however it was saved: CSV of any dialect, xlsx, or a frame."""
 
+import bisect
 import csv
 import io
+import itertools
 import re
+import unicodedata
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator
-from itertools import islice
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.files import MEGABYTE, PathLike, decode, named, read_bytes, too_large
 
 MAX_BYTES = 10 * MEGABYTE
-MAX_ROWS, MAX_COLUMNS = 100_000, 100
+MAX_ROWS, MAX_COLUMNS, MAX_FAULTS = 100_000, 100, 100
+HEADER_WITHIN = 50
 _SEPARATORS = "\t;,|"
+_LAST_EXCEL_ROW, _MOST_MERGED = 1 << 20, 1_000_000
+_COMMENT = re.compile(r"#(?!$|REF!|N/A|DIV/0!|VALUE!|NAME\?|NUM!|NULL!|SPILL!)")
+
+
+class Fault(str):
+    """A cell that can't be read. Its text says why, which matters only if the cell is used."""
 
 
 class Row(NamedTuple):
@@ -22,38 +31,68 @@ class Row(NamedTuple):
     """As the user's spreadsheet or editor shows it."""
     cells: list[str]
 
+    def at(self, *columns: int) -> list[str]:
+        """Some cells, for use."""
+        cells = [self.cells[at] if at < len(self.cells) else "" for at in columns]
+        if fault := next((cell for cell in cells if isinstance(cell, Fault)), None):
+            raise NapError(fault)
+        return cells
+
 
 def heading(cell: str) -> str:
     """`Top Trumps` as `top_trumps`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell)
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", cell))
     return "_".join(re.findall(r"[^\W_]+", spaced.lower()))
 
 
 def read_sheets(path: PathLike) -> Iterator[list[Row]]:
-    """Each way to read the file: a workbook's sheets, or text split at each likely separator.
+    """Each way to read the file: its visible sheets, or text split at each likely separator.
 
     Empty rows and comments are left out. The caller knows which reading makes sense.
     """
     data = read_bytes(path, MAX_BYTES)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise NapError(f"{named(path)} is an old or locked Excel file: save it as xlsx or CSV.")
-    sheets = _workbook(path, data) if data.startswith(b"PK\3\4") else _text(path, decode(data))
-    for sheet in sheets:
-        yield [row for row in sheet if _holds_data(row)]
+    if data.startswith(b"PK\3\4"):
+        yield from _workbook(path, data)
+        return
+    text = re.sub(r"\Asep=.$", "", decode(data), flags=re.MULTILINE)
+    first, *others = sorted(_SEPARATORS, key=text.count, reverse=True)
+    for separator in (first, *filter(text.__contains__, others)):
+        yield _rows(named(path), _split(named(path), text.split("\n"), separator))
 
 
-def _holds_data(row: Row) -> bool:
-    return any(row.cells) and not (row.cells[0].startswith("#") and row.cells[0] != "#")
+def rows_of_frame(frame: Any) -> list[Row]:
+    """Its header is row 0, so that its rows count from 1."""
+    cells = frame.astype(object).where(frame.notna(), None).itertuples(index=False)
+    return _rows("The frame", enumerate([frame.columns, *cells]))
 
 
-def _text(path: PathLike, text: str) -> Iterator[list[Row]]:
-    text = re.sub(r"\Asep=.$", "", text, flags=re.MULTILINE)
-    for separator in sorted(_SEPARATORS, key=text.count, reverse=True):
-        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+def _split(where: str, lines: list[str], separator: str) -> Iterator[tuple[int, Sequence[str]]]:
+    """A quote left open would swallow the later rows, so that row is a fault and they are read."""
+
+    def row_at(start: int, strict: bool) -> tuple[list[str], int]:
+        rest = (f"{lines[at]}\n" for at in range(start, len(lines)))
+        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=strict)
+        return next(reader), reader.line_num
+
+    start = faults = 0
+    while start < len(lines):
+        cells, length = list[str](), 1
         try:
-            yield _rows(path, ((reader.line_num, cells) for cells in reader))
-        except csv.Error as error:
-            raise NapError(f"{named(path)} isn't CSV ({error}): save it as CSV or xlsx.") from None
+            if lines[start] and not _COMMENT.match(lines[start].lstrip().partition(separator)[0]):
+                cells, length = row_at(start, strict=False)
+            if cells and (length > 1 or cells[-1].endswith("\n")):
+                row_at(start, strict=True)
+        except csv.Error:
+            fault = "has a quote that is never closed: close it, or take it out."
+            if '"' not in lines[start]:
+                fault = "isn't CSV: save the file as CSV or xlsx."
+            if (faults := faults + 1) > MAX_FAULTS:
+                raise NapError(f"{where}, row {start + 1} {fault}") from None
+            cells, length = [Fault(f"it {fault}")] * MAX_COLUMNS, 1
+        yield start + 1, cells
+        start += length
 
 
 def _workbook(path: PathLike, data: bytes) -> list[list[Row]]:
@@ -63,24 +102,69 @@ def _workbook(path: PathLike, data: bytes) -> list[list[Row]]:
         if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_BYTES:
             raise too_large(path, MAX_BYTES)
         with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            sheets = []
-            for sheet in sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible"):
-                sheet.reset_dimensions()  # some programs write the wrong ones
-                rows = sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True)
-                sheets.append(_rows(path, enumerate(rows, start=1)))
-            return sheets
+            stored, written = (
+                openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=only).worksheets
+                for only in (True, False)
+            )
+            return [
+                _unmerged(sheet, _rows(named(path), _cells(sheet, formulas)))
+                for sheet, formulas in zip(stored, written, strict=True)
+                if sheet.sheet_state == "visible"
+            ]
     except NapError:
         raise
     except Exception:  # a damaged workbook can raise nearly anything
         raise NapError(f"{named(path)} is damaged, or isn't xlsx: save it again.") from None
 
 
-def _rows(path: PathLike, numbered: Iterable[tuple[int, Iterable[object]]]) -> list[Row]:
-    rows = [
-        Row(number, ["" if cell is None else str(cell).strip(" \t\n\xa0\ufeff") for cell in cells])
-        for number, cells in islice(numbered, MAX_ROWS + 1)
-    ]
-    if len(rows) > MAX_ROWS:
-        raise NapError(f"{named(path)} is over the limit of {MAX_ROWS:,} rows: make it shorter.")
+def _cells(stored: Any, written: Any) -> Iterator[tuple[int, Iterable[object]]]:
+    def value(cell: Any, formula: Any) -> object:
+        if formula.data_type == "f" and cell.value is None and cell.data_type == "n":
+            return Fault(
+                f"cell {formula.coordinate} is a formula with no stored value: "
+                "open the file in a spreadsheet and save it, or type the value."
+            )
+        return cell.value
+
+    for sheet in (stored, written):
+        sheet.reset_dimensions()  # some programs write the wrong ones
+    pairs = zip(stored.iter_rows(), written.iter_rows(), strict=True)
+    for number, (cells, formulas) in enumerate(itertools.islice(pairs, _LAST_EXCEL_ROW), start=1):
+        if cells:
+            yield number, map(value, cells[:MAX_COLUMNS], formulas)
+
+
+def _unmerged(sheet: Any, rows: list[Row]) -> list[Row]:
+    """A merged cell holds for each of its rows, and if it is a number, for each of its columns."""
+    from openpyxl.utils import range_boundaries
+
+    with sheet._get_source() as source:  # openpyxl's streaming reader skips the merges
+        merges = re.findall(
+            r"""mergeCell\s+ref=["']([A-Z0-9:]+)""", source.read().decode(errors="ignore")
+        )
+    numbers, filled = [row.number for row in rows], 0
+    for left, top, right, bottom in map(range_boundaries, merges):
+        own = rows[bisect.bisect_left(numbers, top) : bisect.bisect_right(numbers, bottom)]
+        if own and own[0].number == top and left <= len(own[0].cells):
+            value = own[0].cells[left - 1]
+            right = min(right, MAX_COLUMNS) if value.replace(".", "").isdigit() else left
+            if (filled := filled + len(own)) > _MOST_MERGED:
+                raise ValueError("Merged cells overlap.")
+            for row in own:
+                row.cells.extend([""] * (right - len(row.cells)))
+                row.cells[left - 1 : right] = [value] * (right - left + 1)
     return rows
+
+
+def _rows(where: str, numbered: Iterable[tuple[int, Iterable[object]]]) -> list[Row]:
+    def text(cell: object) -> str:
+        if isinstance(cell, Fault):
+            return cell
+        return "" if cell is None else str(cell).replace("\xa0", " ").strip(" \t\n\ufeff")
+
+    rows = (Row(number, list(map(text, cells))) for number, cells in numbered)
+    kept = (row for row in rows if any(row.cells) and not _COMMENT.match(row.cells[0]))
+    found = list(itertools.islice(kept, MAX_ROWS + 1))
+    if len(found) > MAX_ROWS:
+        raise NapError(f"{where} is over the limit of {MAX_ROWS:,} rows: make it shorter.")
+    return found

@@ -6,6 +6,7 @@ import pandas as pd
 
 from napoleon_sim.analysis import odds
 from napoleon_sim.analysis.advice import calls, cards, hands
+from napoleon_sim.errors import listed, quoted
 from napoleon_sim.present import display
 from napoleon_sim.present.notes import score_note, worded
 from napoleon_sim.present.reasons import reasons_for, reasons_for_card
@@ -88,15 +89,39 @@ class CardAdvice(SeatAdvice, cards.CardAdvice):
 class HandsAdvice(SeatAdvice, hands.HandsAdvice):
     _main_table = "hands"
 
+    @property
+    def notes(self) -> list[str]:
+        columns = listed(map(quoted, self._carried), "and") if self._carried else ""
+        return super().notes + [
+            f"Copied from the file, and not used in the advice: {columns}."
+        ] * bool(columns)
+
+    def _footer(self) -> str:
+        if (
+            len(
+                {
+                    (row.players, len(row.bids))
+                    for row in self.hands[["players", "bids"]].itertuples()
+                }
+            )
+            == 1
+        ):
+            return super()._footer()
+        return f"{self.rules} rules, playing as {self.play} against {self.opponents}. For each hand, up to {self._sample()}"
+
     def _headline(self) -> str:
         bids = int((self.hands.best != "pass").sum())
         return f"Bid with {bids:,} of {display.plural(len(self.hands), 'hand')}."
 
     def _body(self) -> list[display.Block]:
         hands = self.hands
+        after = hands.bids.map(lambda calls: ", ".join(map(spoken, calls)))
         columns = {
             "Row": hands.row,
             "Hand": hands.hand.map(pretty),
+            **{head: hands[head].fillna("") for head in self._carried},
+            **({"Players": hands.players} if hands.players.nunique() > 1 else {}),
+            **({"After": after} if after.nunique() > 1 else {}),
             "Call": hands.best.map(spoken),
             "Lead": hands.lead.fillna("").map(pretty),
             **self._match_column(hands),

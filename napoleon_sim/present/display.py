@@ -59,7 +59,7 @@ def _with_interval(frame: pd.DataFrame, column: str, prefix: str) -> list[list[f
 
 def table(columns: dict[str, Iterable[Any]]) -> pd.DataFrame:
     return pd.DataFrame(
-        {head: [printable(cell) for cell in cells] for head, cells in columns.items()}
+        {printable(head): [printable(cell) for cell in cells] for head, cells in columns.items()}
     )
 
 
@@ -78,4 +78,9 @@ def csv_text(frame: pd.DataFrame) -> str:
         text = printable(cell)
         return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
-    return str(frame.astype(object).map(as_text).to_csv(index=False, lineterminator="\n"))
+    return str(
+        frame.astype(object)
+        .map(as_text)
+        .rename(columns=as_text)
+        .to_csv(index=False, lineterminator="\n")
+    )

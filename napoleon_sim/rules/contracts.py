@@ -1,6 +1,7 @@
 """The ladder of contracts, their stakes, and the rest of a table's rules."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -40,7 +41,7 @@ def call_name(text: object) -> str:
 
 def split_calls(calls: CallsLike) -> list[str]:
     if isinstance(calls, str) or not isinstance(calls, Iterable):
-        calls = re.findall(r"[^\s,;]+", str(calls))
+        calls = re.findall(r"[^\s,;/\[\]'\"]+", unicodedata.normalize("NFKC", str(calls)))
     return [call_name(call) for call in calls]
 
 

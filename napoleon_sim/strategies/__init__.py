@@ -3,8 +3,10 @@
 import itertools
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, cast
+
+import pandas as pd
 
 from napoleon_sim.errors import NapError, quoted, unknown
 from napoleon_sim.kernel.bidders import BidTable
@@ -12,8 +14,7 @@ from napoleon_sim.kernel.players import Choose, Player
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.strategies.bidders import BIDDERS, DEFAULT_BIDDER, built_in_table
-from napoleon_sim.strategies.bidders.chart_file import read_chart
-from napoleon_sim.strategies.bidders.features import features_of
+from napoleon_sim.strategies.bidders.chart_file import Chart, chart_of, read_chart
 from napoleon_sim.strategies.bidders.solved_file import is_solved_file, load_solved
 from napoleon_sim.strategies.bidders.tabulate import Bidder, table_of
 from napoleon_sim.strategies.players import DEFAULT_PLAYER, PLAYERS
@@ -58,6 +59,8 @@ def as_strategy(given: StrategyLike | None) -> Strategy:
         given = Strategy(*given)
     elif not isinstance(given, Strategy):
         given = Strategy(given)
+    if isinstance(given.bidder, pd.DataFrame):
+        given = replace(given, bidder=chart_of(given.bidder))
     _check_bidder(given.bidder)
     check_player(given.player)
     return given
@@ -116,7 +119,9 @@ def load_bidder(bidder: BidderLike, rules: Rules, players: int) -> BidTable:
         elif is_solved_file(name):
             return load_solved(name, rules, players)
         else:
-            bidder = read_chart(name, list(features_of(rules.pack).columns))
+            bidder = read_chart(name)
+    if isinstance(bidder, Chart):
+        bidder.warn_of_unused(rules)
     return table_of(bidder, name, rules, players)
 
 

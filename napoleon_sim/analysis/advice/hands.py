@@ -1,52 +1,69 @@
 """The advice for each hand of a file."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 
 from napoleon_sim.analysis.advice.advisor import Advisor
-from napoleon_sim.analysis.advice.calls import SeatAdvice
 from napoleon_sim.analysis.advice.notes import Note
 from napoleon_sim.analysis.figures import figures
-from napoleon_sim.rules.cards import Cards, names
+from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.io.hand_list import Entry
+from napoleon_sim.rules.cards import names
 from napoleon_sim.rules.contracts import Call
+
+Question = tuple[Advisor, tuple[Call, ...]]
+"""Who advises a hand, and the calls before it."""
 
 
 @figures
 class HandsAdvice(SeatAdvice):
     hands: pd.DataFrame
     errors: list[str]
+    _carried: list[str]
+    """The file's other columns, as they are called in `hands`."""
 
 
 def advise_hands(
-    advisor: Advisor, hands: dict[int, Cards], errors: list[str], before: tuple[Call, ...]
+    setup: Setup, asked: Sequence[tuple[Entry, Question]], errors: list[str]
 ) -> HandsAdvice:
-    setup, notes = advisor.setup, list[Note]()
+    notes, carried = dict[Note, None](), dict[str, None]()
 
-    def advise_one(number: int) -> dict[str, Any]:
-        verdict = advisor.calls(hands[number], before)
-        best = verdict.best
-        notes.extend(verdict.notes)
-        return {
-            "row": number,
-            "hand": names(hands[number]),
-            "best": setup.rules.calls[best.calls[-1]],
+    def advise_one(item: tuple[Entry, Question]) -> dict[str, Any]:
+        entry, (advisor, before) = item
+        verdict = advisor.calls(entry.hand, before)
+        best, calls = verdict.best, setup.rules.calls
+        notes.update(dict.fromkeys(verdict.notes))
+        row = {
+            "row": entry.number,
+            "hand": names(entry.hand),
+            "best": calls[best.calls[-1]],
             "lead": verdict.suits.name(best.lead) if best.lead else None,
             **verdict.values[best].chips.named("chips"),
             **verdict.wins_match(best),
             "deals": verdict.deals,
             "exact": verdict.judge.is_exact,
+            "players": advisor.setup.players,
+            "bids": [calls[call] for call in before],
         }
+        others = {
+            f"{head} (yours)" if head in row else head: cell for head, cell in entry.others.items()
+        }
+        carried.update(dict.fromkeys(others))
+        return row | others
 
-    rows = pd.DataFrame(setup.runner.each(advise_one, hands, len(hands), "Advising"))
+    rows = pd.DataFrame(setup.runner.each(advise_one, asked, len(asked), "Advising"))
+    advisor, before = asked[0][1]
     return HandsAdvice(
         hands=rows,
         errors=errors,
         seat=len(before) + 1,
         exact=bool(rows.exact.all()),
-        _notes=notes,
+        _notes=list(notes),
         _score=advisor.score,
+        _carried=list(carried),
         opponents=advisor.assumed,
         play=advisor.player.name,
-        **setup.about(int(rows.deals.max())),
+        **advisor.setup.about(int(rows.deals.max())),
     )

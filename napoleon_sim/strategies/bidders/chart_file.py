@@ -2,17 +2,31 @@
 
 import math
 import re
+import unicodedata
+import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from napoleon_sim.errors import NapError, quoted, unknown
+from napoleon_sim.errors import BadLines, NapError, NapWarning, quoted, unknown
 from napoleon_sim.io.files import PathLike, named
-from napoleon_sim.io.sheets import Row, heading, read_sheets
+from napoleon_sim.io.sheets import (
+    HEADER_WITHIN,
+    MAX_COLUMNS,
+    MAX_FAULTS,
+    Fault,
+    Row,
+    heading,
+    read_sheets,
+    rows_of_frame,
+)
 from napoleon_sim.rules.cards import ACE, JACK, KING, QUEEN, TEN
-from napoleon_sim.rules.contracts import call_name
+from napoleon_sim.rules.contracts import Rules, call_name, spoken
+from napoleon_sim.rules.pack import SIZES, Pack
+from napoleon_sim.strategies.bidders.features import features_of
 from napoleon_sim.strategies.bidders.tabulate import Auction
 
 MAX_RULES = 2_000
@@ -31,6 +45,7 @@ class Limit(NamedTuple):
 
 
 class Rule(NamedTuple):
+    number: int
     bid: str
     to_beat: str
     """The one highest call so far at which it applies, or empty for any."""
@@ -41,12 +56,21 @@ class Rule(NamedTuple):
 class Chart:
     """A bidder: the highest legal bid with a row that fits the hand."""
 
+    where: str
     rules: list[Rule]
+    __name__ = "chart"
+
+    def warn_of_unused(self, rules: Rules) -> None:
+        for row in self.rules:
+            for call in {row.bid, row.to_beat or "pass"}.difference(rules.calls):
+                lacking = f"{quoted(rules.name)} rules have no bid of {spoken(call)}"
+                message = f"{self.where}, row {row.number}: {lacking}, so the row is never used."
+                warnings.warn(message, NapWarning, stacklevel=1)
 
     def __call__(self, hands: pd.DataFrame, auction: Auction) -> Any:
         calls, legal = auction.rules.calls, auction.legal
         wishes = np.zeros(len(hands), np.uint8)
-        for bid, to_beat, limits in self.rules:
+        for _, bid, to_beat, limits in self.rules:
             of_auction = [limit for limit in limits if limit.column in _OF_AUCTION]
             applies = bid in legal and (not to_beat or to_beat == auction.to_beat)
             if applies and all(at.allows(getattr(auction, at.column)) for at in of_auction):
@@ -59,30 +83,36 @@ class Chart:
 
 def chart_of(frame: pd.DataFrame) -> Chart:
     """The chart that this frame would be, saved as CSV."""
-    cells = frame.astype(object).where(frame.notna(), "").astype(str)
-    return Chart([_read_row(list(frame.columns), list(row)) for row in cells.values])
+    return _chart("The chart", [rows_of_frame(frame)], fewest=0)
 
 
-def read_chart(path: PathLike, features: list[str]) -> Chart:
-    plain = [*features, *_OF_AUCTION]
+def read_chart(path: PathLike) -> Chart:
+    return _chart(named(path), read_sheets(path), fewest=1)
+
+
+def _chart(where: str, sheets: Iterable[list[Row]], fewest: int) -> Chart:
+    plain = [*features_of(Pack(min(SIZES))).columns, *_OF_AUCTION]
     known = ["bid", "to_beat", *plain, *(f"max_{column}" for column in plain), *_COMMENTS]
-    header, rows = _find_header(path, known)
+    header, rows = _find_header(where, sheets, known)
     columns = [_spelt(cell, known) for cell in header.cells]
     for column, cell in zip(columns, header.cells, strict=True):
         if column and column not in known:
-            raise NapError(f"{named(path)}: {unknown('column', cell, known)}")
+            cause = cell if isinstance(cell, Fault) else unknown("column", cell, known)
+            raise NapError(f"{where}: {cause}")
         if column and columns.count(column) > 1:
-            raise NapError(f"{named(path)} has the column {column} twice: keep one.")
-    if not 0 < len(rows) <= MAX_RULES:
-        raise NapError(f"{named(path)} has {len(rows):,} rows of bids: give 1 to {MAX_RULES:,}.")
-    chart = []
+            raise NapError(f"{where} has the column {column} twice: keep one.")
+    if not fewest <= len(rows) <= MAX_RULES:
+        raise NapError(f"{where} has {len(rows):,} rows of bids: give 1 to {MAX_RULES:,}.")
+    chart, faults = [], []
     for row in rows:
         try:
             if row.cells != header.cells:
-                chart.append(_read_row(columns, row.cells))
+                chart.append(_read_row(columns, row))
         except NapError as error:
-            raise NapError(f"{named(path)}, row {row.number}: {error}") from None
-    return Chart(chart)
+            faults.append(f"{where}, row {row.number}: {error}")
+    if faults:
+        raise BadLines(*faults[:MAX_FAULTS])
+    return Chart(where, chart)
 
 
 def _spelt(cell: str, known: list[str]) -> str:
@@ -91,38 +121,44 @@ def _spelt(cell: str, known: list[str]) -> str:
     return next((name for name in known if name.replace("_", "") == squashed), heading(cell))
 
 
-def _find_header(path: PathLike, known: list[str]) -> tuple[Row, list[Row]]:
+def _find_header(
+    where: str, sheets: Iterable[list[Row]], known: list[str]
+) -> tuple[Row, list[Row]]:
     """The row with a `bid` column and the most known ones, and the rows under it."""
-    found = [
-        (sum(_spelt(cell, known) in known for cell in row.cells), row, sheet[index + 1 :])
-        for sheet in read_sheets(path)
-        for index, row in enumerate(sheet[:50])
-        if "bid" in map(heading, row.cells)
-    ]
-    if not found:
-        raise NapError(f"{named(path)} has no column called bid: head it bid,trumps,top_trumps.")
-    return max(found, key=lambda candidate: candidate[0])[1:]
+    tops = [(row, sheet, at) for sheet in sheets for at, row in enumerate(sheet[:HEADER_WITHIN])]
+    headers = [top for top in tops if "bid" in map(heading, top[0].cells[:MAX_COLUMNS])]
+    if not headers:
+        if tops and isinstance(fault := tops[0][0].cells[0], Fault):
+            raise NapError(f"{where}, row {tops[0][0].number}: {fault}")
+        raise NapError(f"{where} has no column called bid: head it bid,trumps,top_trumps.")
+    header, sheet, at = max(
+        headers,
+        key=lambda top: sum(_spelt(cell, known) in known for cell in top[0].cells[:MAX_COLUMNS]),
+    )
+    return header._replace(cells=header.cells[:MAX_COLUMNS]), sheet[at + 1 :]
 
 
-def _read_row(columns: list[str], cells: list[str]) -> Rule:
+def _read_row(columns: list[str], row: Row) -> Rule:
     bid, to_beat, limits = "", "", []
-    for index, cell in enumerate(cells):
+    for index in range(len(row.cells)):
         column = columns[index] if index < len(columns) else ""
+        [cell] = [""] if column in _COMMENTS else row.at(index)
         if column == "bid":
             bid = cell
         elif column == "to_beat":
             to_beat = cell and call_name(cell)
         elif cell and not column and index > 0:  # a first column with no heading numbers the rows
             raise NapError(f"{quoted(cell)} is in a column with no heading: name it or clear it.")
-        elif cell not in ("", "-") and column and column not in _COMMENTS:
+        elif cell not in ("", "-") and column:
             feature = column.removeprefix("max_")
             limits.append(Limit(feature, feature != column, _number(cell, feature)))
     if not bid:
         raise NapError("it has no bid: give one, or clear the row.")
-    return Rule(call_name(bid), to_beat, limits)
+    return Rule(row.number, call_name(bid), to_beat, limits)
 
 
 def _number(cell: str, feature: str) -> float:
+    cell = unicodedata.normalize("NFKC", cell)
     is_rank = feature != "high_bid" and bool(re.search("high|second|third", feature))
     if is_rank and cell.lower() in _RANKS:
         return _RANKS[cell.lower()]
