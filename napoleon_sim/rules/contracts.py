@@ -50,6 +50,13 @@ def spoken(call: str) -> str:
     return "nap" if call == "5" else call
 
 
+def titled(call: str) -> str:
+    """A call's name as it is written in a sentence."""
+    return {"5": "Nap", "misere": "Misère", "wellington": "Wellington", "blucher": "Blücher"}.get(
+        call, call
+    )
+
+
 @dataclass(frozen=True)
 class Contract:
     """A bid, and what it wins from or loses to each other player."""

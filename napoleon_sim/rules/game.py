@@ -3,6 +3,7 @@
 Seats are counted from 0 here and in the kernel, and from 1 wherever a user sees them.
 """
 
+import copy
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -173,6 +174,11 @@ class Game:
                 chips[bidder] += stake
                 chips[other] -= stake
         return chips
+
+    def copy(self) -> "Game":
+        twin = copy.copy(self)
+        vars(twin).update({key: own[:] for key, own in vars(self).items() if isinstance(own, list)})
+        return twin
 
     def seen(self) -> "Game":
         """The deal as the seat to play sees it."""
