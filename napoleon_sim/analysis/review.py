@@ -1,31 +1,25 @@
 """Which calls and cards of these deals cost chips?"""
 
 import math
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
 import pandas as pd
 
-from napoleon_sim.analysis.advice.advisor import Advisor, Verdict
-from napoleon_sim.analysis.advice.notes import Note
+from napoleon_sim.analysis.advice.advisor import Advisor
+from napoleon_sim.analysis.advice.notes import Kind, Note
+from napoleon_sim.analysis.decisions import Decision, decisions_of, luck_of, skill_of
 from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.stats import Estimate
-from napoleon_sim.errors import NapError
-from napoleon_sim.io.deal_log import count_lines, read_log
-from napoleon_sim.io.files import PathLike, named
-from napoleon_sim.kernel.jobs.trials import Option
-from napoleon_sim.rules.cards import HAND_SIZE, name
-from napoleon_sim.rules.contracts import MAX_PLAYERS
-from napoleon_sim.rules.game import Game
+from napoleon_sim.errors import BadLines, NapError, listed
+from napoleon_sim.io.deal_log import Seating, count_lines, read_log
+from napoleon_sim.io.files import Source, named
+from napoleon_sim.io.recalled import Recalled
 
-PRECISION = 0.15
-GRADES = {"blunder": 3.0, "error": 1.0, "doubtful": 0.2}
-"""The least cost in chips that earns each."""
-_MOST_DECISIONS = MAX_PLAYERS * (HAND_SIZE + 1)
-_COLUMNS = ["deal", "seat", "trick", "chosen", "best", "cost", "low", "high", "grade", "deals"]
+_MOST_NAMED = 10
 
 
 @figures
@@ -39,98 +33,74 @@ class Review(Sampled):
     errors: list[str]
 
 
+@dataclass
+class _Person:
+    """Someone with a name, or else whoever sat in a seat."""
+
+    seat: int
+    name: str | None
+    chips: int | None = None
+    decisions: list[Decision] = field(default_factory=list)
+
+    def row(self, undecided: set[int]) -> dict[str, Any]:
+        settled = skill_of(each for each in self.decisions if each.deal not in undecided)
+        luck = Estimate.exact(math.nan) if self.chips is None else luck_of(self.chips, settled)
+        who = {"seat": self.seat, "name": self.name, "chips": self.chips}
+        return who | skill_of(self.decisions).named("skill") | luck.named("luck", "luck_")
+
+
 def review_log(
-    setup: Setup, file: PathLike, advisor_at: Callable[[Setup], Advisor], only: int
+    setup: Setup, file: Source, advisor_at: Callable[[Setup], Advisor], hint: Seating
 ) -> Review:
-    """Review every seat, or `only` one. Each deal has its own rules and size of table."""
-    errors: list[str] = []
+    """Review every seat, or the one in `hint`. Each deal has its own rules and size of table."""
+    errors, notes, undecided = list[str](), dict[Note, None](), set[int]()
+    people: dict[str | int, _Person] = {}
     advisor = cache(lambda rules, players: advisor_at(replace(setup, rules=rules, players=players)))
 
-    def review_one(numbered: tuple[int, Game]) -> tuple[Game, list[dict[str, Any]]]:
-        number, game = numbered
-        rows = decisions_of(advisor(game.rules, game.players), game, number, only)
-        return game, [{"deal": number} | row for row in rows]
+    def review_one(numbered: tuple[int, Recalled]) -> Advisor:
+        number, deal = numbered
+        judge, chips = advisor(deal.game.rules, deal.game.players), deal.chips
+        decisions = list(decisions_of(judge, deal, number, hint.seat, notes))
+        if chips is None:
+            undecided.add(number)
+        if deal.guessed:
+            notes[Note(Kind.GUESSED)] = None
+        for seat, name in enumerate(deal.names, start=1):
+            person = people.setdefault(name.casefold() if name else seat, _Person(seat, name))
+            person.decisions += [each for each in decisions if each.seat == seat]
+            if chips:
+                person.chips = (person.chips or 0) + chips[seat - 1]
+        return judge
 
-    log = read_log(file, setup.rules, errors)
+    log = read_log(file, setup.rules, errors, hint)
     done = setup.runner.each(review_one, log, count_lines(file), "Reviewing")
     if not done:
-        empty = f"{named(file)} has no deals: write some with `nap simulate --log`."
-        raise NapError(errors[0] if errors else empty)
-    rows = [row for _, own in done for row in own]
-    if not rows:
-        raise NapError(f"No deal in {named(file)} has a seat {only}: name one that played.")
-    decisions, first = (
-        pd.DataFrame(rows, columns=_COLUMNS),
-        advisor(done[0][0].rules, done[0][0].players),
+        raise BadLines(
+            *errors or [f"{named(file)} has no deals: write some with `nap simulate --log`."]
+        )
+    rows = sorted(
+        (each for person in people.values() for each in person.decisions),
+        key=lambda each: (each.deal, each.step),
     )
-    chips = pd.DataFrame([game.chips for game, _ in done]).sum()
+    if not rows:
+        whose = f"seat {hint.seat}'s" if hint.seat else "any seat's"
+        raise NapError(
+            f"{named(file)} never shows {whose} five cards: give them, or name another seat."
+        )
+    if undecided:
+        numbers = [
+            *map(str, sorted(undecided)[:_MOST_NAMED]),
+            *["more"] * (len(undecided) > _MOST_NAMED),
+        ]
+        notes[Note(Kind.UNDECIDED, number=len(undecided), detail=listed(numbers, "and"))] = None
+    seats = pd.DataFrame(person.row(undecided) for person in people.values() if person.decisions)
     return Review(
         reviewed=len(done),
-        opponents=first.assumed,
-        play=first.player.name,
-        decisions=decisions,
-        seats=pd.DataFrame(
-            {"seat": at} | luck_and_skill(int(chips[at - 1]), own)
-            for at, own in decisions.groupby("seat")
-        ),
-        _notes=list(dict.fromkeys(note for row in rows for note in row["notes"])),
+        opponents=done[0].assumed,
+        play=done[0].player.name,
+        decisions=pd.DataFrame(rows).astype({"success": float, "best_success": float}),
+        seats=seats.astype({"chips": "Int64"} if seats.chips.isna().any() else {}),
+        _notes=list(notes),
         errors=errors,
-        **first.setup.about(int(decisions.deals.max())),
+        **done[0].setup.about(max(each.deals for each in rows)),
     )
-
-
-def luck_and_skill(chips: int, decisions: pd.DataFrame) -> dict[str, float]:
-    """Each cost was measured on deals of its own, so their margins add as squares."""
-    cost, margin = float(decisions.cost.sum()), math.hypot(*(decisions.high - decisions.low) / 2)
-    skill = Estimate(-cost, -cost - margin, -cost + margin)
-    luck = Estimate(chips + cost, chips + cost - margin, chips + cost + margin)
-    return {"chips": chips} | skill.named("skill") | luck.named("luck", "luck_")
-
-
-def decisions_of(
-    advisor: Advisor, game: Game, number: int, only: int = 0
-) -> Iterator[dict[str, Any]]:
-    """A row for each call (trick 0) and card of a finished deal, by every seat or `only` one."""
-    rules, hands = game.rules, [hand or 0 for hand in game.hands]
-    first = number * _MOST_DECISIONS
-    for seat, call in enumerate(game.spoken):
-        before, chosen = game.spoken[:seat], rules.calls[call]
-        if only in (0, seat + 1):
-            row = _row(seat, 0, chosen)
-            if len(rules.legal_calls(before)) > 1:
-                verdict = advisor.calls(hands[seat], before)
-                own = next(option for option in verdict.values if option.calls[-1] == call)
-                row |= _judged(verdict, own, rules.calls[verdict.best.calls[-1]], first + seat)
-            yield row
-    replay = Game(rules, hands, game.calls)
-    for card in game.plays:
-        seat = replay.seat
-        if only in (0, seat + 1):
-            row = _row(seat, replay.trick + 1, name(card))
-            if len(replay.choices) > 1:
-                verdict = advisor.cards(hands[seat], game.spoken, seat, replay.plays)
-                inside = verdict.suits.inside(card)
-                played = next(
-                    option for option in verdict.values if inside in verdict.equals(option)
-                )
-                best = verdict.suits.name(verdict.best.plays[-1])
-                row |= _judged(verdict, played, best, first + game.players + len(replay.plays))
-            yield row
-        replay.play(card)
-
-
-def _row(seat: int, trick: int, chosen: str) -> dict[str, Any]:
-    spot = {"seat": seat + 1, "trick": trick, "chosen": chosen, "best": chosen}
-    return spot | Estimate.exact(0.0).named("cost") | {"grade": None, "deals": 0, "notes": []}
-
-
-def _judged(verdict: Verdict, chosen: Option, best: str, sample: int) -> dict[str, Any]:
-    """The best was picked on some deals, so the cost is measured on others."""
-    basis = {"deals": verdict.deals, "notes": verdict.notes}
-    if verdict.values[chosen].cost.value == 0:
-        return basis
-    [cost] = verdict.judge.costs(verdict.best, [chosen], sample)
-    if cost.value <= 0:
-        return basis | {"high": max(cost.high, 0.0)}
-    grade = next((grade for grade, least in GRADES.items() if cost.value >= least), None)
-    return basis | cost.named("cost") | {"best": best, "grade": grade if cost.low > 0 else None}

@@ -5,11 +5,13 @@ from functools import partial
 from typing import Unpack
 
 from napoleon_sim.analysis.advice.advisor import advisor_for
+from napoleon_sim.analysis.decisions import PRECISION
 from napoleon_sim.analysis.double_dummy import open_card_values
-from napoleon_sim.analysis.review import PRECISION, review_log
+from napoleon_sim.analysis.review import review_log
 from napoleon_sim.api.options import Count, Shared, effort_of, setting_up, whole
 from napoleon_sim.errors import NapError
-from napoleon_sim.io.files import PathLike
+from napoleon_sim.io.deal_log import Seating
+from napoleon_sim.io.files import Source
 from napoleon_sim.io.notation import parse_deal
 from napoleon_sim.present.deals import DoubleDummy, Review
 from napoleon_sim.rules.cards import CardsLike
@@ -18,7 +20,7 @@ from napoleon_sim.strategies import PlayerLike, StrategiesLike, as_opponents, lo
 
 
 def review(
-    file: PathLike,
+    file: Source,
     *,
     seat: int | None = None,
     opponents: StrategiesLike | None = None,
@@ -34,8 +36,9 @@ def review(
         others, player = as_opponents(opponents), load_player(play)
         if len(others) > 1 and not only:
             raise NapError("Opponents who differ are those of one seat: name it with --seat.")
+        hint = Seating(only, setup.players if options.get("players") else 0)
         advisor_at = partial(advisor_for, opponents=others, player=player, effort=effort)
-        return setup.finish(Review.of(review_log(setup, file, advisor_at, only)))
+        return setup.finish(Review.of(review_log(setup, file, advisor_at, hint)))
 
 
 def double_dummy(

@@ -119,6 +119,7 @@ def double_dummy(hands: tuple[str, ...], **given: Any) -> "Result":
 @command
 @click.argument("file")
 @flag("--seat", "N", "Review only this seat.")
+@flag("--players", "N", "For deals that give one hand, and leave out closing passes.")
 @flag("--precision", "CHIPS", "Sample until this sharp. Default 0.15.")
 @flag("--deals", "N", "Sample this many deals for each decision.")
 @together(OPPONENTS, PLAY, RULES, RUNNING, PLOT)

@@ -107,7 +107,8 @@ class HandsAdvice(SeatAdvice, hands.HandsAdvice):
             == 1
         ):
             return super()._footer()
-        return f"{self.rules} rules, playing as {self.play} against {self.opponents}. For each hand, up to {self._sample()}"
+        assumed = f"{self.rules} rules, playing as {self.play} against {self.opponents}"
+        return f"{assumed}. For each hand, up to {self._sample()}"
 
     def _headline(self) -> str:
         bids = int((self.hands.best != "pass").sum())

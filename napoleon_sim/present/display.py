@@ -1,7 +1,7 @@
 """Figures as people read them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -57,7 +57,7 @@ def _with_interval(frame: pd.DataFrame, column: str, prefix: str) -> list[list[f
     return rows
 
 
-def table(columns: dict[str, Iterable[Any]]) -> pd.DataFrame:
+def table(columns: Mapping[str, Iterable[Any]]) -> pd.DataFrame:
     return pd.DataFrame(
         {printable(head): [printable(cell) for cell in cells] for head, cells in columns.items()}
     )
@@ -84,3 +84,9 @@ def csv_text(frame: pd.DataFrame) -> str:
         .rename(columns=as_text)
         .to_csv(index=False, lineterminator="\n")
     )
+
+
+def people_in(rows: pd.DataFrame, word: str = "Seat") -> list[str]:
+    """Each row's name, or failing that its seat."""
+    named = zip(rows["name"], rows.seat, strict=True)
+    return [name if isinstance(name, str) else f"{word} {seat}" for name, seat in named]

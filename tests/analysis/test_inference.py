@@ -110,9 +110,10 @@ def test_cards_that_touch_are_one_choice_counting_those_that_are_gone():
 def test_no_equal_card_is_ever_charged_in_a_review(tmp_path):
     nap.simulate("counter+random", players=2, deals=12, log=tmp_path / "log")
     rows, charged = nap.review(tmp_path / "log", deals=300).decisions.query("trick > 0"), 0
-    for (_, own), (_, game) in zip(
+    for (_, own), (_, deal) in zip(
         rows.groupby("deal"), read_log(tmp_path / "log", STANDARD, []), strict=True
     ):
+        game = deal.game
         replay = Game(STANDARD, game.hands, game.calls)
         for row, card in zip(own.itertuples(), game.plays, strict=True):
             charged += row.cost > 0

@@ -60,7 +60,7 @@ def test_a_log_carries_its_own_rules(tmp_path):
         (GOOD.replace("AS QS KS 3C", "AS 3C KS QS"), "Trick 1: 3C is a revoke"),
         (GOOD.replace("9S 7C 4H", "AS 7C 4H"), "Trick 3: AS has already been played"),
         (GOOD.replace("QS JH", "AS JH"), "AS is in two hands"),
-        (GOOD[:-6], "Trick 5 is cut off"),
+        (GOOD.replace("3 pass", "3 pass pass"), "2 hands have 3 calls"),
         (json.dumps(LOGGED)[:140], "cut off in trick 3"),
         (json.dumps(LOGGED | {"chips": [9, -9]}), "give chips of [3, -3]"),
         (json.dumps(LOGGED | {"version": 2}), "newer version"),
@@ -89,7 +89,7 @@ def test_a_forced_bid_is_reviewed_as_the_pass_that_it_was(tmp_path):
 
 def test_the_margin_of_a_sum_of_costs_holds_when_one_mistake_is_repeated(tmp_path):
     """Were all costed on the same deals, the sum would vary three times as much as it says."""
-    rash = GOOD.replace("3 pass", "4 pass")
-    seats = [reviewed(tmp_path, f"{rash}\n" * 9, seat=1, seed=seed).seats for seed in range(12)]
+    rash = "AS KS QS JS TS / ? | 1 pass"
+    seats = [reviewed(tmp_path, f"{rash}\n" * 9, seat=1, seed=seed).seats for seed in range(20)]
     spread = np.std([each.skill[0] for each in seats], ddof=1)
-    assert spread == pytest.approx((seats[0].high[0] - seats[0].skill[0]) / 1.96, rel=0.6)
+    assert spread == pytest.approx((seats[0].high[0] - seats[0].skill[0]) / 1.96, rel=0.5)

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from napoleon_sim.analysis.advice.advisor import Advisor
+from napoleon_sim.analysis.advice.calls import SeatAdvice
 from napoleon_sim.analysis.advice.notes import Note
 from napoleon_sim.analysis.figures import figures
 from napoleon_sim.analysis.setup import Setup

@@ -14,6 +14,8 @@ class Kind(Enum):
     ANY_HAND = auto()
     FEW_HANDS = auto()
     GAVE_UP = auto()
+    GUESSED = auto()
+    UNDECIDED = auto()
 
 
 class Note(NamedTuple):

@@ -20,6 +20,7 @@ from napoleon_sim.analysis.solver.exploit import Exploitation
 from napoleon_sim.analysis.solver.solve import Solution
 from napoleon_sim.errors import NapError
 from napoleon_sim.kernel.jobs.duels import pairs_of
+from napoleon_sim.present.display import people_in
 from napoleon_sim.present.plots.marks import gains, heat, label, lines, rates
 from napoleon_sim.present.plots.style import BLUE, MUTED, Plot, canvas
 from napoleon_sim.rules.cards import RANKS, pretty
@@ -224,10 +225,17 @@ def _skill_and_luck(review: Review, title: str, caption: str) -> Plot:
     seats = review.seats
     with canvas(title, caption, 8, 2.2 + 0.4 * len(seats)) as figure:
         left, right = figure.subplots(1, 2, sharex=True)
-        names = seats.seat.map("Seat {}".format)
+        names = people_in(seats)
         gains(left, seats, names, "skill", "Chips given up by own decisions", 1)
         luck = seats.assign(low=seats.luck_low, high=seats.luck_high)
-        gains(right, luck, names, "luck", "Chips from luck", 1)
+        gains(
+            right,
+            luck.fillna({"luck": 0, "low": 0, "high": 0}),
+            names,
+            "luck",
+            "Chips from luck",
+            1,
+        )
     return figure
 
 
