@@ -1,5 +1,6 @@
 """The routes."""
 
+import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Annotated, Any
@@ -7,12 +8,14 @@ from typing import Annotated, Any
 from fastapi import FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict
 from starlette.exceptions import HTTPException
 
 from napoleon_sim.api.advice import advise
+from napoleon_sim.api.deals import review
 from napoleon_sim.api.options import whole
 from napoleon_sim.errors import NapError
+from napoleon_sim.io.deal_log import count_lines
 from napoleon_sim.present.result import Result
 from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.web.guard import Guard, refusal
@@ -21,7 +24,8 @@ from napoleon_sim.web.menu import Menu
 from napoleon_sim.web.practice import Practice
 from napoleon_sim.web.solves import Solves
 
-MAX_DEALS, MAX_ROUNDS, MAX_CHIPS = 200_000, 100, 1_000_000
+MAX_DEALS, MAX_ROUNDS, MAX_CHIPS, MAX_LOG_LINES = 200_000, 100, 1_000_000, 200
+_NOT_JSON = 'The request is not a JSON object: send one, such as {"move": "pass"}.'
 _THINKING_AT_ONCE = 2
 """Each answer uses every core already, and each thread that thinks keeps a heap of its own."""
 
@@ -45,14 +49,18 @@ class Question(Table):
     bids: str = ""
     play: str | None = None
     deals: str | None = None
-    seed: int | None = None
+    seed: str | None = None
     score: str | None = None
     rounds_left: str | None = None
 
 
+class Log(Table):
+    seat: int | None = None
+
+
 class NewMatch(Table):
-    rounds: int = Field(8, ge=1, le=MAX_ROUNDS)
-    chips: int = Field(100, ge=1, le=MAX_CHIPS)
+    rounds: int | str | None = None
+    chips: int | str | None = None
 
 
 class Move(BaseModel):
@@ -90,12 +98,33 @@ def create_app(menu: Menu) -> FastAPI:
         with solves.watched() as question["progress"]:
             return _worded(thinking.submit(advise, asked.hand, **question).result())
 
+    @app.post("/api/review")
+    async def review_log(request: Request, asked: Annotated[Log, Query()]) -> dict[str, Any]:
+        log = await request.body()
+        if count_lines(log) > MAX_LOG_LINES:
+            raise NapError(
+                f"The page reviews up to {MAX_LOG_LINES} lines: use nap review for more."
+            )
+        how: dict[str, Any] = {
+            "rules": asked.rules_on(menu),
+            "opponents": menu.strategies(asked.opponents),
+        }
+        with solves.watched() as how["progress"]:
+            return _worded(
+                await asyncio.wrap_future(thinking.submit(review, log, seat=asked.seat, **how))
+            )
+
     @app.post("/api/matches", status_code=201)
     def start(asked: NewMatch) -> dict[str, Any]:
         rules, opponents = asked.rules_on(menu), menu.strategies(asked.opponents)
         with solves.watched() as progress:
             practice = Practice(
-                rules, asked.players, asked.rounds, asked.chips, opponents, progress
+                rules,
+                asked.players,
+                whole(asked.rounds, "rounds", 8, 1, MAX_ROUNDS),
+                whole(asked.chips, "chips", 100, 1, MAX_CHIPS),
+                opponents,
+                progress,
             )
         return {"id": matches.add(practice)} | practice.state()
 
@@ -139,8 +168,11 @@ def create_app(menu: Menu) -> FastAPI:
 
 def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        return refusal(error.status_code, error.detail)
+        is_unread = error.status_code == 400  # too deep or too long a number for Python's reader
+        return refusal(error.status_code, _NOT_JSON if is_unread else error.detail)
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
+        if first["loc"] == ("body",) or first["type"] == "json_invalid":
+            return refusal(400, _NOT_JSON)
         return refusal(400, f"{first['loc'][-1]}: {first['msg']}.")
     return refusal(400, str(error))

@@ -8,6 +8,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_REQUEST_BYTES, MAX_IN_FLIGHT, SECONDS_FOR_A_BODY = 4096, 32, 5
+MAX_LOG_BYTES = 200_000
 _HOSTS = ("127.0.0.1", "localhost")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
@@ -56,8 +57,9 @@ class Guard:
         size = (
             int(headers.get("content-length", 0)) + len(scope["query_string"]) + len(scope["path"])
         )
-        if size > MAX_REQUEST_BYTES:
-            return refusal(413, f"A request may hold {MAX_REQUEST_BYTES} bytes: send less.")
+        limit = MAX_LOG_BYTES if scope["path"] == "/api/review" else MAX_REQUEST_BYTES
+        if size > limit:
+            return refusal(413, f"This request may hold {limit:,} bytes: send less.")
         if is_api and self._in_flight >= MAX_IN_FLIGHT:
             return refusal(429, f"{MAX_IN_FLIGHT} requests are waiting already: try again shortly.")
         return None

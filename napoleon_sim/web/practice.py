@@ -6,24 +6,23 @@ from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.advice.calls import advise_call
 from napoleon_sim.analysis.advice.cards import advise_card
 from napoleon_sim.analysis.advice.judges import Effort
 from napoleon_sim.analysis.advice.score import Score
-from napoleon_sim.analysis.review import PRECISION, decisions_of, luck_and_skill
+from napoleon_sim.analysis.decisions import PRECISION, Decision, decisions_of, luck_of, skill_of
 from napoleon_sim.analysis.seating import check_opponents, entrants_for, names_of
 from napoleon_sim.api.options import DEFAULT_SEED, setting_up
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.deal_log import log_line
 from napoleon_sim.io.notation import parse_card
+from napoleon_sim.io.recalled import Recalled
 from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.jobs.transcripts import next_card
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.present.advice import Advice, CardAdvice
-from napoleon_sim.present.notes import worded
 from napoleon_sim.present.result import Result
 from napoleon_sim.rules.cards import HAND_SIZE, JOKER, SUITS, Cards, bare, each, name, names
 from napoleon_sim.rules.contracts import Call, Rules
@@ -64,7 +63,7 @@ class Practice:
         self._dice = random.SystemRandom()  # no seed, so none to leak
         self._first_speaker = self._dice.randrange(players)
         self._deals: list[Game] = []
-        self._coaching: list[list[dict[str, Any]]] = []
+        self._coaching: list[list[Decision]] = []
         self._deal()
 
     @property
@@ -141,11 +140,22 @@ class Practice:
             with self._advisor(number) as advisor:
                 seat = self._seat_of(YOU, number) + 1
                 self._coaching.append(
-                    list(decisions_of(advisor, self._deals[number], number + 1, seat))
+                    list(
+                        decisions_of(
+                            advisor,
+                            Recalled([self._deals[number]], set(), [None] * self.players),
+                            number + 1,
+                            seat,
+                            {},
+                        )
+                    )
                 )
-        rows = pd.DataFrame([row for deal in self._coaching for row in deal])
-        totals = luck_and_skill(self._chips(len(self._deals))[YOU] - self.stake, rows)
-        last = [row | {"notes": worded(row["notes"])} for row in self._coaching[-1]]
+        skill = skill_of(each for deal in self._coaching for each in deal)
+        chips = self._chips(len(self._deals))[YOU] - self.stake
+        totals = (
+            {"chips": chips} | skill.named("skill") | luck_of(chips, skill).named("luck", "luck_")
+        )
+        last: list[dict[str, Any]] = [each._asdict() | {"notes": []} for each in self._coaching[-1]]
         return {"decisions": last, "seed": DEFAULT_SEED, **totals}
 
     def log(self) -> str:

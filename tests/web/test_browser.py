@@ -101,3 +101,15 @@ def test_a_whole_match_with_a_hint_and_a_reload(page, tmp_path):
         page.get_by_role("link", name="Download the log").click()
     download.value.save_as(tmp_path / "match.jsonl")
     assert nap.review(tmp_path / "match.jsonl", deals=10).reviewed == 2
+
+
+def test_a_pasted_or_uploaded_log_is_reviewed(page, tmp_path):
+    deal = "<b>Ann: AS KS 9S 4H 2D / ? | nap | AS QS KS 3C 9S 7C 4H 8H"
+    (tmp_path / "log.txt").write_text(deal.replace("<b>Ann", "Bob"), encoding="utf-16")
+    page.get_by_role("link", name="Review").click()
+    page.get_by_label("A deal a line").fill(deal)
+    page.get_by_role("button", name="Review").click()
+    expect(page.locator("#reviewed li").first).to_contain_text("<b>Ann: Bidding Nap cost about")
+    page.get_by_label("Or upload").set_input_files(tmp_path / "log.txt")
+    page.get_by_role("button", name="Review").click()
+    expect(page.get_by_role("table", name="Skill and luck")).to_contain_text("Bob")

@@ -126,7 +126,8 @@ def test_a_whole_match_hides_the_cards_refuses_bad_moves_and_can_be_reviewed(
         refused = move(client, state, stranger)
         assert (refused.status_code, client.get(address).json()) == (400, state)
         assert "seat" not in refused.text
-        sent = json.dumps(state) + client.get(f"{address}/hint").text
+        hint = client.get(f"{address}/hint").json()  # its holdings list every unseen card alike
+        sent = json.dumps([state, hint | {"holdings": None}])
         assert set(re.findall(r'"([2-9TJQKA][CDHS])"', sent)) <= known
         assert client.get(f"{address}/log").text.count("\n") == state["round"] - 1
         state = move(client, state, state["legal"][0]).json()
@@ -162,3 +163,21 @@ def test_practice_seats_the_opponents_chosen_and_its_hints_know_the_score(client
         each["who"]: each.get("call") for each in move(client, state, "pass").json()["events"][:3]
     }
     assert calls == {0: "pass", 1: "pass", 2: "1"}
+
+
+@pytest.mark.parametrize("body", ["{", "[]", "[" * 2000, '{"rounds": ' + "9" * 3000 + "}", "\xff"])
+def test_malformed_json_is_refused_in_our_own_words(client, body):
+    response = client.post(
+        "/api/matches", content=body.encode("latin-1"), headers={"Content-Type": "application/json"}
+    )
+    assert response.status_code == 400
+    assert re.search("not a JSON object|from 1 to 100", response.json()["error"])
+
+
+def test_a_log_that_is_sent_is_reviewed_as_in_python(client):
+    log = f"Zoë: {HAND} / ? | nap | AS QS KS 3C 9S 7C 4H 8H".encode("cp1252")
+    answer = client.post("/api/review", content=log).json()
+    assert answer["costliest"] == nap.review(log).costliest != []
+    assert answer["seats"][0]["name"] == "Zoë"
+    assert client.post("/api/review", content=b"x\n" * 201).status_code == 400
+    assert client.post("/api/review", content=b"x" * 200_001).status_code == 413

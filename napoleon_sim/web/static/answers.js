@@ -75,3 +75,24 @@ export function drawCoaching(coaching, isOver) {
     make("p", { class: "small" }, `Judged only on what you could see. Seed ${coaching.seed}; ± is a 95% interval.`),
   ];
 }
+
+export function drawReview(review) {
+  const who = (row) => row.name ?? `Seat ${row.seat}`;
+  const figure = (value, low, high) => (value === null ? "" : signed(value, 1) + margin(value, low, high, 1));
+  const totals = review.seats.map((row) => ({
+    cells: [who(row), row.chips === null ? "" : signed(row.chips), figure(row.skill, row.low, row.high), figure(row.luck, row.luck_low, row.luck_high)],
+  }));
+  const graded = review.decisions.filter((row) => row.grade).map((row) => {
+    const name = row.trick ? cardText : callName;
+    return { cells: [`${row.deal}`, who(row), name(row.chosen), name(row.best), row.cost.toFixed(1)] };
+  });
+  return [
+    make("h2", {}, review.headline),
+    make("ol", {}, review.costliest.map((line) => make("li", {}, line))),
+    table("Skill and luck", ["Who", "Chips", "Skill", "Luck"], totals),
+    make("p", { class: "small" }, "Skill is minus what a player’s own decisions cost. Luck is the rest of their chips."),
+    ...(graded.length > 3 ? [make("details", {}, make("summary", {}, "Every costly decision"), table("Every costly decision", ["Deal", "Who", "Chose", "Best", "Cost"], graded))] : []),
+    ...review.errors.map((line) => make("p", { class: "error" }, line)),
+    ...remarks(review),
+  ];
+}

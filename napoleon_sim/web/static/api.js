@@ -3,7 +3,7 @@
 export async function ask(path, { method = "GET", body, signal } = {}) {
   let response;
   try {
-    const json = body && { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
+    const json = body instanceof Blob ? { body } : body && { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
     response = await fetch(`api/${path}`, { method, signal, ...json });
   } catch (error) {
     if (error.name === "AbortError") throw error;
