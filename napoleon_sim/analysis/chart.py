@@ -1,5 +1,7 @@
 """What does this bidder call with what?"""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 
@@ -48,6 +50,7 @@ def chart_of_bidder(entrant: Entrant, rules: Rules, players: int) -> BidChart:
     )
 
 
+@cache
 def hand_kinds(pack: Pack) -> tuple[Array, pd.DataFrame]:
     """Each hand class's kind, and a row for each kind: what it is, and how often it is dealt."""
     hands, weights = features_of(pack), classes_of(pack).weights

@@ -1,18 +1,21 @@
 """Which strategy is better?"""
 
+import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import partial
-from statistics import NormalDist
+from statistics import NormalDist, median
 from typing import Any
 
 import pandas as pd
 
 from napoleon_sim.analysis import stats
+from napoleon_sim.analysis.chart import hand_kinds
+from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.kernel.jobs.duels import DECLARING, DEFENDING, duels, pairs_of
-from napoleon_sim.kernel.table import Entrant, Table
+from napoleon_sim.kernel.jobs.duels import DECLARING, DEFENDING, Pairs, duels
+from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.runner import NOTHING, Total
 
 _FIRST_LOOK = 2_000
@@ -24,87 +27,124 @@ class Comparison(Sampled):
     ranking: pd.DataFrame
     gaps: pd.DataFrame
     breakdown: pd.DataFrame
+    by_seat: pd.DataFrame
+    by_hand: pd.DataFrame
     saving: float | None
     _order: list[int]
     """The entrants, as given, in the order of the ranking. Their names may not be distinct."""
+    _pairs: Pairs
+    _has_one_field: bool
 
 
 def compare_entrants(
-    setup: Setup, entrants: list[Entrant], most: int, precision: float | None = None
+    setup: Setup,
+    entrants: Sequence[Entrant],
+    most: int,
+    precision: float | None = None,
+    field: Entrant | None = None,
+    block: Block = Block.SCORING,
 ) -> Comparison:
-    table = setup.table(entrants)
+    """Each against a field of each other, or all against one `field`."""
+    count = len(entrants)
+    pairs = (
+        [(lone, count) for lone in range(count)]
+        if field
+        else [*itertools.permutations(range(count), 2)]
+    )
+    table = setup.table([*entrants, field] if field else entrants)
+    job = partial(duels, table, pairs, hand_kinds(setup.rules.pack)[0], block)
     total, stop = NOTHING, most if precision is None else min(most, _FIRST_LOOK)
-    while stop > total.deals:
-        total = setup.runner.total(partial(duels, table), stop, total, largest=1 << 14)
-        margin = max(estimate.margin for estimate in _estimates(setup, total))
-        if setup.runner.interrupted:
-            break
+    while stop > total.deals and not setup.runner.interrupted:
+        total = setup.runner.total(job, stop, total, largest=1 << 14)
+        margin = max(_moments(setup, total).mean(pair).margin for pair in range(len(pairs)))
         if precision is not None and margin > precision:
             stop = min(most, stats.deals_for(precision, margin, total.deals))
-    return _summarise(setup, table, total)
+    return _summarise(setup, [entrant.name for entrant in table.entrants], pairs, total)
+
+
+def _one_swing(setup: Setup) -> float:
+    """What a rare difference is taken to be worth: a middling contract, made in place of lost.
+
+    The worst that could happen in every rotation at once would make small samples' margins several
+    times too wide.
+    """
+    return max(median(bid.win + bid.lose for bid in setup.rules.ladder), 1) * (setup.players - 1)
 
 
 def _moments(setup: Setup, total: Total) -> stats.Moments:
-    return stats.Moments(total, setup.most_chips * setup.players)
-
-
-def _estimates(setup: Setup, total: Total) -> list[stats.Estimate]:
-    moments = _moments(setup, total)
-    return [moments.mean(pair).scaled(1 / setup.players) for pair in range(len(total.sums["sums"]))]
-
-
-def _summarise(setup: Setup, table: Table, total: Total) -> Comparison:
-    names, estimates = [entrant.name for entrant in table.entrants], _estimates(setup, total)
-    pairs = pairs_of(len(names))
-    rows = pd.DataFrame(
-        {"strategy": names[lone], "field": names[field]} | estimate.named("chips_per_deal")
-        for (lone, field), estimate in zip(pairs, estimates, strict=True)
+    return stats.Moments(
+        total, setup.most_chips * setup.players, _one_swing(setup), 1 / setup.players
     )
-    own = [[at for at, pair in enumerate(pairs) if pair[0] == lone] for lone in range(len(names))]
-    worst = [min(fields, key=lambda pair: estimates[pair].value) for fields in own]
-    order = sorted(range(len(names)), key=lambda entrant: -estimates[worst[entrant]].value)
-    ranking = rows.iloc[[worst[entrant] for entrant in order]].reset_index(drop=True)
+
+
+def _summarise(setup: Setup, names: list[str], pairs: Pairs, total: Total) -> Comparison:
     moments = _moments(setup, total)
+    labels = [{"strategy": names[lone], "field": names[field]} for lone, field in pairs]
+    rows = pd.DataFrame(
+        own | moments.mean(at).named("chips_per_deal") for at, own in enumerate(labels)
+    )
+    lones = range(max(pairs)[0] + 1)
+    own = [[at for at, pair in enumerate(pairs) if pair[0] == lone] for lone in lones]
+    worst = [min(fields, key=lambda pair: moments.mean(pair).value) for fields in own]
+    order = sorted(lones, key=lambda entrant: -moments.mean(worst[entrant]).value)
+    ranking = rows.iloc[[worst[entrant] for entrant in order]].reset_index(drop=True)
+    claims = len(pairs) * (len(lones) - 1)
     gaps = [
-        {"better": names[better], "worse": names[worse]}
-        | moments.gap(worst[better], worst[worse]).scaled(1 / setup.players).named("gap")
-        | {"real": _is_ahead(moments, own[better], worst[worse], len(names))}
-        for place, better in enumerate(order)
-        for worse in order[place + 1 :]
+        [
+            names[better],
+            names[worse],
+            *moments.gap(worst[better], worst[worse]),
+            _is_ahead(moments, own[better], worst[worse], claims),
+        ]
+        for better, worse in itertools.combinations(order, 2)
     ]
+
+    def split(key: str, places: Sequence[tuple[Any, dict[str, Any]]]) -> pd.DataFrame:
+        bound, step = 2 * setup.most_chips * setup.players, _one_swing(setup)
+        return pd.DataFrame(
+            own
+            | about
+            | stats.mean(sums[at][0], sums[at][1], total.deals, bound, step)
+            .scaled(1 / setup.players)
+            .named("chips_per_deal")
+            for own, sums in zip(labels, total.sums[key], strict=True)
+            for at, about in places
+        )
+
+    bids = [*enumerate(setup.rules.calls[1:], start=1), (0, "all")]
+    roles = ((DECLARING, "declaring"), (DEFENDING, "defending"))
+    kinds = hand_kinds(setup.rules.pack)[1].hand
     return Comparison(
         pairs=rows,
         ranking=ranking.rename(columns={"field": "worst_field"}),
-        gaps=pd.DataFrame(gaps),
-        breakdown=pd.DataFrame(_breakdown(setup, rows, total)),
+        gaps=pd.DataFrame(gaps, columns=["better", "worse", "gap", "low", "high", "real"]),
+        breakdown=split(
+            "parts",
+            [
+                ((role, call), {"role": word, "bid": bid})
+                for role, word in roles
+                for call, bid in bids
+            ],
+        ),
+        by_seat=split("seats", [(seat, {"seat": seat + 1}) for seat in range(setup.players)]),
+        by_hand=split("kinds", [(kind, {"hand": hand}) for kind, hand in enumerate(kinds)]),
         saving=_saving(setup, total),
         _order=order,
+        _pairs=pairs,
+        _has_one_field=len(names) > len(lones),
         **setup.about(total.deals),
     )
 
 
-def _is_ahead(moments: stats.Moments, fields: list[int], rival: int, entrants: int) -> bool:
+def _is_ahead(moments: stats.Moments, fields: list[int], rival: int, claims: int) -> bool:
     """Whether a strategy does better against every field than its rival does against one.
 
-    By Bonferroni's rule, over every strategy, rival and rival's field that might have been
-    picked, the chance of calling any gap real in error is at most 5%.
+    By Bonferroni's rule, over all the `claims` that might have been picked, the chance of calling
+    any gap real in error is at most 5%.
     """
-    claims = entrants * (entrants - 1) ** 2
     stretch = NormalDist().inv_cdf(1 - 0.05 / claims) / stats.Z
     gaps = (moments.gap(field, rival) for field in fields)
     return all(gap.value > stretch * (gap.value - gap.low) for gap in gaps)
-
-
-def _breakdown(setup: Setup, pairs: pd.DataFrame, total: Total) -> Iterator[dict[str, Any]]:
-    bound = 2 * setup.most_chips * setup.players
-    bids = [*enumerate(setup.rules.calls[1:], start=1), (0, "all")]
-    for pair, (strategy, field) in enumerate(zip(pairs.strategy, pairs.field, strict=True)):
-        for role, name in ((DECLARING, "declaring"), (DEFENDING, "defending")):
-            for call, bid in bids:
-                sums = (total.sums[key][pair, role, call] for key in ("parts", "part_squares"))
-                gain = stats.mean(next(sums), next(sums), total.deals, bound)
-                labels = {"strategy": strategy, "field": field, "role": name, "bid": bid}
-                yield labels | gain.scaled(1 / setup.players).named("chips_per_deal")
 
 
 def _saving(setup: Setup, total: Total) -> float | None:
@@ -112,6 +152,6 @@ def _saving(setup: Setup, total: Total) -> float | None:
     moments, games = _moments(setup, total), total.deals * setup.players
     paired = unpaired = 0.0
     for pair, squares in enumerate(total.sums["game_squares"]):
-        paired += (moments.error(pair) / setup.players) ** 2
+        paired += moments.error(pair) ** 2
         unpaired += stats.standard_error(total.sums["sums"][pair], squares, games) ** 2
     return unpaired / paired if 0 < paired < math.inf else None

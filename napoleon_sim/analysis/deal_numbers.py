@@ -12,4 +12,5 @@ class Block(IntEnum):
 
     LATER_ROUNDS = 1 << 45
     PLACING_CARDS = 1 << 46
+    CONFIRMING = 1 << 47
     COSTING = 1 << 48

@@ -24,7 +24,13 @@ from napoleon_sim.io.deal_log import MAX_LOGGED_DEALS
 from napoleon_sim.io.files import PathLike, claim_output
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.present.contests import Comparison, Match, Simulation
-from napoleon_sim.strategies import StrategiesLike, Strategy, as_strategies
+from napoleon_sim.strategies import (
+    StrategiesLike,
+    Strategy,
+    StrategyLike,
+    as_strategies,
+    as_strategy,
+)
 
 MAX_STRATEGIES = 32
 MAX_ROUNDS = 10_000
@@ -61,20 +67,26 @@ def compare(
     *,
     deals: Count | None = None,
     precision: float | None = None,
+    field: StrategyLike | None = None,
     **options: Unpack[Shared],
 ) -> Comparison:
     """Play each strategy alone against a field of each other one, in every seat of the same deals.
 
     `precision` plays on until every pair is known to that many chips a deal, or `deals` is reached.
+    With `field`, each plays only against a field of that.
     """
     rivals = as_strategies(strategies)
-    if not 2 <= len(rivals) <= MAX_STRATEGIES:
-        raise NapError(f"A comparison takes 2 to {MAX_STRATEGIES} strategies, not {len(rivals)}.")
+    fields = [] if field is None else [as_strategy(field)]
+    if not 2 - len(fields) <= len(rivals) <= MAX_STRATEGIES:
+        raise NapError(
+            f"A comparison takes {2 - len(fields)} to {MAX_STRATEGIES} strategies, not {len(rivals)}."
+        )
     most = deal_count(deals, 200_000 if precision is None else MAX_DEALS)
     wanted = None if precision is None else chips_precision(precision)
     with setting_up(options) as setup:
-        entrants = entrants_for(setup, rivals)
-        return setup.finish(Comparison.of(compare_entrants(setup, entrants, most, wanted)))
+        entrants = entrants_for(setup, rivals + fields)
+        against = entrants.pop() if fields else None
+        return setup.finish(Comparison.of(compare_entrants(setup, entrants, most, wanted, against)))
 
 
 def match(

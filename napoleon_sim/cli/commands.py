@@ -80,6 +80,7 @@ def simulate(strategies: tuple[str, ...], **given: Any) -> "Result":
 
 @command
 @click.argument("strategies", nargs=-1)
+@flag("--field", "STRATEGY", "Play each against a field of this one only.")
 @flag("--precision", "CHIPS", "Play until every pair is this sharp.")
 @together(DEALS, SAMPLED)
 def compare(strategies: tuple[str, ...], **given: Any) -> "Result":

@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from napoleon_sim.analysis import compare, match, simulate
-from napoleon_sim.kernel.jobs.duels import pairs_of
 from napoleon_sim.present import display
 from napoleon_sim.present.result import SampledResult
-from napoleon_sim.rules.contracts import spoken
+from napoleon_sim.rules.contracts import spoken, titled
+
+_KINDS_SHOWN = 5
 
 
 class Simulation(SampledResult, simulate.Simulation):
@@ -55,6 +56,10 @@ class Comparison(SampledResult, compare.Comparison):
     _main_table = "pairs"
 
     def _headline(self) -> str:
+        if len(self.ranking) == 1:
+            [row] = self.pairs.itertuples()
+            figure = display.plus_minus(row.chips_per_deal, row.low, row.high, 3)
+            return f"{row.strategy} gets {figure} chips a deal against a field of {row.field}."
         first, second = self.ranking.strategy[:2]
         if not self.gaps.real[0]:
             return f"Too close to call between {first} and {second}."
@@ -63,11 +68,11 @@ class Comparison(SampledResult, compare.Comparison):
     def _body(self) -> list[display.Block]:
         ranking, pairs, count = self.ranking, self.pairs, len(self.ranking)
         # Gaps run from each strategy to every one below it, so the first of each run is the next.
-        neighbours = np.cumsum([0, *range(count - 1, 1, -1)])
+        neighbours = np.cumsum([0, *range(count - 1, 1, -1)])[: count - 1]
         verdicts = ["real" if real else "unproven" for real in self.gaps.real[neighbours]]
         top = {
             "Strategy": ranking.strategy,
-            "Worst field": ranking.worst_field,
+            "Field" if self._has_one_field else "Worst field": ranking.worst_field,
             "Chips a deal": display.figures(ranking, "chips_per_deal", 3),
             "Lead over next": [*verdicts, ""],
         }
@@ -79,24 +84,42 @@ class Comparison(SampledResult, compare.Comparison):
         saving = f"Unpaired play would need {self.saving or 0:.1f} times the deals."
         return [
             display.table(top),
-            *([display.table(every)] if count > 2 else []),
+            *([display.table(every)] if len(pairs) > count else []),
             *self._sources(),
             [saving] if self.saving else [],
         ]
 
     def _sources(self) -> list[display.Block]:
-        best, runner_up = self._order[:2]
-        size = len(self.breakdown) // len(self.pairs)
-        start = pairs_of(len(self._order)).index((best, runner_up)) * size
-        parts = self.breakdown[start : start + size]
+        """Of the best strategy's gain: against the runner-up, or against the one field."""
+        best = self._order[0]
+        pair = best if self._has_one_field else self._pairs.index((best, self._order[1]))
+
+        def part_of(rows: pd.DataFrame) -> pd.DataFrame:
+            size = len(rows) // len(self.pairs)
+            return rows[pair * size : (pair + 1) * size]
+
+        parts, seats, kinds = map(part_of, (self.breakdown, self.by_seat, self.by_hand))
         declaring, defending = parts[parts.role == "declaring"], parts[parts.role == "defending"]
+        kinds = kinds.loc[kinds.chips_per_deal.abs().nlargest(_KINDS_SHOWN).index]
         sources = {
-            "Contract": declaring.bid.map(spoken),
+            "Contract": declaring.bid.map(titled),
             "Declaring": display.figures(declaring, "chips_per_deal", 3),
             "Defending": display.figures(defending, "chips_per_deal", 3),
         }
-        first, second = self.ranking.strategy[:2]
-        return [[f"Where {first} gains on {second}, in chips a deal:"], display.table(sources)]
+        first, second = self.pairs.strategy[pair], self.pairs.field[pair]
+        return [
+            [f"Where {first} gains or loses against {second}, in chips a deal:"],
+            display.table(sources),
+            display.table(
+                {"Seat": seats.seat, "Gain": display.figures(seats, "chips_per_deal", 3)}
+            ),
+            display.table(
+                {
+                    "Hands that matter most": kinds.hand,
+                    "Gain": display.figures(kinds, "chips_per_deal", 3),
+                }
+            ),
+        ]
 
     def _footer(self) -> str:
         return f"{self._setting()}; each deal is played from every seat. {self._sample()}"

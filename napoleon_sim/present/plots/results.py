@@ -19,7 +19,6 @@ from napoleon_sim.analysis.simulate import Simulation
 from napoleon_sim.analysis.solver.exploit import Exploitation
 from napoleon_sim.analysis.solver.solve import Solution
 from napoleon_sim.errors import NapError
-from napoleon_sim.kernel.jobs.duels import pairs_of
 from napoleon_sim.present.display import people_in
 from napoleon_sim.present.plots.marks import gains, heat, label, lines, rates
 from napoleon_sim.present.plots.style import BLUE, MUTED, Plot, canvas
@@ -138,8 +137,13 @@ def short(call: str) -> str:
 @draw.register
 def _league(league: Comparison, title: str, caption: str) -> Plot:
     size, pairs = len(league._order), league.pairs
+    if league._has_one_field:
+        unit = f"Chips a deal, against a field of {label(pairs.field[0])}"
+        return ranked(
+            title, caption, league.ranking, league.ranking.strategy, "chips_per_deal", unit, 3
+        )
     grids = np.full((2, size, size), np.nan)
-    lone, field = np.array(pairs_of(size)).T
+    lone, field = np.array(league._pairs).T
     grids[:, lone, field] = pairs.chips_per_deal, (pairs.high - pairs.low) / 2
     names, order = league.ranking.strategy, np.ix_(league._order, league._order)
     chips, margins = (pd.DataFrame(grid[order], names, names) for grid in grids)
