@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from napoleon_sim.api.bidders import chart, exploit, solve
     from napoleon_sim.api.contests import compare, match, simulate
     from napoleon_sim.api.deals import double_dummy, review
+    from napoleon_sim.api.lab import deals, fit, sweep
     from napoleon_sim.api.report import report
     from napoleon_sim.errors import Interrupted, NapError
     from napoleon_sim.rules.game import View
@@ -26,14 +27,17 @@ __all__ = [
     "advise",
     "chart",
     "compare",
+    "deals",
     "double_dummy",
     "exploit",
+    "fit",
     "match",
     "odds",
     "report",
     "review",
     "simulate",
     "solve",
+    "sweep",
 ]
 
 _HOMES = {
@@ -44,11 +48,14 @@ _HOMES = {
     "api.bidders": ("chart", "exploit", "list", "solve"),
     "api.contests": ("compare", "match", "simulate"),
     "api.deals": ("double_dummy", "review"),
+    "api.lab": ("deals", "fit", "sweep"),
     "api.report": ("report",),
 }
 
 
 def __getattr__(name: str) -> Any:
+    if name == "cards":
+        return import_module(f"{__name__}.cards")
     for module, names in _HOMES.items():
         if name in names:
             home = import_module(f"{__name__}.{module}")
@@ -57,4 +64,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return sorted([*__all__, "list"])
+    return sorted([*__all__, "cards", "list"])

@@ -15,7 +15,9 @@ def test_the_tutorial_runs_and_ends_in_its_verdict(tmp_path, monkeypatch):
     )
     names = {"__name__": "tutorial"}
     exec(compile("\n".join(blocks), "tutorial.py", "exec"), names)
-    assert names["verdict"].ranking.strategy.tolist() == ["second", "counter", "first"]
+    assert "K or less" in names["leaky"].leaks.hand[0]
+    assert names["mended"].high < names["leaky"].low
+    assert names["verdict"].ranking.strategy.tolist() == ["tuned", "counter", "first"]
     assert names["verdict"].gaps.real.all()
     assert names["play"].pairs.high[0] < 0
 

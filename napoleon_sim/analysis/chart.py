@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
+from napoleon_sim.analysis.dealt import written
 from napoleon_sim.analysis.figures import figures
 from napoleon_sim.analysis.stats import Floats
 from napoleon_sim.kernel import Array
@@ -27,27 +28,58 @@ class BidChart:
     players: int
     rules: str
     calls: pd.DataFrame
+    _kinds: pd.DataFrame
+    """The commonest call by kind of hand, which is `calls` unless every class was asked for."""
     _ladder: tuple[str, ...]
 
 
-def chart_of_bidder(entrant: Entrant, rules: Rules, players: int) -> BidChart:
+def chart_of_bidder(
+    entrant: Entrant, rules: Rules, players: int, before: tuple[Call, ...] | None, is_full: bool
+) -> BidChart:
+    """At every point of the auction, or only after the calls `before`."""
     name, bids, _ = entrant
     kinds, described = hand_kinds(rules.pack)
     hands = np.zeros((len(described), len(bids.sizes)))
     np.add.at(hands, (kinds, bids.groups), classes_of(rules.pack).weights)
     parts = []
-    for (seat, to_beat), mix in _mixes_by_spot(bids, rules, players).items():
+    if before is None and not is_full:
+        mixes = _mixes_by_spot(bids, rules, players)
+    else:
+        before = before or ()
+        mix = bids.by_group(auction_tree(rules, players).nodes[before]) / CERTAIN
+        mixes = {(len(before) + 1, max(before, default=PASS)): mix}
+    for (seat, to_beat), mix in mixes.items():
         shares = hands @ mix / hands.sum(axis=1, keepdims=True)
         calls = np.array(rules.calls)[shares.argmax(axis=1)]
         spot = {"seat": seat, "to_beat": rules.calls[to_beat], "call": calls}
         parts.append(described.assign(**spot, share=shares.max(axis=1), bids=1 - shares[:, PASS]))
+    by_kind = pd.concat(parts, ignore_index=True)
     return BidChart(
         strategy=name,
         players=players,
         rules=rules.name,
-        calls=pd.concat(parts, ignore_index=True),
+        calls=_by_class(rules, mix[bids.groups], by_kind) if is_full else by_kind,
+        _kinds=by_kind,
         _ladder=rules.calls,
     )
+
+
+def _by_class(rules: Rules, chances: Array, by_kind: pd.DataFrame) -> pd.DataFrame:
+    """A row for each class of hand and each call that it makes, from the strongest hands down."""
+    classes, features = classes_of(rules.pack), features_of(rules.pack)
+    order = np.lexsort((classes.hands, features.strength))[::-1]
+    places, calls = np.nonzero(chances[order])
+    own = order[places]
+    columns = {
+        "hand": written(classes.hands[own]).astype(str),
+        "seat": by_kind.seat[0],
+        "to_beat": by_kind.to_beat[0],
+        "call": np.array(rules.calls)[calls],
+        "chance": chances[own, calls],
+        "dealt": classes.weights[own] / classes.weights.sum(),
+        "kind": by_kind.hand.to_numpy()[hand_kinds(rules.pack)[0][own]],
+    }
+    return pd.DataFrame(columns).join(features.iloc[own].reset_index(drop=True))
 
 
 @cache

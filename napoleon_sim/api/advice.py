@@ -97,11 +97,7 @@ class _Asked(NamedTuple):
 
     def calls_before(self, setup: Setup) -> tuple[Call, ...]:
         count, seat = len(self.calls), self.seat
-        if count >= setup.players:
-            raise NapError(
-                f"{count} calls leave no seat for you among {setup.players} players: "
-                "give only the calls before yours, or more players."
-            )
+        setup.rules.check_turn(count, setup.players)
         if seat not in (0, count + 1):
             raise NapError(
                 f"Seat {seat} speaks after {seat - 1} calls, not {count}: list them in --bids."

@@ -10,6 +10,7 @@ from napoleon_sim.analysis.solver.solve import solve_auction
 from napoleon_sim.api.options import Count, Shared, chips_precision, deal_count, setting_up, whole
 from napoleon_sim.io.files import PathLike, claim_output
 from napoleon_sim.present.bidders import BidChart, Catalogue, Exploitation, Solution
+from napoleon_sim.rules.contracts import CallsLike
 from napoleon_sim.strategies import (
     PlayerLike,
     StrategyLike,
@@ -25,12 +26,23 @@ def catalogue() -> Catalogue:
     return Catalogue.of(built_ins())
 
 
-def chart(strategy: StrategyLike | None = None, **options: Unpack[Shared]) -> BidChart:
-    """A bidder's commonest call, by kind of hand, seat and the bid to beat."""
+def chart(
+    strategy: StrategyLike | None = None,
+    *,
+    full: bool = False,
+    bids: CallsLike | None = None,
+    **options: Unpack[Shared],
+) -> BidChart:
+    """A bidder's commonest call, by kind of hand, seat and the bid to beat.
+
+    `bids` picks one point of the auction. `full` gives every class's chance of each call there.
+    """
     chosen = as_strategy(strategy)
     with setting_up(options) as setup:
+        before = None if bids is None else setup.rules.parse_calls(bids)
+        setup.rules.check_turn(len(before or ()), setup.players)
         [entrant] = entrants_for(setup, [chosen])
-        return BidChart.of(chart_of_bidder(entrant, setup.rules, setup.players))
+        return BidChart.of(chart_of_bidder(entrant, setup.rules, setup.players, before, bool(full)))
 
 
 def exploit(

@@ -51,10 +51,10 @@ def simulate(
     count = deal_count(deals, 1_000_000 if log is None else 10_000)
     if log is not None and count > MAX_LOGGED_DEALS:
         raise NapError(f"A log holds at most {MAX_LOGGED_DEALS:,} deals: ask for fewer.")
-    with setting_up(options, _implied_players(seated)) as setup:
+    with setting_up(options, implied_players(seated)) as setup:
         if log is not None:
             claim_output(log)
-        table = _seat(seated, setup)
+        table = table_for(seated, setup)
         answer = setup.finish(Simulation.of(simulate_table(setup, table, count)))
         if log is not None:
             with setup.runner.optional():
@@ -79,7 +79,8 @@ def compare(
     fields = [] if field is None else [as_strategy(field)]
     if not 2 - len(fields) <= len(rivals) <= MAX_STRATEGIES:
         raise NapError(
-            f"A comparison takes {2 - len(fields)} to {MAX_STRATEGIES} strategies, not {len(rivals)}."
+            f"A comparison takes {2 - len(fields)} to {MAX_STRATEGIES} strategies, not "
+            f"{len(rivals)}."
         )
     most = deal_count(deals, 200_000 if precision is None else MAX_DEALS)
     wanted = None if precision is None else chips_precision(precision)
@@ -109,17 +110,17 @@ def match(
     stake = whole(chips, "chips", 100, 1, MAX_CHIPS)
     usual = -(-whole(deals, "deals", 3_000_000, 1, MAX_DEALS) // length)
     count = whole(matches, "matches", usual, 1, MAX_DEALS // length)
-    with setting_up(options, _implied_players(seated)) as setup:
+    with setting_up(options, implied_players(seated)) as setup:
         return setup.finish(
-            Match.of(play_matches(setup, _seat(seated, setup), length, stake, count))
+            Match.of(play_matches(setup, table_for(seated, setup), length, stake, count))
         )
 
 
-def _implied_players(strategies: list[Strategy]) -> int:
+def implied_players(strategies: list[Strategy]) -> int:
     return DEFAULT_PLAYERS if len(strategies) == 1 else len(strategies)
 
 
-def _seat(strategies: list[Strategy], setup: Setup) -> Table:
+def table_for(strategies: list[Strategy], setup: Setup) -> Table:
     """A table with an entrant for each seat."""
     if len(strategies) not in (1, setup.players):
         raise NapError(

@@ -101,6 +101,8 @@ def match(strategies: tuple[str, ...], **given: Any) -> "Result":
 
 @command
 @click.argument("strategy", required=False)
+@click.option("--full", is_flag=True, help="Every class of hand, with its chance of each call.")
+@flag("--bids", "CALLS", "Only after these calls.")
 @together(PLAYERS, RULES, PLOT)
 def chart(**given: Any) -> "Result":
     """What does this bidder call with what?"""
@@ -136,6 +138,29 @@ def review(**given: Any) -> "Result":
 def exploit(**given: Any) -> "Result":
     """How much does the best counter-bidder win from a table of these?"""
     return nap.exploit(**given)
+
+
+@command
+@click.argument("bidder", metavar="FILE.py:FUNCTION")
+@flag(
+    "--param", "NAME=V1,V2", "A keyword parameter and its values. May be repeated.", multiple=True
+)
+@flag("--field", "STRATEGY", "Who sits in the other seats. Default solved.")
+@together(PLAY, DEALS, SAMPLED)
+def sweep(**given: Any) -> "Result":
+    """Which parameters suit this bidder best?"""
+    return nap.sweep(**given)
+
+
+@command
+@click.argument("log")
+@flag("--seat", "N", "Whose calls: a seat.")
+@flag("--name", "NAME", "Whose calls: a name in the log.")
+@flag("--out", "FILE", "Where to save the bidder.", required=True)
+@together(RULES, RUNNING, PLOT)
+def fit(**given: Any) -> "Result":
+    """How does this person bid? Make a bidder of them."""
+    return nap.fit(**given)
 
 
 @command

@@ -18,18 +18,28 @@ class BidChart(Result, chart.BidChart):
     _main_table = "calls"
 
     def _headline(self) -> str:
-        first = self.calls[self.calls.seat == 1]
+        seat = self._kinds.seat[0]
+        first = self._kinds[self._kinds.seat == seat]
         opens = display.percent(round((first.dealt * first.bids).sum(), 9))
+        if seat > 1:
+            return f"After those calls, {self.strategy} bids with {opens} of hands."
         return f"{self.strategy} opens the bidding with {opens} of hands."
 
     def _body(self) -> list[display.Block]:
-        calls = self.calls
+        calls = self._kinds
         cells = calls.call.replace(_LETTERS) + (calls.share < AGREED).map({True: "*", False: " "})
         rows = cells.groupby([calls.seat, calls.hand], sort=False).sum()
         seats = {f"Seat {seat}": rows[seat].str.rstrip() for seat in calls.seat.unique()}
         to_beat = ", ".join(calls.to_beat.replace({"pass": "nothing", "5": "nap"}).unique())
         key = f"From seat 2 on, the calls across are for a bid to beat of {to_beat}."
-        return [display.table({"Hand": calls.hand.unique()} | seats), [key, "- is pass, N is nap."]]
+        rows_in_all = (
+            f"For all {len(self.calls):,} rows, add --format csv, or in Python read `calls`."
+        )
+        rest = [] if self.calls is self._kinds else [rows_in_all]
+        return [
+            display.table({"Hand": calls.hand.unique()} | seats),
+            [key, "- is pass, N is Nap.", *rest],
+        ]
 
     def _footer(self) -> str:
         return (

@@ -131,6 +131,13 @@ class Rules:
                 f"{count(self.pack.cards)}: use a bigger pack or fewer players."
             )
 
+    def check_turn(self, calls: int, players: int) -> None:
+        if calls >= players:
+            raise NapError(
+                f"{calls} calls leave no seat for you among {players} players: "
+                "give only the calls before yours, or more players."
+            )
+
     def parse_calls(self, calls: CallsLike) -> tuple[Call, ...]:
         """An auction, or the start of one, with each call checked against those before it."""
         auction: tuple[Call, ...] = ()

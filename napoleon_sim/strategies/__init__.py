@@ -180,4 +180,4 @@ def _is_pair(given: Sequence[Any]) -> bool:
     if not isinstance(given, tuple) or len(given) != 2:
         return False
     code = getattr(given[1], "__code__", None)
-    return code.co_argcount == 1 if code else given[1] in PLAYERS.keys() - BIDDERS.keys()
+    return code.co_argcount == 1 if code else str(given[1]) in PLAYERS.keys() - BIDDERS.keys()

@@ -88,7 +88,9 @@ PIECES = [
 ]
 GOOD = {
     "log": f"Ann: {HAND} / QS JH ? ? ? | 3 pass | AS QS / KS ? / 9S 7C",
-    "json": '{"hands": ["AS KS 9S 4H 2D", "?"], "calls": ["3"], "plays": ["AS"], "rules": {"pack": 52}}',
+    "json": (
+        '{"hands": ["AS KS 9S 4H 2D", "?"], "calls": ["3"], "plays": ["AS"], "rules": {"pack": 52}}'
+    ),
     "chart": 'bid,trumps,note\n3,3,"x"\n',
     "hands": f"hand,bids\n{HAND},2\n",
     "rules": 'pack = 28\nladder = [3, "nap"]\n[contracts]\nnap = { win = 5 }\n',

@@ -4,7 +4,7 @@ import numpy as np
 
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.solver.ledger import Ledger
-from napoleon_sim.analysis.solver.prospects import Groups
+from napoleon_sim.analysis.solver.prospects import Groups, stake_unit
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import BidTable
 from napoleon_sim.kernel.players import Player
@@ -36,7 +36,7 @@ class Learner:
         """Play one more round."""
         ledger, number = self.ledger, self.rounds + 1
         gains = ledger.gains()
-        unit = max(1, np.median([bid.lose for bid in self.setup.rules.ladder])) / 3
+        unit = stake_unit(self.setup.rules)
         odds = np.exp(
             ((gains - gains.max(axis=2, keepdims=True)) * (4 + number) / unit).clip(min=-30)
         )
@@ -85,8 +85,8 @@ def deals_in(rounds: int) -> int:
     return _DEALS_A_ROUND * rounds * (rounds + 1) // 2
 
 
-def whole_shares(chances: Array) -> Array:
+def whole_shares(chances: Array, rarest: float = _RAREST_MIX) -> Array:
     """Chances as bytes that add up to `WHOLE`."""
-    running = np.cumsum(chances * (chances >= _RAREST_MIX), axis=2)
+    running = np.cumsum(chances * (chances >= rarest), axis=2)
     marks = np.rint(running * (WHOLE / running[..., -1:])).astype(np.uint8)
     return np.asarray(np.diff(marks, axis=2, prepend=np.uint8(0)))

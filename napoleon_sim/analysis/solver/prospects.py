@@ -51,11 +51,16 @@ def stakes_of(rules: Rules, prospects: Array) -> Array:
     return stakes
 
 
+def stake_unit(rules: Rules) -> float:
+    """How high the stakes are, where the standard ones are 1."""
+    return max(1.0, float(np.median([bid.lose for bid in rules.ladder]))) / 3
+
+
 def group_hands(setup: Setup, prospects: Array, most: int) -> Groups:
     """Keep halving the group whose hands differ most in what they are worth."""
     rules = setup.rules
     weights, stakes = classes_of(rules.pack).weights, stakes_of(rules, prospects)
-    unit = np.median([max(bid.lose, 1) for bid in rules.ladder]) / 3
+    unit = stake_unit(rules)
     # Defence counts for most with no partners, or with an overcalled bid to play for.
     matters = min(3, 3 / (setup.players - 1) ** 1.5 * (4 if rules.every_bidder else 1))
     defence = prospects[:, -len(_DEFENSIVE_TRICKS) :] * matters

@@ -12,16 +12,19 @@ from napoleon_sim.analysis.advice.hands import HandsAdvice
 from napoleon_sim.analysis.chart import AGREED, BidChart
 from napoleon_sim.analysis.compare import Comparison
 from napoleon_sim.analysis.double_dummy import DoubleDummy
+from napoleon_sim.analysis.fit import Fit
 from napoleon_sim.analysis.match import Match
 from napoleon_sim.analysis.odds import Odds
 from napoleon_sim.analysis.review import Review
 from napoleon_sim.analysis.simulate import Simulation
 from napoleon_sim.analysis.solver.exploit import Exploitation
 from napoleon_sim.analysis.solver.solve import Solution
+from napoleon_sim.analysis.sweep import Sweep
 from napoleon_sim.errors import NapError
 from napoleon_sim.present.display import people_in
 from napoleon_sim.present.plots.marks import gains, heat, label, lines, rates
-from napoleon_sim.present.plots.style import BLUE, MUTED, Plot, canvas
+from napoleon_sim.present.plots.style import BLUE, MUTED, SERIES, Plot, canvas
+from napoleon_sim.present.plots.survey import curves
 from napoleon_sim.rules.cards import RANKS, pretty
 from napoleon_sim.rules.contracts import spoken
 
@@ -187,13 +190,15 @@ def _fans(match: Match, title: str, caption: str) -> Plot:
 @draw.register
 def _calls_by_hand(bidder: BidChart, title: str, caption: str) -> Plot:
     """A panel for each seat: kinds of hand down, the bid to beat across."""
-    calls, ladder = bidder.calls, bidder._ladder
+    calls, ladder = bidder._kinds, bidder._ladder
     seats = [part for _, part in calls.groupby("seat")]
     widths = [part.to_beat.nunique() + 0.3 for part in seats]
     height = 2.2 + 0.24 * calls.hand.nunique()
     with canvas(title, caption, max(7.5, 3.6 + 0.36 * sum(widths)), height) as figure:
         for axes, part in zip(
-            figure.subplots(1, len(seats), width_ratios=widths), seats, strict=True
+            figure.subplots(1, len(seats), width_ratios=widths, squeeze=False)[0],
+            seats,
+            strict=True,
         ):
             rung = part.call.map(ladder.index)
             text = part.call.map(short).replace("pass", "·") + (part.share < AGREED).map(
@@ -254,3 +259,27 @@ def _convergence(solution: Solution, title: str, caption: str) -> Plot:
         axes.xaxis.set_minor_formatter("")
         axes.legend()
     return figure
+
+
+@draw.register
+def _sweep(sweep: Sweep, title: str, caption: str) -> Plot:
+    """The parameter with most values across, and a line for each setting of the others."""
+    across = max(sweep.best, key=lambda name: sweep.points[name].nunique())
+    rows = sweep.points.astype(
+        {name: str for name in sweep.best if sweep.points[name].dtype.kind not in "if"}
+    )
+    others = [name for name in sweep.best if name != across]
+    settings = [", ".join(f"{name}={rows[name][at]}" for name in others) for at in rows.index]
+    rows = rows.assign(**{" ": list(map(label, settings))}).sort_values(across, kind="stable")
+    shown = rows.groupby(" ").chips_per_deal.max().nlargest(2 * len(SERIES)).index
+    columns = (across, "chips_per_deal", " " if others else None)
+    return curves(
+        title, caption, rows[rows[" "].isin(shown)], columns, (label(across), "Chips a deal")
+    )
+
+
+@draw.register
+def _fit(fit: Fit, title: str, caption: str) -> Plot:
+    return ranked(
+        title, caption, fit.parameters, fit.parameters.name, "value", "Chips from each opponent"
+    )

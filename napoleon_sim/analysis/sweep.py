@@ -1,0 +1,59 @@
+"""Which parameters suit this bidder best?"""
+
+import itertools
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from napoleon_sim.analysis.compare import compare_entrants
+from napoleon_sim.analysis.deal_numbers import Block
+from napoleon_sim.analysis.figures import Sampled, figures
+from napoleon_sim.analysis.seating import entrants_for
+from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.kernel.table import Entrant
+from napoleon_sim.strategies import Strategy
+from napoleon_sim.strategies.bidders.tabulate import Bidder
+
+
+@figures
+class Sweep(Sampled):
+    strategy: str
+    field: str
+    points: pd.DataFrame
+    best: dict[str, Any]
+    chips_per_deal: float
+    """The best point's, on fresh deals: on its own it is flattered by having been picked."""
+    low: float
+    high: float
+
+
+def sweep_grid(
+    setup: Setup,
+    strategy: Strategy,
+    bidder: Bidder,
+    grid: dict[str, list[Any]],
+    field: Entrant,
+    deals: int,
+) -> Sweep:
+    points = [dict(zip(grid, values, strict=True)) for values in itertools.product(*grid.values())]
+
+    def scored(point: dict[str, Any], block: Block = Block.SCORING) -> dict[str, Any]:
+        lone = entrants_for(setup, [replace(strategy, bidder=partial(bidder, **point))])
+        pairs = compare_entrants(setup, lone, deals, field=field, block=block).pairs
+        return dict(pairs[["chips_per_deal", "low", "high"]].to_dict("records")[0])
+
+    results = setup.runner.each(scored, points, len(points), "Sweeping")
+    best = max(range(len(results)), key=lambda at: results[at]["chips_per_deal"])
+    confirmed = results[best]
+    with setup.runner.optional():
+        confirmed = scored(points[best], Block.CONFIRMING)
+    return Sweep(
+        strategy=str(strategy),
+        field=field.name,
+        points=pd.DataFrame(point | result for point, result in zip(points, results, strict=False)),
+        best=points[best],
+        **confirmed,
+        **setup.about(deals),
+    )

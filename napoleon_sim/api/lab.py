@@ -1,0 +1,142 @@
+"""Work on a strategy: sweep its parameters, fit one to a person, and list its deals."""
+
+import ast
+import inspect
+import itertools
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, Unpack
+
+import numpy as np
+import pandas as pd
+
+from napoleon_sim.analysis.dealt import MAX_LISTED_DEALS, list_deals
+from napoleon_sim.analysis.fit import fit_person
+from napoleon_sim.analysis.seating import entrants_for
+from napoleon_sim.analysis.sweep import sweep_grid
+from napoleon_sim.api.contests import implied_players, table_for
+from napoleon_sim.api.options import Count, Shared, deal_count, setting_up, whole
+from napoleon_sim.errors import NapError, listed, printable, quoted
+from napoleon_sim.io.files import PathLike, Source, claim_output
+from napoleon_sim.present.lab import Fit, Sweep
+from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS
+from napoleon_sim.strategies import (
+    BidderLike,
+    PlayerLike,
+    StrategiesLike,
+    Strategy,
+    StrategyLike,
+    as_strategies,
+    as_strategy,
+    name_of,
+)
+from napoleon_sim.strategies.bidders.tabulate import Bidder
+from napoleon_sim.strategies.user_code import FILE_AND_FUNCTION, load_function
+
+MAX_POINTS = 1000
+Grid = Mapping[str, Any] | str | Sequence[str]
+"""Each parameter's values, or as on the command line, `NAME=V1,V2`."""
+_TAKEN = ("chips_per_deal", "low", "high")
+
+
+def sweep(
+    bidder: BidderLike,
+    param: Grid = (),
+    *,
+    field: StrategyLike | None = None,
+    play: PlayerLike | None = None,
+    deals: Count | None = None,
+    **options: Unpack[Shared],
+) -> Sweep:
+    """Play a bidder at every point of a grid of its keyword parameters, on the same deals."""
+    grid, against, count = _grid_of(param), as_strategy(field), deal_count(deals, 100_000)
+    strategy = as_strategy(bidder)
+    strategy = strategy if play is None else as_strategy(Strategy(strategy.bidder, play))
+    with setting_up(options) as setup:
+        function = _function_with(strategy.bidder, grid)
+        [others] = entrants_for(setup, [against])
+        return setup.finish(Sweep.of(sweep_grid(setup, strategy, function, grid, others, count)))
+
+
+def fit(
+    log: Source,
+    *,
+    out: PathLike,
+    seat: int | None = None,
+    name: str | None = None,
+    **options: Unpack[Shared],
+) -> Fit:
+    """Make a bidder that calls as one person of a deal log did, and save it as `out`."""
+    if (seat is None) == (not name):
+        raise NapError("Say whose calls to fit: give either --seat or --name.")
+    number = whole(seat, "seat", 0, 1, MAX_PLAYERS)
+    with setting_up(options, players=MIN_PLAYERS) as setup:
+        claim_output(out)
+        return setup.finish(Fit.of(fit_person(setup, log, number, name and str(name).strip(), out)))
+
+
+def deals(
+    strategies: StrategiesLike | None = None,
+    *,
+    deals: Count | None = None,
+    **options: Unpack[Shared],
+) -> pd.DataFrame:
+    """A row for each seat of each deal that `simulate` would play with the same seed."""
+    seated, count = as_strategies(strategies), whole(deals, "deals", 100_000, 1, MAX_LISTED_DEALS)
+    with setting_up(options, implied_players(seated)) as setup:
+        return list_deals(setup, table_for(seated, setup), count)
+
+
+def _grid_of(param: Grid) -> dict[str, list[Any]]:
+    if isinstance(param, Mapping):
+        pairs = [(str(name), _values_of(values)) for name, values in param.items()]
+    else:
+        parts = (
+            str(text).partition("=") for text in ([param] if isinstance(param, str) else param)
+        )
+        pairs = [(name.strip(), _values_of(values)) for name, _, values in parts]
+    grid = dict(pairs)
+    if not grid or not all(name and values for name, values in pairs):
+        raise NapError("A sweep needs values for a parameter: write --param NAME=1,2,3.")
+    if len(grid) < len(pairs) or grid.keys() & _TAKEN:
+        raise NapError(f"Each parameter needs a name of its own, other than {listed(_TAKEN)}.")
+    if (points := math.prod(map(len, grid.values()))) > MAX_POINTS:
+        raise NapError(
+            f"The grid has {points:,} points, over the limit of {MAX_POINTS:,}: try fewer."
+        )
+    return grid
+
+
+def _values_of(given: Any) -> list[Any]:
+    def value(text: str) -> Any:
+        with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+            if (
+                isinstance(literal := ast.literal_eval(text), int | float | str)
+                and math.inf != literal != -math.inf
+            ):
+                return literal
+        return text
+
+    if isinstance(given, str):
+        return [value(text.strip()) for text in given.split(",") if text.strip()]
+    values = itertools.islice(given, MAX_POINTS + 1) if isinstance(given, Iterable) else [given]
+    return [each.item() if isinstance(each, np.generic) else each for each in values]
+
+
+def _function_with(bidder: BidderLike, grid: Mapping[str, Any]) -> Bidder:
+    name = name_of(bidder)
+    if not callable(bidder):
+        if not (code := FILE_AND_FUNCTION.fullmatch(name)):
+            raise NapError(
+                f"{quoted(name)} has no parameters: name a function, as FILE.py:FUNCTION."
+            )
+        bidder = load_function(code["path"], code["function"])
+    try:
+        inspect.signature(bidder).bind("hands", "auction", **grid)
+    except TypeError as error:
+        takes = f"{name_of(bidder)}{inspect.signature(bidder)}"
+        raise NapError(
+            f"{printable(takes)} doesn't fit those parameters ({error}): check --param."
+        ) from None
+    return bidder
