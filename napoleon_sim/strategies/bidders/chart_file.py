@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 import warnings
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -26,12 +26,13 @@ from napoleon_sim.io.sheets import (
 from napoleon_sim.rules.cards import ACE, JACK, KING, QUEEN, TEN
 from napoleon_sim.rules.contracts import Rules, call_name, spoken
 from napoleon_sim.rules.pack import SIZES, Pack
-from napoleon_sim.strategies.bidders.features import features_of
+from napoleon_sim.strategies.bidders.features import count_terms, features_of
 from napoleon_sim.strategies.bidders.tabulate import Auction
 
 MAX_RULES = 2_000
 _OF_AUCTION = ("seat", "players", "high_bid")
 _COMMENTS = ("note", "notes", "comment", "comments", "remark", "remarks")
+_OF_COUNTS = ("count", "needs", "card", "worth")
 _RANKS = {"t": TEN, "j": JACK, "q": QUEEN, "k": KING, "a": ACE}
 
 
@@ -58,6 +59,8 @@ class Chart:
 
     where: str
     rules: list[Rule]
+    counts: dict[str, dict[str, float]]
+    """The chart's own point counts: what each term of each is worth."""
     __name__ = "chart"
 
     def warn_of_unused(self, rules: Rules) -> None:
@@ -69,14 +72,20 @@ class Chart:
 
     def __call__(self, hands: pd.DataFrame, auction: Auction) -> Any:
         calls, legal = auction.rules.calls, auction.legal
-        wishes = np.zeros(len(hands), np.uint8)
+        wishes, columns = (
+            np.zeros(len(hands), np.uint8),
+            {name: hands[name].to_numpy() for name in hands},
+        )
+        for name, worths in self.counts.items():
+            terms = count_terms(Pack(auction.rules.pack, auction.rules.joker))
+            columns[name] = sum(terms[term].to_numpy() * worth for term, worth in worths.items())
         for _, bid, to_beat, limits in self.rules:
             of_auction = [limit for limit in limits if limit.column in _OF_AUCTION]
             applies = bid in legal and (not to_beat or to_beat == auction.to_beat)
             if applies and all(at.allows(getattr(auction, at.column)) for at in of_auction):
                 fits = np.ones(len(hands), bool)
                 for limit in set(limits) - set(of_auction):
-                    fits &= limit.allows(hands[limit.column].to_numpy())
+                    fits &= limit.allows(columns[limit.column])
                 wishes = np.maximum(wishes, fits * np.uint8(calls.index(bid)))
         return pd.Categorical.from_codes(wishes, calls)
 
@@ -92,7 +101,14 @@ def read_chart(path: PathLike) -> Chart:
 
 def _chart(where: str, sheets: Iterable[list[Row]], fewest: int) -> Chart:
     plain = [*features_of(Pack(min(SIZES))).columns, *_OF_AUCTION]
-    known = ["bid", "to_beat", *plain, *(f"max_{column}" for column in plain), *_COMMENTS]
+    known = [
+        "bid",
+        "to_beat",
+        *plain,
+        *(f"max_{column}" for column in plain),
+        *_OF_COUNTS,
+        *_COMMENTS,
+    ]
     header, rows = _find_header(where, sheets, known)
     columns = [_spelt(cell, known) for cell in header.cells]
     for column, cell in zip(columns, header.cells, strict=True):
@@ -103,16 +119,21 @@ def _chart(where: str, sheets: Iterable[list[Row]], fewest: int) -> Chart:
             raise NapError(f"{where} has the column {column} twice: keep one.")
     if not fewest <= len(rows) <= MAX_RULES:
         raise NapError(f"{where} has {len(rows):,} rows of bids: give 1 to {MAX_RULES:,}.")
-    chart, faults = [], []
-    for row in rows:
+    chart, faults, counts = [], [], dict[str, dict[str, float]]()
+    for row in sorted(rows, key=lambda row: not _cell(columns, row, "card")):
         try:
-            if row.cells != header.cells:
-                chart.append(_read_row(columns, row))
+            if row.cells == header.cells:
+                continue
+            if _cell(columns, row, "card"):
+                name, term, worth = _read_term(columns, row)
+                counts.setdefault(name, {})[term] = worth
+            else:
+                chart.append(_read_row(columns, row, counts))
         except NapError as error:
             faults.append(f"{where}, row {row.number}: {error}")
     if faults:
         raise BadLines(*faults[:MAX_FAULTS])
-    return Chart(where, chart)
+    return Chart(where, chart, counts)
 
 
 def _spelt(cell: str, known: list[str]) -> str:
@@ -138,7 +159,29 @@ def _find_header(
     return header._replace(cells=header.cells[:MAX_COLUMNS]), sheet[at + 1 :]
 
 
-def _read_row(columns: list[str], row: Row) -> Rule:
+def _cell(columns: list[str], row: Row, column: str) -> str:
+    return "".join(row.cells[columns.index(column) :][:1]) if column in columns else ""
+
+
+def _count_in(columns: list[str], row: Row) -> str:
+    """Its name, kept apart from those of the hands' columns."""
+    return f"count {_cell(columns, row, 'count').lower()}"
+
+
+def _read_term(columns: list[str], row: Row) -> tuple[str, str, float]:
+    terms = {term.lower(): term for term in count_terms(Pack(min(SIZES)))}
+    written, worth = (_cell(columns, row, column) for column in ("card", "worth"))
+    if _cell(columns, row, "bid"):
+        raise NapError("it has both a bid and a card: give a card's worth a row of its own.")
+    if (term := " ".join(written.lower().replace("10", "t").split())) not in terms:
+        raise unknown(
+            "card", written, ["trump a", "side k", "lowest 2", "higher 9", *list(terms)[-3:]]
+        )
+    size = _number(worth.lstrip("'-"), "worth")
+    return _count_in(columns, row), terms[term], -size if "-" in worth else size
+
+
+def _read_row(columns: list[str], row: Row, counts: Container[str]) -> Rule:
     bid, to_beat, limits = "", "", []
     for index in range(len(row.cells)):
         column = columns[index] if index < len(columns) else ""
@@ -149,7 +192,11 @@ def _read_row(columns: list[str], row: Row) -> Rule:
             to_beat = cell and call_name(cell)
         elif cell and not column and index > 0:  # a first column with no heading numbers the rows
             raise NapError(f"{quoted(cell)} is in a column with no heading: name it or clear it.")
-        elif cell not in ("", "-") and column:
+        elif cell and column == "needs":
+            if _count_in(columns, row) not in counts:
+                raise NapError("it needs points of a count that no row defines: check its name.")
+            limits.append(Limit(_count_in(columns, row), False, _number(cell, column)))
+        elif cell not in ("", "-") and column and column != "count":
             feature = column.removeprefix("max_")
             limits.append(Limit(feature, feature != column, _number(cell, feature)))
     if not bid:

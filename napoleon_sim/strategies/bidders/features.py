@@ -17,12 +17,14 @@ from napoleon_sim.rules.cards import (
     JOKER,
     KING,
     QUEEN,
+    RANKS,
     SPADES,
+    SUITS,
     TEN,
 )
 from napoleon_sim.rules.pack import Pack
 
-# `strength`, the point count of the report's crib, is each trump's rank, but at least
+# `strength`, a point count, is each trump's rank, but at least
 # `SMALL_TRUMP`; these points for side cards; and `SIDE_PAIR` for two side cards of one suit.
 SMALL_TRUMP, SIDE_PAIR = 8, 2
 SIDE_POINTS = {ACE: 7, KING: 4, QUEEN: 3, JACK: 2, TEN: 1}
@@ -73,3 +75,25 @@ def ranks_of(cards: Array) -> Array:
         ranks[place] = (length + 7 >> 2) * (length > 0)
         cards = cards & (np.int64(1) << length) - 1 >> 1
     return ranks
+
+
+@cache
+def count_terms(pack: Pack) -> pd.DataFrame:
+    """What a chart's own point count can give points for, and how many of each a hand has."""
+    hands = classes_of(pack).hands
+    trumps, side = ranks_of(hands & SPADES), ranks_of(hands & ~SPADES & ~JOKER)
+    suits = [hands & CLUBS << suit for suit in range(len(SUITS))]
+    bottoms = np.array([ranks_of(suit & -suit)[0] for suit in suits])
+    terms = {}
+    for kind, ranks in (("trump", trumps), ("side", side), ("lowest", bottoms)):
+        terms |= {
+            f"{kind} {letter}": (ranks == rank).sum(axis=0)
+            for rank, letter in enumerate(RANKS, start=2)
+        }
+    for letter in RANKS:
+        terms[f"higher {letter}"] = (
+            terms[f"trump {letter}"] + terms[f"side {letter}"] - terms[f"lowest {letter}"]
+        )
+    terms["joker"], terms["side pair"] = hands >= JOKER, np.bitwise_count(hands & HEARTS) >= 2
+    terms["two trumps"] = features_of(pack).trumps == 2
+    return pd.DataFrame({name: np.asarray(values, np.int8) for name, values in terms.items()})
