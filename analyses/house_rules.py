@@ -3,7 +3,7 @@
 import pandas as pd
 
 import napoleon_sim as nap
-from analyses.study import SEED, grid, publish
+from analyses.study import SEED, grid, percent, publish
 
 CHANGES = [
     {},
@@ -23,7 +23,7 @@ def run(deals: int = 1_000_000) -> str:
         declared = result.contracts.set_index("bid").declared.to_dict()
         counts[result.rules] = {"thrown in": result.passed_out} | declared
     shares = pd.DataFrame(counts).T.reindex(columns=OUTCOMES) / deals
-    shares = shares.rename(columns={"5": "nap"}).rename_axis(index="Rules", columns="Contract")
+    shares = shares.rename(columns={"5": "Nap"}).rename_axis(index="Rules", columns="Contract")
     shift = (shares.fillna(0) - shares.iloc[0].fillna(0)).abs().sum(axis=1) / 2
     title = f"{shift.idxmax()} changes the most: {shift.max():.0%} of the contracts shift"
     margin = 1.96 * 0.5 / deals**0.5
@@ -31,7 +31,7 @@ def run(deals: int = 1_000_000) -> str:
         f"Four players, all chances+expert, which adapts to any rules. {deals:,} deals for each, "
         f"seed {SEED}; every 95% interval is within ±{100 * margin:.1f} points."
     )
-    texts = shares.map(lambda share: f"{share:.1%}")
+    texts = shares.map(lambda share: percent(share, 1))
     chart = grid(title, method, shares, texts, "Share of deals", (0, 1))
     text = (
         f"Of these rules, {title}. Misère, where there is one, is the contract in "

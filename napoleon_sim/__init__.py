@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from napoleon_sim.api.contests import compare, match, simulate
     from napoleon_sim.api.deals import double_dummy, review
     from napoleon_sim.api.lab import deals, fit, sweep
-    from napoleon_sim.api.report import report
+    from napoleon_sim.api.report import pocket, report
     from napoleon_sim.errors import Interrupted, NapError
     from napoleon_sim.rules.game import View
     from napoleon_sim.strategies import Strategy
@@ -33,6 +33,7 @@ __all__ = [
     "fit",
     "match",
     "odds",
+    "pocket",
     "report",
     "review",
     "simulate",
@@ -49,7 +50,7 @@ _HOMES = {
     "api.contests": ("compare", "match", "simulate"),
     "api.deals": ("double_dummy", "review"),
     "api.lab": ("deals", "fit", "sweep"),
-    "api.report": ("report",),
+    "api.report": ("pocket", "report"),
 }
 
 

@@ -8,7 +8,7 @@ class Block(IntEnum):
     CHOOSING_LEADS = 1 << 41
     SIZING_UP_HANDS = 1 << 42
     CHECKING_A_SOLVE = 1 << 43
-    FITTING_THE_CRIB = 1 << 44
+    VALUING_CALLS = 1 << 44
 
     LATER_ROUNDS = 1 << 45
     PLACING_CARDS = 1 << 46

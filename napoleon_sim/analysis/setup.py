@@ -1,7 +1,7 @@
 """What every analysis is given: the rules, the size of the table, the seed and a runner."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from napoleon_sim.errors import Interrupted
@@ -21,6 +21,7 @@ class Setup:
     players: int
     seed: int
     runner: Runner
+    _sized_up: dict[object, Array] = field(default_factory=dict, init=False, compare=False)
 
     @property
     def flags(self) -> str:
@@ -33,8 +34,15 @@ class Setup:
     def tricks_by_class(
         self, player: Player, bid: Contract, numbers: range, declarer: int = 0
     ) -> Array:
-        table = (self.rules, self.players, self.seed)
-        return tricks_by_class(self.runner, *table, player, bid, numbers, declarer)
+        key, table = (
+            (player, bid.target, bid.trumps, numbers, declarer),
+            (self.rules, self.players, self.seed),
+        )
+        if key not in self._sized_up:
+            self._sized_up[key] = tricks_by_class(
+                self.runner, *table, player, bid, numbers, declarer
+            )
+        return self._sized_up[key]
 
     @property
     def most_chips(self) -> int:

@@ -1,12 +1,14 @@
-"""The probability report."""
+"""What goes to the table: the probability report, and the pocket page."""
 
+import os
 from pathlib import Path
 from typing import Unpack
 
 import pandas as pd
 
+from napoleon_sim.analysis.pocket import POCKET_DEALS, pocket_of
 from napoleon_sim.analysis.survey.findings import Budget, Findings
-from napoleon_sim.api.options import Shared, setting_up
+from napoleon_sim.api.options import Count, Shared, setting_up, whole
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.files import (
     PathLike,
@@ -16,8 +18,10 @@ from napoleon_sim.io.files import (
     named,
     replace_together,
 )
+from napoleon_sim.present.pocket import Pocket, pocket_page
 from napoleon_sim.present.report.exhibits import exhibits_of
-from napoleon_sim.present.report.page import GENERATOR, Report, files_of, headlines, picture_of
+from napoleon_sim.present.report.headlines import headlines
+from napoleon_sim.present.report.page import GENERATOR, Report, files_of, picture_of
 
 _QUICK = 50
 
@@ -49,7 +53,7 @@ def report(
     replace_together(files)
     index = pd.DataFrame(figures)[["name", "title", "deals"]]
     return Report(
-        out=str(folder), findings=headlines(figures), figures=index, **setup.about(max(deals))
+        out=str(folder), findings=headlines(found), figures=index, **setup.about(max(deals))
     )
 
 
@@ -64,3 +68,22 @@ def _claimed(out: PathLike) -> Path:
                     f"{named(page)} isn't a Nap report, so it stays: name another folder."
                 )
     return folder
+
+
+def pocket(out: PathLike, *, deals: Count | None = None, **options: Unpack[Shared]) -> Pocket:
+    """Write one page of advice that works on a phone with no network, for one table."""
+    count = whole(deals, "deals", POCKET_DEALS, 1000, 20 * POCKET_DEALS)
+    with setting_up(options) as setup:
+        claim_output(out)
+        tables, accuracy = pocket_of(setup, count)
+        page = pocket_page(setup, tables, accuracy)
+        replace_together({Path(out): page})
+        cost = accuracy.cost.named("cost")
+        row = cost | {"error": accuracy.error, "turns": accuracy.turns}
+        return Pocket(
+            out=os.fspath(out),
+            size=len(page),
+            accuracy=pd.DataFrame([row]),
+            **cost,
+            **setup.about(count),
+        )

@@ -185,6 +185,15 @@ def report(**given: Any) -> "Result":
 
 
 @command
+@flag("--out", "FILE", "The page to write, such as nap.html.", required=True)
+@flag("--deals", "N", "How many deals to value the calls on. Default 1.2M.")
+@together(PLAYERS, RULES, RUNNING)
+def pocket(**given: Any) -> "Result":
+    """Write one page of advice for a phone, which works with no network."""
+    return nap.pocket(**given)
+
+
+@command
 def list_(**given: Any) -> "Result":
     """The built-in strategies and rule sets."""
     return cast("Result", nap.list())

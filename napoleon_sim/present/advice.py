@@ -12,7 +12,7 @@ from napoleon_sim.present.notes import score_note, worded
 from napoleon_sim.present.reasons import reasons_for, reasons_for_card
 from napoleon_sim.present.result import SampledResult
 from napoleon_sim.rules.cards import pretty
-from napoleon_sim.rules.contracts import spoken
+from napoleon_sim.rules.contracts import titled
 
 
 class SeatAdvice(SampledResult, calls.SeatAdvice):
@@ -47,17 +47,19 @@ class Advice(SeatAdvice, calls.Advice):
 
     def _headline(self) -> str:
         if self.best != "pass":
-            return f"Bid {spoken(self.best)} and lead {pretty(self.lead or '')}."
+            return f"Bid {titled(self.best)} and lead {pretty(self.lead or '')}."
         return f"Pass, and if you must play, lead {pretty(self.lead)}." if self.lead else "Pass."
 
     def _body(self) -> list[display.Block]:
         options, is_bid = self.options, self.options.lead.notna()
         columns = {
-            "Call": options.call.map(spoken),
+            "Call": options.call.map(titled),
             **self._match_column(options),
             "Chips": display.figures(options, "chips"),
-            "Wins auction": options.wins_auction.where(is_bid).map(display.percent),
-            "Makes": options.makes.map(display.percent),
+            "Wins auction": pd.Series(
+                display.percents(options, "wins_auction", "wins_auction_")
+            ).where(is_bid, ""),
+            "Makes": display.percents(options, "makes", "makes_"),
             "Lead": options.lead.fillna("").map(pretty),
         }
         return [self.reasons, display.table(columns), self.notes]
@@ -116,14 +118,14 @@ class HandsAdvice(SeatAdvice, hands.HandsAdvice):
 
     def _body(self) -> list[display.Block]:
         hands = self.hands
-        after = hands.bids.map(lambda calls: ", ".join(map(spoken, calls)))
+        after = hands.bids.map(lambda calls: ", ".join(map(titled, calls)))
         columns = {
             "Row": hands.row,
             "Hand": hands.hand.map(pretty),
             **{head: hands[head].fillna("") for head in self._carried},
             **({"Players": hands.players} if hands.players.nunique() > 1 else {}),
             **({"After": after} if after.nunique() > 1 else {}),
-            "Call": hands.best.map(spoken),
+            "Call": hands.best.map(titled),
             "Lead": hands.lead.fillna("").map(pretty),
             **self._match_column(hands),
             "Chips": display.figures(hands, "chips"),
@@ -145,13 +147,16 @@ class Odds(SampledResult, odds.Odds):
     def _body(self) -> list[display.Block]:
         columns = {
             "Tricks": self.tricks.tricks,
-            "Exactly": [display.percent(chance, 1) for chance in self.tricks.exactly],
+            "Exactly": [
+                display.percent(chance if self.exact else display.hedged(chance, 0, 1), 1)
+                for chance in self.tricks.exactly
+            ],
             "At least": display.chances(self.tricks, "at_least"),
         }
         return [display.table(columns)]
 
     def _footer(self) -> str:
-        aim = spoken(self.bid) if self.bid else "each number of tricks in turn"
+        aim = titled(self.bid) if self.bid else "each number of tricks in turn"
         lead = f", leading {pretty(self.lead)}," if self.lead else ""
         return (
             f"{self._setting()}: {self.play} plays for {aim}{lead} against "

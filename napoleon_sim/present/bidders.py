@@ -8,7 +8,7 @@ from napoleon_sim.analysis.solver import exploit, solve
 from napoleon_sim.present import display
 from napoleon_sim.present.result import Result, SampledResult
 from napoleon_sim.rules.cards import pretty
-from napoleon_sim.rules.contracts import spoken
+from napoleon_sim.rules.contracts import titled
 from napoleon_sim.strategies import as_strategy
 
 _LETTERS = {"pass": "-", "5": "N", "misere": "M", "wellington": "W", "blucher": "B"}
@@ -68,9 +68,9 @@ class Exploitation(SampledResult, exploit.Exploitation):
             "Hand": leaks.hand,
             "Such as": leaks.example.map(pretty),
             "Seat": leaks.seat,
-            "To beat": leaks.to_beat.map(spoken).replace("pass", "none"),
-            "Calls": leaks.call.map(spoken),
-            "Better": leaks.better.map(spoken),
+            "To beat": leaks.to_beat.map(titled).replace("pass", "none"),
+            "Calls": leaks.call.map(titled),
+            "Better": leaks.better.map(titled),
             "Cost": [cost.lstrip("+") for cost in display.figures(leaks, "cost", 4)],
         }
         heading = ["Where the chips go, in chips a deal:"] if len(leaks) else []

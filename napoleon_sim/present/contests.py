@@ -8,7 +8,7 @@ import pandas as pd
 from napoleon_sim.analysis import compare, match, simulate
 from napoleon_sim.present import display
 from napoleon_sim.present.result import SampledResult
-from napoleon_sim.rules.contracts import spoken, titled
+from napoleon_sim.rules.contracts import titled
 
 _KINDS_SHOWN = 5
 
@@ -44,7 +44,7 @@ class Simulation(SampledResult, simulate.Simulation):
 def _bids_table(bids: pd.DataFrame, heading: str, counts: pd.Series) -> pd.DataFrame:
     return display.table(
         {
-            "Bid": bids.bid.map(spoken),
+            "Bid": bids.bid.map(titled),
             heading: counts.map("{:,}".format),
             "Made": display.chances(bids, "rate"),
             "Bidder's chips": display.figures(bids, "chips", prefix="chips_"),

@@ -10,7 +10,7 @@ from napoleon_sim.present.display import people_in
 from napoleon_sim.present.notes import worded
 from napoleon_sim.present.result import Result, SampledResult
 from napoleon_sim.rules.cards import pretty
-from napoleon_sim.rules.contracts import spoken, titled
+from napoleon_sim.rules.contracts import titled
 
 _COSTLIEST = 3
 
@@ -27,7 +27,7 @@ class DoubleDummy(Result, double_dummy.DoubleDummy):
         return [display.table({"Lead": self.leads.lead.map(pretty), "Tricks": self.leads.tricks})]
 
     def _footer(self) -> str:
-        aim = f"playing {spoken(self.bid)}" if self.bid == "misere" else "taking all it can"
+        aim = f"playing {titled(self.bid)}" if self.bid == "misere" else "taking all it can"
         return (
             f"{self.players} players, {self.rules} rules, the first hand {aim}. "
             "Exact, with every card face up."

@@ -24,11 +24,27 @@ def percent(chance: float, digits: int = 0) -> str:
     return f"{chance:.{digits}%}"
 
 
+def hedged(chance: float, low: float, high: float) -> float:
+    """What never or always happened in a sample isn't thereby impossible or certain."""
+    return chance if low == high else min(max(chance, 1e-9), 1 - 1e-9)
+
+
+def percents(frame: pd.DataFrame, column: str, prefix: str = "") -> list[str]:
+    return [percent(hedged(*row)) for row in _with_interval(frame, column, prefix)]
+
+
+def _supported(digits: int, margin: float) -> int:
+    """No more decimals than reach the margin's first digit."""
+    return min(digits, max(0, math.ceil(-math.log10(margin / 0.95)))) if margin > 0 else digits
+
+
 def plus_minus(value: float, low: float, high: float, digits: int = 2, sign: str = "+") -> str:
-    """`+6.10 ±0.02`."""
+    """`+6.10 ±0.02`, or `+6.1 ±0.3`."""
     if math.isnan(value):
         return ""
-    return f"{value:{sign}z.{digits}f}" + _margin(max(value - low, high - value), digits)
+    margin = max(value - low, high - value)
+    digits = _supported(digits, margin)
+    return f"{value:{sign}z.{digits}f}" + _margin(margin, digits)
 
 
 def figures(frame: pd.DataFrame, column: str, digits: int = 2, prefix: str = "") -> list[str]:
@@ -43,8 +59,11 @@ def chances(frame: pd.DataFrame, column: str, prefix: str = "") -> list[str]:
 def _chance(value: float, low: float, high: float) -> str:
     """`85.3% ±0.1`, or `100% (72 to 100)` where few trials make the interval lopsided."""
     if abs(high + low - 2 * value) > 0.01:
-        return f"{percent(value)} ({100 * low:.0f} to {100 * high:.0f})"
-    return percent(value, 1) + _margin(100 * max(value - low, high - value), 1)
+        return f"{percent(hedged(value, low, high))} ({100 * low:.0f} to {100 * high:.0f})"
+    margin = 100 * max(value - low, high - value)
+    digits = _supported(1, margin)
+    text = percent(hedged(value, low, high), digits)
+    return text if text[:1] in "<>" else text + _margin(margin, digits)
 
 
 def _margin(margin: float, digits: int) -> str:

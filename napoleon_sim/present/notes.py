@@ -4,7 +4,7 @@ from napoleon_sim.analysis.advice.notes import Kind, Note
 from napoleon_sim.analysis.advice.score import Score
 from napoleon_sim.present.display import plural
 from napoleon_sim.rules.cards import name, pretty
-from napoleon_sim.rules.contracts import spoken
+from napoleon_sim.rules.contracts import titled
 
 
 def worded(notes: list[Note]) -> list[str]:
@@ -12,7 +12,7 @@ def worded(notes: list[Note]) -> list[str]:
 
 
 def _sentence(note: Note) -> str:
-    whose, like = f"Seat {note.seat + 1}'s {spoken(note.call)}", spoken(note.like)
+    whose, like = f"Seat {note.seat + 1}'s {titled(note.call)}", titled(note.like)
     who = f"the bidder {note.detail}" if note.detail else "it"
     opening = like if like == "pass" else f"open {like}"
     cause = f"{note.who} hardly ever calls that there"

@@ -1,5 +1,6 @@
 """Advice explained in a few plain lines."""
 
+import math
 from collections.abc import Callable
 
 import pandas as pd
@@ -7,9 +8,10 @@ import pandas as pd
 from napoleon_sim.analysis.advice.calls import Advice
 from napoleon_sim.analysis.advice.cards import CardAdvice
 from napoleon_sim.errors import listed
-from napoleon_sim.present.display import percent, plus_minus
+from napoleon_sim.present.decisions import a_call
+from napoleon_sim.present.display import hedged, percent, percents, plus_minus
 from napoleon_sim.rules.cards import pretty
-from napoleon_sim.rules.contracts import spoken
+from napoleon_sim.rules.contracts import titled
 
 
 def reasons_for(advice: Advice) -> list[str]:
@@ -18,14 +20,15 @@ def reasons_for(advice: Advice) -> list[str]:
     options = advice.options.set_index("call", drop=False)
     best, rival = options.loc[advice.best], options.loc[advice._rival]
     if advice._score:
-        close = f"It is close: {_a(rival.call)} does about as well." * advice.close
-        said = (close, *_to_the_score(options, advice.best, _a), _overcall(advice, best))
+        close = f"It is close: {a_call(rival.call)} does about as well." * advice.close
+        said = (close, *_to_the_score(options, advice.best, a_call), _overcall(advice, best))
         return [line for line in said if line]
     gap = plus_minus(rival.cost, rival.cost_low, rival.cost_high, sign="")
     lines = (
-        f"It is close: {_a(best.call)} leads {_a(rival.call)} by only {gap} chips." * advice.close,
+        f"It is close: {a_call(best.call)} leads {a_call(rival.call)} by only {gap} chips."
+        * advice.close,
         _break_even(advice, best, rival),
-        f"{_overcall(advice, best)} {_next_lead(advice.leads)}".strip(),
+        f"{_overcall(advice, best)} {_next_lead(advice)}".strip(),
         _robustness(advice),
     )
     return [line for line in lines if line]
@@ -42,7 +45,8 @@ def reasons_for_card(advice: CardAdvice) -> list[str]:
     if advice._score:
         lines += _to_the_score(options, advice.best, pretty)
     return lines + [
-        f"Seat {row.seat} has the {pretty(row.card)} {percent(row.chance)} of the time."
+        f"Seat {row.seat} has the {pretty(row.card)} "
+        f"{percent(hedged(row.chance, row.low, row.high))} of the time."
         for row in advice.holdings[advice.holdings.decides].itertuples()
     ]
 
@@ -52,13 +56,18 @@ def _to_the_score(options: pd.DataFrame, best: str, named: Callable[[str], str])
     if wins.min() == wins.max() and wins[best] in (0, 1):
         fate = "won" if wins[best] else "lost"
         return [f"The match was {fate} in every deal tried, so this is the best for chips."]
-    line = f"That wins the match {percent(wins[best])} of the time"
+    said = dict(zip(options.index, percents(options, "wins_match", "wins_match_"), strict=True))
+    line = f"That wins the match {said[best]} of the time"
     if options.cost[best] == 0:
         return [f"{line}, and is also the best for chips."]
     return [
-        f"{line}. The score changes the advice: {named(for_chips)} gains {options.cost[best]:.2f} "
-        f"more chips, but wins the match {percent(wins[for_chips])} of the time."
+        f"{line}. The score changes the advice: {named(for_chips)} gains {options.cost[best]:.1f} "
+        f"more chips, but wins the match {said[for_chips]} of the time."
     ]
+
+
+def _capital(text: str) -> str:
+    return text[0].upper() + text[1:]
 
 
 def _break_even(advice: Advice, best: pd.Series, rival: pd.Series) -> str:
@@ -68,26 +77,39 @@ def _break_even(advice: Advice, best: pd.Series, rival: pd.Series) -> str:
     contract = rules.contract(max(1, rules.calls.index(bid.call)))
     settled = 1 if rules.every_bidder else bid.wins_auction
     swing = settled * (contract.win + contract.lose) * (advice.players - 1)
-    name = spoken(contract.name)
+    name = _capital(a_call(contract.name))
     if not swing:
-        return f"A bid of {name} would move no chips itself, so only its effect on others counts."
+        return f"{name} would move no chips itself, so only its effect on others counts."
     needed = bid.makes - (bid.chips - other.chips) / swing
-    makes = f"A bid of {name} is made {percent(bid.makes)} of the time"
+    if math.isnan(bid.makes):
+        return f"{name} is nearly always overcalled."
+    makes = (
+        f"{name} is made {percent(hedged(bid.makes, bid.makes_low, bid.makes_high))} of the time"
+    )
+    if bid.makes_low == 1:
+        makes = f"{name} is sure to be made"
+    if bid.makes_low == 1:
+        return f"{makes}."
     if needed <= 0:
-        return f"{makes}, and would beat {_a(other.call)} even if it always failed."
+        return f"{makes}, and would beat {a_call(other.call)} even if it always failed."
     if needed >= 1:
-        return f"{makes}, and would trail {_a(other.call)} even if it never failed."
-    return f"{makes}, and needs {percent(needed)} to break even with {_a(other.call)}."
+        return f"{makes}, and would trail {a_call(other.call)} even if it never failed."
+    return f"{makes}, and needs {percent(needed)} to break even with {a_call(other.call)}."
 
 
 def _overcall(advice: Advice, best: pd.Series) -> str:
     if advice._must_play:
-        return f"All the others have passed, so a pass means playing for {advice._rules.calls[1]}."
+        return (
+            "All the others have passed, so a pass means playing for "
+            f"{titled(advice._rules.calls[1])}."
+        )
     if best.call == "pass":
         return ""
     if advice.seat == advice.players:
         return "You speak last, so nobody can overcall."
-    return f"The risk of an overcall is {percent(1 - best.wins_auction)}."
+    if best.wins_auction_low == 1:
+        return "Nobody can overcall it."
+    return f"The risk of an overcall is {percent(hedged(1 - best.wins_auction, 0, 1))}."
 
 
 def _robustness(advice: Advice) -> str:
@@ -97,21 +119,26 @@ def _robustness(advice: Advice) -> str:
     holds = styles[styles.best == advice.best].opponents.tolist()
     parts = [f"This holds against {listed(holds, 'and')} opponents."] if holds else []
     for style in styles[styles.best != advice.best].itertuples():
-        change = "pass" if style.best == "pass" else f"bid {spoken(style.best)}"
-        gain = plus_minus(style.gain, style.low, style.high)
-        parts.append(f"Against {style.opponents} opponents, {change} instead ({gain}).")
+        change = "pass" if style.best == "pass" else f"bid {titled(style.best)}"
+        gain = plus_minus(style.gain, style.low, style.high, sign="")
+        parts.append(
+            f"Against {style.opponents} opponents, {change} instead, which gains {gain} chips."
+        )
     return " ".join(parts)
 
 
-def _a(call: str) -> str:
-    return "a pass" if call == "pass" else f"a bid of {spoken(call)}"
-
-
-def _next_lead(leads: pd.DataFrame) -> str:
-    """The best lead that doesn't touch the one advised."""
-    for lead in leads[~leads.touching.astype(bool)][:1].itertuples():
-        if lead.low <= 0 or lead.cost < 0.005:
-            return f"Leading {pretty(lead.lead)} does about as well."
-        cost = plus_minus(lead.cost, lead.low, lead.high, sign="")
-        return f"The next best lead, {pretty(lead.lead)}, costs {cost} chips."
-    return ""
+def _next_lead(advice: Advice) -> str:
+    """Which leads equal the one advised, and the best of the rest."""
+    leads, is_equal = advice.leads, advice.leads.touching.astype(bool)
+    equals = [advice.lead or "", *leads.lead[is_equal]]
+    same = f"{listed(map(pretty, equals), 'and')} are equal leads" if is_equal.any() else ""
+    for lead in leads[~is_equal][:1].itertuples():
+        if lead.low <= 0 or lead.cost < 0.05:
+            other = f"{pretty(lead.lead)} does about as well"
+        else:
+            other = (
+                f"{pretty(lead.lead)} costs "
+                f"{plus_minus(lead.cost, lead.low, lead.high, 1, '')} chips"
+            )
+        return f"{same}, and {other}." if same else f"Leading {other}."
+    return f"{same}." if same else ""

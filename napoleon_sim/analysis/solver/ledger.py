@@ -12,6 +12,7 @@ from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.jobs.deviations import add_turns, deviations
 from napoleon_sim.kernel.table import Table
+from napoleon_sim.rules.contracts import PASS
 
 LARGEST_BATCH = 1 << 15
 _RIDGE = 3.0
@@ -36,7 +37,7 @@ class Ledger:
         self.counts = np.zeros((len(tree.nodes), len(groups.chances)), np.float32)
         self.sums = np.zeros((*self.counts.shape, calls), np.float32)
         spots = [(len(before), max(before, default=0)) for before in tree.nodes]
-        self._spot = np.unique(spots, axis=0, return_inverse=True)[1].reshape(-1)
+        self.spots = np.unique(spots, axis=0, return_inverse=True)[1].reshape(-1)
 
     def add(self, table: Table, numbers: range, label: str) -> None:
         """Play these deals, with every call tried at every turn."""
@@ -49,14 +50,20 @@ class Ledger:
         self.counts += counts
 
     def gains(self) -> Array:
-        """Each call's gain over a pass, by node and group; minus infinity where it is illegal.
+        """Each call's gain over a pass, by node and group; minus infinity where it is illegal."""
+        gains = self.estimates()
+        gains[..., PASS] = 0
+        return gains
+
+    def estimates(self) -> Array:
+        """The same, but for a pass its chips.
 
         Few cells have turns enough to stand alone. So a first guess is corrected by a trend in the
         groups' prospects at all nodes with the same seat and bid to beat, then by the trend at the
         node itself, and last by as much of the cell's own surprise as its turns can vouch for.
         """
         traits, counts = _traits(self.groups.chances), self.counts[..., None]
-        gains = self._by_spot(self.groups.chances, self._slopes())[self._spot] * self.legal
+        gains = self._by_spot(self.groups.chances, self._slopes())[self.spots] * self.legal
         gains += traits @ _fitted(traits, self.counts, self.sums - counts * gains, 10 * _RIDGE)
         gains += (self.sums - counts * gains) / (counts + _OWN_EVIDENCE)
         return np.where(self.legal, gains, -np.inf)
@@ -67,6 +74,7 @@ class Ledger:
         A hand's gain is its group's, moved along the trend by how its own prospects differ.
         """
         old, slopes = self.groups, self._slopes()
+        slopes[..., PASS] = 0
         weights = classes_of(self.setup.rules.pack).weights
         trend, turns = self._by_spot(old.chances, slopes), self._pooled(self.counts)
         gains = self._pooled(
@@ -81,7 +89,7 @@ class Ledger:
         of_class, parents = _parted(old.of_class, np.array(regrets), most)
         groups = groups_of(of_class, prospects, weights)
         offsets = self._by_spot(groups.chances, slopes) - trend[:, parents]
-        return Split(groups, parents, offsets[self._spot] * self.legal)
+        return Split(groups, parents, offsets[self.spots] * self.legal)
 
     def after(self, split: Split) -> "Ledger":
         """A ledger for the new groups, each with its share of its parent's turns."""
@@ -98,7 +106,7 @@ class Ledger:
 
     def _pooled(self, by_node: Array) -> Array:
         """Summed over the nodes with the same seat and bid to beat."""
-        pooling = (np.arange(self._spot.max() + 1)[:, None] == self._spot).astype(np.float32)
+        pooling = (np.arange(self.spots.max() + 1)[:, None] == self.spots).astype(np.float32)
         return np.tensordot(pooling, by_node, 1)
 
     def _guess(self, chances: Array) -> Array:

@@ -13,6 +13,7 @@ from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.rules.contracts import Rules
+from napoleon_sim.rules.pack import Pack
 from napoleon_sim.strategies.bidders.declaring import times_made
 
 _DEFENSIVE_TRICKS = (1, 2, 3)
@@ -29,11 +30,15 @@ class Groups(NamedTuple):
     """Each group's average prospects."""
 
 
+def sizing_up_deals(pack: Pack, most: int) -> range:
+    share = len(classes_of(pack).hands) / _FULL_CLASSES
+    deals = math.ceil(min(most, _MOST_DEALS) * min(max(share, 1 / 5), 1))
+    return range(Block.SIZING_UP_HANDS, Block.SIZING_UP_HANDS + deals)
+
+
 def prospects_of(setup: Setup, player: Player, most: int) -> Array:
     """By hand class: the chance of making each contract, then of 1, 2 and 3 tricks in defence."""
-    share = len(classes_of(setup.rules.pack).hands) / _FULL_CLASSES
-    deals = math.ceil(min(most, _MOST_DEALS) * min(max(share, 1 / 5), 1))
-    rules, numbers = setup.rules, range(Block.SIZING_UP_HANDS, Block.SIZING_UP_HANDS + deals)
+    rules, numbers = setup.rules, sizing_up_deals(setup.rules.pack, most)
     unlike = {(bid.target, bid.trumps): bid for bid in rules.ladder}
     played = {kind: setup.tricks_by_class(player, bid, numbers) for kind, bid in unlike.items()}
     made = [times_made(bid, played[bid.target, bid.trumps]) for bid in rules.ladder]

@@ -1,27 +1,41 @@
-"""A crib: for each bid, the point count that it takes, by place at the table and bid to beat."""
+"""A crib: a few point counts, and the points that each bid needs by place and bid to beat."""
 
-from collections.abc import Iterator
-from functools import partial
-from typing import Any
+import itertools
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from napoleon_sim.analysis.deal_numbers import Block
+from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.analysis.solver.ledger import LARGEST_BATCH
-from napoleon_sim.analysis.survey.hands import Made
+from napoleon_sim.analysis.worths import Worths
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.jobs.deviations import add_turns, deviations
-from napoleon_sim.kernel.table import Entrant
-from napoleon_sim.rules.contracts import PASS, Call
-from napoleon_sim.strategies.bidders.features import features_of
+from napoleon_sim.kernel.jobs.sampler import one_known
+from napoleon_sim.kernel.jobs.trials import Option
+from napoleon_sim.rules.cards import RANKS, SUITS, names
+from napoleon_sim.rules.contracts import PASS, Call, Contract
+from napoleon_sim.rules.pack import Pack
+from napoleon_sim.strategies.bidders.features import count_terms
 
-_STRENGTHS, _POINTS = 66, 72
-_GUESS_WEIGHT = 300
-"""The turns' worth of weight that a hand's plain chances get, which decides only rare auctions."""
+_WORST_CASE = 0.4
+"""A mistake of c chips counts as c + this * c * c, so that rare blunders aren't traded away."""
+_RARE, _SPAN, _NEVER = 0.0005, 30, 10**6
+"""A spot with fewer turns a deal shapes no count. A count's cards differ by at most `_SPAN`."""
+_TRIED, _SHOWN = 8, 3
+_COLUMNS = ["bid", "seat", "max_seat", "to_beat", "count", "needs", "card", "worth", "note"]
+
+
+class _Spot(NamedTuple):
+    place: str
+    high: Call
+    turns: float
+    before: tuple[Call, ...]
+    """The commonest auction that leads to it."""
+    costs: Array
+    """By hand class and call."""
 
 
 def places(players: int) -> dict[str, range]:
@@ -34,70 +48,171 @@ def places(players: int) -> dict[str, range]:
     return {place: seats for place, seats in spans.items() if seats}
 
 
-def fit_crib(setup: Setup, field: Entrant, made: Made, deals: int) -> pd.DataFrame:
-    """The thresholds that win most against a table of `field`, as the rows of a chart."""
-    rules, hands = setup.rules, features_of(setup.rules.pack)
-    cells = (hands.strength * _POINTS + hands.points).to_numpy()
-    place_of = {seat: place for place, seats in places(setup.players).items() for seat in seats}
-    spot_at = [
-        (place_of[len(before) + 1], max(before, default=PASS))
-        for before in auction_tree(rules, setup.players).nodes
-    ]
-    spots = sorted(set(spot_at), key=lambda spot: (places(setup.players)[spot[0]][0], spot[1]))
-    spot_of_node = np.array([spots.index(spot) for spot in spot_at], np.uint16)
-    sums = np.zeros((len(spots), _STRENGTHS * _POINTS, len(rules.calls)), np.int64)
-    counts = np.zeros(sums.shape[:2], np.int64)
-    cell_of_key = cells.astype(np.uint16).take(classes_of(rules.pack).of_key)
-    job = partial(deviations, setup.table([field]), Block.FITTING_THE_CRIB)
-    for _, turns in setup.runner.batches(job, range(deals), largest=LARGEST_BATCH):
-        add_turns(turns._replace(nodes=spot_of_node.take(turns.nodes)), cell_of_key, sums, counts)
+def count_for(bid: Contract) -> str:
+    return {0: "misere", 4: "four", 5: "nap"}.get(bid.target, "small")
 
-    guess = np.zeros(sums.shape[1:])
-    for call, bid in enumerate(rules.ladder, start=1):
-        hits, tries = made[bid.target]
-        stakes = (hits * (bid.win + bid.lose) - tries * bid.lose) * (setup.players - 1)
-        guess[:, call] = np.bincount(cells, stakes, len(guess)) / tries.sum()
-    rows = []
-    for (place, high), gains in zip(spots, sums + _GUESS_WEIGHT * guess, strict=True):
-        seats, by_hand = places(setup.players)[place], gains.reshape(_STRENGTHS, _POINTS, -1)
-        spot = {
+
+def fit_crib(advisor: Advisor, worths: Worths) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The rows of a chart, and the hands with which it does worst."""
+    setup, rules = advisor.setup, advisor.setup.rules
+    spots, terms = _spots(setup, worths), count_terms(rules.pack)
+    weights = classes_of(rules.pack).weights / classes_of(rules.pack).weights.sum()
+    uses = {call: count_for(bid) for call, bid in enumerate(rules.ladder, start=1)}
+    counts = {
+        name: _fit_count(rules.pack, name, spots, [call for call in uses if uses[call] == name])
+        for name in dict.fromkeys(uses.values())
+    }
+    points = {
+        call: terms[counts[name].index].to_numpy(np.int32) @ counts[name].to_numpy()
+        for call, name in uses.items()
+    }
+    rows, worst = list[dict[str, Any]](), []
+    for spot in spots:
+        needs = _thresholds(spot, points, weights)
+        seats = places(setup.players)[spot.place]
+        where = {
             "seat": seats[0],
             "max_seat": seats[-1],
-            "to_beat": rules.calls[high],
-            "note": place,
+            "to_beat": rules.calls[spot.high],
+            "note": spot.place,
         }
         rows += [
-            {"bid": rules.calls[call]} | spot | limits
-            for call, limits in _thresholds(setup, by_hand, rules.legal_calls([high]))
+            {"bid": rules.calls[call], "count": uses[call], "needs": need} | where
+            for call, need in needs.items()
         ]
-    columns = ["bid", "seat", "max_seat", "to_beat", "strength", "max_points", "note"]
-    return pd.DataFrame(rows, columns=columns).astype({"strength": "Int64", "max_points": "Int64"})
+        if spot.turns > 20 * _RARE:
+            calls = _calls(needs, points, len(weights))
+            costs = spot.costs[np.arange(len(calls)), calls]
+            worst += [
+                (costs[at], int(at), int(calls[at]), spot) for at in np.argsort(-costs)[:_TRIED]
+            ]
+    rows += [
+        {"count": name, "card": term, "worth": worth}
+        for name in dict.fromkeys(row["count"] for row in rows)
+        for term, worth in counts[name].items()
+    ]
+    chart = pd.DataFrame(rows, columns=_COLUMNS)
+    return chart.astype(
+        dict.fromkeys(("seat", "max_seat", "needs", "worth"), "Int64")
+    ), _exceptions(advisor, worst)
 
 
-def _thresholds(
-    setup: Setup, gains: Array, legal: list[Call]
-) -> Iterator[tuple[Call, dict[str, Any]]]:
-    """`gains` is by strength, points and call."""
-    misere = [call for call in legal if setup.rules.calls[call] == "misere"]
-    rising = [call for call in legal if call not in misere]
-    chosen = np.array(rising)[_best_staircase(gains.sum(axis=1)[:, rising])]
-    is_dealt = np.asarray(gains.any(axis=(1, 2)))
-    for call in rising[1:]:
-        if len(strengths := np.flatnonzero((chosen == call) & is_dealt)):
-            yield call, {"strength": strengths[0] if is_dealt[: strengths[0]].any() else 0}
-    for call in misere:
-        otherwise = np.take_along_axis(gains, chosen[:, None, None], 2)[..., 0]
-        extra = (gains[..., call] - otherwise)[chosen < call].sum(axis=0).cumsum()
-        if extra.max() > 0:
-            yield call, {"max_points": extra.argmax()}
+def _spots(setup: Setup, worths: Worths) -> list[_Spot]:
+    auctions, found = list(auction_tree(setup.rules, setup.players).nodes), []
+    for (place, seats), high in itertools.product(
+        places(setup.players).items(), range(len(setup.rules.calls))
+    ):
+        nodes = [
+            at
+            for at, own in enumerate(auctions)
+            if len(own) + 1 in seats and max(own, default=PASS) == high
+        ]
+        if nodes and len(setup.rules.legal_calls([high])) > 1:
+            turns = worths.turns[nodes] + 1e-9
+            chips = np.tensordot(
+                turns / turns.sum(), np.nan_to_num(worths.chips[nodes], neginf=-_NEVER), 1
+            )
+            costs = (
+                (chips.max(axis=1, keepdims=True) - chips)
+                .astype(np.float32)
+                .take(worths.of_class, 0)
+            )
+            found.append(_Spot(place, high, turns.sum(), auctions[nodes[turns.argmax()]], costs))
+    return found
 
 
-def _best_staircase(gains: Array) -> Array:
-    """A column for each row, never falling from one row to the next, with the greatest sum."""
-    best = np.zeros_like(gains)
-    for row in range(len(gains)):
-        best[row] = gains[row] + (np.maximum.accumulate(best[row - 1]) if row else 0)
-    steps = [gains.shape[1] - 1]
-    for totals in best[::-1]:
-        steps.append(int(totals[: steps[-1] + 1].argmax()))
-    return np.array(steps[:0:-1])
+def _fit_count(pack: Pack, name: str, spots: Sequence[_Spot], calls: Sequence[Call]) -> pd.Series:
+    """Whole points, from a logistic regression on whether each of these bids is high enough.
+
+    Each hand counts by what a mistake with it costs, and each spot has a threshold of its own.
+    """
+    kinds = ("lowest", "higher") if name == "misere" else ("trump", "side")
+    cards = [f"{kind} {rank}" for kind in kinds for rank in RANKS[pack.stripped // len(SUITS) :]]
+    cards += ["joker"] * pack.joker
+    used = [*cards, *["side pair", "two trumps"] * (name != "misere")]
+    terms, weights = count_terms(pack)[used].to_numpy(np.float32), classes_of(pack).weights
+    answers, stakes = [np.zeros(len(terms))], [np.zeros(len(terms))]
+    for spot, call in itertools.product(spots, calls):
+        if spot.costs[0, call] < _NEVER / 2 and spot.turns > _RARE:
+            ladder = np.arange(spot.costs.shape[1])
+            is_up = ladder == call if name == "misere" else ladder >= call
+            gain = spot.costs[:, ~is_up].min(axis=1) - spot.costs[:, is_up].min(axis=1)
+            stake = (
+                _dread(abs(gain).clip(max=np.quantile(abs(gain), 0.5) + 1))
+                * weights
+                * spot.turns
+                / weights.sum()
+            )
+            if min(stake @ (gain > 0), stake @ (gain <= 0)) > 1e-6:
+                answers.append(gain > 0)
+                stakes.append(stake)
+    worth = pd.Series(
+        _logistic(terms, np.array(answers, np.float32), np.array(stakes, np.float32)), used
+    )
+    # A hand has five cards, so the least of them may as well be worth nothing.
+    worth[cards] -= worth[cards].min()
+    return (worth * _SPAN / max(worth.abs().max(), 1e-9)).round().astype(int)
+
+
+def _logistic(terms: Array, answers: Array, stakes: Array) -> Array:
+    """Newton's method, for slopes that are shared by the rows of `answers`."""
+    size, ridge = terms.shape[1], 1e-7 * (stakes.sum() + 1e-9)
+    fitted = np.zeros(size + len(answers))
+    for _ in range(10):
+        logits = terms @ fitted[:size].astype(np.float32) + fitted[size:, None].astype(np.float32)
+        chances = 1 / (1 + np.exp(-logits.clip(-30, 30)))
+        push, stiffness = stakes * (answers - chances), stakes * chances * (1 - chances)
+        cross = (stiffness @ terms).astype(float)
+        own = (terms.T * stiffness.sum(axis=0, dtype=float)) @ terms
+        curve = np.block([[own, cross.T], [cross, np.diag(stiffness.sum(axis=1, dtype=float))]])
+        slope = np.concatenate(
+            [push.sum(axis=0, dtype=float) @ terms, push.sum(axis=1, dtype=float)]
+        )
+        fitted += np.linalg.solve(curve + 10 * ridge * np.eye(len(fitted)), slope - ridge * fitted)
+    return fitted[:size]
+
+
+def _dread(costs: Array) -> Array:
+    return np.asarray(costs * (1 + _WORST_CASE * costs))
+
+
+def _calls(needs: Mapping[Call, int], points: Mapping[Call, Array], hands: int) -> Array:
+    calls = np.zeros(hands, np.intp)
+    for call in sorted(needs):
+        calls[points[call] >= needs[call]] = call
+    return calls
+
+
+def _thresholds(spot: _Spot, points: Mapping[Call, Array], weights: Array) -> dict[Call, int]:
+    """Set each bid's in turn to the best, given the others."""
+    needs, hands, dread = dict[Call, int](), np.arange(len(weights)), _dread(spot.costs)
+    for call in [call for call in points if spot.costs[0, call] < _NEVER / 2] * 3:
+        needs.pop(call, None)
+        others, own = _calls(needs, points, len(hands)), points[call].clip(min=0)
+        saved = weights * (dread[hands, others] - dread[:, call]) * (others < call)
+        gains = np.bincount(own, saved)[::-1].cumsum()[::-1]
+        if gains.max() > 0:
+            needs[call] = int(gains.argmax())
+    return dict(sorted(needs.items()))
+
+
+def _exceptions(advisor: Advisor, worst: list[tuple[float, int, Call, _Spot]]) -> pd.DataFrame:
+    """The likely worst of each kind of mistake are played out, and the costliest kept."""
+    rules, rows, tried = advisor.setup.rules, [], set[object]()
+    for _, at, call, spot in sorted(worst, key=lambda each: -each[0]):
+        hand, better = int(classes_of(rules.pack).hands[at]), int(spot.costs[at].argmin())
+        if (
+            len(tried) < 2 * _TRIED
+            and not tried & {hand, (call, better, spot.high)}
+            and call != better
+        ):
+            tried |= {hand, (call, better, spot.high)}
+            clues = one_known(advisor.setup.players, len(spot.before), hand)
+            judge, _ = advisor.judge(spot.before, clues, 2)
+            [cost] = judge.costs(Option((*spot.before, better)), [Option((*spot.before, call))])
+            said = [rules.calls[each] for each in (spot.high, call, better)]
+            rows.append([names(hand), spot.place, *said, *cost])
+    frame = pd.DataFrame(
+        rows, columns=["hand", "place", "to_beat", "call", "better", "cost", "low", "high"]
+    )
+    return frame[frame.low > 0].sort_values("cost", ascending=False, ignore_index=True)[:_SHOWN]

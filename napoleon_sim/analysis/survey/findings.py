@@ -7,18 +7,24 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from napoleon_sim.analysis.advice.advisor import Advisor
+from napoleon_sim.analysis.advice.judges import Effort
 from napoleon_sim.analysis.compare import Comparison, compare_entrants
+from napoleon_sim.analysis.pocket import GROUPS, Accuracy, PocketTables, pocket_from
 from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.simulate import Simulation, simulate_table
+from napoleon_sim.analysis.solver.prospects import prospects_of
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.survey.crib import fit_crib
 from napoleon_sim.analysis.survey.hands import made_by_class, trick_chances
 from napoleon_sim.analysis.survey.mistakes import call_costs, lead_costs
+from napoleon_sim.analysis.worths import worths_of
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS
 from napoleon_sim.strategies import STRONGEST, Strategy, as_strategies
 from napoleon_sim.strategies.bidders.chart_file import chart_of
+from napoleon_sim.strategies.players.baselines import GREEDY
 
 BOOKS = ["foster", "hoffmann", "baxter-wray"]
 RIVALS = ["chances", *BOOKS, "counter", "counter+greedy"]
@@ -27,16 +33,17 @@ RIVALS = ["chances", *BOOKS, "counter", "counter+greedy"]
 class Budget(NamedTuple):
     """How many deals stand behind each sort of figure."""
 
-    tricks: int = 2_000_000
-    crib_fit: int = 400_000
+    tricks: int = 1_500_000
+    crib_fit: int = 250_000
     crib_cost: int = 300_000
-    table: int = 2_000_000
-    mistakes: int = 500_000
-    league: int = 150_000
+    table: int = 1_000_000
+    mistakes: int = 200_000
+    league: int = 60_000
 
 
 class Crib(NamedTuple):
     rows: pd.DataFrame
+    exceptions: pd.DataFrame
     against: str
     cost: Estimate
 
@@ -54,36 +61,38 @@ class Findings:
     leads: pd.DataFrame = field(default_factory=pd.DataFrame)
     slips: pd.DataFrame = field(default_factory=pd.DataFrame)
     league: Comparison = field(init=False)
+    careless: Estimate = field(init=False)
+    """What `greedy`'s card play gives up, in chips a deal."""
+    pocket: tuple[PocketTables, Accuracy] = field(init=False)
 
     def steps(self) -> list[Callable[[], None]]:
         most = min(MAX_PLAYERS, self.setup.rules.pack.most_players)
         sizes = [partial(self._study_size, players) for players in range(MIN_PLAYERS, most + 1)]
-        return [*sizes, self._study_mistakes, self._study_rivals]
+        return [*sizes, self._study_rivals]
 
     @property
     def strongest(self) -> str:
         return self.cribs[self.setup.players].against
 
     def _study_size(self, players: int) -> None:
-        setup = replace(self.setup, players=players)
+        setup, deals = replace(self.setup, players=players), self.deals
         [best] = entrants_for(setup, [STRONGEST])
-        made = made_by_class(setup, best.player, self.deals.tricks)
-        self.tricks[players] = trick_chances(setup, made)
-        rows = fit_crib(setup, best, made, self.deals.crib_fit)
-        duel = compare_entrants(setup, [_crib(setup, rows), best], self.deals.crib_cost).pairs.iloc[
-            0
-        ]
+        self.tricks[players] = trick_chances(setup, made_by_class(setup, best.player, deals.tricks))
+        prospects = prospects_of(setup, best.player, deals.tricks)
+        valued = deals.crib_fit * (2 if players == self.setup.players else 1)
+        worths = worths_of(setup, best, prospects, valued, min(GROUPS, deals.crib_fit // 25))
+        rows, exceptions = fit_crib(
+            Advisor(setup, [best], best.player, Effort(min(deals.league, 8000))), worths
+        )
         self.cribs[players] = Crib(
-            rows, best.name, Estimate(-duel.chips_per_deal, -duel.high, -duel.low)
+            rows, exceptions, best.name, _cost(setup, _crib(setup, rows), best, deals.crib_cost)
         )
-        self.tables[players] = simulate_table(
-            setup, setup.table([best] * players), self.deals.table
-        )
-
-    def _study_mistakes(self) -> None:
-        [best] = entrants_for(self.setup, [STRONGEST])
-        self.leads = lead_costs(self.setup, best, self.deals.mistakes)
-        self.slips = call_costs(self.setup, best, self.deals.mistakes)
+        self.tables[players] = simulate_table(setup, setup.table([best] * players), deals.table)
+        if players == self.setup.players:
+            self.pocket = pocket_from(setup, best, worths, valued)
+            self.leads = lead_costs(setup, best, deals.mistakes)
+            self.slips = call_costs(setup, best, worths, deals.mistakes)
+            self.careless = _cost(setup, best._replace(player=GREEDY), best, deals.league)
 
     def _study_rivals(self) -> None:
         setup, players = self.setup, self.setup.players
@@ -98,3 +107,8 @@ class Findings:
 
 def _crib(setup: Setup, rows: pd.DataFrame) -> Entrant:
     return entrants_for(setup, [Strategy(chart_of(rows), name="crib")])[0]
+
+
+def _cost(setup: Setup, lone: Entrant, field: Entrant, deals: int) -> Estimate:
+    [duel] = compare_entrants(setup, [lone], deals, field=field).pairs.itertuples()
+    return Estimate(-duel.chips_per_deal, -duel.high, -duel.low)

@@ -6,6 +6,7 @@ import pandas as pd
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.chart import hand_kinds
 from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.analysis.solver.prospects import sizing_up_deals
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.rules.cards import TRICK_COUNTS
@@ -22,7 +23,7 @@ def made_by_class(setup: Setup, player: Player, deals: int) -> Made:
     contracts |= {bid.target: bid for bid in reversed(setup.rules.ladder)}
     found = {}
     for target, bid in contracts.items():
-        counts = setup.tricks_by_class(player, bid, range(deals))
+        counts = setup.tricks_by_class(player, bid, sizing_up_deals(setup.rules.pack, deals))
         found[target] = times_made(bid, counts), counts.sum(axis=1)
     return found
 

@@ -99,12 +99,13 @@ def _find_tricks(rules: Array, shared: Array, moves: int, calls: Array, tricks: 
 
 @kernel
 def add_turns(turns: Turns, group_of_key: Array, sums: Array, counts: Array) -> None:
-    """Add each turn's gains over a pass into `sums`, by node, group and call."""
+    """Add into `sums`, by node, group and call: a pass's chips, and each bid's gain over those."""
     calls, rows, count = turns.chips.shape
     for row in range(rows):
         for index in range(count):
             node, group = turns.nodes[row, index], group_of_key[turns.keys[row, index]]
             counts[node, group] += 1
+            sums[node, group, PASS] += turns.chips[PASS, row, index]
             for call in range(1, calls):
                 sums[node, group, call] += (
                     turns.chips[call, row, index] - turns.chips[0, row, index]

@@ -1,5 +1,6 @@
 """Jobs that give or take deals in full."""
 
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -7,12 +8,13 @@ import numpy as np
 
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.core.auction import Auction
-from napoleon_sim.kernel.core.deal import bytes_of, dealt, laid_out, plays_of
+from napoleon_sim.kernel.core.deal import bytes_of, dealt, laid_out, masks_of, plays_of
 from napoleon_sim.kernel.core.lanes import new_rows, padded
 from napoleon_sim.kernel.core.play import play
 from napoleon_sim.kernel.core.settle import settle
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.cards import HAND_SIZE, Cards, each
+from napoleon_sim.rules.contracts import Call
 from napoleon_sim.rules.game import Game
 
 
@@ -60,3 +62,15 @@ def next_card(table: Table, game: Game) -> Cards:
     chosen = new_rows(1, step + 1)
     play(table, deals, calls, given, asked_from=step, until=step + 1, chosen=chosen)
     return int(plays_of(chosen)[step, 0])
+
+
+def opening_places(table: Table, hands: Array, call: Call) -> Array:
+    """Where in each hand, counted from its lowest card, is the lead with which seat 1 opens."""
+    alone, chosen = laid_out(hands[None]), new_rows(len(hands), 1)
+    cards, calls = (
+        new_rows(len(hands), table.players, HAND_SIZE),
+        new_rows(len(hands), table.players),
+    )
+    cards[0], calls[0] = alone.cards[0], call
+    play(table, replace(alone, cards=cards), calls, only=0, until=1, chosen=chosen)
+    return np.asarray(np.bitwise_count(hands & masks_of(chosen[0, : len(hands)]) - 1))

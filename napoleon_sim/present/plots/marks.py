@@ -10,6 +10,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.ticker import PercentFormatter
 
 from napoleon_sim.errors import printable
+from napoleon_sim.present.display import percent, percents
 from napoleon_sim.present.plots.style import (
     BLUE,
     DIVERGING,
@@ -54,7 +55,7 @@ def rates(axes: Axes, frame: pd.DataFrame, names: Iterable[object], value: str, 
     places, values = np.arange(len(frame)), frame[value].to_numpy(float)
     errors = np.nan_to_num(_errors(frame, value)) if "low" in frame else None
     bars = axes.bar(places, np.nan_to_num(values), 0.66, color=BLUE, yerr=errors, ecolor=INK)
-    texts = ["" if np.isnan(rate) else f"{rate:.1%}" for rate in values]
+    texts = percents(frame, value) if "low" in frame else [percent(rate) for rate in values]
     axes.bar_label(bars, texts, padding=3, fontsize=9)
     axes.set_xticks(places, [label(name) for name in names])
     axes.yaxis.set_major_formatter(PercentFormatter(1))

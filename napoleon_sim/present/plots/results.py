@@ -21,12 +21,12 @@ from napoleon_sim.analysis.solver.exploit import Exploitation
 from napoleon_sim.analysis.solver.solve import Solution
 from napoleon_sim.analysis.sweep import Sweep
 from napoleon_sim.errors import NapError
-from napoleon_sim.present.display import people_in
+from napoleon_sim.present.display import hedged, people_in, percent, percents
 from napoleon_sim.present.plots.marks import gains, heat, label, lines, rates
 from napoleon_sim.present.plots.style import BLUE, MUTED, SERIES, Plot, canvas
 from napoleon_sim.present.plots.survey import curves
 from napoleon_sim.rules.cards import RANKS, pretty
-from napoleon_sim.rules.contracts import spoken
+from napoleon_sim.rules.contracts import titled
 
 _MOST_HANDS = 40
 
@@ -53,7 +53,7 @@ def _advice(advice: Advice, title: str, caption: str) -> Plot:
     options, tricks = advice.options, advice.tricks
     with canvas(f"{pretty(advice.hand)}: {title}", caption, 9, 4.2) as figure:
         left, right = figure.subplots(1, 2)
-        gains(left, options, options.call.map(spoken), "chips", "Chips you can expect")
+        gains(left, options, options.call.map(titled), "chips", "Chips you can expect")
         left.set_ylabel("Your call")
         if advice._score:
             wins = options.assign(low=options.wins_match_low, high=options.wins_match_high)
@@ -96,12 +96,22 @@ def _cards(advice: CardAdvice, title: str, caption: str) -> Plot:
                 rows.card.str[1].map(pretty).replace("K", "Joker"),
                 rows.card.str[0].mask(rows.card == "JK", "A"),
             ]
-            chances = rows.chance.set_axis(pd.MultiIndex.from_arrays(place)).unstack()
+            chances = (
+                pd.Series(map(hedged, rows.chance, rows.low, rows.high))
+                .set_axis(pd.MultiIndex.from_arrays(place))
+                .unstack()
+            )
             chances = chances.reindex(
                 index=place[0].unique(), columns=[rank for rank in RANKS[::-1] if rank in chances]
             )
             chances = chances.rename(columns={"T": "10"})
-            heat(axes, chances, chances.map(lambda chance: f"{100 * chance:.0f}"), (0, 1), size=7.5)
+            heat(
+                axes,
+                chances,
+                chances.map(lambda chance: percent(chance).rstrip("%")),
+                (0, 1),
+                size=7.5,
+            )
             axes.set_title(f"Seat {seat} holds it, % of the time", fontsize=9)
     return figure
 
@@ -109,7 +119,7 @@ def _cards(advice: CardAdvice, title: str, caption: str) -> Plot:
 @draw.register
 def _hands(advice: HandsAdvice, title: str, caption: str) -> Plot:
     hands = advice.hands[:_MOST_HANDS]
-    labels = hands.hand.map(pretty) + ": " + hands.best.map(spoken)
+    labels = hands.hand.map(pretty) + ": " + hands.best.map(titled)
     shown = f" The first {_MOST_HANDS} are drawn." * (len(advice.hands) > _MOST_HANDS)
     return ranked(title, caption + shown, hands, labels, "chips", "Chips, after the best call")
 
@@ -134,7 +144,7 @@ def _simulation(simulation: Simulation, title: str, caption: str) -> Plot:
 
 
 def short(call: str) -> str:
-    return {"misere": "mis", "wellington": "well", "blucher": "blü"}.get(call, spoken(call))
+    return {"misere": "Mis.", "wellington": "Well.", "blucher": "Blü."}.get(call, titled(call))
 
 
 @draw.register
@@ -165,7 +175,7 @@ def _league(league: Comparison, title: str, caption: str) -> Plot:
 def _fans(match: Match, title: str, caption: str) -> Plot:
     fan, names = (
         match.fan,
-        match.entrants.strategy + match.entrants.wins.map(": wins {:.0%}".format),
+        match.entrants.strategy + ": wins " + pd.Series(percents(match.entrants, "wins")),
     )
     columns = len(names) if len(names) <= 3 else -(-len(names) // 2)
     rows = -(-len(names) // columns)

@@ -13,9 +13,8 @@ from napoleon_sim.present import display
 from napoleon_sim.present.display import percent, plus_minus
 from napoleon_sim.present.plots import results, survey
 from napoleon_sim.present.plots.style import Plot
-from napoleon_sim.rules.contracts import spoken
-
-PLACES = {"first": "First to speak", "middle": "In between", "dealer": "Dealer"}
+from napoleon_sim.present.report.crib import CribCard, crib_card
+from napoleon_sim.rules.contracts import titled
 
 
 class Exhibit(NamedTuple):
@@ -28,9 +27,8 @@ class Exhibit(NamedTuple):
     data: pd.DataFrame
     draw: Callable[[str, str], Plot]
     """From a title and a caption."""
-    is_headline: bool = False
-    text: pd.DataFrame | None = None
-    """A table that the page shows in place of the picture."""
+    card: CribCard | None = None
+    """What the page shows in place of the picture."""
 
 
 def exhibits_of(found: Findings) -> list[Exhibit]:
@@ -64,34 +62,17 @@ def _stacked(texts: list[str]) -> list[str]:
 
 
 def _crib(found: Findings, players: int, crib: Crib) -> Exhibit:
-    rows, ladder = crib.rows, found.setup.rules.calls
-    over = ("over " + rows.to_beat.map(spoken)).mask(rows.to_beat == "pass", "no bid yet")
-    spots = (rows.note.map(PLACES) + ", " + over).mask(rows.note == "first", PLACES["first"])
-    needs = rows.strength.astype(str).mask(rows.strength == 0, "any").astype(object)
-    needs = needs.where(rows.max_points.isna(), "ranks ≤" + rows.max_points.astype(str))
-    bids = [bid for bid in ladder if bid in set(rows.bid)]
-
-    def wide(cells: pd.Series) -> pd.DataFrame:
-        table = cells.set_axis(pd.MultiIndex.from_arrays([spots, rows.bid])).unstack()
-        table = table.reindex(index=spots.unique(), columns=bids).rename(columns=spoken)
-        return table.rename_axis(index="Your place", columns="Bid")
-
-    values, texts = wide(rows.strength.fillna(0).astype(float)), wide(needs).fillna("")
-    opening = rows[(rows.note == "first") & rows.strength.notna()]
-    rule = ", ".join(
-        f"{spoken(row.bid)} with {row.strength or 'any'}" for row in opening.itertuples()
-    )
+    card, cost = crib_card(crib, found.setup.rules), plus_minus(*crib.cost, 3, sign="")
     return Exhibit(
         "The crib",
         f"crib-{players}",
-        f"{players} players: open {rule} points" if rule else f"{players} players",
-        f"Following it gives up {plus_minus(*crib.cost, 3, sign='')} chips a deal against a table "
-        f"of {crib.against}. It was fitted on {found.deals.crib_fit:,} other deals.",
+        f"The crib for {players} players",
+        f"Following it gives up {cost} chips a deal against a table of {crib.against}. It "
+        "was fitted on other deals.",
         found.deals.crib_cost,
-        rows,
-        partial(survey.grid, values=values, texts=texts, unit="Points needed", limits=(0, 70)),
-        players == found.setup.players,
-        texts,
+        crib.rows,
+        partial(survey.card, tables=[card.points, card.needs], lines=[*card.how, *card.exceptions]),
+        card,
     )
 
 
@@ -117,8 +98,8 @@ def _tricks(found: Findings, players: int) -> Exhibit:
     head = "joker" if found.setup.rules.pack.joker else "ace"
     margins = (rows.high - rows.low) * 50
     texts = [
-        percent(chance) + (f" ±{margin:.0f}" if margin >= 1 else "")
-        for chance, margin in zip(rows.chance, margins, strict=True)
+        text + (f" ±{margin:.0f}" if margin >= 1 else "")
+        for text, margin in zip(display.percents(rows, "chance"), margins, strict=True)
     ]
     tricks = rows.tricks.rename("At least this many tricks")
     return Exhibit(
@@ -128,10 +109,9 @@ def _tricks(found: Findings, players: int) -> Exhibit:
         f"{percent(example)} of the time",
         "The hand declares that many against random hands, with expert play all round. "
         "Margins under one point are left out.",
-        found.deals.tricks,
+        int(rows.hands[rows.tricks == 1].sum()),
         rows,
         _grid(rows.chance, texts, rows.hand.rename("Hand"), tricks, "Chance"),
-        players == found.setup.players,
     )
 
 
@@ -142,11 +122,11 @@ def _break_even(found: Findings) -> Exhibit:
         for bid in found.setup.rules.ladder
     )
     easiest = bids.loc[bids.break_even.idxmin()]
-    names = [f"{spoken(bid.bid)} (wins {bid.win}, loses {bid.lose})" for bid in bids.itertuples()]
+    names = [f"{titled(bid.bid)} (wins {bid.win}, loses {bid.lose})" for bid in bids.itertuples()]
     return Exhibit(
         "The odds",
         "break-even",
-        f"A bid of {spoken(easiest.bid)} breaks even if it makes "
+        f"A bid of {titled(easiest.bid)} breaks even if it makes "
         f"{percent(easiest.break_even)} of the time",
         "Against winning nothing. Defending usually loses chips, so a little less can beat a pass.",
         0,
@@ -183,8 +163,8 @@ def _made_and_earned(
     if rows.empty:
         return
     usual = rows.groupby("bid").declared.sum().idxmax()
-    own, bid = rows[rows.bid == usual], f"A bid of {spoken(usual)}"
-    bids, ladder = rows.bid.map(spoken).rename("Bid"), [*map(spoken, found.setup.rules.calls)]
+    own, bid = rows[rows.bid == usual], f"A bid of {titled(usual)}"
+    bids, ladder = rows.bid.map(titled).rename("Bid"), [*map(titled, found.setup.rules.calls)]
     made, chips = display.chances(rows, "rate"), display.figures(rows, "chips", prefix="chips_")
     views = {
         "made": (
@@ -198,8 +178,7 @@ def _made_and_earned(
     }
     for name, (title, draw) in views.items():
         method, slug = f"A table of {who}. A blank was never bid.", f"{name}-by-{by.split()[-1]}"
-        is_headline = slug == "made-by-size"
-        yield Exhibit("The bids", slug, f"{title}, by {by}", method, deals, rows, draw, is_headline)
+        yield Exhibit("The bids", slug, f"{title}, by {by}", method, deals, rows, draw)
 
 
 def _seats(found: Findings) -> Exhibit:
@@ -220,48 +199,57 @@ def _seats(found: Findings) -> Exhibit:
             columns=("seat", "chips_per_deal", "size"),
             labels=("Seat, in order of speaking", "Chips a deal"),
         ),
-        True,
     )
 
 
 def _mistakes(found: Findings) -> Iterator[Exhibit]:
     leads, slips = found.leads, found.slips
-    if leads.empty or slips.empty:  # under some rules, nobody ever bids
-        return
+    if not leads.empty:
+        yield _leads(found, leads)
+    if not slips.empty:  # under some rules, nobody ever bids
+        yield _slips(found, slips)
+
+
+def _setting(found: Findings) -> str:
+    return f"A table of {found.strongest}, at {found.setup.players} players."
+
+
+def _leads(found: Findings, leads: pd.DataFrame) -> Exhibit:
     spent = (leads.cost * leads.contracts).groupby(leads.lead).sum()
     habits = (spent / leads.contracts.groupby(leads.lead).sum()).sort_values()
-    setting = f"A table of {found.strongest}, at {found.setup.players} players."
     gains = leads.assign(gain=-leads.cost, low=-leads.high, high=-leads.low)
-    yield Exhibit(
+    return Exhibit(
         "Leads and mistakes",
         "leads",
-        f"Lead your {habits.index[0].lower()}: leading the {habits.index[-1].lower()} "
+        f"With trumps, lead your {habits.index[0].lower()}: leading the {habits.index[-1].lower()} "
         f"costs {habits.iloc[-1] - habits.iloc[0]:.1f} chips more, on average",
-        f"{setting} Each habit is set against the lead that expert picks for the same hand.",
+        f"{_setting(found)} Each habit is set against the lead that expert picks for the "
+        "same hand.",
         found.deals.mistakes,
         leads,
         _grid(
             gains.gain,
             _stacked(display.figures(gains, "gain")),
             leads.lead.rename("Opening lead"),
-            leads.bid.map(spoken).rename("Contract"),
+            leads.bid.map(titled).rename("Contract"),
             "Chips, against the best lead",
         ),
-        True,
     )
+
+
+def _slips(found: Findings, slips: pd.DataFrame) -> Exhibit:
     worst = slips.loc[slips.cost.idxmax()]
     gains = slips.assign(gain=-slips.cost, low=-slips.high, high=-slips.low)
-    yield Exhibit(
+    return Exhibit(
         "Leads and mistakes",
         "mistakes",
         f"{worst.mistake} is the dearest slip, at {worst.cost:.1f} chips a time",
-        f"{setting} One seat changes one call, and the rest answer it.",
+        f"{_setting(found)} One seat changes one call, and the rest answer it.",
         found.deals.mistakes,
         slips,
         partial(
             results.ranked, frame=gains, names=slips.mistake, value="gain", unit="Chips, each time"
         ),
-        True,
     )
 
 
@@ -278,5 +266,4 @@ def _league(found: Findings) -> Exhibit:
         found.deals.league,
         league.pairs,
         partial(results.draw, league),
-        True,
     )

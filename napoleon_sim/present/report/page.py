@@ -13,10 +13,10 @@ from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.survey.findings import Findings
 from napoleon_sim.errors import printable
 from napoleon_sim.present import display
+from napoleon_sim.present.pocket import pocket_page
 from napoleon_sim.present.report.exhibits import Exhibit
+from napoleon_sim.present.report.headlines import headlines
 from napoleon_sim.present.result import SampledResult
-from napoleon_sim.rules.cards import RANKS
-from napoleon_sim.strategies.bidders.features import SIDE_PAIR, SIDE_POINTS, SMALL_TRUMP
 
 GENERATOR = '<meta name="generator" content="napoleon-sim">'
 
@@ -33,14 +33,10 @@ class Report(SampledResult):
         return f"Wrote {os.path.join(self.out, 'index.html')} and {len(self.figures)} figures."
 
     def _body(self) -> list[display.Block]:
-        return [self.findings]
+        return [[f"{at}. {line}" for at, line in enumerate(self.findings, start=1)]]
 
     def _footer(self) -> str:
         return f"{self.rules} rules. For each figure, up to {self._sample()}"
-
-
-def headlines(exhibits: list[Exhibit]) -> list[str]:
-    return [f"{figure.title}." for figure in exhibits if figure.is_headline]
 
 
 def files_of(
@@ -49,6 +45,7 @@ def files_of(
     for figure, picture in zip(exhibits, pictures, strict=True):
         yield f"{figure.name}.png", picture
         yield f"{figure.name}.csv", _csv(figure, found.setup).encode()
+    yield "pocket.html", pocket_page(found.setup, *found.pocket)
     yield "index.html", _page(found, exhibits, pictures, command).encode()
 
 
@@ -64,7 +61,7 @@ def picture_of(figure: Exhibit, setup: Setup) -> bytes:
 
 def _csv(figure: Exhibit, setup: Setup) -> str:
     """A crib's stays a plain chart, so that it runs as a bidder."""
-    is_sample = figure.deals and figure.text is None
+    is_sample = figure.deals and figure.card is None
     about = {"deals": figure.deals, "seed": setup.seed} if is_sample else {}
     return display.csv_text(figure.data.round(6).assign(**about))
 
@@ -85,12 +82,8 @@ def _page(found: Findings, exhibits: list[Exhibit], pictures: list[bytes], comma
     return environment.get_template("report.html").render(
         rules=found.setup.rules,
         seed=found.setup.seed,
-        headlines=headlines(exhibits),
+        headlines=headlines(found),
         sections=[(name, list(own)) for name, own in groupby(shown, lambda each: each["section"])],
-        small_trump=SMALL_TRUMP,
-        side_points={
-            RANKS[rank - 2].replace("T", "10"): each for rank, each in SIDE_POINTS.items()
-        },
-        side_pair=SIDE_PAIR,
+        players=found.setup.players,
         command=command,
     )

@@ -1,6 +1,7 @@
 """What a bidder sees of a hand. docs/strategies.md explains each column."""
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -84,7 +85,7 @@ def count_terms(pack: Pack) -> pd.DataFrame:
     trumps, side = ranks_of(hands & SPADES), ranks_of(hands & ~SPADES & ~JOKER)
     suits = [hands & CLUBS << suit for suit in range(len(SUITS))]
     bottoms = np.array([ranks_of(suit & -suit)[0] for suit in suits])
-    terms = {}
+    terms: dict[str, Any] = {}
     for kind, ranks in (("trump", trumps), ("side", side), ("lowest", bottoms)):
         terms |= {
             f"{kind} {letter}": (ranks == rank).sum(axis=0)

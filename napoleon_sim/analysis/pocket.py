@@ -1,0 +1,147 @@
+"""The tables behind the pocket page, and how far following them falls short of `advise`."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from napoleon_sim.analysis import stats
+from napoleon_sim.analysis.advice.advisor import Advisor
+from napoleon_sim.analysis.advice.judges import Effort
+from napoleon_sim.analysis.advice.suits import top_of_run
+from napoleon_sim.analysis.deal_numbers import Block
+from napoleon_sim.analysis.seating import entrants_for
+from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.analysis.solver.prospects import prospects_of
+from napoleon_sim.analysis.stats import Estimate
+from napoleon_sim.analysis.worths import Worths, worths_of
+from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.bidders import auction_tree
+from napoleon_sim.kernel.classes import classes_of
+from napoleon_sim.kernel.jobs.transcripts import opening_places, transcribe
+from napoleon_sim.kernel.jobs.trials import Option
+from napoleon_sim.kernel.table import Entrant
+from napoleon_sim.rules.cards import HAND_SIZE, Cards, each
+from napoleon_sim.rules.contracts import Call, Rules
+from napoleon_sim.rules.pack import FULL_SIZE
+from napoleon_sim.strategies import STRONGEST
+
+GROUPS, POCKET_DEALS = 3000, 1_200_000
+_SIZING_UP, _DEALS_A_CHECK, _FEWEST_CHECKS = 5, 5000, 8
+_MOST_FIGURES = 1_000_000
+
+
+class PocketTables(NamedTuple):
+    keys: Array
+    """Ascending. A class's cards, each numbered by its bit, are the digits of its key."""
+    groups: Array
+    """By key."""
+    leads: Array
+    """By bid and key, the lead's place in the hand, from its lowest card."""
+    pages: dict[tuple[Call, ...], int]
+    """For each auction so far, its page of `chips`. A rare one shares that of a like one."""
+    chips: list[Array]
+    """By page, legal call and group."""
+
+
+class Accuracy(NamedTuple):
+    cost: Estimate
+    """In chips a deal."""
+    error: float
+    """The median error of the chips shown for the best call."""
+    turns: int
+
+
+def pocket_of(setup: Setup, deals: int) -> tuple[PocketTables, Accuracy]:
+    [best] = entrants_for(setup, [STRONGEST])
+    prospects = prospects_of(setup, best.player, _SIZING_UP * deals)
+    return pocket_from(setup, best, worths_of(setup, best, prospects, deals, GROUPS), deals)
+
+
+def pocket_from(
+    setup: Setup, best: Entrant, worths: Worths, deals: int
+) -> tuple[PocketTables, Accuracy]:
+    hands, table = classes_of(setup.rules.pack).hands, setup.table([best])
+    order = np.argsort(keys_for(hands))
+    leads = np.array(
+        [opening_places(table, hands[order], call) for call in range(1, len(setup.rules.calls))]
+    )
+    tables = PocketTables(
+        keys_for(hands)[order], worths.of_class[order], leads, *_pages(setup, worths)
+    )
+    return tables, _accuracy(setup, best, tables, max(deals // _DEALS_A_CHECK, _FEWEST_CHECKS))
+
+
+def keys_for(hands: Array) -> Array:
+    keys, left = np.zeros(len(hands), np.int64), hands.copy()
+    for place in range(HAND_SIZE):
+        keys += np.bitwise_count((left & -left) - 1).astype(np.int64) * (FULL_SIZE + 1) ** place
+        left &= left - 1
+    return keys
+
+
+def _pages(setup: Setup, worths: Worths) -> tuple[dict[tuple[Call, ...], int], list[Array]]:
+    """The commonest auction of each seat and bid to beat has a page, and then others, while they
+    fit.
+    """
+    auctions, common = (
+        list(auction_tree(setup.rules, setup.players).nodes),
+        np.argsort(-worths.turns, kind="stable"),
+    )
+    firsts = {worths.spots[node]: node for node in common[::-1]}
+    own, chips, figures = dict[int, int](), list[Array](), 0
+    for node in dict.fromkeys([*firsts.values(), *common]):
+        if len(own) < len(firsts) or figures < _MOST_FIGURES:
+            own[node] = len(chips)
+            chips.append(worths.chips[node][:, setup.rules.legal_calls(auctions[node])].T)
+            figures += chips[-1].size
+    pages = {
+        before: own.get(node, own[firsts[worths.spots[node]]])
+        for node, before in enumerate(auctions)
+    }
+    return pages, chips
+
+
+def look_up(
+    tables: PocketTables, rules: Rules, hand: Cards, before: tuple[Call, ...]
+) -> tuple[Option, float]:
+    """What the page advises for a class's own example, and the chips that it shows for that."""
+    at = np.searchsorted(tables.keys, keys_for(np.array([hand])))[0]
+    chips = tables.chips[tables.pages[before]][:, tables.groups[at]]
+    call = rules.legal_calls(before)[chips.argmax()]
+    lead = list(each(hand))[::-1][tables.leads[call - 1, at]] if call else 0
+    return Option((*before, call), lead), float(chips.max())
+
+
+def _accuracy(setup: Setup, best: Entrant, tables: PocketTables, turns: int) -> Accuracy:
+    """On fresh hands and auctions. `advise` picks on some deals, and the two are compared on
+    others.
+    """
+    advisor, classes = (
+        Advisor(setup, [best], best.player, Effort(precision=0.1)),
+        classes_of(setup.rules.pack),
+    )
+    played = transcribe(setup.table([best]), Block.CONFIRMING, turns)
+
+    def check(deal: int) -> tuple[float, float]:
+        seat = deal % setup.players
+        before = () if played.is_forced[deal] else tuple(played.calls[deal, :seat].tolist())
+        hand = int(classes.hands[classes.of_hands(played.hands[deal, seat:][:1])[0]])
+        (own, chips), verdict = (
+            look_up(tables, setup.rules, hand, before),
+            advisor.calls(hand, before),
+        )
+        own = own._replace(
+            lead=top_of_run(verdict.suits.inside(own.lead), verdict.suits.inside(hand))
+        )
+        cost = (
+            0.0 if own == verdict.best else verdict.judge.costs(verdict.best, [own], deal)[0].value
+        )
+        return cost, abs(chips - verdict.values[verdict.best].chips.value)
+
+    costs, errors = np.array(setup.runner.each(check, range(turns), turns, "Checking it")).T
+    setup.runner.insist()
+    thousandths = np.rint(costs * 1000).astype(np.int64)
+    cost = stats.mean(
+        thousandths.sum(), (thousandths**2).sum(), turns, 1000 * setup.most_chips, step=500
+    )
+    return Accuracy(cost.scaled(1 / 1000), float(np.median(errors)), turns)

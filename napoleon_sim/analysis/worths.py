@@ -1,0 +1,75 @@
+"""What every call is worth with every hand, at a table of the strongest strategy.
+
+The crib and the pocket page are both made from this.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from napoleon_sim.analysis.deal_numbers import Block
+from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.analysis.solver.learner import whole_shares
+from napoleon_sim.analysis.solver.ledger import Ledger
+from napoleon_sim.analysis.solver.prospects import group_hands
+from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.bidders import CERTAIN, BidTable, auction_tree
+from napoleon_sim.kernel.classes import classes_of
+from napoleon_sim.kernel.table import Entrant
+from napoleon_sim.strategies.bidders.features import features_of
+from napoleon_sim.strategies.bidders.solved_file import WHOLE
+
+_GROUPS, _FEW_TURNS, _TIMID_SHARE = 1200, 0.002, 4
+_WEAKEST = 1 / 3
+
+
+class Worths(NamedTuple):
+    of_class: Array
+    chips: Array
+    """By node, group and call; minus infinity where the call is illegal."""
+    turns: Array
+    """By node, how many turns a deal has there."""
+    spots: Array
+    """By node, a number for its seat and bid to beat."""
+
+
+def worths_of(setup: Setup, field: Entrant, prospects: Array, deals: int, groups: int) -> Worths:
+    """With at most so many groups of hands."""
+    ledger = Ledger(setup, group_hands(setup, prospects, min(groups, _GROUPS)))
+    first = Block.VALUING_CALLS
+    ledger.add(setup.table([field]), range(first, first + deals), "Valuing calls")
+    turns = ledger.counts.sum(axis=1) / ledger.counts[0].sum()
+
+    # People pass far more than `solved` does, so the auctions that it seldom has come from others.
+    timid, is_rare = Ledger(setup, ledger.groups), turns < _FEW_TURNS
+    table = setup.table([field._replace(bids=_more_timid(setup, field.bids))])
+    timid.add(table, range(first, first + deals // _TIMID_SHARE), "Valuing calls")
+    ledger.sums[is_rare] += timid.sums[is_rare]
+    ledger.counts[is_rare] += timid.counts[is_rare]
+
+    split = ledger.split(prospects, groups)
+    chips = ledger.estimates()[:, split.parents] + split.offsets
+    chips[..., 1:] += chips[..., :1]
+    return Worths(split.groups.of_class, chips, turns, ledger.spots)
+
+
+def _more_timid(setup: Setup, bids: BidTable) -> BidTable:
+    """With its weakest hands it often passes, or bids as little as it can."""
+    rules, tree = setup.rules, auction_tree(setup.rules, setup.players)
+    weights = classes_of(rules.pack).weights
+    strength = np.bincount(
+        bids.groups, weights * features_of(rules.pack).strength
+    ) / bids.sizes.clip(min=1)
+    order = np.argsort(strength, kind="stable")
+    is_weak = np.zeros((len(order), 1), bool)
+    is_weak[order[bids.sizes[order].cumsum() < _WEAKEST * weights.sum()]] = True
+    chances = []
+    for before, node in tree.nodes.items():
+        own = bids.by_group(node)[:, : len(rules.calls)] / CERTAIN
+        lowest_two = np.isin(range(len(rules.calls)), rules.legal_calls(before)[:2])
+        chances.append(
+            np.where(
+                is_weak, 0.2 * own + lowest_two * np.where(range(len(rules.calls)), 0.2, 0.6), own
+            )
+        )
+    return BidTable.mixed(rules.pack, bids.groups, whole_shares(np.array(chances)), WHOLE)

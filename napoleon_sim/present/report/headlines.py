@@ -1,0 +1,79 @@
+"""The report's findings: what changes a player's results, the largest first."""
+
+from collections.abc import Iterator
+
+from napoleon_sim.analysis.stats import Estimate
+from napoleon_sim.analysis.survey.findings import BOOKS, Findings
+from napoleon_sim.analysis.survey.mistakes import LEADS, SLIPS
+from napoleon_sim.present.decisions import chips_in_words
+from napoleon_sim.present.display import percent, plus_minus
+from napoleon_sim.rules.contracts import titled
+
+_WORTH_SAYING = 0.02
+"""In chips a deal."""
+
+
+def headlines(found: Findings) -> list[str]:
+    findings = [*_bidding(found), *_contracts(found), *_doubt(found), *_play(found)]
+    return [line for chips, line in sorted(findings, reverse=True) if chips >= _WORTH_SAYING]
+
+
+def _chips(value: float, low: float, high: float) -> str:
+    return plus_minus(value, low, high, sign="")
+
+
+def _bidding(found: Findings) -> Iterator[tuple[float, str]]:
+    pairs = found.league.pairs
+    books = pairs[pairs.strategy.isin([*BOOKS, "counter"]) & (pairs.field == "solved")]
+    best, crib = books.loc[books.chips_per_deal.idxmax()], found.cribs[found.setup.players].cost
+    cost = Estimate(-best.chips_per_deal, -best.high, -best.low)
+    yield (
+        cost.value - crib.value,
+        f"Bid by the crib. Counting trumps and aces, as the old books do, gives up {_chips(*cost)} "
+        f"chips a deal at best, and the crib {_chips(*crib)}.",
+    )
+
+
+def _contracts(found: Findings) -> Iterator[tuple[float, str]]:
+    table = found.tables[found.setup.players]
+    for bid in table.contracts.itertuples():
+        for slip in found.slips.itertuples():
+            if slip.mistake == f"Never bidding {titled(bid.bid)}":
+                cost = _chips(slip.per_deal, slip.per_deal_low, slip.per_deal_high)
+                yield (
+                    slip.per_deal,
+                    f"Don't shun {titled(bid.bid)}. It is the contract in "
+                    f"{percent(bid.declared / table.deals)} of deals and is made "
+                    f"{percent(bid.rate)} of the time; never bidding it costs {cost} chips a deal.",
+                )
+
+
+def _doubt(found: Findings) -> Iterator[tuple[float, str]]:
+    """Weighed as if a player slipped one time in ten."""
+    slips = {slip.mistake: slip for slip in found.slips.itertuples()}
+    if SLIPS[0] in slips and SLIPS[1] in slips:
+        high, low = (slips[mistake] for mistake in SLIPS[:2])
+        dearer = "Overbidding" if high.cost > low.cost else "Underbidding"
+        yield (
+            max(high.per_deal, low.per_deal) / 10,
+            f"{dearer} is the dearer slip. A step too high costs "
+            f"{_chips(high.cost, high.low, high.high)} "
+            f"chips each time, and a step too low {_chips(low.cost, low.low, low.high)}.",
+        )
+
+
+def _play(found: Findings) -> Iterator[tuple[float, str]]:
+    yield (
+        found.careless.value,
+        f"Think about the cards. Always leading high and winning as cheaply as you can gives up "
+        f"{_chips(*found.careless)} chips a deal.",
+    )
+    if len(leads := found.leads):
+        spent = (leads.cost * leads.contracts).groupby(leads.lead).sum()
+        habits, (top, _, bottom, _) = spent / leads.contracts.groupby(leads.lead).sum(), LEADS
+        if top in habits and bottom in habits:
+            yield (
+                (spent[bottom] - spent[top]) / found.deals.mistakes / found.setup.players,
+                "With trumps, open with the top of your longest suit. Its lowest card costs about "
+                f"{chips_in_words(habits[bottom] - habits[top])} more, each time that you declare.",
+            )
