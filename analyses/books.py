@@ -1,4 +1,4 @@
-"""Are the old books right? Each claim is settled by exact counting."""
+"""Are the old books right? Each claim is judged over all the hands that it covers."""
 
 from itertools import combinations, product
 from math import comb
@@ -6,9 +6,10 @@ from math import comb
 import pandas as pd
 
 import napoleon_sim as nap
-from analyses.study import SEED, publish
+from analyses.study import SEED, percent, publish
 
-UNSEEN = 47
+RANKS = "AKQJT98765432"
+UNSEEN, BREAK_EVEN = 4 * len(RANKS) - 5, 1 / 3
 
 
 def ace_is_out(players: int) -> float:
@@ -19,7 +20,7 @@ def none_holds_two(trumps_held: int, players: int) -> float:
     """The chance that no opponent has two or more of the other trumps."""
     chance = 0.0
     for holdings in product((0, 1), repeat=players - 1):
-        trumps, others, ways = 13 - trumps_held, UNSEEN - 13 + trumps_held, 1.0
+        trumps, others, ways = len(RANKS) - trumps_held, UNSEEN - len(RANKS) + trumps_held, 1.0
         for held in holdings:
             ways *= comb(trumps, held) * comb(others, 5 - held) / comb(trumps + others, 5)
             trumps, others = trumps - held, others - 5 + held
@@ -30,7 +31,7 @@ def none_holds_two(trumps_held: int, players: int) -> float:
 def certain_tricks(trumps: str) -> int:
     """The fewest tricks that these spades take, over every way for one rival to hold the rest."""
     mine = [f"{rank}S" for rank in trumps] + ["2H", "3H", "2D"][: 5 - len(trumps)]
-    spades = [f"{rank}S" for rank in "AKQJT98765432" if rank not in trumps]
+    spades = [f"{rank}S" for rank in RANKS if rank not in trumps]
     rivals = (
         [*held, *["AH", "KH", "AD", "KD", "AC"][: 5 - length]]
         for length in range(6)
@@ -41,12 +42,66 @@ def certain_tricks(trumps: str) -> int:
     )
 
 
-def run(deals: int = 1_000_000) -> str:
+def certain_of(tricks: int) -> list[str]:
+    """Every holding that is certain of so many trump tricks, and has no card to spare."""
+    spades = nap.chart("never", full=True).calls.query("sure_tricks >= @tricks")
+    held = {
+        "".join(card[0] for card in hand.split()[:count])
+        for hand, count in zip(spades.hand, spades.trumps, strict=True)
+    }
+    needed = [own for own in held if not any(set(other) < set(own) for other in held)]
+    return sorted(needed, key=lambda own: (len(own), [*map(RANKS.index, own)]))
+
+
+def flushes(deals: int) -> pd.Series:
+    """Each flush's chance of Nap, at three players."""
+    hands = ["".join(ranks) for ranks in combinations(RANKS, 5)]
+    odds = (nap.odds(f"S{hand}", players=3, bid=5, deals=deals, seed=SEED) for hand in hands)
+    return pd.Series([each.tricks.at_least[5] for each in odds], hands)
+
+
+def on_flushes(deals: int) -> tuple[bool, str]:
+    chances = flushes(deals)
+    by_top = chances.groupby(lambda hand: hand[0], sort=False)
+    always, ever = (
+        own[own > BREAK_EVEN].index[-1].replace("T", "10") for own in (by_top.min(), by_top.max())
+    )
+    return chances.min() > BREAK_EVEN, (
+        f"Nap must make a third of the time. Of the {len(chances):,} flushes, "
+        f"{percent((chances > BREAK_EVEN).mean())} do: all of those headed by the {always} "
+        "or better, "
+        f"and none headed by less than the {ever}. 9 7 5 3 2 makes "
+        f"{percent(chances['97532'])}, and "
+        f"6 5 4 3 2 makes {percent(chances['65432'])} ({deals:,} deals each, within 1.4 points)."
+    )
+
+
+def on_naps(book: str, deals: int) -> tuple[bool, str]:
+    """Every hand with which a book's bidder opens Nap at four players, by its kind."""
+    played = nap.deals([book, "never", "never", "never"], deals=deals, seed=SEED).query(
+        "call == '5'"
+    )
+    made = (played.tricks == 5).groupby(
+        [played.trumps, played.side_high.where(played.trumps < 5, 14) >= 10]
+    )
+    rates, margin = made.mean(), 1.96 * (0.25 / made.size().min()) ** 0.5
+    kinds = [
+        f"{trumps} trumps{'' if is_high else ' and a side card under 10'}: {percent(rate)}"
+        for (trumps, is_high), rate in rates.items()
+    ]
+    return rates.min() > BREAK_EVEN, (
+        f"They make {percent((played.tricks == 5).mean())} in all. By kind: {'; '.join(kinds)} "
+        f"({deals:,} deals, within {100 * margin:.0f} points). Nap needs a third to break "
+        "even, and "
+        "more to beat a safe 4."
+    )
+
+
+def run(deals: int = 2_000_000) -> str:
     against = [(1 - ace_is_out(players)) / ace_is_out(players) for players in (4, 3)]
     risks = [1 - none_holds_two(held, 4) for held in (2, 3, 4)]
     certain = {trumps: certain_tricks(trumps) for trumps in ("KQJT", "KQJ")}
-    flush = none_holds_two(5, 3)
-    played = nap.odds("AS 5S 4S 3S 2S", players=3, bid=5, deals=deals, seed=SEED).tricks.iloc[5]
+    threes, twos = (certain_of(tricks) for tricks in (3, 2))
     rows = [
         (
             "Foster, four players: it is 2 to 1 against a given ace being in another hand",
@@ -66,17 +121,22 @@ def run(deals: int = 1_000_000) -> str:
         (
             "Baxter-Wray: only A K Q is certain of three tricks, and only A K of two",
             certain["KQJT"] < 3 and certain["KQJ"] < 2,
-            f"K Q J 10 is certain of {certain['KQJT']}, and K Q J of {certain['KQJ']}.",
+            f"Certain of three: {', '.join(threes)}. Of two: {', '.join(twos)}.".replace("T", "10"),
+        ),
+        ("Hoffmann, three players: go Nap on a flush, even a low one", *on_flushes(5000)),
+        (
+            "Foster: go Nap when sure of two rounds of trumps, with one trick at risk",
+            *on_naps("foster", deals),
         ),
         (
-            "Hoffmann, three players: go Nap on a flush, even a low one",
-            flush > 1 / 3,
-            f"A 5 4 3 2 makes {flush:.4f} against the best defence, and Nap needs 1/3. Played out, "
-            f"it makes {played.low:.4f} to {played.high:.4f} ({deals:,} deals, seed {SEED}).",
+            "Baxter-Wray: go Nap on a high flush, or four good trumps and a high card",
+            *on_naps("baxter-wray", deals),
         ),
     ]
     lines = [f"| {claim} | {'True' if holds else 'False'} | {why} |" for claim, holds, why in rows]
-    text = "\n".join(["| Claim | Verdict | Why |", "|---|---|---|", *lines])
+    text = "\n".join(
+        ["| Claim | Verdict | Why |", "|---|---|---|", *lines, "", f"Seed {SEED}; 95% intervals."]
+    )
     claims = pd.DataFrame(rows, columns=["claim", "holds", "why"])
     return publish("books", "Are the old books right?", text, claims, None)
 

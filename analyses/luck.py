@@ -25,9 +25,9 @@ def run(matches: int = 10_000) -> str:
         f"{matches:,} matches for each point, seed {SEED}; 95% intervals."
     )
     labels = ("Rounds in the match", "Matches won")
-    chart = curves(title, method, results, ("rounds", "wins", "field"), labels, True, log_x=True)
+    plot = curves(title, method, results, ("rounds", "wins", "field"), labels, True, log_x=True)
     text = f"{title}, depending on the company. Luck alone would give it 25%."
-    return publish("luck", "How much of an evening is luck?", text, results, chart)
+    return publish("luck", "How much of an evening is luck?", text, results, plot)
 
 
 if __name__ == "__main__":

@@ -1,33 +1,54 @@
-"""Remake all of reports/: the probability report, each study, and the index of both."""
+"""Remake all of reports/: the probability reports, the pocket page, each study, and the index."""
+
+import os
+import tempfile
+from pathlib import Path
 
 import napoleon_sim as nap
-from analyses import boldness, books, exploitability, house_rules, luck
+from analyses import boldness, books, exploitability, house_rules, luck, playing_to_the_score
 from analyses.study import REPORTS, SEED
 from napoleon_sim.io.files import replace_together
 
-SHOWN = ("crib-4", "tricks-4", "made-by-size", "seats", "leads", "mistakes", "league")
+SHOWN = {"standard": ("crib-4", "tricks-4", "leads", "mistakes", "league"), "pub": ("crib-4",)}
+TABLES = {
+    "standard": ("The standard rules", "standard"),
+    "pub": ("A pub table: 28 cards, lowest bid 3, Misère", "analyses/pub.toml"),
+}
+STUDIES = (books, house_rules, luck, playing_to_the_score, exploitability, boldness)
+
+
+def section_for(folder: str) -> list[str]:
+    heading, rules = TABLES[folder]
+    report = nap.report(REPORTS / folder, rules=rules, seed=SEED)
+    print(nap.pocket(REPORTS / folder / "pocket.html", rules=rules, seed=SEED), flush=True)
+    titles = report.figures.set_index("name").title
+    others = titles.drop(list(SHOWN[folder])).items()
+    return [
+        f"## {heading}",
+        f"[The whole report]({folder}/index.html) is one page, to open in a browser or print, and "
+        f"[the pocket page]({folder}/pocket.html) is for a phone. What changes results most, with "
+        "four players:",
+        "\n".join(f"{at}. {finding}" for at, finding in enumerate(report.findings, start=1)),
+        *(f"![{titles[name]}]({folder}/{name}.png)" for name in SHOWN[folder]),
+        "The other figures:",
+        "\n".join(f"- [{title}]({folder}/{name}.png)" for name, title in others),
+    ]
 
 
 def main() -> None:
-    report = nap.report(REPORTS / "standard", seed=SEED)
-    titles = report.figures.set_index("name").title
-    others = [
-        f"- [{title}](standard/{name}.png)" for name, title in titles.drop(list(SHOWN)).items()
-    ]
+    os.chdir(Path(__file__).parents[1])  # a report names its rule file as it was given
     sections = [
         "# Findings",
-        f"Standard rules, seed {SEED}. `python -m analyses.make_reports` remakes this folder. "
-        "[standard/index.html](standard/index.html) is the whole report on one page, to open in a "
-        "browser or print, and each of its figures has a CSV beside it.",
-        "\n".join(f"- {finding}" for finding in report.findings),
-        "Points are counted as in [the crib](../docs/report.md#the-crib).",
-        *(f"![{titles[name]}](standard/{name}.png)" for name in SHOWN),
-        "The other figures:",
-        "\n".join(others),
-        *(study.run() for study in (books, house_rules, luck, exploitability, boldness)),
+        f"`python -m analyses.make_reports` makes this page and this folder, with seed {SEED}. "
+        "Each figure has a CSV beside it, and ± is a 95% interval.",
+        *(part for folder in TABLES for part in section_for(folder)),
+        *(study.run() for study in STUDIES),
     ]
     replace_together({REPORTS / "README.md": ("\n\n".join(sections) + "\n").encode()})
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as os.environ[
+        "XDG_DATA_HOME"
+    ]:  # no solve of the maker's own
+        main()

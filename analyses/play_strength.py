@@ -1,24 +1,14 @@
 """How strong are `expert` and `search`? The tables in docs/play.md come from here.
 
-    python -m analyses.play_strength [expert] [search]
-
-It seats one lone player at a time. `nap compare` would also seat a field of `search`, which
-takes five times as long for the same margin.
+python -m analyses.play_strength [expert] [search] [open_cards]
 """
 
 import sys
-from functools import partial
-
-import numpy as np
+from pathlib import Path
 
 import napoleon_sim as nap
-from napoleon_sim.analysis import stats
-from napoleon_sim.api.options import setting_up
-from napoleon_sim.kernel.jobs.moments import Sums, moments
-from napoleon_sim.kernel.jobs.transcripts import transcribe
-from napoleon_sim.kernel.table import Table
 from napoleon_sim.present.display import plus_minus
-from napoleon_sim.strategies import as_strategies, load_entrants
+from napoleon_sim.rules.contracts import titled
 
 SETTINGS = {
     "`counter`, 2 players": ("counter", {"players": 2}),
@@ -29,9 +19,26 @@ SETTINGS = {
     "24 cards, 3 players": ("chances", {"pack": 24, "players": 3}),
     "28 cards": ("chances", {"pack": 28}),
     "32 cards, 5 players": ("chances", {"pack": 32, "players": 5}),
+    "52 cards and a joker": ("chances", {"joker": True}),
     "Misère, no trumps": (lambda hands, auction: "misere", {"rules": "foster"}),
     "Misère with trumps": (lambda hands, auction: "misere", {"rules": "baxter-wray"}),
     "Every bidder settled": ("counter", {"settle": "every-bidder"}),
+}
+
+
+PUB = {"rules": Path(__file__).with_name("pub.toml"), "players": 5}
+PACKS = {f"{size} cards": {"pack": size} for size in range(24, 53, 4)}
+SEARCHED = {
+    "2 players": ("solved", "expert", 20_000, {"players": 2}),
+    "4 players": ("solved", "expert", 12_000, {}),
+    "28 cards, Misère, 5 players": ("solved", "expert", 1200, PUB),
+    "24 cards, `chances`": ("chances", "expert", 1000, {"pack": 24}),
+    "28 cards, `chances`": ("chances", "expert", 1000, {"pack": 28}),
+    "36 cards and a joker, `chances`": ("chances", "expert", 1000, {"pack": 36, "joker": True}),
+    "2 players, `greedy`": ("solved", "greedy", 2500, {"players": 2}),
+    "2 players, `sense`": ("solved", "sense", 2500, {"players": 2}),
+    "4 players, `greedy`": ("solved", "greedy", 1500, {}),
+    "4 players, `sense`": ("solved", "sense", 1500, {}),
 }
 
 
@@ -39,7 +46,7 @@ def expert_table() -> None:
     print("| Bidding and rules | From `greedy` | Declaring | Defending | From `sense` |")
     for name, (bidder, options) in SETTINGS.items():
         greedy, sense = (
-            nap.compare([(bidder, "expert"), (bidder, field)], deals=100_000, **options)
+            nap.compare([(bidder, "expert")], field=(bidder, field), deals=200_000, **options)
             for field in ("greedy", "sense")
         )
         rows = [greedy.pairs[:1], greedy.breakdown.query("bid == 'all'")[:2], sense.pairs[:1]]
@@ -51,34 +58,38 @@ def expert_table() -> None:
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
-def rotations(lones: list[list[Table]], first: int, count: int) -> Sums:
-    """Each lone player's chips, summed over its seats."""
-    chips = [
-        sum(transcribe(table, first, count).chips[:, seat] for seat, table in enumerate(tables))
-        for tables in lones
-    ]
-    return moments(np.array(chips, np.int32))
-
-
-def search_table() -> None:
-    print("| Field | Players | Deals | `search` wins | More than `expert` does by |")
-    for field, players, deals in (("expert", 4, 8000), *(("greedy", n, 5000) for n in (2, 4, 6))):
-        with setting_up({"players": players}) as setup:
-            names = [f"counter+{player}" for player in ("search", "expert", field)]
-            *lones, rest = load_entrants(as_strategies(names), setup.rules, players)
-            seats = range(players)
-            tables = [
-                [setup.table([lone if at == seat else rest for at in seats]) for seat in seats]
-                for lone in lones
-            ]
-            total = setup.runner.total(partial(rotations, tables), deals)
-        found = stats.Moments(total, setup.most_chips * players)
-        gains = (
-            plus_minus(*gain.scaled(1 / players), 3) for gain in (found.mean(0), found.gap(0, 1))
+def search_table(share: float = 1) -> None:
+    print("| Table | Field | Deals | `search` wins | More than `expert` does by |")
+    for name, (bidder, field, deals, options) in SEARCHED.items():
+        rivals = [(bidder, "search"), (bidder, "expert")]
+        found = nap.compare(
+            rivals, field=(bidder, field), deals=int(deals * share), threads=1, **options
         )
-        print(f"| `{field}` | {players} | {deals:,} | {' | '.join(gains)} |", flush=True)
+        wins, gap = found.pairs.iloc[0], found.gaps.iloc[0]
+        sign = 1 if "search" in gap.better else -1
+        more = plus_minus(sign * gap.gap, *sorted((sign * gap.low, sign * gap.high)), 3)
+        figure = plus_minus(wins.chips_per_deal, wins.low, wins.high, 3)
+        print(f"| {name} | `{field}` | {found.deals:,} | {figure} | {more} |", flush=True)
+
+
+def open_cards_table(deals: int = 3000) -> None:
+    """How often the contract is made in play, and how often it could be with every card seen."""
+    print("| Table | Contract | Deals | Made | With open cards |")
+    for name, options in {**PACKS, "28 cards, Misère, 5 players": PUB}.items():
+        is_misere = "rules" in options
+        played = nap.deals("solved" if is_misere else "chances", deals=deals, **options)
+        bid, made, proved = "misere" if is_misere else "3", [], []
+        for _, seats in played.groupby("deal"):
+            if (seats.call[seats.declarer] == bid).any():
+                first = int(seats.declarer.to_numpy().argmax())
+                hands = [*seats.hand[first:], *seats.hand[:first]]
+                best = nap.double_dummy(hands, bid=bid, **options).leads.tricks[0]
+                made.append(seats.chips.iloc[first] > 0)
+                proved.append(best == 0 if is_misere else best >= 3)
+        cells = (f"{sum(own) / len(own):.0%} ±{98 / len(own) ** 0.5:.0f}" for own in (made, proved))
+        print(f"| {name} | {titled(bid)} | {len(made):,} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":
-    for table in sys.argv[1:] or ("expert", "search"):
-        {"expert": expert_table, "search": search_table}[table]()
+    for table in sys.argv[1:] or ("expert", "search", "open_cards"):
+        {"expert": expert_table, "open_cards": open_cards_table, "search": search_table}[table]()

@@ -1,4 +1,4 @@
-"""What every study shares: the house style of chart, and saving into reports/."""
+"""What every study shares: the house style of plot, and saving into reports/."""
 
 from pathlib import Path
 
@@ -16,14 +16,14 @@ REPORTS = Path(__file__).parents[1] / "reports"
 SEED = 1
 
 
-def publish(name: str, heading: str, text: str, data: pd.DataFrame, chart: Plot | None) -> str:
-    """Write a study's table and chart, and return its section of the index."""
+def publish(name: str, heading: str, text: str, data: pd.DataFrame, plot: Plot | None) -> str:
+    """Write a study's table and plot, and return its section of the index."""
     folder = REPORTS / "studies"
     folder.mkdir(parents=True, exist_ok=True)
     replace_together({folder / f"{name}.csv": csv_text(data.round(6)).encode()})
     parts = [f"## {heading}", text]
-    if chart is not None:
-        save(chart, folder / f"{name}.png")
-        parts.append(f"![{' '.join(chart.get_suptitle().split())}](studies/{name}.png)")
+    if plot is not None:
+        save(plot, folder / f"{name}.png")
+        parts.append(f"![{' '.join(plot.get_suptitle().split())}](studies/{name}.png)")
     parts.append(f"[Data](studies/{name}.csv), from [analyses/{name}.py](../analyses/{name}.py).")
     return "\n\n".join(parts)

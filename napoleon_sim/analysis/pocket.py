@@ -142,6 +142,6 @@ def _accuracy(setup: Setup, best: Entrant, tables: PocketTables, turns: int) -> 
     setup.runner.insist()
     thousandths = np.rint(costs * 1000).astype(np.int64)
     cost = stats.mean(
-        thousandths.sum(), (thousandths**2).sum(), turns, 1000 * setup.most_chips, step=500
+        thousandths.sum(), (thousandths**2).sum(), turns, 1000 * setup.most_chips, step=200
     )
     return Accuracy(cost.scaled(1 / 1000), float(np.median(errors)), turns)

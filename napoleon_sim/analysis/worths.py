@@ -19,7 +19,7 @@ from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.strategies.bidders.features import features_of
 from napoleon_sim.strategies.bidders.solved_file import WHOLE
 
-_GROUPS, _FEW_TURNS, _TIMID_SHARE = 1200, 0.002, 4
+_GROUPS, _FEW_TURNS, _TIMID_SHARE = 1200, 0.002, 5
 _WEAKEST = 1 / 3
 
 

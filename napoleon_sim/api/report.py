@@ -37,14 +37,12 @@ def report(
     with setting_up(options) as setup:
         folder = _claimed("nap-report" if out is None else out)
         found = Findings(setup, deals)
-        steps = found.steps()
-        setup.runner.each(lambda step: step(), steps, len(steps), "Playing")
-        setup.runner.insist()  # half a report must not replace a whole one
+        found.study()
         figures = exhibits_of(found)
         pictures = setup.runner.each(
             lambda each: picture_of(each, setup), figures, len(figures), "Drawing"
         )
-        setup.runner.insist()
+        setup.runner.insist()  # half a report must not replace a whole one
 
         command = f"nap report {setup.flags} --seed {setup.seed}{' --quick' * quick}"
         files = {folder / name: data for name, data in files_of(found, figures, pictures, command)}

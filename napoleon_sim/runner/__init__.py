@@ -7,8 +7,8 @@ runner free to size each batch by how long the last one took.
 import math
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
@@ -96,6 +96,21 @@ class Runner:
                 done.append(result)
         self.insist(unless=done)
         return done
+
+    def side_by_side(self, works: Sequence[Callable[["Runner"], None]], label: str) -> None:
+        """Two at a time, so that one's serial parts overlap the other's deals. All must end."""
+        runners, start = [Runner(self._pool) for _ in works], time.perf_counter()
+        threads = ThreadPoolExecutor(min(self._pool.workers, 2))
+        try:
+            for done, future in enumerate(list(map(threads.submit, works, runners))):
+                with self.part_of(label, done, len(works)):
+                    future.result()
+                runners[done].insist()
+        finally:
+            self.seconds += time.perf_counter() - start
+            threads.shutdown(wait=False, cancel_futures=True)
+            for runner in runners:
+                runner.stop = KeyboardInterrupt()
 
     @contextmanager
     def optional(self) -> Iterator[None]:

@@ -91,7 +91,8 @@ def advise_call(advisor: Advisor, hand: Cards, before: tuple[Call, ...], lead: C
     rival = rivals.nlargest(1, ["wins_match", "chips"] if advisor.score else "chips")
     costs = list((verdict.wins or verdict.values).values())
     defending, declaring = verdict.values[best].outcomes
-    by_tricks = declaring if declaring.any() else defending
+    is_all = not declaring.any() or setup.rules.every_bidder  # the deals that `makes` counts
+    by_tricks = declaring + defending * is_all
     tricks = [
         {"tricks": tricks}
         | stats.share(weight, by_tricks.sum(), verdict.judge.is_exact).named("chance")

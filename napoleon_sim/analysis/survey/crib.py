@@ -15,7 +15,7 @@ from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.jobs.sampler import one_known
 from napoleon_sim.kernel.jobs.trials import Option
-from napoleon_sim.rules.cards import RANKS, SUITS, names
+from napoleon_sim.rules.cards import RANKS, names
 from napoleon_sim.rules.contracts import PASS, Call, Contract
 from napoleon_sim.rules.pack import Pack
 from napoleon_sim.strategies.bidders.features import count_terms
@@ -24,6 +24,15 @@ _WORST_CASE = 0.4
 """A mistake of c chips counts as c + this * c * c, so that rare blunders aren't traded away."""
 _RARE, _SPAN, _NEVER = 0.0005, 30, 10**6
 """A spot with fewer turns a deal shapes no count. A count's cards differ by at most `_SPAN`."""
+_STEPS, _SAMPLE, _RIDGE = 16, 12_000, 2e-10
+_HIGH_BIDS = ([["top"], ["second"], ["later", "head", "under"]], ["two trumps"])
+_TERMS = {
+    "small": ([["top"], ["lower", "side"]], ["side pair", "two trumps"]),
+    "four": _HIGH_BIDS,
+    "nap": _HIGH_BIDS,
+    "misere": ([["lowest", "higher"]], []),
+}
+"""Each count's kinds of card, in sets of which every hand has as many, and then its extras."""
 _TRIED, _SHOWN = 8, 3
 _COLUMNS = ["bid", "seat", "max_seat", "to_beat", "count", "needs", "card", "worth", "note"]
 
@@ -126,49 +135,56 @@ def _fit_count(pack: Pack, name: str, spots: Sequence[_Spot], calls: Sequence[Ca
 
     Each hand counts by what a mistake with it costs, and each spot has a threshold of its own.
     """
-    kinds = ("lowest", "higher") if name == "misere" else ("trump", "side")
-    cards = [f"{kind} {rank}" for kind in kinds for rank in RANKS[pack.stripped // len(SUITS) :]]
-    cards += ["joker"] * pack.joker
-    used = [*cards, *["side pair", "two trumps"] * (name != "misere")]
-    terms, weights = count_terms(pack)[used].to_numpy(np.float32), classes_of(pack).weights
-    answers, stakes = [np.zeros(len(terms))], [np.zeros(len(terms))]
+    terms, weights = count_terms(pack), classes_of(pack).weights / classes_of(pack).weights.sum()
+    slots, extras = _TERMS[name]
+    slots = [[f"{kind} {rank}" for kind in kinds for rank in RANKS] for kinds in slots]
+    slots[0].append("joker")
+    slots = [[term for term in slot if terms[term].any()] for slot in slots]
+    used = [*itertools.chain(*slots), *extras]
+    answers, stakes = [np.zeros(len(terms), bool)], [np.zeros(len(terms))]
     for spot, call in itertools.product(spots, calls):
         if spot.costs[0, call] < _NEVER / 2 and spot.turns > _RARE:
             ladder = np.arange(spot.costs.shape[1])
             is_up = ladder == call if name == "misere" else ladder >= call
-            gain = spot.costs[:, ~is_up].min(axis=1) - spot.costs[:, is_up].min(axis=1)
-            stake = (
-                _dread(abs(gain).clip(max=np.quantile(abs(gain), 0.5) + 1))
-                * weights
-                * spot.turns
-                / weights.sum()
-            )
+            gain = spot.costs.T[~is_up].min(axis=0) - spot.costs.T[is_up].min(axis=0)
+            stake = _dread(abs(gain)) * weights * spot.turns**0.7
             if min(stake @ (gain > 0), stake @ (gain <= 0)) > 1e-6:
                 answers.append(gain > 0)
                 stakes.append(stake)
-    worth = pd.Series(
-        _logistic(terms, np.array(answers, np.float32), np.array(stakes, np.float32)), used
-    )
-    # A hand has five cards, so the least of them may as well be worth nothing.
-    worth[cards] -= worth[cards].min()
+    worth = pd.Series(_logistic(terms[used].to_numpy(), np.array(answers), np.array(stakes)), used)
+    for kind in dict.fromkeys(term[:-2] for term in used if term[-2] == " "):
+        # Ranks that never bear on a bid are fitted to nothing, so none may outscore a better one.
+        own = [term for term in used if term[:-2] == kind][:: 1 if name == "misere" else -1]
+        worth[own] = worth[own].cummin()
+    for slot in slots:  # every hand has as many of these, so the least may be worth nothing
+        worth[slot] -= worth[slot].min()
     return (worth * _SPAN / max(worth.abs().max(), 1e-9)).round().astype(int)
 
 
 def _logistic(terms: Array, answers: Array, stakes: Array) -> Array:
-    """Newton's method, for slopes that are shared by the rows of `answers`."""
-    size, ridge = terms.shape[1], 1e-7 * (stakes.sum() + 1e-9)
-    fitted = np.zeros(size + len(answers))
-    for _ in range(10):
-        logits = terms @ fitted[:size].astype(np.float32) + fitted[size:, None].astype(np.float32)
-        chances = 1 / (1 + np.exp(-logits.clip(-30, 30)))
+    """Newton's method, for slopes that are shared by the rows of `answers`.
+
+    Most hands are far from any threshold, so the curvature comes from a sample of those that
+    aren't.
+    """
+    size, dice = terms.shape[1], np.random.default_rng(0)
+    terms, stakes = terms.astype(np.float32), (stakes / (stakes.sum() + 1e-12)).astype(np.float32)
+    fitted = np.zeros(size + len(answers), np.float32)
+    for _ in range(_STEPS):
+        chances = 1 / (1 + np.exp(-(terms @ fitted[:size] + fitted[size:, None]).clip(-30, 30)))
         push, stiffness = stakes * (answers - chances), stakes * chances * (1 - chances)
-        cross = (stiffness @ terms).astype(float)
-        own = (terms.T * stiffness.sum(axis=0, dtype=float)) @ terms
-        curve = np.block([[own, cross.T], [cross, np.diag(stiffness.sum(axis=1, dtype=float))]])
-        slope = np.concatenate(
-            [push.sum(axis=0, dtype=float) @ terms, push.sum(axis=1, dtype=float)]
+        bearing = stiffness.sum(axis=0, dtype=float)
+        kept = (bearing * _SAMPLE / (bearing.sum() + 1e-30)).clip(max=1)
+        some = np.flatnonzero(dice.random(len(kept)) < kept)
+        own = (terms[some].T * (bearing[some] / kept[some])) @ terms[some]
+        cross = (stiffness[:, some] / kept[some]) @ terms[some]
+        curve = np.block(
+            [[own, cross.T], [cross, np.diag((stiffness[:, some] / kept[some]).sum(axis=1))]]
         )
-        fitted += np.linalg.solve(curve + 10 * ridge * np.eye(len(fitted)), slope - ridge * fitted)
+        slope = np.concatenate([push.sum(axis=0) @ terms, push.sum(axis=1)]) - _RIDGE * fitted
+        fitted += np.linalg.solve(curve + 10 * _RIDGE * np.eye(len(fitted)), slope).astype(
+            np.float32
+        )
     return fitted[:size]
 
 
@@ -186,7 +202,7 @@ def _calls(needs: Mapping[Call, int], points: Mapping[Call, Array], hands: int) 
 def _thresholds(spot: _Spot, points: Mapping[Call, Array], weights: Array) -> dict[Call, int]:
     """Set each bid's in turn to the best, given the others."""
     needs, hands, dread = dict[Call, int](), np.arange(len(weights)), _dread(spot.costs)
-    for call in [call for call in points if spot.costs[0, call] < _NEVER / 2] * 3:
+    for call in [call for call in points if spot.costs[0, call] < _NEVER / 2] * 2:
         needs.pop(call, None)
         others, own = _calls(needs, points, len(hands)), points[call].clip(min=0)
         saved = weights * (dread[hands, others] - dread[:, call]) * (others < call)

@@ -1,6 +1,5 @@
 """All that the report measures, before any of it is worded or drawn."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
@@ -22,6 +21,7 @@ from napoleon_sim.analysis.survey.mistakes import call_costs, lead_costs
 from napoleon_sim.analysis.worths import worths_of
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS
+from napoleon_sim.runner import Runner
 from napoleon_sim.strategies import STRONGEST, Strategy, as_strategies
 from napoleon_sim.strategies.bidders.chart_file import chart_of
 from napoleon_sim.strategies.players.baselines import GREEDY
@@ -33,12 +33,12 @@ RIVALS = ["chances", *BOOKS, "counter", "counter+greedy"]
 class Budget(NamedTuple):
     """How many deals stand behind each sort of figure."""
 
-    tricks: int = 1_500_000
-    crib_fit: int = 250_000
-    crib_cost: int = 300_000
-    table: int = 1_000_000
+    tricks: int = 1_000_000
+    crib_fit: int = 100_000
+    crib_cost: int = 200_000
+    table: int = 600_000
     mistakes: int = 200_000
-    league: int = 60_000
+    league: int = 40_000
 
 
 class Crib(NamedTuple):
@@ -65,22 +65,28 @@ class Findings:
     """What `greedy`'s card play gives up, in chips a deal."""
     pocket: tuple[PocketTables, Accuracy] = field(init=False)
 
-    def steps(self) -> list[Callable[[], None]]:
-        most = min(MAX_PLAYERS, self.setup.rules.pack.most_players)
-        sizes = [partial(self._study_size, players) for players in range(MIN_PLAYERS, most + 1)]
-        return [*sizes, self._study_rivals]
+    def study(self) -> None:
+        sizes = range(MIN_PLAYERS, min(MAX_PLAYERS, self.setup.rules.pack.most_players) + 1)
+        for players in sizes:  # any solving comes first, with its own progress
+            entrants_for(replace(self.setup, players=players), [STRONGEST])
+        longest_first = sorted(sizes, key=lambda players: (players != self.setup.players, -players))
+        steps = [partial(self._study_size, players) for players in longest_first]
+        self.setup.runner.side_by_side(steps, "Playing")
+        for by_size in (self.tricks, self.cribs, self.tables):
+            for players in sizes:
+                by_size[players] = by_size.pop(players)  # back into order
 
     @property
     def strongest(self) -> str:
         return self.cribs[self.setup.players].against
 
-    def _study_size(self, players: int) -> None:
-        setup, deals = replace(self.setup, players=players), self.deals
+    def _study_size(self, players: int, runner: Runner) -> None:
+        setup, deals = replace(self.setup, players=players, runner=runner), self.deals
         [best] = entrants_for(setup, [STRONGEST])
         self.tricks[players] = trick_chances(setup, made_by_class(setup, best.player, deals.tricks))
         prospects = prospects_of(setup, best.player, deals.tricks)
-        valued = deals.crib_fit * (2 if players == self.setup.players else 1)
-        worths = worths_of(setup, best, prospects, valued, min(GROUPS, deals.crib_fit // 25))
+        valued = deals.crib_fit * (3 if players == self.setup.players else 1)
+        worths = worths_of(setup, best, prospects, valued, min(GROUPS, deals.crib_fit // 10))
         rows, exceptions = fit_crib(
             Advisor(setup, [best], best.player, Effort(min(deals.league, 8000))), worths
         )
@@ -93,9 +99,10 @@ class Findings:
             self.leads = lead_costs(setup, best, deals.mistakes)
             self.slips = call_costs(setup, best, worths, deals.mistakes)
             self.careless = _cost(setup, best._replace(player=GREEDY), best, deals.league)
+            self._study_rivals(setup)
 
-    def _study_rivals(self) -> None:
-        setup, players = self.setup, self.setup.players
+    def _study_rivals(self, setup: Setup) -> None:
+        players = setup.players
         names = list(dict.fromkeys([self.strongest.removesuffix("+expert"), *RIVALS]))
         entrants = entrants_for(setup, as_strategies(names))
         for entrant in entrants:

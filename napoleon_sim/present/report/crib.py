@@ -12,8 +12,13 @@ from napoleon_sim.rules.contracts import Rules, titled
 
 PLACES = {"first": "First to speak", "middle": "In between", "dealer": "Dealer"}
 _KINDS = {
-    "trump": "trump",
-    "side": "other card",
+    "top": "top trump",
+    "second": "second trump",
+    "lower": "other trump",
+    "later": "other trump",
+    "side": "side card",
+    "head": "top of a side suit",
+    "under": "other side card",
     "lowest": "lowest of a suit",
     "higher": "other card",
 }
@@ -37,7 +42,7 @@ def crib_card(crib: Crib, rules: Rules) -> CribCard:
         served, first = own[0] if len(own) == 1 else f"{own[0]} to {own[-1]}", ""
         for term in terms[terms["count"] == name].itertuples():
             kind, _, rank = term.card.partition(" ")
-            row = first if term.card in _EXTRAS else f"For {served}: {_KINDS[kind]}"
+            row = first if term.card in _EXTRAS else f"{served}: {_KINDS[kind]}"
             points.setdefault(row, {})[_EXTRAS.get(term.card) or pretty(rank)] = str(term.worth)
             first = first or row
     columns = dict.fromkeys([*map(pretty, RANKS[::-1]), *_EXTRAS.values()])
@@ -50,8 +55,7 @@ def crib_card(crib: Crib, rules: Rules) -> CribCard:
         "Find your "
         "row, and make the highest bid that you have the points for; with too few, or no "
         "row, pass.",
-        "Add Pair if two of your other cards are of one suit, and Short if you have only "
-        "two trumps.",
+        "Add Pair if two side cards are of one suit, and Short if you have only two trumps.",
     ]
     return CribCard(
         how,

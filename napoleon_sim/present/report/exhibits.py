@@ -71,7 +71,15 @@ def _crib(found: Findings, players: int, crib: Crib) -> Exhibit:
         "was fitted on other deals.",
         found.deals.crib_cost,
         crib.rows,
-        partial(survey.card, tables=[card.points, card.needs], lines=[*card.how, *card.exceptions]),
+        partial(
+            survey.card,
+            tables=[card.points, card.needs],
+            lines=[
+                *card.how,
+                *["Its costliest exceptions:"] * bool(card.exceptions),
+                *card.exceptions,
+            ],
+        ),
         card,
     )
 

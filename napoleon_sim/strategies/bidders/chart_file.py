@@ -78,7 +78,9 @@ class Chart:
         )
         for name, worths in self.counts.items():
             terms = count_terms(Pack(auction.rules.pack, auction.rules.joker))
-            columns[name] = sum(terms[term].to_numpy() * worth for term, worth in worths.items())
+            columns[name] = sum(
+                terms[term].to_numpy(np.float32) * worth for term, worth in worths.items()
+            )
         for _, bid, to_beat, limits in self.rules:
             of_auction = [limit for limit in limits if limit.column in _OF_AUCTION]
             applies = bid in legal and (not to_beat or to_beat == auction.to_beat)
@@ -174,9 +176,7 @@ def _read_term(columns: list[str], row: Row) -> tuple[str, str, float]:
     if _cell(columns, row, "bid"):
         raise NapError("it has both a bid and a card: give a card's worth a row of its own.")
     if (term := " ".join(written.lower().replace("10", "t").split())) not in terms:
-        raise unknown(
-            "card", written, ["trump a", "side k", "lowest 2", "higher 9", *list(terms)[-3:]]
-        )
+        raise unknown("card", written, ["trump a", "top k", "side q", *list(terms)[-3:]])
     size = _number(worth.lstrip("'-"), "worth")
     return _count_in(columns, row), terms[term], -size if "-" in worth else size
 

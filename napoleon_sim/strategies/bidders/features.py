@@ -1,7 +1,6 @@
 """What a bidder sees of a hand. docs/strategies.md explains each column."""
 
 from functools import cache
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,7 @@ from napoleon_sim.rules.cards import (
     ACE,
     ACES,
     CLUBS,
+    DIAMONDS,
     HAND_SIZE,
     HEARTS,
     JACK,
@@ -20,7 +20,6 @@ from napoleon_sim.rules.cards import (
     QUEEN,
     RANKS,
     SPADES,
-    SUITS,
     TEN,
 )
 from napoleon_sim.rules.pack import Pack
@@ -81,20 +80,27 @@ def ranks_of(cards: Array) -> Array:
 @cache
 def count_terms(pack: Pack) -> pd.DataFrame:
     """What a chart's own point count can give points for, and how many of each a hand has."""
-    hands = classes_of(pack).hands
-    trumps, side = ranks_of(hands & SPADES), ranks_of(hands & ~SPADES & ~JOKER)
-    suits = [hands & CLUBS << suit for suit in range(len(SUITS))]
-    bottoms = np.array([ranks_of(suit & -suit)[0] for suit in suits])
-    terms: dict[str, Any] = {}
-    for kind, ranks in (("trump", trumps), ("side", side), ("lowest", bottoms)):
-        terms |= {
-            f"{kind} {letter}": (ranks == rank).sum(axis=0)
-            for rank, letter in enumerate(RANKS, start=2)
-        }
-    for letter in RANKS:
-        terms[f"higher {letter}"] = (
-            terms[f"trump {letter}"] + terms[f"side {letter}"] - terms[f"lowest {letter}"]
-        )
-    terms["joker"], terms["side pair"] = hands >= JOKER, np.bitwise_count(hands & HEARTS) >= 2
-    terms["two trumps"] = features_of(pack).trumps == 2
-    return pd.DataFrame({name: np.asarray(values, np.int8) for name, values in terms.items()})
+    hands, suits = classes_of(pack).hands, (SPADES, HEARTS, DIAMONDS, CLUBS)
+    trumps, side = ranks_of(hands & (SPADES | JOKER)), ranks_of(hands & ~(SPADES | JOKER))
+    by_suit = np.array([ranks_of(hands & suit) for suit in suits])
+    is_last = np.roll(by_suit, -1, axis=1) == 0
+    is_last[:, -1] = True
+    kinds = {
+        "trump": trumps,
+        "top": trumps[:1],
+        "second": trumps[1:2],
+        "lower": trumps[1:],
+        "later": trumps[2:],
+        "side": side,
+        "head": by_suit[1:, 0],
+        "under": by_suit[1:, 1:],
+        "lowest": by_suit * is_last,
+        "higher": by_suit * ~is_last,
+    }
+    terms = {
+        f"{kind} {letter}": (ranks.reshape(-1, len(hands)) == rank).sum(axis=0, dtype=np.int8)
+        for kind, ranks in kinds.items()
+        for rank, letter in enumerate(RANKS, start=2)
+    }
+    extras = {"joker": hands >= JOKER, "side pair": by_suit[1, 1] > 0, "two trumps": trumps[2] == 0}
+    return pd.DataFrame(terms | extras, dtype=np.int8)
