@@ -19,9 +19,9 @@ from napoleon_sim.io.deal_log import count_lines
 from napoleon_sim.present.result import Result
 from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.web.guard import Guard, refusal
-from napoleon_sim.web.matches import Matches
+from napoleon_sim.web.practice.matches import Matches
 from napoleon_sim.web.menu import Menu
-from napoleon_sim.web.practice import Practice
+from napoleon_sim.web.practice.match import Practice
 from napoleon_sim.web.solves import Solves
 
 MAX_DEALS, MAX_ROUNDS, MAX_CHIPS, MAX_LOG_LINES = 200_000, 100, 1_000_000, 200

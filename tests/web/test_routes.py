@@ -9,7 +9,8 @@ from fastapi.testclient import TestClient
 
 import napoleon_sim as nap
 from napoleon_sim.io.rule_file import load_rules
-from napoleon_sim.web import guard, matches
+from napoleon_sim.web import guard
+from napoleon_sim.web.practice import matches
 from napoleon_sim.web.app import create_app
 from napoleon_sim.web.menu import Menu
 from tests.reference import HAND

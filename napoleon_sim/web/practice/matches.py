@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from fastapi import HTTPException
 
-from napoleon_sim.web.practice import Practice
+from napoleon_sim.web.practice.match import Practice
 
 MAX_MATCHES, IDLE_SECONDS = 200, 3600
 

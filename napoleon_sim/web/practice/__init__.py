@@ -1,0 +1,1 @@
+"""Practice: matches, the coach, puzzles and progress, kept in one SQLite file."""
