@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from napoleon_sim.analysis.advice.advisor import Advisor, Verdict
-from napoleon_sim.analysis.advice.notes import Kind, Note
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.io.recalled import Recalled
 from napoleon_sim.kernel.jobs.trials import Option
@@ -43,10 +42,12 @@ class Decision(NamedTuple):
     """How many calls and cards came before it."""
 
 
-def decisions_of(
-    advisor: Advisor, deal: Recalled, number: int, only: int, notes: dict[Note, None]
-) -> Iterator[Decision]:
-    """Of every seat whose hand is known, or of `only` one. What was assumed is added to `notes`.
+Judged = tuple[Decision, Verdict | None]
+"""With the values of all the options, if there was a choice."""
+
+
+def decisions_of(advisor: Advisor, deal: Recalled, number: int, only: int) -> Iterator[Judged]:
+    """Of every seat whose hand is known, or of `only` one.
 
     After a card that nobody remembers, a decision costs the least that it may have.
     """
@@ -59,8 +60,9 @@ def decisions_of(
         seat = step if cards < 0 else position_at(game, step).seat
         if game.hands[seat] and only in (0, seat + 1) and cards not in deal.guessed:
             ways = [each for each in ways if cards < 0 or position_at(each, step).seat == seat]
-            judged = (judge_step(advisor, each, step, number, notes) for each in ways)
-            yield min(judged, key=lambda each: each.cost)._replace(name=deal.names[seat])
+            judged = [judge_step(advisor, each, step, number) for each in ways]
+            decision, verdict = min(judged, key=lambda each: each[0].cost)
+            yield decision._replace(name=deal.names[seat]), verdict
 
 
 def position_at(game: Game, step: int) -> Game:
@@ -70,15 +72,13 @@ def position_at(game: Game, step: int) -> Game:
     return earlier
 
 
-def judge_step(
-    advisor: Advisor, game: Game, step: int, number: int, notes: dict[Note, None]
-) -> Decision:
+def judge_step(advisor: Advisor, game: Game, step: int, number: int) -> Judged:
     rules = game.rules
     if step < game.players:
         before, call = game.spoken[:step], game.spoken[step]
         row = Decision(number, step + 1, 0, rules.calls[call], rules.calls[call], step=step)
         if len(rules.legal_calls(before)) == 1:
-            return row
+            return row, None
         verdict = advisor.calls(game.hands[step] or 0, before)
         chosen = next(option for option in verdict.values if option.calls[-1] == call)
     else:
@@ -89,7 +89,7 @@ def judge_step(
         )
         row = row._replace(declaring=now.seat == now.declarer)
         if len(now.choices) == 1 or now.seen().is_decided:
-            return row
+            return row, None
         verdict = advisor.cards(game.hands[now.seat] or 0, game.spoken, now.seat, now.plays)
         inside = verdict.suits.inside(card)
         chosen = next(
@@ -98,10 +98,8 @@ def judge_step(
             game.spoken,
             plays=(inside,),  # a joker that names a suit which the hand lacks
         )
-    notes.update((note, None) for note in verdict.notes if note.kind is not Kind.ODD_CARD)
-    return _judged(
-        row._replace(deals=verdict.deals), verdict, chosen, number * _MOST_DECISIONS + step
-    )
+    sample = number * _MOST_DECISIONS + step
+    return _judged(row._replace(deals=verdict.deals), verdict, chosen, sample), verdict
 
 
 def _judged(row: Decision, verdict: Verdict, chosen: Option, sample: int) -> Decision:

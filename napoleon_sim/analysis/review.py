@@ -60,7 +60,11 @@ def review_log(
     def review_one(numbered: tuple[int, Recalled]) -> Advisor:
         number, deal = numbered
         judge, chips = advisor(deal.game.rules, deal.game.players), deal.chips
-        decisions = list(decisions_of(judge, deal, number, hint.seat, notes))
+        decisions = []
+        for decision, verdict in decisions_of(judge, deal, number, hint.seat):
+            decisions.append(decision)
+            assumed = verdict.notes if verdict else []
+            notes.update((note, None) for note in assumed if note.kind is not Kind.ODD_CARD)
         if chips is None:
             undecided.add(number)
         if deal.guessed:

@@ -22,7 +22,7 @@ from napoleon_sim.cli.flags import (
     flag,
     together,
 )
-from napoleon_sim.cli.terminal import compile_notice, plain_warnings, say
+from napoleon_sim.cli.terminal import compile_notice, plain_warnings, say, warn
 
 if TYPE_CHECKING:
     from napoleon_sim.api.options import Shared
@@ -202,12 +202,20 @@ def list_(**given: Any) -> "Result":
 @app.command()
 @flag("--port", "N", "Default 8052; 0 picks a free one.")
 @flag("--opponents", "STRATEGY", "A strategy of your own to offer. May be repeated.", multiple=True)
+@flag("--data", "DIR", "Where to keep practice. The default is your data folder.")
 @RULES
-def serve(port: str | None, opponents: tuple[str, ...], **rules: "Unpack[Shared]") -> None:
+def serve(
+    port: str | None, opponents: tuple[str, ...], data: str | None, **rules: "Unpack[Shared]"
+) -> None:
     """Start the web page, on this machine only."""
     with plain_warnings(), compile_notice():
         from napoleon_sim.web import server
 
         server.serve(
-            port, opponents, rules, lambda address: say(f"Nap is at {address} (Ctrl-C stops it)\n")
+            port,
+            opponents,
+            data,
+            rules,
+            lambda address: say(f"Nap is at {address} (Ctrl-C stops it)\n"),
+            warn,
         )

@@ -8,7 +8,7 @@ from napoleon_sim.rules.cards import pretty
 from napoleon_sim.rules.contracts import titled
 
 
-def verdict_on(decision: Any) -> str:
+def verdict_on(decision: Any, is_imagined: bool = False) -> str:
     """For a row of a review's decisions: what it cost, what was better, and why."""
     did = _doing(decision, decision.chosen)
     did = did[0].upper() + did[1:]
@@ -18,6 +18,8 @@ def verdict_on(decision: Any) -> str:
         return f"{did} was {'best' if decision.best == decision.chosen else 'fine'}."
     better = pretty(decision.best) if decision.trick else a_call(decision.best)
     cost = chips_in_words(decision.cost)
+    if is_imagined:
+        return f"{did} would cost about {cost}: {better} is better{_because(decision)}."
     return f"{did} cost about {cost}; {better} was better{_because(decision)}."
 
 

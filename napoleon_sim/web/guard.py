@@ -57,7 +57,9 @@ class Guard:
         size = (
             int(headers.get("content-length", 0)) + len(scope["query_string"]) + len(scope["path"])
         )
-        limit = MAX_LOG_BYTES if scope["path"] == "/api/review" else MAX_REQUEST_BYTES
+        limit = (
+            MAX_LOG_BYTES if scope["path"] in ("/api/review", "/api/puzzles") else MAX_REQUEST_BYTES
+        )
         if size > limit:
             return refusal(413, f"This request may hold {limit:,} bytes: send less.")
         if is_api and self._in_flight >= MAX_IN_FLIGHT:

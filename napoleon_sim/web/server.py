@@ -11,20 +11,27 @@ from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.api.advice import advise
 from napoleon_sim.api.options import DEFAULT_PLAYERS, Shared, rules_from, setting_up, whole
 from napoleon_sim.errors import NapError
+from napoleon_sim.io.files import PathLike
 from napoleon_sim.strategies import as_strategy, name_of
 from napoleon_sim.strategies.bidders.solved_file import is_solved_file, read_solved
 from napoleon_sim.web.app import create_app
 from napoleon_sim.web.menu import Menu
+from napoleon_sim.web.practice.store import Store
 
 DEFAULT_PORT = 8052
 
 
 def serve(
-    port: Any, opponents: Sequence[str], options: Shared, ready: Callable[[str], None]
+    port: Any,
+    opponents: Sequence[str],
+    data: PathLike | None,
+    options: Shared,
+    ready: Callable[[str], None],
+    warn: Callable[[str], None],
 ) -> None:
     """Serve until Ctrl-C. `ready` is told the address once answers will be quick."""
     rules = rules_from(options)
-    app = create_app(Menu(rules, opponents))
+    app = create_app(Menu(rules, opponents), Store(data, warn))
     with _listening(whole(port, "port", DEFAULT_PORT, 0, 65535)) as listener:
         for strategy in map(as_strategy, opponents):  # so that a fault shows now
             path = name_of(strategy.bidder)

@@ -10,15 +10,18 @@ from fastapi.testclient import TestClient
 import napoleon_sim as nap
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.web import guard
-from napoleon_sim.web.practice import matches
 from napoleon_sim.web.app import create_app
 from napoleon_sim.web.menu import Menu
+from napoleon_sim.web.practice import matches
+from napoleon_sim.web.practice.store import Store
 from tests.reference import HAND
 
 
 @pytest.fixture
-def client():
-    return TestClient(create_app(Menu(load_rules())), base_url="http://127.0.0.1:8052")
+def client(tmp_path):
+    return TestClient(
+        create_app(Menu(load_rules()), Store(tmp_path)), base_url="http://127.0.0.1:8052"
+    )
 
 
 def start(client, **settings):

@@ -72,9 +72,11 @@ class Findings:
         longest_first = sorted(sizes, key=lambda players: (players != self.setup.players, -players))
         steps = [partial(self._study_size, players) for players in longest_first]
         self.setup.runner.side_by_side(steps, "Playing")
-        for by_size in (self.tricks, self.cribs, self.tables):
-            for players in sizes:
-                by_size[players] = by_size.pop(players)  # back into order
+        self.tricks, self.cribs = (
+            dict(sorted(self.tricks.items())),
+            dict(sorted(self.cribs.items())),
+        )
+        self.tables = dict(sorted(self.tables.items()))
 
     @property
     def strongest(self) -> str:

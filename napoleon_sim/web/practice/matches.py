@@ -1,58 +1,60 @@
-"""The practice matches that the server is keeping."""
+"""The matches in the store. A move is stored before it is answered."""
 
+import json
 import secrets
-import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
 
-from fastapi import HTTPException
+from starlette.exceptions import HTTPException
 
-from napoleon_sim.web.practice.match import Practice
+from napoleon_sim.web.practice.match import Match
+from napoleon_sim.web.practice.store import Database
 
 MAX_MATCHES, IDLE_SECONDS = 200, 3600
 
 
-@dataclass
-class _Kept:
-    practice: Practice
-    used: float = field(default_factory=time.monotonic)
-    lock: threading.Lock = field(default_factory=threading.Lock)
+def add_match(database: Database, match: Match) -> str:
+    """When full, a match that is over or long idle makes room. Its deals stay in the history."""
+    if database.execute("SELECT count(*) FROM matches").fetchone()[0] >= MAX_MATCHES:
+        spare = (
+            "SELECT id FROM matches WHERE is_over OR used < ? ORDER BY is_over DESC, used LIMIT 1"
+        )
+        if not database.execute(
+            f"DELETE FROM matches WHERE id = ({spare})", [time.time() - IDLE_SECONDS]
+        ).rowcount:
+            raise HTTPException(429, f"{MAX_MATCHES} matches are in play: finish one first.")
+    save_match(database, key := secrets.token_hex(12), match)
+    return key
 
 
-class Matches:
-    def __init__(self) -> None:
-        self._kept: dict[str, _Kept] = {}
-        self._lock = threading.Lock()
+def load_match(database: Database, key: str) -> Match:
+    stored = database.execute("SELECT state FROM matches WHERE id = ?", [key]).fetchone()
+    if stored is None:
+        raise HTTPException(404, "That match has ended or been deleted: start a new one.")
+    return Match.from_json(stored[0])
 
-    def add(self, practice: Practice) -> str:
-        """When full, a match that is over or long idle makes room. One in play never does."""
-        with self._lock:
-            if len(self._kept) >= MAX_MATCHES:
-                stale = time.monotonic() - IDLE_SECONDS
-                spare = [
-                    key
-                    for key, kept in self._kept.items()
-                    if kept.used < stale or kept.practice.phase == "over"
-                ]
-                if not spare:
-                    raise HTTPException(
-                        429, f"{MAX_MATCHES} matches are in play: finish one first."
-                    )
-                del self._kept[min(spare, key=lambda key: self._kept[key].used)]
-            key = secrets.token_hex(12)
-            self._kept[key] = _Kept(practice)
-            return key
 
-    def drop(self, key: str) -> None:
-        with self._lock:
-            self._kept.pop(key, None)
+def save_match(database: Database, key: str, match: Match) -> None:
+    row = (key, time.time(), match.phase == "over", match.to_json())
+    database.execute("REPLACE INTO matches VALUES (?, ?, ?, ?)", row)
+    if match.finished == len(match.played):
+        lists = map(json.dumps, (match.opponents, match.played[-1].hinted))
+        database.execute(
+            "INSERT OR IGNORE INTO deals (match, round, line, opponents, hinted) VALUES (?, "
+            "?, ?, ?, ?)",
+            (key, match.finished, match.log_line(match.finished - 1), *lists),
+        )
 
-    @contextmanager
-    def using(self, key: str) -> Iterator[Practice]:
-        if (kept := self._kept.get(key)) is None:
-            raise HTTPException(404, "The server no longer has that match: start a new one.")
-        with kept.lock:
-            kept.used = time.monotonic()
-            yield kept.practice
+
+def drop_match(database: Database, key: str) -> None:
+    database.execute("DELETE FROM matches WHERE id = ?", [key])
+
+
+def history(database: Database) -> str:
+    """Every finished deal, as a deal log."""
+    return "".join(line for (line,) in database.execute("SELECT line FROM deals ORDER BY id"))
+
+
+def forget_all(database: Database) -> None:
+    database.execute("PRAGMA secure_delete = ON")
+    for table in ("matches", "deals", "puzzles"):
+        database.execute(f"DELETE FROM {table}")

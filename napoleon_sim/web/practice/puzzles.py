@@ -1,0 +1,218 @@
+"""Positions with known answers: your own mistakes, which come back, and drills."""
+
+import itertools
+import json
+import operator
+import random
+import time
+from dataclasses import dataclass, replace
+from typing import Any
+
+from starlette.exceptions import HTTPException
+
+from napoleon_sim.analysis.advice.advisor import Advisor, Verdict
+from napoleon_sim.analysis.decisions import GRADES, Decision, judge_step, position_at, success_of
+from napoleon_sim.errors import NapError, listed, quoted
+from napoleon_sim.io.notation import parse_cards
+from napoleon_sim.io.rule_file import from_document, to_document
+from napoleon_sim.kernel.jobs.transcripts import transcribe
+from napoleon_sim.kernel.jobs.trials import Option
+from napoleon_sim.present.decisions import verdict_on
+from napoleon_sim.rules.cards import SUITS, name, names
+from napoleon_sim.rules.contracts import PASS, Call
+from napoleon_sim.rules.game import Game
+from napoleon_sim.web.practice.position import shown_to
+from napoleon_sim.web.practice.store import Database
+
+WORTH_REPEATING = 0.5
+"""The chips that a mistake must cost to come back."""
+_DAY, _LONGER, _AFTER_A_MISS = 86_400, 2.5, 600
+_DRILLS_KEPT, _MOST_TRIES = 200, 60
+_CLEAR, _OBVIOUS = 0.4, 1.2
+"""A drill's next best answer costs at least this, and a call's at most this from each opponent."""
+DRILLS = ("calls", "leads", "defence")
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    rules: dict[str, Any]
+    players: int
+    hand: list[str]
+    calls: list[Call]
+    plays: list[str]
+    answers: dict[str, dict[str, Any]]
+    """Each legal choice, as the `Decision` that it would be."""
+
+    @classmethod
+    def of(cls, game: Game, decision: Decision, verdict: Verdict) -> "Puzzle":
+        answers = {}
+        for option, value in verdict.values.items():
+            cost = value.cost
+            is_wrong = cost.low > 0 and cost.value >= GRADES["doubtful"]
+            for choice in choices_for(verdict, option):
+                answers[choice] = decision._replace(
+                    chosen=choice,
+                    best=choices_for(verdict, verdict.best)[0] if cost.value else choice,
+                    grade="error" if is_wrong else None,
+                    success=success_of(verdict, option),
+                    best_success=success_of(verdict, verdict.best),
+                    name=None,
+                    **cost.named("cost"),
+                )._asdict()
+        step, hand = decision.step, names(game.hands[decision.seat - 1] or 0)
+        plays = [name(card) for card in game.plays[: max(step - game.players, 0)]]
+        return cls(
+            to_document(game.rules), game.players, hand, list(game.spoken[:step]), plays, answers
+        )
+
+    def in_other_suits(self, tries: int) -> "Puzzle":
+        """No suit keeps its name, and each try has its own way."""
+        orders = [
+            order
+            for order in itertools.permutations(SUITS)
+            if not any(map(operator.eq, order, SUITS))
+        ]
+        swap = str.maketrans(SUITS, "".join(orders[tries % len(orders)]))
+        answers = {
+            choice.translate(swap): own
+            | {key: own[key].translate(swap) for key in ("chosen", "best")}
+            for choice, own in self.answers.items()
+        }
+        hand, plays = (
+            [card.translate(swap) for card in cards] for cards in (self.hand, self.plays)
+        )
+        return replace(self, hand=hand, plays=plays, answers=answers)
+
+    def question(self) -> dict[str, Any]:
+        seat, rules = next(iter(self.answers.values()))["seat"] - 1, from_document(self.rules, "")
+        shown = shown_to(
+            seat, rules, parse_cards(self.hand), self.players, self.calls, parse_cards(self.plays)
+        )
+        return shown | {
+            "legal": sorted(self.answers, key=shown["legal"].index),
+            "phase": "bidding" if shown["contract"] is None else "playing",
+        }
+
+    def marked(self, choice: str) -> dict[str, Any]:
+        choice = next(
+            (own for own in self.answers if choice in (own, own.partition(":")[0])), choice
+        )
+        if choice not in self.answers:
+            raise NapError(f"{quoted(choice)} isn't a choice here: give {listed(self.answers)}.")
+        answers = [Decision(**own) for own in self.answers.values()]
+        given, wrong = Decision(**self.answers[choice]), [own for own in answers if own.grade]
+        lines = [verdict_on(given)]
+        if wrong and not given.grade:  # the reason, from the most tempting mistake
+            lines.append(verdict_on(min(wrong, key=lambda own: own.cost), is_imagined=True))
+        return {
+            "right": not given.grade,
+            "reason": " ".join(lines),
+            "answers": [own.chosen for own in answers if not own.grade],
+        }
+
+
+def choices_for(verdict: Verdict, option: Option) -> list[str]:
+    if option.plays:
+        return [verdict.suits.name(card) for card in verdict.equals(option)]
+    return [verdict.judge.setup.rules.calls[option.calls[-1]]]
+
+
+def keep_puzzle(database: Database, puzzle: Puzzle, is_drill: bool = False) -> int:
+    """A drill isn't due, and so comes back only if it is answered wrongly."""
+    position = json.dumps([puzzle.rules, puzzle.players, puzzle.hand, puzzle.calls, puzzle.plays])
+    database.execute(
+        "INSERT OR IGNORE INTO puzzles (puzzle, position, due) VALUES (?, ?, ?)",
+        (json.dumps(vars(puzzle)), position, None if is_drill else time.time()),
+    )
+    [(key,)] = database.execute("SELECT id FROM puzzles WHERE position = ?", [position])
+    database.execute("DELETE FROM puzzles WHERE due IS NULL AND id < ?", [key - _DRILLS_KEPT])
+    return int(key)
+
+
+def ask_puzzle(database: Database, key: int) -> dict[str, Any]:
+    puzzle, _, _, tries = _load(database, key)
+    return {"id": key, "turn": tries} | puzzle.question()
+
+
+def next_due(database: Database) -> dict[str, Any]:
+    now = time.time()
+    [(due, later)] = database.execute(
+        "SELECT total(due <= ?), total(due > ?) FROM puzzles", (now, now)
+    )
+    first = database.execute(
+        "SELECT id FROM puzzles WHERE due <= ? ORDER BY due LIMIT 1", [now]
+    ).fetchone()
+    return {
+        "due": int(due),
+        "later": int(later),
+        "puzzle": first and ask_puzzle(database, first[0]),
+    }
+
+
+def answer_puzzle(database: Database, key: int, choice: str, turn: int | None) -> dict[str, Any]:
+    puzzle, due, streak, tries = _load(database, key)
+    if turn not in (None, tries):
+        raise HTTPException(409, "That one has been answered already: go on to the next.")
+    marked = puzzle.marked(choice)
+    streak = streak + 1 if marked["right"] else 0
+    gap = _DAY * _LONGER ** min(streak - 1, 9) if streak else _AFTER_A_MISS
+    due = None if due is None and streak else time.time() + gap
+    database.execute(
+        "UPDATE puzzles SET due = ?, streak = ?, tries = ? WHERE id = ?",
+        (due, streak, tries + 1, key),
+    )
+    return marked | {"days": due and gap / _DAY}
+
+
+def _load(database: Database, key: int) -> tuple[Puzzle, float | None, int, int]:
+    stored = database.execute(
+        "SELECT puzzle, due, streak, tries FROM puzzles WHERE id = ?", [key]
+    ).fetchone()
+    if stored is None:
+        raise HTTPException(404, "That puzzle is gone: ask for the next.")
+    puzzle, due, streak, tries = stored
+    return Puzzle(**json.loads(puzzle)).in_other_suits(tries), due, streak, tries
+
+
+def find_drill(advisor: Advisor, kind: str) -> Puzzle:
+    """From fresh deals, a position where the choice matters and the answer is clear."""
+    setup, dice, found = advisor.setup, random.SystemRandom(), []
+    table = replace(setup.table(advisor.seated(0)), seed=dice.getrandbits(62))
+    for hands, calls, plays, _, _, is_forced in zip(
+        *(own.tolist() for own in transcribe(table, 0, 20 * _MOST_TRIES)), strict=True
+    ):
+        game = Game(setup.rules, hands, [PASS] * setup.players if is_forced else calls)
+        for card in plays if game.contract else []:
+            game.play(card)
+        if steps := _steps_for(game, kind):
+            decision, verdict = judge_step(advisor, game, dice.choice(steps), 0)
+            if verdict:
+                found.append((_merit(verdict, kind), Puzzle.of(game, decision, verdict)))
+                if found[-1][0] >= _CLEAR or len(found) == _MOST_TRIES:
+                    break
+    if not found:
+        raise NapError(f"These rules leave no choice of {kind}: pick another drill.")
+    return max(found, key=lambda each: each[0])[1]
+
+
+def _steps_for(game: Game, kind: str) -> list[int]:
+    steps = range(game.players, game.players + len(game.plays))
+    if kind != "defence":
+        return list(range(game.players) if kind == "calls" else steps[:1])
+    positions = {step: position_at(game, step) for step in steps}
+    return [
+        step
+        for step, now in positions.items()
+        if now.seat != now.declarer and len(now.choices) > 1 and not now.seen().is_decided
+    ]
+
+
+def _merit(verdict: Verdict, kind: str) -> float:
+    """The least that the nearest wrong answer costs, unless anyone would see it."""
+    costs = sorted((value.cost for value in verdict.values.values()), key=lambda cost: cost.value)
+    rivals = [cost for cost in costs if cost.value >= GRADES["doubtful"] / 4]
+    if not rivals or (
+        kind == "calls" and rivals[0].value > _OBVIOUS * (verdict.judge.setup.players - 1)
+    ):
+        return 0
+    return rivals[0].low

@@ -1,0 +1,164 @@
+"""The routes of matches, puzzles and progress."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Path, Query, Response
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+
+from napoleon_sim.analysis.seating import names_of
+from napoleon_sim.api.options import whole
+from napoleon_sim.errors import NapError
+from napoleon_sim.web.menu import Menu
+from napoleon_sim.web.practice.coach import coaching, progress_of
+from napoleon_sim.web.practice.match import Match
+from napoleon_sim.web.practice.matches import (
+    add_match,
+    drop_match,
+    forget_all,
+    history,
+    load_match,
+    save_match,
+)
+from napoleon_sim.web.practice.position import YOU
+from napoleon_sim.web.practice.puzzles import answer_puzzle, ask_puzzle, keep_puzzle, next_due
+from napoleon_sim.web.practice.store import Database, Store
+from napoleon_sim.web.practice.trainer import Trainer
+from napoleon_sim.web.requests import AtTable, Log, SentLog, as_reply, download, think
+
+MAX_ROUNDS, MAX_CHIPS = 100, 1_000_000
+PuzzleId = Annotated[int, Path(ge=0, lt=1 << 62)]
+
+
+class NewMatch(AtTable):
+    rounds: int | str | None = None
+    chips: int | str | None = None
+
+
+class NewDrill(AtTable):
+    kind: str
+
+
+class Move(BaseModel):
+    move: str
+    turn: int | None = None
+    """The `turn` of the state that it answers. With it, a move is never played twice."""
+
+
+def match_routes(menu: Menu, store: Store, trainer: Trainer) -> APIRouter:
+    routes = APIRouter(prefix="/api/matches")
+
+    def loaded(key: str) -> Match:
+        return store.run(lambda database: load_match(database, key))
+
+    def shown(key: str, match: Match) -> dict[str, Any]:
+        return {
+            "id": key,
+            "opponents": names_of(trainer.others_in(match)),
+            "notice": store.notice,
+        } | match.state()
+
+    @routes.post("", status_code=201)
+    def start(asked: NewMatch) -> dict[str, Any]:
+        rounds, chips = (
+            whole(asked.rounds, "rounds", 8, 1, MAX_ROUNDS),
+            whole(asked.chips, "chips", 100, 1, MAX_CHIPS),
+        )
+        match = Match(asked.rules_on(menu), asked.players, rounds, chips, asked.opponents)
+        match.begin(trainer.others_in(match))
+        return shown(store.run(lambda database: add_match(database, match)), match)
+
+    @routes.get("/{key}")
+    def state(key: str) -> dict[str, Any]:
+        return shown(key, loaded(key))
+
+    @routes.delete("/{key}", status_code=204)
+    def leave(key: str) -> None:
+        store.run(lambda database: drop_match(database, key))
+
+    @routes.post("/{key}/moves")
+    def move(key: str, asked: Move) -> dict[str, Any]:
+        match = loaded(key)
+        turn = match.turn
+        if asked.turn in (None, turn):
+            match.move(asked.move, trainer.others_in(match))
+
+        def keep(database: Database) -> None:
+            stored = load_match(database, key)
+            if stored.turn != turn or match.turn == turn:
+                raise HTTPException(
+                    409, "The match has moved on, perhaps in another tab: reload it."
+                )
+            match.played[len(stored.played) - 1].hinted = stored.played[-1].hinted
+            save_match(database, key, match)
+
+        store.run(keep)
+        return shown(key, match)
+
+    @routes.get("/{key}/hint")
+    def hint(key: str) -> dict[str, Any]:
+        def note(database: Database) -> Match:
+            match = load_match(database, key)
+            now = match.played[-1]
+            if match.finished == len(match.played):
+                raise NapError("This deal is over, so there is nothing to hint at.")
+            now.hinted = sorted({*now.hinted, len(now.calls) + len(now.plays)})
+            save_match(database, key, match)
+            return match
+
+        return as_reply(think(trainer.hint, store.run(note)))
+
+    @routes.get("/{key}/coach")
+    def coach(key: str) -> dict[str, Any]:
+        match = loaded(key)
+        if not match.finished:
+            raise NapError("The coach speaks after a deal: finish this one first.")
+        chips = match.chips(match.finished)[YOU] - match.stake
+        return coaching(think(trainer.grades, key)[: match.finished], chips, match.phase == "over")
+
+    @routes.get("/{key}/log")
+    def log(key: str) -> Response:
+        match = loaded(key)
+        return download("".join(map(match.log_line, range(match.finished))), "nap-match.jsonl")
+
+    return routes
+
+
+def training_routes(store: Store, trainer: Trainer) -> APIRouter:
+    routes = APIRouter(prefix="/api")
+
+    @routes.get("/progress")
+    def progress() -> dict[str, Any]:
+        return progress_of(think(trainer.grades)) | {"notice": store.notice}
+
+    @routes.get("/history")
+    def whole_log() -> Response:
+        return download(store.run(history), "nap-history.jsonl")
+
+    @routes.delete("/history", status_code=204)
+    def forget() -> None:
+        store.run(forget_all)
+
+    @routes.get("/puzzles")
+    def due() -> dict[str, Any]:
+        think(trainer.grades)
+        return store.run(next_due)
+
+    @routes.post("/puzzles")
+    def from_log(log: SentLog, asked: Annotated[Log, Query()]) -> dict[str, Any]:
+        return {"puzzles": think(trainer.learn_from, log, asked)}
+
+    @routes.post("/drills", status_code=201)
+    def drill(asked: NewDrill) -> dict[str, Any]:
+        found = think(trainer.drill, asked, asked.kind)
+        return store.run(lambda database: ask_puzzle(database, keep_puzzle(database, found, True)))
+
+    @routes.get("/puzzles/{key}")
+    def puzzle(key: PuzzleId) -> dict[str, Any]:
+        return store.run(lambda database: ask_puzzle(database, key))
+
+    @routes.post("/puzzles/{key}/answer")
+    def answer(key: PuzzleId, asked: Move) -> dict[str, Any]:
+        return store.run(lambda database: answer_puzzle(database, key, asked.move, asked.turn))
+
+    return routes
