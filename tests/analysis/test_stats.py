@@ -29,3 +29,11 @@ def test_a_chance_is_never_rounded_to_a_certainty():
         ">99%",
         "100%",
     ]
+
+
+def test_a_figure_shows_no_more_than_its_interval_supports():
+    shown = [
+        display.plus_minus(8.414, 8.414 - margin, 8.414 + margin) for margin in (0, 0.03, 0.2, 2)
+    ]
+    assert shown == ["+8.41", "+8.41 ±0.03", "+8.4 ±0.2", "+8 ±2"]
+    assert display.percent(display.hedged(*stats.rate(0, 500))) == "<1%"

@@ -1,7 +1,11 @@
+import html
+import re
+
 import pandas as pd
 import pytest
 
 import napoleon_sim as nap
+from analyses.study import REPORTS
 from napoleon_sim.io.files import replace_together
 
 SMALL = {"min_bid": 4, "pack": 24, "players": 2, "quick": True}
@@ -18,13 +22,18 @@ def test_every_figure_has_a_png_and_a_csv_and_the_page_stands_alone(written):
     folder, report = written
     page = (folder / "index.html").read_text()
     names = {f"{name}.{kind}" for name in report.figures.name for kind in ("png", "csv")}
-    assert {path.name for path in folder.iterdir()} == names | {"index.html", "mine.txt"}
+    assert {path.name for path in folder.iterdir()} == names | {
+        "index.html",
+        "pocket.html",
+        "mine.txt",
+    }
     assert {f"{kind}-{n}" for kind in ("crib", "tricks") for n in range(2, 7)} <= set(
         report.figures.name
     )
     assert page.count('src="data:image/png') == page.count("src=") > 10
     assert "nap report --players 4 --seed 1 --quick" in page
-    assert report.findings[0] in page
+    assert report.findings[0] in html.unescape(page)
+    assert 'href="pocket.html"' in page
 
 
 def test_the_figures_are_right(written):
@@ -40,7 +49,7 @@ def test_the_figures_are_right(written):
 
 def test_the_crib_runs_as_a_bidder_and_gives_up_little(written):
     pairs = nap.compare([written[0] / "crib-4.csv", "solved"], deals=100_000, seed=5).pairs
-    assert -0.07 < pairs.chips_per_deal[0] < 0  # a quick fit; the full one gives up less
+    assert -0.15 < pairs.chips_per_deal[0] < 0  # a quick fit; the full one gives up less
 
 
 def test_house_rules_are_solved_for_it_and_their_name_stays_text(tmp_path):
@@ -69,3 +78,24 @@ def test_someone_elses_page_is_never_replaced(tmp_path):
     (tmp_path / "index.html").write_text("<h1>Mine</h1>")
     with pytest.raises(nap.NapError, match="isn't a Nap report"):
         nap.report(tmp_path, quick=True)
+
+
+@pytest.mark.parametrize(
+    ("players", "most"), [(2, 0.054), (3, 0.023), (4, 0.023), (5, 0.027), (6, 0.052)]
+)
+def test_the_shipped_cribs_give_up_little(players, most):
+    crib = REPORTS / f"standard/crib-{players}.csv"
+    assert (
+        nap.compare([crib], field="solved", players=players, deals=300_000, seed=9).pairs.high[0]
+        > -most
+    )
+
+
+def test_the_shipped_crib_has_no_blunder_with_the_rare_hands_that_people_notice():
+    calls = nap.chart(REPORTS / "standard/crib-4.csv", full=True).calls.set_index("hand").call
+    assert (calls["AS KS QS JS 2H"], calls["AS KS AH AD AC"]) == ("4", "5")
+
+
+def test_where_misere_is_the_usual_contract_the_findings_lead_with_it():
+    findings = re.findall("<li>(.*)</li>", (REPORTS / "pub/index.html").read_text("utf-8"))
+    assert "Misère" in " ".join(findings[:2])

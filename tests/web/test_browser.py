@@ -1,54 +1,75 @@
-"""The page in real Chromium. Set CHROMIUM to its path if it isn't on the PATH."""
+"""The page, used as on a small phone."""
 
-import os
 import re
-import shutil
 import subprocess
 import sys
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import napoleon_sim as nap
 
-NAMES = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
-CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-PATIENCE = 90_000
+
+class Server:
+    def __init__(self, folder):
+        self.folder, self.port = folder, "0"
+        self.start()
+
+    def start(self):
+        command = [
+            sys.executable,
+            "-m",
+            "napoleon_sim",
+            "serve",
+            "--port",
+            self.port,
+            "--data",
+            self.folder,
+        ]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        self.address, self.port = re.search(
+            r"(http://127\.0\.0\.1:(\d+)/)", self.process.stdout.readline()
+        ).groups()
+
+    def kill(self):
+        self.process.kill()
+        self.process.communicate()
 
 
 @pytest.fixture(scope="module")
-def browser():
-    if CHROMIUM is None:
-        skip = pytest.fail if os.environ.get("NAP_NEEDS_BROWSER") else pytest.skip
-        skip("No Chromium here. On Debian: sudo apt-get install chromium")
-    expect.set_options(timeout=PATIENCE)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-
-
-@pytest.fixture(scope="module")
-def address(browser):
-    command = [sys.executable, "-m", "napoleon_sim", "serve", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        yield re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0]
-        server.terminate()
+def server(browser, tmp_path_factory):
+    running = Server(tmp_path_factory.mktemp("practice"))
+    yield running
+    running.kill()
 
 
 @pytest.fixture
-def page(browser, address):
-    """A phone's page, which fails the test on a console error or a request to anywhere else."""
-    page = browser.new_page(viewport={"width": 375, "height": 700}, reduced_motion="reduce")
-    page.set_default_timeout(PATIENCE)
-    page.faults = []
-    page.on("console", lambda message: message.type == "error" and page.faults.append(message.text))
-    page.on("pageerror", lambda error: page.faults.append(str(error)))
-    page.on("request", lambda sent: sent.url.startswith(address) or page.faults.append(sent.url))
-    page.goto(address)
-    yield page
-    assert page.evaluate("document.documentElement.scrollWidth") <= 375
-    assert page.faults == []
-    page.close()
+def page(open_page, server):
+    return open_page(server.address)
+
+
+def deal(page, **fields):
+    page.get_by_role("link", name="Practise").click()
+    for name, value in fields.items():
+        field = page.locator("#new-match").get_by_label(name.capitalize()).first
+        (field.fill if name in ("rounds", "chips") else field.select_option)(str(value))
+    page.get_by_role("button", name="Deal").click()
+    page.wait_for_selector("#moves button")
+
+
+def press(page, button):
+    with page.expect_response("**/moves"):
+        button.click()
+    page.wait_for_selector("#match[data-busy=no]")
+
+
+def boldest(page):
+    return page.locator("#hand button:enabled, #moves button:not(.quiet)").last
+
+
+def is_in_view(page, selector):
+    box = page.locator(selector).bounding_box()
+    return box["y"] >= 0 and box["y"] + box["height"] <= page.viewport_size["height"]
 
 
 def test_tapping_five_cards_gives_advice_that_can_be_bookmarked(page):
@@ -80,9 +101,7 @@ def test_a_bad_hand_is_shown_as_text(page):
 
 
 def test_a_whole_match_with_a_hint_and_a_reload(page, tmp_path):
-    page.get_by_role("link", name="Practise").click()
-    page.get_by_label("Rounds").fill("2")
-    page.get_by_role("button", name="Deal").click()
+    deal(page, rounds=2, players=2)
     page.get_by_role("button", name="Hint").click()
     expect(page.get_by_role("table", name="Every call")).to_be_visible()
     hand = page.locator("#hand").inner_text()
@@ -97,6 +116,7 @@ def test_a_whole_match_with_a_hint_and_a_reload(page, tmp_path):
         page.wait_for_selector("#match[data-busy=no]")
     expect(page.locator("#prompt")).to_contain_text("the match, with")
     expect(page.get_by_role("heading", name="How much was luck")).to_be_visible()
+    expect(page.locator("#coach")).to_contain_text("Over the whole match")
     with page.expect_download() as download:
         page.get_by_role("link", name="Download the log").click()
     download.value.save_as(tmp_path / "match.jsonl")
@@ -110,6 +130,109 @@ def test_a_pasted_or_uploaded_log_is_reviewed(page, tmp_path):
     page.get_by_label("A deal a line").fill(deal)
     page.get_by_role("button", name="Review").click()
     expect(page.locator("#reviewed li").first).to_contain_text("<b>Ann: Bidding Nap cost about")
+    page.reload()
+    page.get_by_role("button", name="Practise as <b>Ann").click()
+    expect(page.locator("#reviewed")).to_contain_text("added to Drills")
     page.get_by_label("Or upload").set_input_files(tmp_path / "log.txt")
     page.get_by_role("button", name="Review").click()
     expect(page.get_by_role("table", name="Skill and luck")).to_contain_text("Bob")
+
+
+def test_typing_another_hand_changes_the_advice_and_back_returns_to_the_first(page):
+    for hand, verdict in (("AS KS 9S 4H 2D", "Bid 3"), ("♥AKQJ10", "Bid Nap")):
+        page.get_by_label("Tap them below").fill(hand)
+        expect(page.locator("#answer")).to_be_empty()
+        page.keyboard.press("Tab")
+        expect(page.get_by_role("heading", name=verdict)).to_be_visible()
+    page.go_back()
+    expect(page.get_by_role("heading", name="Bid 3")).to_be_visible()
+
+
+def test_the_score_and_opponents_who_differ_reach_the_advice(open_page, server):
+    question = "?hand=AS+KS+9S+4H+2D&players=3&opponents=counter&opponents=sure&score=80,110,110"
+    page = open_page(server.address)
+    page.goto(f"{server.address}{question}&rounds_left=0")
+    expect(page.locator("#answer")).to_contain_text("The score changes the advice")
+    page.get_by_label("In seat 3").select_option("bold")
+    expect(page.locator("#answer")).to_contain_text("against counter, bold")
+
+
+def test_the_chart_of_tricks_agrees_with_the_chance_of_making_the_bid():
+    advice = nap.advise("4S 3S AD 2D 8C", bids="1")
+    makes = advice.options.set_index("call").makes[advice.best]
+    assert advice.tricks.chance[int(advice.best) :].sum() == pytest.approx(makes)
+
+
+def test_six_players_fit_one_view_with_a_hint_and_play_on_in_debt(open_page, server):
+    page = open_page(server.address, 390, 720)
+    deal(page, players=6, rounds=20, chips=1, opponents="never")
+    page.get_by_role("button", name="Hint").click()
+    expect(page.locator("#prompt")).to_contain_text("Hint: ")
+    assert is_in_view(page, "#table")
+    while "in debt" not in page.locator("#prompt").inner_text():
+        press(page, boldest(page))
+        assert is_in_view(page, "#table")
+    expect(page.locator("#coach")).to_contain_text(
+        re.compile(r"Bidding Nap cost about \d+ chips; .* because")
+    )
+
+
+def test_a_match_survives_a_kill_in_mid_trick_a_double_click_and_a_second_tab(page, server):
+    deal(page, players=3, opponents="always-2")
+    press(page, page.get_by_role("button", name="Pass"))
+    other = page.context.new_page()
+    other.goto(f"{server.address}#practise")
+    expect(other.locator("#hand button:enabled").first).to_be_visible()
+    page.locator("#hand button:enabled").first.dblclick()
+    expect(page.locator("#hand button")).to_have_count(4)
+    press(other, other.locator("#hand button:enabled").first)  # stale, so it only catches up
+    assert other.locator("#hand").inner_text() == page.locator("#hand").inner_text()
+
+    server.kill()
+    page.locator("#hand button:enabled").first.click()
+    expect(page.locator("#practise-error")).to_contain_text("isn't answering")
+    server.start()
+    press(page, page.get_by_role("button", name="Try again"))
+    expect(page.locator("#hand button")).to_have_count(3)
+    assert "ERR_CONNECTION" in page.faults.pop()
+
+
+def test_other_rules_are_solved_with_progress_and_spell_misere_one_way(page):
+    page.get_by_role("link", name="Practise").click()
+    for name, value in (("Rules", "foster"), ("Pack", "24"), ("Joker", "true"), ("Players", "2")):
+        page.locator("#new-match").get_by_label(name).select_option(value)
+    page.locator("#new-match").get_by_label("Opponents").select_option("never")
+    page.get_by_role("button", name="Deal").click()
+    expect(page.locator("#practise-status")).to_contain_text("Solving these rules")
+    page.get_by_role("button", name="Hint").click()
+    expect(page.get_by_role("table", name="Every call")).to_contain_text("Misère")
+    assert not re.search("misere|misère|Misere", page.locator("#match").inner_text())
+
+
+def test_drills_work_by_keyboard_and_survive_a_reload(page):
+    page.get_by_role("link", name="Drills").click()
+    page.get_by_role("button", name="Opening leads").click()
+    expect(page.locator("#drill-hand button:focus")).to_be_visible()
+    hand = page.locator("#drill-hand").inner_text()
+    page.reload()
+    expect(page.locator("#drill-hand button:focus")).to_be_visible()
+    assert page.locator("#drill-hand").inner_text() == hand
+    page.keyboard.press("Enter")
+    expect(page.locator("#drill-prompt")).to_contain_text("cost about")
+    page.keyboard.press("Enter")
+    expect(page.locator("#drill-prompt")).to_contain_text("Your lead")
+    expect(page.locator("#drill-round")).to_contain_text("of 1")
+
+
+def test_progress_shows_a_figure_and_the_history_can_be_deleted(page):
+    deal(page, players=2, rounds=10, opponents="never")
+    while boldest(page).inner_text() != "Play again":
+        press(page, boldest(page))
+    page.get_by_role("link", name="Progress").click()
+    expect(page.get_by_role("heading", name="You give away")).to_be_visible()
+    expect(page.get_by_role("img", name="Chips given away")).to_be_visible()
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Delete them").click()
+    expect(page.locator("#figures")).to_contain_text("your figure appears here")
+    page.go_back()
+    expect(page.get_by_role("heading", name="Play an evening")).to_be_visible()

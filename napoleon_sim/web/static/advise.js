@@ -1,8 +1,8 @@
 // The Advise page. The address holds the question.
 
 import { drawCallAdvice } from "./answers.js";
-import { ask, whileSolving } from "./api.js";
-import { byId, fillSelect, make, setWaiting } from "./dom.js";
+import { ask, withProgress } from "./api.js";
+import { byId, fillSelect, make, setWaiting, showError } from "./dom.js";
 import { setUpTableFields } from "./table-fields.js";
 import { JOKER, RANKS, SUITS, callName, drawCard } from "./words.js";
 
@@ -10,9 +10,12 @@ const form = byId("question");
 const { hand, players, score } = form.elements;
 let menu, chosen, pending;
 let bids = [];
+let lastRead = {};
+let shownFor = location.search;
 
 /** Only for lighting up the pack: the server is what reads a hand. */
 function typedCards() {
+  if (hand.value === lastRead.text) return lastRead.cards;
   const text = hand.value.toUpperCase().replaceAll("10", "T").replace(/[♠♥♦♣]/g, (suit) => SUITS["♠♥♦♣".indexOf(suit)]);
   const pairs = text.replace(/JOKER|🃏/g, JOKER).replaceAll("\ufe0f", "").match(/JK|[2-9TJQKA][SHDC]|[SHDC][2-9TJQKA]/g) ?? [];
   return [...new Set(pairs.map((pair) => (SUITS.includes(pair[0]) ? pair[1] + pair[0] : pair)))];
@@ -74,18 +77,37 @@ function adviseIfReady() {
   const missing = 5 - typedCards().length;
   if (missing <= 0) return advise();
   pending?.abort();
-  history.replaceState(null, "", location.pathname + location.hash);
+  remember("");
   setWaiting(byId("advise-status"), "");
   byId("advise-status").textContent = missing === 5 ? "Pick five cards, and the advice appears here." : `Pick ${missing} more.`;
   byId("advise-error").textContent = "";
   byId("answer").replaceChildren();
 }
 
+/** Each question answered is a step in the browser's history. */
+function remember(search) {
+  if (search === shownFor) return;
+  history[shownFor ? "pushState" : "replaceState"](null, "", location.pathname + search + location.hash);
+  shownFor = location.search;
+}
+
+async function makePocketPage() {
+  const status = byId("pocket-status");
+  const table = new URLSearchParams(["players", "rules", "settle", "pack", "joker"].map((name) => [name, form.elements[name].value]));
+  byId("pocket").disabled = true;
+  setWaiting(status, "Working out every hand…");
+  const outcome = await withProgress(ask(`pocket?${table}`), status).catch((error) => error);
+  setWaiting(status, "");
+  byId("pocket").disabled = false;
+  if (outcome instanceof Error) return showError(status, outcome, makePocketPage);
+  status.append(make("a", { href: URL.createObjectURL(outcome), download: "nap.html" }, "Download the pocket page"));
+}
+
 function advise() {
   const fields = [...new FormData(form), ["bids", bids.join(",")]];
   const isSaid = ([name, value]) => name === "hand" || (name === "rounds_left" ? score.value.trim() : value.trim());
   const question = new URLSearchParams([...fields.filter(isSaid), ...chosen.opponents().map((name) => ["opponents", name])]);
-  history.replaceState(null, "", `?${question}${location.hash}`);
+  remember(`?${question}`);
   return answer(question);
 }
 
@@ -97,8 +119,10 @@ async function answer(question) {
   shown.setAttribute("aria-busy", true);
   setWaiting(status, "Playing it out…");
   try {
-    const advice = await whileSolving(ask(`advice?${question}`, { signal }), status);
+    const advice = await withProgress(ask(`advice?${question}`, { signal }), status);
     if (signal.aborted) return;
+    lastRead = { text: question.get("hand"), cards: advice.hand };
+    markPack();
     const cards = advice.hand.map((card) => drawCard(card, { classes: card === advice.lead?.slice(0, 2) ? "chosen" : "" }));
     shown.replaceChildren(make("div", { class: "cards" }, cards), ...drawCallAdvice(advice));
     setWaiting(status, "");
@@ -107,7 +131,7 @@ async function answer(question) {
     if (signal.aborted) return;
     shown.replaceChildren();
     setWaiting(status, "");
-    byId("advise-error").textContent = error.message;
+    showError(byId("advise-error"), error, () => answer(question));
   }
   shown.setAttribute("aria-busy", false);
 }
@@ -123,7 +147,14 @@ export function setUpAdvise(given) {
   for (const name of ["hand", "score", "rounds_left"]) form.elements[name].value = question.get(name) ?? form.elements[name].value;
   byId("score-box").open = Boolean(score.value);
 
-  hand.addEventListener("input", markPack);
+  addEventListener("popstate", () => location.search === shownFor || location.reload());
+  byId("pocket").addEventListener("click", makePocketPage);
+  hand.addEventListener("input", () => {
+    pending?.abort();
+    setWaiting(byId("advise-status"), "");
+    byId("answer").replaceChildren();
+    markPack();
+  });
   byId("pack").addEventListener("keydown", moveInPack);
   byId("pack").addEventListener("click", () => typedCards().length === 5 && showAnswer());
   byId("clear").addEventListener("click", () => {
@@ -136,7 +167,7 @@ export function setUpAdvise(given) {
     advise().then(showAnswer);
   });
   form.addEventListener("change", ({ target }) => {
-    if (target === hand) return;
+    if (target === hand) return hand.value.trim() ? advise() : adviseIfReady();
     if (["rules", "pack", "joker"].includes(target.name)) drawPack();
     drawCalls();
     if (target.id.startsWith("call-")) chosen.drawOpponents();

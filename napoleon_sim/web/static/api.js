@@ -9,6 +9,7 @@ export async function ask(path, { method = "GET", body, signal } = {}) {
     if (error.name === "AbortError") throw error;
     throw new Error("The server isn't answering. Is nap serve still running?");
   }
+  if (response.ok && response.headers.has("Content-Disposition")) return response.blob();
   const answer = await response.json().catch(() => ({}));
   if (!response.ok) {
     const error = new Error(answer.error ?? "The server couldn't answer that.");
@@ -17,12 +18,12 @@ export async function ask(path, { method = "GET", body, signal } = {}) {
   return answer;
 }
 
-/** Wait for an answer, and meanwhile show in `status` any solve that it is waiting for. */
-export async function whileSolving(answer, status) {
+/** Wait for an answer, and meanwhile show in `status` any solve or compiling that it waits for. */
+export async function withProgress(answer, status) {
   let isWaiting = true;
   const watch = setInterval(async () => {
     const { label, done, total } = await ask("solving").catch(() => ({}));
-    if (label && isWaiting) status.textContent = `${label}: ${Math.floor((100 * done) / total)}%`;
+    if (label && isWaiting) status.textContent = total ? `${label}: ${Math.floor((100 * done) / total)}%` : `${label}…`;
   }, 700);
   try {
     return await answer;

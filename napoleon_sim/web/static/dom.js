@@ -33,3 +33,13 @@ export function setWaiting(status, text) {
   status.textContent = text;
   status.classList.toggle("waiting", Boolean(text));
 }
+
+export const button = (text, onclick, look = false) => make("button", { type: "button", class: look, onclick }, text);
+
+/** A request that failed on the way, and not for what it asked, can be tried again. */
+export function showError(place, error, retry) {
+  const isRefusal = error?.status >= 400 && error.status < 429;
+  place.replaceChildren(...(error ? [error.message, " "] : []), ...(error && !isRefusal ? [button("Try again", retry)] : []));
+}
+
+export const folded = (summary, ...children) => make("details", {}, make("summary", {}, summary), ...children);

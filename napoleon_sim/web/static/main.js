@@ -1,8 +1,12 @@
 import { setUpAdvise } from "./advise.js";
 import { ask } from "./api.js";
-import { byId } from "./dom.js";
-import { setUpReview } from "./review.js";
+import { byId, showError } from "./dom.js";
+import { resumeDrills, setUpDrills } from "./drills.js";
 import { resumePractise, setUpPractise } from "./practise.js";
+import { showProgress } from "./progress.js";
+import { setUpReview } from "./review.js";
+
+const ON_SHOWING = { practise: resumePractise, drills: resumeDrills, progress: showProgress };
 
 function showPage() {
   const page = byId(`${location.hash.slice(1)}-page`) ? location.hash.slice(1) : "advise";
@@ -12,16 +16,15 @@ function showPage() {
     link.ariaCurrent = isShown ? "page" : null;
     if (isShown) document.title = `Nap: ${link.textContent}`;
   }
-  if (page === "practise") resumePractise();
+  scrollTo(0, 0);
+  ON_SHOWING[page]?.();
 }
 
 try {
   const menu = await ask("menu");
-  setUpAdvise(menu);
-  setUpPractise(menu);
-  setUpReview(menu);
+  for (const setUp of [setUpAdvise, setUpPractise, setUpDrills, setUpReview]) setUp(menu);
   addEventListener("hashchange", showPage);
   showPage();
 } catch (error) {
-  byId("page-error").textContent = error.message;
+  showError(byId("page-error"), error, () => location.reload());
 }

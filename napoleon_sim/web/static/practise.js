@@ -1,15 +1,15 @@
 // The Practise page. The server keeps the match, and the browser keeps only its name.
 
 import { drawCallAdvice, drawCardAdvice, drawCoaching } from "./answers.js";
-import { ask, whileSolving } from "./api.js";
-import { byId, make, setWaiting } from "./dom.js";
-import { NAMES, drawFelt, isSettled } from "./felt.js";
+import { ask, withProgress } from "./api.js";
+import { button, byId, make, setWaiting, showError } from "./dom.js";
+import { NAMES, choiceButtons, isSettled, makeFelt, told } from "./felt.js";
 import { setUpTableFields } from "./table-fields.js";
-import { JOKER, callName, cardText } from "./words.js";
 
 const KEY = "nap-match";
 const PAUSES = { deal: 1300, move: 650, trick: 1200 };
 const form = byId("new-match");
+const felt = makeFelt(byId("table"));
 let state = null;
 let isBusy = false;
 
@@ -23,11 +23,12 @@ async function attempt(work) {
   if (isBusy) return;
   isBusy = true;
   byId("match").dataset.busy = "yes";
-  byId("practise-error").textContent = "";
+  showError(byId("practise-error"), null);
   try {
-    await work();
+    // A move that is refused as stale was made in another tab, or its answer was lost: catch up.
+    await work().catch((error) => (error.status === 409 ? catchUp(state.id) : Promise.reject(error)));
   } catch (error) {
-    byId("practise-error").textContent = error.message;
+    showError(byId("practise-error"), error, () => attempt(work));
     if (error.status === 404) forget();
   } finally {
     isBusy = false;
@@ -35,6 +36,8 @@ async function attempt(work) {
     setWaiting(byId("practise-status"), "");
   }
 }
+
+const catchUp = async (id) => show(await withProgress(ask(`matches/${id}`), byId("practise-status")), Infinity);
 
 function forget() {
   state = null;
@@ -49,37 +52,45 @@ async function show(next, from) {
   localStorage.setItem(KEY, state.id);
   form.hidden = true;
   byId("match").hidden = false;
+  byId("practise-notice").textContent = state.notice;
   byId("download").href = `api/matches/${state.id}/log`;
   byId("download").hidden = state.round === 1 && !isSettled(state);
-  byId("moves").replaceChildren();
+  felt.title.textContent = `Round ${state.round} of ${state.rounds}`;
+  felt.moves.replaceChildren();
   byId("coach").replaceChildren(make("h2", {}, "The coach"), make("p", {}, "Ask for a hint, or play on and hear the verdict after the deal."));
   for (let shown = from; shown <= state.events.length; shown++) {
-    drawFelt(state, shown);
+    felt.draw(state, shown);
     const endsTrick = state.events[shown - 1]?.taken_by !== undefined;
     await pause(!shown ? "deal" : endsTrick ? "trick" : "move");
   }
-  drawFelt(state, state.events.length, move);
-  byId("moves").replaceChildren(...moveButtons());
-  document.querySelector("#hand button:enabled, #moves button")?.focus({ preventScroll: true });
+  felt.draw(state, state.events.length, move);
+  byId("story").replaceChildren(...state.events.map((event) => make("li", {}, told(event))));
+  felt.offer(...moveButtons());
   if (isSettled(state)) consult("coach", "Going over the deal…", (answer) => drawCoaching(answer, state.phase === "over"));
 }
 
 function moveButtons() {
-  const button = (text, onclick, look = false) => make("button", { type: "button", class: look, onclick }, text);
-  const hint = (draw) => button("Hint", () => consult("hint", "Thinking…", draw), "quiet");
-  const namings = state.legal.filter((card) => card.startsWith(`${JOKER}:`));
-  return {
-    bidding: () => [...state.legal.map((call) => button(callName(call), () => move(call))), hint(drawCallAdvice)],
-    playing: () => [...namings.map((card) => button(`Lead ${cardText(card)}`, () => move(card))), hint((advice) => drawCardAdvice(advice, (seat) => NAMES[(state.dealer + Number(seat)) % state.chips.length]))],
-    settled: () => [button("Next deal", () => move("next"), "primary")],
-    over: () => [button("Play again", leave, "primary")],
-  }[state.phase]();
+  if (state.phase === "settled") return [button("Next deal", () => move("next"), "primary")];
+  if (state.phase === "over") return [button("Play again", leave, "primary")];
+  return [...choiceButtons(state, move), button("Hint", hint, "quiet")];
+}
+
+/** Its answer goes on the table, where it is in view, and its reasons in the panel. */
+function hint() {
+  felt.prompt.textContent = "Thinking…";
+  consult("hint", "Thinking…", (advice) => {
+    const nameOf = (seat) => NAMES[(state.dealer + Number(seat)) % state.players];
+    const parts = (state.phase === "bidding" ? drawCallAdvice : drawCardAdvice)(advice, nameOf);
+    felt.prompt.replaceChildren(make("b", {}, `Hint: ${advice.headline}`), " ", button("Why?", () => byId("coach").scrollIntoView(), "link"));
+    return parts;
+  });
 }
 
 function move(choice) {
+  const { id, turn, events } = state;
   attempt(async () => {
-    const from = choice === "next" ? 0 : state.events.length + 1;
-    await show(await ask(`matches/${state.id}/moves`, { method: "POST", body: { move: choice } }), from);
+    const next = await ask(`matches/${id}/moves`, { method: "POST", body: { move: choice, turn } });
+    await show(next, choice === "next" ? 0 : events.length + 1);
   });
 }
 
@@ -89,8 +100,16 @@ async function consult(route, waiting, draw) {
   const status = make("p", { class: "status" });
   setWaiting(status, waiting);
   byId("coach").replaceChildren(status);
-  const parts = await ask(`matches/${asked.id}/${route}`).then(draw, (error) => [make("p", { class: "error" }, error.message)]);
-  if (state === asked) byId("coach").replaceChildren(...parts);
+  try {
+    const answer = await withProgress(ask(`matches/${asked.id}/${route}`), status);
+    if (state === asked) byId("coach").replaceChildren(...draw(answer));
+  } catch (error) {
+    if (state !== asked) return;
+    const place = make("p", { class: "error" });
+    showError(place, error, () => consult(route, waiting, draw));
+    byId("coach").replaceChildren(place);
+    if (route === "hint") felt.prompt.textContent = error.message;
+  }
 }
 
 function leave() {
@@ -104,18 +123,24 @@ function leave() {
 
 export function setUpPractise(menu) {
   const chosen = setUpTableFields(form, menu, (at) => NAMES[at + 1]);
+  byId("practise-notice").textContent = menu.notice;
   byId("leave").addEventListener("click", leave);
+  // The second press of a double click would land on whatever has taken the first one's place.
+  byId("table").addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     attempt(async () => {
       setWaiting(byId("practise-status"), "Shuffling…");
       const body = { ...Object.fromEntries(new FormData(form)), opponents: chosen.opponents() };
-      await show(await whileSolving(ask("matches", { method: "POST", body }), byId("practise-status")), 0);
+      await show(await withProgress(ask("matches", { method: "POST", body }), byId("practise-status")), 0);
     });
   });
 }
 
 export function resumePractise() {
   const id = localStorage.getItem(KEY);
-  if (id && !state) attempt(async () => show(await ask(`matches/${id}`), Infinity));
+  if (id) attempt(() => catchUp(id));
+  else forget();
 }
+
+export const forgetMatch = forget;

@@ -30,8 +30,10 @@ export function drawCard(card, { classes = "", ...button } = {}) {
     make("span", {}, isJoker(card) ? JOKER : card[0].replace("T", "10")), make("span", {}, `${SYMBOLS[card.at(-1)] ?? "★"}\ufe0e`));
 }
 
-export function percent(chance) {
+/** What never or always happened in a sample isn't thereby impossible or certain. */
+export function percent(chance, low = chance, high = chance) {
   if (chance === null) return "";
+  if (low < high) chance = Math.min(Math.max(chance, 1e-9), 1 - 1e-9);
   if (chance > 0 && chance < 0.01) return "<1%";
   return chance > 0.99 && chance < 1 ? ">99%" : `${Math.round(chance * 100)}%`;
 }
@@ -41,7 +43,10 @@ export function signed(value, digits = 0) {
   return Number(size) === 0 ? size : `${value < 0 ? "−" : "+"}${size}`;
 }
 
-export function margin(value, low, high, digits = 2) {
+/** With its margin, and no more decimals than that supports. */
+export function figure(value, low, high, digits = 2, hasSign = true) {
   const widest = Math.max(value - low, high - value);
-  return widest > 0 ? ` ±${Math.max(widest, 10 ** -digits).toFixed(digits)}` : "";
+  if (widest > 0) digits = Math.min(digits, Math.max(0, Math.ceil(-Math.log10(widest / 0.95))));
+  const margin = widest > 0 ? ` ±${Math.max(widest, 10 ** -digits).toFixed(digits)}` : "";
+  return (hasSign ? signed(value, digits) : value.toFixed(digits)) + margin;
 }

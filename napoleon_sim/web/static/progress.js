@@ -1,0 +1,80 @@
+// The Progress page: how many chips you give away, and whether that is falling.
+
+import { ask, withProgress } from "./api.js";
+import { byId, folded, make, setWaiting, showError, table } from "./dom.js";
+import { forgetMatch } from "./practise.js";
+import { figure, plural } from "./words.js";
+
+const PARTS = { calls: "In calls", leads: "In opening leads", cards: "In later cards" };
+const BOX = { width: 340, height: 190, left: 38, right: 12, top: 8, bottom: 36 };
+const cost = (row) => figure(row.cost, row.low, row.high, 2, false);
+
+function svg(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+function drawCourse(course) {
+  const [first, last] = [course[0], course.at(-1)];
+  const top = Math.ceil(2 * Math.max(...course.map((point) => point.high))) / 2;
+  const x = (deal) => BOX.left + ((deal - first.deal) / (last.deal - first.deal)) * (BOX.width - BOX.left - BOX.right);
+  const y = (chips) => BOX.top + (1 - chips / top) * (BOX.height - BOX.top - BOX.bottom);
+  const line = (points, key) => points.map((point) => `${x(point.deal)},${y(point[key])}`).join(" ");
+  const said = `Chips given away a deal: ${first.cost.toFixed(1)} at first, and ${last.cost.toFixed(1)} lately.`;
+  return svg("svg", { viewBox: `0 0 ${BOX.width} ${BOX.height}`, role: "img", "aria-label": said, class: "course" },
+    ...[0, top / 2, top].flatMap((chips) => [
+      svg("line", { x1: BOX.left, x2: BOX.width - BOX.right, y1: y(chips), y2: y(chips) }),
+      svg("text", { x: BOX.left - 5, y: y(chips) + 4, "text-anchor": "end" }, `${chips}`),
+    ]),
+    svg("polygon", { points: `${line(course, "high")} ${line(course.toReversed(), "low")}` }),
+    svg("polyline", { points: line(course, "cost") }),
+    ...[first, last].map(({ deal }) => svg("text", { x: x(deal), y: y(0) + 15, "text-anchor": "middle" }, `${deal}`)),
+    svg("text", { x: (BOX.width + BOX.left) / 2, y: BOX.height - 5, "text-anchor": "middle" }, "Deals played"));
+}
+
+function drawProgress(progress) {
+  if (!progress.deals) return [make("h2", {}, "Progress"), make("p", {}, "Play a deal in Practise without hints, and your figure appears here.")];
+  const rivals = [...progress.yardsticks, { ...progress, strategy: "You" }].sort((one, other) => one.cost - other.cost);
+  return [
+    make("h2", {}, `You give away ${cost(progress)} chips a deal`),
+    make("p", { class: "small" }, `Over ${plural(progress.deals, "deal")}. Less is better.`),
+    table("Where they go", ["Where", "Chips a deal"], progress.parts.map((row) => ({ cells: [PARTS[row.part], cost(row)] }))),
+    make("h3", {}, "Beside the built-in strategies"),
+    table("In your place", ["In your place", "Chips a deal"], rivals.map((row) => ({ best: row.strategy === "You", cells: [row.strategy, cost(row)] }))),
+    make("h3", {}, "Chips given away a deal, over time"),
+    progress.course.length > 1 ? drawCourse(progress.course) : make("p", {}, "This is drawn after ten deals or so."),
+    make("h3", {}, "Your costliest habits"),
+    progress.habits.length ? make("ul", {}, progress.habits.map((habit) => make("li", {}, habit)))
+      : make("p", {}, "None yet: a habit is the same kind of mistake three times."),
+    folded("How this was worked out", make("p", { class: "small" },
+      "Each of your choices is played out against the best one, and so is each strategy’s in the same position. Choices after a hint don’t count. ± and the band are 95% intervals.")),
+  ];
+}
+
+export async function showProgress() {
+  showError(byId("progress-error"), null);
+  setWaiting(byId("progress-status"), "Going over your deals…");
+  try {
+    const progress = await withProgress(ask("progress"), byId("progress-status"));
+    byId("figures").replaceChildren(...drawProgress(progress), make("p", { class: "note" }, progress.notice));
+    byId("history").hidden = false;
+  } catch (error) {
+    showError(byId("progress-error"), error, showProgress);
+  }
+  setWaiting(byId("progress-status"), "");
+}
+
+async function forget() {
+  if (!confirm("Delete all your matches, deals and puzzles? This can’t be undone.")) return;
+  try {
+    await ask("history", { method: "DELETE" });
+    forgetMatch();
+    await showProgress();
+  } catch (error) {
+    showError(byId("progress-error"), error, forget);
+  }
+}
+
+byId("forget").addEventListener("click", forget);
