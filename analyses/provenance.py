@@ -4,7 +4,7 @@ They are of behaviour on fixed deals, so that tidying the code doesn't make anyt
 """
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from napoleon_sim.kernel.jobs.lessons import lessons
 from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Entrant, Table
+from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.strategies import load_bidder
 from napoleon_sim.strategies.players.expert import EXPERT, with_weights
 from napoleon_sim.strategies.players.expert.features import SHAPE
@@ -22,18 +23,22 @@ from napoleon_sim.strategies.players.expert.features import SHAPE
 def digest_of_features() -> str:
     """What `expert`'s network is told. The weights are made from that."""
     blank = with_weights(np.zeros(SHAPE.of_weights, np.int16))
-    return _digest(lessons(table, SHAPE, 0, 500)[:3] for table in _tables(blank))
+    varied = load_rules("foster", pack=28, joker=True, settle="every-bidder")
+    tables = (_table(*each, blank) for each in ((load_rules(), 2), (load_rules(), 6), (varied, 4)))
+    return _digest(lessons(table, SHAPE, 0, 500)[:3] for table in tables)
 
 
 def digest_of_play() -> str:
-    """How `expert` plays. The solves are made from that."""
-    return _digest(transcribe(table, 0, 2000) for table in _tables(EXPERT))
+    """How `expert` plays under the rules of the shipped solves, which are made from that."""
+    tables = (
+        _table(load_rules(settle=settle), players, EXPERT)
+        for settle, players in (("declarer", 2), ("every-bidder", 6))
+    )
+    return _digest(transcribe(table, 0, 4000) for table in tables)
 
 
-def _tables(player: Player) -> Iterator[Table]:
-    varied = load_rules("foster", pack=28, joker=True, settle="every-bidder")
-    for rules, players in ((load_rules(), 2), (load_rules(), 6), (varied, 4)):
-        yield Table(rules, players, 1, [Entrant("", load_bidder("random", rules, players), player)])
+def _table(rules: Rules, players: int, player: Player) -> Table:
+    return Table(rules, players, 1, [Entrant("", load_bidder("random", rules, players), player)])
 
 
 def _digest(results: Iterable[Iterable[Array]]) -> str:

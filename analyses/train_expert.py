@@ -36,7 +36,7 @@ from napoleon_sim.strategies.bidders.features import features_of
 from napoleon_sim.strategies.bidders.tabulate import tabulate
 from napoleon_sim.strategies.players.baselines import GREEDY
 from napoleon_sim.strategies.players.expert import WEIGHTS_FILE, with_weights
-from napoleon_sim.strategies.players.expert.features import SHAPE
+from napoleon_sim.strategies.players.expert.features import MISERE_SITUATIONS, SHAPE
 from napoleon_sim.strategies.players.sense import SENSE
 
 Item = TypeVar("Item")
@@ -57,6 +57,11 @@ VARIANTS: dict[int, dict[str, Any]] = {
 }
 PLAYERS = {2: 4, 3: 3, 4: 5, 5: 3, 6: 2}
 PACKS = {24: 2, 28: 4, 32: 3, 36: 2, 40: 1, 44: 1, 48: 1, 52: 28}
+MISERE_VARIANTS = {5: VARIANTS[24], 1: VARIANTS[6]}
+MISERE_PLAYERS, MISERE_PACKS = (
+    {2: 1, 3: 2, 4: 5, 5: 5, 6: 1},
+    {24: 2, 28: 8, 32: 3, 36: 1, 44: 1, 52: 5},
+)
 JOKERS = 0.15
 POINTS_TO_BID = np.array([12, 25, 35, 45, 50])
 """With the full pack at four players. A smaller table needs fewer."""
@@ -85,18 +90,23 @@ def bids_of(rules: Rules, players: int, style: int) -> BidTable:
     return tabulate(lambda auction: np.arange(len(rules.calls)), calls, rules, players)
 
 
-def random_table(generator: random.Random, learner: Player) -> Table:
-    players = draw(generator, PLAYERS)
+def random_table(generator: random.Random, learner: Player, is_misere: bool) -> Table:
+    players = draw(generator, MISERE_PLAYERS if is_misere else PLAYERS)
+    sizes, variants = (MISERE_PACKS, MISERE_VARIANTS) if is_misere else (PACKS, VARIANTS)
     packs = {
-        Pack(size): often for size, often in PACKS.items() if Pack(size).most_players >= players
+        Pack(size): often for size, often in sizes.items() if Pack(size).most_players >= players
     }
-    variant = VARIANTS[draw(generator, {weight: weight for weight in VARIANTS})]
+    variant = variants[draw(generator, {weight: weight for weight in variants})]
     settle = draw(generator, {"declarer": 4, "every-bidder": 1})
     rules = replace(
         from_document(variant, ""),
         pack=replace(draw(generator, packs), joker=generator.random() < JOKERS),
     )
-    bids = bids_of(rules, players, draw(generator, {-1: 4, 0: 1, 1: 3, 2: 6, 3: 2}))
+    bids = bids_of(
+        rules,
+        players,
+        draw(generator, {0: 5, 1: 2, 2: 1, 3: 1} if is_misere else {-1: 4, 0: 1, 1: 3, 2: 6, 3: 2}),
+    )
     rival = draw(generator, {learner: 17, SENSE: 1, GREEDY: 2})
     seated = [generator.choice([learner, rival]) for _ in range(players)]
     seated[generator.randrange(players)] = learner
@@ -182,7 +192,8 @@ def whole_numbers(weights: Array) -> Array:
     return np.asarray(np.rint(weights.clip(-LIMIT, LIMIT, out=weights) * SCALE), np.int16)
 
 
-def train(seed: int, rounds: int) -> Array:
+def train(seed: int, rounds: int, start: Array | None = None) -> Array:
+    """From nothing, or from `start` for Misère alone, whose weights no other contract uses."""
     generator, arrays, shape = random.Random(seed), np.random.default_rng(seed), SHAPE.of_weights
     # Rows of a feature start alike, so a value that is never met still means something.
     weights = np.broadcast_to(arrays.normal(0, 0.05, (*shape[:2], 1, UNITS)), shape).astype(
@@ -190,11 +201,15 @@ def train(seed: int, rounds: int) -> Array:
     )
     weights[:, -1] = 0
     weights[:, -1, 0] = arrays.choice([-0.25, 0.25], (SHAPE.situations, UNITS))
+    if start is not None:
+        weights = (start / SCALE).astype(np.float32)
     energy = np.full(shape[:3], 0.1, np.float32)
     with ThreadPoolExecutor(2) as pool:
         for done in track(range(rounds), "Training"):
             learner = with_weights(whole_numbers(weights))
-            tables = [random_table(generator, learner) for _ in range(TABLES_A_ROUND)]
+            tables = [
+                random_table(generator, learner, start is not None) for _ in range(TABLES_A_ROUND)
+            ]
             found = pool.map(lambda table: lessons(table, SHAPE, 0, DEALS_A_TABLE), tables)
             taught = Lessons(
                 *(np.ascontiguousarray(np.concatenate(part)) for part in zip(*found, strict=True))
@@ -203,6 +218,8 @@ def train(seed: int, rounds: int) -> Array:
                 arrays.permutation(len(taught.stakes)),
                 LEARNING_RATE * (1 - done / rounds) ** 2,
             )
+            if start is not None:
+                order = order[np.isin(taught.situation[order], MISERE_SITUATIONS)]
             # Situations share no weights, so two threads can learn without a race.
             halves = [order[taught.situation[order] % 2 == half] for half in (0, 1)]
             list(
@@ -218,6 +235,7 @@ if __name__ == "__main__":
     parser.add_argument("--out", default=WEIGHTS_FILE)
     arguments = parser.parse_args()
     trained = train(arguments.seed, arguments.rounds)
+    trained = train(arguments.seed, arguments.rounds * 2 // 5, trained)
     with replacing(arguments.out) as fresh, fresh.open("wb") as file:
         command = (
             f"python -m analyses.train_expert --seed {arguments.seed} --rounds {arguments.rounds}"

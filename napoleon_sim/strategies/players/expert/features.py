@@ -42,6 +42,7 @@ _STANDINGS, _NEEDS, _TRICKS = len(RANKS) + 1, MISERE_ALIVE + 1, HAND_SIZE - 1
 _FEWEST_RANKS = min(SIZES) // len(SUITS)
 _DECLARING, _DEFENDING, _OVERCALLED, _OPENING = 0, 2, 4, 18
 """Aims, each followed by the same at Misère. The last is a situation by itself."""
+MISERE_SITUATIONS = [*(at for at in range(_OPENING) if at // len(Stage) % 2), _OPENING + 1]
 
 
 def expert(turn: Turn, stage: Stage) -> Choices:
