@@ -15,7 +15,11 @@ from napoleon_sim.strategies.bidders.solved_file import SHIPPED, read_solved, wr
 def main(folder: Path) -> None:
     for settle, players in product(("declarer", "every-bidder"), range(2, 7)):
         out = folder / f"{settle}-{players}.npz"
-        target, groups = (0.0005, 2400) if settle == "declarer" else (0.001, 1200)
+        target, groups, deals = (0.001, 1200, "5.1M")
+        if settle == "declarer":
+            target, groups, deals = (
+                (0.0001, 4000, "12M") if players == 2 else (0.0005, 2400, "5.1M")
+            )
         print(
             nap.solve(
                 out,
@@ -23,7 +27,7 @@ def main(folder: Path) -> None:
                 settle=settle,
                 target=target,
                 groups=groups,
-                deals="5.1M",
+                deals=deals,
                 seed=1,
             ),
             flush=True,

@@ -12,14 +12,18 @@ from napoleon_sim.analysis.solver.smoothing import smoothed_chances
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.players import Player
-from napoleon_sim.rules.contracts import Rules
+from napoleon_sim.rules.contracts import MIN_PLAYERS, Rules
 from napoleon_sim.rules.pack import Pack
 from napoleon_sim.strategies.bidders.declaring import times_made
+from napoleon_sim.strategies.bidders.features import features_of
 
 _DEFENSIVE_TRICKS = (1, 2, 3)
 USUAL_DEALS, _MOST_DEALS = 1_500_000, 24_000_000
 """A smaller pack has fewer classes, and so needs fewer deals, but never under a fifth of them."""
 _FULL_CLASSES = 134_459
+_LOOKS, _LOOKS_MATTER = ["trumps", "trump_high", "side_high", "side_second", "suits", "points"], 0.5
+"""Chances are against random hands. A lone opponent's call says so much more that hands with
+equal ones may differ, so with two players these count too."""
 _HOPELESS = -3
 """A contract that loses more than this to each seat is never bid, so its chance doesn't matter."""
 
@@ -37,7 +41,7 @@ def sizing_up_deals(pack: Pack, most: int) -> range:
 
 
 def prospects_of(setup: Setup, player: Player, most: int) -> Array:
-    """By hand class: the chance of making each contract, then of 1, 2 and 3 tricks in defence."""
+    """By hand class: the chance of making each contract, its looks, and its chances in defence."""
     rules, numbers = setup.rules, sizing_up_deals(setup.rules.pack, most)
     unlike = {(bid.target, bid.trumps): bid for bid in rules.ladder}
     played = {kind: setup.tricks_by_class(player, bid, numbers) for kind, bid in unlike.items()}
@@ -46,7 +50,12 @@ def prospects_of(setup: Setup, player: Player, most: int) -> Array:
     defending = setup.tricks_by_class(player, usual, numbers, declarer=setup.players - 1)
     made += [defending[:, tricks:].sum(axis=1) for tricks in _DEFENSIVE_TRICKS]
     # Every count is of the same deals, so each class was met equally often in all.
-    return smoothed_chances(rules.pack, np.array(made).T, defending.sum(axis=1), setup.seed)
+    chances = smoothed_chances(rules.pack, np.array(made).T, defending.sum(axis=1), setup.seed)
+    looks = features_of(rules.pack)[_LOOKS if setup.players == MIN_PLAYERS else []].to_numpy(
+        np.float32
+    )
+    looks = (looks - looks.min(axis=0)) / np.ptp(looks, axis=0).clip(min=1)
+    return np.hstack([chances[:, : len(rules.ladder)], looks, chances[:, len(rules.ladder) :]])
 
 
 def stakes_of(rules: Rules, prospects: Array) -> Array:
@@ -69,7 +78,8 @@ def group_hands(setup: Setup, prospects: Array, most: int) -> Groups:
     # Defence counts for most with no partners, or with an overcalled bid to play for.
     matters = min(3, 3 / (setup.players - 1) ** 1.5 * (4 if rules.every_bidder else 1))
     defence = prospects[:, -len(_DEFENSIVE_TRICKS) :] * matters
-    points = np.hstack([(stakes / unit).clip(min=_HOPELESS), defence])
+    looks = prospects[:, len(rules.ladder) : -len(_DEFENSIVE_TRICKS)] * matters / 3 * _LOOKS_MATTER
+    points = np.hstack([(stakes / unit).clip(min=_HOPELESS), looks, defence])
 
     def entry(members: Array) -> tuple[float, int, Array, Array]:
         own, weight = points[members], weights[members]
