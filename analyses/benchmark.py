@@ -14,6 +14,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from functools import cache, partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,7 @@ from napoleon_sim.runner.pools import Cluster
 
 HAND = "AS KS 9S 4H 2D"
 SCRATCH = tempfile.TemporaryDirectory()
-AVX2 = {"NUMBA_CPU_NAME": "x86-64-v3", "NUMBA_CPU_FEATURES": ""}
+AVX2 = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": ""}
 IMPORT = ("-c", "import numba, pandas")
 
 
@@ -37,7 +38,7 @@ def _yardstick(target: str) -> Path:
 
 
 def yardstick(players: int = 4, target: str = "native") -> float:
-    out = subprocess.check_output([_yardstick(target), str(players), "4000000"])
+    out = subprocess.check_output([_yardstick(target), str(players), "2000000"])
     return json.loads(out)["deals_per_second"]
 
 
@@ -83,33 +84,35 @@ def my_greedy(view: nap.View) -> int:
 
 
 def kernel() -> None:
-    simulate = partial(speed, nap.simulate, deals="20M")
+    simulate = partial(speed, nap.simulate, deals="10M")
     baseline = partial(simulate, "counter+greedy")
     for players in (2, 4, 6):
         show(f"{players} players", partial(baseline, players=players), partial(yardstick, players))
-    show("Two threads", partial(baseline, threads=2, deals="40M"), baseline)
+    show("Two threads", partial(baseline, threads=2, deals="20M"), baseline)
+    show("A joker", partial(baseline, joker=True), baseline)
     show("foster rules", partial(baseline, rules="foster"), baseline)
-    show("match", partial(speed, nap.match, "counter+greedy", deals="20M"), baseline)
+    show("match", partial(speed, nap.match, "counter+greedy", deals="10M"), baseline)
     show("A user's bidder", partial(simulate, (my_counter, "greedy")), baseline)
     show("A user's player", partial(simulate, ("counter", my_greedy)), baseline)
     for players in (2, 4, 6):
-        expert = partial(simulate, "counter+expert", players=players, deals="500k")
-        show(f"expert, {players} players", expert, partial(yardstick, players), 3)
+        expert = partial(simulate, "solved+expert", players=players, deals="2M")
+        show(f"solved+expert, {players} players", expert, partial(yardstick, players))
 
 
 def avx2() -> None:
-    def ours(players: int) -> float:
-        flags = ("--players", str(players), "--threads", "1", "--deals", "10M", "--format", "json")
-        result = json.loads(command("simulate", "counter+greedy", *flags, **AVX2)[2])
+    def ours(strategy: str, deals: str, players: int) -> float:
+        flags = ("--players", str(players), "--threads", "1", "--deals", deals, "--format", "json")
+        result = json.loads(command("simulate", strategy, *flags, **AVX2)[2])
         return result["deals"] / result["seconds"]
 
-    for players in (2, 4, 6):
-        show(
-            f"AVX2, {players} players",
-            partial(ours, players),
-            partial(yardstick, players, "x86-64-v3"),
-            3,
+    for (strategy, deals), players in product(
+        (("counter+greedy", "10M"), ("solved+expert", "2M")), (2, 4, 6)
+    ):
+        own, baseline = (
+            partial(ours, strategy, deals, players),
+            partial(yardstick, players, "haswell"),
         )
+        show(f"AVX2, {strategy}, {players} players", own, baseline, 3)
 
 
 def start_up() -> None:
@@ -124,14 +127,35 @@ def start_up() -> None:
         "advise, defaults": ("advise", HAND),
         "advise, defaults, a close call": ("advise", "KS QS 7S 5H 3D"),
         "advise, two players, exact": (*greedy, "--players", "2"),
+        "advise, in play": (
+            "advise",
+            HAND,
+            "--bids",
+            "3,p,p,p",
+            "--seat",
+            "1",
+            "--played",
+            "AS 3S 5S 7H",
+        ),
     }
     for label, arguments in timed.items():
         show(label, seconds(*arguments), lambda: python(*IMPORT)[0])
-    six = (*greedy, "--players", "6")
+    six = ("advise", HAND, "--players", "6")
     show("advise, a rare auction", seconds(*six, "--bids", "1,2,3,4,pass"), seconds(*six))
-    for arguments in (("simulate", "counter+greedy", "--deals", "1"), ("advise", HAND)):
-        with tempfile.TemporaryDirectory() as empty:
-            print(f"First {arguments[0]}: {command(*arguments, XDG_CACHE_HOME=empty)[0]:.1f} s")
+    with tempfile.TemporaryDirectory() as empty:
+        for arguments in (
+            ("advise", HAND),
+            ("simulate", "--deals", "1"),
+            ("compare", "solved", "bold", "--deals", "1"),
+            ("odds", HAND),
+        ):
+            first = partial(command, *arguments, XDG_CACHE_HOME=empty)
+            show(
+                f"A first {arguments[0]}",
+                lambda first=first: first()[0],
+                lambda: python(*IMPORT)[0],
+                1,
+            )
 
 
 def memory() -> None:
@@ -171,14 +195,15 @@ def long_jobs() -> None:
     out = ("--out", str(Path(SCRATCH.name) / "out"))
     jobs = (
         ("exploit", "counter+greedy"),
-        ("report", "--quick", *out),
+        ("exploit",),
+        ("chart", "--players", "5", "--rules", str(Path(__file__).with_name("pub.toml"))),
         ("report", *out),
         ("solve", "--out", f"{out[1]}.npz"),
     )
     for job in jobs:
         seconds, megabytes, printed = command(*job, XDG_DATA_HOME=SCRATCH.name)
         deals = seconds * yardstick() / 1e6
-        print(f"| {job[:2]} | {deals:.0f}M | {seconds:.0f} s, {megabytes:.0f} MB |")
+        print(f"| {job[:3]} | {deals:.0f}M | {seconds:.0f} s, {megabytes:.0f} MB |")
         print(printed.splitlines()[0].decode(), flush=True)
 
 
@@ -195,8 +220,8 @@ def cluster() -> None:
         simulate(executor=client, deals=10_000)
         show(
             "Two Dask workers",
-            partial(simulate, executor=client, deals="10M"),
-            partial(simulate, deals="10M"),
+            partial(simulate, executor=client, deals="30M"),
+            partial(simulate, deals="30M"),
             1,
         )
         parcel = os.urandom(400_000)  # about the size of a table of `solved`

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from napoleon_sim.present.display import percent
+from napoleon_sim.present.display import hedged, percent
 from napoleon_sim.rules.cards import pretty
 from napoleon_sim.rules.contracts import titled
 
@@ -40,7 +40,8 @@ def _doing(decision: Any, choice: str) -> str:
 
 def _because(decision: Any) -> str:
     own, best = (
-        math.nan if each is None else each for each in (decision.success, decision.best_success)
+        math.nan if each is None else hedged(each, 0, 1)
+        for each in (decision.success, decision.best_success)
     )
     if decision.trick:
         if not best > own:

@@ -29,7 +29,7 @@ YARDSTICKS = ("solved+expert", "chances+sense", "counter+greedy")
 """Built-in strategies, which are graded on the very positions that you were."""
 PARTS = {"calls": ("call",), "leads": ("opening",), "cards": ("lead", "card")}
 _EVIDENCE, _MOST_HABITS, _POINTS, _FEWEST_IN_A_POINT = 3, 4, 20, 5
-_RARE_BLUNDER = 3
+_UNSEEN_SLIP = 1
 """In chips: a mistake of this size may be yet to come, however well the first deals went."""
 
 Grade = dict[str, Any]
@@ -135,7 +135,7 @@ def _given_away(deals: Sequence[list[Grade]], yardstick: int | None = None) -> d
         ]
         if not costs:
             return {}
-        rare = 1000 * _RARE_BLUNDER
+        rare = 1000 * _UNSEEN_SLIP
         mean = stats.mean(
             sum(costs), sum(cost**2 for cost in costs), len(costs), max(costs) + rare, rare
         )

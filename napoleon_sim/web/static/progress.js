@@ -3,11 +3,13 @@
 import { ask, withProgress } from "./api.js";
 import { byId, folded, make, setWaiting, showError, table } from "./dom.js";
 import { forgetMatch } from "./practise.js";
-import { figure, plural } from "./words.js";
+import { plural } from "./words.js";
 
 const PARTS = { calls: "In calls", leads: "In opening leads", cards: "In later cards" };
 const BOX = { width: 340, height: 190, left: 38, right: 12, top: 8, bottom: 36 };
-const cost = (row) => figure(row.cost, row.low, row.high, 2, false);
+const rounded = (row, key) => row[key].toFixed(row.high - row.low > 0.4 ? 1 : 2);
+const range = (row) => `${rounded(row, "low")} to ${rounded(row, "high")}`;
+const cost = (row) => `${rounded(row, "cost")} (${range(row)})`;
 
 function svg(tag, attributes, ...children) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -38,8 +40,8 @@ function drawProgress(progress) {
   if (!progress.deals) return [make("h2", {}, "Progress"), make("p", {}, "Play a deal in Practise without hints, and your figure appears here.")];
   const rivals = [...progress.yardsticks, { ...progress, strategy: "You" }].sort((one, other) => one.cost - other.cost);
   return [
-    make("h2", {}, `You give away ${cost(progress)} chips a deal`),
-    make("p", { class: "small" }, `Over ${plural(progress.deals, "deal")}. Less is better.`),
+    make("h2", {}, `You give away ${rounded(progress, "cost")} chips a deal`),
+    make("p", { class: "small" }, `Most likely ${range(progress)}, from ${plural(progress.deals, "deal")}. Less is better.`),
     table("Where they go", ["Where", "Chips a deal"], progress.parts.map((row) => ({ cells: [PARTS[row.part], cost(row)] }))),
     make("h3", {}, "Beside the built-in strategies"),
     table("In your place", ["In your place", "Chips a deal"], rivals.map((row) => ({ best: row.strategy === "You", cells: [row.strategy, cost(row)] }))),
@@ -49,7 +51,7 @@ function drawProgress(progress) {
     progress.habits.length ? make("ul", {}, progress.habits.map((habit) => make("li", {}, habit)))
       : make("p", {}, "None yet: a habit is the same kind of mistake three times."),
     folded("How this was worked out", make("p", { class: "small" },
-      "Each of your choices is played out against the best one, and so is each strategy’s in the same position. Choices after a hint don’t count. ± and the band are 95% intervals.")),
+      "Each of your choices is played out against the best one, and so is each strategy’s in the same position. Choices after a hint don’t count. The ranges and the band are 95% intervals.")),
   ];
 }
 
