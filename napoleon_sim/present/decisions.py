@@ -54,11 +54,12 @@ def _because(decision: Any) -> str:
             return ""
         against = "" if math.isnan(best) else f", and {better} is made {percent(best)}"
         return (
-            f", because {chosen} is made {'only ' * (own < 0.6)}{percent(own)} of the time{against}"
+            f", because {chosen} is made {'only ' * (0.01 <= own < 0.6)}{percent(own)} of the "
+            f"time{against}"
         )
     if math.isnan(best):
         return ""
     if decision.chosen == "pass":
         aside = "" if best > 0.5 else ", and defending would cost more"
         return f", because it is made {percent(best)} of the time{aside}"
-    return f", because it is made {percent(best)} of the time, and wins more or shuts out more"
+    return f", because it is made {percent(best)} of the time, and the higher bid earns more"

@@ -15,7 +15,7 @@ def _sentence(note: Note) -> str:
     whose, like = f"Seat {note.seat + 1}'s {titled(note.call)}", titled(note.like)
     who = f"the bidder {note.detail}" if note.detail else "it"
     opening = like if like == "pass" else f"open {like}"
-    cause = f"{note.who} hardly ever calls that there"
+    cause = f"{note.who} hardly ever {'passes' if note.call == 'pass' else 'bids that'} there"
     if note.is_blocked:
         cause = f"next to no deal with the known cards has {note.who} call that"
     return {
@@ -24,9 +24,11 @@ def _sentence(note: Note) -> str:
         Kind.CARDS_UNREAD: "Next to no deal fits the way that the cards were played, so nothing "
         "is read into anyone's choice of card.",
         Kind.AT_MOST: f"{whose} is read as any hand with which it would call no more than "
-        f"{like}: {cause}.",
-        Kind.AS_OPENING: f"{whose} is read as a hand with which {who} would {opening}: {cause}.",
-        Kind.ANY_HAND: f"{whose} is read as any hand: {cause}.",
+        f"{like}, because {cause}.",
+        Kind.AS_OPENING: (
+            f"{whose} is read as a hand with which {who} would {opening}, because {cause}."
+        ),
+        Kind.ANY_HAND: f"{whose} is read as any hand, because {cause}.",
         Kind.FEW_HANDS: f"{whose} fits only {plural(note.number, 'hand')}; much rests on that.",
         Kind.GUESSED: "Where a card played is unknown, a few were tried in its place, and each "
         "later decision is charged the least that it would then have cost.",

@@ -19,18 +19,12 @@ def reasons_for(advice: Advice) -> list[str]:
         return ["You have no other call."]
     options = advice.options.set_index("call", drop=False)
     best, rival = options.loc[advice.best], options.loc[advice._rival]
+    close = f"It is close: {a_call(rival.call)} does about as well." * advice.close
+    risk = f"{_overcall(advice, best)} {_next_lead(advice)}".strip()
     if advice._score:
-        close = f"It is close: {a_call(rival.call)} does about as well." * advice.close
-        said = (close, *_to_the_score(options, advice.best, a_call), _overcall(advice, best))
-        return [line for line in said if line]
-    gap = plus_minus(rival.cost, rival.cost_low, rival.cost_high, sign="")
-    lines = (
-        f"It is close: {a_call(best.call)} leads {a_call(rival.call)} by only {gap} chips."
-        * advice.close,
-        _break_even(advice, best, rival),
-        f"{_overcall(advice, best)} {_next_lead(advice)}".strip(),
-        _robustness(advice),
-    )
+        lines = [close, *_to_the_score(options, advice.best, a_call), risk]
+    else:
+        lines = [close, _break_even(advice, best, rival), risk, _robustness(advice)]
     return [line for line in lines if line]
 
 
@@ -78,7 +72,7 @@ def _break_even(advice: Advice, best: pd.Series, rival: pd.Series) -> str:
     settled = 1 if rules.every_bidder else bid.wins_auction
     swing = settled * (contract.win + contract.lose) * (advice.players - 1)
     name = _capital(a_call(contract.name))
-    if not swing:
+    if not swing and settled:
         return f"{name} would move no chips itself, so only its effect on others counts."
     needed = bid.makes - (bid.chips - other.chips) / swing
     if math.isnan(bid.makes):

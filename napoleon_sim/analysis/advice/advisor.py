@@ -138,6 +138,10 @@ class Advisor:
         if self.score:
             wins = self._wins(self.score, families, judge)
         values = with_proofs(judge.trial, judge.score(list(wins) or judge.best_of_each(families)))
+        # So that the chance of making a bid comes from the same deals as that of the match.
+        values |= {
+            option: values[option]._replace(outcomes=own.outcomes) for option, own in wins.items()
+        }
         verdict = Verdict(values, wins, suits, notes, judge)
         if judge.gave_up(verdict.deals):
             notes.append(Note(Kind.GAVE_UP, number=verdict.deals))

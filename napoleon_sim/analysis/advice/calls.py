@@ -123,7 +123,13 @@ def option_rows(rules: Rules, verdict: Verdict) -> pd.DataFrame:
             settled = outcomes.sum(axis=0) if call and rules.every_bidder else outcomes[1]
             bid = rules.contract(max(call, 1))  # a pass with a lead may be forced to the lowest bid
             makes = stats.share(int(times_made(bid, settled)), settled.sum(), is_exact)
-        wins = stats.share(outcomes[1].sum(), outcomes.sum(), is_exact or not option.lead)
+        is_final = (
+            len(option.calls) == verdict.judge.setup.players
+            or len(rules.legal_calls(option.calls)) == 1
+        )
+        wins = stats.share(
+            outcomes[1].sum(), outcomes.sum(), is_exact or is_final or not option.lead
+        )
         return {
             "call": rules.calls[call],
             **value.chips.named("chips"),

@@ -14,7 +14,7 @@ from napoleon_sim.kernel.jobs.trials import Option
 from napoleon_sim.rules.cards import HAND_SIZE, Cards, count, names
 
 _DEALS, _MOST_TRIES = 8192, 20_000_000
-_MOST_NAMED, _TELLING = 3, 0.12
+_MOST_NAMED, _TELLING = 3, 0.07
 """A card decides a choice if its place has this correlation with what the choice gains."""
 
 

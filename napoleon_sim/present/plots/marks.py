@@ -10,7 +10,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.ticker import PercentFormatter
 
 from napoleon_sim.errors import printable
-from napoleon_sim.present.display import percent, percents
+from napoleon_sim.present.display import figures, percent, percents
 from napoleon_sim.present.plots.style import (
     BLUE,
     DIVERGING,
@@ -40,7 +40,12 @@ def gains(
     rows, values = np.arange(len(frame)), frame[value].to_numpy(float)
     colours = [BLUE if gain >= 0 else SERIES[-1] for gain in values]
     bars = axes.barh(rows, values, 0.62, color=colours, xerr=_errors(frame, value), ecolor=INK)
-    axes.bar_label(bars, [f"{gain:+z.{digits}f}" for gain in values], padding=4, fontsize=9)
+    axes.bar_label(
+        bars,
+        [text.partition(" ")[0] for text in figures(frame, value, digits)],
+        padding=4,
+        fontsize=9,
+    )
     axes.set_yticks(rows, [label(name) for name in names])
     axes.invert_yaxis()
     axes.axvline(0, color=MUTED, linewidth=0.8)
