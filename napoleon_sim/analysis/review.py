@@ -20,6 +20,11 @@ from napoleon_sim.io.files import Source, named
 from napoleon_sim.io.recalled import Recalled
 
 _MOST_NAMED = 10
+_COLUMN_TYPES = {
+    **dict.fromkeys(("deal", "seat", "trick", "deals", "step"), int),
+    **dict.fromkeys(("cost", "low", "high", "success", "best_success"), float),
+    "declaring": bool,
+}
 
 
 @figures
@@ -102,7 +107,7 @@ def review_log(
         reviewed=len(done),
         opponents=done[0].assumed,
         play=done[0].player.name,
-        decisions=pd.DataFrame(rows).astype({"success": float, "best_success": float}),
+        decisions=pd.DataFrame(rows, dtype=object).astype(_COLUMN_TYPES),
         seats=seats.astype({"chips": "Int64"} if seats.chips.isna().any() else {}),
         _notes=list(notes),
         errors=errors,

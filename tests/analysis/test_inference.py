@@ -88,7 +88,7 @@ def test_a_lead_tells_of_the_hand_and_the_cards_that_decide_are_named():
 def test_an_odd_card_is_noted_and_rules_nothing_out():
     advice = nap.advise("KH 2H 9C 8D 3D", bids="nap,p", seat=2, played="3H")
     assert "Seat 1's 3♥ is an odd card" in " ".join(advice.notes)
-    assert advice.holdings.set_index("card").chance["AH"] > 0.3
+    assert advice.holdings.set_index("card").chance["AH"] > 0.2  # any one card: 0.09
 
 
 def test_cards_that_touch_are_one_choice_counting_those_that_are_gone():

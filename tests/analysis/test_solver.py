@@ -95,9 +95,12 @@ def test_a_solved_file_is_a_bidder_and_only_a_sound_one_for_expert_is_kept(
 ):
     assert nap.compare([f"{small}+greedy", "chances+greedy"], **SMALL).pairs.low[0] > 0
     nap.solve(tmp_path / "rough", groups=1, deals=10, **SMALL)
-    assert nap.solve(tmp_path / "for other play", deals="300k", **QUICK).high < solved_file.ROUGH
+    assert (
+        nap.solve(tmp_path / "for other play", deals="300k", **QUICK | {"groups": 60}).high
+        < solved_file.ROUGH
+    )
     assert solved_file.find_solved(load_rules(pack=24, min_bid=2), 2) is None
-    nap.solve(tmp_path / "sound", deals="300k", groups=12, **SMALL)
+    nap.solve(tmp_path / "sound", deals="300k", groups=60, **SMALL)
     assert nap.chart(tmp_path / "sound", **SMALL).calls.equals(nap.chart("solved", **SMALL).calls)
 
 

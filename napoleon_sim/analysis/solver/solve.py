@@ -28,6 +28,8 @@ _SECONDS_BETWEEN_SAVES = 3
 _CHECKED_ROUNDS = (1, 4, 12, 22, 32, 64, 90, 128, 180, 256, 362, 512, 724, 1024)
 _GROUPS_BY_ROUND = {0: 0.5, 20: 0.75, 44: 0.9, 76: 1.0}
 """The share of its groups that a solve has from each round on."""
+_FEW_GROUPS = 100
+"""Fewer show too little of any trend to be split by it."""
 _USUAL_TARGET = 0.002
 _GLANCE, _CONVINCING, _CHECKED_SHARE = 40_000, 250_000, 0.6
 """A check has this share of the deals solved on, but at least a glance's. A glance finds too
@@ -107,7 +109,7 @@ def _begin(
             saved = read_solved(out)
     if saved is None or not saved.state:
         prospects = prospects_of(setup, player, deals)
-        groups = group_hands(setup, prospects, math.ceil(recipe["groups"] * _GROUPS_BY_ROUND[0]))
+        groups = group_hands(setup, prospects, _groups_at(0, recipe["groups"]))
         return Learner(setup, player, prospects, groups), []
     if differences := [key for key, value in recipe.items() if saved.header[key] != value]:
         raise NapError(
@@ -118,6 +120,10 @@ def _begin(
     learner = Learner(setup, player, prospects, groups_of(saved.groups, prospects, weights))
     learner.restore(saved.state, saved.header["rounds"])
     return learner, saved.header["checks"]
+
+
+def _groups_at(rounds: int, most: int) -> int:
+    return math.ceil(most * _GROUPS_BY_ROUND[rounds]) if most > _FEW_GROUPS else most
 
 
 def _run(
@@ -155,8 +161,8 @@ def _run(
                 return
         with setup.runner.part_of("Solving", deals, most):
             learner.learn()
-        if learner.rounds in _GROUPS_BY_ROUND:
-            learner.refine(math.ceil(groups * _GROUPS_BY_ROUND[learner.rounds]))
+        if learner.rounds in _GROUPS_BY_ROUND and groups > _FEW_GROUPS:
+            learner.refine(_groups_at(learner.rounds, groups))
         if time.monotonic() - saved_at > _SECONDS_BETWEEN_SAVES:
             save()
             saved_at = time.monotonic()
