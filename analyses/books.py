@@ -53,6 +53,13 @@ def certain_of(tricks: int) -> list[str]:
     return sorted(needed, key=lambda own: (len(own), [*map(RANKS.index, own)]))
 
 
+def _listed(holdings: list[str]) -> str:
+    shortest = [
+        " ".join(own).replace("T", "10") for own in holdings if len(own) <= len(holdings[1])
+    ]
+    return f"{', '.join(shortest)} and {len(holdings) - len(shortest)} longer holdings"
+
+
 def flushes(deals: int) -> pd.Series:
     """Each flush's chance of Nap, at three players."""
     hands = ["".join(ranks) for ranks in combinations(RANKS, 5)]
@@ -121,7 +128,7 @@ def run(deals: int = 2_000_000) -> str:
         (
             "Baxter-Wray: only A K Q is certain of three tricks, and only A K of two",
             certain["KQJT"] < 3 and certain["KQJ"] < 2,
-            f"Certain of three: {', '.join(threes)}. Of two: {', '.join(twos)}.".replace("T", "10"),
+            f"{_listed(threes)} are certain of three, and {_listed(twos)} of two.",
         ),
         ("Hoffmann, three players: go Nap on a flush, even a low one", *on_flushes(5000)),
         (

@@ -68,8 +68,7 @@ def fit_crib(advisor: Advisor, worths: Worths) -> tuple[pd.DataFrame, pd.DataFra
     weights = classes_of(rules.pack).weights / classes_of(rules.pack).weights.sum()
     uses = {call: count_for(bid) for call, bid in enumerate(rules.ladder, start=1)}
     counts = {
-        name: _fit_count(rules.pack, name, spots, [call for call in uses if uses[call] == name])
-        for name in dict.fromkeys(uses.values())
+        name: _fit_count(rules.pack, name, spots, uses) for name in dict.fromkeys(uses.values())
     }
     points = {
         call: terms[counts[name].index].to_numpy(np.int32) @ counts[name].to_numpy()
@@ -130,7 +129,9 @@ def _spots(setup: Setup, worths: Worths) -> list[_Spot]:
     return found
 
 
-def _fit_count(pack: Pack, name: str, spots: Sequence[_Spot], calls: Sequence[Call]) -> pd.Series:
+def _fit_count(
+    pack: Pack, name: str, spots: Sequence[_Spot], uses: Mapping[Call, str]
+) -> pd.Series:
     """Whole points, from a logistic regression on whether each of these bids is high enough.
 
     Each hand counts by what a mistake with it costs, and each spot has a threshold of its own.
@@ -142,11 +143,15 @@ def _fit_count(pack: Pack, name: str, spots: Sequence[_Spot], calls: Sequence[Ca
     slots = [[term for term in slot if terms[term].any()] for slot in slots]
     used = [*itertools.chain(*slots), *extras]
     answers, stakes = [np.zeros(len(terms), bool)], [np.zeros(len(terms))]
-    for spot, call in itertools.product(spots, calls):
+    misere = next((call for call in uses if uses[call] == "misere"), None)
+    for spot, call in itertools.product(spots, [call for call in uses if uses[call] == name]):
         if spot.costs[0, call] < _NEVER / 2 and spot.turns > _RARE:
             ladder = np.arange(spot.costs.shape[1])
             is_up = ladder == call if name == "misere" else ladder >= call
-            gain = spot.costs.T[~is_up].min(axis=0) - spot.costs.T[is_up].min(axis=0)
+            # Misère has a count of its own, which overrules those of the bids beneath it.
+            is_up &= (ladder == call) | (ladder != misere)
+            is_down = ~is_up & ((ladder != misere) | (ladder < call))
+            gain = spot.costs.T[is_down].min(axis=0) - spot.costs.T[is_up].min(axis=0)
             stake = _dread(abs(gain)) * weights * spot.turns**0.7
             if min(stake @ (gain > 0), stake @ (gain <= 0)) > 1e-6:
                 answers.append(gain > 0)

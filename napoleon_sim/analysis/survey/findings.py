@@ -61,8 +61,8 @@ class Findings:
     leads: pd.DataFrame = field(default_factory=pd.DataFrame)
     slips: pd.DataFrame = field(default_factory=pd.DataFrame)
     league: Comparison = field(init=False)
-    careless: Estimate = field(init=False)
-    """What `greedy`'s card play gives up, in chips a deal."""
+    careless: Comparison = field(init=False)
+    """`greedy`'s card play against the best."""
     pocket: tuple[PocketTables, Accuracy] = field(init=False)
 
     def study(self) -> None:
@@ -100,7 +100,8 @@ class Findings:
             self.pocket = pocket_from(setup, best, worths, valued)
             self.leads = lead_costs(setup, best, deals.mistakes)
             self.slips = call_costs(setup, best, worths, deals.mistakes)
-            self.careless = _cost(setup, best._replace(player=GREEDY), best, deals.league)
+            careless = best._replace(player=GREEDY)
+            self.careless = compare_entrants(setup, [careless], deals.league, field=best)
             self._study_rivals(setup)
 
     def _study_rivals(self, setup: Setup) -> None:

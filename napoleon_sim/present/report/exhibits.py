@@ -9,6 +9,7 @@ import pandas as pd
 
 from napoleon_sim.analysis.chart import hand_kinds
 from napoleon_sim.analysis.survey.findings import Crib, Findings
+from napoleon_sim.analysis.survey.mistakes import SLIPS
 from napoleon_sim.present import display
 from napoleon_sim.present.display import percent, plus_minus
 from napoleon_sim.present.plots import results, survey
@@ -246,7 +247,7 @@ def _leads(found: Findings, leads: pd.DataFrame) -> Exhibit:
 
 
 def _slips(found: Findings, slips: pd.DataFrame) -> Exhibit:
-    worst = slips.loc[slips.cost.idxmax()]
+    worst = slips.loc[slips.cost.where(slips.mistake.isin(SLIPS), 0).idxmax()]
     gains = slips.assign(gain=-slips.cost, low=-slips.high, high=-slips.low)
     return Exhibit(
         "Leads and mistakes",

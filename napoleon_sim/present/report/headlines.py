@@ -11,10 +11,12 @@ from napoleon_sim.rules.contracts import titled
 
 _WORTH_SAYING = 0.02
 """In chips a deal."""
+_SLIPPING = 0.1
+"""A slip is weighed as if it were made this often, and a habit as if always."""
 
 
 def headlines(found: Findings) -> list[str]:
-    findings = [*_bidding(found), *_contracts(found), *_doubt(found), *_play(found)]
+    findings = [*_bidding(found), *_contracts(found), *_doubt(found), *_play(found), *_leads(found)]
     return [line for chips, line in sorted(findings, reverse=True) if chips >= _WORTH_SAYING]
 
 
@@ -49,13 +51,12 @@ def _contracts(found: Findings) -> Iterator[tuple[float, str]]:
 
 
 def _doubt(found: Findings) -> Iterator[tuple[float, str]]:
-    """Weighed as if a player slipped one time in ten."""
     slips = {slip.mistake: slip for slip in found.slips.itertuples()}
     if SLIPS[0] in slips and SLIPS[1] in slips:
         high, low = (slips[mistake] for mistake in SLIPS[:2])
         dearer = "Overbidding" if high.cost > low.cost else "Underbidding"
         yield (
-            max(high.per_deal, low.per_deal) / 10,
+            _SLIPPING * max(high.per_deal, low.per_deal),
             f"{dearer} is the dearer slip. A step too high costs "
             f"{_chips(high.cost, high.low, high.high)} "
             f"chips each time, and a step too low {_chips(low.cost, low.low, low.high)}.",
@@ -63,17 +64,29 @@ def _doubt(found: Findings) -> Iterator[tuple[float, str]]:
 
 
 def _play(found: Findings) -> Iterator[tuple[float, str]]:
+    [duel] = found.careless.pairs.itertuples()
+    cost = Estimate(-duel.chips_per_deal, -duel.high, -duel.low)
+    losses = -found.careless.breakdown.query("bid != 'all'").groupby("bid").chips_per_deal.sum()
+    where = ""
+    if losses.max() > cost.value / 2:
+        where = f", above all in a bid of {titled(str(losses.idxmax()))}"
     yield (
-        found.careless.value,
-        f"Think about the cards. Always leading high and winning as cheaply as you can gives up "
-        f"{_chips(*found.careless)} chips a deal.",
+        cost.value,
+        f"Think about the cards{where}. Always leading high and winning as cheaply as you can "
+        f"gives up {_chips(*cost)} chips a deal.",
     )
+
+
+def _leads(found: Findings) -> Iterator[tuple[float, str]]:
     if len(leads := found.leads):
         spent = (leads.cost * leads.contracts).groupby(leads.lead).sum()
         habits, (top, _, bottom, _) = spent / leads.contracts.groupby(leads.lead).sum(), LEADS
         if top in habits and bottom in habits:
             yield (
-                (spent[bottom] - spent[top]) / found.deals.mistakes / found.setup.players,
+                _SLIPPING
+                * (spent[bottom] - spent[top])
+                / found.deals.mistakes
+                / found.setup.players,
                 "With trumps, open with the top of your longest suit. Its lowest card costs about "
                 f"{chips_in_words(habits[bottom] - habits[top])} more, each time that you declare.",
             )
