@@ -23,14 +23,15 @@ ONLY_OVER = {"wellington": "5", "blucher": "wellington"}
 _ALIASES = {
     **dict.fromkeys(("p", "0"), "pass"),
     **dict.fromkeys(("nap", "napoleon"), "5"),
-    **dict.fromkeys(("misère", "mise\u0300re", "misery", "mis"), "misere"),
-    **dict.fromkeys(("blücher", "blu\u0308cher", "bluecher"), "blucher"),
+    **dict.fromkeys(("misère", "misery", "mis"), "misere"),
+    **dict.fromkeys(("blücher", "bluecher"), "blucher"),
 }
 
 
 def call_name(text: object) -> str:
     """The one written form of a call, however it was typed."""
-    word = re.sub(r"^(\d)[.,]0+$", r"\1", str(text).strip().lower())
+    word = unicodedata.normalize("NFKC", str(text)).strip().lower()
+    word = re.sub(r"^(\d)[.,]0+$", r"\1", word)
     word = _ALIASES.get(word, word)
     if word != "pass" and word not in TARGETS:
         raise NapError(

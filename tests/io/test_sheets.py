@@ -102,3 +102,8 @@ def test_a_row_has_its_own_calls_and_players_and_keeps_its_other_columns(tmp_pat
     assert ("'name'" in result.notes[-1], "row 4: 2 calls" in result.errors[0]) == (True, True)
     frame = pd.DataFrame({"hand": [HAND], "players": [5], "bids": ["pass,3"]})
     assert nap.advise(hands=frame, **QUICK).hands.chips[0] == result.hands.chips[0]
+
+
+def test_a_bid_may_be_typed_at_full_width_or_with_a_combining_accent(tmp_path):
+    path = workbook(tmp_path / "chart.xlsx", [["bid", "trumps"], ["４", 4], ["mise\u0300re", 2]])
+    assert [bid for bid, _ in limits(path)] == ["4", "misere"]
