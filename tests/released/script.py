@@ -30,13 +30,16 @@ FUNCTIONS = [
     "compare",
     "double_dummy",
     "exploit",
+    "fit",
     "list",
     "match",
     "odds",
+    "pocket",
     "report",
     "review",
     "simulate",
     "solve",
+    "sweep",
 ]
 BASELINES = {"opponents": "counter+greedy", "play": "greedy"}
 SMALL = {"players": 2, "pack": 24, "min_bid": 2}
@@ -55,6 +58,7 @@ ladder = [1, 2, 3, 4, "misere", "nap", "wellington"]
 nap = { win = 5, lose = 5 }
 misere = { trumps = true }
 """
+RASH = f"Ann: {HAND} / Bob: ? | nap | AS QS KS 3C 9S 7C 4H 8H".encode()
 CHART = "bid,trumps,top_trumps,max_points,seat,to_beat,note\n4,4,2,,,,\n3,3,,50,2,2,x\n2,2,1,,,,\n"
 
 
@@ -82,6 +86,10 @@ def bidder(hands, auction):
         "strength",
     ]
     return (hands[columns].sum(axis=1) + heard + len(auction.to_beat)) % 4
+
+
+def counting(hands, auction, spare=1):
+    return (hands.trumps - spare).clip(lower=0)
 
 
 def player(view):
@@ -131,6 +139,12 @@ def other_results(files, folder):
     yield "solve", nap.solve(folder / "solved.npz", **SOLVE | {"deals": 1000})
     yield "report", nap.report(folder / "report", quick=True, players=2, pack=24)
     yield "list", nap.list()
+    yield "score", nap.advise(HAND, players=2, score=[91, 109], rounds_left=1, deals=500)
+    yield "sweep", nap.sweep(counting, {"spare": [0, 1]}, deals=500)
+    yield "fit", nap.fit(files / "deals.txt", seat=1, out=folder / "fitted.npz")
+    yield "full chart", nap.chart("counter", full=True, **SMALL)
+    yield "deals", nap.deals("counter+greedy", deals=2)
+    yield "pocket", nap.pocket(folder / "pocket.html", deals=1000, players=2, pack=24)
 
 
 def plain(result):
@@ -153,13 +167,27 @@ def flags_of(command):
     return re.findall(r"^  (?:-\w, )?(--[\w-]+)", page.getvalue(), re.MULTILINE)
 
 
-def replies(address):
+@contextlib.contextmanager
+def serving(folder):
+    """A function that sends requests to a server whose practice is kept in `folder`."""
+
     def ask(method, path, body=None):
-        data, kind = body and json.dumps(body).encode(), {"Content-Type": "application/json"}
+        data = body if isinstance(body, bytes) else body and json.dumps(body).encode()
+        kind = {"Content-Type": "text/plain" if isinstance(body, bytes) else "application/json"}
         request = urllib.request.Request(f"{address}api/{path}", data, kind, method=method)
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as reply:
             return json.loads(reply.read() or "{}")
 
+    command = [sys.executable, "-m", "napoleon_sim", "serve", "--port", "0", "--data", folder]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0]
+            yield ask
+        finally:
+            server.terminate()
+
+
+def replies(ask):
     yield "menu", ask("GET", "menu")
     table = "players=2&rules=standard&settle=declarer&opponents=counter&play=greedy&deals=99&seed=2"
     yield "advice", ask("GET", f"advice?hand=AS+KS+9S+4H+2D&bids=1&{table}")
@@ -173,23 +201,29 @@ def replies(address):
     yield "coach", ask("GET", f"{match}/coach")
     yield "log", ask("GET", f"{match}/log")
     ask("DELETE", match)
+    yield "history", ask("GET", "history")
+    yield "progress", dict.fromkeys(ask("GET", "progress"), 0)
+    yield "solving", ask("GET", "solving")
+    yield "review", ask("POST", "review", RASH)
+    yield "upload", ask("POST", "puzzles?name=Ann", RASH)
+    yield "puzzles", dict.fromkeys(ask("GET", "puzzles"), 0)
+    puzzle = f"puzzles/{ask('POST', 'drills', {'kind': 'leads'})['id']}"
+    asked = ask("GET", puzzle)
+    yield "puzzle", dict.fromkeys(asked, 0)
+    answer = {"move": asked["legal"][0], "turn": asked["turn"]}
+    yield "answer", dict.fromkeys(ask("POST", f"{puzzle}/answer", answer), 0)
 
 
 def routes():
-    command = [sys.executable, "-m", "napoleon_sim", "serve", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            address = re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0]
-            return [f"{name}{key}" for name, reply in replies(address) for key in keys_of(reply)]
-        finally:
-            server.terminate()
+    with tempfile.TemporaryDirectory() as folder, serving(folder) as ask:
+        return [f"{name}{key}" for name, reply in replies(ask) for key in keys_of(reply)]
 
 
 def names():
     """Every name that a program may rely on, with the place of each positional argument."""
     found = [f"cards.{name}" for name in cards.__all__] + [f"nap.{name}" for name in dir(nap)]
     found += [f"View.{name} at {at}" for at, name in enumerate(nap.View._fields)]
-    for name in (*FUNCTIONS, "Strategy"):
+    for name in (*FUNCTIONS, "deals", "Strategy"):
         for at, each in enumerate(inspect.signature(getattr(nap, name)).parameters.values()):
             found.append(f"{name}({each.name})")
             found += [f"{name}({each.name}) at {at}"] * (each.kind is each.POSITIONAL_OR_KEYWORD)
@@ -238,6 +272,25 @@ def write_files(files, folder):
         nap.solve(folder / "unfinished.npz", progress=press, **SOLVE)
     for name in ("solved.npz", "unfinished.npz"):
         shutil.move(folder / name, files)
+    nap.simulate(
+        "counter+greedy", players=3, joker=True, pack=24, deals=6, log=files / "joker.jsonl"
+    )
+    write_practice(files)
+
+
+def write_practice(files):
+    """A match in its second deal, a puzzle, and what the server then said of them."""
+    with serving(files) as ask:
+        state = ask("POST", "matches", {"players": 2, "rounds": 2})
+        match, is_second = f"matches/{state['id']}", False
+        while not (is_second and state["phase"] == "playing"):
+            is_second |= state["phase"] == "settled"
+            move = "next" if state["phase"] == "settled" else state["legal"][-1]
+            state = ask("POST", f"{match}/moves", {"move": move})
+        ask("POST", "puzzles?name=Ann", RASH)
+        said = {"progress": {key: ask("GET", "progress")[key] for key in ("deals", "cost")}}
+        said |= {path: ask("GET", path) for path in (match, "history", "puzzles")}
+    (files / "practice.json").write_text(json.dumps(said) + "\n")
 
 
 if __name__ == "__main__":

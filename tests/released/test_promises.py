@@ -9,10 +9,14 @@ import pytest
 import napoleon_sim as nap
 from tests.released import script
 
+RELEASES = Path(__file__).parent
 
-@pytest.fixture(
-    params=sorted(Path(__file__).parent.glob("*/seen.json")), ids=lambda p: p.parent.name
-)
+
+def id_of(path):
+    return f"{path.parent.name}/{path.name}"
+
+
+@pytest.fixture(params=sorted(RELEASES.glob("*/seen.json")), ids=id_of)
 def files(request):
     return request.param.parent
 
@@ -52,9 +56,10 @@ def test_the_baselines_and_stored_files_give_the_same_figures(seen, files):
     assert_holds(script.figures(files), seen["figures"])
 
 
-def test_its_log_opens_whole(files):
-    deals = [json.loads(line) for line in (files / "deals.jsonl").read_text().splitlines()]
-    review = nap.review(files / "deals.jsonl", deals=10, **script.BASELINES)
+@pytest.mark.parametrize("log", sorted(RELEASES.glob("*/*.jsonl")), ids=id_of)
+def test_its_log_opens_whole(log):
+    deals = [json.loads(line) for line in log.read_text().splitlines()]
+    review = nap.review(log, deals=10, **script.BASELINES)
     assert (review.reviewed, review.errors) == (len(deals), [])
     cards = review.decisions.query("trick > 0").chosen.tolist()
     assert cards == [card for deal in deals for card in deal["plays"]]
@@ -66,3 +71,11 @@ def test_its_unfinished_solve_carries_on(files, tmp_path):
     solution = nap.solve(out, progress=lambda *step: steps.append(step), **script.SOLVE)
     assert next(done for label, done, _ in steps if label == "Solving") >= 10_000
     assert solution.exploitability < 0.15  # it starts at 0.44, and has only 12 groups
+
+
+@pytest.mark.parametrize("stored", sorted(RELEASES.glob("*/practice.sqlite")), ids=id_of)
+def test_its_practice_goes_on(stored, tmp_path):
+    shutil.copy(stored, tmp_path)
+    with script.serving(tmp_path) as ask:
+        for path, said in json.loads(stored.with_suffix(".json").read_text()).items():
+            assert_holds(ask("GET", path), said, path)
