@@ -9,6 +9,7 @@ from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.advice.judges import Effort
 from napoleon_sim.analysis.advice.suits import top_of_run
 from napoleon_sim.analysis.deal_numbers import Block
+from napoleon_sim.analysis.leads import leads_by_class
 from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.solver.prospects import prospects_of
@@ -17,7 +18,7 @@ from napoleon_sim.analysis.worths import Worths, worths_of
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.jobs.transcripts import opening_places, transcribe
+from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.kernel.jobs.trials import Option
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules.cards import HAND_SIZE, Cards, each
@@ -26,7 +27,7 @@ from napoleon_sim.rules.pack import FULL_SIZE
 from napoleon_sim.strategies import STRONGEST
 
 GROUPS, POCKET_DEALS = 3000, 1_200_000
-_SIZING_UP, _DEALS_A_CHECK, _FEWEST_CHECKS = 5, 5000, 8
+_SIZING_UP, _TRYING_LEADS, _DEALS_A_CHECK, _FEWEST_CHECKS = 5, 3, 5000, 8
 _MOST_FIGURES = 1_000_000
 
 
@@ -60,11 +61,9 @@ def pocket_of(setup: Setup, deals: int) -> tuple[PocketTables, Accuracy]:
 def pocket_from(
     setup: Setup, best: Entrant, worths: Worths, deals: int
 ) -> tuple[PocketTables, Accuracy]:
-    hands, table = classes_of(setup.rules.pack).hands, setup.table([best])
+    hands = classes_of(setup.rules.pack).hands
     order = np.argsort(keys_for(hands))
-    leads = np.array(
-        [opening_places(table, hands[order], call) for call in range(1, len(setup.rules.calls))]
-    )
+    leads = leads_by_class(setup, best, _TRYING_LEADS * deals)[:, order]
     tables = PocketTables(
         keys_for(hands)[order], worths.of_class[order], leads, *_pages(setup, worths)
     )

@@ -69,13 +69,14 @@ def _fill_keys(hands: Array, keys: Array) -> None:
 
 
 @inline
-def _with_suits_in_order(hand: Cards) -> Cards:
-    ordered = hand & JOKER
+def _with_suits_in_order(hand: Cards, cards: Cards) -> Cards:
+    """Some cards of a hand, with its suits renamed as in its class's example."""
+    ordered = cards & JOKER
     for suit in range(4):
         weaker = 0
         for other in range(4):
             weaker += suit_strength(hand, other) < suit_strength(hand, suit)
-        ordered |= (hand >> suit & CLUBS) << weaker
+        ordered |= (cards >> suit & CLUBS) << weaker
     return ordered
 
 
@@ -85,7 +86,7 @@ def _classify(hands: Array, keys: Array, examples: Array, weights: Array, of_key
     for index in range(len(hands)):
         key = keys[index]
         if of_key[key] < 0:
-            example = _with_suits_in_order(hands[index])
+            example = _with_suits_in_order(hands[index], hands[index])
             its_key = hand_key(example)
             if of_key[its_key] < 0:
                 of_key[its_key], examples[found] = found, example
@@ -93,6 +94,24 @@ def _classify(hands: Array, keys: Array, examples: Array, weights: Array, of_key
             of_key[key] = of_key[its_key]
         weights[of_key[key]] += 1
     return found
+
+
+def cards_by_place(hands: Array) -> Array:
+    """By place in the example of a hand's class, from its lowest card, the hand's own card."""
+    cards = np.empty((HAND_SIZE, len(hands)), np.int64)
+    _fill_places(np.ascontiguousarray(hands), cards)
+    return cards
+
+
+@kernel
+def _fill_places(hands: Array, cards: Array) -> None:
+    for index in range(len(hands)):
+        hand = left = hands[index]
+        example = _with_suits_in_order(hand, hand)
+        while left:
+            card = left & -left
+            cards[count(example & _with_suits_in_order(hand, card) - 1), index] = card
+            left ^= card
 
 
 def best_suits(hands: Array) -> Array:
