@@ -35,18 +35,19 @@ from napoleon_sim.strategies.players.expert.reading import (
     standings,
 )
 
-SHAPE = Shape(situations=20, shared=10, own=5, values=127, units=32)
+SHAPE = Shape(situations=40, shared=10, own=5, values=127, units=32)
 
 _STANDINGS, _NEEDS, _TRICKS = len(RANKS) + 1, MISERE_ALIVE + 1, HAND_SIZE - 1
 """How many values each can take. The last trick has no choice."""
 _FEWEST_RANKS = min(SIZES) // len(SUITS)
 _DECLARING, _DEFENDING, _OVERCALLED, _OPENING = 0, 2, 4, 18
 """Aims, each followed by the same at Misère. The last is a situation by itself."""
-MISERE_SITUATIONS = [*(at for at in range(_OPENING) if at // len(Stage) % 2), _OPENING + 1]
 
 
 def expert(turn: Turn, stage: Stage) -> Choices:
-    return _opening(turn) if stage is Stage.OPENING else _later(turn, stage)
+    choices = _opening(turn) if stage is Stage.OPENING else _later(turn, stage)
+    # Two players bid on hands that more would pass, so they have weights of their own.
+    return choices._replace(situation=_crossed(choices.situation, (turn.players == MIN_PLAYERS, 2)))
 
 
 def _crossed(first: Value, *digits: tuple[Value, int]) -> Vector:
@@ -65,8 +66,8 @@ def _table(turn: Turn) -> Vector:
 def _opening(turn: Turn) -> Choices:
     """The hand is described as if its best suit were trumps, and each lead by its own suit."""
     hand, is_misere = Hand.of(turn), turn.goal == MISERE_GOAL
-    usual = where(turn.no_trumps, 0, hand.top_of_best_suit & SUIT_BITS)
-    cards, target = standings(turn, usual, 0, []), turn.goal - 1
+    usual = hand.top_of_best_suit & SUIT_BITS
+    cards, target = standings(turn, where(turn.no_trumps, 0, usual), 0, []), turn.goal - 1
     places = [where(is_misere, card.under, card.over) for card in cards]
     held = [
         _card(place, card, held & usual != 0)

@@ -1,0 +1,137 @@
+"""The tables at which `expert` is trained. They owe nothing to an earlier `expert`."""
+
+import random
+import tempfile
+from contextlib import closing
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from rich.progress import track
+
+from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.analysis.solver.solve import solving
+from napoleon_sim.io.rule_file import from_document, load_rules
+from napoleon_sim.kernel.bidders import BidTable
+from napoleon_sim.kernel.classes import classes_of
+from napoleon_sim.kernel.players import Player
+from napoleon_sim.kernel.table import Entrant, Table
+from napoleon_sim.rules.contracts import NUMBERS, Rules
+from napoleon_sim.rules.pack import Pack
+from napoleon_sim.runner import Runner
+from napoleon_sim.runner.pools import Threads
+from napoleon_sim.strategies import load_bidder
+from napoleon_sim.strategies.bidders.features import features_of
+from napoleon_sim.strategies.bidders.solved_file import load_solved, write_solved
+from napoleon_sim.strategies.bidders.tabulate import tabulate
+from napoleon_sim.strategies.players.baselines import GREEDY
+from napoleon_sim.strategies.players.sense import SENSE
+
+Item = TypeVar("Item")
+
+# Each by how often it is drawn.
+LADDER = ["1", "2", "3", "misere", "4", "5"]
+VARIANTS: dict[int, dict[str, Any]] = {
+    60: {},
+    24: {"ladder": LADDER},
+    6: {"ladder": LADDER, "contracts": {"misere": {"trumps": True}}},
+    1: {"contracts": {bid: {"trumps": False} for bid in "12345"}},
+}
+PLAYERS = {2: 4, 3: 3, 4: 5, 5: 3, 6: 2}
+PACKS = {24: 2, 28: 4, 32: 3, 36: 2, 40: 1, 44: 1, 48: 1, 52: 28}
+MISERE_VARIANTS = {5: VARIANTS[24], 1: VARIANTS[6]}
+MISERE_PLAYERS, MISERE_PACKS = (
+    {2: 1, 3: 2, 4: 5, 5: 5, 6: 1},
+    {24: 2, 28: 8, 32: 3, 36: 1, 44: 1, 52: 5},
+)
+JOKERS = 0.15
+POINTS_TO_BID = np.array([12, 25, 35, 45, 50])
+"""With the full pack at four players. A smaller table needs fewer."""
+CAUTION = {2: -9, 3: -3, 4: 0, 5: 2, 6: 3}
+PUB = load_rules(Path(__file__).with_name("pub.toml"))
+SOLVED = {
+    (load_rules(), 2): 12,
+    (load_rules(), 3): 4,
+    (load_rules(), 4): 6,
+    (load_rules(), 5): 2,
+    (load_rules(), 6): 1,
+    (load_rules(settle="every-bidder"), 2): 2,
+    (load_rules(settle="every-bidder"), 4): 1,
+    (load_rules(pack=28), 4): 2,
+    (load_rules("foster"), 4): 2,
+    (PUB, 2): 2,
+    (PUB, 3): 2,
+    (PUB, 4): 6,
+    (PUB, 5): 6,
+}
+
+
+def draw(generator: random.Random, chances: dict[Item, int]) -> Item:
+    return generator.choices(list(chances), list(chances.values()))[0]
+
+
+@cache
+def bids_of(rules: Rules, players: int, style: int) -> BidTable:
+    """`counter`, or a point count of some boldness."""
+    if style < 0:
+        return load_bidder("counter", rules, players)
+    dice, hands = np.random.default_rng(style), features_of(rules.pack)
+    usual, weights = classes_of(Pack()).weights, classes_of(rules.pack).weights
+    needed = POINTS_TO_BID + CAUTION[players] + 3 * (style - 2)
+    shares = [usual @ (features_of(Pack()).strength < points) / usual.sum() for points in needed]
+    marks = np.quantile(hands.strength, shares, weights=weights, method="inverted_cdf")
+    wishes = np.digitize(hands.strength + dice.normal(0, 2, len(hands)), marks)
+    calls = np.array([0, *(rules.calls.index(bid) for bid in NUMBERS)])[wishes]
+    if "misere" in rules.calls:
+        low = np.quantile(hands.points, 0.55 - 0.15 * style, weights=weights, method="inverted_cdf")
+        calls[hands.points + dice.normal(0, 2, len(hands)) <= low] = rules.calls.index("misere")
+    return tabulate(lambda auction: np.arange(len(rules.calls)), calls, rules, players)
+
+
+def random_table(generator: random.Random, learner: Player, is_misere: bool = False) -> Table:
+    players = draw(generator, MISERE_PLAYERS if is_misere else PLAYERS)
+    sizes, variants = (MISERE_PACKS, MISERE_VARIANTS) if is_misere else (PACKS, VARIANTS)
+    packs = {
+        Pack(size): often for size, often in sizes.items() if Pack(size).most_players >= players
+    }
+    variant = variants[draw(generator, {weight: weight for weight in variants})]
+    settle = draw(generator, {"declarer": 4, "every-bidder": 1})
+    rules = replace(
+        from_document(variant, ""),
+        pack=replace(draw(generator, packs), joker=generator.random() < JOKERS),
+    )
+    bids = bids_of(
+        rules,
+        players,
+        draw(generator, {0: 5, 1: 2, 2: 1, 3: 1} if is_misere else {-1: 4, 0: 1, 1: 3, 2: 6, 3: 2}),
+    )
+    rival = draw(generator, {learner: 17, SENSE: 1, GREEDY: 2})
+    seated = [generator.choice([learner, rival]) for _ in range(players)]
+    seated[generator.randrange(players)] = learner
+    entrants = [Entrant("", bids, player) for player in seated]
+    return Table(replace(rules, settle=settle), players, generator.getrandbits(62), entrants)
+
+
+def solved_bids(player: Player, seed: int) -> dict[tuple[Rules, int], BidTable]:
+    bids = {}
+    with tempfile.TemporaryDirectory() as folder, closing(Runner(Threads(2))) as runner:
+        for at, (rules, players) in enumerate(track(SOLVED, "Solving")):
+            out = Path(folder, f"{at}.npz")
+            solved, _ = solving(Setup(rules, players, seed, runner), out, player, 0.01, 10**6, 330)
+            write_solved(out, solved)
+            bids[rules, players] = load_solved(out, rules, players)
+    return bids
+
+
+def likely_table(
+    bids: dict[tuple[Rules, int], BidTable], generator: random.Random, learner: Player
+) -> Table:
+    """Most often one that bids at its equilibrium, so that the declarers hold what good ones do."""
+    kind = draw(generator, {"solved": 11, "any": 6, "misere": 3})
+    if kind != "solved":
+        return random_table(generator, learner, kind == "misere")
+    rules, players = draw(generator, SOLVED)
+    entrant = Entrant("", bids[rules, players], learner)
+    return Table(rules, players, generator.getrandbits(62), [entrant] * players)
