@@ -1,40 +1,35 @@
-"""Remake the `solved` bidders that ship in the package. Each file records its own command.
+"""Remake the `solved` bidders that ship in the package.
 
-python -m analyses.solve_shipped [FOLDER]
+    python -m analyses.solve_shipped [FOLDER]
+
+Each uses all its deals, as a check may meet so small a target by luck.
 """
 
 import sys
 from itertools import product
 from pathlib import Path
 
-import napoleon_sim as nap
 from analyses.provenance import digest_of_play
-from napoleon_sim.strategies.bidders.solved_file import SHIPPED, read_solved, write_solved
+from napoleon_sim.analysis.solver.solve import solving
+from napoleon_sim.api.options import setting_up
+from napoleon_sim.strategies.bidders.solved_file import SHIPPED, write_solved
+from napoleon_sim.strategies.players.expert import EXPERT
 
 
-def main(folder: Path) -> None:
-    for settle, players in product(("declarer", "every-bidder"), range(2, 7)):
-        out = folder / f"{settle}-{players}.npz"
-        target, groups, deals = (0.001, 1200, "5.1M")
-        if settle == "declarer":
-            target, groups, deals = (
-                (0.0001, 4000, "12M") if players == 2 else (0.0005, 2400, "5.1M")
-            )
-        print(
-            nap.solve(
-                out,
-                players=players,
-                settle=settle,
-                target=target,
-                groups=groups,
-                deals=deals,
-                seed=1,
-            ),
-            flush=True,
+def remake(folder: Path, settle: str, players: int) -> None:
+    target, groups, deals = 0.001, 1200, 5_100_000
+    if settle == "declarer":
+        target, groups, deals = (
+            (0.0001, 4000, 12_000_000) if players == 2 else (0.0005, 2400, deals)
         )
-        solved = read_solved(out)
-        write_solved(out, solved._replace(header=solved.header | {"digest": digest_of_play()}))
+    out = folder / f"{settle}-{players}.npz"
+    with setting_up({"players": players, "settle": settle, "seed": 1}) as setup:
+        solved, _ = solving(setup, out, EXPERT, target, deals, groups, may_stop=False)
+    source = {"command": "python -m analyses.solve_shipped", "digest": digest_of_play()}
+    write_solved(out, solved._replace(header=solved.header | source))
+    print(out.name, solved.header["checks"][-1], flush=True)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]) if sys.argv[1:] else SHIPPED)
+    for each in product(("declarer", "every-bidder"), range(2, 7)):
+        remake(Path(sys.argv[1]) if sys.argv[1:] else SHIPPED, *each)

@@ -178,7 +178,7 @@ def test_a_solved_file_that_does_not_fit_is_refused_with_the_reason(small, tmp_p
 @pytest.mark.parametrize("players", range(2, 7))
 def test_a_solution_is_shipped_that_mixes_and_beats_the_best_heuristic(players, settle):
     solved = read_solved(solved_file.find_solved(load_rules(settle=settle), players))
-    assert solved.header["command"].startswith("nap solve")
+    assert solved.header["command"] == "python -m analyses.solve_shipped"
     assert ((solved.shares > 0) & (solved.shares < WHOLE)).any()
     pairs = nap.compare(["solved", "chances"], players=players, settle=settle, deals=30_000).pairs
     assert pairs.low[0] > 0 > pairs.high[1]

@@ -105,5 +105,7 @@ def test_a_row_has_its_own_calls_and_players_and_keeps_its_other_columns(tmp_pat
 
 
 def test_a_bid_may_be_typed_at_full_width_or_with_a_combining_accent(tmp_path):
-    path = workbook(tmp_path / "chart.xlsx", [["bid", "trumps"], ["\uff14", 4], ["mise\u0300re", 2]])
+    path = workbook(
+        tmp_path / "chart.xlsx", [["bid", "trumps"], ["\uff14", 4], ["mise\u0300re", 2]]
+    )
     assert [bid for bid, _ in limits(path)] == ["4", "misere"]

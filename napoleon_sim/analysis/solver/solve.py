@@ -70,7 +70,13 @@ def solve_auction(
 
 
 def solving(
-    setup: Setup, out: PathLike, player: Player, goal: float, most: int, size: int
+    setup: Setup,
+    out: PathLike,
+    player: Player,
+    goal: float,
+    most: int,
+    size: int,
+    may_stop: bool = True,
 ) -> tuple[Solved, int]:
     """The solution, and the deals that it took. `out` gets its checkpoints."""
     recipe = {
@@ -93,7 +99,12 @@ def solving(
 
     with setup.runner.optional():
         _run(
-            learner, checks, goal, most, size, lambda: write_solved(out, snapshot(learner.state()))
+            learner,
+            checks,
+            goal if may_stop else -math.inf,
+            most,
+            size,
+            lambda: write_solved(out, snapshot(learner.state())),
         )
     setup.runner.insist(unless=checks)
     return snapshot({}), learner.deals
