@@ -197,7 +197,7 @@ def test_a_match_survives_a_kill_in_mid_trick_a_double_click_and_a_second_tab(pa
     assert "ERR_CONNECTION" in page.faults.pop()
 
 
-def test_other_rules_are_solved_with_progress_and_spell_misere_one_way(page):
+def test_other_rules_are_solved_with_progress_and_spell_misere_one_way(page, server):
     page.get_by_role("link", name="Practise").click()
     for name, value in (("Rules", "foster"), ("Pack", "24"), ("Joker", "true"), ("Players", "2")):
         page.locator("#new-match").get_by_label(name).select_option(value)
@@ -207,6 +207,9 @@ def test_other_rules_are_solved_with_progress_and_spell_misere_one_way(page):
     page.get_by_role("button", name="Hint").click()
     expect(page.get_by_role("table", name="Every call")).to_contain_text("Misère")
     assert not re.search("misere|misère|Misere", page.locator("#match").inner_text())
+    widest = "hand=JK+AS+TS+TH+9D&players=2&rules=foster&pack=24&joker=true&score=99,101"
+    page.goto(f"{server.address}?{widest}&rounds_left=1")
+    expect(page.get_by_role("table", name="Every call")).to_contain_text("Joker")
 
 
 def test_drills_work_by_keyboard_and_survive_a_reload(page):
