@@ -15,7 +15,7 @@ from napoleon_sim.kernel.jobs.transcripts import (
     transcribe,
 )
 from napoleon_sim.kernel.table import Entrant, Table
-from napoleon_sim.rules.cards import HAND_SIZE, JOKER
+from napoleon_sim.rules.cards import HAND_SIZE
 
 _FEWEST_A_CLASS, _CONVINCING = 40, 1.5
 """With fewer deals for each class no lead is tried. One must win by so many standard errors."""
@@ -47,11 +47,7 @@ def _gains(table: Table, first: int, count: int) -> tuple[Array, Array]:
     classes, played = classes_of(table.rules.pack), transcribe(table, first, count)
     deals = Transcripts(*(column[played.calls.any(axis=1)] for column in played))
     declarers = np.arange(len(deals.calls)), deals.calls.argmax(axis=1)
-    # The joker has to name a suit, so it is left to the player.
-    leads = [
-        np.where(cards == JOKER, deals.plays[:, 0], cards)
-        for cards in cards_by_place(deals.hands[declarers])
-    ]
+    leads = cards_by_place(deals.hands[declarers])
     chips = np.array([chips_after_lead(table, deals, cards)[declarers] for cards in leads])
     cells = (deals.calls[declarers] - 1) * len(classes.hands) + classes.of_hands(
         deals.hands[declarers]

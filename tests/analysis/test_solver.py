@@ -105,7 +105,9 @@ def test_a_solved_file_is_a_bidder_and_only_a_sound_one_for_expert_is_kept(
 
 
 def test_a_solve_ends_at_the_first_check_that_meets_its_target(tmp_path):
-    highs = nap.solve(tmp_path / "solved", **QUICK | {"target": 0.05}).convergence.high
+    highs = nap.solve(
+        tmp_path / "solved", **QUICK | {"target": 0.05, "groups": 60}
+    ).convergence.high
     assert highs.iloc[-1] <= 0.05 < highs[:-1].min()
 
 
