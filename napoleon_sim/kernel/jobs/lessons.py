@@ -12,6 +12,7 @@ from napoleon_sim.kernel.core.play import play
 from napoleon_sim.kernel.core.settle import settle
 from napoleon_sim.kernel.players import Shape
 from napoleon_sim.kernel.table import Table
+from napoleon_sim.kernel.turn import BARE_JOKER
 from napoleon_sim.rules.cards import HAND_SIZE
 
 _STRAY = 0.02
@@ -49,7 +50,8 @@ def lessons(table: Table, shape: Shape, first: int, count: int) -> Lessons:
             described=seen,
         )
         plays[step] = chosen[step]
-        seats = (deals.cards == plays[step]).any(axis=1).argmax(axis=0)[:count]
+        as_dealt = np.minimum(plays[step], BARE_JOKER)  # a joker is played with a suit
+        seats = (deals.cards == as_dealt).any(axis=1).argmax(axis=0)[:count]
         options = np.unpackbits((seen[0, :count] * learns[seats])[:, None], 1, HAND_SIZE, "little")
         deal, place = np.nonzero(options)
         cards, tried = deals.cards[seats[deal], place, deal], padded(calls.take(deal, axis=1))
