@@ -17,10 +17,10 @@ from napoleon_sim.strategies.players.expert import EXPERT
 
 
 def remake(folder: Path, settle: str, players: int) -> None:
-    target, groups, deals = 0.001, 1200, 5_100_000
+    target, groups, deals = 0.001, 1200, 2_800_000
     if settle == "declarer":
         target, groups, deals = (
-            (0.0001, 4000, 12_000_000) if players == 2 else (0.0005, 2400, deals)
+            (0.0001, 4000, 12_000_000) if players == 2 else (0.0005, 2400, 5_100_000)
         )
     out = folder / f"{settle}-{players}.npz"
     with setting_up({"players": players, "settle": settle, "seed": 1}) as setup:

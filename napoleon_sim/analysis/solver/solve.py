@@ -26,6 +26,8 @@ from napoleon_sim.strategies.players.expert import EXPERT
 
 _SECONDS_BETWEEN_SAVES = 3
 _CHECKED_ROUNDS = (1, 4, 12, 22, 32, 64, 90, 128, 180, 256, 362, 512, 724, 1024)
+_CHECKED_IF_NEAR, _NEAR = 42, 1.5
+"""One more check, so that a near miss doesn't cost four times the deals."""
 _GROUPS_BY_ROUND = {0: 0.5, 20: 0.75, 44: 0.9, 76: 1.0}
 """The share of its groups that a solve has from each round on."""
 _FEW_GROUPS = 100
@@ -137,6 +139,13 @@ def _groups_at(rounds: int, most: int) -> int:
     return math.ceil(most * _GROUPS_BY_ROUND[rounds]) if most > _FEW_GROUPS else most
 
 
+def _is_check_due(rounds: int, checks: list[dict[str, Any]], goal: float) -> bool:
+    if goal == -math.inf:  # none could end the solve
+        return False
+    is_near = rounds == _CHECKED_IF_NEAR and checks[-1]["high"] <= _NEAR * goal
+    return is_near or rounds in _CHECKED_ROUNDS
+
+
 def _run(
     learner: Learner,
     checks: list[dict[str, Any]],
@@ -159,7 +168,7 @@ def _run(
     while True:
         rounds, deals = learner.rounds, learner.deals
         is_last = rounds > 0 and deals_in(rounds + 1) > most
-        if rounds in _CHECKED_ROUNDS or is_last:
+        if is_last or _is_check_due(rounds, checks, goal):
             if not checks or checks[-1]["deals"] != deals:
                 size = max(int(deals * _CHECKED_SHARE), min(most, _GLANCE))
                 with setup.runner.part_of("Solving", deals, most):
