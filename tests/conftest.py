@@ -26,6 +26,12 @@ def own_shelf(tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def rough_solves(own_shelf, monkeypatch):
+    """For a test that needs new rules to be solved, but not well."""
+    monkeypatch.setattr("napoleon_sim.analysis.seating._MOST_DEALS", 20_000)
+
+
+@pytest.fixture
 def cli(capsys):
     """Run `nap` in this process, and return its exit code, output and warnings."""
 

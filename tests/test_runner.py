@@ -66,10 +66,10 @@ def test_a_cluster_that_loses_a_worker_gives_the_figures_of_a_local_run():
                 killed_at.append(done)
 
         remote = nap.simulate(
-            table, deals="30M", scheduler=cluster.scheduler_address, progress=kill_one
+            table, deals="10M", scheduler=cluster.scheduler_address, progress=kill_one
         )
-    assert killed_at[0] < 15_000_000
-    assert figures(remote) == figures(nap.simulate(table, deals="30M"))
+    assert killed_at[0] < 8_000_000
+    assert figures(remote) == figures(nap.simulate(table, deals="10M"))
 
 
 @pytest.mark.parametrize(

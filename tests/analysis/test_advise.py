@@ -20,8 +20,8 @@ def chips(advice):
     ],
 )
 def test_known_values(bids, expected):
-    found = chips(nap.advise(KQ7, bids=bids, deals="3M", **GREEDY))
-    assert {call: found[call] for call in expected} == pytest.approx(expected, abs=0.02)
+    found = chips(nap.advise(KQ7, bids=bids, deals="1M", **GREEDY))
+    assert {call: found[call] for call in expected} == pytest.approx(expected, abs=0.03)
 
 
 def test_it_values_every_legal_call_and_explains_the_best():

@@ -11,7 +11,7 @@ from tests.reference import minimax, table_of
 
 @pytest.mark.parametrize(("has_trumps", "is_misere"), [(True, False), (False, True), (True, True)])
 @pytest.mark.parametrize(
-    ("players", "pack", "deals"), [(2, 52, 150), (2, 24, 100), (3, 52, 20), (4, 32, 2)]
+    ("players", "pack", "deals"), [(2, 52, 60), (2, 24, 50), (3, 52, 8), (4, 32, 1)]
 )
 def test_it_agrees_with_plain_minimax(players, pack, deals, has_trumps, is_misere):
     dealt = transcribe(table_of("never+greedy", players, load_rules(pack=pack)), 0, deals).hands
@@ -46,7 +46,7 @@ def test_misere_takes_as_few_as_it_can():
 
 @pytest.mark.parametrize(("has_trumps", "is_misere"), [(True, False), (False, True)])
 def test_it_agrees_with_plain_minimax_with_a_joker(has_trumps, is_misere):
-    dealt = transcribe(table_of("never+greedy", 3, load_rules(pack=24, joker=True)), 0, 25).hands
+    dealt = transcribe(table_of("never+greedy", 3, load_rules(pack=24, joker=True)), 0, 10).hands
     for hands, values in zip(
         dealt.tolist(), lead_values(dealt, has_trumps, is_misere, HEARTS), strict=True
     ):

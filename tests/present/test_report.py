@@ -52,7 +52,7 @@ def test_the_crib_runs_as_a_bidder_and_gives_up_little(written):
     assert -0.15 < pairs.chips_per_deal[0] < 0  # a quick fit; the full one gives up less
 
 
-def test_house_rules_are_solved_for_it_and_their_name_stays_text(tmp_path):
+def test_house_rules_are_solved_for_it_and_their_name_stays_text(tmp_path, rough_solves):
     (tmp_path / "club.toml").write_text('name = "<i>$club$</i>"\nmin_bid = 4')
     report = nap.report(tmp_path / "out", **SMALL | {"rules": tmp_path / "club.toml"})
     page = (tmp_path / "out" / "index.html").read_text()
@@ -61,7 +61,7 @@ def test_house_rules_are_solved_for_it_and_their_name_stays_text(tmp_path):
     assert "crib-5" not in set(report.figures.name)
 
 
-def test_an_interrupted_run_leaves_the_last_report_whole(written):
+def test_an_interrupted_run_leaves_the_last_report_whole(written, rough_solves):
     def press(label, done, total):
         if done:
             raise KeyboardInterrupt

@@ -10,20 +10,11 @@ import napoleon_sim as nap
 from tests.released import script
 
 RELEASES = Path(__file__).parent
+SEEN = sorted(RELEASES.glob("*/seen.json"))
 
 
 def id_of(path):
     return f"{path.parent.name}/{path.name}"
-
-
-@pytest.fixture(params=sorted(RELEASES.glob("*/seen.json")), ids=id_of)
-def files(request):
-    return request.param.parent
-
-
-@pytest.fixture
-def seen(files):
-    return json.loads((files / "seen.json").read_text())
 
 
 def assert_holds(now, then, place=""):
@@ -38,19 +29,30 @@ def assert_holds(now, then, place=""):
         assert now == (pytest.approx(then) if isinstance(then, float) else then), place
 
 
-def test_every_name_argument_and_flag_is_still_there(seen):
-    assert set(seen["names"]) - set(script.names()) == set()
+def promised(part):
+    """By any release."""
+    return {each for seen in SEEN for each in json.loads(seen.read_text())[part]}
 
 
-def test_every_json_key_is_still_there(seen, files, tmp_path):
-    assert set(seen["keys"]) - set(script.keys(files, tmp_path)) == set()
+def test_every_name_argument_and_flag_is_still_there():
+    assert promised("names") - set(script.names()) == set()
 
 
-def test_every_route_still_answers_with_its_keys(seen):
-    assert set(seen["routes"]) - set(script.routes()) == set()
+def test_every_json_key_is_still_there(tmp_path, rough_solves):
+    assert promised("keys") - set(script.keys(SEEN[0].parent, tmp_path)) == set()
 
 
-def test_the_baselines_and_stored_files_give_the_same_figures(seen, files):
+def test_every_route_still_answers_with_its_keys():
+    assert promised("routes") - set(script.routes()) == set()
+
+
+@pytest.fixture(params=SEEN, ids=id_of)
+def files(request):
+    return request.param.parent
+
+
+def test_the_baselines_and_stored_files_give_the_same_figures(files):
+    seen = json.loads((files / "seen.json").read_text())
     for pair in seen["figures"]["compare"]:
         del pair["low"], pair["high"]  # the first release's margins were too wide
     assert_holds(script.figures(files), seen["figures"])

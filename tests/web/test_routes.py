@@ -116,7 +116,7 @@ def test_matches_past_the_limit_are_refused_and_none_in_play_is_lost(client, mon
 
 @pytest.mark.parametrize(("players", "rules"), [(2, "standard"), (6, "standard"), (3, "foster")])
 def test_a_whole_match_hides_the_cards_refuses_bad_moves_and_can_be_reviewed(
-    client, tmp_path, players, rules
+    client, tmp_path, rough_solves, players, rules
 ):
     state, dealers = start(client, players=players, rounds=3, chips=20, rules=rules), []
     address = f"/api/matches/{state['id']}"
