@@ -8,7 +8,7 @@ import { JOKER, RANKS, SUITS, callName, drawCard } from "./words.js";
 
 const form = byId("question");
 const { hand, players, score } = form.elements;
-let menu, chosen, pending;
+let menu, chosen, pending, answering;
 let bids = [];
 let lastRead = {};
 let shownFor = location.search;
@@ -107,8 +107,10 @@ function advise() {
   const fields = [...new FormData(form), ["bids", bids.join(",")]];
   const isSaid = ([name, value]) => name === "hand" || (name === "rounds_left" ? score.value.trim() : value.trim());
   const question = new URLSearchParams([...fields.filter(isSaid), ...chosen.opponents().map((name) => ["opponents", name])]);
+  // Enter fires a change and then a submit, which share one request.
+  const isOnItsWay = shownFor === `?${question}` && pending && !pending.signal.aborted;
   remember(`?${question}`);
-  return answer(question);
+  return isOnItsWay ? answering : (answering = answer(question));
 }
 
 async function answer(question) {
@@ -131,8 +133,9 @@ async function answer(question) {
     if (signal.aborted) return;
     shown.replaceChildren();
     setWaiting(status, "");
-    showError(byId("advise-error"), error, () => answer(question));
+    showError(byId("advise-error"), error, () => (answering = answer(question)));
   }
+  pending = null;
   shown.setAttribute("aria-busy", false);
 }
 
@@ -175,6 +178,6 @@ export function setUpAdvise(given) {
   });
   drawPack();
   drawCalls();
-  if (question.has("hand")) answer(question);
+  if (question.has("hand")) answering = answer(question);
   else adviseIfReady();
 }
