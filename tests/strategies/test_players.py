@@ -92,6 +92,12 @@ def test_an_overcalled_bidder_takes_a_partners_trick_only_when_its_bid_is_settle
         )
 
 
+@pytest.mark.parametrize("pack", [24, 52])
+def test_expert_draws_trumps_with_the_joker(pack):
+    odds = nap.odds("JK AS 9S KH QC", players=3, pack=pack, joker=True, bid=3, deals=5000)
+    assert odds.tricks.at_least[3] > 0.96  # leading the nine makes 57% and 90%
+
+
 @pytest.mark.parametrize(("players", "least"), [(2, 0.07), (4, 0.25), (6, 0.28)])
 def test_expert_wins_what_is_promised_from_greedy(players, least):
     pairs = nap.compare(["counter+expert", "counter+greedy"], players=players, deals="1M").pairs
