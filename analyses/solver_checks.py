@@ -27,7 +27,7 @@ SEED = 2  # not the solver's, so the hands are sized up and grouped afresh
 
 
 def shipped() -> None:
-    for settle, deals in (("declarer", 1_000_000), ("every-bidder", 2_000_000)):
+    for settle, deals in (("declarer", 2_000_000), ("every-bidder", 2_000_000)):
         found = (
             nap.exploit("solved", players=n, settle=settle, deals=deals, seed=SEED)
             for n in range(2, 7)
@@ -36,7 +36,7 @@ def shipped() -> None:
         print(f"| `{settle}` | {deals:,} | {' | '.join(cells)} |", flush=True)
 
 
-def by_hand(hands: int = 1500, deals: int = 60_000, sizes: Sequence[int] = (2, 4)) -> None:
+def by_hand(hands: int = 1500, deals: int = 60_000, sizes: Sequence[int] = range(2, 7)) -> None:
     """A best reply with no groups at all: each turn's calls are played out for that very hand.
 
     The best is picked on some deals and scored on others, so this is a lower bound too.
