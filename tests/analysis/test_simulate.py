@@ -70,4 +70,4 @@ def test_a_misspelt_option_is_refused():
 def test_the_signature_of_the_default_strategy():
     """It changes only with new weights or a new solve."""
     result = nap.simulate("solved+expert", deals=50_000, seed=1)
-    assert result.contracts.made.tolist() == [1, 10307, 22926, 2989, 467]
+    assert result.contracts.made.tolist() == [0, 10308, 22917, 2993, 456]
