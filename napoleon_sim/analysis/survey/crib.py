@@ -170,27 +170,44 @@ def _logistic(terms: Array, answers: Array, stakes: Array) -> Array:
     """Newton's method, for slopes that are shared by the rows of `answers`.
 
     Most hands are far from any threshold, so the curvature comes from a sample of those that
-    aren't.
+    aren't. That can miss a rare term and overshoot, so a step is damped until it lowers the loss.
     """
     size, dice = terms.shape[1], np.random.default_rng(0)
     terms, stakes = terms.astype(np.float32), (stakes / (stakes.sum() + 1e-12)).astype(np.float32)
+    signs = np.where(answers, np.float32(1), np.float32(-1))
+
+    def judged(fitted: Array) -> tuple[float, Array]:
+        """The loss, and each answer's chance of being missed."""
+        margins = signs * (terms @ fitted[:size] + fitted[size:, None])
+        odds = np.exp(-margins.clip(-30, 30))
+        losses = np.log1p(odds) - (margins + 30).clip(max=0)
+        loss = (stakes * losses).sum(dtype=float) + _RIDGE * float(fitted @ fitted) / 2
+        return float(loss), odds / (1 + odds)
+
     fitted = np.zeros(size + len(answers), np.float32)
+    loss, misses = judged(fitted)
     for _ in range(_STEPS):
-        chances = 1 / (1 + np.exp(-(terms @ fitted[:size] + fitted[size:, None]).clip(-30, 30)))
-        push, stiffness = stakes * (answers - chances), stakes * chances * (1 - chances)
-        bearing = stiffness.sum(axis=0, dtype=float)
-        kept = (bearing * _SAMPLE / (bearing.sum() + 1e-30)).clip(max=1)
-        some = np.flatnonzero(dice.random(len(kept)) < kept)
-        own = (terms[some].T * (bearing[some] / kept[some])) @ terms[some]
-        cross = (stiffness[:, some] / kept[some]) @ terms[some]
-        curve = np.block(
-            [[own, cross.T], [cross, np.diag((stiffness[:, some] / kept[some]).sum(axis=1))]]
-        )
+        push = stakes * signs * misses
         slope = np.concatenate([push.sum(axis=0) @ terms, push.sum(axis=1)]) - _RIDGE * fitted
-        fitted += np.linalg.solve(curve + 10 * _RIDGE * np.eye(len(fitted)), slope).astype(
-            np.float32
-        )
+        curve = _curvature(terms, stakes * misses * (1 - misses), dice)
+        for damping in _RIDGE * 10.0 ** np.arange(1, 9):
+            step = np.linalg.solve(curve + damping * np.eye(len(fitted)), slope).astype(np.float32)
+            tried = judged(fitted + step)
+            if tried[0] < loss:
+                fitted, (loss, misses) = fitted + step, tried
+                break
+        else:
+            break
     return fitted[:size]
+
+
+def _curvature(terms: Array, stiffness: Array, dice: np.random.Generator) -> Array:
+    bearing = stiffness.sum(axis=0, dtype=float)
+    kept = (bearing * _SAMPLE / (bearing.sum() + 1e-30)).clip(max=1)
+    some = np.flatnonzero(dice.random(len(kept)) < kept)
+    terms, stiffness = terms[some], stiffness[:, some] / kept[some]
+    own, cross = (terms.T * stiffness.sum(axis=0)) @ terms, stiffness @ terms
+    return np.block([[own, cross.T], [cross, np.diag(stiffness.sum(axis=1))]])
 
 
 def _dread(costs: Array) -> Array:
