@@ -252,7 +252,7 @@ def _slips(found: Findings, slips: pd.DataFrame) -> Exhibit:
     return Exhibit(
         "Leads and mistakes",
         "mistakes",
-        f"{worst.mistake} is the dearest slip, at {worst.cost:.1f} chips a time",
+        f"{worst.mistake} is the dearest common slip, at {worst.cost:.1f} chips a time",
         f"{_setting(found)} One seat changes one call, and the rest answer it.",
         found.deals.mistakes,
         slips,
