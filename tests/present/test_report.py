@@ -1,11 +1,13 @@
 import html
 import re
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import napoleon_sim as nap
 from analyses.study import REPORTS
+from napoleon_sim.analysis.survey.crib import _logistic
 from napoleon_sim.io.files import replace_together
 
 SMALL = {"min_bid": 4, "pack": 24, "players": 2, "quick": True}
@@ -50,6 +52,14 @@ def test_the_figures_are_right(written):
 def test_the_crib_runs_as_a_bidder_and_gives_up_little(written):
     pairs = nap.compare([written[0] / "crib-4.csv", "solved"], deals=100_000, seed=5).pairs
     assert -0.15 < pairs.chips_per_deal[0] < 0  # a quick fit; the full one gives up less
+
+
+def test_the_cribs_fit_holds_with_rare_terms_and_lopsided_stakes():
+    dice, worths = np.random.default_rng(1), np.arange(1, 13)
+    terms = dice.random((3000, 12)) < np.geomspace(0.5, 0.002, 12)
+    answers = np.array([terms @ worths > need for need in (2, 6, 14)])
+    fitted = _logistic(terms, answers, dice.lognormal(0, 4, answers.shape))
+    assert np.corrcoef(fitted, worths)[0, 1] > 0.9  # plain Newton steps run away, to 0.3
 
 
 def test_house_rules_are_solved_for_it_and_their_name_stays_text(tmp_path, rough_solves):
