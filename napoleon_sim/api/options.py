@@ -16,6 +16,7 @@ from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.players import IllegalCard
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS, Rules
 from napoleon_sim.runner import Runner
+from napoleon_sim.runner.blas import one_blas_thread
 from napoleon_sim.runner.pools import pool_for
 from napoleon_sim.strategies.faults import illegal_card
 
@@ -53,7 +54,7 @@ def setting_up(options: Shared, players: int = DEFAULT_PLAYERS) -> Iterator[Setu
     """`players` is the default, for a command whose arguments imply one."""
     for key in options.keys() - Shared.__annotations__.keys():
         raise unknown("option", key, Shared.__annotations__)
-    with one_command():
+    with one_command(), one_blas_thread():
         yield from _set_up(options, players)
 
 

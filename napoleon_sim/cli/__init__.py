@@ -39,7 +39,7 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> NoReturn:
-    # No analysis gains from threads in BLAS, whose idle ones spin on the kernel's cores.
+    # No analysis uses BLAS's threads, which spin for a while even as they start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make many objects that live for good. Searching them for garbage, as they load and
     # again at exit, would be a sixth of a short run.
