@@ -3,10 +3,13 @@ import os
 import signal
 from concurrent.futures import ProcessPoolExecutor
 
+import dask
 import pytest
 from distributed import Client, LocalCluster
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import napoleon_sim as nap
+from napoleon_sim.api.options import setting_up
 from napoleon_sim.rules.cards import lowest
 from napoleon_sim.runner import next_size, pools
 from tests.reference import GREEDY, HAND, chips_of, figures
@@ -40,6 +43,19 @@ def test_ctrl_c_hands_over_the_figures_so_far():
     assert "Partial" in str(partial)
     whole = nap.simulate("counter+greedy", deals=partial.deals)
     assert figures(partial) == figures(whole) | {"partial": True}
+
+
+def test_blas_has_one_thread_until_the_last_analysis_ends():
+    def threads():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    with threadpool_limits(2, "blas"):
+        first, second = setting_up({}), setting_up({})
+        first.__enter__()
+        with second:
+            first.__exit__(None, None, None)
+            assert threads() == {1}
+        assert threads() == {2}
 
 
 def test_any_executor_gives_the_same_figures():
@@ -86,7 +102,8 @@ def test_batches_grow_to_fill_the_lanes_unless_a_player_is_slow(fixed, each, set
 def test_a_lost_cluster_is_named_and_gives_the_figures_so_far(monkeypatch, victim):
     monkeypatch.setattr(pools, "PATIENCE", 0)
     local = {"protocol": "tcp://", "host": "127.0.0.1", "dashboard_address": None}
-    with LocalCluster(n_workers=1, processes=False, **local) as up:
+    brief = dask.config.set({"distributed.comm.timeouts.connect": "3s"})
+    with brief, LocalCluster(n_workers=1, processes=False, **local) as up:
         alive = [up.workers[0] if victim == "worker" else up.scheduler]
 
         def close(label, done, total):

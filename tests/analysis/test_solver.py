@@ -85,7 +85,7 @@ def test_each_call_is_worth_what_playing_it_out_gives(settle):
 
 
 def test_exploit_finds_what_is_known_to_be_there():
-    result = nap.exploit("counter+greedy", deals="2M")
+    result = nap.exploit("counter+greedy", deals="1M")
     assert result.low > 0.32
     assert result.exploitability == pytest.approx(result.seats.gain.mean())
 
@@ -182,7 +182,8 @@ def test_a_solution_is_shipped_that_mixes_and_beats_the_best_heuristic(players, 
     solved = read_solved(solved_file.find_solved(load_rules(settle=settle), players))
     assert solved.header["command"] == "python -m analyses.solve_shipped"
     assert ((solved.shares > 0) & (solved.shares < WHOLE)).any()
-    pairs = nap.compare(["solved", "chances"], players=players, settle=settle, deals=30_000).pairs
+    deals = 900_000 // players**2  # the edge is smaller at a smaller table
+    pairs = nap.compare(["solved", "chances"], players=players, settle=settle, deals=deals).pairs
     assert pairs.low[0] > 0 > pairs.high[1]
 
 

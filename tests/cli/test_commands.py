@@ -191,7 +191,8 @@ def test_it_runs_with_no_cache_on_an_ascii_terminal(tmp_path):
 
 def test_ctrl_c_prints_the_figures_so_far(tmp_path):
     script = (
-        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"  # under nohup too
+        # A background job starts with the signal ignored.
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "from napoleon_sim.runner import Total\n"
         "plus = Total.plus\n"
         "def marking(*given):\n"

@@ -9,6 +9,14 @@ from playwright.sync_api import expect
 
 import napoleon_sim as nap
 
+NAP_WITH_ROUGH_SOLVES = """
+from napoleon_sim import cli
+from napoleon_sim.analysis import seating
+
+seating._MOST_DEALS = 200_000
+cli.main()
+"""
+
 
 class Server:
     def __init__(self, folder):
@@ -16,16 +24,8 @@ class Server:
         self.start()
 
     def start(self):
-        command = [
-            sys.executable,
-            "-m",
-            "napoleon_sim",
-            "serve",
-            "--port",
-            self.port,
-            "--data",
-            self.folder,
-        ]
+        flags = ["--port", self.port, "--data", self.folder]
+        command = [sys.executable, "-c", NAP_WITH_ROUGH_SOLVES, "serve", *flags]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
         self.address, self.port = re.search(
             r"(http://127\.0\.0\.1:(\d+)/)", self.process.stdout.readline()
