@@ -99,7 +99,8 @@ def heat(
             depth = (value - low) / (high - low) if limits else abs(value) / reach
             ink = "white" if depth > 0.6 else INK
             text = texts.iat[row, column]
-            axes.text(column, row, text, ha="center", va="center", color=ink, fontsize=size)
+            cell = axes.text(column, row, text, ha="center", va="center", color=ink, fontsize=size)
+            cell.set_in_layout(False)  # it is inside the axes, and slow to measure
     axes.set_xticks(range(grid.shape[1]), map(label, values.columns), fontsize=size)
     axes.set_yticks(range(grid.shape[0]), map(label, values.index), fontsize=size)
     axes.tick_params(length=0)

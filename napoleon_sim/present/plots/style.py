@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import matplotlib
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -35,10 +36,11 @@ _STYLE: Any = {
     "axes.spines.top": False,
     "axes.titlelocation": "left",
     "axes.titlesize": 10.5,
+    "figure.dpi": 120,
     "font.size": 10,
     "grid.color": FAINT,
     "legend.frameon": False,
-    "savefig.dpi": 120,
+    "savefig.dpi": "figure",
     "text.color": INK,
     "text.parse_math": False,  # a strategy's name may hold dollar signs
     "xtick.color": MUTED,
@@ -48,12 +50,18 @@ _STYLE: Any = {
 }
 
 
+@contextmanager
+def _drawing() -> Iterator[None]:
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield
+
+
 class Plot(Figure):
     """A figure that keeps its style when drawn, and shows in a notebook without pyplot."""
 
     def savefig(self, *args: Any, **kwargs: Any) -> None:
-        with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing")
+        with _drawing():
             super().savefig(*args, **kwargs)
 
     def _repr_png_(self) -> bytes:
@@ -61,9 +69,10 @@ class Plot(Figure):
 
     def png(self) -> bytes:
         """In 256 colours, which a chart doesn't miss, at a third of the size."""
-        full, small = io.BytesIO(), io.BytesIO()
-        self.savefig(full, format="png", pil_kwargs={"compress_level": 0})
-        picture = Image.open(full).convert("RGB")
+        raster, small = FigureCanvasAgg(self), io.BytesIO()
+        with _drawing():  # `savefig` would draw it twice
+            pixels, size = raster.print_to_buffer()  # type: ignore[no-untyped-call]
+        picture = Image.frombytes("RGBA", size, pixels).convert("RGB")
         picture.quantize(method=Image.Quantize.FASTOCTREE).save(small, "png")
         return small.getvalue()
 

@@ -98,6 +98,7 @@ def card(title: str, caption: str, tables: Sequence[pd.DataFrame], lines: Sequen
                 bbox=Bbox.unit(),
             )
             drawn.auto_set_font_size(False)
+            drawn.set_in_layout(False)  # it is inside the axes, and slow to measure
             for (row, column), cell in drawn.get_celld().items():
                 cell.set(edgecolor=FAINT, facecolor="white" if row else FAINT)
                 cell.set_text_props(fontsize=8.5, ha="center" if column else "left")
