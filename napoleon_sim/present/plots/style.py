@@ -71,7 +71,7 @@ class Plot(Figure):
         """In 256 colours, which a chart doesn't miss, at a third of the size."""
         raster, small = FigureCanvasAgg(self), io.BytesIO()
         with _drawing():  # `savefig` would draw it twice
-            pixels, size = raster.print_to_buffer()  # type: ignore[no-untyped-call]
+            pixels, size = raster.print_to_buffer()
         picture = Image.frombytes("RGBA", size, pixels).convert("RGB")
         picture.quantize(method=Image.Quantize.FASTOCTREE).save(small, "png")
         return small.getvalue()
