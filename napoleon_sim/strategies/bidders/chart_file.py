@@ -5,7 +5,7 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Container, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -61,6 +61,7 @@ class Chart:
     rules: list[Rule]
     counts: dict[str, dict[str, float]]
     """The chart's own point counts: what each term of each is worth."""
+    _points: dict[Pack, dict[str, Any]] = field(default_factory=dict, repr=False, compare=False)
     __name__ = "chart"
 
     def warn_of_unused(self, rules: Rules) -> None:
@@ -72,15 +73,9 @@ class Chart:
 
     def __call__(self, hands: pd.DataFrame, auction: Auction) -> Any:
         calls, legal = auction.rules.calls, auction.legal
-        wishes, columns = (
-            np.zeros(len(hands), np.uint8),
-            {name: hands[name].to_numpy() for name in hands},
-        )
-        for name, worths in self.counts.items():
-            terms = count_terms(Pack(auction.rules.pack, auction.rules.joker))
-            columns[name] = sum(
-                terms[term].to_numpy(np.float32) * worth for term, worth in worths.items()
-            )
+        wishes = np.zeros(len(hands), np.uint8)
+        columns = {name: hands[name].to_numpy() for name in hands}
+        columns |= self._counted(Pack(auction.rules.pack, auction.rules.joker))
         for _, bid, to_beat, limits in self.rules:
             of_auction = [limit for limit in limits if limit.column in _OF_AUCTION]
             applies = bid in legal and (not to_beat or to_beat == auction.to_beat)
@@ -90,6 +85,18 @@ class Chart:
                     fits &= limit.allows(columns[limit.column])
                 wishes = np.maximum(wishes, fits * np.uint8(calls.index(bid)))
         return pd.Categorical.from_codes(wishes, calls)
+
+    def _counted(self, pack: Pack) -> dict[str, Any]:
+        """Every hand's points, which are the same in every auction."""
+        if pack not in self._points:
+            self._points[pack] = {
+                name: sum(
+                    count_terms(pack)[term].to_numpy(np.float32) * worth
+                    for term, worth in worths.items()
+                )
+                for name, worths in self.counts.items()
+            }
+        return self._points[pack]
 
 
 def chart_of(frame: pd.DataFrame) -> Chart:
