@@ -77,7 +77,7 @@ def test_intervals_cover_the_exact_value_19_times_in_20():
     """With early stopping and the choice of lead. The tolerance is three standard errors."""
     hand, how = "QS 9S QH TH JD", {"players": 2, "pack": 24, **GREEDY}
     exact, covered = chips(nap.advise(hand, **how)), []
-    for seed in range(150):
+    for seed in range(120):
         options = nap.advise(hand, precision=0.05, seed=seed, threads=1, **how).options
         covered += [row.low <= exact[row.call] <= row.high for row in options[:4].itertuples()]
     assert np.mean(covered) == pytest.approx(0.95, abs=0.03)

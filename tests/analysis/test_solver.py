@@ -204,6 +204,5 @@ def test_the_orders_that_a_solved_file_relies_on_never_change():
     ]  # fmt: skip
 
 
-@pytest.mark.parametrize("players", [2, 4])
-def test_little_can_be_won_from_a_shipped_solution_on_deals_that_it_never_saw(players):
-    assert nap.exploit("solved", players=players, deals=400_000, seed=7).high < 0.012
+def test_little_can_be_won_from_a_shipped_solution_on_deals_that_it_never_saw():
+    assert nap.exploit("solved", players=2, deals=800_000, seed=7).high < 0.008

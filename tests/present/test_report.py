@@ -17,7 +17,9 @@ SMALL = {"min_bid": 4, "pack": 24, "players": 2, "quick": True}
 def written(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
     (folder / "mine.txt").write_text("keep")
-    return folder, nap.report(folder, quick=True)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("napoleon_sim.analysis.solver.smoothing._STEPS", 500)
+        return folder, nap.report(folder, quick=True)
 
 
 def test_every_figure_has_a_png_and_a_csv_and_the_page_stands_alone(written):

@@ -100,8 +100,8 @@ def test_expert_draws_trumps_with_the_joker(pack):
 
 @pytest.mark.parametrize(("players", "least"), [(2, 0.07), (4, 0.25), (6, 0.28)])
 def test_expert_wins_what_is_promised_from_greedy(players, least):
-    pairs = nap.compare(["counter+expert", "counter+greedy"], players=players, deals="1M").pairs
-    assert pairs.low[0] > least
+    duel = nap.compare(["counter+expert"], field="counter+greedy", players=players, deals=600_000)
+    assert duel.pairs.low[0] > least
 
 
 @pytest.mark.parametrize(
