@@ -89,9 +89,9 @@ def test_a_cluster_that_loses_a_worker_gives_the_figures_of_a_local_run():
 
 
 @pytest.mark.parametrize(
-    ("fixed", "each", "settled"), [(0.05, 1e-4, 256), (0, 1e-7, 300_000), (0, 0.1, 5)]
+    ("fixed", "each", "settled"), [(0.05, 1e-6, 16_384), (0, 1e-7, 300_000), (0, 0.1, 5)]
 )
-def test_batches_grow_to_fill_the_lanes_unless_a_player_is_slow(fixed, each, settled):
+def test_batches_outgrow_their_fixed_cost_unless_a_player_is_slow(fixed, each, settled):
     size = 1
     for _ in range(10):
         size = next_size(size, fixed + each * size, target=0.03)

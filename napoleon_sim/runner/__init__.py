@@ -21,7 +21,7 @@ Item = TypeVar("Item")
 Progress = Callable[[str, int, int], None]
 """Told what is being done, how much of it is done, and how much there is."""
 
-_SLOW_SECONDS, _GROWTH, _FEW, _WARM_START = 0.5, 16, 256, 8192
+_SLOW_SECONDS, _GROWTH, _FEW, _WARM_START = 0.5, 16, 1 << 14, 8192
 
 
 class Total(NamedTuple):
@@ -177,8 +177,8 @@ class Runner:
 def next_size(count: int, seconds: float, target: float) -> int:
     """The batch that should take `target` seconds, after one of `count` took `seconds`.
 
-    A few deals cost nearly as much as a few hundred, unless a player thinks for long. So
-    only a batch that is really slow stays smaller than that.
+    A batch has a fixed cost in Python, which on a slow processor may fill `target` by itself. So
+    only one that is really slow, as when a player thinks for long, stays under `_FEW` deals.
     """
 
     def lasting(limit: float) -> int:
