@@ -29,6 +29,7 @@ def test_double_dummy_agrees_with_plain_alpha_beta(players, deals):
     assert np.array_equal(lead_values(dealt, True, False), plain_lead_values(dealt))
 
 
+@pytest.mark.slow
 def test_exploit_notices_a_flaw_planted_in_solved(tmp_path):
     plant_flaw(tmp_path / "flawed.npz", one_group_in=10)  # it costs 0.008 chips a deal
     assert nap.exploit(tmp_path / "flawed.npz", deals=400_000, seed=2).low > 0.002

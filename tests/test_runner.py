@@ -68,6 +68,7 @@ def timid(view):
     return lowest(view.legal)
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_figures_of_a_local_run():
     table = [nap.Strategy(lambda hands, auction: hands.trumps, timid), "counter+greedy"]
     cluster = LocalCluster(

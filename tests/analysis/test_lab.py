@@ -126,6 +126,7 @@ def test_thirty_deals_show_how_someone_bids_and_predict_their_other_calls(tmp_pa
     assert nap.advise(HAND, players=2, opponents=tmp_path / "them", deals=99).best
 
 
+@pytest.mark.slow
 def test_a_fit_recovers_the_parameters_that_made_the_calls_and_finds_solved_neutral(tmp_path):
     def fitted(bidder, deals, out):
         nap.simulate([bidder, "solved", "solved"], deals=deals, log=tmp_path / "log", seed=deals)

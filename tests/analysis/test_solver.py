@@ -84,6 +84,7 @@ def test_each_call_is_worth_what_playing_it_out_gives(settle):
             assert (turns.chips[rules.parse_bid(bid) if bid else 0, seat] == chips).all()
 
 
+@pytest.mark.slow
 def test_exploit_finds_what_is_known_to_be_there():
     result = nap.exploit("counter+greedy", deals="1M")
     assert result.low > 0.32
@@ -204,5 +205,6 @@ def test_the_orders_that_a_solved_file_relies_on_never_change():
     ]  # fmt: skip
 
 
+@pytest.mark.slow
 def test_little_can_be_won_from_a_shipped_solution_on_deals_that_it_never_saw():
     assert nap.exploit("solved", players=2, deals=800_000, seed=7).high < 0.008

@@ -38,7 +38,8 @@ def test_every_name_argument_and_flag_is_still_there():
     assert promised("names") - set(script.names()) == set()
 
 
-def test_every_json_key_is_still_there(tmp_path, rough_solves):
+def test_every_json_key_is_still_there(tmp_path, rough_solves, monkeypatch):
+    monkeypatch.setattr("napoleon_sim.api.report.picture_of", lambda *_: b"")  # slow, and keyless
     assert promised("keys") - set(script.keys(SEEN[0].parent, tmp_path)) == set()
 
 
