@@ -5,7 +5,6 @@ python -m analyses.solver_checks [shipped] [by_hand] [rivals] [flaw]
 
 import sys
 import tempfile
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -26,8 +25,8 @@ from napoleon_sim.strategies.bidders.solved_file import SHIPPED, read_solved, wr
 SEED = 2  # not the solver's, so the hands are sized up and grouped afresh
 
 
-def shipped() -> None:
-    for settle, deals in (("declarer", 2_000_000), ("every-bidder", 2_000_000)):
+def shipped(deals: int = 2_000_000) -> None:
+    for settle in ("declarer", "every-bidder"):
         found = (
             nap.exploit("solved", players=n, settle=settle, deals=deals, seed=SEED)
             for n in range(2, 7)
@@ -36,12 +35,12 @@ def shipped() -> None:
         print(f"| `{settle}` | {deals:,} | {' | '.join(cells)} |", flush=True)
 
 
-def by_hand(hands: int = 1500, deals: int = 60_000, sizes: Sequence[int] = range(2, 7)) -> None:
+def by_hand(hands: int = 1500, deals: int = 60_000) -> None:
     """A best reply with no groups at all: each turn's calls are played out for that very hand.
 
     The best is picked on some deals and scored on others, so this is a lower bound too.
     """
-    for players in sizes:
+    for players in range(2, 7):
         with setting_up({"players": players, "seed": SEED}) as setup:
             table = setup.table(entrants_for(setup, [STRONGEST]) * players)
             played = transcribe(table, 0, hands)
