@@ -206,5 +206,6 @@ def test_the_orders_that_a_solved_file_relies_on_never_change():
 
 
 @pytest.mark.slow
-def test_little_can_be_won_from_a_shipped_solution_on_deals_that_it_never_saw():
-    assert nap.exploit("solved", players=2, deals=800_000, seed=7).high < 0.008
+@pytest.mark.parametrize(("players", "deals", "most"), [(2, 800_000, 0.008), (4, 400_000, 0.012)])
+def test_little_can_be_won_from_a_shipped_solution_on_deals_that_it_never_saw(players, deals, most):
+    assert nap.exploit("solved", players=players, deals=deals, seed=7).high < most

@@ -114,7 +114,17 @@ def test_matches_past_the_limit_are_refused_and_none_in_play_is_lost(client, mon
     assert client.get(f"/api/matches/{first['id']}").json() == first
 
 
-@pytest.mark.parametrize(("players", "rules"), [(4, "standard"), (2, "foster")])
+@pytest.mark.parametrize(
+    ("players", "rules"),
+    [
+        (4, "standard"),
+        (2, "foster"),
+        *(
+            pytest.param(*table, marks=pytest.mark.slow)
+            for table in ((2, "standard"), (6, "standard"), (3, "foster"))
+        ),
+    ],
+)
 def test_a_whole_match_hides_the_cards_refuses_bad_moves_and_can_be_reviewed(
     client, tmp_path, rough_solves, players, rules
 ):
