@@ -29,7 +29,7 @@ def own_shelf(tmp_path, monkeypatch):
 def rough_solves(own_shelf, monkeypatch):
     """For a test that needs new rules to be solved, but not well."""
     monkeypatch.setattr("napoleon_sim.analysis.seating._MOST_DEALS", 20_000)
-    monkeypatch.setattr("napoleon_sim.analysis.solver.smoothing._STEPS", 300)
+    monkeypatch.setattr("napoleon_sim.analysis.values.smoothing._STEPS", 300)
 
 
 @pytest.fixture

@@ -21,9 +21,9 @@ from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.solver.exploit import header_for
 from napoleon_sim.analysis.solver.learner import whole_shares
-from napoleon_sim.analysis.solver.ledger import Ledger
-from napoleon_sim.analysis.solver.prospects import group_hands, prospects_of, stake_unit
 from napoleon_sim.analysis.stats import Estimate
+from napoleon_sim.analysis.values.ledger import Ledger
+from napoleon_sim.analysis.values.profiles import group_hands, prospects_of, stake_unit
 from napoleon_sim.errors import BadLines, quoted
 from napoleon_sim.io.deal_log import Seating, read_log
 from napoleon_sim.io.files import PathLike, Source, named

@@ -6,15 +6,15 @@ import numpy as np
 
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.advice.advisor import Advisor
-from napoleon_sim.analysis.advice.judges import Effort
-from napoleon_sim.analysis.advice.suits import top_of_run
 from napoleon_sim.analysis.deal_numbers import Block
-from napoleon_sim.analysis.leads import leads_by_class
 from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.analysis.solver.prospects import prospects_of
 from napoleon_sim.analysis.stats import Estimate
-from napoleon_sim.analysis.worths import Worths, worths_of
+from napoleon_sim.analysis.values.call_values import Worths, worths_of
+from napoleon_sim.analysis.values.judges import Effort
+from napoleon_sim.analysis.values.leads import leads_by_class
+from napoleon_sim.analysis.values.profiles import prospects_of
+from napoleon_sim.analysis.values.suits import top_of_run
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.classes import classes_of

@@ -8,10 +8,10 @@ from typing import NamedTuple, Unpack
 from napoleon_sim.analysis.advice import calls, cards
 from napoleon_sim.analysis.advice.advisor import Advisor, advisor_for, position_after
 from napoleon_sim.analysis.advice.hands import advise_hands
-from napoleon_sim.analysis.advice.judges import Effort
 from napoleon_sim.analysis.advice.score import Score
 from napoleon_sim.analysis.odds import odds_of
 from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.analysis.values.judges import Effort
 from napoleon_sim.api.options import (
     Count,
     Shared,

@@ -7,9 +7,9 @@ from contextlib import closing, contextmanager
 from decimal import Decimal
 from typing import Any, TypedDict
 
-from napoleon_sim.analysis.advice.judges import Effort
 from napoleon_sim.analysis.advice.score import MAX_ROUNDS_LEFT, Score
 from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.analysis.values.judges import Effort
 from napoleon_sim.errors import NapError, quoted, unknown
 from napoleon_sim.io.files import PathLike, one_command
 from napoleon_sim.io.rule_file import load_rules

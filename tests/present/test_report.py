@@ -18,7 +18,7 @@ def written(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
     (folder / "mine.txt").write_text("keep")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("napoleon_sim.analysis.solver.smoothing._STEPS", 500)
+        patch.setattr("napoleon_sim.analysis.values.smoothing._STEPS", 500)
         patch.setattr("napoleon_sim.analysis.survey.crib._STEPS", 8)
         return folder, nap.report(folder, quick=True)
 

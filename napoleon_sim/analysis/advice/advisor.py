@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from napoleon_sim.analysis.advice.judges import CHIPS_A_MATCH, Effort, Judge, Value, judge_for
 from napoleon_sim.analysis.advice.notes import Kind, Note
-from napoleon_sim.analysis.advice.proofs import with_proofs
 from napoleon_sim.analysis.advice.reading import read_table
 from napoleon_sim.analysis.advice.score import Score, standing_of
-from napoleon_sim.analysis.advice.suits import SuitNames, by_preference, opening_leads, top_of_run
 from napoleon_sim.analysis.seating import check_opponents, entrants_for, names_of
 from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.analysis.values.judges import CHIPS_A_MATCH, Effort, Judge, Value, judge_for
+from napoleon_sim.analysis.values.proofs import with_proofs
+from napoleon_sim.analysis.values.suits import SuitNames, by_preference, opening_leads, top_of_run
 from napoleon_sim.errors import NapError
 from napoleon_sim.kernel.bidders import BidTable
 from napoleon_sim.kernel.jobs.sampler import Clue, clues_in, one_known

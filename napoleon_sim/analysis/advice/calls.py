@@ -7,13 +7,13 @@ import pandas as pd
 
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.advice.advisor import Advisor, Verdict
-from napoleon_sim.analysis.advice.judges import Value
 from napoleon_sim.analysis.advice.notes import Note
-from napoleon_sim.analysis.advice.proofs import is_certain
 from napoleon_sim.analysis.advice.score import Score
-from napoleon_sim.analysis.advice.suits import opening_leads, top_of_run
 from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.stats import Estimate
+from napoleon_sim.analysis.values.judges import Value
+from napoleon_sim.analysis.values.proofs import is_certain
+from napoleon_sim.analysis.values.suits import opening_leads, top_of_run
 from napoleon_sim.kernel.jobs.sampler import one_known
 from napoleon_sim.kernel.jobs.trials import Option
 from napoleon_sim.rules.cards import JOKER, Cards, name, names

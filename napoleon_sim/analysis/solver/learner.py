@@ -3,8 +3,8 @@
 import numpy as np
 
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.analysis.solver.ledger import Ledger
-from napoleon_sim.analysis.solver.prospects import Groups, stake_unit
+from napoleon_sim.analysis.values.ledger import Ledger
+from napoleon_sim.analysis.values.profiles import Groups, stake_unit
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import BidTable
 from napoleon_sim.kernel.players import Player

@@ -8,9 +8,9 @@ import numpy as np
 
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.analysis.solver.ledger import LARGEST_BATCH, Ledger
-from napoleon_sim.analysis.solver.prospects import Groups
 from napoleon_sim.analysis.stats import Estimate
+from napoleon_sim.analysis.values.ledger import LARGEST_BATCH, Ledger
+from napoleon_sim.analysis.values.profiles import Groups
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.jobs.deviations import Turns, deviations, seatings

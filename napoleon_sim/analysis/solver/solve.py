@@ -13,9 +13,9 @@ from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.solver.learner import Learner, deals_in
-from napoleon_sim.analysis.solver.prospects import USUAL_DEALS, group_hands, groups_of, prospects_of
 from napoleon_sim.analysis.solver.response import FINE_GROUPS, best_response
 from napoleon_sim.analysis.stats import Estimate
+from napoleon_sim.analysis.values.profiles import USUAL_DEALS, group_hands, groups_of, prospects_of
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.files import PathLike, named, one_command
 from napoleon_sim.io.rule_file import to_document

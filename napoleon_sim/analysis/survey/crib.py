@@ -9,7 +9,7 @@ import pandas as pd
 
 from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.analysis.worths import Worths
+from napoleon_sim.analysis.values.call_values import Worths
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.classes import classes_of

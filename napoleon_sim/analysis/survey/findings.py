@@ -7,18 +7,18 @@ from typing import NamedTuple
 import pandas as pd
 
 from napoleon_sim.analysis.advice.advisor import Advisor
-from napoleon_sim.analysis.advice.judges import Effort
 from napoleon_sim.analysis.compare import Comparison, compare_entrants
 from napoleon_sim.analysis.pocket import GROUPS, Accuracy, PocketTables, pocket_from
 from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.simulate import Simulation, simulate_table
-from napoleon_sim.analysis.solver.prospects import prospects_of
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.survey.crib import fit_crib
 from napoleon_sim.analysis.survey.hands import made_by_class, trick_chances
 from napoleon_sim.analysis.survey.mistakes import call_costs, lead_costs
-from napoleon_sim.analysis.worths import worths_of
+from napoleon_sim.analysis.values.call_values import worths_of
+from napoleon_sim.analysis.values.judges import Effort
+from napoleon_sim.analysis.values.profiles import prospects_of
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS
 from napoleon_sim.runner import Runner

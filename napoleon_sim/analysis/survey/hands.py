@@ -6,7 +6,7 @@ import pandas as pd
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.chart import hand_kinds
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.analysis.solver.prospects import sizing_up_deals
+from napoleon_sim.analysis.values.profiles import sizing_up_deals
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.rules.cards import TRICK_COUNTS

@@ -7,8 +7,8 @@ import pandas as pd
 
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.analysis.solver.ledger import LARGEST_BATCH
-from napoleon_sim.analysis.worths import Worths
+from napoleon_sim.analysis.values.call_values import Worths
+from napoleon_sim.analysis.values.ledger import LARGEST_BATCH
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.classes import best_suits, classes_of

@@ -8,10 +8,10 @@ from functools import lru_cache
 from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.advice.calls import advise_call
 from napoleon_sim.analysis.advice.cards import advise_card
-from napoleon_sim.analysis.advice.judges import Effort
 from napoleon_sim.analysis.advice.score import Score
 from napoleon_sim.analysis.decisions import PRECISION
 from napoleon_sim.analysis.seating import check_opponents, entrants_for
+from napoleon_sim.analysis.values.judges import Effort
 from napoleon_sim.api.options import setting_up
 from napoleon_sim.errors import NapError, unknown
 from napoleon_sim.io.deal_log import Seating, read_log

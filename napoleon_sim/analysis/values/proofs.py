@@ -1,7 +1,7 @@
 """Results that need no sample, and so have no margin."""
 
-from napoleon_sim.analysis.advice.judges import Value
 from napoleon_sim.analysis.stats import Estimate
+from napoleon_sim.analysis.values.judges import Value
 from napoleon_sim.kernel.jobs.trials import Option, Trial
 from napoleon_sim.rules.contracts import PASS
 from napoleon_sim.rules.game import Game

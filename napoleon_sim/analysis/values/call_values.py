@@ -10,8 +10,8 @@ import numpy as np
 from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.solver.learner import whole_shares
-from napoleon_sim.analysis.solver.ledger import Ledger
-from napoleon_sim.analysis.solver.prospects import group_hands
+from napoleon_sim.analysis.values.ledger import Ledger
+from napoleon_sim.analysis.values.profiles import group_hands
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import CERTAIN, BidTable, auction_tree
 from napoleon_sim.kernel.classes import classes_of

@@ -8,7 +8,7 @@ import numpy as np
 
 from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.analysis.solver.smoothing import smoothed_chances
+from napoleon_sim.analysis.values.smoothing import smoothed_chances
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.players import Player

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.analysis.solver.prospects import Groups, groups_of, stakes_of
+from napoleon_sim.analysis.values.profiles import Groups, groups_of, stakes_of
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.classes import classes_of
