@@ -14,13 +14,13 @@ from napoleon_sim.api.advice import advise
 from napoleon_sim.api.deals import review
 from napoleon_sim.api.options import setting_up, whole
 from napoleon_sim.errors import NapError
+from napoleon_sim.practice.store import Store
+from napoleon_sim.practice.trainer import Trainer
 from napoleon_sim.present.pocket import pocket_page
 from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.web.guard import Guard, refusal
 from napoleon_sim.web.menu import Menu
-from napoleon_sim.web.practice.routes import match_routes, training_routes
-from napoleon_sim.web.practice.store import Store
-from napoleon_sim.web.practice.trainer import Trainer
+from napoleon_sim.web.practice_routes import match_routes, training_routes
 from napoleon_sim.web.requests import AtTable, Log, SentLog, as_reply, download, think
 from napoleon_sim.web.waits import WAITS
 

@@ -12,11 +12,11 @@ from napoleon_sim.api.advice import advise
 from napoleon_sim.api.options import DEFAULT_PLAYERS, Shared, rules_from, setting_up, whole
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.files import PathLike
+from napoleon_sim.practice.store import Store
 from napoleon_sim.strategies import as_strategy, name_of
 from napoleon_sim.strategies.bidders.solved_file import is_solved_file, read_solved
 from napoleon_sim.web.app import create_app
 from napoleon_sim.web.menu import Menu
-from napoleon_sim.web.practice.store import Store
 
 DEFAULT_PORT = 8052
 

@@ -12,10 +12,10 @@ from fastapi.testclient import TestClient
 
 import napoleon_sim as nap
 from napoleon_sim.io.rule_file import load_rules
+from napoleon_sim.practice import puzzles
+from napoleon_sim.practice.store import FILE_NAME, Store
 from napoleon_sim.web.app import create_app
 from napoleon_sim.web.menu import Menu
-from napoleon_sim.web.practice import puzzles
-from napoleon_sim.web.practice.store import FILE_NAME, Store
 from tests.reference import HAND
 
 RASH = f"Ann: {HAND} / Bob: ? | nap | AS QS KS 3C 9S 7C 4H 8H".encode()

@@ -9,11 +9,11 @@ from fastapi.testclient import TestClient
 
 import napoleon_sim as nap
 from napoleon_sim.io.rule_file import load_rules
+from napoleon_sim.practice import matches
+from napoleon_sim.practice.store import Store
 from napoleon_sim.web import guard
 from napoleon_sim.web.app import create_app
 from napoleon_sim.web.menu import Menu
-from napoleon_sim.web.practice import matches
-from napoleon_sim.web.practice.store import Store
 from tests.reference import HAND
 
 

@@ -6,8 +6,8 @@ import time
 
 from starlette.exceptions import HTTPException
 
-from napoleon_sim.web.practice.match import Match
-from napoleon_sim.web.practice.store import Database
+from napoleon_sim.practice.match import Match
+from napoleon_sim.practice.store import Database
 
 MAX_MATCHES, IDLE_SECONDS = 200, 3600
 

@@ -17,17 +17,17 @@ from napoleon_sim.errors import NapError, unknown
 from napoleon_sim.io.deal_log import Seating, read_log
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.table import Entrant
+from napoleon_sim.practice.coach import Grade, grade_deal
+from napoleon_sim.practice.match import Match
+from napoleon_sim.practice.position import YOU
+from napoleon_sim.practice.puzzles import DRILLS, Puzzle, find_drill, keep_puzzle
+from napoleon_sim.practice.store import Database, Store
 from napoleon_sim.present.advice import Advice, CardAdvice
 from napoleon_sim.present.result import Result
 from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.strategies import STRONGEST
 from napoleon_sim.strategies.players.expert import EXPERT
 from napoleon_sim.web.menu import Menu
-from napoleon_sim.web.practice.coach import Grade, grade_deal
-from napoleon_sim.web.practice.match import Match
-from napoleon_sim.web.practice.position import YOU
-from napoleon_sim.web.practice.puzzles import DRILLS, Puzzle, find_drill, keep_puzzle
-from napoleon_sim.web.practice.store import Database, Store
 from napoleon_sim.web.requests import AtTable, Log
 from napoleon_sim.web.waits import WAITS
 

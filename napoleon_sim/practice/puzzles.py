@@ -17,12 +17,12 @@ from napoleon_sim.io.notation import parse_cards
 from napoleon_sim.io.rule_file import from_document, to_document
 from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.kernel.jobs.trials import Option
+from napoleon_sim.practice.position import shown_to
+from napoleon_sim.practice.store import Database
 from napoleon_sim.present.decisions import verdict_on
 from napoleon_sim.rules.cards import SUITS, name, names
 from napoleon_sim.rules.contracts import PASS, Call
 from napoleon_sim.rules.game import Game
-from napoleon_sim.web.practice.position import shown_to
-from napoleon_sim.web.practice.store import Database
 
 WORTH_REPEATING = 0.5
 """The chips that a mistake must cost to come back."""

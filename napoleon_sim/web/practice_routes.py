@@ -9,10 +9,9 @@ from starlette.exceptions import HTTPException
 from napoleon_sim.analysis.seating import names_of
 from napoleon_sim.api.options import whole
 from napoleon_sim.errors import NapError
-from napoleon_sim.web.menu import Menu
-from napoleon_sim.web.practice.coach import coaching, progress_of
-from napoleon_sim.web.practice.match import Match
-from napoleon_sim.web.practice.matches import (
+from napoleon_sim.practice.coach import coaching, progress_of
+from napoleon_sim.practice.match import Match
+from napoleon_sim.practice.matches import (
     add_match,
     drop_match,
     forget_all,
@@ -20,10 +19,11 @@ from napoleon_sim.web.practice.matches import (
     load_match,
     save_match,
 )
-from napoleon_sim.web.practice.position import YOU
-from napoleon_sim.web.practice.puzzles import answer_puzzle, ask_puzzle, keep_puzzle, next_due
-from napoleon_sim.web.practice.store import Database, Store
-from napoleon_sim.web.practice.trainer import Trainer
+from napoleon_sim.practice.position import YOU
+from napoleon_sim.practice.puzzles import answer_puzzle, ask_puzzle, keep_puzzle, next_due
+from napoleon_sim.practice.store import Database, Store
+from napoleon_sim.practice.trainer import Trainer
+from napoleon_sim.web.menu import Menu
 from napoleon_sim.web.requests import AtTable, Log, SentLog, as_reply, download, think
 
 MAX_ROUNDS, MAX_CHIPS = 100, 1_000_000

@@ -16,10 +16,10 @@ from napoleon_sim.io.rule_file import from_document, to_document
 from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.jobs.transcripts import next_card
 from napoleon_sim.kernel.table import Entrant, Table
+from napoleon_sim.practice.position import YOU, shown_to
 from napoleon_sim.rules.cards import HAND_SIZE, Cards, bare, each, name, names
 from napoleon_sim.rules.contracts import Call, Rules
 from napoleon_sim.rules.game import Game
-from napoleon_sim.web.practice.position import YOU, shown_to
 
 NAMES = ("You", "Ney", "Murat", "Soult", "Davout", "Lannes")  # the Emperor's marshals
 _PACKETS = (3, 2)

@@ -17,13 +17,13 @@ from napoleon_sim.io.recalled import Recalled
 from napoleon_sim.kernel.bidders import CERTAIN, auction_tree
 from napoleon_sim.kernel.jobs.transcripts import next_card
 from napoleon_sim.kernel.table import Entrant
+from napoleon_sim.practice.habits import HABITS, habit_of
+from napoleon_sim.practice.puzzles import WORTH_REPEATING, Puzzle, choices_for
 from napoleon_sim.present.decisions import chips_in_words, verdict_on
 from napoleon_sim.present.display import plural
 from napoleon_sim.rules.cards import name
 from napoleon_sim.rules.game import Game
 from napoleon_sim.strategies import as_strategies
-from napoleon_sim.web.practice.habits import HABITS, habit_of
-from napoleon_sim.web.practice.puzzles import WORTH_REPEATING, Puzzle, choices_for
 
 YARDSTICKS = ("solved+expert", "chances+sense", "counter+greedy")
 """Built-in strategies, which are graded on the very positions that you were."""
