@@ -45,7 +45,7 @@ class Round:
 
 
 @dataclass
-class Match:
+class PracticeMatch:
     rules: Rules
     players: int
     rounds: int
@@ -58,7 +58,7 @@ class Match:
     played: list[Round] = field(default_factory=list)
 
     @classmethod
-    def from_json(cls, text: str) -> "Match":
+    def from_json(cls, text: str) -> "PracticeMatch":
         stored = json.loads(text)
         rounds = [Round(**each) for each in stored["played"]]
         return cls(**stored | {"rules": from_document(stored["rules"], ""), "played": rounds})

@@ -4,15 +4,14 @@ import json
 import secrets
 import time
 
-from starlette.exceptions import HTTPException
-
-from napoleon_sim.practice.match import Match
+from napoleon_sim.practice.match import PracticeMatch
+from napoleon_sim.practice.refusals import Gone, NoRoom
 from napoleon_sim.practice.store import Database
 
 MAX_MATCHES, IDLE_SECONDS = 200, 3600
 
 
-def add_match(database: Database, match: Match) -> str:
+def add_match(database: Database, match: PracticeMatch) -> str:
     """When full, a match that is over or long idle makes room. Its deals stay in the history."""
     if database.execute("SELECT count(*) FROM matches").fetchone()[0] >= MAX_MATCHES:
         spare = (
@@ -21,19 +20,19 @@ def add_match(database: Database, match: Match) -> str:
         if not database.execute(
             f"DELETE FROM matches WHERE id = ({spare})", [time.time() - IDLE_SECONDS]
         ).rowcount:
-            raise HTTPException(429, f"{MAX_MATCHES} matches are in play: finish one first.")
+            raise NoRoom(f"{MAX_MATCHES} matches are in play: finish one first.")
     save_match(database, key := secrets.token_hex(12), match)
     return key
 
 
-def load_match(database: Database, key: str) -> Match:
+def load_match(database: Database, key: str) -> PracticeMatch:
     stored = database.execute("SELECT state FROM matches WHERE id = ?", [key]).fetchone()
     if stored is None:
-        raise HTTPException(404, "That match has ended or been deleted: start a new one.")
-    return Match.from_json(stored[0])
+        raise Gone("That match has ended or been deleted: start a new one.")
+    return PracticeMatch.from_json(stored[0])
 
 
-def save_match(database: Database, key: str, match: Match) -> None:
+def save_match(database: Database, key: str, match: PracticeMatch) -> None:
     row = (key, time.time(), match.phase == "over", match.to_json())
     database.execute("REPLACE INTO matches VALUES (?, ?, ?, ?)", row)
     if match.finished == len(match.played):

@@ -8,8 +8,6 @@ import time
 from dataclasses import dataclass, replace
 from typing import Any
 
-from starlette.exceptions import HTTPException
-
 from napoleon_sim.analysis.advice.advisor import Advisor, Verdict
 from napoleon_sim.analysis.decisions import GRADES, Decision, judge_step, position_at, success_of
 from napoleon_sim.errors import NapError, listed, quoted
@@ -18,6 +16,7 @@ from napoleon_sim.io.rule_file import from_document, to_document
 from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.kernel.jobs.trials import Option
 from napoleon_sim.practice.position import shown_to
+from napoleon_sim.practice.refusals import Gone, MovedOn
 from napoleon_sim.practice.store import Database
 from napoleon_sim.present.decisions import verdict_on
 from napoleon_sim.rules.cards import SUITS, name, names
@@ -152,7 +151,7 @@ def next_due(database: Database) -> dict[str, Any]:
 def answer_puzzle(database: Database, key: int, choice: str, turn: int | None) -> dict[str, Any]:
     puzzle, due, streak, tries = _load(database, key)
     if turn not in (None, tries):
-        raise HTTPException(409, "That one has been answered already: go on to the next.")
+        raise MovedOn("That one has been answered already: go on to the next.")
     marked = puzzle.marked(choice)
     streak = streak + 1 if marked["right"] else 0
     gap = _DAY * _LONGER ** min(streak - 1, 9) if streak else _AFTER_A_MISS
@@ -169,7 +168,7 @@ def _load(database: Database, key: int) -> tuple[Puzzle, float | None, int, int]
         "SELECT puzzle, due, streak, tries FROM puzzles WHERE id = ?", [key]
     ).fetchone()
     if stored is None:
-        raise HTTPException(404, "That puzzle is gone: ask for the next.")
+        raise Gone("That puzzle is gone: ask for the next.")
     puzzle, due, streak, tries = stored
     return Puzzle(**json.loads(puzzle)).in_other_suits(tries), due, streak, tries
 

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import TypeVar, cast
 
 import platformdirs
-from starlette.exceptions import HTTPException
 
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.files import PathLike, make_folder
+from napoleon_sim.practice.refusals import Busy
 
 Answer = TypeVar("Answer")
 Database = sqlite3.Connection
@@ -52,9 +52,7 @@ class Store:
                 return _transact(self._database, work)
             except sqlite3.DatabaseError as error:
                 if error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY:
-                    raise HTTPException(
-                        503, "Another server is using the file: try again."
-                    ) from None
+                    raise Busy("Another server is using the file: try again.") from None
                 if self._path is None:
                     raise
                 self._database = self._recovered(error)

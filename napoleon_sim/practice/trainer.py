@@ -1,7 +1,7 @@
 """What practice needs of the analyses."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 
@@ -18,39 +18,37 @@ from napoleon_sim.io.deal_log import Seating, read_log
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.practice.coach import Grade, grade_deal
-from napoleon_sim.practice.match import Match
+from napoleon_sim.practice.match import PracticeMatch
 from napoleon_sim.practice.position import YOU
 from napoleon_sim.practice.puzzles import DRILLS, Puzzle, find_drill, keep_puzzle
 from napoleon_sim.practice.store import Database, Store
 from napoleon_sim.present.advice import Advice, CardAdvice
 from napoleon_sim.present.result import Result
 from napoleon_sim.rules.contracts import Rules
-from napoleon_sim.strategies import STRONGEST
+from napoleon_sim.runner import Progress
+from napoleon_sim.strategies import STRONGEST, Strategy
 from napoleon_sim.strategies.players.expert import EXPERT
-from napoleon_sim.web.menu import Menu
-from napoleon_sim.web.requests import AtTable, Log
-from napoleon_sim.web.waits import WAITS
 
 
 class Trainer:
-    """None of it runs while the store is locked."""
+    """Hints, grades and drills. None of its thinking is done while the store is locked."""
 
-    def __init__(self, menu: Menu, store: Store) -> None:
-        self._menu, self._store = menu, store
+    def __init__(
+        self, store: Store, named: Callable[[Sequence[str]], list[Strategy]], progress: Progress
+    ) -> None:
+        """`named` gives the opponents that a match knows only by name."""
+        self._store, self._named, self._progress = store, named, progress
         self.opponents = lru_cache(maxsize=16)(self._opponents)
 
     def _opponents(self, rules: Rules, players: int, chosen: tuple[str, ...]) -> list[Entrant]:
         """From the one on your left."""
-        strategies = self._menu.strategies(chosen)
-        with (
-            WAITS.watched() as progress,
-            setting_up({"rules": rules, "players": players, "progress": progress}) as setup,
-        ):
+        strategies = self._named(chosen)
+        with setting_up({"rules": rules, "players": players, "progress": self._progress}) as setup:
             check_opponents(strategies, players)
             _, *others = entrants_for(setup, [STRONGEST, *strategies])  # hints need `solved` too
         return others * ((players - 1) // len(others))
 
-    def others_in(self, match: Match) -> list[Entrant]:
+    def others_in(self, match: PracticeMatch) -> list[Entrant]:
         return self.opponents(match.rules, match.players, tuple(match.opponents))
 
     @contextmanager
@@ -61,7 +59,7 @@ class Trainer:
         with setting_up({"rules": rules, "players": len(others) + 1}) as setup:
             yield Advisor(setup, by_seat, EXPERT, Effort(precision=PRECISION), score)
 
-    def hint(self, match: Match) -> Result:
+    def hint(self, match: PracticeMatch) -> Result:
         now, game, seat = match.played[-1], match.game, match.seat_of(YOU)
         chips = match.chips(match.finished)
         score = Score(
@@ -103,15 +101,15 @@ class Trainer:
         self._store.run(keep)
         return grades
 
-    def learn_from(self, log: bytes, asked: Log) -> int:
+    def learn_from(self, log: bytes, rules: Rules, person: str | None, own_seat: int | None) -> int:
         """Make puzzles of one person's mistakes in a log, and say how many there were."""
-        found, wanted = [], (asked.name or "").casefold()
-        for number, deal in read_log(log, asked.rules_on(self._menu), [], Seating(asked.seat or 0)):
+        found, wanted = [], (person or "").casefold()
+        for number, deal in read_log(log, rules, [], Seating(own_seat or 0)):
             for seat, name in enumerate(deal.names, start=1):
                 if (
                     (name.casefold() == wanted)
                     if name and wanted
-                    else (not wanted and seat == asked.seat)
+                    else (not wanted and seat == own_seat)
                 ):
                     others = self.opponents(deal.game.rules, deal.game.players, ())
                     with self.advisor(deal.game.rules, others, seat - 1) as advisor:
@@ -120,9 +118,8 @@ class Trainer:
             self._store.run(lambda database: {keep_puzzle(database, each) for each in found})
         )
 
-    def drill(self, asked: AtTable, kind: str) -> Puzzle:
+    def drill(self, rules: Rules, players: int, kind: str) -> Puzzle:
         if kind not in DRILLS:
             raise unknown("drill", kind, DRILLS)
-        rules = asked.rules_on(self._menu)
-        with self.advisor(rules, self.opponents(rules, asked.players, ()), 0) as advisor:
+        with self.advisor(rules, self.opponents(rules, players, ()), 0) as advisor:
             return find_drill(advisor, kind)

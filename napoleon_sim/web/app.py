@@ -14,6 +14,7 @@ from napoleon_sim.api.advice import advise
 from napoleon_sim.api.deals import review
 from napoleon_sim.api.options import setting_up, whole
 from napoleon_sim.errors import NapError
+from napoleon_sim.practice.refusals import Busy, Gone, MovedOn, NoRoom
 from napoleon_sim.practice.store import Store
 from napoleon_sim.practice.trainer import Trainer
 from napoleon_sim.present.pocket import pocket_page
@@ -25,6 +26,7 @@ from napoleon_sim.web.requests import AtTable, Log, SentLog, as_reply, download,
 from napoleon_sim.web.waits import WAITS
 
 MAX_DEALS = 200_000
+_STATUSES: dict[type, int] = {Gone: 404, MovedOn: 409, NoRoom: 429, Busy: 503}
 _NOT_JSON = 'The request is not a JSON object: send one, such as {"move": "pass"}.'
 
 
@@ -39,7 +41,10 @@ class Question(AtTable):
 
 
 def create_app(menu: Menu, store: Store) -> FastAPI:
-    app, trainer = FastAPI(title="Nap", openapi_url=None), Trainer(menu, store)
+    app, trainer = (
+        FastAPI(title="Nap", openapi_url=None),
+        Trainer(store, menu.strategies, WAITS.tell),
+    )
 
     @app.get("/api/menu")
     def describe() -> dict[str, Any]:
@@ -74,7 +79,7 @@ def create_app(menu: Menu, store: Store) -> FastAPI:
         return download(think(_pocket_page, asked.rules_on(menu), asked.players), "nap.html")
 
     app.include_router(match_routes(menu, store, trainer))
-    app.include_router(training_routes(store, trainer))
+    app.include_router(training_routes(menu, store, trainer))
     for kind in (NapError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refuse)
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
@@ -100,4 +105,4 @@ def _refuse(request: Request, error: Exception) -> Response:
         if first["loc"] == ("body",) or first["type"] == "json_invalid":
             return refusal(400, _NOT_JSON)
         return refusal(400, f"{first['loc'][-1]}: {first['msg']}.")
-    return refusal(400, str(error))
+    return refusal(_STATUSES.get(type(error), 400), str(error))

@@ -4,13 +4,12 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Path, Query, Response
 from pydantic import BaseModel
-from starlette.exceptions import HTTPException
 
 from napoleon_sim.analysis.seating import names_of
 from napoleon_sim.api.options import whole
 from napoleon_sim.errors import NapError
 from napoleon_sim.practice.coach import coaching, progress_of
-from napoleon_sim.practice.match import Match
+from napoleon_sim.practice.match import PracticeMatch
 from napoleon_sim.practice.matches import (
     add_match,
     drop_match,
@@ -21,6 +20,7 @@ from napoleon_sim.practice.matches import (
 )
 from napoleon_sim.practice.position import YOU
 from napoleon_sim.practice.puzzles import answer_puzzle, ask_puzzle, keep_puzzle, next_due
+from napoleon_sim.practice.refusals import MovedOn
 from napoleon_sim.practice.store import Database, Store
 from napoleon_sim.practice.trainer import Trainer
 from napoleon_sim.web.menu import Menu
@@ -48,10 +48,10 @@ class Move(BaseModel):
 def match_routes(menu: Menu, store: Store, trainer: Trainer) -> APIRouter:
     routes = APIRouter(prefix="/api/matches")
 
-    def loaded(key: str) -> Match:
+    def loaded(key: str) -> PracticeMatch:
         return store.run(lambda database: load_match(database, key))
 
-    def shown(key: str, match: Match) -> dict[str, Any]:
+    def shown(key: str, match: PracticeMatch) -> dict[str, Any]:
         return {
             "id": key,
             "opponents": names_of(trainer.others_in(match)),
@@ -64,8 +64,8 @@ def match_routes(menu: Menu, store: Store, trainer: Trainer) -> APIRouter:
             whole(asked.rounds, "rounds", 8, 1, MAX_ROUNDS),
             whole(asked.chips, "chips", 100, 1, MAX_CHIPS),
         )
-        match = Match(asked.rules_on(menu), asked.players, rounds, chips, asked.opponents)
-        match.begin(trainer.others_in(match))
+        match = PracticeMatch(asked.rules_on(menu), asked.players, rounds, chips, asked.opponents)
+        match.begin(think(trainer.others_in, match))
         return shown(store.run(lambda database: add_match(database, match)), match)
 
     @routes.get("/{key}")
@@ -86,9 +86,7 @@ def match_routes(menu: Menu, store: Store, trainer: Trainer) -> APIRouter:
         def keep(database: Database) -> None:
             stored = load_match(database, key)
             if stored.turn != turn or match.turn == turn:
-                raise HTTPException(
-                    409, "The match has moved on, perhaps in another tab: reload it."
-                )
+                raise MovedOn("The match has moved on, perhaps in another tab: reload it.")
             match.played[len(stored.played) - 1].hinted = stored.played[-1].hinted
             save_match(database, key, match)
 
@@ -97,7 +95,7 @@ def match_routes(menu: Menu, store: Store, trainer: Trainer) -> APIRouter:
 
     @routes.get("/{key}/hint")
     def hint(key: str) -> dict[str, Any]:
-        def note(database: Database) -> Match:
+        def note(database: Database) -> PracticeMatch:
             match = load_match(database, key)
             now = match.played[-1]
             if match.finished == len(match.played):
@@ -124,7 +122,7 @@ def match_routes(menu: Menu, store: Store, trainer: Trainer) -> APIRouter:
     return routes
 
 
-def training_routes(store: Store, trainer: Trainer) -> APIRouter:
+def training_routes(menu: Menu, store: Store, trainer: Trainer) -> APIRouter:
     routes = APIRouter(prefix="/api")
 
     @routes.get("/progress")
@@ -146,11 +144,13 @@ def training_routes(store: Store, trainer: Trainer) -> APIRouter:
 
     @routes.post("/puzzles")
     def from_log(log: SentLog, asked: Annotated[Log, Query()]) -> dict[str, Any]:
-        return {"puzzles": think(trainer.learn_from, log, asked)}
+        return {
+            "puzzles": think(trainer.learn_from, log, asked.rules_on(menu), asked.name, asked.seat)
+        }
 
     @routes.post("/drills", status_code=201)
     def drill(asked: NewDrill) -> dict[str, Any]:
-        found = think(trainer.drill, asked, asked.kind)
+        found = think(trainer.drill, asked.rules_on(menu), asked.players, asked.kind)
         return store.run(lambda database: ask_puzzle(database, keep_puzzle(database, found, True)))
 
     @routes.get("/puzzles/{key}")

@@ -12,6 +12,7 @@ from napoleon_sim.io.deal_log import count_lines
 from napoleon_sim.present.result import Result
 from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.web.menu import Menu
+from napoleon_sim.web.waits import WAITS
 
 Answer = TypeVar("Answer")
 MAX_LOG_LINES = 200
@@ -40,7 +41,10 @@ class Log(AtTable):
 
 
 def think(work: Callable[..., Answer], *arguments: Any, **options: Any) -> Answer:
-    return _THINKING.submit(work, *arguments, **options).result()
+    try:
+        return _THINKING.submit(work, *arguments, **options).result()
+    finally:
+        WAITS.clear()
 
 
 async def log_in(request: Request) -> bytes:

@@ -28,6 +28,13 @@ class Waits(event.Listener):  # type: ignore[misc]
     def on_end(self, ended: Any) -> None:
         self._compiling -= 1
 
+    def tell(self, label: str, done: int, total: int) -> None:
+        if label.startswith(_LONG_TASKS):
+            self._task = {"label": label, "done": done, "total": total}
+
+    def clear(self) -> None:
+        self._task = {}
+
     @contextmanager
     def watched(self) -> Iterator[Progress]:
         own: dict[str, Any] = {}

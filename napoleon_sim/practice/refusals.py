@@ -1,0 +1,19 @@
+"""Why practice may refuse a request that is well formed."""
+
+from napoleon_sim.errors import NapError
+
+
+class Gone(NapError):
+    """The match or puzzle has been deleted, or never was."""
+
+
+class MovedOn(NapError):
+    """The turn has been answered already, perhaps in another tab."""
+
+
+class NoRoom(NapError):
+    """As many matches are in play as may be kept."""
+
+
+class Busy(NapError):
+    """Another program holds the practice file for now."""
