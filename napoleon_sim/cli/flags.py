@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from napoleon_sim.rules.pack import SIZES
+from napoleon_sim.io.rule_keys import FLAGS, Flag
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -17,6 +17,13 @@ def flag(name: str, metavar: str, text: str, **how: Any) -> Decorator:
 
 def together(*flags: Decorator) -> Decorator:
     return lambda command: reduce(lambda so_far, add: add(so_far), reversed(flags), command)
+
+
+def _rule_flag(key: str, about: Flag) -> Decorator:
+    name = key.replace("_", "-")
+    if about.metavar is None:
+        return click.option(f"--{name}/--no-{name}", default=None, help=about.help)
+    return flag(f"--{name}", about.metavar, about.help)
 
 
 DEALS = flag("--deals", "N", "How many deals: 50000, 1e6, 1,000,000 or 2M.")
@@ -33,11 +40,7 @@ EXACT = click.option("--exact", is_flag=True, help="Two players: try every oppos
 PLAYERS = flag("--players", "N", "2 to 6. The default is 4, or one for each strategy given.")
 RULES = together(
     flag("--rules", "NAME_OR_FILE", "A rule set from `nap list`, or your own TOML file."),
-    flag("--settle", "WAY", "declarer (the default) or every-bidder."),
-    flag("--min-bid", "N", "The lowest bid allowed."),
-    flag("--pack", "N", f"{SIZES[0]} to {SIZES[-1]} cards, in steps of four."),
-    click.option("--joker/--no-joker", default=None, help="Add a joker, the highest trump."),
-    flag("--all-pass", "WHO", "If all pass: void, or dealer or eldest must play."),
+    *(_rule_flag(key, about) for key, about in FLAGS.items()),
 )
 RUNNING = together(
     flag("--seed", "N", "The same seed gives the same figures. The default is 1."),

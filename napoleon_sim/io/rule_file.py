@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import tomllib
 from dataclasses import replace
 from pathlib import Path
@@ -10,12 +9,20 @@ from typing import Any
 
 from napoleon_sim.errors import NapError, unknown
 from napoleon_sim.io.files import MEGABYTE, PathLike, decode, named, read_bytes
-from napoleon_sim.io.rule_keys import MAX_STAKE, VERSION, Settings, checked, to_rules
+from napoleon_sim.io.rule_keys import (
+    FLAGS,
+    MAX_STAKE,
+    VERSION,
+    Settings,
+    checked,
+    settings_of,
+    to_rules,
+)
+from napoleon_sim.io.shell import shell_word
 from napoleon_sim.rules.contracts import Rules
 
 BUILT_IN = ("standard", "foster", "hoffmann", "baxter-wray", "britannica")
 _MOST_DOTS = 100
-_FLAG_LABELS = {"min_bid": "lowest bid {}", "pack": "{} cards", "all_pass": "all-pass {}"}
 
 
 def load_rules(source: PathLike | Rules = "standard", **flags: Any) -> Rules:
@@ -23,7 +30,7 @@ def load_rules(source: PathLike | Rules = "standard", **flags: Any) -> Rules:
     if isinstance(source, Rules):
         settings = _completed(to_document(source), source.name)
     elif isinstance(source, str | os.PathLike):
-        settings = _settings_of(os.fspath(source))
+        settings = _read(os.fspath(source))
     else:
         raise unknown("rules", source, BUILT_IN)
     given = checked({key: value for key, value in flags.items() if value is not None})
@@ -41,13 +48,13 @@ def load_rules(source: PathLike | Rules = "standard", **flags: Any) -> Rules:
 def _label(key: str, value: Any) -> str:
     if isinstance(value, bool):
         return key if value else f"no {key}"
-    return _FLAG_LABELS.get(key, "{}").format(value)
+    return FLAGS[key].label.format(value)
 
 
 def _flag(key: str, value: Any) -> str:
     if isinstance(value, bool):
         return f" --{key}" if value else f" --no-{key}"
-    return f" --{key.replace('_', '-')} {shlex.quote(str(value))}"
+    return f" --{key.replace('_', '-')} {shell_word(str(value))}"
 
 
 def description_of(name: str) -> str:
@@ -68,29 +75,19 @@ def _completed(document: Settings, name: str) -> Settings:
 
 def to_document(rules: Rules) -> Settings:
     """What a rule file would say for these rules: only where they differ from the standard."""
-    standard = _built_in("standard")
-    stakes = {
-        bid.name: {"win": bid.win, "lose": bid.lose, "trumps": bid.trumps} for bid in rules.ladder
-    }
-    whole = {
-        "pack": rules.pack.size,
-        "joker": rules.pack.joker,
-        "all_pass": rules.all_pass,
-        "settle": rules.settle,
-        "ladder": list(stakes),
-    }
-    document = {key: value for key, value in whole.items() if value != standard[key]}
+    standard, own = _built_in("standard"), settings_of(rules)
     contracts = {
         bid: terms
-        for bid, terms in stakes.items()
+        for bid, terms in own.pop("contracts").items()
         if terms != {"trumps": True, **standard["contracts"][bid]}
     }
+    document = {key: value for key, value in own.items() if value != standard[key]}
     if contracts:
         document["contracts"] = contracts
     return {"version": VERSION, "name": rules.name, **document}
 
 
-def _settings_of(source: str) -> Settings:
+def _read(source: str) -> Settings:
     if source.lower() in BUILT_IN or not (Path(source).suffix or os.path.exists(source)):
         return _built_in(source)
     text = decode(read_bytes(source, MEGABYTE))

@@ -1,7 +1,11 @@
-"""The keys of a rule file: what each may hold, and the rules that they add up to."""
+"""The keys of a rule file: what each may hold, and the rules that they add up to.
 
-from collections.abc import Callable
-from typing import Any
+`KEYS` is the one list of them. Files, logs, the command line's flags, the Python options and the
+names of kept solves all follow from it.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
 from napoleon_sim.errors import NapError, listed, quoted, unknown
 from napoleon_sim.rules.contracts import NUMBERS, ONLY_OVER, Contract, Rules, call_name, spoken
@@ -9,18 +13,37 @@ from napoleon_sim.rules.pack import SIZES, Pack
 
 Settings = dict[str, Any]
 Check = Callable[[str, Any], Any]
+"""Given a key's name and its value as written, it returns the value in its one form, or raises."""
 
 VERSION = 1
 MAX_STAKE = 1000
 
 
-def checked(document: Settings) -> Settings:
+class Flag(NamedTuple):
+    """How a key is given on the command line, on top of a rule set."""
+
+    metavar: str | None
+    """What stands for its value in the help. A key that is true or false has none."""
+    help: str
+    label: str = "{}"
+    """How a value shows in the name of the rules."""
+
+
+class Key(NamedTuple):
+    check: Check
+    value_in: Callable[[Rules], Any] | None = None
+    """Reads the key back from finished rules. A key that leaves no trace of its own has none."""
+    flag: Flag | None = None
+
+
+def checked(document: Mapping[str, Any]) -> Settings:
     """The same settings, each in its one form, or an error that names the key at fault."""
     _version("version", document.get("version", VERSION))  # first: it may explain unknown keys
-    return _table(document, _KEYS, prefix="")
+    return _table(document, {name: key.check for name, key in KEYS.items()}, prefix="")
 
 
 def to_rules(settings: Settings) -> Rules:
+    """The rules that checked settings describe. Every key must be there."""
     ladder, min_bid = settings["ladder"], settings["min_bid"]
     too_low = [bid for bid in ladder if bid in NUMBERS and int(bid) < min_bid]
     if too_low:
@@ -39,14 +62,19 @@ def to_rules(settings: Settings) -> Rules:
     )
 
 
-def _table(document: Settings, checks: dict[str, Check], prefix: str) -> Settings:
+def settings_of(rules: Rules) -> Settings:
+    """All that bears on the game under these rules, and so not their name."""
+    return {name: key.value_in(rules) for name, key in KEYS.items() if key.value_in}
+
+
+def _table(document: Mapping[str, Any], checks: dict[str, Check], prefix: str) -> Settings:
     result = {}
     for written, value in document.items():
-        key = written.lower().replace("-", "_")
+        key = str(written).lower().replace("-", "_")
         if key not in checks:
-            if prefix and key in _KEYS:
+            if prefix and key in KEYS:
                 raise NapError(f"{key} is under [{prefix[:-1]}]: move it to the top of the file.")
-            raise unknown("key", prefix + written, (prefix + known for known in checks))
+            raise unknown("key", f"{prefix}{written}", (prefix + known for known in checks))
         if key in result:
             raise NapError(f"{prefix}{key} is given twice: keep one.")
         result[key] = checks[key](prefix + key, value)
@@ -114,7 +142,7 @@ def _contracts(key: str, value: Any) -> Settings:
         raise NapError(f"{key} must be a table: write [contracts], then nap = {{ win = 5 }}.")
     contracts = {}
     for written, terms in value.items():
-        if written.lower().replace("-", "_") in _KEYS:
+        if str(written).lower().replace("-", "_") in KEYS:
             raise NapError(f"{written} is under [{key}]: move it to the top of the file.")
         bid = _bid(key, written)
         if bid in contracts:
@@ -125,17 +153,40 @@ def _contracts(key: str, value: Any) -> Settings:
     return contracts
 
 
+def _terms_by_bid(rules: Rules) -> Settings:
+    return {bid.name: {term: getattr(bid, term) for term in _TERMS} for bid in rules.ladder}
+
+
 _TERMS: dict[str, Check] = {"win": _stake, "lose": _stake, "trumps": _one_of(True, False)}
-_KEYS: dict[str, Check] = {
-    "version": _version,
-    "name": _text,
-    "description": _text,
-    "base": _text,
-    "pack": _one_of(*SIZES),
-    "joker": _one_of(True, False),
-    "min_bid": _one_of(1, 2, 3, 4, 5),
-    "all_pass": _one_of("void", "dealer", "eldest"),
-    "settle": _one_of("declarer", "every-bidder"),
-    "ladder": _ladder,
-    "contracts": _contracts,
+KEYS = {
+    "version": Key(_version),
+    "name": Key(_text),
+    "description": Key(_text),
+    "base": Key(_text),
+    "pack": Key(
+        _one_of(*SIZES),
+        lambda rules: rules.pack.size,
+        Flag("N", f"{SIZES[0]} to {SIZES[-1]} cards, in steps of four.", "{} cards"),
+    ),
+    "joker": Key(
+        _one_of(True, False),
+        lambda rules: rules.pack.joker,
+        Flag(None, "Add a joker, the highest trump."),
+    ),
+    "min_bid": Key(  # it only cuts the ladder
+        _one_of(1, 2, 3, 4, 5), flag=Flag("N", "The lowest bid allowed.", "lowest bid {}")
+    ),
+    "all_pass": Key(
+        _one_of("void", "dealer", "eldest"),
+        lambda rules: rules.all_pass,
+        Flag("WHO", "If all pass: void, or dealer or eldest must play.", "all-pass {}"),
+    ),
+    "settle": Key(
+        _one_of("declarer", "every-bidder"),
+        lambda rules: rules.settle,
+        Flag("WAY", "declarer (the default) or every-bidder."),
+    ),
+    "ladder": Key(_ladder, lambda rules: [bid.name for bid in rules.ladder]),
+    "contracts": Key(_contracts, _terms_by_bid),
 }
+FLAGS = {name: key.flag for name, key in KEYS.items() if key.flag}

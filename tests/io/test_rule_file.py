@@ -1,8 +1,10 @@
 import pytest
 
 from napoleon_sim import NapError
+from napoleon_sim.api.options import Shared
 from napoleon_sim.io.notation import parse_hand
 from napoleon_sim.io.rule_file import BUILT_IN, from_document, load_rules, to_document
+from napoleon_sim.io.rule_keys import FLAGS, settings_of
 from napoleon_sim.rules.cards import count
 from tests.reference import game_of
 
@@ -144,3 +146,15 @@ def test_a_bad_rule_file_is_refused_with_its_key(tmp_path, text, cause):
     (tmp_path / "club.toml").write_text(text)
     with pytest.raises(NapError, match=cause):
         load_rules(tmp_path / "club.toml")
+
+
+def test_each_key_that_is_a_flag_is_a_typed_option_too():
+    assert FLAGS.keys() <= Shared.__annotations__.keys()
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_the_settings_read_back_from_rules_give_those_rules(name):
+    rules = load_rules(
+        name, pack=28, joker=True, min_bid=3, all_pass="eldest", settle="every-bidder"
+    )
+    assert from_document(settings_of(rules), rules.name) == rules

@@ -1,0 +1,11 @@
+"""Commands that are shown for a user to paste."""
+
+import shlex
+import sys
+
+import mslex
+
+
+def shell_word(text: str) -> str:
+    """The text as one argument, quoted for cmd on Windows and for sh anywhere else."""
+    return mslex.quote(text) if sys.platform == "win32" else shlex.quote(text)
