@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from contextlib import closing, contextmanager
 from decimal import Decimal
@@ -13,6 +14,7 @@ from napoleon_sim.analysis.values.judges import Effort
 from napoleon_sim.errors import NapError, quoted, unknown
 from napoleon_sim.io.files import PathLike, one_command
 from napoleon_sim.io.rule_file import load_rules
+from napoleon_sim.io.rule_keys import FLAGS
 from napoleon_sim.kernel.players import IllegalCard
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS, Rules
 from napoleon_sim.runner import Runner
@@ -26,8 +28,6 @@ Count = int | float | str
 DEFAULT_PLAYERS, DEFAULT_SEED = 4, 1
 
 MAX_DEALS, MAX_CHIPS, MAX_THREADS, FINEST_PRECISION = 10**12, 10**9, 1024, 0.0001
-
-_RULE_KEYS = ("settle", "min_bid", "pack", "joker", "all_pass")
 
 _SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
 
@@ -74,7 +74,7 @@ def _set_up(options: Shared, players: int) -> Iterator[Setup]:
 
 def rules_from(options: Shared) -> Rules:
     source = options.get("rules")
-    flags = {key: options.get(key) for key in _RULE_KEYS}
+    flags = {key: options.get(key) for key in FLAGS}
     return load_rules("standard" if source is None else source, **flags)
 
 
@@ -133,8 +133,27 @@ def score_of(score: str | Sequence[int] | None, rounds_left: Count | None) -> Sc
     if rounds_left is None:
         raise NapError("--score needs --rounds-left: give 0 if this is the last round.")
     given = score if isinstance(score, Iterable) and not isinstance(score, str) else None
-    parts = re.findall(r"[^\s,;]+", str(score).replace("\u2212", "-")) if given is None else given
+    parts = _seats_of(str(score)) if given is None else given
     chips = tuple(whole(part, "a score", 0, -MAX_CHIPS, MAX_CHIPS) for part in parts)
     if not MIN_PLAYERS <= len(chips) <= MAX_PLAYERS:
         raise NapError(f"A score has 2 to 6 seats' chips, not {len(chips)}: write it like 91,109.")
     return Score(chips, whole(rounds_left, "rounds-left", 0, 0, MAX_ROUNDS_LEFT))
+
+
+def _seats_of(score: str) -> list[str]:
+    """Each seat's chips as typed. It is refused if a mark may be parting thousands."""
+    text = unicodedata.normalize("NFKC", score).replace("\u2212", "-").strip()
+    seats = re.findall(r"[^\s,;]+", text)
+    is_parted_otherwise = re.search(r"[\s;]", text.strip(",; "))
+    may_be_thousands = (
+        is_parted_otherwise and re.search(r"\d,\d{3}\b", text),  # 1,250, 950
+        re.search(r"[,;]", text.strip(",; ")) and re.search(r"\d \d{3}\b", text),  # 1 250; 950
+        re.search(r"\d[, ]0\d\d\b", text),  # 1,050,950: nobody writes fifty chips as 050
+        re.search(r"\d\.\d{3}\b", text),  # 1.000
+    )
+    if any(may_be_thousands):
+        raise NapError(
+            f"The score {quoted(score)} can be read in two ways: "
+            "leave out the marks between thousands, as in 1050,950."
+        )
+    return seats
