@@ -14,9 +14,10 @@ from napoleon_sim.analysis.chart import hand_kinds
 from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.analysis.values.racing import NextHeat, deals_for, race
 from napoleon_sim.kernel.jobs.duels import DECLARING, DEFENDING, Pairs, duels
 from napoleon_sim.kernel.table import Entrant
-from napoleon_sim.runner import NOTHING, Total
+from napoleon_sim.runner import Total
 
 _FIRST_LOOK = 2_000
 
@@ -53,12 +54,15 @@ def compare_entrants(
     )
     table = setup.table([*entrants, field] if field else entrants)
     job = partial(duels, table, pairs, hand_kinds(setup.rules.pack)[0], block)
-    total, stop = NOTHING, most if precision is None else min(most, _FIRST_LOOK)
-    while stop > total.deals and not setup.runner.interrupted:
-        total = setup.runner.total(job, stop, total, largest=1 << 14)
+
+    def judge(_: Pairs, total: Total) -> NextHeat | None:
         margin = max(_moments(setup, total).mean(pair).margin for pair in range(len(pairs)))
-        if precision is not None and margin > precision:
-            stop = min(most, stats.deals_for(precision, margin, total.deals))
+        if precision is None or margin <= precision:
+            return None
+        return NextHeat(deals_for(precision, margin, total.deals))
+
+    first = most if precision is None else min(most, _FIRST_LOOK)
+    total = race(setup.runner, lambda _: job, pairs, judge, first, most, largest=1 << 14)
     return _summarise(setup, [entrant.name for entrant in table.entrants], pairs, total)
 
 

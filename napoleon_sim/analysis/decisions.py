@@ -10,7 +10,6 @@ from napoleon_sim.kernel.jobs.trials import Option
 from napoleon_sim.rules.cards import HAND_SIZE, name
 from napoleon_sim.rules.contracts import MAX_PLAYERS
 from napoleon_sim.rules.game import Game
-from napoleon_sim.strategies.bidders.declaring import times_made
 
 PRECISION = 0.15
 GRADES = {"blunder": 3.0, "error": 1.0, "doubtful": 0.2}
@@ -126,12 +125,10 @@ def success_of(verdict: Verdict, option: Option) -> float | None:
         return None
     value = verdict.values[option]
     if game is None or game.seat == game.declarer:
-        call, declared = game.contract if game else option.calls[-1], value.outcomes[1]
-        return (
-            float(times_made(rules.contract(call), declared) / declared.sum())
-            if call and declared.any()
-            else None
-        )
+        call = game.contract if game else option.calls[-1]
+        if not call or not value.outcomes[1].any():
+            return None
+        return value.make_chance(rules.contract(call)).value
     bid = rules.contract(game.contract)
     return (
         None

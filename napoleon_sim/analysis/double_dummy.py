@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from napoleon_sim.analysis.figures import figures
-from napoleon_sim.analysis.values.suits import opening_leads
+from napoleon_sim.analysis.values.leads import opening_leads
 from napoleon_sim.kernel.jobs.double_dummy import lead_values
 from napoleon_sim.rules.cards import CLUBS, Cards, bare, count, name, names, position
 from napoleon_sim.rules.contracts import Contract, Rules

@@ -20,10 +20,10 @@ from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.solver.exploit import header_for
-from napoleon_sim.analysis.solver.learner import whole_shares
 from napoleon_sim.analysis.stats import Estimate
+from napoleon_sim.analysis.values.groups import group_hands, whole_shares
 from napoleon_sim.analysis.values.ledger import Ledger
-from napoleon_sim.analysis.values.profiles import group_hands, prospects_of, stake_unit
+from napoleon_sim.analysis.values.profiles import stake_unit
 from napoleon_sim.errors import BadLines, quoted
 from napoleon_sim.io.deal_log import Seating, read_log
 from napoleon_sim.io.files import PathLike, Source, named
@@ -124,11 +124,11 @@ def _calls_of(
 
 def _model_for(setup: Setup) -> tuple[Array, _Model]:
     [solved] = entrants_for(setup, [STRONGEST])
-    groups = group_hands(setup, prospects_of(setup, solved.player, _SIZING_UP), _GROUPS)
+    groups = group_hands(setup, solved.player, _SIZING_UP, _GROUPS)
     ledger, tree = Ledger(setup, groups), auction_tree(setup.rules, setup.players)
     ledger.add(setup.table([solved]), range(_VALUING), "Valuing calls")
     worth = ledger.gains() / (setup.players - 1) / stake_unit(setup.rules)
-    calls, shares = worth.shape[2], np.zeros((len(groups.chances), len(solved.bids.sizes)))
+    calls, shares = worth.shape[2], np.zeros((len(groups.profiles), len(solved.bids.sizes)))
     np.add.at(shares, (groups.of_class, solved.bids.groups), classes_of(setup.rules.pack).weights)
     shares /= shares.sum(axis=1, keepdims=True) * CERTAIN
     habit = np.array(

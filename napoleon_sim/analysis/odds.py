@@ -10,7 +10,8 @@ from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.seating import check_opponents, names_of
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.values.judges import Counting, Effort, Sampling, is_counted
-from napoleon_sim.analysis.values.suits import SuitNames, top_of_run
+from napoleon_sim.analysis.values.leads import top_of_run
+from napoleon_sim.analysis.values.suits import SuitNames
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import passing
 from napoleon_sim.kernel.jobs.sampler import Sampler, one_known

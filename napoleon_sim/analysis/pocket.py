@@ -10,11 +10,9 @@ from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.stats import Estimate
-from napoleon_sim.analysis.values.call_values import Worths, worths_of
+from napoleon_sim.analysis.values.call_values import CallValues, call_values_of
 from napoleon_sim.analysis.values.judges import Effort
-from napoleon_sim.analysis.values.leads import leads_by_class
-from napoleon_sim.analysis.values.profiles import prospects_of
-from napoleon_sim.analysis.values.suits import top_of_run
+from napoleon_sim.analysis.values.leads import leads_by_class, top_of_run
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.classes import classes_of
@@ -54,18 +52,18 @@ class Accuracy(NamedTuple):
 
 def pocket_of(setup: Setup, deals: int) -> tuple[PocketTables, Accuracy]:
     [best] = entrants_for(setup, [STRONGEST])
-    prospects = prospects_of(setup, best.player, _SIZING_UP * deals)
-    return pocket_from(setup, best, worths_of(setup, best, prospects, deals, GROUPS), deals)
+    values = call_values_of(setup, best, _SIZING_UP * deals, deals, GROUPS)
+    return pocket_from(setup, best, values, deals)
 
 
 def pocket_from(
-    setup: Setup, best: Entrant, worths: Worths, deals: int
+    setup: Setup, best: Entrant, values: CallValues, deals: int
 ) -> tuple[PocketTables, Accuracy]:
     hands = classes_of(setup.rules.pack).hands
     order = np.argsort(keys_for(hands))
     leads = leads_by_class(setup, best, _TRYING_LEADS * deals)[:, order]
     tables = PocketTables(
-        keys_for(hands)[order], worths.of_class[order], leads, *_pages(setup, worths)
+        keys_for(hands)[order], values.of_class[order], leads, *_pages(setup, values)
     )
     return tables, _accuracy(setup, best, tables, max(deals // _DEALS_A_CHECK, _FEWEST_CHECKS))
 
@@ -78,23 +76,23 @@ def keys_for(hands: Array) -> Array:
     return keys
 
 
-def _pages(setup: Setup, worths: Worths) -> tuple[dict[tuple[Call, ...], int], list[Array]]:
+def _pages(setup: Setup, values: CallValues) -> tuple[dict[tuple[Call, ...], int], list[Array]]:
     """The commonest auction of each seat and bid to beat has a page, and then others, while they
     fit.
     """
     auctions, common = (
         list(auction_tree(setup.rules, setup.players).nodes),
-        np.argsort(-worths.turns, kind="stable"),
+        np.argsort(-values.turns, kind="stable"),
     )
-    firsts = {worths.spots[node]: node for node in common[::-1]}
+    firsts = {values.spots[node]: node for node in common[::-1]}
     own, chips, figures = dict[int, int](), list[Array](), 0
     for node in dict.fromkeys([*firsts.values(), *common]):
         if len(own) < len(firsts) or figures < _MOST_FIGURES:
             own[node] = len(chips)
-            chips.append(worths.chips[node][:, setup.rules.legal_calls(auctions[node])].T)
+            chips.append(values.chips[node][:, setup.rules.legal_calls(auctions[node])].T)
             figures += chips[-1].size
     pages = {
-        before: own.get(node, own[firsts[worths.spots[node]]])
+        before: own.get(node, own[firsts[values.spots[node]]])
         for node, before in enumerate(auctions)
     }
     return pages, chips

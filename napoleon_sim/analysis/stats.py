@@ -1,7 +1,6 @@
 """95% intervals from the kernel's sums. docs/method.md gives the reasons."""
 
 import math
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -94,22 +93,6 @@ class Moments:
         products = self._products
         squares = products[one, one] + products[other, other] - 2 * products[one, other]
         return self._sums[one] - self._sums[other], squares
-
-
-def keeping(total: Total, kept: Sequence[int]) -> Total:
-    """A total of moments, for only some of its quantities."""
-    rows: Any = list(kept)
-    sums = {key: values[rows] for key, values in total.sums.items()}
-    return Total(total.deals, sums | {"products": sums["products"][:, rows]})
-
-
-def deals_for(precision: float, margin: float, deals: int) -> int:
-    """The next place to stop and look, on the way from `margin` to `precision`.
-
-    It depends on the figures alone, so the threads can't change where a run ends.
-    """
-    needed = deals * (margin / precision) ** 2 * 1.05
-    return int(min(max(needed, deals * 1.2), deals * 8))
 
 
 def share(part: int, whole: int, is_exact: bool) -> Estimate:

@@ -10,8 +10,9 @@ from napoleon_sim.analysis.advice.score import Score, standing_of
 from napoleon_sim.analysis.seating import check_opponents, entrants_for, names_of
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.values.judges import CHIPS_A_MATCH, Effort, Judge, Value, judge_for
+from napoleon_sim.analysis.values.leads import distinct_leads, opening_leads
 from napoleon_sim.analysis.values.proofs import with_proofs
-from napoleon_sim.analysis.values.suits import SuitNames, by_preference, opening_leads, top_of_run
+from napoleon_sim.analysis.values.suits import SuitNames, by_preference
 from napoleon_sim.errors import NapError
 from napoleon_sim.kernel.bidders import BidTable
 from napoleon_sim.kernel.jobs.sampler import Clue, clues_in, one_known
@@ -89,8 +90,7 @@ class Advisor:
         def leads(call: Call) -> Iterable[Cards]:
             if not (call or may_be_forced):
                 return [0]
-            cards = opening_leads(lead or hand, hand, rules.contract(max(call, 1)))
-            return dict.fromkeys(top_of_run(card, hand) for card in cards)
+            return distinct_leads(lead or hand, hand, rules.contract(max(call, 1)))
 
         legal = rules.legal_calls(before)
         families = [[Option((*before, call), card) for card in leads(call)] for call in legal]

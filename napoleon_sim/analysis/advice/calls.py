@@ -12,14 +12,13 @@ from napoleon_sim.analysis.advice.score import Score
 from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.values.judges import Value
+from napoleon_sim.analysis.values.leads import distinct_leads
 from napoleon_sim.analysis.values.proofs import is_certain
-from napoleon_sim.analysis.values.suits import opening_leads, top_of_run
 from napoleon_sim.kernel.jobs.sampler import one_known
 from napoleon_sim.kernel.jobs.trials import Option
 from napoleon_sim.rules.cards import JOKER, Cards, name, names
 from napoleon_sim.rules.contracts import Call, Rules
 from napoleon_sim.strategies import load_bidder
-from napoleon_sim.strategies.bidders.declaring import times_made
 
 _STYLES = ("cautious", "bold")
 
@@ -120,9 +119,8 @@ def option_rows(rules: Rules, verdict: Verdict) -> pd.DataFrame:
         is_exact = verdict.judge.is_exact or is_certain(verdict.judge.trial, option)
         makes = Estimate.exact(math.nan)
         if option.lead:
-            settled = outcomes.sum(axis=0) if call and rules.every_bidder else outcomes[1]
             bid = rules.contract(max(call, 1))  # a pass with a lead may be forced to the lowest bid
-            makes = stats.share(int(times_made(bid, settled)), settled.sum(), is_exact)
+            makes = value.make_chance(bid, bool(call) and rules.every_bidder, is_exact)
         is_final = (
             len(option.calls) == verdict.judge.setup.players
             or len(rules.legal_calls(option.calls)) == 1
@@ -146,14 +144,15 @@ def option_rows(rules: Rules, verdict: Verdict) -> pd.DataFrame:
 
 def _lead_rows(rules: Rules, verdict: Verdict, best: Option, hand: Cards) -> pd.DataFrame:
     """What each lead costs against the chosen one. `touching` cards are in sequence with it."""
-    leads = opening_leads(hand, hand, rules.contract(max(best.calls[-1], 1)))
-    runs = {card: top_of_run(card, hand) for card in leads if card != best.lead}
-    tops = [top for top in dict.fromkeys(runs.values()) if top != best.lead]
+    runs = distinct_leads(hand, hand, rules.contract(max(best.calls[-1], 1)))
+    tops = [top for top in runs if top != best.lead]
     found = verdict.judge.costs(best, [best._replace(lead=top) for top in tops])
     costs = {best.lead: Estimate.exact(0.0)} | dict(zip(tops, found, strict=True))
     rows = [
         {"lead": verdict.suits.name(card), **costs[top].named("cost"), "touching": top == best.lead}
-        for card, top in runs.items()
+        for top, run in runs.items()
+        for card in run
+        if card != best.lead
     ]
     return pd.DataFrame(rows).sort_values("cost", kind="stable", ignore_index=True)
 
@@ -165,7 +164,7 @@ def _against(style: str, advisor: Advisor, verdict: Verdict, hand: Cards) -> dic
     other = advisor.against(bids)
     clues = one_known(setup.players, len(before), verdict.suits.inside(hand))
     judge, _ = other.judge(before, clues, len(verdict.values))
-    values = judge.score(list(verdict.values), glance=True)
+    values = judge.score(list(verdict.values), is_glance=True)
     gain = values[advised].cost
     best = min(values, key=lambda option: values[option].cost.value) if gain.low > 0 else advised
     return {"opponents": style, "best": setup.rules.calls[best.calls[-1]], **gain.named("gain")}

@@ -31,9 +31,9 @@ class Leaks:
         self.shape = (len(self.described), table.players, *[len(rules.calls)] * 3)
 
     def sums(self, counter: Counter, turns: Turns) -> Sums:
-        """Under `keep`, a row for each leak met: its number, hopes, gains, squares, and a case."""
-        best, hoped, won = counter.changes(turns)
-        at = np.flatnonzero(hoped > counter.doubt)
+        """Under `keep`, a row for each leak met: its number, regret, gains, squares, and a case."""
+        best, expected, won = counter.changes(turns)
+        at = np.flatnonzero(expected > counter.doubt)
         nodes, classes = (
             turns.nodes.take(at),
             classes_of(self.table.rules.pack).of_key.take(turns.keys.take(at)),
@@ -46,25 +46,25 @@ class Leaks:
             best.take(at),
         )
         leaks, which = np.unique(np.ravel_multi_index(parts, self.shape), return_inverse=True)
-        hopes = np.rint(hoped.take(at) * _THOUSANDTHS).astype(np.int64)
+        regrets = np.rint(expected.take(at) * _THOUSANDTHS).astype(np.int64)
         gains = won.take(at).astype(np.int64)
         # The clearest case, with its class in the lower bits.
         cases = np.zeros(len(leaks), np.int64)
-        np.maximum.at(cases, which, hopes << _CLASS_BITS | classes)
-        sums = (np.bincount(which, each, len(leaks)) for each in (hopes, gains, gains**2))
+        np.maximum.at(cases, which, regrets << _CLASS_BITS | classes)
+        sums = (np.bincount(which, each, len(leaks)) for each in (regrets, gains, gains**2))
         return {"keep": np.array([leaks, *sums, cases], np.int64).T}
 
     def rows(self, kept: Sequence[Array], deals: int) -> pd.DataFrame:
         """They are picked by what the counter-bidder expected, so luck flatters no cost."""
         met = pd.DataFrame(
-            np.concatenate(kept), columns=["leak", "hopes", "gains", "squares", "case"]
+            np.concatenate(kept), columns=["leak", "regrets", "gains", "squares", "case"]
         )
         totals = met.groupby("leak").agg(
-            {"hopes": "sum", "gains": "sum", "squares": "sum", "case": "max"}
+            {"regrets": "sum", "gains": "sum", "squares": "sum", "case": "max"}
         )
         rules, rows = self.table.rules, []
         turns = deals * seatings(self.table) * self.table.players
-        for leak in totals.nlargest(_MOST_LEAKS, "hopes").itertuples():
+        for leak in totals.nlargest(_MOST_LEAKS, "regrets").itertuples():
             kind, seat, *calls = np.unravel_index(leak.Index, self.shape)
             example = classes_of(rules.pack).hands[leak.case & (1 << _CLASS_BITS) - 1]
             cost = stats.mean(

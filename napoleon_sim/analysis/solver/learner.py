@@ -3,8 +3,9 @@
 import numpy as np
 
 from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.analysis.values.groups import Groups, whole_shares
 from napoleon_sim.analysis.values.ledger import Ledger
-from napoleon_sim.analysis.values.profiles import Groups, stake_unit
+from napoleon_sim.analysis.values.profiles import stake_unit
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import BidTable
 from napoleon_sim.kernel.players import Player
@@ -12,8 +13,6 @@ from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.strategies.bidders.solved_file import WHOLE
 
 _DEALS_A_ROUND = 1000
-_RAREST_MIX = 0.02
-"""A smaller chance is the fading trace of an early round, and not part of a mixed strategy."""
 
 
 class Learner:
@@ -22,8 +21,8 @@ class Learner:
     Round t has t times the deals of the first and t times the weight, so early play fades.
     """
 
-    def __init__(self, setup: Setup, player: Player, prospects: Array, groups: Groups) -> None:
-        self.setup, self.player, self.prospects = setup, player, prospects
+    def __init__(self, setup: Setup, player: Player, groups: Groups) -> None:
+        self.setup, self.player = setup, player
         self.ledger = Ledger(setup, groups)
         self.rounds = 0
         self.average = np.zeros_like(self.ledger.sums)
@@ -53,7 +52,7 @@ class Learner:
 
     def refine(self, most: int) -> None:
         """Split the groups whose hands disagree."""
-        split = self.ledger.split(self.prospects, most)
+        split = self.ledger.split(most)
         self.ledger, self.average = self.ledger.after(split), self.average[:, split.parents]
 
     def shares(self) -> Array:
@@ -65,7 +64,7 @@ class Learner:
     def state(self) -> dict[str, Array]:
         sums, counts = self.ledger.sums, self.ledger.counts
         return {
-            "prospects": self.prospects,
+            "prospects": self.ledger.groups.class_profiles,
             "sums": sums,
             "counts": counts,
             "average": self.average,
@@ -83,10 +82,3 @@ class Learner:
 
 def deals_in(rounds: int) -> int:
     return _DEALS_A_ROUND * rounds * (rounds + 1) // 2
-
-
-def whole_shares(chances: Array, rarest: float = _RAREST_MIX) -> Array:
-    """Chances as bytes that add up to `WHOLE`."""
-    running = np.cumsum(chances * (chances >= rarest), axis=2)
-    marks = np.rint(running * (WHOLE / running[..., -1:])).astype(np.uint8)
-    return np.asarray(np.diff(marks, axis=2, prepend=np.uint8(0)))

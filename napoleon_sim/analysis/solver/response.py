@@ -9,8 +9,8 @@ import numpy as np
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.stats import Estimate
+from napoleon_sim.analysis.values.groups import Groups
 from napoleon_sim.analysis.values.ledger import LARGEST_BATCH, Ledger
-from napoleon_sim.analysis.values.profiles import Groups
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.jobs.deviations import Turns, deviations, seatings
@@ -31,12 +31,12 @@ class Counter(NamedTuple):
     group_of_key: Array
     best: Array
     """By node and group."""
-    hopes: Array
+    regrets: Array
     """By node, group and call, what it expects its best call to gain over that one."""
     doubt: float = 0.0
 
     def changes(self, turns: Turns) -> tuple[Array, Array, Array]:
-        """For each turn: its call, what it hopes to gain over the table's, and what it does."""
+        """For each turn: its call, what it expects to gain over the table's, and what it does."""
         cells = turns.nodes.astype(np.intp) * self.best.shape[1] + self.group_of_key.take(
             turns.keys
         )
@@ -45,8 +45,8 @@ class Counter(NamedTuple):
             turns.chips.take(calls.astype(np.intp) * cells.size + places)
             for calls in (best, turns.calls)
         )
-        hoped = self.hopes.take(cells * self.hopes.shape[2] + turns.calls)
-        return best, hoped, with_best.astype(np.int32) - with_usual
+        expected = self.regrets.take(cells * self.regrets.shape[2] + turns.calls)
+        return best, expected, with_best.astype(np.int32) - with_usual
 
 
 class Response(NamedTuple):
@@ -62,14 +62,13 @@ class Response(NamedTuple):
 def best_response(
     setup: Setup,
     entrant: Entrant,
-    prospects: Array,
     groups: Groups,
     numbers: range,
     also: Callable[[Counter, Turns], Sums] | None = None,
 ) -> Response:
     """Fit a counter-bidder on the first deals, tune it on the next, and score it on the rest."""
     table, fitted, tuned = setup.table([entrant]), len(numbers) * 6 // 10, len(numbers) * 7 // 10
-    counter = _fit(Ledger(setup, groups), table, prospects, numbers[:fitted])
+    counter = _fit(Ledger(setup, groups), table, numbers[:fitted])
 
     def scored(part: range, doubts: Sequence[float], also: Any = None) -> Total:
         job = partial(_winnings, table, counter, doubts, also, part.start)
@@ -84,14 +83,14 @@ def best_response(
     return Response(overall, by_seat, tuned + total.deals, counter, total.kept, total.deals)
 
 
-def _fit(ledger: Ledger, table: Table, prospects: Array, numbers: range) -> Counter:
+def _fit(ledger: Ledger, table: Table, numbers: range) -> Counter:
     ledger.add(table, numbers, "Fitting a counter-bidder")
     nodes, groups, calls = ledger.sums.shape
     most = max(groups, min(groups * _SPLIT_INTO, _MOST_CELLS // (nodes * calls)))
-    split = ledger.split(prospects, most)
-    gains, of_class = ledger.gains()[:, split.parents] + split.offsets, split.groups.of_class
-    best, hopes = gains.argmax(axis=2).astype(np.uint8), gains.max(axis=2, keepdims=True) - gains
-    return Counter(of_class, of_class.take(classes_of(table.rules.pack).of_key), best, hopes)
+    split = ledger.split(most)
+    gains, of_class = split.refined(ledger.gains()), split.groups.of_class
+    best, regrets = gains.argmax(axis=2).astype(np.uint8), gains.max(axis=2, keepdims=True) - gains
+    return Counter(of_class, of_class.take(classes_of(table.rules.pack).of_key), best, regrets)
 
 
 def _winnings(
@@ -108,9 +107,9 @@ def _winnings(
     The table's own calls win nothing on average over the seats, so the gain is what is won.
     """
     turns, rows = deviations(table, offset, first, count), []
-    _, hoped, won = counter.changes(turns)
+    _, expected, won = counter.changes(turns)
     for doubt in doubts:
-        by_turn = (won * (hoped > doubt)).reshape(seatings(table), table.players, count)
+        by_turn = (won * (expected > doubt)).reshape(seatings(table), table.players, count)
         by_seat = by_turn.sum(axis=0, dtype=np.int32)
         rows += [by_seat.sum(axis=0, dtype=np.int32), *by_seat]
     return moments(np.array(rows)) | (also(counter, turns) if also else {})

@@ -15,11 +15,11 @@ from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.solver.learner import Learner, deals_in
 from napoleon_sim.analysis.solver.response import FINE_GROUPS, best_response
 from napoleon_sim.analysis.stats import Estimate
-from napoleon_sim.analysis.values.profiles import USUAL_DEALS, group_hands, groups_of, prospects_of
+from napoleon_sim.analysis.values.groups import group_hands, group_profiles, groups_of
+from napoleon_sim.analysis.values.profiles import USUAL_DEALS
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.files import PathLike, named, one_command
 from napoleon_sim.io.rule_file import to_document
-from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.strategies.bidders.solved_file import Solved, read_solved, shelve, write_solved
 from napoleon_sim.strategies.players.expert import EXPERT
@@ -121,16 +121,15 @@ def _begin(
         with contextlib.suppress(NapError), one_command(afresh=True):
             saved = read_solved(out)
     if saved is None or not saved.state:
-        prospects = prospects_of(setup, player, deals)
-        groups = group_hands(setup, prospects, _groups_at(0, recipe["groups"]))
-        return Learner(setup, player, prospects, groups), []
+        groups = group_hands(setup, player, deals, _groups_at(0, recipe["groups"]))
+        return Learner(setup, player, groups), []
     if differences := [key for key, value in recipe.items() if saved.header[key] != value]:
         raise NapError(
             f"{named(out)} holds an unfinished solve with other {differences[0]}: finish it with "
             f"`{saved.header['command']}`, or name another file."
         )
-    prospects, weights = saved.state["prospects"], classes_of(setup.rules.pack).weights
-    learner = Learner(setup, player, prospects, groups_of(saved.groups, prospects, weights))
+    groups = groups_of(setup.rules.pack, saved.groups, saved.state["prospects"])
+    learner = Learner(setup, player, groups)
     learner.restore(saved.state, saved.header["rounds"])
     return learner, saved.header["checks"]
 
@@ -155,13 +154,12 @@ def _run(
     save: Callable[[], None],
 ) -> None:
     setup, saved_at = learner.setup, 0.0
-    fine = group_hands(setup, learner.prospects, min(max(groups, 500), FINE_GROUPS))
+    profiles = learner.ledger.groups.class_profiles
+    fine = group_profiles(setup, profiles, min(max(groups, 500), FINE_GROUPS))
 
     def check(deals: int) -> Estimate:
         first = Block.CHECKING_A_SOLVE + 100 * learner.deals
-        found = best_response(
-            setup, learner.entrant(), learner.prospects, fine, range(first, first + max(deals, 10))
-        )
+        found = best_response(setup, learner.entrant(), fine, range(first, first + max(deals, 10)))
         setup.runner.insist()
         return found.overall
 

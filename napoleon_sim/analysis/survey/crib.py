@@ -9,7 +9,7 @@ import pandas as pd
 
 from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.analysis.values.call_values import Worths
+from napoleon_sim.analysis.values.call_values import CallValues
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.classes import classes_of
@@ -61,10 +61,10 @@ def count_for(bid: Contract) -> str:
     return {0: "misere", 4: "four", 5: "nap"}.get(bid.target, "small")
 
 
-def fit_crib(advisor: Advisor, worths: Worths) -> tuple[pd.DataFrame, pd.DataFrame]:
+def fit_crib(advisor: Advisor, values: CallValues) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The rows of a chart, and the hands with which it does worst."""
     setup, rules = advisor.setup, advisor.setup.rules
-    spots, terms = _spots(setup, worths), count_terms(rules.pack)
+    spots, terms = _spots(setup, values), count_terms(rules.pack)
     weights = classes_of(rules.pack).weights / classes_of(rules.pack).weights.sum()
     uses = {call: count_for(bid) for call, bid in enumerate(rules.ladder, start=1)}
     counts = {
@@ -105,7 +105,7 @@ def fit_crib(advisor: Advisor, worths: Worths) -> tuple[pd.DataFrame, pd.DataFra
     ), _exceptions(advisor, worst)
 
 
-def _spots(setup: Setup, worths: Worths) -> list[_Spot]:
+def _spots(setup: Setup, values: CallValues) -> list[_Spot]:
     auctions, found = list(auction_tree(setup.rules, setup.players).nodes), []
     for (place, seats), high in itertools.product(
         places(setup.players).items(), range(len(setup.rules.calls))
@@ -116,14 +116,14 @@ def _spots(setup: Setup, worths: Worths) -> list[_Spot]:
             if len(own) + 1 in seats and max(own, default=PASS) == high
         ]
         if nodes and len(setup.rules.legal_calls([high])) > 1:
-            turns = worths.turns[nodes] + 1e-9
+            turns = values.turns[nodes] + 1e-9
             chips = np.tensordot(
-                turns / turns.sum(), np.nan_to_num(worths.chips[nodes], neginf=-_NEVER), 1
+                turns / turns.sum(), np.nan_to_num(values.chips[nodes], neginf=-_NEVER), 1
             )
             costs = (
                 (chips.max(axis=1, keepdims=True) - chips)
                 .astype(np.float32)
-                .take(worths.of_class, 0)
+                .take(values.of_class, 0)
             )
             found.append(_Spot(place, high, turns.sum(), auctions[nodes[turns.argmax()]], costs))
     return found

@@ -14,11 +14,10 @@ from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.simulate import Simulation, simulate_table
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.survey.crib import fit_crib
-from napoleon_sim.analysis.survey.hands import made_by_class, trick_chances
+from napoleon_sim.analysis.survey.hands import trick_chances
 from napoleon_sim.analysis.survey.mistakes import call_costs, lead_costs
-from napoleon_sim.analysis.values.call_values import worths_of
+from napoleon_sim.analysis.values.call_values import call_values_of
 from napoleon_sim.analysis.values.judges import Effort
-from napoleon_sim.analysis.values.profiles import prospects_of
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS
 from napoleon_sim.runner import Runner
@@ -85,21 +84,22 @@ class Findings:
     def _study_size(self, players: int, runner: Runner) -> None:
         setup, deals = replace(self.setup, players=players, runner=runner), self.deals
         [best] = entrants_for(setup, [STRONGEST])
-        self.tricks[players] = trick_chances(setup, made_by_class(setup, best.player, deals.tricks))
-        prospects = prospects_of(setup, best.player, deals.tricks)
+        self.tricks[players] = trick_chances(setup, best.player, deals.tricks)
         valued = deals.crib_fit * (3 if players == self.setup.players else 1)
-        worths = worths_of(setup, best, prospects, valued, min(GROUPS, deals.crib_fit // 10))
+        values = call_values_of(
+            setup, best, deals.tricks, valued, min(GROUPS, deals.crib_fit // 10)
+        )
         rows, exceptions = fit_crib(
-            Advisor(setup, [best], best.player, Effort(min(deals.league, 8000))), worths
+            Advisor(setup, [best], best.player, Effort(min(deals.league, 8000))), values
         )
         self.cribs[players] = Crib(
             rows, exceptions, best.name, _cost(setup, _crib(setup, rows), best, deals.crib_cost)
         )
         self.tables[players] = simulate_table(setup, setup.table([best] * players), deals.table)
         if players == self.setup.players:
-            self.pocket = pocket_from(setup, best, worths, valued)
+            self.pocket = pocket_from(setup, best, values, valued)
             self.leads = lead_costs(setup, best, deals.mistakes)
-            self.slips = call_costs(setup, best, worths, deals.mistakes)
+            self.slips = call_costs(setup, best, values, deals.mistakes)
             careless = best._replace(player=GREEDY)
             self.careless = compare_entrants(setup, [careless], deals.league, field=best)
             self._study_rivals(setup)

@@ -7,14 +7,14 @@ import pandas as pd
 
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.analysis.values.call_values import Worths
+from napoleon_sim.analysis.values.call_values import CallValues
+from napoleon_sim.analysis.values.leads import declared_deals
 from napoleon_sim.analysis.values.ledger import LARGEST_BATCH
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.classes import best_suits, classes_of
 from napoleon_sim.kernel.jobs.deviations import deviations
 from napoleon_sim.kernel.jobs.moments import Sums
-from napoleon_sim.kernel.jobs.transcripts import Transcripts, chips_after_lead, transcribe
 from napoleon_sim.kernel.table import Entrant, Table
 from napoleon_sim.rules.contracts import MOST_CALLS, PASS, Call, titled
 
@@ -44,17 +44,17 @@ def lead_costs(setup: Setup, field: Entrant, deals: int) -> pd.DataFrame:
     )
 
 
-def call_costs(setup: Setup, field: Entrant, worths: Worths, deals: int) -> pd.DataFrame:
+def call_costs(setup: Setup, field: Entrant, values: CallValues, deals: int) -> pd.DataFrame:
     """What each slip in the auction costs each time that it is made, and a deal if it always is."""
     shunned = [
         call for call, bid in enumerate(setup.rules.ladder, start=1) if bid.name in ("misere", "5")
     ]
     calls = np.arange(len(setup.rules.calls))
     instead = {
-        call: np.where(calls == call, -np.inf, worths.chips).argmax(axis=2).astype(np.uint8)
+        call: np.where(calls == call, -np.inf, values.chips).argmax(axis=2).astype(np.uint8)
         for call in shunned
     }
-    group_of_key = worths.of_class.take(classes_of(setup.rules.pack).of_key)
+    group_of_key = values.of_class.take(classes_of(setup.rules.pack).of_key)
     total = _total(setup, partial(_call_sums, setup.table([field]), group_of_key, instead), deals)
     mistakes = [*SLIPS, *(f"Never bidding {titled(setup.rules.calls[call])}" for call in shunned)]
     rows = [
@@ -78,21 +78,14 @@ def _mean(setup: Setup, count: int, total: int, squares: int) -> dict[str, float
 
 
 def _lead_sums(table: Table, first: int, count: int) -> Sums:
-    played = transcribe(table, first, count)
-    deals = Transcripts(*(column[played.calls.any(axis=1)] for column in played))
-    seats, contracts = deals.calls.argmax(axis=1), deals.calls.max(axis=1)
-    hands, usual = (column[np.arange(len(seats)), seats] for column in (deals.hands, deals.chips))
+    deals = declared_deals(table, first, count)
+    hands, contracts = deals.hands, deals.contracts
     trumps = best_suits(hands)
     top = _highest(trumps)
     leads = (top, _highest(trumps ^ top), trumps & -trumps, _highest(hands ^ trumps))
     sums = []
     for cards in leads:
-        costs = (
-            usual
-            - chips_after_lead(table, deals, np.where(cards, cards, top))[
-                np.arange(len(seats)), seats
-            ]
-        )
+        costs = -deals.gains_by_leading(np.where(cards, cards, top))
         terms = ((cards != 0) * costs**power for power in range(3))
         sums.append([np.bincount(contracts, term, len(table.rules.calls)) for term in terms])
     return {"costs": np.array(sums).astype(np.int64)}

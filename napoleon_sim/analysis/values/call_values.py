@@ -9,9 +9,8 @@ import numpy as np
 
 from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.analysis.solver.learner import whole_shares
+from napoleon_sim.analysis.values.groups import group_hands, whole_shares
 from napoleon_sim.analysis.values.ledger import Ledger
-from napoleon_sim.analysis.values.profiles import group_hands
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import CERTAIN, BidTable, auction_tree
 from napoleon_sim.kernel.classes import classes_of
@@ -19,23 +18,33 @@ from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.strategies.bidders.features import features_of
 from napoleon_sim.strategies.bidders.solved_file import WHOLE
 
-_GROUPS, _FEW_TURNS, _TIMID_SHARE = 1200, 0.002, 5
+_COARSE_GROUPS = 1200
+"""The calls are sampled for at most so many groups, which are then split."""
+_FEW_TURNS = 0.002
+"""An auction that fewer deals than this share reach is also sampled with timid bidders."""
+_TIMID_SHARE = 5
+"""They play one deal for so many of the others."""
 _WEAKEST = 1 / 3
+"""The share of hands with which they are timid."""
 
 
-class Worths(NamedTuple):
+class CallValues(NamedTuple):
     of_class: Array
+    """Each class's group, shape (classes,)."""
     chips: Array
-    """By node, group and call; minus infinity where the call is illegal."""
+    """Expected chips, shape (nodes, groups, calls); minus infinity where the call is illegal."""
     turns: Array
-    """By node, how many turns a deal has there."""
+    """How many turns a deal has at each node, shape (nodes,)."""
     spots: Array
-    """By node, a number for its seat and bid to beat."""
+    """A number for each node's seat and bid to beat, shape (nodes,)."""
 
 
-def worths_of(setup: Setup, field: Entrant, prospects: Array, deals: int, groups: int) -> Worths:
-    """With at most so many groups of hands."""
-    ledger = Ledger(setup, group_hands(setup, prospects, min(groups, _GROUPS)))
+def call_values_of(
+    setup: Setup, field: Entrant, profile_deals: int, deals: int, groups: int
+) -> CallValues:
+    """Profile the hands, put them in at most `groups` groups, and value the calls on `deals`."""
+    coarse = group_hands(setup, field.player, profile_deals, min(groups, _COARSE_GROUPS))
+    ledger = Ledger(setup, coarse)
     first = Block.VALUING_CALLS
     ledger.add(setup.table([field]), range(first, first + deals), "Valuing calls")
     turns = ledger.counts.sum(axis=1) / ledger.counts[0].sum()
@@ -47,14 +56,14 @@ def worths_of(setup: Setup, field: Entrant, prospects: Array, deals: int, groups
     ledger.sums[is_rare] += timid.sums[is_rare]
     ledger.counts[is_rare] += timid.counts[is_rare]
 
-    split = ledger.split(prospects, groups)
-    chips = ledger.estimates()[:, split.parents] + split.offsets
+    split = ledger.split(groups)
+    chips = split.refined(ledger.expected_chips())
     chips[..., 1:] += chips[..., :1]
-    return Worths(split.groups.of_class, chips, turns, ledger.spots)
+    return CallValues(split.groups.of_class, chips, turns, ledger.spots)
 
 
 def _more_timid(setup: Setup, bids: BidTable) -> BidTable:
-    """With its weakest hands it often passes, or bids as little as it can."""
+    """Make a bidder that often passes with its weakest hands, or bids as little as it can."""
     rules, tree = setup.rules, auction_tree(setup.rules, setup.players)
     weights = classes_of(rules.pack).weights
     strength = np.bincount(

@@ -1,7 +1,7 @@
 """Putting a value on options: by trying every deal that fits, or by sampling until it is clear."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
@@ -10,31 +10,48 @@ from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.stats import Estimate, Moments
+from napoleon_sim.analysis.values.racing import NextHeat, deals_for, race
 from napoleon_sim.errors import NapError
 from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.jobs.moments import Sums
 from napoleon_sim.kernel.jobs.standings import WHOLE_CHANCE
 from napoleon_sim.kernel.jobs.trials import Option, Trial
-from napoleon_sim.runner import NOTHING, Total
+from napoleon_sim.rules.contracts import Contract
+from napoleon_sim.runner import Total
+from napoleon_sim.runner.pools import Job
+from napoleon_sim.strategies.bidders.declaring import times_made
 
 DEFAULT_PRECISION = 0.05
+"""The margin, in chips, to which the contenders are valued."""
 CHIPS_A_MATCH = 20
 """Winning a match counts as this many chips, so that one precision serves for both."""
-_FIRST_LOOK, _FIRST_HEAT = 4096, 2048
-_GLANCE, _COSTING = 4 * _FIRST_LOOK, 2 * _FIRST_LOOK
-"""The most deals for a side remark, and for what a choice costs."""
-_LONGEST_RACE, _FIRST_HEAT_SHARE = 4, 8
-"""With `deals` asked for, leads race on at most this many times those, from one in this many."""
-_NEGLIGIBLE, _WORTH_RACING = 1 / 8, 1 / 2
-"""Shares of a call's margin: a lead so near the best is as good; one so far ahead would matter."""
+_FIRST_LOOK = 4096
+"""The deals that every option gets before any is dropped."""
+_FIRST_HEAT = 2048
+"""The deals that every lead gets before any is dropped."""
+_GLANCE = 4 * _FIRST_LOOK
+"""The most deals for a side remark."""
+_COSTING = 2 * _FIRST_LOOK
+"""The most deals for what a choice costs."""
+_LONGEST_RACE = 4
+"""With `deals` asked for, leads race on at most this many times those."""
+_FIRST_HEAT_SHARE = 8
+"""With `deals` asked for, the leads' first heat has one in this many."""
+_NEGLIGIBLE = 1 / 8
+"""A lead within this share of its call's margin from the best lead is as good."""
+_WORTH_RACING = 1 / 2
+"""A rival lead would matter if it were ahead by this share of its call's margin."""
 _STILL_POSSIBLE = 2.5
 """In standard errors, the most that a rival lead may yet gain."""
 _BEATEN = 2.0
 """An option is dropped when it trails by this many times the gap's margin: about 4 sigma."""
 _QUICK = 150_000_000
 """Playouts, at `greedy`'s cost, that are worth spending unasked on an exact answer."""
-_FEW_LAYOUTS, _MOST_LAYOUTS = 15_000, 500_000
-"""In play: so few that counting is as quick as sampling, and the most that are counted unasked."""
-_LARGEST = 1 << 15
+_FEW_LAYOUTS = 15_000
+"""In play, counting so few layouts is as quick as sampling."""
+_MOST_LAYOUTS = 500_000
+"""In play, the most layouts that are counted unasked."""
+_LARGEST_BATCH = 1 << 15
 
 
 class Effort(NamedTuple):
@@ -50,12 +67,21 @@ class Effort(NamedTuple):
 
 
 class Value(NamedTuple):
+    """What one option is worth to the advised seat."""
+
     chips: Estimate
     cost: Estimate
     """What it gives up against the best option, on the same deals."""
     outcomes: Array
-    """Weights by whether the seat declared, and by the tricks that it took."""
+    """The weight of deals by whether the seat declared and by its tricks, shape (2, 6)."""
     deals: int
+
+    def make_chance(
+        self, bid: Contract, counts_overcalled: bool = False, is_exact: bool = False
+    ) -> Estimate:
+        """Say how often the seat makes `bid`: when it declares, or even when it is overcalled."""
+        settled = self.outcomes.sum(axis=0) if counts_overcalled else self.outcomes[1]
+        return stats.share(int(times_made(bid, settled)), settled.sum(), is_exact)
 
 
 @dataclass
@@ -71,11 +97,13 @@ class Counting:
         values = self.score([option for family in families for option in family])
         return [max(family, key=lambda option: values[option].chips.value) for family in families]
 
-    def score(self, options: Sequence[Option], glance: bool = False) -> dict[Option, Value]:
+    def score(self, options: Sequence[Option], is_glance: bool = False) -> dict[Option, Value]:
         hands = len(self.trial.sampler.layouts[1])
         if new := [option for option in options if option not in self._known]:
             job = partial(self.trial.enumerated, new)
-            total = self.setup.runner.total(job, hands, label="Counting", smallest=2 * _LARGEST)
+            total = self.setup.runner.total(
+                job, hands, label="Counting", smallest=2 * _LARGEST_BATCH
+            )
             self.setup.runner.insist()  # some of the hands, in order, are no fair sample
             sums = zip(new, total.sums["sums"], total.sums["outcomes"], strict=True)
             unit = _unit_of(self.trial)
@@ -118,12 +146,11 @@ class Sampling:
         """
         racing = {index: list(family) for index, family in enumerate(families)}
         chosen = {index: family[0] for index, family in racing.items()}
-        deals, total = self.effort.deals, NOTHING
+        deals = self.effort.deals
         most = _LONGEST_RACE * deals if deals else self.affordable
-        stop = max(min(_FIRST_HEAT, most), deals // _FIRST_HEAT_SHARE) if deals else _FIRST_HEAT
-        while any(len(family) > 1 for family in racing.values()):
-            live = [option for family in racing.values() for option in family]
-            total = self._extend(live, Block.CHOOSING_LEADS, stop, total, "Choosing leads")
+        first = max(min(_FIRST_HEAT, most), deals // _FIRST_HEAT_SHARE) if deals else _FIRST_HEAT
+
+        def judge(live: list[Option], total: Total) -> NextHeat | None:
             self.setup.runner.insist()
             moments = self._moments(total)
             top = max(range(len(live)), key=lambda at: moments.mean(at).value)
@@ -132,14 +159,20 @@ class Sampling:
                 leader, rivals = self._heat(moments, places, top)
                 chosen[index] = live[leader]
                 racing[index] = [live[at] for at in places if at == leader or at in rivals]
-                if stop >= most or (not rivals and leader != top):
+                if not rivals and leader != top:
                     del racing[index]
+            if all(len(family) == 1 for family in racing.values()):
+                return None
             kept = [live.index(option) for family in racing.values() for option in family]
-            total, stop = stats.keeping(total, kept), min(most, 2 * stop)
+            return NextHeat(2 * total.deals, kept)
+
+        if any(len(family) > 1 for family in families):
+            options = [option for family in families for option in family]
+            self._race(options, Block.CHOOSING_LEADS, judge, first, most, "Choosing leads")
         return list(chosen.values())
 
     def _heat(self, moments: Moments, leads: list[int], top: int) -> tuple[int, list[int]]:
-        """A family's leader, and those that might yet beat it by half the margin it will get."""
+        """Find a family's leader, and those that might yet beat it by half its final margin."""
         best = max(leads, key=lambda at: moments.mean(at).value)
         deals = self.effort.deals or (_FIRST_LOOK if _is_beaten(moments, best, top) else 0)
         margin = self.precision
@@ -156,46 +189,45 @@ class Sampling:
         ]
         return leader, rivals
 
-    def score(self, options: Sequence[Option], glance: bool = False) -> dict[Option, Value]:
-        """Value options on the same deals. A `glance` is a short look, for a side remark."""
-        live, total, deals = list(options), NOTHING, self.effort.deals
-        most = deals or max(self.affordable, _FIRST_LOOK)
-        if glance:
+    def score(self, options: Sequence[Option], is_glance: bool = False) -> dict[Option, Value]:
+        """Value options on the same deals. A glance is a short look, for a side remark."""
+        most = self.effort.deals or max(self.affordable, _FIRST_LOOK)
+        if is_glance:
             most = min(most, _GLANCE)
-        stop = most if deals else _FIRST_LOOK
-        last: dict[Option, tuple[Total, list[Option]]] = {}
-        while True:
-            total = self._extend(live, Block.SCORING, stop, total, "Playing")
-            last |= dict.fromkeys(live, (total, live))
+        last_heats: dict[Option, tuple[Total, list[Option]]] = {}
+        best = options[0]
+
+        def judge(live: list[Option], total: Total) -> NextHeat | None:
+            nonlocal best
+            last_heats.update(dict.fromkeys(live, (total, live)))
             moments = self._moments(total)
             order = sorted(range(len(live)), key=lambda at: -moments.mean(at).value)
+            best = live[order[0]]
             # The runner-up stays in, since the answer is explained against it.
-            safe = order[: 1 if glance else 2]
+            safe = order[: 1 if is_glance else 2]
             safe += [at for at in order if moments.gap(safe[-1], at).value == 0]
             kept = sorted(at for at in order if at in safe or not _is_beaten(moments, at, order[0]))
             margin = max(moments.mean(at).margin for at in kept)
-            is_clear = margin <= self.precision or (glance and len(kept) == 1)
-            if is_clear or stop >= most or self.setup.runner.interrupted:
-                return {
-                    option: self._value(option, live[order[0]], *last[option]) for option in options
-                }
-            live, total = [live[at] for at in kept], stats.keeping(total, kept)
-            stop = min(most, stats.deals_for(self.precision, margin, stop))
+            if margin <= self.precision or (is_glance and len(kept) == 1):
+                return None
+            return NextHeat(deals_for(self.precision, margin, total.deals), kept)
+
+        self._race(options, Block.SCORING, judge, most if self.effort.deals else _FIRST_LOOK, most)
+        return {option: self._value(option, best, *last_heats[option]) for option in options}
 
     def costs(self, chosen: Option, others: Sequence[Option], sample: int = 0) -> list[Estimate]:
-        """What each of `others` gives up against `chosen`, on a few deals that didn't pick it.
+        """Measure what each of `others` gives up against `chosen`, on deals that didn't pick it.
 
         Each `sample` has deals of its own, so that their errors are independent.
         """
         deals = min(self.effort.deals or self.affordable, _COSTING)
-        total = self._extend(
-            [chosen, *others], Block.COSTING + sample * _COSTING, deals, NOTHING, "Playing"
-        )
+        offset = Block.COSTING + sample * _COSTING
+        total = self._race([chosen, *others], offset, lambda *_: None, deals, deals)
         moments = self._moments(total)
         return [moments.gap(0, other + 1) for other in range(len(others))]
 
     def gave_up(self, deals: int) -> bool:
-        """Whether a run of this length ended short of the precision."""
+        """Say whether a run of this length ended short of the precision."""
         return not self.effort.deals and deals >= self.affordable
 
     def _value(self, option: Option, best: Option, total: Total, live: list[Option]) -> Value:
@@ -207,11 +239,22 @@ class Sampling:
         bound = WHOLE_CHANCE if self.trial.standing else self.setup.most_chips
         return Moments(total, bound, unit=_unit_of(self.trial))
 
-    def _extend(
-        self, live: list[Option], offset: int, stop: int, total: Total, label: str
+    def _race(
+        self,
+        options: Sequence[Option],
+        offset: int,
+        judge: Callable[[list[Option], Total], NextHeat | None],
+        first: int,
+        most: int,
+        label: str = "Playing",
     ) -> Total:
-        job = partial(self.trial.sampled, live, offset)
-        return self.setup.runner.total(job, stop, total, label=label, largest=_LARGEST)
+        def job_for(live: list[Option]) -> Job[Sums]:
+            return partial(self.trial.sampled, live, offset)
+
+        runner = self.setup.runner
+        return race(
+            runner, job_for, options, judge, first, most, label=label, largest=_LARGEST_BATCH
+        )
 
 
 def _unit_of(trial: Trial) -> float:
@@ -227,7 +270,7 @@ Judge = Counting | Sampling
 
 
 def judge_for(setup: Setup, trial: Trial, effort: Effort, options: int, affordable: int) -> Judge:
-    """The judge that `effort` asks for, given how many options there are to try."""
+    """Pick the judge that `effort` asks for, given how many options there are to try."""
     if is_counted(trial, effort, options):
         return Counting(setup, trial)
     finer = (DEFAULT_PRECISION / (effort.precision or DEFAULT_PRECISION)) ** 2

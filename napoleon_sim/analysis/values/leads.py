@@ -1,11 +1,13 @@
-"""An opening lead for every class of hand and every bid."""
+"""The opening lead: which leads differ, and what each gains over the player's own."""
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.analysis.values.suits import by_preference
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.classes import cards_by_place, classes_of
 from napoleon_sim.kernel.jobs.transcripts import (
@@ -15,16 +17,78 @@ from napoleon_sim.kernel.jobs.transcripts import (
     transcribe,
 )
 from napoleon_sim.kernel.table import Entrant, Table
-from napoleon_sim.rules.cards import HAND_SIZE
+from napoleon_sim.rules.cards import (
+    HAND_SIZE,
+    JOKER,
+    Cards,
+    count,
+    highest,
+    naming,
+    run_of,
+    suit_of,
+)
+from napoleon_sim.rules.contracts import Contract
 
-_FEWEST_A_CLASS, _CONVINCING = 40, 1.5
-"""With fewer deals for each class no lead is tried. One must win by so many standard errors."""
+_FEWEST_A_CLASS = 40
+"""With fewer deals for each class of hand, no other lead is tried."""
+_CONVINCING = 1.5
+"""The standard errors by which another lead must beat the player's own."""
+
+
+def opening_leads(cards: Cards, hand: Cards, contract: Contract) -> list[Cards]:
+    """List each way to open with one of `cards`, by preference. A joker may name any suit held."""
+    if cards > JOKER and count(cards) == 1:
+        return [cards if contract.trumps else JOKER]
+    named = dict.fromkeys(map(naming, by_preference(hand & ~JOKER))) if contract.trumps else [JOKER]
+    return [*(named if cards & JOKER else ()), *by_preference(cards & ~JOKER)]
+
+
+def top_of_run(lead: Cards, hand: Cards) -> Cards:
+    """Opening leads that touch are one choice, which goes by the highest."""
+    return highest(run_of(lead, hand, suit_of(lead))) if 0 < lead < JOKER else lead
+
+
+def distinct_leads(cards: Cards, hand: Cards, contract: Contract) -> dict[Cards, list[Cards]]:
+    """Map each real choice of opening lead among `cards` to the leads that it stands for."""
+    runs: dict[Cards, list[Cards]] = {}
+    for lead in opening_leads(cards, hand, contract):
+        runs.setdefault(top_of_run(lead, hand), []).append(lead)
+    return runs
+
+
+class DeclaredDeals(NamedTuple):
+    """Played deals, all of which had a declarer. Each array here has shape (deals,)."""
+
+    table: Table
+    played: Transcripts
+
+    @property
+    def hands(self) -> Array:
+        return self._declarers(self.played.hands)
+
+    @property
+    def contracts(self) -> Array:
+        return self._declarers(self.played.calls)
+
+    def gains_by_leading(self, leads: Array) -> Array:
+        """Give the chips that each declarer gains by opening with its card of `leads`."""
+        return self._declarers(chips_after_lead(self.table, self.played, leads) - self.played.chips)
+
+    def _declarers(self, by_seat: Array) -> Array:
+        return np.asarray(by_seat[np.arange(len(by_seat)), self.played.calls.argmax(axis=1)])
+
+
+def declared_deals(table: Table, first: int, count: int) -> DeclaredDeals:
+    played = transcribe(table, first, count)
+    is_declared = played.calls.any(axis=1)
+    return DeclaredDeals(table, Transcripts(*(column[is_declared] for column in played)))
 
 
 def leads_by_class(setup: Setup, best: Entrant, deals: int) -> Array:
-    """By bid and class, the lead's place in the class's example, from its lowest card.
+    """Choose a lead for every bid and class of hand; shape (bids, classes).
 
-    It is the player's own, unless another does better on the deals that such hands declare.
+    A lead is its place in the class's example, from the lowest card. It is the player's own,
+    unless another does better on the deals that such hands declare.
     """
     table, hands = setup.table([best]), classes_of(setup.rules.pack).hands
     bids = range(1, len(setup.rules.calls))
@@ -43,13 +107,7 @@ def leads_by_class(setup: Setup, best: Entrant, deals: int) -> Array:
 
 
 def _gains(table: Table, first: int, count: int) -> tuple[Array, Array]:
-    """For each declarer, its bid and class as one number, and by place what that lead gains."""
-    classes, played = classes_of(table.rules.pack), transcribe(table, first, count)
-    deals = Transcripts(*(column[played.calls.any(axis=1)] for column in played))
-    declarers = np.arange(len(deals.calls)), deals.calls.argmax(axis=1)
-    leads = cards_by_place(deals.hands[declarers])
-    chips = np.array([chips_after_lead(table, deals, cards)[declarers] for cards in leads])
-    cells = (deals.calls[declarers] - 1) * len(classes.hands) + classes.of_hands(
-        deals.hands[declarers]
-    )
-    return cells, chips - deals.chips[declarers]
+    """Give each declarer's bid and class as one number, and each lead's gain as (places, deals)."""
+    classes, deals = classes_of(table.rules.pack), declared_deals(table, first, count)
+    cells = (deals.contracts - 1) * len(classes.hands) + classes.of_hands(deals.hands)
+    return cells, np.array([deals.gains_by_leading(own) for own in cards_by_place(deals.hands)])

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.analysis.values.profiles import Groups, groups_of, stakes_of
+from napoleon_sim.analysis.values.groups import Groups, groups_of
+from napoleon_sim.analysis.values.profiles import expected_stakes
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.classes import classes_of
@@ -15,26 +16,36 @@ from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.contracts import PASS
 
 LARGEST_BATCH = 1 << 15
-_RIDGE = 3.0
+_RIDGE_PENALTY = 3.0
 _RARE = 0.003
+"""The share of deals that must reach a spot for its disagreements to split a group."""
 _OWN_EVIDENCE = 600
 """The turns at which a group's own average counts as much as the trend across groups."""
 
 
 class Split(NamedTuple):
+    """Finer groups, each of which is part of one of a ledger's own."""
+
     groups: Groups
     parents: Array
+    """Each new group's old one, shape (new groups,)."""
     offsets: Array
-    """By node, new group and call, what it gains more than its parent."""
+    """What each call gains more than in the old group, shape (nodes, new groups, calls)."""
+
+    def refined(self, values: Array) -> Array:
+        """Turn values of shape (nodes, old groups, calls) into those of the new groups."""
+        return np.asarray(values[:, self.parents] + self.offsets)
 
 
 class Ledger:
+    """Sums of each call's chips. A *spot* is all the nodes with one seat and one bid to beat."""
+
     def __init__(self, setup: Setup, groups: Groups) -> None:
         self.setup, self.groups = setup, groups
         self.group_of_key = groups.of_class.take(classes_of(setup.rules.pack).of_key)
         tree, calls = auction_tree(setup.rules, setup.players), len(setup.rules.calls)
         self.legal = tree.legal[:, None, :calls]
-        self.counts = np.zeros((len(tree.nodes), len(groups.chances)), np.float32)
+        self.counts = np.zeros((len(tree.nodes), len(groups.profiles)), np.float32)
         self.sums = np.zeros((*self.counts.shape, calls), np.float32)
         spots = [(len(before), max(before, default=0)) for before in tree.nodes]
         self.spots = np.unique(spots, axis=0, return_inverse=True)[1].reshape(-1)
@@ -50,49 +61,53 @@ class Ledger:
         self.counts += counts
 
     def gains(self) -> Array:
-        """Each call's gain over a pass, by node and group; minus infinity where it is illegal."""
-        gains = self.estimates()
+        """Give each call's gain over a pass, shape (nodes, groups, calls); -inf if illegal."""
+        gains = self.expected_chips()
         gains[..., PASS] = 0
         return gains
 
-    def estimates(self) -> Array:
-        """The same, but for a pass its chips.
+    def expected_chips(self) -> Array:
+        """Give expected chips, shape (nodes, groups, calls); -inf where a call is illegal.
+
+        A pass holds its own value, and a bid its gain over a pass.
 
         Few cells have turns enough to stand alone. So a first guess is corrected by a trend in the
-        groups' prospects at all nodes with the same seat and bid to beat, then by the trend at the
+        groups' profiles at all nodes with the same seat and bid to beat, then by the trend at the
         node itself, and last by as much of the cell's own surprise as its turns can vouch for.
         """
-        traits, counts = _traits(self.groups.chances), self.counts[..., None]
-        gains = self._by_spot(self.groups.chances, self._slopes())[self.spots] * self.legal
-        gains += traits @ _fitted(traits, self.counts, self.sums - counts * gains, 10 * _RIDGE)
+        traits, counts = _traits(self.groups.profiles), self.counts[..., None]
+        gains = self._by_spot(self.groups.profiles, self._slopes())[self.spots] * self.legal
+        gains += traits @ _fitted(
+            traits, self.counts, self.sums - counts * gains, 10 * _RIDGE_PENALTY
+        )
         gains += (self.sums - counts * gains) / (counts + _OWN_EVIDENCE)
         return np.where(self.legal, gains, -np.inf)
 
-    def split(self, prospects: Array, most: int) -> Split:
+    def split(self, most: int) -> Split:
         """Part the groups whose hands disagree most about the best call, until there are `most`.
 
-        A hand's gain is its group's, moved along the trend by how its own prospects differ.
+        A hand's gain is its group's, moved along the trend by how its own profile differs.
         """
         old, slopes = self.groups, self._slopes()
         slopes[..., PASS] = 0
         weights = classes_of(self.setup.rules.pack).weights
-        trend, turns = self._by_spot(old.chances, slopes), self._pooled(self.counts)
+        trend, turns = self._by_spot(old.profiles, slopes), self._pooled(self.counts)
         gains = self._pooled(
             np.nan_to_num(self.gains(), neginf=-1e6) * (self.counts[..., None] + 1)
         )
         gains /= self._pooled(self.counts + 1)[..., None]
-        regrets, guess, traits = [], self._guess(prospects), _traits(prospects)
+        regrets, guess, traits = [], self._guess(old.class_profiles), _traits(old.class_profiles)
         for spot in np.flatnonzero(turns.sum(axis=1) > _RARE * turns[0].sum()):
             own = guess + traits @ slopes[spot] + (gains - trend)[spot].take(old.of_class, 0)
             usual = np.take_along_axis(own, gains[spot].argmax(axis=1)[old.of_class, None], 1)
             regrets.append((own.max(axis=1) - usual[:, 0]) * weights * turns[spot].sum())
         of_class, parents = _parted(old.of_class, np.array(regrets), most)
-        groups = groups_of(of_class, prospects, weights)
-        offsets = self._by_spot(groups.chances, slopes) - trend[:, parents]
+        groups = groups_of(self.setup.rules.pack, of_class, old.class_profiles)
+        offsets = self._by_spot(groups.profiles, slopes) - trend[:, parents]
         return Split(groups, parents, offsets[self.spots] * self.legal)
 
     def after(self, split: Split) -> "Ledger":
-        """A ledger for the new groups, each with its share of its parent's turns."""
+        """Make a ledger for the new groups, each with its share of its parent's turns."""
         weights, ledger = (
             classes_of(self.setup.rules.pack).weights,
             Ledger(self.setup, split.groups),
@@ -105,29 +120,33 @@ class Ledger:
         return ledger
 
     def _pooled(self, by_node: Array) -> Array:
-        """Summed over the nodes with the same seat and bid to beat."""
+        """Sum the first axis, which is of nodes, into one of spots."""
         pooling = (np.arange(self.spots.max() + 1)[:, None] == self.spots).astype(np.float32)
         return np.tensordot(pooling, by_node, 1)
 
-    def _guess(self, chances: Array) -> Array:
-        stakes = stakes_of(self.setup.rules, chances) * (self.setup.players - 1)
+    def _guess(self, profiles: Array) -> Array:
+        """Value each call as if nobody could overcall it; shape (rows, calls)."""
+        stakes = expected_stakes(self.setup.rules, profiles) * (self.setup.players - 1)
         return np.pad(stakes, ((0, 0), (1, 0))).astype(np.float32)
 
     def _slopes(self) -> Array:
-        chances = self.groups.chances
-        surprise = self.sums - self.counts[..., None] * self._guess(chances) * self.legal
-        return _fitted(_traits(chances), self._pooled(self.counts), self._pooled(surprise), _RIDGE)
+        """Fit the first guess's errors to the profiles; shape (spots, traits, calls)."""
+        profiles = self.groups.profiles
+        surprise = self.sums - self.counts[..., None] * self._guess(profiles) * self.legal
+        return _fitted(
+            _traits(profiles), self._pooled(self.counts), self._pooled(surprise), _RIDGE_PENALTY
+        )
 
-    def _by_spot(self, chances: Array, slopes: Array) -> Array:
-        return np.asarray(self._guess(chances) + _traits(chances) @ slopes)
+    def _by_spot(self, profiles: Array, slopes: Array) -> Array:
+        return np.asarray(self._guess(profiles) + _traits(profiles) @ slopes)
 
 
-def _traits(chances: Array) -> Array:
-    return np.hstack([np.ones((len(chances), 1)), chances, chances**2], dtype=np.float32)
+def _traits(profiles: Array) -> Array:
+    return np.hstack([np.ones((len(profiles), 1)), profiles, profiles**2], dtype=np.float32)
 
 
 def _fitted(traits: Array, counts: Array, sums: Array, ridge: float) -> Array:
-    """The slopes of a ridge regression on the traits, for each row of counts."""
+    """Give the slopes of a ridge regression on the traits, for each row of counts."""
     size = traits.shape[1]
     products = (traits[:, :, None] * traits[:, None, :]).reshape(len(traits), -1).astype(float)
     spread = (counts @ products).reshape(-1, size, size) + ridge * np.eye(size)
@@ -135,7 +154,7 @@ def _fitted(traits: Array, counts: Array, sums: Array, ridge: float) -> Array:
 
 
 def _parted(of_class: Array, regrets: Array, most: int) -> tuple[Array, Array]:
-    """Each class's new group, and each group's parent. `regrets` is by spot and class."""
+    """Give each class's new group, and each group's parent. `regrets` is (spots, classes)."""
     of_class, classes = of_class.astype(np.intp), np.arange(len(of_class))
     parents = np.arange(of_class.max() + 1)
     for rounds_left in (3, 2, 1):

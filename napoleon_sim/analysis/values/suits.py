@@ -8,16 +8,10 @@ from napoleon_sim.rules.cards import (
     NAMING_CLUBS,
     Cards,
     best_suit,
-    count,
     each,
-    highest,
     name,
-    naming,
-    run_of,
-    suit_of,
     suit_strength,
 )
-from napoleon_sim.rules.contracts import Contract
 
 _CLUBS = CLUBS | NAMING_CLUBS
 
@@ -44,23 +38,10 @@ class SuitNames:
         return sum(moved) | cards & JOKER
 
     def name(self, card: Cards) -> str:
-        """The user's name for a card of the analysis."""
+        """Give the user's name for a card of the analysis."""
         return name(self.outside(card))
 
 
 def by_preference(cards: Cards) -> list[Cards]:
-    """Which to name among cards that do equally well: from the top of the best suit down."""
+    """Order cards as they are named when they do equally well: from the best suit's top down."""
     return [*each(best_suit(cards)), *by_preference(cards ^ best_suit(cards))] if cards else []
-
-
-def opening_leads(cards: Cards, hand: Cards, contract: Contract) -> list[Cards]:
-    """Each way to open with one of `cards`, by preference. A joker may name any suit held."""
-    if cards > JOKER and count(cards) == 1:
-        return [cards if contract.trumps else JOKER]
-    named = dict.fromkeys(map(naming, by_preference(hand & ~JOKER))) if contract.trumps else [JOKER]
-    return [*(named if cards & JOKER else ()), *by_preference(cards & ~JOKER)]
-
-
-def top_of_run(lead: Cards, hand: Cards) -> Cards:
-    """Opening leads that touch are one choice, which goes by the highest."""
-    return highest(run_of(lead, hand, suit_of(lead))) if 0 < lead < JOKER else lead
