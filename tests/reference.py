@@ -22,10 +22,7 @@ def table_of(strategies, players, rules=STANDARD, seed=1):
 
 
 def game_of(hands, calls, plays="", rules=STANDARD):
-    game = Game(rules, parse_deal(hands), rules.parse_calls(calls))
-    for card in parse_cards(plays):
-        game.play(card)
-    return game
+    return Game(rules, parse_deal(hands), rules.parse_calls(calls), parse_cards(plays))
 
 
 def class_of(hands, rules=STANDARD):

@@ -65,10 +65,7 @@ def decisions_of(advisor: Advisor, deal: Recalled, number: int, only: int) -> It
 
 
 def position_at(game: Game, step: int) -> Game:
-    earlier = Game(game.rules, game.hands, game.spoken)
-    for card in game.plays[: step - game.players]:
-        earlier.play(card)
-    return earlier
+    return Game(game.rules, game.hands, game.spoken, game.plays[: step - game.players])
 
 
 def judge_step(advisor: Advisor, game: Game, step: int, number: int) -> Judged:

@@ -41,8 +41,7 @@ class Recalled(NamedTuple):
     def chips(self) -> list[int] | None:
         """None if the tricks played leave a bid undecided."""
         blind = [
-            _replayed(game.rules, [None] * game.players, game.spoken, game.plays)
-            for game in self.games
+            Game(game.rules, [None] * game.players, game.spoken, game.plays) for game in self.games
         ]
         is_known = all(game.is_decided and game.chips == blind[0].chips for game in blind)
         return blind[0].chips if is_known else None
@@ -84,16 +83,7 @@ def recall(
         own[0] if count(own[0]) == HAND_SIZE and len(set(own)) == 1 else None
         for own in zip(*seen, strict=True)
     ]
-    return Recalled([_replayed(rules, hands, calls, cards) for cards in games], guessed, names)
-
-
-def _replayed(
-    rules: Rules, hands: Sequence[Cards | None], calls: Sequence[Call], plays: Sequence[Cards]
-) -> Game:
-    game = Game(rules, hands, calls)
-    for card in plays:
-        game.play(card)
-    return game
+    return Recalled([Game(rules, hands, calls, cards) for cards in games], guessed, names)
 
 
 @dataclass

@@ -38,10 +38,7 @@ class Round:
     def game(self, rules: Rules) -> Game | None:
         if len(self.calls) < len(self.dealt):
             return None
-        game = Game(rules, [sum(hand) for hand in self.dealt], self.calls)
-        for card in self.plays:
-            game.play(card)
-        return game
+        return Game(rules, [sum(hand) for hand in self.dealt], self.calls, self.plays)
 
 
 @dataclass

@@ -180,9 +180,8 @@ def find_drill(advisor: Advisor, kind: str) -> Puzzle:
     for hands, calls, plays, _, _, is_forced in zip(
         *(own.tolist() for own in transcribe(table, 0, 20 * _MOST_TRIES)), strict=True
     ):
-        game = Game(setup.rules, hands, [PASS] * setup.players if is_forced else calls)
-        for card in plays if game.contract else []:
-            game.play(card)
+        spoken = [PASS] * setup.players if is_forced else calls
+        game = Game(setup.rules, hands, spoken, plays if any(calls) else ())
         if steps := _steps_for(game, kind):
             decision, verdict = judge_step(advisor, game, dice.choice(steps), 0)
             if verdict:

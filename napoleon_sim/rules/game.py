@@ -4,7 +4,7 @@ Seats are counted from 0 here and in the kernel, and from 1 wherever a user sees
 """
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from napoleon_sim.errors import NapError
@@ -63,7 +63,10 @@ class View(NamedTuple):
 
 
 class Game:
-    """A deal after its auction. A hand of `None` is one that the onlooker can't see."""
+    """A deal after its auction, with `plays` already played. An illegal card raises `NapError`.
+
+    A hand of `None` is one that the onlooker can't see.
+    """
 
     # The trick in progress
     seat: int
@@ -73,7 +76,13 @@ class Game:
     beating: Cards
     best: Cards
 
-    def __init__(self, rules: Rules, hands: Sequence[Cards | None], calls: Sequence[Call]) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        hands: Sequence[Cards | None],
+        calls: Sequence[Call],
+        plays: Iterable[Cards] = (),
+    ) -> None:
         self.rules, self.hands, self.players = rules, list(hands), len(hands)
         self.spoken = tuple(calls)
         self.calls = list(calls)
@@ -89,6 +98,8 @@ class Game:
         self.shown = [0] * self.players
         self.voids = [0] * self.players
         self._start_trick(leader=self.declarer)
+        for card in plays:
+            self.play(card)
 
     @property
     def is_over(self) -> bool:
@@ -183,10 +194,7 @@ class Game:
     def seen(self) -> "Game":
         """The deal as the seat to play sees it."""
         hands = [hand if seat == self.seat else None for seat, hand in enumerate(self.hands)]
-        game = Game(self.rules, hands, self.spoken)
-        for card in self.plays:
-            game.play(card)
-        return game
+        return Game(self.rules, hands, self.spoken, self.plays)
 
     def view(self, random: int = 0) -> View:
         def target(call: Call) -> int:

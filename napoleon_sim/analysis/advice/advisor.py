@@ -174,11 +174,9 @@ def position_after(
 ) -> Game:
     """The deal as one seat sees it, which must be that seat's turn."""
     hands = [hand if other == seat else None for other in range(setup.players)]
-    game = Game(setup.rules, hands, calls)
-    if game.contract == PASS:
+    if Game(setup.rules, hands, calls).contract == PASS:
         raise NapError("All passed, so the deal is thrown in and has no play: check the calls.")
-    for card in plays:
-        game.play(card)
+    game = Game(setup.rules, hands, calls, plays)
     if game.is_over:
         raise NapError("All five tricks are over: give only the cards played before your turn.")
     if game.seat != seat:

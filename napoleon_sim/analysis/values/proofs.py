@@ -27,7 +27,6 @@ def is_certain(trial: Trial, option: Option) -> bool:
     if later and len(table.rules.legal_calls(option.calls)) > 1:
         return False
     hands = [clue.held if at == seat else None for at, clue in enumerate(trial.sampler.clues)]
-    game = Game(table.rules, hands, [*option.calls, *[PASS] * later])
-    for card in [option.lead] if option.lead and game.declarer == seat else option.plays:
-        game.play(card)
-    return game.is_decided
+    calls = [*option.calls, *[PASS] * later]
+    opens = option.lead and Game(table.rules, hands, calls).declarer == seat
+    return Game(table.rules, hands, calls, [option.lead] if opens else option.plays).is_decided
