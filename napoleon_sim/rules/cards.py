@@ -10,15 +10,19 @@ from collections.abc import Iterable, Iterator
 Cards = int
 CardsLike = str | Iterable[str]
 
-RANKS, SUITS, SYMBOLS = "23456789TJQKA", "CDHS", "♣♦♥♠"
+RANKS = "23456789TJQKA"
+SUITS = "CDHS"
+SYMBOLS = "♣♦♥♠"
 TEN, JACK, QUEEN, KING, ACE = range(10, 15)
 HAND_SIZE = 5
 TRICK_COUNTS = HAND_SIZE + 1
+"""How many different numbers of tricks a seat can take, from none to five."""
 CLUBS = sum(1 << len(SUITS) * place for place in range(len(RANKS)))
 DIAMONDS, HEARTS, SPADES = CLUBS << 1, CLUBS << 2, CLUBS << 3
 ACES = 15 << len(SUITS) * RANKS.index("A")
 JOKER = 1 << len(SUITS) * len(RANKS)
 NAMING_CLUBS = JOKER << len(SUITS)
+"""The joker as an opening lead that names clubs. The next three bits name the other suits."""
 
 
 def count(cards: Cards) -> int:
@@ -109,7 +113,7 @@ def run_of(card: Cards, hand: Cards, live: Cards) -> Cards:
 
 
 def suit_strength(hand: Cards, suit: int) -> int:
-    """Orders a hand's suits: by length, then cards from the top, then the later suit."""
+    """A number that ranks a hand's suits: by length, then high cards, then the later suit."""
     held = hand >> suit & CLUBS
     return count(held) << 56 | held << 2 | suit
 
@@ -126,7 +130,7 @@ def bare(card: Cards) -> Cards:
     return min(card, JOKER)
 
 
-def naming(card: Cards) -> Cards:
+def joker_naming(card: Cards) -> Cards:
     """The joker, as a lead that names this card's suit."""
     return NAMING_CLUBS << (position(card) & 3)
 
@@ -139,7 +143,7 @@ def each(cards: Cards) -> Iterator[Cards]:
 
 
 def name(card: Cards) -> str:
-    """`AS`, `TH`, `JK`, and `JK:S` for a joker that names spades."""
+    """The card as files hold it: `AS`, `TH`, `JK`, or `JK:S` for a joker that names spades."""
     if card >= JOKER:
         return "JK" if card == JOKER else f"JK:{SUITS[position(card) & 3]}"
     return RANKS[position(card) >> 2] + SUITS[position(card) & 3]
@@ -152,6 +156,6 @@ def names(cards: Cards) -> list[str]:
 
 
 def pretty(card_names: CardsLike) -> str:
-    """Written for people: `A♠ 10♥`."""
+    """The named cards as people read them, such as `A♠ 10♥`."""
     text = card_names if isinstance(card_names, str) else " ".join(card_names)
     return text.translate(str.maketrans(SUITS, SYMBOLS)).replace("T", "10").replace("JK", "Joker")

@@ -15,11 +15,15 @@ Call = int
 CallsLike = str | int | Iterable[str | int]
 
 PASS: Call = 0
-MIN_PLAYERS, MAX_PLAYERS = 2, 6
+MIN_PLAYERS = 2
+MAX_PLAYERS = 6
 NUMBERS = ("1", "2", "3", "4", "5")
 TARGETS = {**{bid: int(bid) for bid in NUMBERS}, "misere": 0, "wellington": 5, "blucher": 5}
+"""For each bid that any rules may have, the tricks that it undertakes to win."""
 MOST_CALLS = len(TARGETS) + 1
+"""The longest ladder has every bid and a pass."""
 ONLY_OVER = {"wellington": "5", "blucher": "wellington"}
+"""The bids that may be made only over one other bid, and that bid."""
 _ALIASES = {
     **dict.fromkeys(("p", "0"), "pass"),
     **dict.fromkeys(("nap", "napoleon"), "5"),
@@ -41,6 +45,7 @@ def call_name(text: object) -> str:
 
 
 def split_calls(calls: CallsLike) -> list[str]:
+    """The name of each call in a list, or in a text such as `pass, 2, nap`."""
     if isinstance(calls, str) or not isinstance(calls, Iterable):
         calls = re.findall(r"[^\s,;/\[\]'\"]+", unicodedata.normalize("NFKC", str(calls)))
     return [call_name(call) for call in calls]
@@ -76,6 +81,7 @@ class Contract:
         return tricks >= self.target if self.target else tricks == 0
 
     def settle(self, tricks: int) -> int:
+        """What the bidder collects from each other player after taking so many tricks."""
         return self.win if self.is_made(tricks) else -self.lose
 
 
@@ -88,9 +94,11 @@ class Rules:
     """The bids that may be made, from the lowest up."""
     pack: Pack
     all_pass: str
+    """Who must play if all pass: `dealer`, `eldest`, or `void` to throw the deal in."""
     settle: str
+    """Whose bids are paid: only the `declarer`'s, or those of `every-bidder`."""
     flags: str = field(default="", compare=False)
-    """How a command line would ask for them."""
+    """The command-line flags that ask for these rules."""
 
     @property
     def every_bidder(self) -> bool:
@@ -109,6 +117,7 @@ class Rules:
         return self.contract(call).settle(tricks) if call else 0
 
     def legal_calls(self, before: Sequence[Call]) -> list[Call]:
+        """A pass, and every bid that may be made after these calls, from the lowest up."""
         high = max(before, default=PASS)
         higher = range(high + 1, len(self.calls))
         over = self.calls[high]
@@ -133,6 +142,7 @@ class Rules:
             )
 
     def check_turn(self, calls: int, players: int) -> None:
+        """Refuse so many calls that no seat is left to speak."""
         if calls >= players:
             raise NapError(
                 f"{calls} calls leave no seat for you among {players} players: "

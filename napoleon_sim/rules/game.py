@@ -18,9 +18,9 @@ from napoleon_sim.rules.cards import (
     best_suit,
     each,
     either,
+    joker_naming,
     lowest,
     name,
-    naming,
     position,
     run_of,
     suit_of,
@@ -68,13 +68,17 @@ class Game:
     A hand of `None` is one that the onlooker can't see.
     """
 
-    # The trick in progress
     seat: int
+    """The seat whose turn it is."""
     winner: int
+    """The seat that is winning the trick in progress."""
+    winning_card: Cards
     table: Cards
+    """The cards of the trick in progress."""
     led: Cards
+    """The whole of the suit that was led to this trick, or 0 before its lead."""
     beating: Cards
-    best: Cards
+    """Every card that would take the trick from the winning card."""
 
     def __init__(
         self,
@@ -85,8 +89,9 @@ class Game:
     ) -> None:
         self.rules, self.hands, self.players = rules, list(hands), len(hands)
         self.spoken = tuple(calls)
+        """The calls as they were made, in which a forced bid is a pass."""
         self.calls = list(calls)
-        """As spoken, but for a bid that a seat is forced into."""
+        """The calls as they are settled, in which a forced bid is the lowest bid."""
         forced = rules.forced_seat(self.players)
         if not any(calls) and forced is not None:
             self.calls[forced] = 1
@@ -96,7 +101,9 @@ class Game:
         self.trumps: Cards = 0
         self.tricks = [0] * self.players
         self.shown = [0] * self.players
+        """For each seat, the cards that it has played."""
         self.voids = [0] * self.players
+        """For each seat, the whole of every suit that it has failed to follow."""
         self._start_trick(leader=self.declarer)
         for card in plays:
             self.play(card)
@@ -112,6 +119,7 @@ class Game:
 
     @property
     def played(self) -> Cards:
+        """Every card that has been played, including those on the table."""
         return sum(self.shown)
 
     @property
@@ -121,30 +129,31 @@ class Game:
 
     @property
     def legal(self) -> Cards:
-        """Follow suit if you can, otherwise play any card."""
+        """The cards that the seat may play: those of the suit led, or failing that any."""
         return either(self.hand & self.led, self.hand)
 
     def suit_of(self, card: Cards) -> Cards:
+        """The whole of the suit that this card follows, in which the joker counts as a trump."""
         return self.trumps if card & self.trumps else suit_of(card)
 
     def equals(self, card: Cards) -> Cards:
         """This card and those of the hand that touch it, counting the cards already gone."""
         if not self.plays and card >= JOKER:
             return card
-        return run_of(card, self.hand, self.suit_of(card) & (~self.played | self.best))
+        return run_of(card, self.hand, self.suit_of(card) & (~self.played | self.winning_card))
 
     @property
     def choices(self) -> list[Cards]:
-        """The legal cards, in sets of equals."""
+        """The legal cards, in sets of those that touch and so come to the same thing."""
         return list(dict.fromkeys(map(self.equals, each(self.legal))))
 
     @property
     def is_decided(self) -> bool:
         """Whether every settled bid is made or lost, whatever is played from here."""
-        least = list(self.tricks)
+        least, live_trumps = list(self.tricks), self.trumps & (~self.played | self.winning_card)
         for seat, hand in enumerate(self.hands):
-            trumps = (hand or 0) & self.trumps & (~self.played | self.best)
-            least[seat] += unbeaten(trumps, self.trumps & ~trumps & (~self.played | self.best))
+            trumps = (hand or 0) & live_trumps
+            least[seat] += unbeaten(trumps, live_trumps & ~trumps)
         open_tricks = HAND_SIZE - sum(least)
         return all(
             self.rules.payoff(call, tricks) == self.rules.payoff(call, tricks + open_tricks)
@@ -152,6 +161,7 @@ class Game:
         )
 
     def play(self, card: Cards) -> None:
+        """Play a card for the seat whose turn it is. The first card of the deal names trumps."""
         lead, card = card, bare(card)
         self._check(card)
         if not self.plays:
@@ -161,7 +171,7 @@ class Game:
         if not card & self.led and self.led != JOKER:
             self.voids[self.seat] |= self.led
         if card & self.beating:
-            self.winner, self.best = self.seat, card
+            self.winner, self.winning_card = self.seat, card
             self.beating = beaters(card, self.trumps)
         self.plays.append(card if self.plays else lead)
         self.shown[self.seat] |= card
@@ -177,7 +187,7 @@ class Game:
 
     @property
     def chips(self) -> list[int]:
-        """Each settled bid collects from, or pays, every other player."""
+        """What each seat wins. A settled bid collects from, or pays, every other player."""
         chips = [0] * self.players
         for bidder in range(self.players):
             stake = self.rules.payoff(self.settled_call(bidder), self.tricks[bidder])
@@ -197,6 +207,8 @@ class Game:
         return Game(self.rules, hands, self.spoken, self.plays)
 
     def view(self, random: int = 0) -> View:
+        """What a player is shown when the seat to play must choose a card."""
+
         def target(call: Call) -> int:
             return self.rules.contract(call).target if call else NO_BID
 
@@ -240,16 +252,17 @@ class Game:
         if lead == JOKER:
             if not self.hand:
                 raise NapError("A joker that opens names trumps: write it like JK:S.")
-            lead = naming(lowest(best_suit(self.hand)))
+            lead = joker_naming(lowest(best_suit(self.hand)))
         self.trumps |= CLUBS << (position(lead) & 3)
         return lead
 
     def _start_trick(self, leader: int) -> None:
         self.seat = self.winner = leader
-        self.table = self.led = self.best = 0
+        self.table = self.led = self.winning_card = 0
         self.beating = self.rules.pack.cards
 
     def _check(self, card: Cards) -> None:
+        """Refuse a card that the seat to play can't have played, and say why."""
         if self.is_over:
             raise NapError(f"{name(card)} comes after the deal is over: take it out.")
         self.rules.pack.check(card)

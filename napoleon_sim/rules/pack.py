@@ -11,8 +11,10 @@ SIZES = tuple(range(24, FULL_SIZE + 1, len(SUITS)))
 
 @dataclass(frozen=True)
 class Pack:
+    """A full pack, or one that is stripped of its lowest ranks, with or without a joker."""
+
     size: int = FULL_SIZE
-    """Without the joker."""
+    """How many cards it has, not counting the joker."""
     joker: bool = False
 
     @property
@@ -29,6 +31,7 @@ class Pack:
         return count(self.cards) // HAND_SIZE
 
     def check(self, cards: Cards) -> None:
+        """Refuse any of these cards that isn't in the pack."""
         if cards >= JOKER and not self.joker:
             raise NapError("These rules have no joker: change the card, or add --joker.")
         if strays := cards & ~self.cards & JOKER - 1:

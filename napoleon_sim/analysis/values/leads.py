@@ -23,7 +23,7 @@ from napoleon_sim.rules.cards import (
     Cards,
     count,
     highest,
-    naming,
+    joker_naming,
     run_of,
     suit_of,
 )
@@ -39,7 +39,11 @@ def opening_leads(cards: Cards, hand: Cards, contract: Contract) -> list[Cards]:
     """List each way to open with one of `cards`, by preference. A joker may name any suit held."""
     if cards > JOKER and count(cards) == 1:
         return [cards if contract.trumps else JOKER]
-    named = dict.fromkeys(map(naming, by_preference(hand & ~JOKER))) if contract.trumps else [JOKER]
+    named = (
+        dict.fromkeys(map(joker_naming, by_preference(hand & ~JOKER)))
+        if contract.trumps
+        else [JOKER]
+    )
     return [*(named if cards & JOKER else ()), *by_preference(cards & ~JOKER)]
 
 
