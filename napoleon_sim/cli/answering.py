@@ -1,10 +1,8 @@
 """Running an analysis for a command, and showing its result."""
 
 import logging
-import sys
 from collections.abc import Callable
 from functools import wraps
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -25,7 +23,6 @@ def answering(analysis: Callable[..., "Result"]) -> Callable[..., None]:
             picture_format(plot)
             claim_output(plot)
         logging.getLogger("matplotlib").setLevel(logging.ERROR)  # it frets over its own cache
-        _load_numba_without_scipy()
         try:
             with plain_warnings(), compile_notice(), progress_bar() as progress:
                 result = analysis(**given, progress=progress)
@@ -43,13 +40,3 @@ def answering(analysis: Callable[..., "Result"]) -> Callable[..., None]:
             raise click.exceptions.Exit(2)
 
     return run
-
-
-def _load_numba_without_scipy() -> None:
-    """Where SciPy is installed, numba would spend 0.15 s importing it for `np.convolve`."""
-    if "scipy" not in sys.modules:
-        sys.modules["scipy.linalg"] = None  # type: ignore[assignment]
-        try:
-            import_module("numba.np.arraymath")
-        finally:
-            del sys.modules["scipy.linalg"]
