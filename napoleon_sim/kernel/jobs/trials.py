@@ -9,13 +9,15 @@ import numpy as np
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.core.auction import Auction
-from napoleon_sim.kernel.core.deal import Deals, bytes_of, laid_out
+from napoleon_sim.kernel.core.deal import Deals, bytes_of, laid_out, plays_of
 from napoleon_sim.kernel.core.jit import kernel
+from napoleon_sim.kernel.core.lanes import new_rows
 from napoleon_sim.kernel.core.play import play
 from napoleon_sim.kernel.core.settle import settle
 from napoleon_sim.kernel.jobs.moments import Sums, moments
 from napoleon_sim.kernel.jobs.sampler import Sampler
 from napoleon_sim.kernel.jobs.standings import Standing
+from napoleon_sim.kernel.jobs.transcripts import Transcripts
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.cards import TRICK_COUNTS, Cards
 from napoleon_sim.rules.contracts import PASS, Call
@@ -55,6 +57,23 @@ class Trial:
         calls = {start: auction.saying(*start).finish() for start in begun}
         played = [self._play(deals, calls[each.calls], each) for each in options]
         return np.array([worth for worth, _ in played]), np.array([seen for _, seen in played])
+
+    def transcribed(self, option: Option, hands: Array, first: int = 0) -> Transcripts:
+        """Play one option on `hands`, shape (seats, deals), and return those deals in full."""
+        deals = laid_out(hands, first)
+        auction = Auction(self.table, deals).saying(*option.calls)
+        while auction.seat < self.table.players:
+            auction.ask()
+        is_unbid, calls = auction.calls.max(axis=0) == 0, auction.finish()
+        declares = _declares(calls, self.seat)
+        given = bytes_of([option.lead] if option.lead else option.plays)[:, None]
+        given = given * (declares if option.lead else np.ones_like(declares))
+        plays = new_rows(deals.count, 5 * self.table.players)
+        tricks = play(self.table, deals, calls, given, asked_from=len(option.plays), chosen=plays)
+        plays[: len(given)] = np.where(given, given, plays[: len(given)])
+        counts = (deals.hands, calls, plays_of(plays), tricks, settle(self.table, calls, tricks))
+        columns = (rows[:, : deals.count].T.astype(np.int64, order="C") for rows in counts)
+        return Transcripts._make((*columns, (is_unbid & calls.any(axis=0))[: deals.count]))
 
     def enumerated(self, options: Sequence[Option], first: int, count: int) -> Sums:
         """On every deal that fits, by its weight. Only a lone opponent may have still to call."""
