@@ -8,9 +8,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from analyses.lessons import lessons
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.jobs.lessons import lessons
 from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Entrant, Table

@@ -19,11 +19,11 @@ import numba
 import numpy as np
 from rich.progress import track
 
+from analyses.lessons import Lessons, lessons
 from analyses.provenance import digest_of_features
 from analyses.training_tables import likely_table, random_table, solved_bids
 from napoleon_sim.io.files import replacing
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.jobs.lessons import Lessons, lessons
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.cards import HAND_SIZE

@@ -9,9 +9,9 @@ import cloudpickle
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.core.lanes import aligned_zeros
+from napoleon_sim.kernel.engine.lanes import aligned_zeros
+from napoleon_sim.kernel.simd.values import Value, Vector
 from napoleon_sim.kernel.turn import Hand, Stage, Turn
-from napoleon_sim.kernel.vectors import Value, Vector
 from napoleon_sim.rules.cards import HAND_SIZE, Cards
 from napoleon_sim.rules.game import Game, View
 

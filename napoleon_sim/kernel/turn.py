@@ -12,8 +12,8 @@ from enum import IntEnum
 from functools import reduce
 from typing import Annotated
 
-from napoleon_sim.kernel.core.tracing import LANES
-from napoleon_sim.kernel.vectors import Rows, Vector, folded, largest, smallest, total, where
+from napoleon_sim.kernel.simd.routines import LANES
+from napoleon_sim.kernel.simd.values import Rows, Vector, folded, largest, smallest, total, where
 from napoleon_sim.rules.cards import HAND_SIZE, RANKS
 from napoleon_sim.rules.contracts import MAX_PLAYERS
 

@@ -7,7 +7,7 @@ import pytest
 from napoleon_sim.kernel import cache
 from tests.reference import random_in_play
 
-COMPILE = "from napoleon_sim.kernel.core.randomness import random_in_play as r; print(r(1, 2, 3))"
+COMPILE = "from napoleon_sim.kernel.engine.randomness import random_in_play as r; print(r(1, 2, 3))"
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.classes import all_hands, classes_of
-from napoleon_sim.kernel.core.deal import dealt
+from napoleon_sim.kernel.engine.deal import dealt
 from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.rules.cards import CLUBS, JOKER
 from tests.reference import STANDARD, class_of, table_of

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from napoleon_sim.io.rule_file import load_rules
-from napoleon_sim.kernel.core.deal import laid_out, plays_of
-from napoleon_sim.kernel.core.lanes import new_rows
-from napoleon_sim.kernel.core.play import play
+from napoleon_sim.kernel.engine.deal import laid_out, plays_of
+from napoleon_sim.kernel.engine.lanes import new_rows
+from napoleon_sim.kernel.engine.play import play
 from napoleon_sim.rules.cards import CLUBS, DIAMONDS, HEARTS, JOKER, SPADES, each
 from napoleon_sim.rules.game import Game
 from napoleon_sim.rules.pack import SIZES

@@ -10,15 +10,15 @@ from typing import NamedTuple
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.core.auction import Auction
-from napoleon_sim.kernel.core.deal import Deals, dealt
-from napoleon_sim.kernel.core.jit import kernel
-from napoleon_sim.kernel.core.lanes import Terms, new_rows, padded, terms_of
-from napoleon_sim.kernel.core.play import play
-from napoleon_sim.kernel.core.settle import settle
-from napoleon_sim.kernel.core.tracing import vectorised
+from napoleon_sim.kernel.engine.auction import Auction
+from napoleon_sim.kernel.engine.deal import Deals, dealt
+from napoleon_sim.kernel.engine.lanes import Terms, new_rows, padded, terms_of
+from napoleon_sim.kernel.engine.play import play
+from napoleon_sim.kernel.engine.settle import settle
+from napoleon_sim.kernel.jit import kernel
+from napoleon_sim.kernel.simd.routines import vectorised
+from napoleon_sim.kernel.simd.values import Rows, Vector, counting, where
 from napoleon_sim.kernel.table import Table
-from napoleon_sim.kernel.vectors import Rows, Vector, counting, where
 from napoleon_sim.rules.contracts import PASS
 
 

@@ -8,8 +8,8 @@ and remembers what it has proved of each position between tricks.
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.core.jit import inline, kernel
-from napoleon_sim.kernel.core.randomness import scramble
+from napoleon_sim.kernel.engine.randomness import scramble
+from napoleon_sim.kernel.jit import inline, kernel
 from napoleon_sim.rules.cards import (
     CLUBS,
     HAND_SIZE,

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.core.deal import bytes_of, laid_out, masks_of
-from napoleon_sim.kernel.core.lanes import new_rows
-from napoleon_sim.kernel.core.play import play
+from napoleon_sim.kernel.engine.deal import bytes_of, laid_out, masks_of
+from napoleon_sim.kernel.engine.lanes import new_rows
+from napoleon_sim.kernel.engine.play import play
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.kernel.turn import SUIT_BITS
 from napoleon_sim.rules.cards import HAND_SIZE, bare

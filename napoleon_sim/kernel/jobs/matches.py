@@ -3,10 +3,10 @@
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.core.auction import Auction
-from napoleon_sim.kernel.core.deal import dealt
-from napoleon_sim.kernel.core.play import play
-from napoleon_sim.kernel.core.settle import settle
+from napoleon_sim.kernel.engine.auction import Auction
+from napoleon_sim.kernel.engine.deal import dealt
+from napoleon_sim.kernel.engine.play import play
+from napoleon_sim.kernel.engine.settle import settle
 from napoleon_sim.kernel.jobs.moments import Sums, added, moments
 from napoleon_sim.kernel.table import Table
 

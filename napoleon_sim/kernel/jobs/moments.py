@@ -7,7 +7,7 @@ from functools import reduce
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.core.jit import kernel
+from napoleon_sim.kernel.jit import kernel
 
 Sums = dict[str, Array]
 

@@ -1,6 +1,6 @@
 """What the compiler can prove of a user's player."""
 
-from napoleon_sim.kernel.core.compiling import is_never_random
+from napoleon_sim.kernel.engine.compiling import is_never_random
 from napoleon_sim.kernel.players import Choose, Player
 
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.core.auction import Auction, declarers
-from napoleon_sim.kernel.core.deal import Deals, chunks, dealt
-from napoleon_sim.kernel.core.play import play
-from napoleon_sim.kernel.core.settle import settle
+from napoleon_sim.kernel.engine.auction import Auction, declarers
+from napoleon_sim.kernel.engine.deal import Deals, chunks, dealt
+from napoleon_sim.kernel.engine.play import play
+from napoleon_sim.kernel.engine.settle import settle
 from napoleon_sim.kernel.jobs.moments import Sums, added, sums_and_squares
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.cards import TRICK_COUNTS

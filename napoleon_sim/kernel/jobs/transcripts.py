@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.core.auction import Auction
-from napoleon_sim.kernel.core.deal import bytes_of, dealt, laid_out, masks_of, plays_of
-from napoleon_sim.kernel.core.lanes import new_rows, padded
-from napoleon_sim.kernel.core.play import play
-from napoleon_sim.kernel.core.settle import settle
+from napoleon_sim.kernel.engine.auction import Auction
+from napoleon_sim.kernel.engine.deal import bytes_of, dealt, laid_out, masks_of, plays_of
+from napoleon_sim.kernel.engine.lanes import new_rows, padded
+from napoleon_sim.kernel.engine.play import play
+from napoleon_sim.kernel.engine.settle import settle
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.cards import HAND_SIZE, Cards, each
 from napoleon_sim.rules.contracts import Call

@@ -8,12 +8,12 @@ import numpy as np
 
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import auction_tree
-from napoleon_sim.kernel.core.auction import Auction
-from napoleon_sim.kernel.core.deal import Deals, bytes_of, laid_out, plays_of
-from napoleon_sim.kernel.core.jit import kernel
-from napoleon_sim.kernel.core.lanes import new_rows
-from napoleon_sim.kernel.core.play import play
-from napoleon_sim.kernel.core.settle import settle
+from napoleon_sim.kernel.engine.auction import Auction
+from napoleon_sim.kernel.engine.deal import Deals, bytes_of, laid_out, plays_of
+from napoleon_sim.kernel.engine.lanes import new_rows
+from napoleon_sim.kernel.engine.play import play
+from napoleon_sim.kernel.engine.settle import settle
+from napoleon_sim.kernel.jit import kernel
 from napoleon_sim.kernel.jobs.moments import Sums, moments
 from napoleon_sim.kernel.jobs.sampler import Sampler
 from napoleon_sim.kernel.jobs.standings import Standing

@@ -1,6 +1,7 @@
 """The players that never change, because figures are compared with them."""
 
 from napoleon_sim.kernel.players import InVectors, Player
+from napoleon_sim.kernel.simd.values import Vector, first_of, where
 from napoleon_sim.kernel.turn import (
     BARE_JOKER,
     SUIT_BITS,
@@ -10,7 +11,6 @@ from napoleon_sim.kernel.turn import (
     beats,
     seats_to_declarer,
 )
-from napoleon_sim.kernel.vectors import Vector, first_of, where
 from napoleon_sim.rules.cards import Cards, count, nth
 from napoleon_sim.rules.game import View
 

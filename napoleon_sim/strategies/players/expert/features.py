@@ -10,6 +10,7 @@ from functools import reduce
 from typing import cast
 
 from napoleon_sim.kernel.players import Choices, Shape
+from napoleon_sim.kernel.simd.values import Value, Vector, first_of, folded, smallest, total, where
 from napoleon_sim.kernel.turn import (
     BARE_JOKER,
     MISERE_GOAL,
@@ -21,7 +22,6 @@ from napoleon_sim.kernel.turn import (
     beats,
     seats_to_declarer,
 )
-from napoleon_sim.kernel.vectors import Value, Vector, first_of, folded, smallest, total, where
 from napoleon_sim.rules.cards import HAND_SIZE, RANKS, SUITS, TRICK_COUNTS
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS
 from napoleon_sim.rules.pack import SIZES

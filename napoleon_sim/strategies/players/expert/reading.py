@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from napoleon_sim.kernel.simd.values import Value, Vector, first_of, folded, total, where
 from napoleon_sim.kernel.turn import BARE_JOKER, MISERE_GOAL, RANK_SHIFT, SUIT_BITS, Hand, Turn
-from napoleon_sim.kernel.vectors import Value, Vector, first_of, folded, total, where
 from napoleon_sim.rules.cards import HAND_SIZE, RANKS
 
 MISERE_ALIVE = HAND_SIZE + 1

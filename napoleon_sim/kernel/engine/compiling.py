@@ -11,15 +11,15 @@ from typing import Any, cast
 import numba
 import numpy as np
 
-from napoleon_sim.kernel.core.jit import c_function, inline, make_compilable
-from napoleon_sim.kernel.core.lanes import LANES_TYPE, Lanes
-from napoleon_sim.kernel.core.network import offer, pick
-from napoleon_sim.kernel.core.randomness import MIX
-from napoleon_sim.kernel.core.tracing import vectorised
-from napoleon_sim.kernel.core.views import fill_masks, moment_of, take_card, view_of
+from napoleon_sim.kernel.engine.lanes import LANES_TYPE, Lanes
+from napoleon_sim.kernel.engine.network import offer, pick
+from napoleon_sim.kernel.engine.randomness import MIX
+from napoleon_sim.kernel.engine.views import fill_masks, moment_of, take_card, view_of
+from napoleon_sim.kernel.jit import c_function, inline, make_compilable
 from napoleon_sim.kernel.players import Choices, Choose, InVectors, Player, Shape
+from napoleon_sim.kernel.simd.routines import vectorised
+from napoleon_sim.kernel.simd.values import Vector, where
 from napoleon_sim.kernel.turn import Stage
-from napoleon_sim.kernel.vectors import Vector, where
 
 _SIGNATURE = numba.int64(numba.from_dtype(LANES_TYPE))
 _ONE_AT_A_TIME = threading.Lock()

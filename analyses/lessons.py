@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.core.auction import Auction, declarers
-from napoleon_sim.kernel.core.deal import dealt
-from napoleon_sim.kernel.core.lanes import new_rows, padded
-from napoleon_sim.kernel.core.play import play
-from napoleon_sim.kernel.core.settle import settle
+from napoleon_sim.kernel.engine.auction import Auction, declarers
+from napoleon_sim.kernel.engine.deal import dealt
+from napoleon_sim.kernel.engine.lanes import new_rows, padded
+from napoleon_sim.kernel.engine.play import play
+from napoleon_sim.kernel.engine.settle import settle
 from napoleon_sim.kernel.players import Shape
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.kernel.turn import BARE_JOKER

@@ -6,8 +6,8 @@ disturbs the cards. The hash is the finaliser of SplitMix64.
 
 from numba import int64, uint64
 
-from napoleon_sim.kernel.core.jit import inline, kernel
-from napoleon_sim.kernel.vectors import Vector
+from napoleon_sim.kernel.jit import inline, kernel
+from napoleon_sim.kernel.simd.values import Vector
 
 # Purposes. Each is followed by one for every seat, or for every card played.
 DEALING, CALLING, PLAYING, GUESSING = 0, 8, 16, 48

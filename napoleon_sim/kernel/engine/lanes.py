@@ -6,9 +6,9 @@ from typing import Annotated
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.core.tracing import LANES, WIDEST, record_type
+from napoleon_sim.kernel.simd.routines import LANES, WIDEST, record_type
+from napoleon_sim.kernel.simd.values import Rows, Vector, folded, largest, where
 from napoleon_sim.kernel.turn import Byte, Single, Turn
-from napoleon_sim.kernel.vectors import Rows, Vector, folded, largest, where
 from napoleon_sim.rules.cards import HAND_SIZE
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MOST_CALLS, Rules
 

@@ -4,10 +4,10 @@ import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 
-from napoleon_sim.kernel.core.lanes import MOST_FEATURES, Lanes
-from napoleon_sim.kernel.core.tracing import WIDEST, one_by_one
+from napoleon_sim.kernel.engine.lanes import MOST_FEATURES, Lanes
 from napoleon_sim.kernel.players import Choices, Shape
-from napoleon_sim.kernel.vectors import (
+from napoleon_sim.kernel.simd.routines import WIDEST, one_by_one
+from napoleon_sim.kernel.simd.values import (
     BUILDER,
     Rows,
     Vector,

@@ -7,10 +7,10 @@ from numba import uint32
 
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import CERTAIN, auction_tree
-from napoleon_sim.kernel.core.deal import Deals
-from napoleon_sim.kernel.core.jit import kernel
-from napoleon_sim.kernel.core.lanes import new_rows
-from napoleon_sim.kernel.core.randomness import CALLING, random_bits, scaled
+from napoleon_sim.kernel.engine.deal import Deals
+from napoleon_sim.kernel.engine.lanes import new_rows
+from napoleon_sim.kernel.engine.randomness import CALLING, random_bits, scaled
+from napoleon_sim.kernel.jit import kernel
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.contracts import MOST_CALLS, PASS, Call
 

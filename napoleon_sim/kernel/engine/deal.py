@@ -7,14 +7,14 @@ from functools import cached_property, reduce
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.core.jit import kernel
-from napoleon_sim.kernel.core.keys import key_of_cards, take_lowest
-from napoleon_sim.kernel.core.lanes import new_rows, padded
-from napoleon_sim.kernel.core.randomness import DEALING, vector_bits
-from napoleon_sim.kernel.core.tracing import WIDEST, vectorised
+from napoleon_sim.kernel.engine.keys import key_of_cards, take_lowest
+from napoleon_sim.kernel.engine.lanes import new_rows, padded
+from napoleon_sim.kernel.engine.randomness import DEALING, vector_bits
+from napoleon_sim.kernel.jit import kernel
+from napoleon_sim.kernel.simd.routines import WIDEST, vectorised
+from napoleon_sim.kernel.simd.values import Rows, Vector, counting, largest, smallest, where
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.kernel.turn import BARE_JOKER, RANK_SHIFT, SUIT_BITS
-from napoleon_sim.kernel.vectors import Rows, Vector, counting, largest, smallest, where
 from napoleon_sim.rules.cards import HAND_SIZE, JOKER, NAMING_CLUBS, RANKS, Cards
 from napoleon_sim.rules.pack import FULL_SIZE
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.core.compiling import addresses_of
-from napoleon_sim.kernel.core.deal import Deals, bytes_of, masks_of, plays_of
-from napoleon_sim.kernel.core.lanes import new_lanes, new_rows
-from napoleon_sim.kernel.core.randomness import random_in_play
-from napoleon_sim.kernel.core.tracing import WIDEST
-from napoleon_sim.kernel.core.tricks import play_tricks
+from napoleon_sim.kernel.engine.compiling import addresses_of
+from napoleon_sim.kernel.engine.deal import Deals, bytes_of, masks_of, plays_of
+from napoleon_sim.kernel.engine.lanes import new_lanes, new_rows
+from napoleon_sim.kernel.engine.randomness import random_in_play
+from napoleon_sim.kernel.engine.tricks import play_tricks
 from napoleon_sim.kernel.players import IllegalCard, Player
+from napoleon_sim.kernel.simd.routines import WIDEST
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.cards import HAND_SIZE, count
 from napoleon_sim.rules.game import Game

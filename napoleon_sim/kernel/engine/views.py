@@ -8,12 +8,12 @@ import numpy as np
 from numba import int64
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.core.jit import inline
-from napoleon_sim.kernel.core.lanes import Lanes
-from napoleon_sim.kernel.core.randomness import PLAYING, RANDOM_IN_VIEW, random_bits
-from napoleon_sim.kernel.core.tracing import vectorised
+from napoleon_sim.kernel.engine.lanes import Lanes
+from napoleon_sim.kernel.engine.randomness import PLAYING, RANDOM_IN_VIEW, random_bits
+from napoleon_sim.kernel.jit import inline
+from napoleon_sim.kernel.simd.routines import vectorised
+from napoleon_sim.kernel.simd.values import Vector, counting, first_of, where
 from napoleon_sim.kernel.turn import BARE_JOKER, RANK_SHIFT, SUIT_BITS, Hand
-from napoleon_sim.kernel.vectors import Vector, counting, first_of, where
 from napoleon_sim.rules.cards import CLUBS, JOKER, Cards, beaters
 from napoleon_sim.rules.game import NO_BID, View
 

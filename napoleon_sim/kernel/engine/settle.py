@@ -3,12 +3,12 @@
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.core.jit import kernel
-from napoleon_sim.kernel.core.lanes import GOAL, LOSE, WIN, Terms, highest_call, term, terms_of
-from napoleon_sim.kernel.core.tracing import vectorised
+from napoleon_sim.kernel.engine.lanes import GOAL, LOSE, WIN, Terms, highest_call, term, terms_of
+from napoleon_sim.kernel.jit import kernel
+from napoleon_sim.kernel.simd.routines import vectorised
+from napoleon_sim.kernel.simd.values import Rows, Vector, counting, folded, where
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.kernel.turn import MISERE_GOAL
-from napoleon_sim.kernel.vectors import Rows, Vector, counting, folded, where
 
 
 def settle(table: Table, calls: Array, tricks: Array) -> Array:

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from functools import reduce
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.core.jit import call_at, kernel
-from napoleon_sim.kernel.core.lanes import GOAL, NO_TRUMPS, Lanes, highest_call, term
-from napoleon_sim.kernel.core.tracing import LANES, vectorised
+from napoleon_sim.kernel.engine.lanes import GOAL, NO_TRUMPS, Lanes, highest_call, term
+from napoleon_sim.kernel.jit import call_at, kernel
+from napoleon_sim.kernel.simd.routines import LANES, vectorised
+from napoleon_sim.kernel.simd.values import Rows, Vector, counting, first_of, folded, where
 from napoleon_sim.kernel.turn import BARE_JOKER, NO_GOAL, SUIT_BITS, Hand, beats
-from napoleon_sim.kernel.vectors import Rows, Vector, counting, first_of, folded, where
 from napoleon_sim.rules.cards import HAND_SIZE
 from napoleon_sim.rules.contracts import MAX_PLAYERS
 

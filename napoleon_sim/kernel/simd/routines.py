@@ -10,7 +10,7 @@ from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
-from napoleon_sim.kernel.vectors import BUILDER, Rows, Value, Vector, cast_to, counting
+from napoleon_sim.kernel.simd.values import BUILDER, Rows, Value, Vector, cast_to, counting
 
 WIDEST = 64
 """The most deals in a vector. Every row has room for a whole number of these."""

@@ -1,0 +1,1 @@
+"""The tracing compiler: vector functions in, machine code out."""
