@@ -60,7 +60,7 @@ def exploit(
     chosen, asked = as_strategy(strategy), deal_count(deals, 0)
     with setting_up(options) as setup:
         if out is not None:
-            claim_output(out)
+            out = claim_output(out)
         [entrant] = entrants_for(setup, [chosen])
         return setup.finish(Exploitation.of(exploit_entrant(setup, entrant, asked, out)))
 
@@ -82,7 +82,7 @@ def solve(
     most = deal_count(deals, 20_000_000)
     size = whole(groups, "groups", DEFAULT_GROUPS, 1, MAX_GROUPS)
     with setting_up(options) as setup:
-        claim_output(out)
+        out = claim_output(out)
         return setup.finish(
             Solution.of(solve_auction(setup, out, load_player(play), goal, most, size))
         )

@@ -1,14 +1,13 @@
 """The deal log: JSON Lines, a deal a line. docs/formats.md describes it."""
 
 import json
-import os
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from napoleon_sim.errors import NapError, quoted
-from napoleon_sim.io.files import Source, named, read_lines
+from napoleon_sim.io.files import Source, is_file, named, read_lines
 from napoleon_sim.io.notation import parse_cards, parse_deal
 from napoleon_sim.io.recalled import Recalled, recall
 from napoleon_sim.io.rule_file import from_document, to_document
@@ -56,7 +55,7 @@ def count_lines(path: Source) -> int:
     """For a progress bar. A pipe can be read only once, so its length isn't known."""
     return (
         sum(1 for _ in read_lines(path, MAX_LINE))
-        if isinstance(path, bytes) or os.path.isfile(path)
+        if isinstance(path, bytes) or is_file(path)
         else 0
     )
 

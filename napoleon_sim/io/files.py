@@ -1,15 +1,17 @@
 """Reading text as people save it, and writing files whole or not at all."""
 
-import codecs
 import io
+import itertools
 import os
 import shutil
 import signal
 import threading
+import time
 import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, cast
 
@@ -20,6 +22,12 @@ Source = PathLike | bytes
 """A file to read, or the contents of one that was sent."""
 MEGABYTE = 1_000_000
 
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_SAMPLE_BYTES = 4 * MEGABYTE
+"""How much of a stream is read to learn its encoding."""
+_RENAME_PAUSES = (0.01, 0.05, 0.2, 0.5)
+"""Seconds between tries, as Windows renames nothing over a file that is being read or scanned."""
+
 _uses: ContextVar[dict[object, str] | None] = ContextVar("uses", default=None)
 """For each file that the running command has met, whether it is an input or an output."""
 
@@ -27,6 +35,18 @@ _uses: ContextVar[dict[object, str] | None] = ContextVar("uses", default=None)
 def named(path: Source) -> str:
     """A path as an error message shows it."""
     return "The log" if isinstance(path, bytes) else repr(os.fspath(path))
+
+
+def expanded(path: PathLike) -> str:
+    """The path with `~` spelt out. Whatever looks at a user's path must look at this."""
+    if not isinstance(path, str | os.PathLike) or "\0" in os.fspath(path):
+        raise NapError(f"{quoted(path)} isn't a path: give the name of a file.")
+    return os.path.expanduser(path)
+
+
+def is_file(path: PathLike) -> bool:
+    """Whether it names an ordinary file, and so not a folder, a pipe or nothing."""
+    return os.path.isfile(os.path.expanduser(path))
 
 
 def too_large(path: PathLike, limit: int) -> NapError:
@@ -44,17 +64,65 @@ def read_bytes(path: PathLike, limit: int) -> bytes:
     return data
 
 
+def decode(data: bytes, source: Source) -> str:
+    """The text of `data`, which was read from `source`, with plain spaces and line ends."""
+    return _plain(io.TextIOWrapper(io.BytesIO(data), _encoding_of(data, source)).read())
+
+
 def read_lines(path: Source, limit: int) -> Iterator[str | None]:
     """The file's lines as a stream, with `None` for one of more than `limit` characters."""
     with _reading(path) as file:
-        text = io.TextIOWrapper(file, encoding_of(file.peek(4)), errors="nap-windows")
+        start = file.read(_SAMPLE_BYTES)
+        encoding = _encoding_of(_whole_characters(start), path)
+        text = io.TextIOWrapper(io.BufferedReader(_Rewound(start, file)), encoding, "replace")
         while line := text.readline(limit + 1):
-            is_whole = len(line.rstrip("\n")) <= limit
-            yield (
-                line.replace("\ufeff", "").replace("\xa0", " ").strip("\x1a") if is_whole else None
-            )
+            yield _plain(line) if len(line.rstrip("\n")) <= limit else None
             while line and not line.endswith("\n"):
                 line = text.readline(limit)
+
+
+def _encoding_of(data: bytes, source: Source) -> str:
+    from charset_normalizer import from_bytes  # slow to load, and most commands read no text
+
+    # Cards look like noise to its test for prose, which would then take `♠` or `è` for Windows
+    # text. So that test is given next to nothing, and the first encoding that fits wins.
+    match = from_bytes(
+        data,
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
+        steps=1,
+        chunk_size=1,
+        threshold=100,
+    ).best()
+    if match is None:
+        raise NapError(f"{named(source)} isn't text that can be read: save it as UTF-8.")
+    return match.encoding
+
+
+def _whole_characters(start: bytes) -> bytes:
+    """A stream's sample, ending where no character of any encoding is cut in two."""
+    if len(start) < _SAMPLE_BYTES:
+        return start
+    ends = (end for end in range(len(start), 0, -4) if start[end - 2 : end].isascii())
+    return start[: next(ends, None)]
+
+
+def _plain(text: str) -> str:
+    """Without byte-order marks, no-break spaces or DOS's mark for the end of a file."""
+    return text.replace("\ufeff", "").replace("\xa0", " ").strip("\x1a")
+
+
+class _Rewound(io.RawIOBase):
+    """A stream with its start put back, as a pipe can't seek."""
+
+    def __init__(self, start: bytes, rest: io.BufferedReader) -> None:
+        self._start, self._rest = io.BytesIO(start), rest
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        return self._start.readinto(buffer) or self._rest.readinto(buffer)
 
 
 @contextmanager
@@ -64,41 +132,10 @@ def _reading(path: Source) -> Iterator[io.BufferedReader]:
         return
     _use(path, "an input")
     try:
-        with open(_expanded(path), "rb") as file:
+        with open(expanded(path), "rb") as file:
             yield file
     except OSError as error:
         raise NapError(f"Can't read {named(path)}: {_reason(error)}. Check the path.") from None
-
-
-def _as_windows(error: Any) -> tuple[str, int]:
-    """A stream can't be tried twice, so each byte that isn't UTF-8 is read as it comes."""
-    stray = error.object[error.start : error.start + 1]
-    if not error.encoding.startswith("utf-8"):
-        return "\ufffd", error.end
-    return stray.decode("cp1252", errors="replace"), error.start + 1
-
-
-codecs.register_error("nap-windows", _as_windows)
-
-
-def encoding_of(start: bytes) -> str:
-    """The Unicode encoding that a file's first bytes point to."""
-    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if b"\0" in start[:2]:
-        return "utf-16-be" if start[0] == 0 else "utf-16-le"
-    return "utf-8-sig"
-
-
-def decode(data: bytes) -> str:
-    """Text from Unicode or the Windows code page, with plain spaces and line ends."""
-    try:
-        text = data.decode(encoding_of(data))
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ").rstrip("\x1a")
 
 
 @contextmanager
@@ -116,18 +153,22 @@ def _use(path: PathLike, role: str) -> None:
     file, uses = _resolved(path), _uses.get()
     if uses is None or _is_stream(path):
         return
-    identity: object = file
-    with suppress(OSError):  # by its inode if it has one, as a file may have several names
-        identity = file.stat()[1:3]
+    identity: object = os.path.normcase(file)
+    with suppress(OSError):
+        status = file.stat()
+        if status.st_ino:  # a file may have several names, but some drives number every file 0
+            identity = status.st_dev, status.st_ino
     if identity in uses and "an output" in (role, uses[identity]):
         other = "another output" if role == uses[identity] else "an input"
         raise NapError(f"{named(path)} is both an output and {other}: name another file to write.")
     uses[identity] = role
 
 
-def claim_output(path: PathLike) -> None:
+def claim_output(path: PathLike) -> str:
+    """Check that the command may write here, and give the expanded path to use from now on."""
     check_writable(path)
     _use(path, "an output")
+    return expanded(path)
 
 
 def check_writable(path: PathLike) -> None:
@@ -139,6 +180,10 @@ def check_writable(path: PathLike) -> None:
         raise NapError(f"Can't write {named(path)}: it is read-only. Choose another path.")
     if not _is_stream(path):
         with _reporting_write_errors(path):
+            if _is_locked(target):
+                raise NapError(
+                    f"Can't write {named(path)}: it is open in another program. Close it."
+                )
             probe = _temporary_beside(target)
             probe.touch()
             probe.unlink()
@@ -151,22 +196,65 @@ def picture_format(path: PathLike) -> str:
     return kind
 
 
+def names_beside(path: PathLike, word: str) -> Iterator[str]:
+    """Ever more names for what can't go to `a.npz`: `a.WORD.npz`, `a.WORD-2.npz` and so on."""
+    stem, suffix = os.path.splitext(expanded(path))
+    yield f"{stem}.{word}{suffix}"
+    yield from (f"{stem}.{word}-{number}{suffix}" for number in itertools.count(2))
+
+
+def free_name(path: PathLike, word: str) -> str:
+    """The path itself, or failing that a name beside it, where writing replaces nothing."""
+    names = itertools.chain([expanded(path)], names_beside(path, word))
+    return next(name for name in names if not is_file(name) and not os.path.isdir(name))
+
+
+@dataclass
+class Draft:
+    file: Path
+    """Where to write."""
+    destination: PathLike
+    """Where that goes if all is well. The writer may change it to another name beside it."""
+
+
+@contextmanager
+def drafting(path: PathLike) -> Iterator[Draft]:
+    """A temporary file to write, which is renamed to its destination if all goes well."""
+    with _reporting_write_errors(path):
+        if _is_stream(path):
+            yield Draft(Path(expanded(path)), path)
+            return
+        draft = Draft(_temporary_beside(_resolved(path)), path)
+        try:
+            yield draft
+            _put_in_place(draft)
+        finally:
+            draft.file.unlink(missing_ok=True)
+
+
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
     """A temporary path to write, which takes the place of `path` if all goes well."""
-    with _reporting_write_errors(path):
-        if _is_stream(path):
-            yield Path(path)
+    with drafting(path) as draft:
+        yield draft.file
+
+
+def _put_in_place(draft: Draft) -> None:
+    target = _resolved(draft.destination)
+    if target.exists():
+        shutil.copymode(target, draft.file)
+    for pause in _RENAME_PAUSES:
+        with suppress(PermissionError):
+            draft.file.replace(target)
             return
-        target = _resolved(path)
-        temporary = _temporary_beside(target)
-        try:
-            yield temporary
-            if target.exists():
-                shutil.copymode(target, temporary)
-            temporary.replace(target)
-        finally:
-            temporary.unlink(missing_ok=True)
+        time.sleep(pause)
+    spare = free_name(target, "new")
+    draft.file.replace(spare)
+    if spare != str(target):
+        raise NapError(
+            f"Can't replace {named(draft.destination)}, which may be open in another program: "
+            f"the new one is saved as {named(spare)}."
+        )
 
 
 def replace_together(files: Mapping[Path, bytes]) -> None:
@@ -186,23 +274,27 @@ def replace_together(files: Mapping[Path, bytes]) -> None:
 def make_folder(path: PathLike) -> Path:
     with _reporting_write_errors(path):
         _resolved(path).mkdir(parents=True, exist_ok=True)
-    return Path(_expanded(path))
-
-
-def _expanded(path: PathLike) -> str:
-    if not isinstance(path, str | os.PathLike) or "\0" in os.fspath(path):
-        raise NapError(f"{quoted(path)} isn't a path: give the name of a file.")
-    return os.path.expanduser(path)
+    return Path(expanded(path))
 
 
 def _resolved(path: PathLike) -> Path:
     """Follow links, so that a link's file is replaced and the link is kept."""
-    return Path(os.path.realpath(_expanded(path)))
+    return Path(os.path.realpath(expanded(path)))
 
 
 def _is_stream(path: PathLike) -> bool:
     """A pipe or a device must be written to, never renamed over."""
+    path = expanded(path)
     return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
+
+
+def _is_locked(file: Path) -> bool:
+    """Whether a program holds it as Excel does on Windows, so that no other may write it."""
+    try:
+        os.close(os.open(file, os.O_WRONLY))
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return False
 
 
 def _temporary_beside(target: Path) -> Path:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from napoleon_sim.errors import NapError, unknown
-from napoleon_sim.io.files import MEGABYTE, PathLike, decode, named, read_bytes
+from napoleon_sim.io.files import MEGABYTE, PathLike, decode, expanded, named, read_bytes
 from napoleon_sim.io.rule_keys import (
     FLAGS,
     MAX_STAKE,
@@ -88,9 +88,9 @@ def to_document(rules: Rules) -> Settings:
 
 
 def _read(source: str) -> Settings:
-    if source.lower() in BUILT_IN or not (Path(source).suffix or os.path.exists(source)):
+    if source.lower() in BUILT_IN or not (Path(source).suffix or os.path.exists(expanded(source))):
         return _built_in(source)
-    text = decode(read_bytes(source, MEGABYTE))
+    text = decode(read_bytes(source, MEGABYTE), source)
     try:
         _check_lines(text)
         settings = _completed(tomllib.loads(text), Path(source).stem)

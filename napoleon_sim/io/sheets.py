@@ -56,7 +56,7 @@ def read_sheets(path: PathLike) -> Iterator[list[Row]]:
     if data.startswith(b"PK\3\4"):
         yield from _workbook(path, data)
         return
-    text = re.sub(r"\Asep=.$", "", decode(data), flags=re.MULTILINE)
+    text = re.sub(r"\Asep=.$", "", decode(data, path), flags=re.MULTILINE)
     first, *others = sorted(_SEPARATORS, key=text.count, reverse=True)
     for separator in (first, *filter(text.__contains__, others)):
         yield _rows(named(path), _split(named(path), text.split("\n"), separator))
