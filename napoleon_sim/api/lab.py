@@ -5,7 +5,7 @@ import inspect
 import itertools
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import Any, Unpack
 
 import numpy as np
@@ -32,7 +32,7 @@ from napoleon_sim.strategies import (
     name_of,
 )
 from napoleon_sim.strategies.bidders.tabulate import Bidder
-from napoleon_sim.strategies.user_code import FILE_AND_FUNCTION, load_function
+from napoleon_sim.strategies.user_code import FILE_AND_FUNCTION, loaded_function
 
 MAX_POINTS = 1000
 Grid = Mapping[str, Any] | str | Sequence[str]
@@ -54,9 +54,11 @@ def sweep(
     strategy = as_strategy(bidder)
     strategy = strategy if play is None else as_strategy(Strategy(strategy.bidder, play))
     with setting_up(options) as setup:
-        function = _function_with(strategy.bidder, grid)
         [others] = entrants_for(setup, [against])
-        return setup.finish(Sweep.of(sweep_grid(setup, strategy, function, grid, others, count)))
+        with _function_of(strategy.bidder) as function:
+            _check_parameters(function, grid)
+            swept = sweep_grid(setup, strategy, function, grid, others, count)
+        return setup.finish(Sweep.of(swept))
 
 
 def fit(
@@ -72,7 +74,7 @@ def fit(
         raise NapError("Say whose calls to fit: give either --seat or --name.")
     number = whole(seat, "seat", 0, 1, MAX_PLAYERS)
     with setting_up(options, players=MIN_PLAYERS) as setup:
-        claim_output(out)
+        out = claim_output(out)
         return setup.finish(Fit.of(fit_person(setup, log, number, name and str(name).strip(), out)))
 
 
@@ -82,7 +84,10 @@ def deals(
     deals: Count | None = None,
     **options: Unpack[Shared],
 ) -> pd.DataFrame:
-    """A row for each seat of each deal that `simulate` would play with the same seed."""
+    """A row for each seat of each deal that `simulate` would play with the same seed.
+
+    `call` is text, such as `"3"` or `"pass"`, and `tricks_bid` is the number.
+    """
     seated, count = as_strategies(strategies), whole(deals, "deals", 100_000, 1, MAX_LISTED_DEALS)
     with setting_up(options, implied_players(seated)) as setup:
         return list_deals(setup, table_for(seated, setup), count)
@@ -124,14 +129,15 @@ def _values_of(given: Any) -> list[Any]:
     return [each.item() if isinstance(each, np.generic) else each for each in values]
 
 
-def _function_with(bidder: BidderLike, grid: Mapping[str, Any]) -> Bidder:
-    name = name_of(bidder)
-    if not callable(bidder):
-        if not (code := FILE_AND_FUNCTION.fullmatch(name)):
-            raise NapError(
-                f"{quoted(name)} has no parameters: name a function, as FILE.py:FUNCTION."
-            )
-        bidder = load_function(code["path"], code["function"])
+def _function_of(bidder: BidderLike) -> AbstractContextManager[Bidder]:
+    if callable(bidder):
+        return nullcontext(bidder)
+    if code := FILE_AND_FUNCTION.fullmatch(name := name_of(bidder)):
+        return loaded_function(code["path"], code["function"])
+    raise NapError(f"{quoted(name)} has no parameters: name a function, as FILE.py:FUNCTION.")
+
+
+def _check_parameters(bidder: Bidder, grid: Mapping[str, Any]) -> None:
     try:
         inspect.signature(bidder).bind("hands", "auction", **grid)
     except TypeError as error:
@@ -139,4 +145,3 @@ def _function_with(bidder: BidderLike, grid: Mapping[str, Any]) -> Bidder:
         raise NapError(
             f"{printable(takes)} doesn't fit those parameters ({error}): check --param."
         ) from None
-    return bidder

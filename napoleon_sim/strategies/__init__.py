@@ -9,6 +9,7 @@ from typing import Any, cast
 import pandas as pd
 
 from napoleon_sim.errors import NapError, quoted, unknown
+from napoleon_sim.io.files import is_file
 from napoleon_sim.kernel.bidders import BidTable
 from napoleon_sim.kernel.players import Choose, Player
 from napoleon_sim.kernel.table import Entrant
@@ -18,7 +19,7 @@ from napoleon_sim.strategies.bidders.chart_file import Chart, chart_of, read_cha
 from napoleon_sim.strategies.bidders.solved_file import is_solved_file, load_solved
 from napoleon_sim.strategies.bidders.tabulate import Bidder, table_of
 from napoleon_sim.strategies.players import DEFAULT_PLAYER, PLAYERS
-from napoleon_sim.strategies.user_code import FILE_AND_FUNCTION, compile_player, load_function
+from napoleon_sim.strategies.user_code import FILE_AND_FUNCTION, compile_player, loaded_function
 
 BidderLike = str | os.PathLike[str] | Bidder
 PlayerLike = str | Choose
@@ -115,11 +116,11 @@ def load_bidder(bidder: BidderLike, rules: Rules, players: int) -> BidTable:
         if name.lower() in BIDDERS:
             return built_in_table(name.lower(), rules, players)
         if code := FILE_AND_FUNCTION.fullmatch(name):
-            bidder = load_function(code["path"], code["function"])
-        elif is_solved_file(name):
+            with loaded_function(code["path"], code["function"]) as function:
+                return table_of(function, name, rules, players)
+        if is_solved_file(name):
             return load_solved(name, rules, players)
-        else:
-            bidder = read_chart(name)
+        bidder = read_chart(name)
     if isinstance(bidder, Chart):
         bidder.warn_of_unused(rules)
     return table_of(bidder, name, rules, players)
@@ -130,7 +131,8 @@ def load_player(player: PlayerLike | None) -> Player:
     if callable(player):
         return compile_player(player, name_of(player))
     if player and (code := FILE_AND_FUNCTION.fullmatch(player)):
-        return compile_player(load_function(code["path"], code["function"]), player)
+        with loaded_function(code["path"], code["function"]) as function:
+            return compile_player(function, player)
     return PLAYERS[(player or DEFAULT_PLAYER).lower()]
 
 
@@ -146,7 +148,7 @@ def _check_bidder(bidder: Any) -> None:
     if callable(bidder) or isinstance(bidder, os.PathLike):
         return
     if isinstance(bidder, str):
-        if bidder.lower() in BIDDERS or os.path.splitext(bidder)[1] or os.path.isfile(bidder):
+        if bidder.lower() in BIDDERS or os.path.splitext(bidder)[1] or is_file(bidder):
             return
         if bidder.lower() in PLAYERS:
             raise NapError(f"{quoted(bidder)} is a player: name a bidder too, as counter+{bidder}.")
@@ -164,7 +166,7 @@ def _split(text: str) -> Strategy:
 
     def is_whole(part: str) -> bool:
         code = FILE_AND_FUNCTION.fullmatch(part)
-        return part.lower() in BIDDERS or os.path.isfile(code["path"] if code else part)
+        return part.lower() in BIDDERS or is_file(code["path"] if code else part)
 
     if text.strip().startswith("+") and not is_whole(text):
         raise NapError("A strategy is one word: write it like counter+greedy, with no spaces.")

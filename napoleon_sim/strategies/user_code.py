@@ -3,9 +3,8 @@
 import os
 import re
 import sys
-import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from types import FunctionType, ModuleType
@@ -14,30 +13,43 @@ from typing import Any
 import cloudpickle
 
 from napoleon_sim.errors import NapError, quoted, unknown
-from napoleon_sim.io.files import MEGABYTE, decode, named, read_bytes
+from napoleon_sim.io.files import MEGABYTE, expanded, named, read_bytes
 from napoleon_sim.kernel.functions import with_helpers
 from napoleon_sim.kernel.jobs.proofs import compile_plain
 from napoleon_sim.kernel.players import Choose, Player
 from napoleon_sim.strategies.faults import place_of, summary_of
+from napoleon_sim.strategies.user_modules import IMPORT_STATE, importing_from, modules_from
 
 FILE_AND_FUNCTION = re.compile(r"(?P<path>.+\.py)(?::(?P<function>[^:+]*))?", re.IGNORECASE)
-_SHARED_STATE = threading.RLock()
-"""Held while `sys.path`, `sys.modules` or cloudpickle's registry is changed."""
 
 
-def load_function(path: str, name: str | None) -> Callable[..., Any]:
-    """Run `file.py`, as Python would, and take one function from it."""
-    source = decode(read_bytes(path, 10 * MEGABYTE))
+@contextmanager
+def loaded_function(path: str, name: str | None) -> Iterator[Callable[..., Any]]:
+    """Run `file.py`, as Python would, and lend one function of it, with the modules beside it."""
+    source, file = read_bytes(path, 10 * MEGABYTE), expanded(path)
+    with importing_from(os.path.dirname(os.path.abspath(file))):
+        yield _function_in(_run(source, file), path, name)
+
+
+def _run(source: bytes, path: str) -> ModuleType:
     module = ModuleType("nap_strategy")
     module.__file__ = path
+    sys.modules[module.__name__] = module  # dataclasses look for it there
     try:
-        with _SHARED_STATE, _importing_beside(path, module):
-            exec(compile(source, path, "exec"), vars(module))
+        exec(compile(source, path, "exec"), vars(module))
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == path]
         line = lines[-1] if lines else getattr(error, "lineno", None) or 1
-        raise NapError(f"{path}, line {line}, raised {summary_of(error)}. Fix it there.") from error
+        is_unreadable = not lines and re.search("null bytes|codec can't|utf-8", str(error), re.I)
+        cure = "Save it as UTF-8." if is_unreadable else "Fix it there."
+        raise NapError(f"{path}, line {line}, raised {summary_of(error)}. {cure}") from error
+    finally:
+        sys.modules.pop(module.__name__, None)
+    return module
+
+
+def _function_in(module: ModuleType, path: str, name: str | None) -> Callable[..., Any]:
     own = [
         key for key, value in vars(module).items() if callable(value) and not key.startswith("_")
     ]
@@ -48,18 +60,6 @@ def load_function(path: str, name: str | None) -> Callable[..., Any]:
     if not callable(function := vars(module).get(name)):
         raise NapError(f"{named(path)}: {unknown('function', name, defined or own)}")
     return function  # type: ignore[no-any-return]
-
-
-@contextmanager
-def _importing_beside(path: str, module: ModuleType) -> Any:
-    folder = os.path.dirname(os.path.abspath(path))
-    sys.path.insert(0, folder)
-    sys.modules[module.__name__] = module  # dataclasses look for it there
-    try:
-        yield
-    finally:
-        sys.path.remove(folder)
-        sys.modules.pop(module.__name__, None)
 
 
 def compile_player(choose: Choose, name: str) -> Player:
@@ -77,7 +77,7 @@ def compile_player(choose: Choose, name: str) -> Player:
             "write def mine(view)."
         )
     try:
-        with _SHARED_STATE:
+        with IMPORT_STATE:
             snapshot = _restored(_snapshot(choose), choose.__code__.co_filename)
         return compile_plain(name, snapshot)
     except Exception as error:
@@ -85,13 +85,15 @@ def compile_player(choose: Choose, name: str) -> Player:
 
 
 def _snapshot(function: FunctionType) -> bytes:
-    """By value, for the function's own module and those in the same folder."""
+    """By value, for the function's own module, and the modules and packages in its folder."""
     folder = os.path.dirname(os.path.abspath(function.__code__.co_filename))
+    packaged = modules_from(folder)
     own = [
         module
         for name, module in list(sys.modules.items())
-        if os.path.dirname(getattr(module, "__dict__", {}).get("__file__") or "") == folder
-        and module.__name__ == name
+        if name in packaged
+        or os.path.dirname(getattr(module, "__dict__", {}).get("__file__") or "") == folder
+        if getattr(module, "__name__", None) == name
         and name not in cloudpickle.list_registry_pickle_by_value()
     ]
     for module in own:
