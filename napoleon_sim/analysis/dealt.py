@@ -12,7 +12,7 @@ from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.cards import HAND_SIZE, name, names
-from napoleon_sim.rules.contracts import PASS
+from napoleon_sim.rules.contracts import PASS, Rules
 from napoleon_sim.rules.pack import Pack
 from napoleon_sim.strategies.bidders.features import features_of
 
@@ -30,6 +30,7 @@ def list_deals(setup: Setup, table: Table, count: int) -> pd.DataFrame:
         "seat": np.tile(np.arange(1, table.players + 1, dtype=np.int16), count),
         "hand": texts.astype(str).astype(object),
         "call": pd.Categorical.from_codes(calls, table.rules.calls, ordered=True),
+        "tricks_bid": _tricks_bid(table.rules).take(calls),
         "declarer": declares,
         "tricks": tricks,
         "chips": chips,
@@ -38,6 +39,11 @@ def list_deals(setup: Setup, table: Table, count: int) -> pd.DataFrame:
     return pd.DataFrame(
         own | {column: seen[column].to_numpy().take(classes) for column in seen}, copy=False
     )
+
+
+def _tricks_bid(rules: Rules) -> Array:
+    """For each call, the tricks that it promises: none for a pass, or at Misère."""
+    return np.array([0, *(bid.target for bid in rules.ladder)], np.int16)
 
 
 def _columns(table: Table, first: int, count: int) -> tuple[Array, ...]:

@@ -1,5 +1,7 @@
 """What happens at this table?"""
 
+import os
+import warnings
 from functools import partial
 from typing import Any
 
@@ -8,14 +10,16 @@ import pandas as pd
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.errors import NapWarning
 from napoleon_sim.io.deal_log import log_line
-from napoleon_sim.io.files import PathLike, replacing
+from napoleon_sim.io.files import PathLike, drafting, free_name, is_file, named
 from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.jobs.moments import Sums
 from napoleon_sim.kernel.jobs.tally import tally
-from napoleon_sim.kernel.jobs.transcripts import transcribe
+from napoleon_sim.kernel.jobs.transcripts import Transcripts, transcribe
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.contracts import PASS
-from napoleon_sim.runner import Runner
+from napoleon_sim.runner import NOTHING, Total
 from napoleon_sim.strategies.bidders.declaring import times_made
 
 
@@ -26,10 +30,55 @@ class Simulation(Sampled):
     contracts: pd.DataFrame
     contracts_by_seat: pd.DataFrame
     overcalled: pd.DataFrame
+    log: str | None
+    """Where the deals were written, if they were."""
 
 
 def simulate_table(setup: Setup, table: Table, deals: int) -> Simulation:
-    total = setup.runner.total(partial(tally, table), deals)
+    return _simulation_of(setup, table, setup.runner.total(partial(tally, table), deals))
+
+
+def simulate_and_log(setup: Setup, table: Table, deals: int, path: PathLike) -> Simulation:
+    """Write each deal as it is played. If stopped, the figures and the log are of the same deals.
+
+    Such a short log never takes the place of an older one.
+    """
+    job = partial(_tally_and_transcribe, table)
+    job(0, 0)  # Ctrl-C ends a compile at once, which would leave a temporary file behind
+    total, size = NOTHING, 0
+    with drafting(path) as draft, draft.file.open("wb") as file:
+        with setup.runner.optional():
+            for count, (sums, played) in setup.runner.batches(
+                job, range(deals), "Logging", largest=4096
+            ):
+                written = file.write(_log_lines(table, played, total.deals + 1))
+                total, size = total.plus(count, sums), size + written
+        if not total.deals:
+            warnings.warn(f"No deal was played, so {named(path)} wasn't written.", NapWarning, 2)
+            setup.runner.insist()
+        if total.deals < deals:
+            if is_file(draft.file):
+                file.truncate(size)
+            draft.destination = free_name(path, "partial")
+    if total.deals < deals:
+        older = "" if draft.destination == path else f", and {named(path)} is as it was"
+        place = f"{named(draft.destination)}{older}"
+        warnings.warn(f"The {total.deals:,} deals so far are in {place}.", NapWarning, 2)
+    return _simulation_of(setup, table, total, os.fspath(draft.destination))
+
+
+def _tally_and_transcribe(table: Table, first: int, count: int) -> tuple[Sums, Transcripts]:
+    return tally(table, first, count), transcribe(table, first, count)
+
+
+def _log_lines(table: Table, played: Transcripts, first: int) -> bytes:
+    """The deals as lines of a log, numbered from `first`."""
+    deals = enumerate(zip(*(column.tolist() for column in played), strict=True), first)
+    lines = (log_line(table.rules, *deal, deal=at, seed=table.seed) for at, deal in deals)
+    return "".join(lines).encode("ascii")
+
+
+def _simulation_of(setup: Setup, table: Table, total: Total, log: str | None = None) -> Simulation:
     declared, settled = total.sums["declared"], total.sums["settled"]
     seats = [
         {"seat": seat + 1, "strategy": entrant.name}
@@ -50,6 +99,7 @@ def simulate_table(setup: Setup, table: Table, deals: int) -> Simulation:
         contracts=pd.DataFrame(_by_bid(setup, declared.sum(axis=0), "declared")),
         contracts_by_seat=pd.DataFrame(by_seat),
         overcalled=overcalled[overcalled.settled > 0].reset_index(drop=True),
+        log=log,
         **setup.about(total.deals),
     )
 
@@ -63,13 +113,3 @@ def _by_bid(setup: Setup, outcomes: Array, counted: str) -> list[dict[str, Any]]
         counts = {"bid": bid.name, counted: by_tricks.sum(), "made": made}
         rows.append(counts | rate.named("rate") | chips.named("chips", "chips_"))
     return rows
-
-
-def write_log(path: PathLike, table: Table, deals: int, runner: Runner) -> None:
-    batches = runner.batches(partial(transcribe, table), range(deals), "Logging", largest=4096)
-    with replacing(path) as fresh, fresh.open("w", encoding="ascii", newline="\n") as file:
-        number = 0
-        for _, batch in batches:
-            for deal in zip(*(column.tolist() for column in batch), strict=True):
-                number += 1
-                file.write(log_line(table.rules, *deal, deal=number, seed=table.seed))

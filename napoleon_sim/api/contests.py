@@ -1,13 +1,12 @@
 """Questions about strategies that meet: at one table, in pairs, and over an evening."""
 
-from dataclasses import replace
 from typing import Unpack
 
 from napoleon_sim.analysis.compare import compare_entrants
 from napoleon_sim.analysis.match import play_matches
 from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.analysis.simulate import simulate_table, write_log
+from napoleon_sim.analysis.simulate import simulate_and_log, simulate_table
 from napoleon_sim.api.options import (
     DEFAULT_PLAYERS,
     MAX_CHIPS,
@@ -52,14 +51,11 @@ def simulate(
     if log is not None and count > MAX_LOGGED_DEALS:
         raise NapError(f"A log holds at most {MAX_LOGGED_DEALS:,} deals: ask for fewer.")
     with setting_up(options, implied_players(seated)) as setup:
-        if log is not None:
-            claim_output(log)
+        path = None if log is None else claim_output(log)
         table = table_for(seated, setup)
-        answer = setup.finish(Simulation.of(simulate_table(setup, table, count)))
-        if log is not None:
-            with setup.runner.optional():
-                write_log(log, table, count, setup.runner)
-        return setup.finish(replace(answer, partial=setup.runner.interrupted))
+        if path is None:
+            return setup.finish(Simulation.of(simulate_table(setup, table, count)))
+        return setup.finish(Simulation.of(simulate_and_log(setup, table, count, path)))
 
 
 def compare(
