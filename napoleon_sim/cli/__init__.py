@@ -3,13 +3,12 @@
 import gc
 import os
 import sys
-from contextlib import suppress
 from typing import NoReturn
 
 import click
 
 from napoleon_sim.cli.commands import app
-from napoleon_sim.cli.terminal import warn
+from napoleon_sim.cli.terminal import drop_output, warn
 from napoleon_sim.errors import BadLines, NapError
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -28,10 +27,9 @@ def run(arguments: list[str]) -> int:
         command = getattr(getattr(error, "ctx", None), "command_path", "nap")
         warn(f"{message.rstrip('.')}. See {command} --help.")
         return BAD_INPUT
-    except OSError as error:  # every named file's errors are a NapError by now
-        warn(f"Can't print the answer: {str(error.strerror).lower()}. Send it somewhere else.")
-        with suppress(OSError):
-            sys.stdout.close()  # or Python would try again as it exits
+    except OSError as error:  # the system's own, as a user's files give a NapError
+        warn(f"The system reported an error: {error}. Mend that, and run this again.")
+        drop_output()
         return BAD_INPUT
     except (KeyboardInterrupt, click.Abort):
         return INTERRUPTED

@@ -1,18 +1,21 @@
 """Showing results, progress and warnings on whatever terminal there is."""
 
+import codecs
 import math
+import os
 import signal
+import stat
 import sys
 import threading
 import time
 import unicodedata
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any, TextIO
 
-from napoleon_sim.errors import NapWarning, printable
+from napoleon_sim.errors import NapError, NapWarning, printable
 
 if TYPE_CHECKING:
     from napoleon_sim.present.result import Result
@@ -50,15 +53,59 @@ def plain_warnings() -> Iterator[None]:
 
 
 def say(text: str) -> None:
-    sys.stdout.write(encodable(text, sys.stdout))
-    sys.stdout.flush()
+    with _printing():
+        sys.stdout.write(encodable(text, sys.stdout))
 
 
 def show(result: "Result", form: str) -> None:
     if form == "table":
         say(_laid_out(result._blocks()))
+    elif form == "json":
+        say(result.to_json() + "\n")  # which is ASCII, and so UTF-8 as well
     else:
-        say(result.to_json() + "\n" if form == "json" else result.to_csv())
+        _say_csv(result.to_csv())
+
+
+def _say_csv(text: str) -> None:
+    """Anywhere but on a screen it is UTF-8, whatever the system's own encoding is."""
+    if text.isascii() or sys.stdout.isatty() or not hasattr(sys.stdout, "buffer"):
+        say(text)
+        return
+    with _printing():
+        sys.stdout.buffer.write(text.encode("utf-8-sig" if _needs_a_mark() else "utf-8"))
+
+
+def _needs_a_mark() -> bool:
+    """Whether standard output goes where UTF-8 isn't expected unless a byte-order mark says so.
+
+    That is a file, which Excel may open, or any pipe on a system with another encoding.
+    """
+    with suppress(OSError):
+        if stat.S_ISREG((status := os.fstat(sys.stdout.fileno())).st_mode):
+            return status.st_size == 0  # never in the middle of a file
+    return codecs.lookup(sys.stdout.encoding).name != "utf-8"
+
+
+@contextmanager
+def _printing() -> Iterator[None]:
+    try:
+        yield
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader has had enough, and click ends quietly
+        raise
+    except OSError as error:
+        drop_output()
+        reason = str(error.strerror).lower()
+        raise NapError(f"Can't print the answer: {reason}. Send it somewhere else.") from None
+
+
+def drop_output() -> None:
+    """Give up on whatever can't be printed, which Python would otherwise try again as it exits."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        with suppress(OSError):
+            sys.stdout.close()
 
 
 def _laid_out(blocks: list[Any]) -> str:

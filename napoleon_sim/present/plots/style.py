@@ -4,10 +4,10 @@ import io
 import textwrap
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
-import matplotlib
+import matplotlib.style
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
@@ -50,9 +50,14 @@ _STYLE: Any = {
 }
 
 
+def _styled() -> AbstractContextManager[None]:
+    """Ours on top of matplotlib's defaults, so that no `matplotlibrc` can break a chart."""
+    return matplotlib.style.context(_STYLE, after_reset=True)
+
+
 @contextmanager
 def _drawing() -> Iterator[None]:
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+    with _styled(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield
 
@@ -80,7 +85,7 @@ class Plot(Figure):
 @contextmanager
 def canvas(title: str, caption: str, width: float = 8, height: float = 4.5) -> Iterator[Plot]:
     """An empty figure under a title that states the finding, over a line on the method."""
-    with matplotlib.rc_context(_STYLE):
+    with _styled():
         figure = Plot(figsize=(width, height), layout="constrained")
         heading = textwrap.fill(title, int(width * 9.5))
         figure.suptitle(heading, x=0.01, ha="left", fontsize=12.5, fontweight="bold")
