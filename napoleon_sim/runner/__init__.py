@@ -15,6 +15,7 @@ from typing import Any, NamedTuple, TypeVar
 from napoleon_sim.errors import WorkersLost
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.jobs.moments import Sums
+from napoleon_sim.runner.pacing import BETWEEN_BATCHES
 from napoleon_sim.runner.pools import Batch, Job, Threads
 
 Item = TypeVar("Item")
@@ -51,6 +52,7 @@ class Runner:
         self._sizes: dict[str, int] = {}
         """By label, the last size of batch, from which a run of the same kind starts."""
         self._pool, self._progress, self._told = pool, progress, progress
+        self._between_batches = BETWEEN_BATCHES.get()
 
     @property
     def interrupted(self) -> bool:
@@ -66,9 +68,11 @@ class Runner:
 
         def tell(own: str, done: int, count: int) -> None:
             nonlocal so_far
-            so_far = done if own == counted else so_far
+            so_far = max(done, so_far) if own == counted else so_far
+            # Past the usual length, what is left keeps shrinking, so the bar never stands still.
+            left = max(usual - so_far, usual**2 // (10 * max(so_far, usual // 2)), 1)
             if self._told:
-                self._told(label, so_far, max(usual, so_far * 5 // 4))
+                self._told(label, so_far, so_far + left)
 
         return Runner(self._pool, tell)
 
@@ -168,6 +172,7 @@ class Runner:
                 done += count
                 if self._progress:
                     self._progress(label, done, numbers.stop)
+                self._between_batches()
         finally:
             self.seconds += time.perf_counter() - start
             for _, future in running:
