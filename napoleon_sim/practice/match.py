@@ -60,6 +60,23 @@ class PracticeMatch:
         rounds = [Round(**each) for each in stored["played"]]
         return cls(**stored | {"rules": from_document(stored["rules"], ""), "played": rounds})
 
+    def check(self) -> None:
+        """Raise unless play could have led here. The kernel would trust any card or call."""
+        numbers = (self.players, self.rounds, self.stake, self.first_speaker, self.turn)
+        if not all(isinstance(number, int) for number in numbers):
+            raise ValueError("A count isn't a whole number.")
+        for round_ in self.played:
+            cards = set(itertools.chain(*round_.dealt)) & set(each(self.rules.pack.cards))
+            sizes = [len(hand) for hand in round_.dealt]
+            if sizes != [HAND_SIZE] * self.players or len(cards) != sum(sizes):
+                raise ValueError("The hands aren't a deal.")
+            self.rules.parse_calls([self.rules.calls[call] for call in round_.calls])
+        game, yours = self.game, self.seat_of(YOU)
+        to_move = game.seat if game else len(self.played[-1].calls)
+        if to_move != yours and self.phase in ("bidding", "playing"):
+            raise ValueError("It isn't your turn.")
+        self.state()
+
     def to_json(self) -> str:
         rounds = [vars(each) for each in self.played]
         return json.dumps(vars(self) | {"rules": to_document(self.rules), "played": rounds})

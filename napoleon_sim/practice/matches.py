@@ -6,7 +6,7 @@ import time
 
 from napoleon_sim.practice.match import PracticeMatch
 from napoleon_sim.practice.refusals import Gone, NoRoom
-from napoleon_sim.practice.store import Database
+from napoleon_sim.practice.tables import Database, reading_a_row
 
 MAX_MATCHES, IDLE_SECONDS = 200, 3600
 
@@ -29,7 +29,14 @@ def load_match(database: Database, key: str) -> PracticeMatch:
     stored = database.execute("SELECT state FROM matches WHERE id = ?", [key]).fetchone()
     if stored is None:
         raise Gone("That match has ended or been deleted: start a new one.")
-    return PracticeMatch.from_json(stored[0])
+    return read_match(stored[0])
+
+
+def read_match(state: str) -> PracticeMatch:
+    with reading_a_row():
+        match = PracticeMatch.from_json(state)
+        match.check()
+        return match
 
 
 def save_match(database: Database, key: str, match: PracticeMatch) -> None:
@@ -46,14 +53,3 @@ def save_match(database: Database, key: str, match: PracticeMatch) -> None:
 
 def drop_match(database: Database, key: str) -> None:
     database.execute("DELETE FROM matches WHERE id = ?", [key])
-
-
-def history(database: Database) -> str:
-    """Every finished deal, as a deal log."""
-    return "".join(line for (line,) in database.execute("SELECT line FROM deals ORDER BY id"))
-
-
-def forget_all(database: Database) -> None:
-    database.execute("PRAGMA secure_delete = ON")
-    for table in ("matches", "deals", "puzzles"):
-        database.execute(f"DELETE FROM {table}")

@@ -5,6 +5,7 @@ import json
 import operator
 import random
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -17,7 +18,7 @@ from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.kernel.jobs.trials import Option
 from napoleon_sim.practice.position import shown_to
 from napoleon_sim.practice.refusals import Gone, MovedOn
-from napoleon_sim.practice.store import Database
+from napoleon_sim.practice.tables import Database, reading_a_row
 from napoleon_sim.present.decisions import verdict_on
 from napoleon_sim.rules.cards import SUITS, name, names
 from napoleon_sim.rules.contracts import PASS, Call
@@ -128,6 +129,13 @@ def keep_puzzle(database: Database, puzzle: Puzzle, is_drill: bool = False) -> i
     return int(key)
 
 
+def keep_mistakes(database: Database, puzzles: Iterable[Puzzle]) -> dict[str, int]:
+    """Say how many different `puzzles` there were, and how many of them were `added`."""
+    [(newest,)] = database.execute("SELECT coalesce(max(id), 0) FROM puzzles")
+    keys = {keep_puzzle(database, puzzle) for puzzle in puzzles}
+    return {"puzzles": len(keys), "added": sum(key > newest for key in keys)}
+
+
 def ask_puzzle(database: Database, key: int) -> dict[str, Any]:
     puzzle, _, _, tries = _load(database, key)
     return {"id": key, "turn": tries} | puzzle.question()
@@ -135,15 +143,14 @@ def ask_puzzle(database: Database, key: int) -> dict[str, Any]:
 
 def next_due(database: Database) -> dict[str, Any]:
     now = time.time()
-    [(due, later)] = database.execute(
-        "SELECT total(due <= ?), total(due > ?) FROM puzzles", (now, now)
-    )
+    [(due,)] = database.execute("SELECT count(*) FROM puzzles WHERE due <= ?", [now])
+    [(later,)] = database.execute("SELECT count(*) FROM puzzles WHERE due > ?", [now])
     first = database.execute(
         "SELECT id FROM puzzles WHERE due <= ? ORDER BY due LIMIT 1", [now]
     ).fetchone()
     return {
-        "due": int(due),
-        "later": int(later),
+        "due": due,
+        "later": later,
         "puzzle": first and ask_puzzle(database, first[0]),
     }
 
@@ -169,8 +176,18 @@ def _load(database: Database, key: int) -> tuple[Puzzle, float | None, int, int]
     ).fetchone()
     if stored is None:
         raise Gone("That puzzle is gone: ask for the next.")
-    puzzle, due, streak, tries = stored
-    return Puzzle(**json.loads(puzzle)).in_other_suits(tries), due, streak, tries
+    return read_puzzle(*stored)
+
+
+def read_puzzle(
+    stored: str, due: float | None, streak: int, tries: int
+) -> tuple[Puzzle, float | None, int, int]:
+    """A row of the store, once it is known that the puzzle can be asked and marked."""
+    with reading_a_row():
+        puzzle = Puzzle(**json.loads(stored)).in_other_suits(tries)
+        for choice in puzzle.question()["legal"]:
+            puzzle.marked(choice)
+        return puzzle, due and float(due), int(streak), int(tries)
 
 
 def find_drill(advisor: Advisor, kind: str) -> Puzzle:

@@ -1,137 +1,265 @@
-"""The SQLite file that practice lives in. docs/formats.md describes it."""
+"""The SQLite file that practice lives in, and what happens when that file can't be used."""
 
 import os
 import secrets
 import sqlite3
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from enum import Enum, auto
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import TypeVar
 
+import filelock
 import platformdirs
 
 from napoleon_sim.errors import NapError
-from napoleon_sim.io.files import PathLike, make_folder
+from napoleon_sim.io.files import PathLike, named
 from napoleon_sim.practice.refusals import Busy
+from napoleon_sim.practice.salvage import merge, salvage
+from napoleon_sim.practice.tables import (
+    RECORDS,
+    VERSION,
+    Damaged,
+    Database,
+    add_missing_tables,
+    check_whole,
+    connect,
+)
 
 Answer = TypeVar("Answer")
-Database = sqlite3.Connection
 
-VERSION, FILE_NAME = 1, "practice.sqlite"
-_SECONDS_TO_WAIT = 30
-_TABLES = (
-    "CREATE TABLE matches (id TEXT PRIMARY KEY, used REAL, is_over INTEGER, state TEXT)",
-    """CREATE TABLE deals (id INTEGER PRIMARY KEY AUTOINCREMENT, match TEXT, round INTEGER,
-        line TEXT, opponents TEXT, hinted TEXT, grades TEXT, UNIQUE (match, round))""",
-    """CREATE TABLE puzzles (id INTEGER PRIMARY KEY AUTOINCREMENT, puzzle TEXT, position TEXT
-    UNIQUE,
-        due REAL, streak INTEGER DEFAULT 0, tries INTEGER DEFAULT 0)""",
-)
+FILE_NAME = "practice.sqlite"
+SECONDS_TO_WAIT = 5
+SECONDS_BETWEEN_TRIES = 5
+"""How often practice that is in memory tries to return to the file."""
+_BUSY = "Another program is using the practice file: try again in a moment."
+
+
+class _Fault(Enum):
+    BUSY = auto()
+    DAMAGED = auto()
+    UNWRITABLE = auto()
+
+
+_FAULTS = {
+    sqlite3.SQLITE_BUSY: _Fault.BUSY,
+    sqlite3.SQLITE_LOCKED: _Fault.BUSY,
+    sqlite3.SQLITE_CORRUPT: _Fault.DAMAGED,
+    sqlite3.SQLITE_NOTADB: _Fault.DAMAGED,
+    sqlite3.SQLITE_CANTOPEN: _Fault.UNWRITABLE,
+    sqlite3.SQLITE_FULL: _Fault.UNWRITABLE,
+    sqlite3.SQLITE_IOERR: _Fault.UNWRITABLE,
+    sqlite3.SQLITE_PERM: _Fault.UNWRITABLE,
+    sqlite3.SQLITE_READONLY: _Fault.UNWRITABLE,
+}
+"""Any other code, such as a failed constraint's, is the fault of a request and not of the file."""
+
+
+class _TooNew(Exception):
+    """The file is from a later release, and must be left as it is."""
+
+
+def _fault_of(error: Exception) -> _Fault | None:
+    if isinstance(error, Damaged):
+        return _Fault.DAMAGED
+    if isinstance(error, filelock.Timeout):
+        return _Fault.BUSY
+    if isinstance(error, OSError | _TooNew):
+        return _Fault.UNWRITABLE
+    return _FAULTS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
 
 
 class Store:
+    """Runs transactions on the file, or on a copy in memory for as long as it can't be written.
+
+    The file is open only during a transaction, and under a lock that all servers share. So none
+    of them can be writing to a file that another is setting aside.
+    """
+
     def __init__(self, folder: PathLike | None = None, warn: Callable[[str], None] = print) -> None:
         self.notice = ""
         """What the user should know about where their practice is kept."""
-        self._lock, self._warn = threading.Lock(), warn
-        self._path: Path | None = None
-        try:
-            self._path = (
-                make_folder(folder or platformdirs.user_data_path("napoleon-sim")) / FILE_NAME
-            )
-            self._database = self._opened()
-        except (NapError, OSError, RuntimeError, sqlite3.Error) as error:
-            self._database = self._without_a_file(error)
+        folder = folder or platformdirs.user_data_path("napoleon-sim")
+        self._path = Path(os.path.expanduser(folder), FILE_NAME)
+        self._file_lock = filelock.FileLock(self._path.with_suffix(".lock"), SECONDS_TO_WAIT)
+        self._thread_lock, self._warn = threading.RLock(), warn
+        self._is_checked = False
+        self._memory: Database | None = None
+        self._copied_matches = set[str]()
+        """The file's matches when it was copied, of which some may have been ended since."""
+        self._next_try = 0.0
+        with suppress(Busy):  # it is checked at its first use instead
+            self.run(lambda database: None)
 
     def run(self, work: Callable[[Database], Answer]) -> Answer:
-        """As one transaction, which is on the disk when this returns, and shuts out all others."""
-        with self._lock:
+        """Do `work` as one transaction, which shuts out all others and is kept on return."""
+        with self._thread_lock:
+            if self._memory and time.monotonic() >= self._next_try:
+                self._try_to_return()
+            if self._memory is None:
+                try:
+                    return self._on_the_file(work)
+                except Exception as error:
+                    if _fault_of(error) is None:
+                        raise
+                    if _fault_of(error) is _Fault.BUSY:
+                        raise Busy(_BUSY) from None
+                    self._move_to_memory(error)
+            assert self._memory is not None
+            with _transaction(self._memory) as database:
+                return work(database)
+
+    def delete_all(self) -> None:
+        """Empty the file, and any copy in memory. A file too full to change is removed."""
+        with self._thread_lock:
+            self.run(_empty)
+            if self._memory is None:
+                return
             try:
-                return _transact(self._database, work)
-            except sqlite3.DatabaseError as error:
-                if error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY:
-                    raise Busy("Another server is using the file: try again.") from None
-                if self._path is None:
+                with self._locked():
+                    self._check_version()
+                    self._path.unlink(missing_ok=True)
+            except (OSError, _TooNew):
+                if os.path.exists(self._path):
+                    raise NapError(
+                        f"{named(self._path)} can't be changed, so it still holds your earlier "
+                        "practice: delete that file yourself."
+                    ) from None
+            self._try_to_return()
+
+    def _on_the_file(self, work: Callable[[Database], Answer]) -> Answer:
+        with self._locked():
+            try:
+                with self._opened() as database:
+                    return work(database)
+            except sqlite3.Error as error:
+                if _fault_of(error) is not _Fault.DAMAGED:
                     raise
-                self._database = self._recovered(error)
-                return _transact(self._database, work)
+            self._start_afresh()
+            with self._opened() as database:
+                return work(database)
 
-    def _opened(self) -> Database:
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        with self._file_lock:
+            yield
+
+    @contextmanager
+    def _opened(self) -> Iterator[Database]:
+        """The file, in a transaction. Its first use checks it, and shows that it can be written."""
+        self._check_version()
+        with closing(connect(self._path, SECONDS_TO_WAIT)) as database:
+            with _preparing():
+                database.execute("BEGIN IMMEDIATE")
+                if not self._is_checked or _version_of(database) != VERSION:
+                    check_whole(database)
+                    database.execute(f"PRAGMA user_version = {VERSION}")
+                add_missing_tables(database)
+            with database:
+                yield database
+        self._is_checked = True
+
+    def _check_version(self) -> None:
+        """A file that can't even say its version is left for the next step to find fault with."""
+        with suppress(sqlite3.Error), closing(connect(self._path)) as database:
+            if _version_of(database) > VERSION:
+                raise _TooNew("its file is from a newer version of napoleon-sim")
+
+    def _start_afresh(self) -> None:
+        """Set a damaged file aside, and begin a new one with all that can be read of it."""
+        day, tag = time.strftime("%Y%m%d"), secrets.token_hex(3)
+        aside = self._path.with_name(f"practice-damaged-{day}-{tag}.sqlite")
+        mended = self._path.with_suffix(".mended")
+        mended.unlink(missing_ok=True)
+        with closing(connect(mended)) as database, _transaction(database):
+            salvage(self._path, add_missing_tables(database))
+            kept = (f"{table}: {_count(database, table):,}" for table in RECORDS)
+            notice = (
+                f"The practice file was damaged, and is set aside as {aside.name}. All that could "
+                f"be read of it is kept ({', '.join(kept)})."
+            )
+        self._path.rename(aside)
+        mended.rename(self._path)
+        self._tell(notice)
+
+    def _move_to_memory(self, cause: Exception) -> None:
+        self._memory = add_missing_tables(connect())
+        if not isinstance(cause, _TooNew):
+            with suppress(OSError, sqlite3.Error), _transaction(self._memory):
+                self._copy_file_to(self._memory)
+        self._copied_matches = _matches_in(self._memory)
+        self._next_try = time.monotonic() + SECONDS_BETWEEN_TRIES
+        reason = getattr(cause, "strerror", None) or cause
+        self._tell(
+            f"Practice works, but won't be kept unless its file can be written before the server "
+            f"stops ({str(reason).lower()}). Mend that, or start again with another --data folder."
+        )
+
+    def _copy_file_to(self, memory: Database) -> None:
+        if not self._is_checked:
+            return salvage(self._path, memory)
+        with closing(connect(self._path, SECONDS_TO_WAIT)) as file:
+            return merge(file, memory)
+
+    def _try_to_return(self) -> None:
+        """Merge the memory into the file, which another server may have added to meanwhile."""
+        memory = self._memory
+        assert memory is not None
+
+        def bring_back(file: Database) -> None:
+            ended = self._copied_matches - _matches_in(memory)
+            file.executemany("DELETE FROM matches WHERE id = ?", zip(ended))
+            merge(memory, file)
+            file.execute(f"PRAGMA user_version = {VERSION}")  # fails if it still can't be written
+
         try:
-            return _connect(self._path)
-        except sqlite3.OperationalError:
-            raise  # it can't be reached or written, which is no fault in it
-        except sqlite3.DatabaseError:
-            return self._afresh()
-
-    def _afresh(self) -> Database:
-        path = cast(Path, self._path)
-        aside = path.with_name(
-            f"practice-damaged-{time.strftime('%Y%m%d')}-{secrets.token_hex(3)}.sqlite"
-        )
-        for ending in ("-journal", ""):
-            with suppress(FileNotFoundError):  # another server may have got there first
-                os.rename(f"{path}{ending}", f"{aside}{ending}")
-        self._tell(
-            f"The practice file was damaged, so it is set aside as {aside.name}, and a new "
-            "one begun."
-        )
-        return _connect(path)
-
-    def _recovered(self, error: sqlite3.DatabaseError) -> Database:
-        if not isinstance(error, sqlite3.OperationalError):
-            self._database.close()
-            with suppress(OSError, sqlite3.Error):
-                return self._afresh()
-        copy = self._without_a_file(error)
-        with suppress(sqlite3.Error):
-            self._database.backup(copy)
-        return copy
-
-    def _without_a_file(self, error: Exception) -> Database:
-        self._path = None
-        cause = str(error).partition(". ")[0].rstrip(".")
-        self._tell(
-            f"Practice works, but won't be kept after the server stops ({cause}). To keep "
-            "it, name another folder with --data."
-        )
-        return _connect(None)
+            self._on_the_file(bring_back)
+        except (OSError, sqlite3.Error, _TooNew):
+            self._next_try = time.monotonic() + SECONDS_BETWEEN_TRIES
+            return
+        memory.close()
+        self._memory, self.notice = None, ""
+        self._warn("The practice file can be written again, and all your practice is in it.")
 
     def _tell(self, notice: str) -> None:
         self.notice = notice
         self._warn(notice)
 
 
-def _connect(path: Path | None) -> Database:
-    database = sqlite3.connect(
-        path or ":memory:", _SECONDS_TO_WAIT, isolation_level=None, check_same_thread=False
-    )
+@contextmanager
+def _preparing() -> Iterator[None]:
+    """Our own first statements fail only on a damaged layout, unless the code says otherwise."""
     try:
-        _transact(database, _make_ready)
-    except Exception:
-        database.close()
-        raise
-    return database
+        yield
+    except (sqlite3.Error, UnicodeDecodeError) as error:  # SQLite quotes the damaged bytes
+        if _fault_of(error):
+            raise
+        raise Damaged("Its layout can't be read.") from error
 
 
-def _make_ready(database: Database) -> None:
-    [(version,)] = database.execute("PRAGMA user_version")
-    tables = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
-    if version > VERSION:
-        raise NapError("its file is from a newer version of napoleon-sim")
-    if not tables:
-        for table in _TABLES:
-            database.execute(table)
-    elif not tables >= {"matches", "deals", "puzzles"} or database.execute(
-        "PRAGMA quick_check"
-    ).fetchone() != ("ok",):
-        raise sqlite3.DatabaseError
-    database.execute(f"PRAGMA user_version = {VERSION}")  # which also shows that it can be written
-
-
-def _transact(database: Database, work: Callable[[Database], Answer]) -> Answer:
+@contextmanager
+def _transaction(database: Database) -> Iterator[Database]:
     database.execute("BEGIN IMMEDIATE")
     with database:
-        return work(database)
+        yield database
+
+
+def _version_of(database: Database) -> int:
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _count(database: Database, table: str) -> int:
+    return int(database.execute(f"SELECT count(*) FROM {table}").fetchone()[0])
+
+
+def _matches_in(database: Database) -> set[str]:
+    return {key for (key,) in database.execute("SELECT id FROM matches")}
+
+
+def _empty(database: Database) -> None:
+    database.execute("PRAGMA secure_delete = ON")
+    for table in ("totals", *RECORDS):
+        database.execute(f"DELETE FROM {table}")

@@ -1,9 +1,10 @@
 """What practice needs of the analyses."""
 
-import json
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
+from weakref import WeakValueDictionary
 
 from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.advice.calls import advise_call
@@ -15,13 +16,14 @@ from napoleon_sim.analysis.values.judges import Effort
 from napoleon_sim.api.options import setting_up
 from napoleon_sim.errors import NapError, unknown
 from napoleon_sim.io.deal_log import Seating, read_log
-from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.practice.coach import Grade, grade_deal
+from napoleon_sim.practice.deals import StoredDeal, deals_of, keep_grades, load_ungraded
 from napoleon_sim.practice.match import PracticeMatch
 from napoleon_sim.practice.position import YOU
-from napoleon_sim.practice.puzzles import DRILLS, Puzzle, find_drill, keep_puzzle
-from napoleon_sim.practice.store import Database, Store
+from napoleon_sim.practice.puzzles import DRILLS, Puzzle, find_drill, keep_mistakes
+from napoleon_sim.practice.store import Store
+from napoleon_sim.practice.tables import Database
 from napoleon_sim.present.advice import Advice, CardAdvice
 from napoleon_sim.present.result import Result
 from napoleon_sim.rules.contracts import Rules
@@ -38,6 +40,7 @@ class Trainer:
     ) -> None:
         """`named` gives the opponents that a match knows only by name."""
         self._store, self._named, self._progress = store, named, progress
+        self._being_graded = WeakValueDictionary[int, threading.Lock]()
         self.opponents = lru_cache(maxsize=16)(self._opponents)
 
     def _opponents(self, rules: Rules, players: int, chosen: tuple[str, ...]) -> list[Entrant]:
@@ -72,36 +75,39 @@ class Trainer:
                 return Advice.of(advise_call(advisor, hand, tuple(now.calls), 0))
             return CardAdvice.of(advise_card(advisor, hand, game.spoken, seat, game.plays))
 
-    def grades(self, match: str | None = None) -> list[list[Grade]]:
-        """Of one match's finished deals, or of all. Any that lack them are graded first."""
-        rows = (
-            "SELECT id, line, opponents, hinted, grades FROM deals WHERE match = coalesce(?, "
-            "match) ORDER BY id"
-        )
-        stored = self._store.run(lambda database: database.execute(rows, [match]).fetchall())
-        return [json.loads(grades) if grades else self._grade(*deal) for *deal, grades in stored]
+    def grades(self, match: str) -> list[list[Grade]]:
+        """The grades of each finished deal of a match. Any that lacks them is graded first."""
+        for key, grades in self._store.run(partial(deals_of, match=match)):
+            if grades is None:
+                self.grade(key)
+        return [grades for _, grades in self._store.run(partial(deals_of, match=match)) if grades]
 
-    def _grade(self, key: int, line: str, chosen: str, hinted: str) -> list[Grade]:
-        [(_, deal)], seat = read_log(line.encode(), load_rules(), []), json.loads(line)["you"]
-        rules, players = deal.game.rules, deal.game.players
+    def grade(self, key: int) -> None:
+        """Grade a stored deal and keep its puzzles, unless that has been done meanwhile."""
+        with self._being_graded.setdefault(key, threading.Lock()):
+            if stored := self._store.run(partial(load_ungraded, key=key)):
+                self._grade(stored)
+
+    def _grade(self, stored: StoredDeal) -> None:
+        rules, players = stored.deal.game.rules, stored.deal.game.players
         try:
-            others = self.opponents(rules, players, tuple(json.loads(chosen)))
+            others = self.opponents(rules, players, stored.opponents)
         except NapError:  # they were given on an earlier command line
             others = self.opponents(rules, players, ())
-        with self.advisor(rules, others, seat - 1) as advisor:
-            grades, puzzles = grade_deal(advisor, deal, key, seat, json.loads(hinted))
+        with self.advisor(rules, others, stored.seat - 1) as advisor:
+            grades, puzzles = grade_deal(
+                advisor, stored.deal, stored.key, stored.seat, stored.hinted
+            )
 
         def keep(database: Database) -> None:
-            if database.execute(
-                "UPDATE deals SET grades = ? WHERE id = ?", (json.dumps(grades), key)
-            ).rowcount:
-                for puzzle in puzzles:
-                    keep_puzzle(database, puzzle)
+            if keep_grades(database, stored.key, grades):
+                keep_mistakes(database, puzzles)
 
         self._store.run(keep)
-        return grades
 
-    def learn_from(self, log: bytes, rules: Rules, person: str | None, own_seat: int | None) -> int:
+    def learn_from(
+        self, log: bytes, rules: Rules, person: str | None, own_seat: int | None
+    ) -> dict[str, int]:
         """Make puzzles of one person's mistakes in a log, and say how many there were."""
         found, wanted = [], (person or "").casefold()
         for number, deal in read_log(log, rules, [], Seating(own_seat or 0)):
@@ -114,9 +120,7 @@ class Trainer:
                     others = self.opponents(deal.game.rules, deal.game.players, ())
                     with self.advisor(deal.game.rules, others, seat - 1) as advisor:
                         found += grade_deal(advisor, deal, number, seat, ())[1]
-        return len(
-            self._store.run(lambda database: {keep_puzzle(database, each) for each in found})
-        )
+        return self._store.run(partial(keep_mistakes, puzzles=found))
 
     def drill(self, rules: Rules, players: int, kind: str) -> Puzzle:
         if kind not in DRILLS:

@@ -1,14 +1,20 @@
 """What every request must pass before it reaches a route."""
 
 import asyncio
-from typing import Any
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import JSONResponse
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-MAX_REQUEST_BYTES, MAX_IN_FLIGHT, SECONDS_FOR_A_BODY = 4096, 32, 5
+from napoleon_sim.errors import listed
+from napoleon_sim.web.thinking import ASKER, Asker
+
+MAX_REQUEST_BYTES = 4096
 MAX_LOG_BYTES = 200_000
+MAX_IN_FLIGHT = 32
+SECONDS_FOR_A_BODY = 5
+"""A body that never comes mustn't hold its place in flight for good."""
 _HOSTS = ("127.0.0.1", "localhost")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
@@ -25,6 +31,7 @@ def refusal(status: int, message: str) -> JSONResponse:
 class Guard:
     def __init__(self, app: ASGIApp) -> None:
         self._app, self._in_flight = app, 0
+        self._hosts = _HOSTS
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -38,17 +45,17 @@ class Guard:
             return await refused(scope, receive, send_with_headers)
         self._in_flight += 1
         try:
-            await self._app(scope, _impatient(receive), send_with_headers)
+            await self._pass_on(scope, receive, send_with_headers)
         finally:
             self._in_flight -= 1
         return None
 
-    def _refusal(self, scope: Scope) -> JSONResponse | None:
+    def _refusal(self, scope: Scope) -> Response | None:
         headers = Headers(scope=scope)
         host, is_api = headers.get("host", ""), scope["path"].startswith("/api/")
         name, _, port = host.partition(":")
-        if name.lower() not in _HOSTS or not (port or "80").isdigit():
-            return refusal(403, "This server answers only as 127.0.0.1 or localhost.")
+        if name.lower() not in self._hosts or not (port or "80").isdigit():
+            return refusal(403, f"This server answers only as {listed(self._hosts)}.")
         is_foreign = headers.get("origin", f"http://{host}") != f"http://{host}"
         if is_foreign or (is_api and headers.get("sec-fetch-site") in ("cross-site", "same-site")):
             return refusal(403, "This server answers only its own page.")
@@ -66,14 +73,24 @@ class Guard:
             return refusal(429, f"{MAX_IN_FLIGHT} requests are waiting already: try again shortly.")
         return None
 
-
-def _impatient(receive: Receive) -> Receive:
-    """A body that never comes mustn't hold its place in flight for good."""
-
-    async def received() -> Any:
+    async def _pass_on(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Take in the whole body first, and then watch for the asker's leaving."""
+        request = Request(scope, receive)
         try:
-            return await asyncio.wait_for(receive(), SECONDS_FOR_A_BODY)
-        except TimeoutError:
-            return {"type": "http.disconnect"}
+            body = await asyncio.wait_for(request.body(), SECONDS_FOR_A_BODY)
+        except (ClientDisconnect, TimeoutError):
+            cut_short = refusal(408, "The request didn't arrive whole: send it again.")
+            return await cut_short(scope, receive, send)
 
-    return received
+        ASKER.set(asker := Asker(request.headers.get("x-request-tag", "")))
+        leaving = asyncio.ensure_future(receive())
+        leaving.add_done_callback(lambda _: asker.has_left.set())
+        unread = [{"type": "http.request", "body": body}]
+
+        async def receive_again() -> Message:
+            return unread.pop() if unread else await asyncio.shield(leaving)
+
+        try:
+            await self._app(scope, receive_again, send)
+        finally:
+            leaving.cancel()

@@ -1,5 +1,6 @@
 """The routes of matches, puzzles and progress."""
 
+from collections.abc import Callable
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Path, Query, Response
@@ -8,25 +9,29 @@ from pydantic import BaseModel
 from napoleon_sim.analysis.seating import names_of
 from napoleon_sim.api.options import whole
 from napoleon_sim.errors import NapError
-from napoleon_sim.practice.coach import coaching, progress_of
+from napoleon_sim.practice import deals
+from napoleon_sim.practice.backlog import Backlog
+from napoleon_sim.practice.coach import coaching
 from napoleon_sim.practice.match import PracticeMatch
 from napoleon_sim.practice.matches import (
     add_match,
     drop_match,
-    forget_all,
-    history,
     load_match,
     save_match,
 )
 from napoleon_sim.practice.position import YOU
 from napoleon_sim.practice.puzzles import answer_puzzle, ask_puzzle, keep_puzzle, next_due
 from napoleon_sim.practice.refusals import MovedOn
-from napoleon_sim.practice.store import Database, Store
+from napoleon_sim.practice.store import Store
+from napoleon_sim.practice.tables import Database
 from napoleon_sim.practice.trainer import Trainer
 from napoleon_sim.web.menu import Menu
-from napoleon_sim.web.requests import AtTable, Log, SentLog, as_reply, download, think
+from napoleon_sim.web.requests import AtTable, Log, SentLog, as_reply, download
+from napoleon_sim.web.thinking import Thinking
 
 MAX_ROUNDS, MAX_CHIPS = 100, 1_000_000
+_SECONDS_FOR_GRADING = 0.5
+"""Long enough, as a rule, for a deal that has just ended to count in the answer."""
 PuzzleId = Annotated[int, Path(ge=0, lt=1 << 62)]
 
 
@@ -45,7 +50,18 @@ class Move(BaseModel):
     """The `turn` of the state that it answers. With it, a move is never played twice."""
 
 
-def match_routes(menu: Menu, store: Store, trainer: Trainer) -> APIRouter:
+def practice_routes(menu: Menu, store: Store, thinking: Thinking) -> APIRouter:
+    trainer = Trainer(store, menu.strategies, thinking.tell)
+    backlog, routes = Backlog(store, trainer, thinking.in_spare_time), APIRouter()
+    for part in (_match_routes, _training_routes):
+        routes.include_router(part(menu, store, trainer, backlog, thinking))
+    backlog.catch_up()
+    return routes
+
+
+def _match_routes(
+    menu: Menu, store: Store, trainer: Trainer, backlog: Backlog, thinking: Thinking
+) -> APIRouter:
     routes = APIRouter(prefix="/api/matches")
 
     def loaded(key: str) -> PracticeMatch:
@@ -65,12 +81,14 @@ def match_routes(menu: Menu, store: Store, trainer: Trainer) -> APIRouter:
             whole(asked.chips, "chips", 100, 1, MAX_CHIPS),
         )
         match = PracticeMatch(asked.rules_on(menu), asked.players, rounds, chips, asked.opponents)
-        match.begin(think(trainer.others_in, match))
+        match.begin(thinking.answer(trainer.others_in, match))
         return shown(store.run(lambda database: add_match(database, match)), match)
 
     @routes.get("/{key}")
     def state(key: str) -> dict[str, Any]:
-        return shown(key, loaded(key))
+        match = loaded(key)
+        thinking.answer(trainer.others_in, match)  # its rules may need solving again
+        return shown(key, match)
 
     @routes.delete("/{key}", status_code=204)
     def leave(key: str) -> None:
@@ -91,6 +109,8 @@ def match_routes(menu: Menu, store: Store, trainer: Trainer) -> APIRouter:
             save_match(database, key, match)
 
         store.run(keep)
+        if match.finished == len(match.played):
+            backlog.catch_up()
         return shown(key, match)
 
     @routes.get("/{key}/hint")
@@ -104,7 +124,7 @@ def match_routes(menu: Menu, store: Store, trainer: Trainer) -> APIRouter:
             save_match(database, key, match)
             return match
 
-        return as_reply(think(trainer.hint, store.run(note)))
+        return as_reply(thinking.answer(trainer.hint, store.run(note)))
 
     @routes.get("/{key}/coach")
     def coach(key: str) -> dict[str, Any]:
@@ -112,7 +132,9 @@ def match_routes(menu: Menu, store: Store, trainer: Trainer) -> APIRouter:
         if not match.finished:
             raise NapError("The coach speaks after a deal: finish this one first.")
         chips = match.chips(match.finished)[YOU] - match.stake
-        return coaching(think(trainer.grades, key)[: match.finished], chips, match.phase == "over")
+        return coaching(
+            thinking.answer(trainer.grades, key)[: match.finished], chips, match.phase == "over"
+        )
 
     @routes.get("/{key}/log")
     def log(key: str) -> Response:
@@ -122,35 +144,43 @@ def match_routes(menu: Menu, store: Store, trainer: Trainer) -> APIRouter:
     return routes
 
 
-def training_routes(menu: Menu, store: Store, trainer: Trainer) -> APIRouter:
+def _training_routes(
+    menu: Menu, store: Store, trainer: Trainer, backlog: Backlog, thinking: Thinking
+) -> APIRouter:
     routes = APIRouter(prefix="/api")
+
+    def so_far(read: Callable[[Database], dict[str, Any]]) -> dict[str, Any]:
+        """An answer from the deals graded by now, with how many are still `waiting`."""
+        if store.run(deals.count_waiting):
+            backlog.catch_up(_SECONDS_FOR_GRADING)
+        return store.run(
+            lambda database: read(database) | {"waiting": deals.count_waiting(database)}
+        )
 
     @routes.get("/progress")
     def progress() -> dict[str, Any]:
-        return progress_of(think(trainer.grades)) | {"notice": store.notice}
+        return so_far(deals.progress) | {"notice": store.notice}
 
     @routes.get("/history")
     def whole_log() -> Response:
-        return download(store.run(history), "nap-history.jsonl")
+        return download(store.run(deals.history), "nap-history.jsonl")
 
     @routes.delete("/history", status_code=204)
     def forget() -> None:
-        store.run(forget_all)
+        store.delete_all()
 
     @routes.get("/puzzles")
     def due() -> dict[str, Any]:
-        think(trainer.grades)
-        return store.run(next_due)
+        return so_far(next_due)
 
     @routes.post("/puzzles")
     def from_log(log: SentLog, asked: Annotated[Log, Query()]) -> dict[str, Any]:
-        return {
-            "puzzles": think(trainer.learn_from, log, asked.rules_on(menu), asked.name, asked.seat)
-        }
+        rules = asked.rules_on(menu)
+        return thinking.answer(trainer.learn_from, log, rules, asked.name, asked.seat)
 
     @routes.post("/drills", status_code=201)
     def drill(asked: NewDrill) -> dict[str, Any]:
-        found = think(trainer.drill, asked.rules_on(menu), asked.players, asked.kind)
+        found = thinking.answer(trainer.drill, asked.rules_on(menu), asked.players, asked.kind)
         return store.run(lambda database: ask_puzzle(database, keep_puzzle(database, found, True)))
 
     @routes.get("/puzzles/{key}")

@@ -1,8 +1,6 @@
 """What the routes are asked, and what they share."""
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from fastapi import Depends, Request, Response
 from pydantic import BaseModel, ConfigDict
@@ -12,13 +10,8 @@ from napoleon_sim.io.deal_log import count_lines
 from napoleon_sim.present.result import Result
 from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.web.menu import Menu
-from napoleon_sim.web.waits import WAITS
 
-Answer = TypeVar("Answer")
 MAX_LOG_LINES = 200
-_THINKING_AT_ONCE = 2
-"""Each answer uses every core already, and each thread that thinks keeps a heap of its own."""
-_THINKING = ThreadPoolExecutor(_THINKING_AT_ONCE)
 
 
 class AtTable(BaseModel):
@@ -38,13 +31,6 @@ class AtTable(BaseModel):
 class Log(AtTable):
     seat: int | None = None
     name: str | None = None
-
-
-def think(work: Callable[..., Answer], *arguments: Any, **options: Any) -> Answer:
-    try:
-        return _THINKING.submit(work, *arguments, **options).result()
-    finally:
-        WAITS.clear()
 
 
 async def log_in(request: Request) -> bytes:

@@ -1,8 +1,10 @@
 """Starting the server."""
 
 import gc
+import logging
 import socket
 from collections.abc import Callable, Sequence
+from types import FrameType
 from typing import Any
 
 import uvicorn
@@ -17,6 +19,7 @@ from napoleon_sim.strategies import as_strategy, name_of
 from napoleon_sim.strategies.bidders.solved_file import is_solved_file, read_solved
 from napoleon_sim.web.app import create_app
 from napoleon_sim.web.menu import Menu
+from napoleon_sim.web.thinking import Thinking
 
 DEFAULT_PORT = 8052
 
@@ -31,7 +34,8 @@ def serve(
 ) -> None:
     """Serve until Ctrl-C. `ready` is told the address once answers will be quick."""
     rules = rules_from(options)
-    app = create_app(Menu(rules, opponents), Store(data, warn))
+    thinking = Thinking()
+    app = create_app(Menu(rules, opponents), Store(data, warn), thinking)
     with _listening(whole(port, "port", DEFAULT_PORT, 0, 65535)) as listener:
         for strategy in map(as_strategy, opponents):  # so that a fault shows now
             path = name_of(strategy.bidder)
@@ -46,7 +50,21 @@ def serve(
         config = uvicorn.Config(
             app, log_level="error", timeout_graceful_shutdown=1, proxy_headers=False
         )
-        uvicorn.Server(config).run([listener])
+        _Server(config, thinking).run([listener])
+
+
+class _Server(uvicorn.Server):
+    """Ctrl-C ends the work in hand, so that each request gets its answer before the server goes."""
+
+    def __init__(self, config: uvicorn.Config, thinking: Thinking) -> None:
+        super().__init__(config)
+        self._thinking = thinking
+        # A request that is cut off by Ctrl-C is no fault, and not worth a traceback.
+        logging.getLogger("uvicorn.error").addFilter(lambda _: not thinking.is_stopping)
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        self._thinking.is_stopping = True
+        super().handle_exit(sig, frame)
 
 
 def _listening(port: int) -> socket.socket:

@@ -1,52 +1,21 @@
-"""Practice that lasts: the store, progress, puzzles and drills."""
+"""Practice that lasts: matches, progress, puzzles and drills."""
 
 import json
 import re
-import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 import pytest
-from fastapi.testclient import TestClient
 
 import napoleon_sim as nap
-from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.practice import puzzles
-from napoleon_sim.practice.store import FILE_NAME, Store
-from napoleon_sim.web.app import create_app
-from napoleon_sim.web.menu import Menu
 from tests.reference import HAND
-
-RASH = f"Ann: {HAND} / Bob: ? | nap | AS QS KS 3C 9S 7C 4H 8H".encode()
-
-
-def server(folder):
-    app = create_app(Menu(load_rules()), Store(folder, warn=lambda notice: None))
-    return TestClient(app, base_url="http://127.0.0.1:8052")
+from tests.web.client import RASH, move, play, progress_in, server
 
 
 @pytest.fixture
 def client(tmp_path):
     return server(tmp_path)
-
-
-def move(client, state, choice):
-    return client.post(
-        f"/api/matches/{state['id']}/moves", json={"move": choice, "turn": state["turn"]}
-    )
-
-
-def play(client, rounds, is_hinted=False):
-    """As badly as bidding the most that it can."""
-    state = client.post("/api/matches", json={"players": 2, "rounds": rounds}).json()
-    while state["phase"] != "over":
-        if is_hinted and state["phase"] == "bidding":
-            client.get(f"/api/matches/{state['id']}/hint")
-        state = move(
-            client, state, "next" if state["phase"] == "settled" else state["legal"][-1]
-        ).json()
-    return state
 
 
 def test_two_servers_share_a_match_and_never_play_one_move_twice(tmp_path):
@@ -59,41 +28,9 @@ def test_two_servers_share_a_match_and_never_play_one_move_twice(tmp_path):
     assert server(tmp_path).get(f"/api/matches/{state['id']}").json() == moved
 
 
-@pytest.mark.parametrize("damage", [lambda data: b"not a database" * 99, lambda data: data[:5000]])
-def test_a_damaged_file_is_set_aside_whole(client, tmp_path, damage):
-    play(client, 1)
-    spoilt = damage((tmp_path / FILE_NAME).read_bytes())
-    (tmp_path / FILE_NAME).write_bytes(spoilt)
-    later = server(tmp_path)
-    [aside] = tmp_path.glob("*damaged*")
-    assert (aside.name in later.get("/api/menu").json()["notice"], aside.read_bytes()) == (
-        True,
-        spoilt,
-    )
-    assert play(later, 1)["phase"] == "over"
-
-
-def test_with_nowhere_to_write_or_a_newer_file_it_works_and_says_so(tmp_path):
-    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as newer:
-        newer.execute("PRAGMA user_version = 2")
-    before = (tmp_path / FILE_NAME).read_bytes()
-    for folder in (tmp_path, tmp_path / FILE_NAME / "under a file"):
-        assert "won't be kept" in play(server(folder), 1)["notice"]
-    assert (tmp_path / FILE_NAME).read_bytes() == before
-
-
-def test_a_disk_that_fills_up_loses_no_match(tmp_path):
-    store = Store(tmp_path, warn=lambda notice: None)
-    client = TestClient(create_app(Menu(load_rules()), store), base_url="http://127.0.0.1")
-    first = play(client, 1)
-    store.run(lambda database: database.execute("PRAGMA max_page_count = 1").fetchall())
-    assert "won't be kept" in play(client, 30)["notice"]
-    assert client.get(f"/api/matches/{first['id']}").json()["chips"] == first["chips"]
-
-
 def test_progress_is_what_the_coach_charged_and_the_history_can_be_kept_or_deleted(client):
     address = f"/api/matches/{play(client, 14)['id']}"
-    coach, progress = (client.get(route).json() for route in (f"{address}/coach", "/api/progress"))
+    coach, progress = client.get(f"{address}/coach").json(), progress_in(client)
     assert coach["summary"].startswith("Over the whole match")
     assert progress["cost"] == pytest.approx(-coach["skill"] / 14, abs=0.002)
     assert progress["cost"] == pytest.approx(sum(part["cost"] for part in progress["parts"]))
@@ -102,7 +39,7 @@ def test_progress_is_what_the_coach_charged_and_the_history_can_be_kept_or_delet
     assert [point["deal"] for point in progress["course"]] == [4, 9, 14]
 
     play(client, 3, is_hinted=True)
-    assert client.get("/api/progress").json()["parts"][0]["cost"] == progress["parts"][0]["cost"]
+    assert progress_in(client)["parts"][0]["cost"] == progress["parts"][0]["cost"]
     review = nap.review(client.get("/api/history").content, deals=9)
     assert (review.reviewed, set(review.seats.name)) == (17, {"You", "Ney"})
     client.delete("/api/history")
@@ -131,8 +68,9 @@ def test_a_mistake_comes_back_in_other_suits_at_longer_gaps(client, monkeypatch)
 
     now = [time.time()]
     monkeypatch.setattr(puzzles, "time", type("Clock", (), {"time": staticmethod(lambda: now[0])}))
-    made = [client.post("/api/puzzles?name=ann", content=RASH).json()["puzzles"] for _ in range(2)]
-    assert made == [client.get("/api/puzzles").json()["due"]] * 2
+    made = [client.post("/api/puzzles?name=ann", content=RASH).json() for _ in range(2)]
+    due = client.get("/api/puzzles").json()["due"]
+    assert made == [{"puzzles": due, "added": due}, {"puzzles": due, "added": 0}]
     wrong = answer("5")
     assert (wrong["right"], "because" in wrong["reason"]) == (False, True)
     assert [answer(wrong["answers"][0])["days"] for _ in range(3)] == [1, 2.5, 6.25]

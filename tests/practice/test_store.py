@@ -1,0 +1,203 @@
+"""The practice file, when it is damaged, busy, full or from another release."""
+
+import json
+import random
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from napoleon_sim.practice import store, tables
+from napoleon_sim.practice.store import FILE_NAME, Store
+from tests.web.client import RASH, move, play, progress_in, server
+
+
+def rows_in(path, table):
+    with closing(sqlite3.connect(path)) as database:
+        return database.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
+
+
+def set_aside(folder):
+    return list(folder.glob("*damaged*"))
+
+
+@pytest.fixture(scope="module")
+def healthy(tmp_path_factory):
+    """The bytes of a file with four graded deals, some puzzles and two matches, and their ids."""
+    folder = tmp_path_factory.mktemp("healthy")
+    client = server(folder)
+    matches = [play(client, 4)["id"], client.post("/api/matches", json={}).json()["id"]]
+    client.post("/api/puzzles?name=Ann", content=RASH)
+    assert progress_in(client)["deals"] == 4
+    return (folder / FILE_NAME).read_bytes(), matches
+
+
+@pytest.fixture
+def disk(monkeypatch):
+    """Set `is_full`, and SQLite can add no page to a file."""
+
+    def connect(path=None, seconds_to_wait=0):
+        database = tables.connect(path, seconds_to_wait)
+        if path and connect.is_full:
+            database.execute("PRAGMA max_page_count = 1")
+        if path and connect.is_read_only:
+            database.execute("PRAGMA query_only = ON")
+        return database
+
+    connect.is_full = connect.is_read_only = False
+    monkeypatch.setattr(store, "connect", connect)
+    monkeypatch.setattr(store, "SECONDS_BETWEEN_TRIES", 0)
+    return connect
+
+
+@pytest.mark.parametrize("copies", [25, pytest.param(100, marks=pytest.mark.slow)])
+def test_one_changed_byte_never_fails_a_request_and_loses_little(healthy, tmp_path, copies):
+    (data, matches), dice, deals_kept = healthy, random.Random(copies), []
+    in_use = [at for at, byte in enumerate(data) if byte]
+    for copy in range(copies):
+        spoilt, folder = bytearray(data), tmp_path / str(copy)
+        spoilt[dice.choice(in_use)] ^= dice.randrange(1, 256)
+        folder.mkdir()
+        (folder / FILE_NAME).write_bytes(spoilt)
+        client = server(folder)
+        routes = [f"matches/{key}{part}" for key in matches for part in ("", "/log")]
+        routes += [f"matches/{matches[0]}/coach", *(f"puzzles/{key}" for key in range(1, 9))]
+        for route in routes:  # a row may be gone, or name an opponent that doesn't exist
+            reply = client.get(f"/api/{route}")
+            assert reply.status_code in (200, 404) or "Unknown" in reply.text, (copy, route)
+        assert client.get("/api/puzzles").status_code == 200
+        deals_kept.append(len(list(map(json.loads, client.get("/api/history").text.splitlines()))))
+        assert progress_in(client)["deals"] == deals_kept[-1]
+    assert sum(deals_kept) >= 0.9 * 4 * copies
+    assert len(list(tmp_path.glob("*/*damaged*"))) > copies / 5
+
+
+@pytest.mark.parametrize(
+    ("damage", "deals"),
+    [
+        (lambda data: b"not a database" * 99, 0),
+        (lambda data: b"X" + data[1:], 4),
+        (lambda data: data.replace(b"CREATE TABLE deals", b"CREATE TAB\xffE deals"), 4),
+        (lambda data: data.replace(b"DEFAULT 0, tries", b"DEFAULT 9, tries"), 4),
+        (lambda data: data.replace(b'"deal": 2, "you"', b'"deal": 2, "y\xffu"'), 3),
+        (lambda data: data[:-4096], None),
+    ],
+    ids=["all", "header", "layout", "default", "one deal", "cut short"],
+)
+def test_a_damaged_file_is_set_aside_whole_and_what_can_be_read_is_kept(
+    healthy, tmp_path, damage, deals
+):
+    (tmp_path / FILE_NAME).write_bytes(spoilt := damage(healthy[0]))
+    client = server(tmp_path)
+    kept = client.get("/api/history").text.count("\n")
+    assert kept == deals if deals is not None else kept > 0
+    [aside] = set_aside(tmp_path)
+    assert aside.name in client.get("/api/menu").json()["notice"]
+    assert aside.read_bytes()[100:] == spoilt[100:]  # the header counts each opening
+    assert play(client, 1)["phase"] == "over"
+
+
+@pytest.mark.parametrize(("start", "copies"), [(b"", 0), (b"X" * 5000, 1)], ids=["new", "damaged"])
+def test_servers_that_start_at_once_never_set_a_healthy_file_aside(tmp_path, start, copies):
+    def begin(number):
+        row = [str(number)]
+        insert = "INSERT INTO matches (id) VALUES (?)"
+        Store(tmp_path, lambda notice: None).run(lambda database: database.execute(insert, row))
+
+    (tmp_path / FILE_NAME).write_bytes(start)
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(begin, range(8)))
+    assert (len(set_aside(tmp_path)), rows_in(tmp_path / FILE_NAME, "matches")) == (copies, 8)
+
+
+def test_a_failed_constraint_is_no_fault_of_the_file(tmp_path):
+    kept = Store(tmp_path)
+    with pytest.raises(sqlite3.IntegrityError):
+        kept.run(lambda database: database.execute("INSERT INTO matches (id) VALUES (1), (1)"))
+    assert (kept.notice, set_aside(tmp_path)) == ("", [])
+
+
+def test_a_file_that_is_busy_at_the_start_is_used_once_it_is_free(healthy, tmp_path, monkeypatch):
+    monkeypatch.setattr(store, "SECONDS_TO_WAIT", 0.05)
+    (tmp_path / FILE_NAME).write_bytes(healthy[0])
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        client = server(tmp_path)
+        assert client.get("/api/history").status_code == 503
+    assert play(client, 1)["notice"] == ""
+    assert rows_in(tmp_path / FILE_NAME, "deals") == 5
+
+
+def test_with_nowhere_to_write_or_a_newer_file_it_works_and_says_so(tmp_path):
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as newer:
+        newer.execute("PRAGMA user_version = 2")
+    before = (tmp_path / FILE_NAME).read_bytes()
+    for folder in (tmp_path, tmp_path / FILE_NAME / "under a file"):
+        assert "won't be kept" in play(server(folder), 1)["notice"]
+    assert "delete that file yourself" in server(tmp_path).delete("/api/history").json()["error"]
+    assert (tmp_path / FILE_NAME).read_bytes() == before
+
+
+def test_practice_returns_to_the_file_and_keeps_what_another_server_added(tmp_path, disk):
+    client = server(tmp_path)
+    ended, going_on = (client.post("/api/matches", json={}).json() for _ in range(2))
+    disk.is_read_only = True
+    assert "won't be kept" in play(client, 2)["notice"]
+    client.delete(f"/api/matches/{ended['id']}")
+    going_on = move(client, going_on, "pass").json()
+    progress_in(client)
+    disk.is_read_only = False
+    play(server(tmp_path), 1)
+    assert client.get("/api/history").text.count("\n") == 3
+    assert client.get("/api/menu").json()["notice"] == ""
+    later = server(tmp_path)
+    assert later.get(f"/api/matches/{ended['id']}").status_code == 404
+    assert later.get(f"/api/matches/{going_on['id']}").json()["events"] == going_on["events"]
+    assert progress_in(later)["deals"] == 3
+
+
+def test_a_disk_that_fills_up_loses_no_match(tmp_path, disk):
+    client = server(tmp_path)
+    first = play(client, 1)
+    disk.is_full = True
+    assert "won't be kept" in play(client, 12)["notice"]
+    assert client.get(f"/api/matches/{first['id']}").json()["chips"] == first["chips"]
+    assert progress_in(client)["deals"] == 13
+
+
+def test_deleting_all_while_in_memory_empties_the_file_too(healthy, tmp_path, disk):
+    (tmp_path / FILE_NAME).write_bytes(healthy[0])
+    disk.is_read_only = True
+    client = server(tmp_path)
+    assert client.get("/api/history").text.count("\n") == 4
+    assert client.delete("/api/history").status_code == 204
+    disk.is_read_only = False
+    assert [each.get("/api/history").text for each in (server(tmp_path), client)] == ["", ""]
+
+
+def test_a_long_history_is_answered_from_as_few_rows_as_a_short_one(healthy, tmp_path, monkeypatch):
+    """The measure is the steps of SQLite's own machine, in which each row that is read counts."""
+
+    def counting(*arguments):
+        database = tables.connect(*arguments)
+        database.set_progress_handler(lambda: steps.append(1), 1)
+        return database
+
+    steps, found = [], []
+    (tmp_path / FILE_NAME).write_bytes(healthy[0])
+    for doublings in (5, 4):
+        with closing(sqlite3.connect(tmp_path / FILE_NAME)) as database, database:
+            for _ in range(doublings):
+                columns = "line, opponents, hinted, grades"
+                database.execute(f"INSERT INTO deals ({columns}) SELECT {columns} FROM deals")
+        client = server(tmp_path)
+        figures = progress_in(client)
+        with monkeypatch.context() as patch:
+            patch.setattr(store, "connect", counting)
+            steps.clear()
+            client.get("/api/progress"), client.get("/api/puzzles")
+        found.append((figures["deals"], figures["cost"], len(steps)))
+    (few, cost, short), (many, same_cost, long) = found
+    assert (few, many, same_cost) == (128, 2048, pytest.approx(cost))
+    assert long < 1.2 * short
