@@ -7,7 +7,7 @@ import pytest
 
 import napoleon_sim as nap
 from analyses.study import REPORTS
-from napoleon_sim.analysis.survey.crib import _logistic
+from napoleon_sim.analysis.survey.crib.full import _logistic
 from napoleon_sim.io.files import replace_together
 
 SMALL = {"min_bid": 4, "pack": 24, "players": 2, "quick": True}
@@ -19,7 +19,7 @@ def written(tmp_path_factory):
     (folder / "mine.txt").write_text("keep")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("napoleon_sim.analysis.values.smoothing._STEPS", 500)
-        patch.setattr("napoleon_sim.analysis.survey.crib._STEPS", 8)
+        patch.setattr("napoleon_sim.analysis.survey.crib.full._STEPS", 8)
         return folder, nap.report(folder, quick=True)
 
 

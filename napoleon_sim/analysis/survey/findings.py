@@ -13,7 +13,7 @@ from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.simulate import Simulation, simulate_table
 from napoleon_sim.analysis.stats import Estimate
-from napoleon_sim.analysis.survey.crib import fit_crib
+from napoleon_sim.analysis.survey.crib.full import fit_crib
 from napoleon_sim.analysis.survey.hands import trick_chances
 from napoleon_sim.analysis.survey.mistakes import call_costs, lead_costs
 from napoleon_sim.analysis.values.call_values import call_values_of

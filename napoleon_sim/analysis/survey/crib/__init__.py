@@ -1,0 +1,1 @@
+"""Cribs: point counts by which a person can bid at the table, nearly as well as `solved`."""
