@@ -90,13 +90,15 @@ def _simulation_of(setup: Setup, table: Table, total: Total, log: str | None = N
     by_seat = [
         {"seat": seat + 1} | row
         for seat, outcomes in enumerate(declared)
-        for row in _by_bid(setup, outcomes, "declared")
+        for row in _by_bid(setup, outcomes, "declared", total.deals)
     ]
-    overcalled = pd.DataFrame(_by_bid(setup, (settled - declared).sum(axis=0), "settled"))
+    overcalled = pd.DataFrame(
+        _by_bid(setup, (settled - declared).sum(axis=0), "settled", total.deals)
+    )
     return Simulation(
         passed_out=int(declared[:, PASS].sum()),
         seats=pd.DataFrame(seats),
-        contracts=pd.DataFrame(_by_bid(setup, declared.sum(axis=0), "declared")),
+        contracts=pd.DataFrame(_by_bid(setup, declared.sum(axis=0), "declared", total.deals)),
         contracts_by_seat=pd.DataFrame(by_seat),
         overcalled=overcalled[overcalled.settled > 0].reset_index(drop=True),
         log=log,
@@ -104,12 +106,14 @@ def _simulation_of(setup: Setup, table: Table, total: Total, log: str | None = N
     )
 
 
-def _by_bid(setup: Setup, outcomes: Array, counted: str) -> list[dict[str, Any]]:
+def _by_bid(setup: Setup, outcomes: Array, counted: str, deals: int) -> list[dict[str, Any]]:
+    """Make a row for each bid from its counts, which have shape (calls, tricks)."""
     rows, others = [], setup.players - 1
     for bid, by_tricks in zip(setup.rules.ladder, outcomes[1:], strict=False):
         made = int(times_made(bid, by_tricks))
         rate = stats.rate(made, by_tricks.sum())
         chips = rate.scaled((bid.win + bid.lose) * others, -bid.lose * others)
         counts = {"bid": bid.name, counted: by_tricks.sum(), "made": made}
-        rows.append(counts | rate.named("rate") | chips.named("chips", "chips_"))
+        share = stats.rate(by_tricks.sum(), deals).named("share", "share_")
+        rows.append(counts | rate.named("rate") | chips.named("chips", "chips_") | share)
     return rows

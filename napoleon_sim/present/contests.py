@@ -30,11 +30,12 @@ class Simulation(SampledResult, simulate.Simulation):
             "Strategy": self.seats.strategy,
             "Chips a deal": display.figures(self.seats, "chips_per_deal", 3),
         }
+        thrown_in = display.percent(self.passed_out / self.deals, 1)
         return [
             display.table(seats),
             _bids_table(self.contracts, "Declared", self.contracts.declared),
             _bids_table(self.overcalled, "Overcalled", self.overcalled.settled),
-            [f"Thrown in: {display.plural(self.passed_out, 'deal')}."],
+            [f"Thrown in: {display.plural(self.passed_out, 'deal')} ({thrown_in})."],
         ]
 
     def _footer(self) -> str:
@@ -46,6 +47,7 @@ def _bids_table(bids: pd.DataFrame, heading: str, counts: pd.Series) -> pd.DataF
         {
             "Bid": bids.bid.map(titled),
             heading: counts.map("{:,}".format),
+            "Of all deals": display.chances(bids, "share", "share_"),
             "Made": display.chances(bids, "rate"),
             "Bidder's chips": display.figures(bids, "chips", prefix="chips_"),
         }

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from napoleon_sim.errors import printable
+from napoleon_sim.rules.contracts import titled
 
 Block = list[str] | pd.DataFrame
 """Lines that belong together, or a table of text."""
@@ -80,6 +81,11 @@ def table(columns: Mapping[str, Iterable[Any]]) -> pd.DataFrame:
     return pd.DataFrame(
         {printable(head): [printable(cell) for cell in cells] for head, cells in columns.items()}
     )
+
+
+def abbreviated(call: str) -> str:
+    """A call's name for a narrow column."""
+    return {"misere": "Mis.", "wellington": "Well.", "blucher": "Blü."}.get(call, titled(call))
 
 
 def plural(number: int, noun: str, nouns: str = "") -> str:

@@ -64,3 +64,12 @@ def test_a_chart_shows_what_a_bidder_calls():
     assert calls.loc["3 trumps, AK", 2, "2"][["call", "share"]].tolist() == ["3", 1]
     assert calls.loc["3 trumps, AK", 2, "3"].call == "pass"
     assert calls.query("seat == 1").dealt.sum() == pytest.approx(1)
+
+
+def test_two_strategies_are_drawn_as_bars_and_more_as_a_heat_map():
+    names = ["never+greedy", "counter+greedy", "foster+greedy"]
+    two, three = (nap.compare(names[:count], deals=2000) for count in (2, 3))
+    [axes] = two.plot().axes
+    assert not axes.images
+    assert [bar.get_width() for bar in axes.patches] == two.ranking.chips_per_deal.tolist()
+    assert three.plot().axes[0].images

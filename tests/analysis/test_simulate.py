@@ -71,3 +71,12 @@ def test_the_signature_of_the_default_strategy():
     """It changes only with new weights or a new solve."""
     result = nap.simulate("solved+expert", deals=50_000, seed=1)
     assert result.contracts.made.tolist() == [0, 10308, 22917, 2993, 456]
+
+
+def test_each_contracts_share_of_the_deals_stands_beside_its_count():
+    result = nap.simulate("counter+greedy", deals=20_000)
+    rows = result.contracts
+    assert rows.share.tolist() == (rows.declared / 20_000).tolist()
+    assert ((rows.share_low < rows.share) & (rows.share < rows.share_high)).all()
+    assert rows.share.sum() + result.passed_out / 20_000 == pytest.approx(1)
+    assert f"{rows.declared[1]:,} {rows.share[1]:.1%} ±" in " ".join(repr(result).split())

@@ -21,7 +21,7 @@ from napoleon_sim.analysis.solver.exploit import Exploitation
 from napoleon_sim.analysis.solver.solve import Solution
 from napoleon_sim.analysis.sweep import Sweep
 from napoleon_sim.errors import NapError
-from napoleon_sim.present.display import hedged, people_in, percent, percents
+from napoleon_sim.present.display import abbreviated, hedged, people_in, percent, percents
 from napoleon_sim.present.plots.marks import gains, heat, label, lines, rates
 from napoleon_sim.present.plots.style import BLUE, MUTED, SERIES, Plot, canvas
 from napoleon_sim.present.plots.survey import curves
@@ -57,7 +57,13 @@ def _advice(advice: Advice, title: str, caption: str) -> Plot:
         left.set_ylabel("Your call")
         if advice._score:
             wins = options.assign(low=options.wins_match_low, high=options.wins_match_high)
-            rates(right, wins, options.call.map(short), "wins_match", "Chance of winning the match")
+            rates(
+                right,
+                wins,
+                options.call.map(abbreviated),
+                "wins_match",
+                "Chance of winning the match",
+            )
             right.set_xlabel("Your call")
         else:
             rates(right, tricks, tricks.tricks, "chance", "Chance")
@@ -138,13 +144,9 @@ def _simulation(simulation: Simulation, title: str, caption: str) -> Plot:
         names = [f"{seat}: {name}" for seat, name in zip(seats.seat, seats.strategy, strict=True)]
         gains(left, seats, names, "chips_per_deal", "Chips a deal", digits=3)
         left.set_ylabel("Seat")
-        rates(right, contracts, contracts.bid.map(short), "rate", "Share of contracts made")
+        rates(right, contracts, contracts.bid.map(abbreviated), "rate", "Share of contracts made")
         right.set_xlabel("The declarer's bid")
     return figure
-
-
-def short(call: str) -> str:
-    return {"misere": "Mis.", "wellington": "Well.", "blucher": "Blü."}.get(call, titled(call))
 
 
 @draw.register
@@ -155,6 +157,10 @@ def _league(league: Comparison, title: str, caption: str) -> Plot:
         return ranked(
             title, caption, league.ranking, league.ranking.strategy, "chips_per_deal", unit, 3
         )
+    if size == 2:
+        lone = pairs.sort_values("chips_per_deal", ascending=False)
+        unit = "Chips a deal, playing alone against a field of the other"
+        return ranked(title, caption, lone, lone.strategy, "chips_per_deal", unit, 3)
     grids = np.full((2, size, size), np.nan)
     lone, field = np.array(league._pairs).T
     grids[:, lone, field] = pairs.chips_per_deal, (pairs.high - pairs.low) / 2
@@ -211,14 +217,14 @@ def _calls_by_hand(bidder: BidChart, title: str, caption: str) -> Plot:
             strict=True,
         ):
             rung = part.call.map(ladder.index)
-            text = part.call.map(short).replace("pass", "·") + (part.share < AGREED).map(
+            text = part.call.map(abbreviated).replace("pass", "·") + (part.share < AGREED).map(
                 {True: "*", False: ""}
             )
             grids = [
                 part.assign(cell=cell)
                 .pivot(index="hand", columns="to_beat", values="cell")
                 .loc[part.hand.unique(), part.to_beat.unique()]
-                .rename(columns=lambda call: "none" if call == "pass" else short(call))
+                .rename(columns=lambda call: "none" if call == "pass" else abbreviated(call))
                 for cell in (rung, text)
             ]
             heat(axes, grids[0], grids[1], limits=(0, len(ladder) - 1), size=8)
