@@ -22,7 +22,7 @@ from napoleon_sim.cli.flags import (
     flag,
     together,
 )
-from napoleon_sim.cli.terminal import compile_notice, plain_warnings, say, warn
+from napoleon_sim.cli.terminal import compile_notice, plain_warnings, warn
 
 if TYPE_CHECKING:
     from napoleon_sim.api.options import Shared
@@ -203,19 +203,26 @@ def list_(**given: Any) -> "Result":
 @flag("--port", "N", "Default 8052; 0 picks a free one.")
 @flag("--opponents", "STRATEGY", "A strategy of your own to offer. May be repeated.", multiple=True)
 @flag("--data", "DIR", "Where to keep practice. The default is your data folder.")
+@click.option("--phone", is_flag=True, help="Also answer on the local network, to a key.")
 @RULES
 def serve(
-    port: str | None, opponents: tuple[str, ...], data: str | None, **rules: "Unpack[Shared]"
+    port: str | None,
+    opponents: tuple[str, ...],
+    data: str | None,
+    phone: bool,
+    **rules: "Unpack[Shared]",
 ) -> None:
-    """Start the web page, on this machine only."""
+    """Start the web page, for this machine or for your phone too."""
     with plain_warnings(), compile_notice():
+        from napoleon_sim.cli.addresses import announce
         from napoleon_sim.web import server
 
         server.serve(
             port,
             opponents,
             data,
+            phone,
             rules,
-            lambda address: say(f"Nap is at {address} (Ctrl-C stops it)\n"),
+            lambda own, for_phones: announce(own, for_phones, phone),
             warn,
         )

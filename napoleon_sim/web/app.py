@@ -1,5 +1,6 @@
 """The app, and the routes that keep nothing."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any
@@ -21,6 +22,7 @@ from napoleon_sim.present.pocket import pocket_page
 from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.web.guard import Guard, refusal
 from napoleon_sim.web.menu import Menu
+from napoleon_sim.web.phone import KeyCheck
 from napoleon_sim.web.practice_routes import practice_routes
 from napoleon_sim.web.requests import AtTable, Log, SentLog, as_reply, download
 from napoleon_sim.web.thinking import Abandoned, Thinking
@@ -46,7 +48,14 @@ class Question(AtTable):
     rounds_left: str | None = None
 
 
-def create_app(menu: Menu, store: Store, thinking: Thinking | None = None) -> FastAPI:
+def create_app(
+    menu: Menu,
+    store: Store,
+    thinking: Thinking | None = None,
+    hosts: Sequence[str] = (),
+    key: str | None = None,
+) -> FastAPI:
+    """With a `key`, it also answers on the local network, at the addresses in `hosts`."""
     app, thinking = FastAPI(title="Nap", openapi_url=None), thinking or Thinking()
 
     @lru_cache(maxsize=4)
@@ -92,7 +101,9 @@ def create_app(menu: Menu, store: Store, thinking: Thinking | None = None) -> Fa
     for kind in (Abandoned, NapError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refuse)
     app.mount("/", _Page(directory=Path(__file__).with_name("static"), html=True))
-    app.add_middleware(Guard)
+    if key:
+        app.add_middleware(KeyCheck, key=key)
+    app.add_middleware(Guard, hosts=hosts)
     return app
 
 

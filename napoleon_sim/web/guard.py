@@ -1,6 +1,7 @@
 """What every request must pass before it reaches a route."""
 
 import asyncio
+from collections.abc import Sequence
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import ClientDisconnect, Request
@@ -15,7 +16,7 @@ MAX_LOG_BYTES = 200_000
 MAX_IN_FLIGHT = 32
 SECONDS_FOR_A_BODY = 5
 """A body that never comes mustn't hold its place in flight for good."""
-_HOSTS = ("127.0.0.1", "localhost")
+LOOPBACK = ("127.0.0.1", "localhost")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -29,9 +30,10 @@ def refusal(status: int, message: str) -> JSONResponse:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, app: ASGIApp, hosts: Sequence[str] = ()) -> None:
+        """`hosts` are the addresses that it answers to, besides this machine's own."""
         self._app, self._in_flight = app, 0
-        self._hosts = _HOSTS
+        self._hosts = (*LOOPBACK, *hosts)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:

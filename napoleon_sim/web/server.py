@@ -4,6 +4,7 @@ import gc
 import logging
 import socket
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from types import FrameType
 from typing import Any
 
@@ -15,10 +16,12 @@ from napoleon_sim.api.options import DEFAULT_PLAYERS, Shared, rules_from, settin
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.files import PathLike
 from napoleon_sim.practice.store import Store
+from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.strategies import as_strategy, name_of
 from napoleon_sim.strategies.bidders.solved_file import is_solved_file, read_solved
 from napoleon_sim.web.app import create_app
 from napoleon_sim.web.menu import Menu
+from napoleon_sim.web.phone import local_addresses, new_key
 from napoleon_sim.web.thinking import Thinking
 
 DEFAULT_PORT = 8052
@@ -28,29 +31,41 @@ def serve(
     port: Any,
     opponents: Sequence[str],
     data: PathLike | None,
+    phone: bool,
     options: Shared,
-    ready: Callable[[str], None],
+    ready: Callable[[str, list[str]], None],
     warn: Callable[[str], None],
 ) -> None:
-    """Serve until Ctrl-C. `ready` is told the address once answers will be quick."""
-    rules = rules_from(options)
-    thinking = Thinking()
-    app = create_app(Menu(rules, opponents), Store(data, warn), thinking)
-    with _listening(whole(port, "port", DEFAULT_PORT, 0, 65535)) as listener:
-        for strategy in map(as_strategy, opponents):  # so that a fault shows now
-            path = name_of(strategy.bidder)
-            players = (
-                read_solved(path).header["players"] if is_solved_file(path) else DEFAULT_PLAYERS
-            )
-            with setting_up({"rules": rules}, min(players, rules.pack.most_players)) as setup:
-                entrants_for(setup, [strategy])
-        advise("AS KS 9S 4H 2D", bids="pass", deals=1)
+    """Serve until Ctrl-C.
+
+    Once answers will be quick, `ready` is told the address for this machine, and with `phone`
+    those for the local network, which carry the key.
+    """
+    rules, thinking = rules_from(options), Thinking()
+    hosts, key = (local_addresses(), new_key()) if phone else ([], None)
+    with ExitStack() as opened:
+        port = whole(port, "port", DEFAULT_PORT, 0, 65535)
+        own = opened.enter_context(_listening("127.0.0.1", port))
+        port = own.getsockname()[1]
+        listeners = [own, *(opened.enter_context(_listening(host, port)) for host in hosts)]
+        app = create_app(Menu(rules, opponents), Store(data, warn), thinking, hosts, key)
+        _warm_up(rules, opponents)
         gc.set_threshold(700)  # Python's own, which the command raises for the sake of short runs
-        ready(f"http://127.0.0.1:{listener.getsockname()[1]}/")
+        ready(f"http://127.0.0.1:{port}/", [f"http://{host}:{port}/?key={key}" for host in hosts])
         config = uvicorn.Config(
-            app, log_level="error", timeout_graceful_shutdown=1, proxy_headers=False
+            app, log_level="error", timeout_graceful_shutdown=1, proxy_headers=False, ws="none"
         )
-        _Server(config, thinking).run([listener])
+        _Server(config, thinking).run(listeners)
+
+
+def _warm_up(rules: Rules, opponents: Sequence[str]) -> None:
+    """Compile now, and show now any fault in a strategy of the user's own."""
+    for strategy in map(as_strategy, opponents):
+        path = name_of(strategy.bidder)
+        players = read_solved(path).header["players"] if is_solved_file(path) else DEFAULT_PLAYERS
+        with setting_up({"rules": rules}, min(players, rules.pack.most_players)) as setup:
+            entrants_for(setup, [strategy])
+    advise("AS KS 9S 4H 2D", bids="pass", deals=1)
 
 
 class _Server(uvicorn.Server):
@@ -67,10 +82,10 @@ class _Server(uvicorn.Server):
         super().handle_exit(sig, frame)
 
 
-def _listening(port: int) -> socket.socket:
+def _listening(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server(("127.0.0.1", port), backlog=256)
+        return socket.create_server((host, port), backlog=256)
     except OSError:
         raise NapError(
-            f"Port {port} is in use, or not allowed: choose another with --port."
+            f"Port {port} of {host} is in use, or not allowed: choose another with --port."
         ) from None

@@ -12,7 +12,14 @@ NAMES = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chr
 CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
 
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-sync",
+    "--disable-gpu",
+    "--no-first-run",
+]
 
 
 PATIENCE = 90_000

@@ -20,6 +20,11 @@ function showPage() {
   ON_SHOWING[page]?.();
 }
 
+// The key has earned this browser its cookie, and mustn't be bookmarked or shared with a question.
+const address = new URL(location);
+address.searchParams.delete("key");
+if (new URLSearchParams(location.search).has("key")) history.replaceState(null, "", address);
+
 try {
   const menu = await ask("menu");
   for (const setUp of [setUpAdvise, setUpPractise, setUpDrills, setUpReview]) setUp(menu);
