@@ -1,14 +1,11 @@
 """Where a bidder's chips go: by kind of hand, seat, bid to beat, the call made and a better one."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.chart import hand_kinds
-from napoleon_sim.analysis.solver.response import Counter
-from napoleon_sim.kernel import Array
+from napoleon_sim.analysis.solver.response import CounterBidder
 from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.jobs.deviations import Turns, seatings
@@ -16,12 +13,19 @@ from napoleon_sim.kernel.jobs.moments import Sums
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.cards import names
 from napoleon_sim.rules.contracts import PASS
+from napoleon_sim.runner import Total
 
-_MOST_LEAKS, _THOUSANDTHS, _CLASS_BITS = 12, 1000, 20
+_MOST_LEAKS = 12
+_THOUSANDTHS = 1000
+"""Regrets are summed in thousandths of a chip, as sums must be integers."""
+_CLASS_BITS = 20
+"""Enough to number the classes of any pack."""
 _COLUMNS = ["hand", "example", "seat", "to_beat", "call", "better", "cost", "low", "high"]
 
 
 class Leaks:
+    """A leak is numbered by its kind of hand, seat, bid to beat, call made and better call."""
+
     def __init__(self, table: Table) -> None:
         self.table, rules = table, table.rules
         self.kinds, self.described = hand_kinds(rules.pack)
@@ -30,10 +34,13 @@ class Leaks:
         self.to_beat = np.array([max(before, default=PASS) for before in nodes])
         self.shape = (len(self.described), table.players, *[len(rules.calls)] * 3)
 
-    def sums(self, counter: Counter, turns: Turns) -> Sums:
-        """Under `keep`, a row for each leak met: its number, regret, gains, squares, and a case."""
-        best, expected, won = counter.changes(turns)
-        at = np.flatnonzero(expected > counter.doubt)
+    def sums(self, bidder: CounterBidder, turns: Turns) -> Sums:
+        """Sum one batch into `keep`, shape (leaks met, 5).
+
+        The columns are the leak's number, its regrets, gains and squared gains, and an example.
+        """
+        best, expected, won = bidder.departures(turns)
+        at = np.flatnonzero(expected > bidder.threshold)
         nodes, classes = (
             turns.nodes.take(at),
             classes_of(self.table.rules.pack).of_key.take(turns.keys.take(at)),
@@ -54,16 +61,16 @@ class Leaks:
         sums = (np.bincount(which, each, len(leaks)) for each in (regrets, gains, gains**2))
         return {"keep": np.array([leaks, *sums, cases], np.int64).T}
 
-    def rows(self, kept: Sequence[Array], deals: int) -> pd.DataFrame:
-        """They are picked by what the counter-bidder expected, so luck flatters no cost."""
+    def costliest(self, scoring: Total) -> pd.DataFrame:
+        """List the leaks that the counter-bidder expected most of, so luck flatters no cost."""
         met = pd.DataFrame(
-            np.concatenate(kept), columns=["leak", "regrets", "gains", "squares", "case"]
+            np.concatenate(scoring.kept), columns=["leak", "regrets", "gains", "squares", "case"]
         )
         totals = met.groupby("leak").agg(
             {"regrets": "sum", "gains": "sum", "squares": "sum", "case": "max"}
         )
         rules, rows = self.table.rules, []
-        turns = deals * seatings(self.table) * self.table.players
+        turns = scoring.deals * seatings(self.table) * self.table.players
         for leak in totals.nlargest(_MOST_LEAKS, "regrets").itertuples():
             kind, seat, *calls = np.unravel_index(leak.Index, self.shape)
             example = classes_of(rules.pack).hands[leak.case & (1 << _CLASS_BITS) - 1]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,98 +18,113 @@ from napoleon_sim.kernel.jobs.moments import Sums, moments
 from napoleon_sim.kernel.table import Entrant, Table
 from napoleon_sim.runner import Total
 
-FINE_GROUPS, _SPLIT_INTO, _MOST_CELLS = 2000, 4, 20_000_000
-"""It learns with so many groups, and then splits them into up to this many times as many."""
-_DOUBTS = (0.0, 0.03, 0.1, 0.3)
-"""The counter-bidder leaves the table's call only for an expected gain above one of these."""
+FINE_GROUPS = 2000
+"""A counter-bidder learns with so many groups of hands."""
+_SPLIT_INTO = 4
+"""It then splits them into up to this many times as many."""
+_MOST_CELLS = 20_000_000
+"""Nodes times groups times calls, which bounds its memory."""
+_THRESHOLDS = (0.0, 0.03, 0.1, 0.3)
+"""Chips. The one that wins most on the tuning deals becomes the counter-bidder's."""
 
 
-class Counter(NamedTuple):
-    """A counter-bidder."""
+class Departures(NamedTuple):
+    """What a counter-bidder would do at each turn. Each array has the shape of `Turns.calls`."""
 
+    calls: Array
+    """Its best call."""
+    regrets: Array
+    """The chips that it expects that call to gain over the table's."""
+    gains: Array
+    """The chips that it does gain on this deal."""
+
+
+class CounterBidder(NamedTuple):
     of_class: Array
+    """Each hand class's group, shape (classes,)."""
     group_of_key: Array
     best: Array
-    """By node and group."""
+    """Its best call, shape (nodes, groups)."""
     regrets: Array
-    """By node, group and call, what it expects its best call to gain over that one."""
-    doubt: float = 0.0
+    """What it expects its best call to gain over each call, shape (nodes, groups, calls)."""
+    threshold: float = 0.0
+    """It leaves the table's call only where that call's regret is above this."""
 
-    def changes(self, turns: Turns) -> tuple[Array, Array, Array]:
-        """For each turn: its call, what it expects to gain over the table's, and what it does."""
-        cells = turns.nodes.astype(np.intp) * self.best.shape[1] + self.group_of_key.take(
-            turns.keys
-        )
+    def departures(self, turns: Turns) -> Departures:
+        _, groups, calls = self.regrets.shape
+        cells = turns.nodes.astype(np.intp) * groups + self.group_of_key.take(turns.keys)
         best, places = self.best.take(cells), np.arange(cells.size).reshape(cells.shape)
         with_best, with_usual = (
-            turns.chips.take(calls.astype(np.intp) * cells.size + places)
-            for calls in (best, turns.calls)
+            turns.chips.take(made.astype(np.intp) * cells.size + places)
+            for made in (best, turns.calls)
         )
-        expected = self.regrets.take(cells * self.regrets.shape[2] + turns.calls)
-        return best, expected, with_best.astype(np.int32) - with_usual
+        regrets = self.regrets.take(cells * calls + turns.calls)
+        return Departures(best, regrets, with_best.astype(np.int32) - with_usual)
+
+
+ExtraSums = Callable[[CounterBidder, Turns], Sums]
+"""More to sum over each batch of the deals that score a counter-bidder."""
 
 
 class Response(NamedTuple):
     overall: Estimate
+    """The chips a deal that the counter-bidder wins, averaged over the seats."""
     by_seat: list[Estimate]
     deals: int
-    counter: Counter
-    kept: Sequence[Array]
-    """What `also` kept, over the deals that scored it."""
-    scored: int
+    """All that it was fitted, tuned and scored on."""
+    bidder: CounterBidder
+    scoring: Total
+    """The deals that scored it, with whatever the extra sums kept."""
 
 
 def best_response(
-    setup: Setup,
-    entrant: Entrant,
-    groups: Groups,
-    numbers: range,
-    also: Callable[[Counter, Turns], Sums] | None = None,
+    setup: Setup, entrant: Entrant, groups: Groups, numbers: range, extra: ExtraSums | None = None
 ) -> Response:
-    """Fit a counter-bidder on the first deals, tune it on the next, and score it on the rest."""
+    """Fit a counter-bidder on 60% of the deals, tune it on 10%, and score it on the rest."""
     table, fitted, tuned = setup.table([entrant]), len(numbers) * 6 // 10, len(numbers) * 7 // 10
-    counter = _fit(Ledger(setup, groups), table, numbers[:fitted])
+    bidder = _fit(Ledger(setup, groups), table, numbers[:fitted])
 
-    def scored(part: range, doubts: Sequence[float], also: Any = None) -> Total:
-        job = partial(_winnings, table, counter, doubts, also, part.start)
+    def scored(part: range, thresholds: Sequence[float], extra: ExtraSums | None = None) -> Total:
+        job = partial(_winnings, table, bidder, thresholds, extra, part.start)
         return setup.runner.total(job, len(part), label="Scoring it", largest=LARGEST_BATCH)
 
-    trials = scored(numbers[fitted:tuned], _DOUBTS).sums["sums"][:: setup.players + 1]
-    counter = counter._replace(doubt=_DOUBTS[int(np.argmax(trials))])
-    total, turns = scored(numbers[tuned:], [counter.doubt], also), seatings(table) * setup.players
-    found = stats.Moments(total, 2 * setup.most_chips * turns)
-    by_seat = [found.mean(seat + 1).scaled(1 / seatings(table)) for seat in range(setup.players)]
-    overall = found.mean(0).scaled(1 / turns)
-    return Response(overall, by_seat, tuned + total.deals, counter, total.kept, total.deals)
+    won_by_threshold = scored(numbers[fitted:tuned], _THRESHOLDS).sums["sums"][:: setup.players + 1]
+    bidder = bidder._replace(threshold=_THRESHOLDS[int(np.argmax(won_by_threshold))])
+    total = scored(numbers[tuned:], [bidder.threshold], extra)
+    turns_a_deal = seatings(table) * setup.players
+    won = stats.Moments(total, 2 * setup.most_chips * turns_a_deal)
+    by_seat = [won.mean(seat + 1).scaled(1 / seatings(table)) for seat in range(setup.players)]
+    overall = won.mean(0).scaled(1 / turns_a_deal)
+    return Response(overall, by_seat, tuned + total.deals, bidder, total)
 
 
-def _fit(ledger: Ledger, table: Table, numbers: range) -> Counter:
+def _fit(ledger: Ledger, table: Table, numbers: range) -> CounterBidder:
     ledger.add(table, numbers, "Fitting a counter-bidder")
     nodes, groups, calls = ledger.sums.shape
-    most = max(groups, min(groups * _SPLIT_INTO, _MOST_CELLS // (nodes * calls)))
-    split = ledger.split(most)
+    split = ledger.split(max(groups, min(groups * _SPLIT_INTO, _MOST_CELLS // (nodes * calls))))
     gains, of_class = split.refined(ledger.gains()), split.groups.of_class
     best, regrets = gains.argmax(axis=2).astype(np.uint8), gains.max(axis=2, keepdims=True) - gains
-    return Counter(of_class, of_class.take(classes_of(table.rules.pack).of_key), best, regrets)
+    group_of_key = of_class.take(classes_of(table.rules.pack).of_key)
+    return CounterBidder(of_class, group_of_key, best, regrets)
 
 
 def _winnings(
     table: Table,
-    counter: Counter,
-    doubts: Sequence[float],
-    also: Any,
+    bidder: CounterBidder,
+    thresholds: Sequence[float],
+    extra: ExtraSums | None,
     offset: int,
     first: int,
     count: int,
 ) -> Sums:
-    """For each doubt, the moments of a deal's gain over the table's own calls, then of each seat's.
+    """For each threshold, the moments of a deal's gain over the table's calls, then of each seat's.
 
     The table's own calls win nothing on average over the seats, so the gain is what is won.
     """
     turns, rows = deviations(table, offset, first, count), []
-    _, expected, won = counter.changes(turns)
-    for doubt in doubts:
-        by_turn = (won * (expected > doubt)).reshape(seatings(table), table.players, count)
+    _, regrets, gains = bidder.departures(turns)
+    for threshold in thresholds:
+        by_turn = (gains * (regrets > threshold)).reshape(seatings(table), table.players, count)
         by_seat = by_turn.sum(axis=0, dtype=np.int32)
         rows += [by_seat.sum(axis=0, dtype=np.int32), *by_seat]
-    return moments(np.array(rows)) | (also(counter, turns) if also else {})
+    return moments(np.array(rows)) | (extra(bidder, turns) if extra else {})
