@@ -6,6 +6,7 @@ from collections.abc import Sequence, Sized
 from dataclasses import replace
 
 from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.analysis.solver.checkpoints import discard_checkpoint
 from napoleon_sim.analysis.solver.learner import deals_in
 from napoleon_sim.analysis.solver.solve import solving
 from napoleon_sim.errors import NapError
@@ -13,10 +14,14 @@ from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.strategies import Strategy, load_bidder, load_entrants, name_of
 from napoleon_sim.strategies.bidders import DEFAULT_BIDDER
-from napoleon_sim.strategies.bidders.solved_file import place_on_shelf, write_solved
+from napoleon_sim.strategies.bidders.shelf import keep, place_on_shelf
 from napoleon_sim.strategies.players.expert import EXPERT
 
-_TARGET, _GROUPS, _MOST_DEALS, _SEED = 0.01, 330, 4_100_000, 1
+_TARGET = 0.01
+"""Chips a deal: rougher than `nap solve`'s, as someone is waiting for an answer."""
+_GROUPS = 330
+_MOST_DEALS = 4_100_000
+_SEED = 1
 _USUAL_STAKE = 5
 """Where the stakes are higher, so is the target."""
 _ONE_AT_A_TIME = threading.Lock()
@@ -43,7 +48,7 @@ def _have_solved(setup: Setup) -> None:
 def _is_solved(setup: Setup) -> bool:
     try:
         load_bidder(DEFAULT_BIDDER, setup.rules, setup.players)
-    except NapError:  # missing, or damaged
+    except NapError:  # missing, damaged, or not a solve for this `expert`
         return False
     return True
 
@@ -62,8 +67,8 @@ def _solve(setup: Setup) -> None:
         Setup(rules, setup.players, _SEED, runner), unfinished, EXPERT, goal, _MOST_DEALS, _GROUPS
     )
     runner.insist()
-    write_solved(shelf, solved)
-    unfinished.unlink(missing_ok=True)
+    keep(shelf, solved)
+    discard_checkpoint(unfinished)
 
 
 def check_opponents(opponents: Sized, players: int) -> None:

@@ -96,8 +96,10 @@ class Solution(SampledResult, solve.Solution):
             "Deals": self.convergence.deals.map("{:,}".format),
             "Exploitability": display.figures(self.convergence, "exploitability", 4),
         }
-        then = "Run the same command to carry on." if self.partial else "Name it as a bidder."
-        kept = ["A copy is kept for `solved` to find."] if self._is_default else []
+        then = "Name it as a bidder."
+        if self.partial:
+            then = "It is unfinished: run the same command to carry on."
+        kept = ["A copy is kept for `solved` to find."] if self._is_kept else []
         return [display.table(checks), [f"Saved as {self.out}. {then}", *kept]]
 
     def _footer(self) -> str:

@@ -12,7 +12,7 @@ from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.jobs.deviations import deviations
 from napoleon_sim.kernel.jobs.transcripts import transcribe
-from napoleon_sim.strategies.bidders import solved_file
+from napoleon_sim.strategies.bidders import shelf, solved_file
 from napoleon_sim.strategies.bidders.solved_file import WHOLE, read_solved, write_solved
 from tests.reference import class_of, table_of
 
@@ -98,9 +98,9 @@ def test_a_solved_file_is_a_bidder_and_only_a_sound_one_for_expert_is_kept(
     nap.solve(tmp_path / "rough", groups=1, deals=10, **SMALL)
     assert (
         nap.solve(tmp_path / "for other play", deals="300k", **QUICK | {"groups": 60}).high
-        < solved_file.ROUGH
+        < shelf.ROUGH
     )
-    assert solved_file.find_solved(load_rules(pack=24, min_bid=2), 2) is None
+    assert shelf.find_solved(load_rules(pack=24, min_bid=2), 2) is None
     nap.solve(tmp_path / "sound", deals="300k", groups=60, **SMALL)
     assert nap.chart(tmp_path / "sound", **SMALL).calls.equals(nap.chart("solved", **SMALL).calls)
 
@@ -150,7 +150,8 @@ def test_an_interrupted_solve_resumes_to_the_same_answer(tmp_path):
     nap.solve(whole, deals=100_000, **QUICK)
     with pytest.raises(nap.Interrupted):
         nap.solve(resumed, deals=100_000, progress=press, **QUICK)
-    assert nap.simulate(f"{resumed}+greedy", deals=10, **SMALL).deals == 10
+    with pytest.warns(UserWarning, match="is an unfinished solve"):
+        assert nap.simulate(f"{resumed}+greedy", deals=10, **SMALL).deals == 10
     with pytest.raises(nap.NapError, match="unfinished solve with other seed"):
         nap.solve(resumed, seed=2, **QUICK)
     nap.solve(resumed, deals=100_000, progress=lambda *step: played.append(step), **QUICK)
@@ -180,7 +181,7 @@ def test_a_solved_file_that_does_not_fit_is_refused_with_the_reason(small, tmp_p
 @pytest.mark.parametrize("settle", ["declarer", "every-bidder"])
 @pytest.mark.parametrize("players", range(2, 7))
 def test_a_solution_is_shipped_that_mixes_and_beats_the_best_heuristic(players, settle):
-    solved = read_solved(solved_file.find_solved(load_rules(settle=settle), players))
+    solved = read_solved(shelf.find_solved(load_rules(settle=settle), players))
     assert solved.header["command"] == "python -m analyses.solve_shipped"
     assert ((solved.shares > 0) & (solved.shares < WHOLE)).any()
     deals = 900_000 // players**2  # the edge is smaller at a smaller table

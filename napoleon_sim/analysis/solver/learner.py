@@ -1,18 +1,22 @@
 """Regret minimisation over the whole auction, a round of fresh deals at a time."""
 
+from typing import Self
+
 import numpy as np
 
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.analysis.values.groups import Groups, whole_shares
+from napoleon_sim.analysis.values.groups import Groups, groups_of, whole_shares
 from napoleon_sim.analysis.values.ledger import Ledger
 from napoleon_sim.analysis.values.profiles import stake_unit
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import BidTable
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Entrant
-from napoleon_sim.strategies.bidders.solved_file import WHOLE
+from napoleon_sim.strategies.bidders.solved_file import WHOLE, Solved
 
-_DEALS_A_ROUND = 1000
+_DEALS_IN_FIRST_ROUND = 1000
+_LEAST_LOG_ODDS = -30
+"""A call this far behind is never made, and smaller odds would only slow the arithmetic."""
 
 
 class Learner:
@@ -26,42 +30,50 @@ class Learner:
         self.ledger = Ledger(setup, groups)
         self.rounds = 0
         self.average = np.zeros_like(self.ledger.sums)
+        """Each call's chance, averaged over the rounds; shape (nodes, groups, calls)."""
+
+    @classmethod
+    def resumed(cls, setup: Setup, player: Player, saved: Solved) -> Self:
+        """The learner whose `state` was saved in an unfinished solve."""
+        state = saved.state
+        learner = cls(setup, player, groups_of(setup.rules.pack, saved.groups, state["prospects"]))
+        learner.ledger.sums[:], learner.ledger.counts[:] = state["sums"], state["counts"]
+        learner.average[:], learner.rounds = state["average"], saved.header["rounds"]
+        return learner
 
     @property
     def deals(self) -> int:
         return deals_in(self.rounds)
 
-    def learn(self) -> None:
-        """Play one more round."""
+    def play_round(self) -> None:
+        """Bid the next round's deals by the gains so far, and fold that into the average."""
         ledger, number = self.ledger, self.rounds + 1
         gains = ledger.gains()
-        unit = stake_unit(self.setup.rules)
-        odds = np.exp(
-            ((gains - gains.max(axis=2, keepdims=True)) * (4 + number) / unit).clip(min=-30)
-        )
+        regrets = gains.max(axis=2, keepdims=True) - gains
+        log_odds = regrets * -(4 + number) / stake_unit(self.setup.rules)
+        odds = np.exp(log_odds.clip(min=_LEAST_LOG_ODDS))
         current = odds * ledger.legal / odds.sum(axis=2, keepdims=True)
-        ledger.add(
-            self.setup.table([self._entrant(current)]),
-            range(self.deals, deals_in(number)),
-            "Solving",
-        )
+        table = self.setup.table([self._entrant(current)])
+        ledger.add(table, range(self.deals, deals_in(number)), "Solving")
         ledger.sums *= number / (number + 1)
         ledger.counts *= number / (number + 1)
         self.average += (current - self.average) * (4 / (number + 3))
         self.rounds = number
 
-    def refine(self, most: int) -> None:
-        """Split the groups whose hands disagree."""
+    def split_groups(self, most: int) -> None:
+        """Split the groups whose hands disagree about the best call, until there are `most`."""
         split = self.ledger.split(most)
         self.ledger, self.average = self.ledger.after(split), self.average[:, split.parents]
 
     def shares(self) -> Array:
+        """The average strategy as it is stored, shape (nodes, groups, calls)."""
         return whole_shares(self.average)
 
-    def entrant(self) -> Entrant:
+    def average_strategy(self) -> Entrant:
         return self._entrant(self.average)
 
     def state(self) -> dict[str, Array]:
+        """What an unfinished solve stores, under the names that its format gives them."""
         sums, counts = self.ledger.sums, self.ledger.counts
         return {
             "prospects": self.ledger.groups.class_profiles,
@@ -70,10 +82,6 @@ class Learner:
             "average": self.average,
         }
 
-    def restore(self, state: dict[str, Array], rounds: int) -> None:
-        self.ledger.sums[:], self.ledger.counts[:] = state["sums"], state["counts"]
-        self.average[:], self.rounds = state["average"], rounds
-
     def _entrant(self, chances: Array) -> Entrant:
         groups, shares = self.ledger.groups.of_class, whole_shares(chances)
         bids = BidTable.mixed(self.setup.rules.pack, groups, shares, WHOLE)
@@ -81,4 +89,5 @@ class Learner:
 
 
 def deals_in(rounds: int) -> int:
-    return _DEALS_A_ROUND * rounds * (rounds + 1) // 2
+    """How many deals the first so many rounds play in all."""
+    return _DEALS_IN_FIRST_ROUND * rounds * (rounds + 1) // 2

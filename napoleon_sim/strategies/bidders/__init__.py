@@ -1,30 +1,16 @@
 """The built-in bidders."""
 
 from functools import lru_cache, partial
-from pathlib import Path
 from typing import NamedTuple
 
-from napoleon_sim.errors import NapError, quoted
 from napoleon_sim.kernel.bidders import BidTable
 from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.strategies.bidders import baselines, books, chances
-from napoleon_sim.strategies.bidders.solved_file import find_solved, load_solved
+from napoleon_sim.strategies.bidders.shelf import solved
 from napoleon_sim.strategies.bidders.tabulate import Bidder, TableMaker, table_of
 
-DEFAULT_BIDDER, BEST_HEURISTIC = "solved", "chances"
-
-
-def solved(rules: Rules, players: int) -> BidTable:
-    """The equilibrium: shipped for the standard rules, and solved on first use for others."""
-    path = find_solved(rules, players)
-    if path is None:
-        raise NapError(f"{quoted(rules.name)} rules aren't solved for {players}: run `nap solve`.")
-    return _read(path, path.stat().st_mtime_ns, rules, players)
-
-
-@lru_cache(maxsize=32)
-def _read(path: Path, modified: int, rules: Rules, players: int) -> BidTable:
-    return load_solved(path, rules, players)
+DEFAULT_BIDDER = "solved"
+BEST_HEURISTIC = "chances"
 
 
 class BuiltIn(NamedTuple):

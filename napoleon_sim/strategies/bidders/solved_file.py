@@ -1,33 +1,28 @@
-"""The file that `nap solve` writes, and where solved bidders are found. See docs/formats.md."""
+"""The file that `nap solve` writes. See docs/formats.md."""
 
 import contextlib
-import hashlib
 import io
 import json
-import os
-import tempfile
+import warnings
 import zipfile
-from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import platformdirs
 
-from napoleon_sim.errors import NapError, quoted
+from napoleon_sim.errors import NapError, NapWarning, quoted
 from napoleon_sim.io.files import (
     MEGABYTE,
     PathLike,
-    check_writable,
-    make_folder,
+    expanded,
+    is_file,
     named,
     read_bytes,
     replacing,
     too_large,
 )
-from napoleon_sim.io.rule_file import from_document, to_document
+from napoleon_sim.io.rule_file import from_document
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import BidTable, auction_tree
 from napoleon_sim.kernel.classes import classes_of
@@ -36,8 +31,6 @@ from napoleon_sim.rules.contracts import Rules
 VERSION, FORMAT = 1, "napoleon-sim solved bidder"
 WHOLE = 240
 """A chance of 1, as stored."""
-ROUGH = 0.1
-"""A solve that may be more exploitable than this is no better than a heuristic."""
 MAX_BYTES = 1000 * MEGABYTE
 SHIPPED = Path(__file__).parents[1] / "solved"
 
@@ -45,9 +38,9 @@ SHIPPED = Path(__file__).parents[1] / "solved"
 class Solved(NamedTuple):
     header: dict[str, Any]
     groups: Array
-    """By hand class."""
+    """Each hand class's group, shape (classes,)."""
     shares: Array
-    """By node, group and call, out of `WHOLE`."""
+    """Each call's chance out of `WHOLE`, shape (nodes, groups, calls)."""
     state: dict[str, Array]
     """What an unfinished solve needs to carry on."""
 
@@ -66,10 +59,19 @@ def write_solved(path: PathLike, solved: Solved) -> None:
 
 def is_solved_file(path: PathLike) -> bool:
     """By its first entry's name, or failing that by its own."""
-    with contextlib.suppress(OSError, ValueError), open(Path(path).expanduser(), "rb") as file:
-        if Path(path).expanduser().is_file() and b"header.npy" in file.read(64):
-            return True
+    if is_file(path):  # a pipe can be read only once
+        with contextlib.suppress(OSError), open(expanded(path), "rb") as file:
+            if b"header.npy" in file.read(64):
+                return True
     return Path(path).suffix.lower() == ".npz"
+
+
+def is_unfinished(path: PathLike) -> bool:
+    """Whether it holds a solve that can be resumed, by its list of contents alone."""
+    if is_file(path):
+        with contextlib.suppress(Exception), zipfile.ZipFile(expanded(path)) as archive:
+            return {"header.npy", "average.npy"} <= set(archive.namelist())
+    return False
 
 
 def read_solved(path: PathLike) -> Solved:
@@ -110,7 +112,21 @@ def _is_sound(solved: Solved) -> bool:
 
 
 def load_solved(path: PathLike, rules: Rules, players: int) -> BidTable:
+    """The bidder in a file that the user named."""
     solved = read_solved(path)
+    bids = bid_table_of(solved, path, rules, players)
+    if solved.state:
+        warnings.warn(
+            f"{named(path)} is an unfinished solve, and may bid badly: "
+            "run the `nap solve` that began it again.",
+            NapWarning,
+            stacklevel=2,
+        )
+    return bids
+
+
+def bid_table_of(solved: Solved, path: PathLike, rules: Rules, players: int) -> BidTable:
+    """Its bidder, which is refused at any table but the one that it was solved for."""
     if solved.header["players"] != players:
         raise NapError(
             f"{named(path)} was solved for {solved.header['players']} players, not {players}: "
@@ -122,54 +138,3 @@ def load_solved(path: PathLike, rules: Rules, players: int) -> BidTable:
             f"these ({quoted(rules.name)}): change the rules, or solve again."
         )
     return BidTable.mixed(rules.pack, solved.groups, solved.shares, WHOLE)
-
-
-def find_solved(rules: Rules, players: int) -> Path | None:
-    """The solution for `expert` play: the shipped one, or else the user's own."""
-    shipped = SHIPPED / f"{rules.settle}-{players}.npz"
-    if (
-        to_document(replace(rules, settle="declarer")).keys() == {"version", "name"}
-        and shipped.exists()
-    ):
-        return shipped
-    paths = (shelf / _shelf_name(rules, players) for shelf in _shelves())
-    return next((path for path in paths if os.path.exists(path)), None)
-
-
-def shelve(solved: Solved) -> bool:
-    """Keep a copy where `find_solved` looks, unless it is rough or the one there is better."""
-    header = solved.header
-    with contextlib.suppress(NapError):
-        path, bar = place_on_shelf(solved.rules, header["players"]), ROUGH
-        with contextlib.suppress(NapError):
-            bar = read_solved(path).header["checks"][-1]["high"]
-        if header["checks"][-1]["high"] <= bar:
-            write_solved(path, solved)
-            return True
-    return False
-
-
-def place_on_shelf(rules: Rules, players: int) -> Path:
-    for shelf in _shelves():
-        with contextlib.suppress(NapError):
-            check_writable(path := make_folder(shelf) / _shelf_name(rules, players))
-            return path
-    raise NapError("There is nowhere to keep a solve: make your data folder writable.")
-
-
-def _shelves() -> Iterator[Path]:
-    """The user's data folder, and failing that one that lasts as long as this process."""
-    with contextlib.suppress(OSError, RuntimeError):
-        yield platformdirs.user_data_path("napoleon-sim") / "solved"
-    with contextlib.suppress(OSError):
-        yield Path(_scratch().name)
-
-
-_scratch = cache(tempfile.TemporaryDirectory)
-
-
-def _shelf_name(rules: Rules, players: int) -> str:
-    ladder = [(bid.name, bid.win, bid.lose, bid.trumps) for bid in rules.ladder]
-    joker = ["joker"] if rules.pack.joker else []
-    terms = json.dumps([ladder, rules.pack.size, rules.all_pass, rules.settle, *joker]).encode()
-    return f"{hashlib.sha256(terms).hexdigest()[:16]}-{players}-expert.npz"

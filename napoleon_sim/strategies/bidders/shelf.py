@@ -1,0 +1,151 @@
+"""Where `solved` is found: among the shipped solves, or those kept in the user's data folder."""
+
+import hashlib
+import json
+import os
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, lru_cache
+from pathlib import Path
+
+import platformdirs
+
+from napoleon_sim.errors import NapError, quoted
+from napoleon_sim.io.files import check_writable, make_folder, named, one_command
+from napoleon_sim.io.rule_file import load_rules
+from napoleon_sim.io.rule_keys import settings_of
+from napoleon_sim.kernel.bidders import BidTable
+from napoleon_sim.rules.contracts import Rules
+from napoleon_sim.strategies.bidders.fingerprint import fingerprint_of
+from napoleon_sim.strategies.bidders.solved_file import (
+    SHIPPED,
+    Solved,
+    bid_table_of,
+    read_solved,
+    write_solved,
+)
+from napoleon_sim.strategies.players.expert import EXPERT
+
+ROUGH = 0.1
+"""A solve that may be more exploitable than this is no better than a heuristic."""
+_MOST_KEPT = 200
+"""Solves, of well under a megabyte each."""
+_SECONDS_OF_GRACE = 30 * 24 * 3600
+"""How long a file that this release won't use is left, in case another one installed does."""
+_OWN_FILES = "[0-9a-f]" * 16 + "-[2-6]-expert*"
+
+
+def solved(rules: Rules, players: int) -> BidTable:
+    """The equilibrium: shipped for the standard rules, and solved on first use for others."""
+    path = find_solved(rules, players)
+    if path is None:
+        raise NapError(f"{quoted(rules.name)} rules aren't solved for {players}: run `nap solve`.")
+    return _bid_table_in(path, path.stat().st_mtime_ns, rules, players)
+
+
+@lru_cache(maxsize=32)
+def _bid_table_in(path: Path, modified: int, rules: Rules, players: int) -> BidTable:
+    found = read_solved(path) if path.parent == SHIPPED else _read_kept(path)
+    return bid_table_of(found, path, rules, players)
+
+
+def find_solved(rules: Rules, players: int) -> Path | None:
+    """The solution for `expert` play: the shipped one, or else the user's own."""
+    if shipped := _shipped(rules, players):
+        return shipped
+    paths = (shelf / _file_name(rules, players) for shelf in _shelves())
+    return next((path for path in paths if os.path.exists(path)), None)
+
+
+def place_on_shelf(rules: Rules, players: int) -> Path:
+    """Where a solve of these rules can be written for `solved` to find."""
+    for shelf in _shelves():
+        with suppress(NapError):
+            check_writable(path := make_folder(shelf) / _file_name(rules, players))
+            return path
+    raise NapError("There is nowhere to keep a solve: make your data folder writable.")
+
+
+def keep(path: Path, solution: Solved) -> None:
+    """Write a solve at its place on the shelf, and clear out what is no longer of use there."""
+    write_solved(path, solution)
+    with suppress(OSError):
+        _prune(path.parent)
+
+
+def keep_copy(solution: Solved) -> bool:
+    """Keep a user's own solve for `expert`, and say whether later runs of `solved` will use it.
+
+    They won't if its rules ship, it is rough, the kept one is better, or it can't be written.
+    """
+    rules, players = solution.rules, solution.header["players"]
+    if _shipped(rules, players):
+        return False
+    with suppress(NapError, OSError, RuntimeError):
+        path, to_beat = make_folder(_lasting_shelf()) / _file_name(rules, players), ROUGH
+        with suppress(NapError), one_command(afresh=True):
+            to_beat = _read_kept(path).header["checks"][-1]["high"]
+        if solution.header["checks"][-1]["high"] <= to_beat:
+            keep(path, solution)
+            return True
+    return False
+
+
+def _shipped(rules: Rules, players: int) -> Path | None:
+    path = SHIPPED / f"{rules.settle}-{players}.npz"
+    is_standard = replace(rules, name="standard", settle="declarer") == _standard_rules()
+    return path if is_standard and path.exists() else None
+
+
+def _read_kept(path: Path) -> Solved:
+    """Anything else in the format, such as a counter-bidder, must not pass for the equilibrium."""
+    kept = read_solved(path)
+    if not _is_current(kept):
+        raise NapError(f"{named(path)} isn't a finished solve for this expert: delete it.")
+    return kept
+
+
+def _is_current(kept: Solved) -> bool:
+    header = kept.header
+    today = fingerprint_of(EXPERT, kept.rules, header["players"])
+    return bool(not kept.state and header.get("checks") and header.get("fingerprint") == today)
+
+
+def _prune(shelf: Path) -> None:
+    """Delete the oldest solves past the limit, and old ones for another `expert` or unfinished."""
+    newest_first = sorted(shelf.glob(_OWN_FILES), key=os.path.getmtime, reverse=True)
+    for rank, path in enumerate(newest_first):
+        is_old = os.path.getmtime(path) < time.time() - _SECONDS_OF_GRACE
+        if rank >= _MOST_KEPT or (is_old and not _is_of_use(path)):
+            path.unlink(missing_ok=True)
+
+
+def _is_of_use(path: Path) -> bool:
+    with suppress(NapError), one_command(afresh=True):
+        return _is_current(read_solved(path))
+    return False
+
+
+def _file_name(rules: Rules, players: int) -> str:
+    """Each set of rules has one of its own, and so does each version of `expert`."""
+    terms = json.dumps([settings_of(rules), fingerprint_of(EXPERT, rules, players)], sort_keys=True)
+    return f"{hashlib.sha256(terms.encode()).hexdigest()[:16]}-{players}-expert.npz"
+
+
+def _shelves() -> Iterator[Path]:
+    """The user's data folder, and failing that one that lasts as long as this process."""
+    with suppress(OSError, RuntimeError):
+        yield _lasting_shelf()
+    with suppress(OSError):
+        yield Path(_scratch().name)
+
+
+def _lasting_shelf() -> Path:
+    return platformdirs.user_data_path("napoleon-sim") / "solved"
+
+
+_scratch = cache(tempfile.TemporaryDirectory)
+_standard_rules = cache(load_rules)
