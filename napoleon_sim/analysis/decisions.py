@@ -46,21 +46,12 @@ Judged = tuple[Decision, Verdict | None]
 
 
 def decisions_of(advisor: Advisor, deal: Recalled, number: int, only: int) -> Iterator[Judged]:
-    """Of every seat whose hand is known, or of `only` one.
-
-    After a card that nobody remembers, a decision costs the least that it may have.
-    """
+    """Judge each seat whose hand is known, or `only` one, up to the first unknown card."""
     game = deal.game
     for step in range(game.players + len(game.plays)):
-        cards = step - game.players
-        ways: Iterable[Game] = {
-            tuple(each.plays[: max(cards, 0)]): each for each in deal.games
-        }.values()
-        seat = step if cards < 0 else position_at(game, step).seat
-        if game.hands[seat] and only in (0, seat + 1) and cards not in deal.guessed:
-            ways = [each for each in ways if cards < 0 or position_at(each, step).seat == seat]
-            judged = [judge_step(advisor, each, step, number) for each in ways]
-            decision, verdict = min(judged, key=lambda each: each[0].cost)
+        seat = step if step < game.players else position_at(game, step).seat
+        if game.hands[seat] and only in (0, seat + 1):
+            decision, verdict = judge_step(advisor, game, step, number)
             yield decision._replace(name=deal.names[seat]), verdict
 
 

@@ -1,30 +1,90 @@
 """Which calls and cards of these deals cost chips?"""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from enum import Enum, auto
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.advice.notes import Kind, Note
-from napoleon_sim.analysis.decisions import Decision, decisions_of, luck_of, skill_of
+from napoleon_sim.analysis.decisions import Decision, decisions_of, judge_step, luck_of, skill_of
 from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.stats import Estimate
-from napoleon_sim.errors import BadLines, NapError, listed
-from napoleon_sim.io.deal_log import Seating, count_lines, read_log
+from napoleon_sim.errors import BadLines, listed, quoted
+from napoleon_sim.io.deal_log import BadLine, Seating, count_deals, read_log
 from napoleon_sim.io.files import Source, named
-from napoleon_sim.io.recalled import Recalled
+from napoleon_sim.io.recalled import WRITER, Placed, Recalled
+from napoleon_sim.rules.cards import HAND_SIZE
 
-_MOST_NAMED = 10
+_TRICKS_WITH_A_CHOICE = HAND_SIZE - 1
+_MOST_NAMES = 8
+"""How many of a log's people are listed when the one asked for isn't there."""
+_FREE_OF_MADE_UP_CARDS = (
+    *("deal", "seat", "trick", "step", "kind", "declaring", "chosen", "best"),
+    *("cost", "low", "high", "grade", "deals"),
+)
+"""The fields of a `Decision` that are kept when it was judged with the gaps filled."""
+_NOT_COLUMNS = ("reason", "match_cost")
+"""A reason is given in words, with the mistake that it explains, and a review knows no score."""
 _COLUMN_TYPES = {
     **dict.fromkeys(("deal", "seat", "trick", "deals", "step"), int),
     **dict.fromkeys(("cost", "low", "high", "success", "best_success"), float),
-    "declaring": bool,
+    **dict.fromkeys(("declaring", "after_gap"), bool),
 }
+
+
+class Caveat(Enum):
+    """A way in which a deal's review is less than whole."""
+
+    SIZE_ASSUMED = auto()
+    NO_HAND = auto()
+    NO_PLAY = auto()
+    CUT_SHORT = auto()
+    AFTER_GAP = auto()
+    UNPLACED = auto()
+    UNDECIDED = auto()
+
+
+class Graded(NamedTuple):
+    """A deal, with the decisions in it that could be graded."""
+
+    number: int
+    deal: Recalled
+    decisions: list[Decision]
+    notes: list[Note]
+    caveats: list[Caveat]
+
+    def is_after_gap(self, decision: Decision) -> bool:
+        """Whether the seat had seen a card that nobody now remembers."""
+        return decision.step >= self.deal.game.players + len(self.deal.game.plays)
+
+
+class Person(NamedTuple):
+    """Someone with a name, the writer of a log, or else whoever sat in a seat."""
+
+    name: str | None
+    is_writer: bool
+    sittings: list[tuple[Graded, int]]
+    """Each deal at which they sat, and their seat in it, counted from 1."""
+
+    @property
+    def seat(self) -> int:
+        """The first that they sat in."""
+        return self.sittings[0][1]
+
+    @property
+    def who(self) -> str:
+        return self.name or ("You" if self.is_writer else f"Seat {self.seat}")
+
+    def decisions(self) -> Iterator[tuple[Graded, Decision]]:
+        for graded, seat in self.sittings:
+            yield from ((graded, each) for each in graded.decisions if each.seat == seat)
 
 
 @figures
@@ -34,82 +94,172 @@ class Review(Sampled):
     play: str
     decisions: pd.DataFrame
     seats: pd.DataFrame
-    _notes: list[Note]
     errors: list[str]
-
-
-@dataclass
-class _Person:
-    """Someone with a name, or else whoever sat in a seat."""
-
-    seat: int
-    name: str | None
-    chips: int | None = None
-    decisions: list[Decision] = field(default_factory=list)
-
-    def row(self, undecided: set[int]) -> dict[str, Any]:
-        settled = skill_of(each for each in self.decisions if each.deal not in undecided)
-        luck = Estimate.exact(math.nan) if self.chips is None else luck_of(self.chips, settled)
-        who = {"seat": self.seat, "name": self.name, "chips": self.chips}
-        return who | skill_of(self.decisions).named("skill") | luck.named("luck", "luck_")
+    bad_lines: pd.DataFrame
+    _graded: list[Graded]
+    _people: list[Person]
+    """One for each row of `seats`."""
+    _lists_every_decision: bool = False
 
 
 def review_log(
-    setup: Setup, file: Source, advisor_at: Callable[[Setup], Advisor], hint: Seating
+    setup: Setup, file: Source, advisor_at: Callable[[Setup], Advisor], hint: Seating, name: str
 ) -> Review:
-    """Review every seat, or the one in `hint`. Each deal has its own rules and size of table."""
-    errors, notes, undecided = list[str](), dict[Note, None](), set[int]()
-    people: dict[str | int, _Person] = {}
+    """Review everyone, or only the person with this `name`, or the seat in `hint`.
+
+    Each deal has its own rules and size of table.
+    """
     advisor = cache(lambda rules, players: advisor_at(replace(setup, rules=rules, players=players)))
 
-    def review_one(numbered: tuple[int, Recalled]) -> Advisor:
+    def grade(numbered: tuple[int, Recalled]) -> Graded:
         number, deal = numbered
-        judge, chips = advisor(deal.game.rules, deal.game.players), deal.chips
-        decisions = []
-        for decision, verdict in decisions_of(judge, deal, number, hint.seat):
-            decisions.append(decision)
-            assumed = verdict.notes if verdict else []
-            notes.update((note, None) for note in assumed if note.kind is not Kind.ODD_CARD)
-        if chips is None:
-            undecided.add(number)
-        if deal.guessed:
-            notes[Note(Kind.GUESSED)] = None
-        for seat, name in enumerate(deal.names, start=1):
-            person = people.setdefault(name.casefold() if name else seat, _Person(seat, name))
-            person.decisions += [each for each in decisions if each.seat == seat]
-            if chips:
-                person.chips = (person.chips or 0) + chips[seat - 1]
-        return judge
+        only = deal.seat_of(name) if name else hint.seat
+        if name and (not only or hint.seat not in (0, only)):
+            graded = Graded(number, deal, [], [], [])
+        else:
+            graded = _grade(advisor(deal.game.rules, deal.game.players), number, deal, only)
+        return graded._replace(deal=replace(deal, examples=tuple))  # which frees their solver
 
+    errors = list[str]()
     log = read_log(file, setup.rules, errors, hint)
-    done = setup.runner.each(review_one, log, count_lines(file), "Reviewing")
+    done = setup.runner.each(grade, log, count_deals(file), "Reviewing")
     if not done:
-        raise BadLines(
-            *errors or [f"{named(file)} has no deals: write some with `nap simulate --log`."]
-        )
-    rows = sorted(
-        (each for person in people.values() for each in person.decisions),
-        key=lambda each: (each.deal, each.step),
-    )
+        empty = f"{named(file)} has no deals: type some, or write some with `nap simulate --log`."
+        raise BadLines(*errors or [empty])
+    people = _people_of(done)
+    rows = [
+        {key: value for key, value in each._asdict().items() if key not in _NOT_COLUMNS}
+        | {"after_gap": graded.is_after_gap(each)}
+        for graded in done
+        for each in graded.decisions
+    ]
     if not rows:
-        whose = f"seat {hint.seat}'s" if hint.seat else "any seat's"
-        raise NapError(
-            f"{named(file)} never shows {whose} five cards: give them, or name another seat."
-        )
-    if undecided:
-        numbers = [
-            *map(str, sorted(undecided)[:_MOST_NAMED]),
-            *["more"] * (len(undecided) > _MOST_NAMED),
-        ]
-        notes[Note(Kind.UNDECIDED, number=len(undecided), detail=listed(numbers, "and"))] = None
-    seats = pd.DataFrame(person.row(undecided) for person in people.values() if person.decisions)
+        raise BadLines(*errors, _why_nothing(file, done, people, hint.seat, name))
+    is_of_one = bool(name or hint.seat)
+    # A name is someone even with no hand shown, but a seat with none is left out.
+    people = [own for own in people if any(own.decisions())] + [
+        own for own in people if own.name and not is_of_one and not any(own.decisions())
+    ]
+    seats = pd.DataFrame(map(_totals, people))
+    first = advisor(done[0].deal.game.rules, done[0].deal.game.players)
+    bad_lines = [(each.line, each.cause) for each in errors if isinstance(each, BadLine)]
     return Review(
         reviewed=len(done),
-        opponents=done[0].assumed,
-        play=done[0].player.name,
+        opponents=first.assumed,
+        play=first.player.name,
         decisions=pd.DataFrame(rows, dtype=object).astype(_COLUMN_TYPES),
         seats=seats.astype({"chips": "Int64"} if seats.chips.isna().any() else {}),
-        _notes=list(notes),
         errors=errors,
-        **done[0].setup.about(max(each.deals for each in rows)),
+        bad_lines=pd.DataFrame(bad_lines, columns=["line", "cause"]),
+        _graded=done,
+        _people=people,
+        **first.setup.about(max(row["deals"] for row in rows)),
     )
+
+
+def _grade(advisor: Advisor, number: int, deal: Recalled, only: int) -> Graded:
+    """Grade every seat whose hand is known, or `only` one, so far as what is remembered allows."""
+    decisions, notes = list[Decision](), list[Note]()
+    for decision, verdict in decisions_of(advisor, deal, number, only):
+        decisions.append(decision)
+        assumed = verdict.notes if verdict else []
+        notes += [note for note in assumed if note.kind is not Kind.ODD_CARD]
+    seats = {seat for seat, hand in enumerate(deal.game.hands) if hand and only in (0, seat + 1)}
+    later = [card for card in deal.later_cards if card.seats & seats]
+    judged = [(card, _after_gap(advisor, number, deal, card)) for card in later]
+    after_gap = [decision for _, decision in judged if decision]
+
+    remembered = sum(bool(card.seats & seats) for card in deal.cards)
+    is_cut_short = bool(deal.game.contract) and remembered < HAND_SIZE * len(seats)
+    # Where the cards themselves decide the bid, those that would have followed don't matter.
+    is_claimed = deal.chips and not deal.written.outcome and not deal.later_cards
+    caveats = {
+        Caveat.SIZE_ASSUMED: deal.is_size_assumed,
+        Caveat.NO_HAND: not seats,
+        Caveat.NO_PLAY: is_cut_short and not remembered,
+        Caveat.CUT_SHORT: is_cut_short and remembered and not is_claimed,
+        Caveat.AFTER_GAP: any(each.trick <= _TRICKS_WITH_A_CHOICE for each in after_gap),
+        Caveat.UNPLACED: any(
+            not own and card.trick < _TRICKS_WITH_A_CHOICE for card, own in judged
+        ),
+        Caveat.UNDECIDED: deal.chips is None,
+    }
+    applying = [caveat for caveat, applies in caveats.items() if applies]
+    return Graded(number, deal, decisions + after_gap, list(dict.fromkeys(notes)), applying)
+
+
+def _after_gap(advisor: Advisor, number: int, deal: Recalled, card: Placed) -> Decision | None:
+    """Charge a card the least that it costs in several ways of filling the gaps before it.
+
+    It is given no reason, as any would rest on made-up cards.
+    """
+    if card.step is None or card.seat is None:
+        return None
+    judged = []
+    for game in {tuple(each.plays[: card.step]): each for each in deal.examples()}.values():
+        judged.append(judge_step(advisor, game, game.players + card.step, number)[0])
+        if judged[-1].cost == 0:
+            break
+    if not judged:
+        return None
+    least = min(judged, key=lambda each: each.cost)
+    kept = {key: getattr(least, key) for key in _FREE_OF_MADE_UP_CARDS}
+    return Decision(**kept, name=deal.names[least.seat - 1])
+
+
+def _people_of(done: Sequence[Graded]) -> list[Person]:
+    """Everyone who sat down, in order of first appearance."""
+    names = {name.casefold() for graded in done for name in graded.deal.names if name}
+    own_seats = {graded.deal.written.own_seat for graded in done} - {None}
+    # A hand that is the only one written is the writer's. If it never moves, it is that seat's.
+    writer = next((name for name in WRITER if name in names), "" if len(own_seats) > 1 else None)
+    sittings: dict[str | int, list[tuple[Graded, int]]] = defaultdict(list)
+    for graded in done:
+        for seat, name in enumerate(graded.deal.names):
+            if name:
+                sittings[name.casefold()].append((graded, seat + 1))
+            elif writer is not None and seat == graded.deal.written.own_seat:
+                sittings[writer].append((graded, seat + 1))
+            else:
+                sittings[seat].append((graded, seat + 1))
+    return [
+        Person(
+            next(filter(None, (graded.deal.names[seat - 1] for graded, seat in own)), None),
+            all(graded.deal.seat_of(WRITER[0]) == seat for graded, seat in own),
+            own,
+        )
+        for own in sittings.values()
+    ]
+
+
+def _totals(person: Person) -> dict[str, Any]:
+    """A row of `seats`, in which skill and luck add up to the chips of the decided deals."""
+    won = [graded.deal.chips[seat - 1] for graded, seat in person.sittings if graded.deal.chips]
+    decided = skill_of(each for graded, each in person.decisions() if graded.deal.chips)
+    apart = skill_of(each for graded, each in person.decisions() if not graded.deal.chips)
+    skill, luck = (
+        (decided, luck_of(sum(won), decided)) if won else (apart, Estimate.exact(math.nan))
+    )
+    return {
+        "seat": person.seat,
+        "name": person.name,
+        "chips": sum(won) if won else None,
+        **skill.named("skill"),
+        **luck.named("luck", "luck_"),
+        "who": person.who,
+        "sat": len(person.sittings),
+        "undecided": len(person.sittings) - len(won),
+        **apart.named("undecided_skill", "undecided_skill_"),
+    }
+
+
+def _why_nothing(
+    file: Source, done: Sequence[Graded], people: Sequence[Person], seat: int, name: str
+) -> str:
+    if name and not any(graded.deal.seat_of(name) for graded in done):
+        names = [quoted(own.name) for own in people if own.name][:_MOST_NAMES]
+        cure = f"use {listed(names)}" if names else "put Name: before a hand"
+        return f"{named(file)} has nobody called {quoted(name)}: {cure}."
+    whose = quoted(name) if name else f"seat {seat}" if seat else "any seat"
+    cure = "give them, or pick someone else" if name or seat else "give at least one hand in full"
+    return f"{named(file)} never shows {whose}'s five cards: {cure}."

@@ -1,6 +1,7 @@
 """Questions about whole deals: what each decision cost, and what open cards take."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Unpack
 
@@ -13,7 +14,8 @@ from napoleon_sim.errors import NapError
 from napoleon_sim.io.deal_log import Seating
 from napoleon_sim.io.files import Source
 from napoleon_sim.io.notation import parse_deal
-from napoleon_sim.present.deals import DoubleDummy, Review
+from napoleon_sim.present.deals import DoubleDummy
+from napoleon_sim.present.review import Review
 from napoleon_sim.rules.cards import CardsLike
 from napoleon_sim.rules.contracts import MAX_PLAYERS
 from napoleon_sim.strategies import PlayerLike, StrategiesLike, as_opponents, load_player
@@ -23,13 +25,18 @@ def review(
     file: Source,
     *,
     seat: int | None = None,
+    name: str | None = None,
+    every_decision: bool = False,
     opponents: StrategiesLike | None = None,
     play: PlayerLike | None = None,
     precision: float | None = None,
     deals: Count | None = None,
     **options: Unpack[Shared],
 ) -> Review:
-    """Set each call and card of a deal log beside the best one, given what that seat knew."""
+    """Set each call and card of a deal log beside the best one, given what that seat knew.
+
+    `name` or `seat` picks one player. `every_decision` adds them all to the printed account.
+    """
     only = whole(seat, "seat", 0, 1, MAX_PLAYERS)
     effort = effort_of(deals, PRECISION if precision is deals is None else precision, False)
     with setting_up(options, players=2) as setup:
@@ -38,7 +45,8 @@ def review(
             raise NapError("Opponents who differ are those of one seat: name it with --seat.")
         hint = Seating(only, setup.players if options.get("players") else 0)
         advisor_at = partial(advisor_for, opponents=others, player=player, effort=effort)
-        return setup.finish(Review.of(review_log(setup, file, advisor_at, hint)))
+        found = review_log(setup, file, advisor_at, hint, str(name or "").strip())
+        return setup.finish(Review.of(replace(found, _lists_every_decision=every_decision)))
 
 
 def double_dummy(

@@ -121,7 +121,9 @@ def double_dummy(hands: tuple[str, ...], **given: Any) -> "Result":
 
 @command
 @click.argument("file")
+@flag("--name", "NAME", "Review only this person, wherever they sit.")
 @flag("--seat", "N", "Review only this seat.")
+@click.option("--every-decision", is_flag=True, help="Add a table of all the calls and cards.")
 @flag("--players", "N", "For deals that give one hand, and leave out closing passes.")
 @flag("--precision", "CHIPS", "Sample until this sharp. Default 0.15.")
 @flag("--deals", "N", "Sample this many deals for each decision.")

@@ -1,152 +1,287 @@
-"""A deal as someone remembers it: some hands and cards unknown, and the play cut short."""
+"""A deal as someone remembers it: some hands and cards unknown, and the play cut short.
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+Nothing is invented. A thing is known only if it holds however the gaps are filled, and a deal is
+refused only if no way of filling them fits.
+"""
 
-from napoleon_sim.errors import NapError
-from napoleon_sim.rules.cards import (
-    CLUBS,
-    DIAMONDS,
-    HAND_SIZE,
-    HEARTS,
-    JOKER,
-    SPADES,
-    Cards,
-    bare,
-    count,
-    highest,
-    lowest,
-    name,
-)
-from napoleon_sim.rules.contracts import PASS, Call, Rules
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from napoleon_sim.errors import NapError, quoted
+from napoleon_sim.rules.cards import HAND_SIZE, TRICK_COUNTS, Cards, bare, count, name
+from napoleon_sim.rules.contracts import PASS, Call, Rules, titled
 from napoleon_sim.rules.game import Game
 
-_MOST_STEPS = 3000
-_GUESSES = ("followed", "discarded", "won")
+if TYPE_CHECKING:
+    from napoleon_sim.io.gaps import Fact, Gaps
+
+WRITER = ("me", "i", "you")
+"""The names, in lower case, that people give to themselves."""
+_EXAMPLES = 12
+"""How many times the gaps are filled, to judge a card that was played after one."""
 
 
-class Recalled(NamedTuple):
-    games: list[Game]
-    """One, or if nobody remembers some cards played, a few ways in which they may have gone."""
-    guessed: set[int]
-    """The steps of those cards."""
-    names: Sequence[str | None]
+class Outcome(NamedTuple):
+    """The result of a bid, as it was put in words."""
 
-    @property
-    def game(self) -> Game:
-        return self.games[0]
-
-    @property
-    def chips(self) -> list[int] | None:
-        """None if the tricks played leave a bid undecided."""
-        blind = [
-            Game(game.rules, [None] * game.players, game.spoken, game.plays) for game in self.games
-        ]
-        is_known = all(game.is_decided and game.chips == blind[0].chips for game in blind)
-        return blind[0].chips if is_known else None
+    words: str
+    is_made: bool
+    tricks_short: int | None = None
+    bidder: str | None = None
 
 
-def recall(
-    rules: Rules,
-    dealt: Sequence[Cards],
-    calls: Sequence[Call],
-    plays: Sequence[Cards],
-    names: Sequence[str | None],
-) -> Recalled:
-    """`dealt` has what is known of each hand. Any calls that are left out are passes."""
-    rules.check_players(len(dealt))
-    rules.pack.check(sum(dealt))
-    if len(calls) > len(dealt):
-        raise NapError(f"{len(dealt)} hands have {len(calls)} calls: write ? for an unseen hand.")
-    if len(plays) > HAND_SIZE * len(dealt):
-        raise NapError(
-            f"{len(plays)} cards are more than five tricks: check the cards and the hands."
-        )
-    calls, guessed = (
-        [*calls, *[PASS] * (len(dealt) - len(calls))],
-        {at for at, card in enumerate(plays) if not card},
-    )
-    games = {}
-    for guess in _GUESSES[: None if guessed else 1]:
-        game = _Search(rules, dealt, calls, plays, guess).first()
-        games[tuple(game.plays)] = game
-    # A seat whose five cards were all seen, in the play or beside it, has a known hand.
-    seen = [
-        [
-            hand | shown & ~sum(bare(game.plays[at]) for at in guessed)
-            for hand, shown in zip(dealt, game.shown, strict=True)
-        ]
-        for game in games.values()
-    ]
-    hands = [
-        own[0] if count(own[0]) == HAND_SIZE and len(set(own)) == 1 else None
-        for own in zip(*seen, strict=True)
-    ]
-    return Recalled([Game(rules, hands, calls, cards) for cards in games], guessed, names)
-
-
-@dataclass
-class _Search:
-    """For cards in place of the unknown ones, with which the rest of the play is legal."""
+class Written(NamedTuple):
+    """What a line says of a deal, before it is checked against the rules."""
 
     rules: Rules
     dealt: Sequence[Cards]
+    """What is known of each hand."""
     calls: Sequence[Call]
+    """Any that are left off the end are passes."""
     plays: Sequence[Cards]
-    guess: str
-    steps: int = 0
-    furthest: tuple[int, str] = (-1, "")
+    """The cards in the order played, with 0 for one that is unknown."""
+    names: Sequence[str | None]
+    outcome: Outcome | None = None
+    only_seat: int | None = None
+    """If set, `plays` has this seat's cards alone, one for each trick."""
 
-    def first(self) -> Game:
-        hands = [hand if count(hand) == HAND_SIZE else None for hand in self.dealt]
-        if game := self._from(Game(self.rules, hands, self.calls)):
-            return game
-        raise NapError(self.furthest[1] or "No card fits where ? is played: check the cards.")
+    @property
+    def own_seat(self) -> int | None:
+        """The seat of the only hand that is written in full, if it has no name."""
+        full = [seat for seat, hand in enumerate(self.dealt) if count(hand) == HAND_SIZE]
+        return full[0] if len(full) == 1 and not self.names[full[0]] else None
 
-    def _from(self, game: Game) -> Game | None:
-        step = len(game.plays)
-        if step == len(self.plays):
-            return game
-        for card in [self.plays[step]] if self.plays[step] else self._stand_ins(game):
-            self.steps += 1
-            if self.steps > _MOST_STEPS:
-                return None
-            later = game.copy()
-            try:
-                later.play(card)
-                self._check_holder(later, game.seat)
-            except NapError as error:
-                self.furthest = max(self.furthest, (step, str(error)))
-            else:
-                if found := self._from(later):
-                    return found
-        return None
+    def seat_of(self, person: str) -> int | None:
+        """Where someone sits, counted from 0. The writer may have no name, or any of `WRITER`."""
+        names, wanted = [(own or "").casefold() for own in self.names], person.casefold()
+        for alias in (wanted, *(WRITER if wanted in WRITER else ())):
+            if alias and alias in names:
+                return names.index(alias)
+        return self.own_seat if wanted in WRITER else None
 
-    def _check_holder(self, game: Game, seat: int) -> None:
-        own = game.shown[seat] | self.dealt[seat]
-        if own & sum(self.dealt) != self.dealt[seat] or count(own) > HAND_SIZE:
-            raise NapError(
-                f"{name(game.plays[-1])} isn't in seat {seat + 1}'s hand: check the cards."
-            )
 
-    def _stand_ins(self, game: Game) -> list[Cards]:
-        """The lowest card of each suit that loses, and the highest that wins."""
-        free = (
-            game.legal
-            or self.rules.pack.cards & ~game.played & ~sum(self.dealt)
-            | self.dealt[game.seat] & ~game.played
+class Placed(NamedTuple):
+    """A card that is remembered, and what is certain of its place in the play."""
+
+    card: Cards
+    trick: int
+    """Counted from 0."""
+    seats: set[int]
+    """Who may have played it."""
+    step: int | None
+    """How many cards came before it."""
+
+    @property
+    def seat(self) -> int | None:
+        return min(self.seats) if len(self.seats) == 1 else None
+
+
+@dataclass(frozen=True)
+class Recalled:
+    written: Written
+    game: Game
+    """The deal up to its first unknown card. A hand is `None` unless all five cards were seen."""
+    chips: list[int] | None
+    """What each seat won, or `None` if what is remembered leaves a bid undecided."""
+    later_cards: Sequence[Placed] = ()
+    """Those that are remembered after the first that isn't."""
+    examples: Callable[[], Sequence[Game]] = tuple
+    """Gives some ways of filling the gaps. Their made-up cards must never be shown."""
+    is_size_assumed: bool = False
+    """Whether the table is taken to have a seat for each call, though a larger one would fit."""
+    line: int = 0
+
+    @property
+    def names(self) -> Sequence[str | None]:
+        return self.written.names
+
+    @property
+    def cards(self) -> list[Placed]:
+        """Every card of the play that is remembered."""
+        game, cards = self.game, []
+        for step, card in enumerate(game.plays):
+            seats = {seat for seat, shown in enumerate(game.shown) if shown & bare(card)}
+            cards.append(Placed(card, step // game.players, seats, step))
+        return [*cards, *self.later_cards]
+
+    def seat_of(self, person: str) -> int:
+        """Where someone sits, counted from 1, or 0 if they aren't at the table."""
+        seat = self.written.seat_of(person)
+        return 0 if seat is None else seat + 1
+
+
+class Misfit(NapError):
+    """No deal fits what is written. `reached` says how many of the cards did."""
+
+    def __init__(self, message: str, reached: int = 0) -> None:
+        super().__init__(message)
+        self.reached = reached
+
+
+def recall(written: Written) -> Recalled:
+    """Check a deal against the rules, and work out all that follows from it for certain."""
+    written = _checked(written)
+    game = _up_to_first_gap(written)
+    if len(game.plays) == len(written.plays):  # an opening lead alone is no finished trick
+        written = written._replace(only_seat=None)
+    has_gaps = len(game.plays) < len(written.plays) or any(
+        0 < count(hand) < HAND_SIZE for hand in written.dealt
+    )
+    if written.outcome or (has_gaps and game.contract != PASS):
+        return _around_gaps(written, game)
+    # Only finished tricks count, so that a card that is sure to win doesn't until it has.
+    blind = Game(game.rules, [None] * game.players, game.spoken, game.plays)
+    chips = blind.chips if blind.is_decided else None
+    return Recalled(written, _with_hands_seen(written, game, []), chips)
+
+
+def _checked(written: Written) -> Written:
+    rules, players, calls = written.rules, len(written.dealt), written.calls
+    rules.check_players(players)
+    rules.pack.check(sum(written.dealt))
+    if not calls:
+        raise NapError("it has no calls: write them after the hands, or pass if all passed.")
+    if len(calls) > players:
+        raise NapError(f"{players} hands have {len(calls)} calls: write ? for an unseen hand.")
+    if len(written.plays) > HAND_SIZE * players:
+        raise NapError(
+            f"{len(written.plays)} cards are more than five tricks: check the cards and the hands."
         )
-        free &= ~sum({bare(card) for card in self.plays})
-        suits = (JOKER, SPADES, HEARTS, DIAMONDS, CLUBS)
-        losers = [lowest(free & suit & ~game.beating) for suit in suits]
-        winners = [pick(free & suit & game.beating) for suit in suits for pick in (highest, lowest)]
-        cards = winners + losers if self.guess == "won" else losers + winners
-        if self.guess != "won":
-            cards.sort(
-                key=lambda card: (
-                    bool(card & game.beating),
-                    bool(card & game.led) != (self.guess == "followed"),
-                )
+    if not any(calls) and rules.forced_seat(players) is None and (written.outcome or written.plays):
+        raise NapError("all passed, so the deal has no play and no result: check the calls.")
+    return written._replace(calls=[*calls, *[PASS] * (players - len(calls))])
+
+
+def _up_to_first_gap(written: Written) -> Game:
+    hands = [hand if count(hand) == HAND_SIZE else None for hand in written.dealt]
+    game = Game(written.rules, hands, written.calls)
+    for card in written.plays:
+        if not card or written.only_seat not in (None, game.seat):
+            break
+        try:
+            game.play(card)
+        except NapError as error:
+            raise Misfit(str(error), len(game.plays)) from None
+    return game
+
+
+def _with_hands_seen(written: Written, game: Game, later_cards: Sequence[Placed]) -> Game:
+    """A seat whose five cards were all seen, in the play or beside it, has a known hand."""
+    seen = [hand | shown for hand, shown in zip(written.dealt, game.shown, strict=True)]
+    for later in later_cards:
+        if later.seat is not None:
+            seen[later.seat] |= bare(later.card)
+    hands = [hand if count(hand) == HAND_SIZE else None for hand in seen]
+    return game if hands == game.hands else Game(game.rules, hands, game.spoken, game.plays)
+
+
+def _around_gaps(written: Written, game: Game) -> Recalled:
+    from napoleon_sim.io.gaps import Gaps  # most logs have no gaps, and needn't load the solver
+
+    gaps = Gaps(game, written.dealt)
+    _require_cards(gaps, written, game)
+    if written.outcome:
+        written = _require_outcome(gaps, written, game, written.outcome)
+    later_cards = [
+        _placed(gaps, written, index)
+        for index in range(len(game.plays), len(written.plays))
+        if written.plays[index]
+    ]
+    game = _with_hands_seen(written, game, later_cards)
+
+    @cache
+    def examples() -> list[Game]:
+        length = 1 + max(later.step or 0 for later in later_cards)
+        ways = (gaps.example(game.hands, length, way) for way in range(_EXAMPLES))
+        return [way for way in ways if way]
+
+    recalled = Recalled(written, game, _certain_chips(gaps, written, game), later_cards)
+    return replace(recalled, examples=examples) if later_cards else recalled
+
+
+def _require_cards(gaps: "Gaps", written: Written, game: Game) -> None:
+    # The game's own cards come first, as there a joker that opens has been given its suit.
+    for index, card in enumerate([*game.plays, *written.plays[len(game.plays) :]]):
+        if not card:
+            continue
+        written.rules.pack.check(bare(card))
+        if written.only_seat is None:
+            trick, fact = index // game.players, gaps.falls(index, card)
+        else:
+            trick, fact = index, gaps.plays(index, written.only_seat, card)
+        if not gaps.allows(fact):
+            cause = _why_not(gaps, written, index)
+            raise Misfit(
+                f"Trick {trick + 1}: {name(card)} {cause}. Check the cards and their order.", index
             )
-        return list(dict.fromkeys(filter(None, cards)))
+        gaps.require(fact)
+
+
+def _why_not(gaps: "Gaps", written: Written, index: int) -> str:
+    """Why a card can't have been played where it is written, naming no other card."""
+    card = bare(written.plays[index])
+    if card in map(bare, written.plays[:index]):
+        return "has already been played"
+    seats = _placed(gaps, written, index).seats
+    holder = next((seat for seat, hand in enumerate(written.dealt) if hand & card), None)
+    if holder is not None and holder not in seats:
+        return f"is out of turn: it is seat {holder + 1}'s card, and another seat is to play"
+    if holder is None and all(count(written.dealt[seat]) == HAND_SIZE for seat in seats):
+        return "is out of turn: the seat to play doesn't hold it"
+    return "is a revoke or out of turn, whatever the unknown cards were"
+
+
+def _placed(gaps: "Gaps", written: Written, index: int) -> Placed:
+    players, card = len(written.dealt), written.plays[index]
+    trick = index // players if written.only_seat is None else index
+    leaders = [seat for seat in range(players) if gaps.allows(gaps.leads(trick, seat))]
+    if written.only_seat is None:
+        return Placed(card, trick, {(leader + index) % players for leader in leaders}, index)
+    steps = [trick * players + (written.only_seat - leader) % players for leader in leaders]
+    return Placed(card, trick, {written.only_seat}, steps[0] if len(steps) == 1 else None)
+
+
+def _require_outcome(gaps: "Gaps", written: Written, game: Game, outcome: Outcome) -> Written:
+    """Keep the deals with this result. A bidder who has no name takes the one that it gives."""
+    names, reached = list(written.names), len(written.plays)
+    seat = written.seat_of(outcome.bidder) if outcome.bidder else game.declarer
+    if seat is None and not names[game.declarer]:
+        seat, names[game.declarer] = game.declarer, outcome.bidder
+    if seat is None or not game.settled_call(seat):
+        raise Misfit(
+            f"the bid was seat {game.declarer + 1}'s, and {quoted(outcome.bidder)} doesn't sit "
+            "there: check the name, and that the hands are in the order of the calls.",
+            reached,
+        )
+    bid = game.rules.contract(game.calls[seat])
+    counts = [
+        tricks
+        for tricks in range(TRICK_COUNTS)
+        if bid.is_made(tricks) == outcome.is_made
+        and outcome.tricks_short in (None, abs(bid.target - tricks))
+    ]
+    fact: Fact = gaps.takes(seat, counts)
+    if not gaps.allows(fact):
+        raise Misfit(
+            f"with these cards, seat {seat + 1}'s bid of {titled(bid.name)} can't end "
+            f"{quoted(outcome.words)}: check the result and the cards.",
+            reached,
+        )
+    gaps.require(fact)
+    return written._replace(names=names)
+
+
+def _certain_chips(gaps: "Gaps", written: Written, game: Game) -> list[int] | None:
+    """The chips, if the stated result and the finished tricks decide every settled bid."""
+    cards_a_trick = game.players if written.only_seat is None else 1
+    finished = HAND_SIZE if written.outcome else len(written.plays) // cards_a_trick
+    tricks = [0] * game.players
+    for seat in filter(game.settled_call, range(game.players)):
+        taken = [n for n in range(finished + 1) if gaps.allows(gaps.takes(seat, [n], finished))]
+        ends = {end for n in taken for end in (n, n + HAND_SIZE - finished)}
+        if len({game.rules.payoff(game.calls[seat], end) for end in ends}) != 1:
+            return None
+        tricks[seat] = taken[0]
+    return game.chips_for(tricks)

@@ -30,10 +30,6 @@ def _sentence(note: Note) -> str:
         ),
         Kind.ANY_HAND: f"{whose} is read as any hand, because {cause}.",
         Kind.FEW_HANDS: f"{whose} fits only {plural(note.number, 'hand')}; much rests on that.",
-        Kind.GUESSED: "Where a card played is unknown, a few were tried in its place, and each "
-        "later decision is charged the least that it would then have cost.",
-        Kind.UNDECIDED: f"Play stops with the bid undecided in deal{'s' * (note.number > 1)} "
-        f"{note.detail}: the decisions so far are graded, but no chips are counted.",
         Kind.GAVE_UP: f"Sampling stopped at {note.number:,} deals, as deals that fit take long to "
         "find: ask for more deals to narrow the intervals.",
     }[note.kind]

@@ -187,10 +187,14 @@ class Game:
 
     @property
     def chips(self) -> list[int]:
-        """What each seat wins. A settled bid collects from, or pays, every other player."""
+        """What each seat wins with the tricks that it has taken."""
+        return self.chips_for(self.tricks)
+
+    def chips_for(self, tricks: Sequence[int]) -> list[int]:
+        """What each seat would win. A settled bid collects from, or pays, every other player."""
         chips = [0] * self.players
         for bidder in range(self.players):
-            stake = self.rules.payoff(self.settled_call(bidder), self.tricks[bidder])
+            stake = self.rules.payoff(self.settled_call(bidder), tricks[bidder])
             for other in range(self.players):
                 chips[bidder] += stake
                 chips[other] -= stake

@@ -14,8 +14,6 @@ class Kind(Enum):
     ANY_HAND = auto()
     FEW_HANDS = auto()
     GAVE_UP = auto()
-    GUESSED = auto()
-    UNDECIDED = auto()
 
 
 class Note(NamedTuple):

@@ -1,0 +1,200 @@
+"""Every legal deal that fits what is remembered of one, as clauses for a SAT solver.
+
+The unknown cards can fall in far too many ways to try each, and trying a few proves nothing. So
+the rules of play are stated here a second time, as logic, and a solver says what is possible.
+A test holds them against `Game`.
+
+A *fact* is a list of the solver's variables, all of which are true.
+"""
+
+import itertools
+import random
+from collections.abc import Iterable, Sequence
+
+from pysat.solvers import Minicard
+
+from napoleon_sim.rules.cards import (
+    CLUBS,
+    HAND_SIZE,
+    JOKER,
+    SUITS,
+    Cards,
+    above,
+    bare,
+    count,
+    each,
+    joker_naming,
+    position,
+)
+from napoleon_sim.rules.game import Game
+
+Fact = list[int]
+
+_TRICKS = range(HAND_SIZE)
+_JOKERS_OWN_SUIT = len(SUITS)
+"""Where a contract has no trumps, the joker is a fifth suit, and that suit is trumps."""
+_SUITS = range(_JOKERS_OWN_SUIT + 1)
+_DEAD_ENDS_IN_A_PROOF = 5_000
+"""The solver gives up on a question after so many, as it may if nearly every card is dealt."""
+_DEAD_ENDS_IN_AN_EXAMPLE = 50
+
+
+class Gaps:
+    """The whole deals that have `auction`'s calls, and give each seat the cards in `dealt`."""
+
+    def __init__(self, auction: Game, dealt: Sequence[Cards]) -> None:
+        self._auction, self._seats = auction, range(auction.players)
+        self._solver, self._numbers = Minicard(), itertools.count(1)
+        self._never = next(self._numbers)
+        self._solver.add_clause([-self._never])
+        undealt = auction.rules.pack.cards & ~sum(dealt)
+        may_hold = [full or own | undealt for full, own in zip(auction.hands, dealt, strict=True)]
+        self._trumps = self._one_of(_SUITS)
+        self._leads = [self._one_of(self._seats) for _ in range(HAND_SIZE + 1)]
+        """By trick and seat. Whoever leads to a trick won the one before it."""
+        self._plays = [[self._one_of(each(cards)) for cards in may_hold] for _ in _TRICKS]
+        """By trick, seat and card."""
+        self._suits = [[self._one_of(_SUITS) for _ in self._seats] for _ in _TRICKS]
+        """By trick and seat, the suit of its card."""
+
+        self.require([self._leads[0][auction.declarer]])
+        self._deal_each_card_once(dealt)
+        for trick in _TRICKS:
+            is_named_by_lead = trick == 0 and auction.rules.contract(auction.contract).trumps
+            led = self._trumps if is_named_by_lead else self._one_of(_SUITS)
+            self._follow_suit(trick, led)
+            self._win_with_the_best_card(trick, led)
+        has_trumps, own_suit = auction.rules.contract(auction.contract).trumps, _JOKERS_OWN_SUIT
+        self.require([-self._trumps[own_suit] if has_trumps else self._trumps[own_suit]])
+
+    def allows(self, fact: Fact) -> bool:
+        """Whether some deal fits the fact. It is ruled out only by a proof."""
+        return self._solve(fact, _DEAD_ENDS_IN_A_PROOF) is not False
+
+    def require(self, fact: Fact) -> None:
+        """Keep only the deals that fit the fact."""
+        for variable in fact:
+            self._solver.add_clause([variable])
+
+    def leads(self, trick: int, seat: int) -> Fact:
+        return [self._leads[trick][seat]]
+
+    def plays(self, trick: int, seat: int, card: Cards) -> Fact:
+        """The seat plays this card to the trick. A joker that opens may name trumps."""
+        names_trumps = card > JOKER and (trick, seat) == (0, self._auction.declarer)
+        has_trumps = self._auction.rules.contract(self._auction.contract).trumps
+        named = [self._trumps[position(card) & 3]] if names_trumps and has_trumps else []
+        return [self._plays[trick][seat].get(bare(card), self._never), *named]
+
+    def falls(self, step: int, card: Cards) -> Fact:
+        """This card is the one played after `step` others, whoever plays it."""
+        (trick, turn), falls = divmod(step, len(self._seats)), next(self._numbers)
+        for leader in self._seats:
+            for variable in self.plays(trick, (leader + turn) % len(self._seats), card):
+                self._implies([falls, self._leads[trick][leader]], variable)
+        return [falls]
+
+    def takes(self, seat: int, counts: Iterable[int], tricks: int = HAND_SIZE) -> Fact:
+        """Of the first `tricks` tricks, the seat takes one of these numbers."""
+        takes, allowed = next(self._numbers), set(counts)
+        wins = [self._leads[trick + 1][seat] for trick in range(tricks)]
+        for won in itertools.product((False, True), repeat=tricks):
+            if sum(won) not in allowed:
+                pattern = [win if is_won else -win for win, is_won in zip(wins, won, strict=True)]
+                self._implies([takes, *pattern])
+        return [takes]
+
+    def example(self, hands: Sequence[Cards | None], length: int, way: int) -> Game | None:
+        """How the first `length` cards may have fallen, or `None` if the solver gave up.
+
+        In way 0 an unknown card follows suit and loses if it can, in way 1 it is a discard, in
+        way 2 it wins, and in each other way it is drawn at random.
+        """
+        game, dice = Game(self._auction.rules, hands, self._auction.spoken), random.Random(way)
+        so_far: Fact = []
+        while len(game.plays) < length:
+            for card in _candidates(game, way, dice):
+                fact = so_far + self.plays(game.trick, game.seat, card)
+                if self._solve(fact, _DEAD_ENDS_IN_AN_EXAMPLE):
+                    break
+            else:
+                return None
+            so_far = fact
+            game.play(card)
+        return game
+
+    def _deal_each_card_once(self, dealt: Sequence[Cards]) -> None:
+        for card in each(self._auction.rules.pack.cards):
+            places = [own[card] for trick in self._plays for own in trick if card in own]
+            self._solver.add_atmost(places, 1)
+            if card & sum(dealt):
+                self._solver.add_clause(places)
+        # This follows from the above, but the solver can't count, and would take long to see it.
+        for suit in range(len(SUITS)):
+            places = [own[suit] for trick in self._suits for own in trick]
+            if self._auction.rules.pack.joker:
+                places.append(-self._trumps[suit])
+            cards = self._auction.rules.pack.cards & (CLUBS << suit | JOKER)
+            self._solver.add_atmost(places, count(cards))
+
+    def _follow_suit(self, trick: int, led: dict[int, int]) -> None:
+        for seat, suits in enumerate(self._suits[trick]):
+            for card, plays in self._plays[trick][seat].items():
+                if card != JOKER:
+                    self._implies([plays], suits[position(card) & 3])
+                    continue
+                for suit in _SUITS:
+                    self._implies([plays, self._trumps[suit]], suits[suit])
+            for suit in _SUITS:
+                self._implies([self._leads[trick][seat], suits[suit]], led[suit])
+                # A seat that plays the suit later held it now, and so followed.
+                for later in self._suits[trick + 1 :]:
+                    self._implies([led[suit], later[seat][suit]], suits[suit])
+
+    def _win_with_the_best_card(self, trick: int, led: dict[int, int]) -> None:
+        pack = self._auction.rules.pack.cards
+        is_played, is_best = ({card: next(self._numbers) for card in each(pack)} for _ in range(2))
+        for card in each(pack & ~JOKER):
+            for higher in each(pack & (above(card) | JOKER)):
+                self._implies([is_best[card], is_played[higher]])
+        for seat, wins in self._leads[trick + 1].items():
+            for card, plays in self._plays[trick][seat].items():
+                self._implies([plays], is_played[card])
+                self._implies([plays, wins], is_best[card])
+            for suit, is_of_suit in self._suits[trick][seat].items():
+                self._implies([wins, is_of_suit], led[suit], self._trumps[suit])
+                for others in self._suits[trick]:
+                    self._implies([wins, others[suit], self._trumps[suit]], is_of_suit)
+
+    def _one_of(self, things: Iterable[int]) -> dict[int, int]:
+        """A new variable for each thing, of which exactly one is true."""
+        variables = {thing: next(self._numbers) for thing in things}
+        self._solver.add_clause(list(variables.values()))
+        self._solver.add_atmost(list(variables.values()), 1)
+        return variables
+
+    def _implies(self, given: Fact, *either: int) -> None:
+        """Where all of `given` hold, so does one of `either`. With none, they can't all hold."""
+        self._solver.add_clause([*(-variable for variable in given), *either])
+
+    def _solve(self, fact: Fact, dead_ends: int) -> bool | None:
+        """Whether some deal fits the fact, or `None` if the solver gave up."""
+        self._solver.conf_budget(dead_ends)
+        # Told to expect an interrupt, the solver leaves Ctrl-C to Python.
+        answer: bool | None = self._solver.solve_limited(fact, expect_interrupt=True)
+        return answer
+
+
+def _candidates(game: Game, way: int, dice: random.Random) -> list[Cards]:
+    """The cards that the seat to play may have played, in the order that this way prefers."""
+    seen = sum(hand or 0 for hand in game.hands)
+    cards = list(each(game.legal or game.rules.pack.cards & ~game.played & ~seen))
+    if JOKER in cards and not game.plays:
+        cards[:1] = [joker_naming(1 << suit) for suit in range(len(SUITS))]
+    if way == 0:
+        return sorted(cards, key=lambda card: (card & game.beating > 0, not card & game.led, card))
+    if way == 1:
+        return sorted(cards, key=lambda card: (card & game.beating > 0, card & game.led > 0, card))
+    if way == 2:
+        return sorted(cards, key=lambda card: (not card & game.beating, -card))
+    return dice.sample(cards, len(cards))

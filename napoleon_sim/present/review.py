@@ -1,0 +1,295 @@
+"""A review, told as a friend would tell it: how it went, and then what cost most."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import pandas as pd
+
+from napoleon_sim.analysis import review
+from napoleon_sim.analysis.decisions import Decision
+from napoleon_sim.analysis.review import Caveat, Graded, Person
+from napoleon_sim.errors import listed, printable
+from napoleon_sim.io.recalled import WRITER, Recalled
+from napoleon_sim.present import display
+from napoleon_sim.present.decisions import verdict_on
+from napoleon_sim.present.display import plural
+from napoleon_sim.present.notes import worded
+from napoleon_sim.present.result import SampledResult
+from napoleon_sim.rules.cards import name, names, pretty
+from napoleon_sim.rules.contracts import MAX_PLAYERS, titled
+
+_COSTLIEST = 3
+"""How many mistakes the account tells in full."""
+_MOST_DEALS_NAMED = 10
+_MISTAKE_COLUMNS = ["deal", "line", "who", "title", "hand", "calls", "tricks", "verdict", "cost"]
+_CAVEATS = {
+    Caveat.SIZE_ASSUMED: "In {}, the table is taken to have a seat for each call, though a larger "
+    "one would fit. If it was larger, write ? for each other hand.",
+    Caveat.NO_HAND: "In {}, nothing is graded, as that needs all five cards of the hand.",
+    Caveat.NO_PLAY: "In {}, no cards are written, so only the calls are graded.",
+    Caveat.CUT_SHORT: "In {}, some of the play isn't written, and so couldn't be graded.",
+    Caveat.AFTER_GAP: "In {}, some cards came after one that is unknown. Each is charged the "
+    "least that it costs over several ways of filling the gaps, so a mistake may be missed.",
+    Caveat.UNPLACED: "In {}, a card isn't graded where it isn't known who led to its trick.",
+    Caveat.UNDECIDED: "The bid is undecided in {}, so no chips are counted. If you remember the "
+    "result, end the line with made or down.",
+}
+
+
+class Review(SampledResult, review.Review):
+    _worded = ("notes", "costliest", "summary", "mistakes")
+    _main_table = "decisions"
+
+    @property
+    def summary(self) -> list[str]:
+        """The evening in three sentences: the chips, skill and luck, and the mistakes."""
+        subject = self._subject()
+        if subject is None:
+            return _of_the_table(self.seats, self.reviewed, self._people)
+        return _of_one(self.seats.iloc[subject], self._people[subject])
+
+    @property
+    def mistakes(self) -> pd.DataFrame:
+        """Each decision that clearly cost chips, in words, with the costliest first."""
+        found = [
+            _mistake(person, graded, decision)
+            for person in self._people
+            for graded, decision in person.decisions()
+            if decision.grade
+        ]
+        found.sort(key=lambda row: (-row["cost"], row["deal"]))
+        return pd.DataFrame(found, columns=_MISTAKE_COLUMNS)
+
+    @property
+    def costliest(self) -> list[str]:
+        return [f"{row.title}: {row.verdict}" for row in self.mistakes[:_COSTLIEST].itertuples()]
+
+    @property
+    def notes(self) -> list[str]:
+        assumed: dict[str, list[int]] = defaultdict(list)
+        for graded in self._graded:
+            for sentence in worded(graded.notes):
+                assumed[sentence].append(graded.number)
+        notes = [f"{_deals(own).capitalize()}: {sentence}" for sentence, own in assumed.items()]
+        for caveat, sentence in _CAVEATS.items():
+            if numbers := [graded.number for graded in self._graded if caveat in graded.caveats]:
+                notes.append(sentence.format(_deals(numbers)))
+        return notes
+
+    def _subject(self) -> int | None:
+        """The row of `seats` that the summary is about, if it is about one person."""
+        graded = [at for at, person in enumerate(self._people) if any(person.decisions())]
+        if len(graded) == 1:
+            return graded[0]
+        return next((at for at, person in enumerate(self._people) if person.is_writer), None)
+
+    def _headline(self) -> str:
+        return self.summary[0]
+
+    def _blocks(self) -> list[str | pd.DataFrame]:
+        return ["\n".join(map(printable, self.summary)), *super()._blocks()[1:]]
+
+    def _body(self) -> list[display.Block]:
+        mistakes = self.mistakes
+        told = [
+            _told(number, row) for number, row in enumerate(mistakes[:_COSTLIEST].itertuples(), 1)
+        ]
+        if told:
+            told[0].insert(0, f"The costliest decision{'s' * (len(told) > 1)}:")
+        if len(mistakes) > _COSTLIEST and not self._lists_every_decision:
+            more = len(mistakes) - _COSTLIEST
+            told.append([f"{more:,} more cost chips: --every-decision lists them."])
+        every = self._table_of_decisions() if self._lists_every_decision else []
+        return [*told, *self._totals(), *every, self.notes]
+
+    def _totals(self) -> list[display.Block]:
+        seats = self.seats
+        is_counted = seats.chips.notna()
+        is_graded = pd.Series([any(person.decisions()) for person in self._people])
+
+        def where(is_shown: pd.Series, cells: Iterable[Any]) -> list[Any]:
+            return [cell if shown else "" for cell, shown in zip(cells, is_shown, strict=True)]
+
+        columns = {
+            "Who": seats.who,
+            "Deals": seats.sat - seats.undecided,
+            "Chips": where(is_counted, (f"{chips:+d}" for chips in seats.chips.fillna(0))),
+            "Skill": where(is_counted & is_graded, display.figures(seats, "skill", 1)),
+            "Luck": where(is_graded, display.figures(seats, "luck", 1, "luck_")),
+        }
+        key = [
+            "Skill is minus what a player's own decisions cost, where they could be graded.",
+            "Luck is the rest of their chips: the cards, and the others' mistakes.",
+        ]
+        if seats.undecided.any():
+            apart = display.figures(seats, "undecided_skill", 1, "undecided_skill_")
+            columns["Undecided"] = seats.undecided
+            columns["Skill in those"] = where(is_graded & (seats.undecided > 0), apart)
+        return [display.table(columns), key]
+
+    def _table_of_decisions(self) -> list[display.Block]:
+        rows = self.decisions[self.decisions.deals > 0].reset_index()
+        is_call, is_fine = rows.trick == 0, rows.low <= 0
+        who = {
+            (graded.number, seat): person.who
+            for person in self._people
+            for graded, seat in person.sittings
+        }
+
+        def shown(column: pd.Series) -> pd.Series:
+            return column.map(titled).where(is_call, column.map(pretty))
+
+        costs = pd.Series(display.figures(rows, "cost"), dtype=object)
+        columns = {
+            "Deal": rows.deal,
+            "Trick": rows.trick.astype(str).mask(is_call, "call"),
+            "Who": [who[place] for place in zip(rows.deal, rows.seat, strict=True)],
+            "Chosen": shown(rows.chosen),
+            "Best": shown(rows.best.mask(is_fine, rows.chosen)).mask(is_fine & rows.after_gap, "?"),
+            "Cost": costs.map(lambda cost: cost.lstrip("+")).mask(is_fine, ""),
+            "Grade": rows.grade.fillna(""),
+        }
+        if rows.empty:
+            return [["No decision could have mattered."]]
+        return [["Every decision that could have mattered:"], display.table(columns)]
+
+    def _footer(self) -> str:
+        games = [graded.deal.game for graded in self._graded]
+        sizes = listed(sorted({game.players for game in games}))
+        rules = listed(dict.fromkeys(game.rules.name for game in games))
+        return (
+            f"{sizes} players, {rules} rules, judged as {self.play} against {self.opponents}. "
+            f"For each decision, up to {self._sample()}"
+        )
+
+
+def _of_one(row: Any, person: Person) -> list[str]:
+    who, whose = ("You", "Your") if person.is_writer else (person.who, f"{person.who}'s")
+    whom = _in_a_sentence(person)
+    mistakes = _count_of_mistakes([person], "your" if person.is_writer else f"{whom}'s")
+    cost = round(-row.skill, 1)
+    costs = f"{whose} decisions cost {_about(cost) if cost else 'nothing that shows'}"
+    if pd.isna(row.chips):
+        sat = f"{who} sat at {plural(row.sat, 'deal')}"
+        return [f"{sat}, with no result known, so no chips are counted.", f"{costs}.", mistakes]
+    luck = round(row.chips + cost, 1)
+    luck_did = f"gave {whom} {_about(luck)}" if luck > 0 else f"took {_about(-luck)}"
+    return [
+        f"{who} finished {_standing(row.chips)} over {plural(row.sat - row.undecided, 'deal')}"
+        f"{_undecided(row.undecided)}.",
+        f"{costs}{' in the decided deals' * bool(row.undecided)}, and luck "
+        f"{luck_did if luck else 'came out even'}.",
+        mistakes,
+    ]
+
+
+def _of_the_table(seats: pd.DataFrame, deals: int, people: Sequence[Person]) -> list[str]:
+    counted, names = seats.chips.dropna(), list(map(_in_a_sentence, people))
+    if counted.empty:
+        chips = f"No result is known in {plural(deals, 'deal')}, so no chips are counted."
+    else:
+        best_first = counted.sort_values(ascending=False, kind="stable")[:MAX_PLAYERS]
+        ends = [
+            f"{names[at]} {'' if place else 'finished '}{_standing(int(own))}"
+            for place, (at, own) in enumerate(best_first.items())
+        ]
+        chips = f"Over {plural(deals, 'deal')}, {listed(ends, 'and')}."
+    costs = pd.Series([sum(each.cost for _, each in own.decisions()) for own in people]).round(1)
+    worst = f"Decisions cost {names[costs.idxmax()]} the most: {_about(costs.max())}."
+    skill = worst if costs.max() else "Nobody's decisions cost anything that shows."
+    return [chips, skill, _count_of_mistakes(people, "the")]
+
+
+def _count_of_mistakes(people: Sequence[Person], whose: str) -> str:
+    choices = [each for person in people for _, each in person.decisions() if each.deals]
+    mistakes = sum(each.grade is not None for each in choices)
+    if not choices:
+        return "There was no real choice to grade."
+    return (
+        f"Of {whose} {plural(len(choices), 'choice')} that could be graded, "
+        f"{f'{mistakes:,}' if mistakes else 'none'} clearly cost chips."
+    )
+
+
+def _standing(chips: int) -> str:
+    return f"{plural(abs(chips), 'chip')} {'up' if chips > 0 else 'down'}" if chips else "level"
+
+
+def _undecided(deals: int) -> str:
+    return f", and {deals:,} more {'is' if deals == 1 else 'are'} undecided" if deals else ""
+
+
+def _about(chips: float) -> str:
+    """To a tenth, so that skill and luck are seen to add up."""
+    return f"about {f'{chips:,.1f}'.removesuffix('.0')} {'chip' if chips == 1 else 'chips'}"
+
+
+def _in_a_sentence(person: Person) -> str:
+    return "you" if person.is_writer else person.name or person.who.lower()
+
+
+def _deals(numbers: Sequence[int]) -> str:
+    """`deal 2`, or `deals 2, 3 and 5`."""
+    named: list[object] = [*numbers[:_MOST_DEALS_NAMED]]
+    if len(numbers) > _MOST_DEALS_NAMED:
+        named.append(f"{len(numbers) - _MOST_DEALS_NAMED:,} more")
+    return f"deal{'s' * (len(numbers) > 1)} {listed(named, 'and')}"
+
+
+def _mistake(person: Person, graded: Graded, decision: Decision) -> dict[str, Any]:
+    deal, game = graded.deal, graded.deal.game
+    who = [name or f"seat {seat}" for seat, name in enumerate(deal.names, start=1)]
+    who = ["you" if name.casefold() in WRITER else name for name in who]
+    who[decision.seat - 1] = _in_a_sentence(person)
+    calls = [
+        f"{who[seat]} {'passed' if not call else f'bid {titled(game.rules.calls[call])}'}"
+        for seat, call in enumerate(game.spoken[: decision.step])
+    ]
+    if decision.trick and not any(game.spoken):
+        calls.append(f"so {who[game.declarer]} had to play")
+    trick = f"trick {decision.trick}, " * bool(decision.trick)
+    return {
+        "deal": graded.number,
+        "line": deal.line,
+        "who": person.who,
+        "title": f"Deal {graded.number}, {trick}{_in_a_sentence(person)}",
+        "hand": pretty(names(game.hands[decision.seat - 1] or 0)),
+        "calls": ", ".join(calls) or f"none yet, at a table of {game.players}",
+        "tricks": _tricks(deal, decision.step - game.players, who),
+        "verdict": _after_gap(decision) if graded.is_after_gap(decision) else verdict_on(decision),
+        "cost": decision.cost,
+    }
+
+
+def _after_gap(decision: Decision) -> str:
+    doing = "Playing" if decision.kind == "card" else "Leading"
+    return (
+        f"{doing} {pretty(decision.chosen)} cost {_about(round(decision.cost, 1))} in the "
+        f"kindest of several ways of filling the gaps, where {pretty(decision.best)} was better."
+    )
+
+
+def _tricks(deal: Recalled, cards: int, who: Sequence[str]) -> str:
+    """The first `cards` cards of the play, by tricks, with `?` for each that isn't known."""
+    players, shown, leaders = deal.game.players, ["?"] * cards, dict[int, str]()
+    for placed in deal.cards:
+        if placed.step is not None and placed.step < cards:
+            shown[placed.step] = pretty(name(placed.card))
+        if placed.step is not None and placed.seat is not None:
+            leaders[placed.step // players] = f"{who[(placed.seat - placed.step) % players]} led "
+    return " / ".join(
+        leaders.get(first // players, "") + ", ".join(shown[first : first + players])
+        for first in range(0, cards, players)
+    )
+
+
+def _told(number: int, mistake: Any) -> list[str]:
+    tricks = [f"   Tricks: {mistake.tricks}"] if mistake.tricks else []
+    return [
+        f"{number}. {mistake.title}",
+        f"   Hand:   {mistake.hand}",
+        f"   Calls:  {mistake.calls}",
+        *tricks,
+        f"   {mistake.verdict}",
+    ]

@@ -1,0 +1,263 @@
+"""Deals with gaps in them: nothing is invented, and nothing that could have happened is refused."""
+
+import itertools
+import random
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from napoleon_sim.errors import NapError
+from napoleon_sim.io.deal_log import Seating, read_log
+from napoleon_sim.io.rule_file import load_rules
+from napoleon_sim.rules.cards import JOKER, bare, each, joker_naming, name
+from napoleon_sim.rules.game import Game
+
+STANDARD = load_rules()
+SMALL = [
+    load_rules(pack=24),
+    load_rules("foster", pack=24, joker=True),
+    load_rules("baxter-wray", pack=24, joker=True, settle="every-bidder"),
+]
+TABLES = [
+    *((STANDARD, players) for players in range(2, 7)),
+    *((rules, 4) for rules in SMALL),
+    (load_rules("foster", pack=32, joker=True, settle="every-bidder"), 6),
+    (load_rules("britannica", pack=28), 5),
+]
+HAND, THEIRS = "AS KS 9S 4H 2D", "QS JH 8H 7C 3C"
+CARD = re.compile(r"\b(?:[2-9TJQKA][CDHS]|JK)\b")
+
+
+def read(text, rules=STANDARD, **hint):
+    """The one deal of a line, or else why it was refused."""
+    errors = []
+    deals = [deal for _, deal in read_log(text.encode(), rules, errors, Seating(**hint))]
+    return deals[0] if deals else errors[0].cause
+
+
+def true_deal(rules, players, dice):
+    cards = dice.sample(list(each(rules.pack.cards)), 5 * players)
+    calls = []
+    while not any(calls):
+        calls = []
+        for _ in range(players):
+            calls.append(dice.choice([0, dice.choice(rules.legal_calls(calls)[:5])]))
+    game = Game(rules, [sum(cards[seat::players]) for seat in range(players)], calls)
+    while not game.is_over:
+        card = dice.choice(list(each(game.legal)))
+        is_named = card == JOKER and not game.plays
+        game.play(joker_naming(1 << dice.randrange(4)) if is_named else card)
+    return game
+
+
+def typed(game, hands, plays, result=""):
+    def text(cards):
+        return " ".join(name(card) if card else "?" for card in cards)
+
+    written = " / ".join(text([*each(hand), *[0] * 5][:5]) for hand in hands)
+    calls = " ".join(game.rules.calls[call] for call in game.spoken)
+    return f"{written} | {calls} | {text(plays)} {result}"
+
+
+def result_of(game):
+    is_made = game.rules.contract(game.contract).is_made(game.tricks[game.declarer])
+    return "made" if is_made else "down"
+
+
+def some_of(hand, dice):
+    kept = dice.choice([0, 0, 0.5, 1, 1])
+    return sum(card for card in each(hand) if dice.random() < kept)
+
+
+@settings(max_examples=250)
+@given(st.sampled_from(TABLES), st.integers(0, 2**32))
+def test_a_true_deal_with_any_cards_hidden_is_read_and_has_its_true_chips_or_none(table, seed):
+    dice = random.Random(seed)
+    game, forgotten = true_deal(*table, dice), dice.random()
+    plays = [0 if dice.random() < forgotten else card for card in game.plays]
+    plays = plays[: dice.choice([len(plays), dice.randrange(len(plays))])]
+    result = dice.choice(["", "", result_of(game)])
+    deal = read(typed(game, [some_of(hand, dice) for hand in game.hands], plays, result), table[0])
+    assert not isinstance(deal, str), deal
+    assert deal.chips in (game.chips, None)
+    assert deal.chips or not result or game.rules.every_bidder
+    assert all(own in (true, None) for own, true in zip(deal.game.hands, game.hands, strict=True))
+    assert deal.game.plays == list(itertools.takewhile(bool, plays))
+    for placed in deal.cards:
+        assert game.plays[placed.step] == placed.card
+        assert any(game.hands[seat] & bare(placed.card) for seat in placed.seats)
+    for example in deal.examples()[:4]:
+        pairs = zip(plays, example.plays, strict=False)
+        assert all(written in (0, card) for written, card in pairs)
+
+
+@settings(max_examples=80)
+@given(st.sampled_from(TABLES), st.integers(0, 2**32))
+def test_ones_own_cards_alone_are_read_and_give_the_true_chips_or_none(table, seed):
+    dice = random.Random(seed)
+    game = true_deal(*table, dice)
+    seat = dice.randrange(game.players)
+    hands = [hand * (at == seat) for at, hand in enumerate(game.hands)]
+    own = [card for card in game.plays if bare(card) & hands[seat]][: dice.randint(1, 5)]
+    deal = read(typed(game, hands, own, dice.choice(["", result_of(game)])), table[0])
+    assert not isinstance(deal, str), deal
+    assert deal.chips in (game.chips, None)
+    assert [(placed.card, placed.seat) for placed in deal.cards] == [(card, seat) for card in own]
+    assert all(each.step in (None, game.plays.index(each.card)) for each in deal.cards)
+
+
+def every_ending(game, dealt, plays):
+    """Try each card in each gap, with the plain game as the judge."""
+    if game.is_over:
+        if all(known & shown == known for known, shown in zip(dealt, game.shown, strict=True)):
+            yield game
+        return
+    free = list(each(game.rules.pack.cards & ~sum({bare(card) for card in plays})))
+    if JOKER in free and not game.plays:
+        free[:1] = [joker_naming(1 << suit) for suit in range(4)]
+    for card in [plays[len(game.plays)]] if plays[len(game.plays)] else free:
+        later = game.copy()
+        try:
+            later.play(card)
+        except NapError:
+            continue
+        yield from every_ending(later, dealt, plays)
+
+
+@pytest.mark.parametrize("rules", SMALL, ids=lambda rules: rules.name)
+def test_the_solver_agrees_with_trying_every_card_in_every_gap(rules):
+    dice, kinds = random.Random(1), []
+    for _ in range(90):
+        game = true_deal(rules, dice.choice([2, 3, 4]), dice)
+        hands, plays = [some_of(hand, dice) for hand in game.hands], list(game.plays)
+        if dice.random() < 0.4:
+            first, second = dice.sample(range(1, len(plays)), 2)
+            plays[first], plays[second] = plays[second], plays[first]
+        for step in dice.sample(range(len(plays)), dice.randint(1, 2)) + [-1] * dice.randrange(2):
+            plays[step] = 0
+        result = dice.choice(["", "", "", "made", "down"])
+        line = typed(game, hands, plays, result)
+        blind = Game(rules, [None] * game.players, game.spoken)
+        endings = [
+            own for own in every_ending(blind, hands, plays) if result in ("", result_of(own))
+        ]
+        chips, deal = {tuple(own.chips) for own in endings}, read(line, rules)
+        if chips:
+            assert deal.chips == (list(*chips) if len(chips) == 1 else None), line
+        else:
+            assert isinstance(deal, str), line
+            assert set(CARD.findall(deal)) <= set(CARD.findall(line)), deal
+        kinds.append(min(len(chips), 2))
+    assert set(kinds) == {0, 1, 2}
+
+
+ANN = "Ann: AH QH 7H 3C 2S / Bob: ? / Cy: ? / Me: KD 9D 5C 4S 8H | 3"
+THREE_TRICKS = "AH ? ? 8H / QH ? ? 4S / 7H ? ? 5C"
+
+
+@pytest.mark.parametrize(
+    ("line", "chips"),
+    [
+        (f"{ANN} | {THREE_TRICKS}", None),
+        (f"{ANN} | {THREE_TRICKS} / 3C", [9, -3, -3, -3]),  # Ann leads again, so 7H won
+        (f"{ANN} | {THREE_TRICKS} / ? ? 9D 3C / ? ? KD 2S", [-9, 3, 3, 3]),
+        (f"{ANN} | {THREE_TRICKS} made", [9, -3, -3, -3]),
+        (f"{ANN} | 8H 4S 5C down 1", [-9, 3, 3, 3]),
+        (f"{ANN} | AH / QH / 7H / 3C / 2S", None),
+        (f"{ANN} | 8H down", [-9, 3, 3, 3]),
+        ("? / AH KH QH 5H AS / ? | 2 3 | AH KH QH", [-3, 6, -3]),
+        (f"{HAND} / ? | 1 | AS", None),
+        (f"{HAND} | 3 pass pass | I made it", [6, -3, -3]),
+        (f"? / Me: {THEIRS} / ? | 3 | Ann made it", [6, -3, -3]),
+    ],
+)
+def test_the_chips_of_a_remembered_deal(line, chips):
+    assert read(line).chips == chips
+
+
+MADE = ["made", "Made it!", "Ann made it", "ann made", "| made", "AH, made", "AH - made it."]
+DOWN = ["down", "down 1", "failed", "Ann went down", "one down", "AH (1 down)", "not made"]
+
+
+@pytest.mark.parametrize("words", [*MADE, *DOWN, "Ann didn't make it", "AH ? ? 8H / down by two"])
+def test_a_result_in_words(words):
+    assert read(f"{ANN} | {words} # at last").chips[0] == (9 if words in MADE else -9)
+
+
+def test_a_result_may_follow_the_calls_and_takes_none_of_them():
+    assert read(f"{ANN} pass made").chips[0] == 9
+    assert read(f"? / {HAND} | pass 1 down").chips == [1, -1]
+
+
+def test_where_every_bid_is_settled_a_result_says_only_what_it_must():
+    rules = load_rules(settle="every-bidder")
+    assert read(f"? / {HAND} | 1 3 | made", rules).chips is None
+    assert read(f"? / {HAND} | 1 nap | made", rules).chips == [-11, 11]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        (f"{HAND} / {THEIRS} | 3 | AS QS KS 3C 9S 7C down", "bid of 3 can't end 'down'"),
+        (f"{HAND} / ? | 2 | AS ? KS ? failed", "bid of 2 can't end 'failed'"),
+        ("AS KS QS JS TS / ? | nap | down", "bid of Nap can't end 'down'"),
+        (f"{ANN} | {THREE_TRICKS} down 2", "can't end 'down 2'"),
+        (f"{ANN} | Bob made it", "the bid was seat 1's, and 'Bob' doesn't sit there"),
+        (f"{ANN} | Zed made it", "'Zed' doesn't sit there"),
+        (f"? / {HAND} | 3 | Nearly made it", "Can't read 'Nearly'"),
+        (f"{HAND} / ? | pass | made", "all passed"),
+        (f"{ANN} | AH ? ? 8H / QH ? ? 8H", "Trick 2: 8H has already been played"),
+        (f"{ANN} | AH ? 8H ?", "Trick 1: 8H is out of turn: it is seat 4's card"),
+        (f"{ANN} | AH ? ? 2H", "Trick 1: 2H is out of turn: the seat to play doesn't hold it"),
+        (f"{ANN} | AH ? ? 4S", "Trick 1: 4S is a revoke"),
+        (f"{HAND} / JH ? ? ? ? | 3 | 4H 2C", "Trick 1: 2C is a revoke"),
+        (f"{ANN} | AH 8H / QH 4S", "Trick 1 has 2 of 4 cards"),
+        (f"? / ? / ? / {HAND} | 3 | AH 2H / KH 4H", "Trick 1 has 2 of 4 cards"),
+        (f"{HAND} / {THEIRS} | |", "it has no calls"),
+        ('{"hands": ["AS KS 9S 4H 2D", "?"], "calls": []}', "it has no calls"),
+        ("Me: 7S 5S 9C 4H 2D | nap | 5S QS 3S 8S", "fits a table of 3, 4, 5 or 6 players"),
+        (f"{HAND} | pass 3 | I made it", "fits a table of 2, 3, 4, 5 or 6 players"),
+        (f"Ann / Jo: {HAND} / ? | 3", "'Ann' has no cards"),
+        (f"AS KS QS JS TX/Bob: {THEIRS} | 3", "Can't read 'TX'"),
+    ],
+)
+def test_a_line_is_refused_for_its_true_cause(line, cause):
+    assert cause in read(line)
+
+
+def test_the_size_of_a_lone_hands_table_is_told_or_shown_or_else_said_to_be_assumed():
+    def size(line, **hint):
+        deal = read(f"Me: 7S 5S 9C 4H 2D | {line}", **hint)
+        return deal.game.players, deal.is_size_assumed
+
+    assert size("nap | 5S QS 3S 8S", players=5) == (5, False)
+    assert size("nap | 5S QS 3S 8S /") == (4, False)
+    assert size("nap | 5S 3S 7S") == (2, False)
+    assert size("nap pass pass pass | 5S QS 3S 8S") == (4, True)
+
+
+@pytest.mark.parametrize(
+    "number",
+    ["1. ", "12.", "3) ", "(4) ", "5 ", "6: ", "7 - ", "Deal 8: ", "round 9. ", "- ", "• "],
+)
+def test_the_number_of_a_line_is_no_part_of_a_name(number):
+    assert list(read(f"{number}Me: {HAND} / Bob: ? | 3").names) == ["Me", "Bob"]
+
+
+@pytest.mark.parametrize(
+    ("hands", "names"),
+    [
+        (f"1. {HAND} / ?", [None, None]),
+        (f"Deal 1: {HAND} / ?", [None, None]),
+        (f"1: {HAND} / 2: ?", ["1", "2"]),
+        (f"Hand 1: {HAND} / Player 2: ?", ["Hand 1", "Player 2"]),
+        (f"Ann #2: {HAND} / Ann: ?", ["Ann #2", "Ann"]),
+        (f"Ann/Jo: {HAND} / Mary Lou/Al: ?", ["Ann/Jo", "Mary Lou/Al"]),
+        (f"1. Ann/Jo: {HAND}/Al: ?", ["Ann/Jo", "Al"]),
+        ("SAK9.H4.D2.C/Al: ?", [None, "Al"]),
+    ],
+)
+def test_names_are_read_as_they_were_meant(hands, names):
+    assert list(read(f"{hands} | 3 # Bob: ? | 2").names) == names
