@@ -1,6 +1,7 @@
 """Groups of hands that can do much the same, and so share one value for each call."""
 
 import heapq
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -55,18 +56,23 @@ def group_profiles(setup: Setup, class_profiles: Array, most: int) -> Groups:
         ]
     )
 
+    points = np.ascontiguousarray(points)
+
     def entry(members: Array) -> tuple[float, int, Array, Array]:
-        own, weight = points[members], weights[members]
-        own = own - weight @ own / weight.sum()
+        """A group as the heap ranks it, with which of its members lie in its upper half."""
+        own, weight = points.take(members, 0), weights.take(members)
+        own -= weight @ own / weight.sum()
         scatter = weight @ own**2
         return -scatter.sum(), members[0], members, own[:, scatter.argmax()] > 0
 
     heap = [entry(np.arange(len(points)))]
     while len(heap) < most and heap[0][0] < -1e-6:
         _, _, members, is_upper = heapq.heappop(heap)
-        for half in (members[is_upper], members[~is_upper]):
+        for half in (members.compress(is_upper), members.compress(~is_upper)):
             heapq.heappush(heap, entry(half))
-    ordered = sorted((members for _, _, members, _ in heap), key=lambda own: points[own].mean())
+    ordered = sorted(
+        (members for _, _, members, _ in heap), key=lambda own: points.take(own, 0).mean()
+    )
     of_class = np.zeros(len(points), np.uint16)
     for group, members in enumerate(ordered):
         of_class[members] = group
@@ -84,6 +90,13 @@ def groups_of(pack: Pack, of_class: Array, class_profiles: Array) -> Groups:
 
 def whole_shares(chances: Array, rarest: float = _RAREST_MIX) -> Array:
     """Round each call's chance to bytes that add up to `WHOLE`; shape (nodes, groups, calls)."""
-    running = np.cumsum(chances * (chances >= rarest), axis=2)
-    marks = np.rint(running * (WHOLE / running[..., -1:])).astype(np.uint8)
-    return np.asarray(np.diff(marks, axis=2, prepend=np.uint8(0)))
+    running = np.moveaxis(chances * (chances >= rarest), 2, 0).copy()
+    for call in range(1, len(running)):  # much faster than `cumsum` along so short an axis
+        running[call] += running[call - 1]
+    marks = np.rint(running * (WHOLE / running[-1])).astype(np.uint8)
+    return np.stack([marks[0], *(marks[1:] - marks[:-1])], axis=2)
+
+
+def greatest(values: Array) -> Array:
+    """Give the maximum along the last axis. For a short one, this is many times numpy's speed."""
+    return reduce(np.maximum, np.moveaxis(values, -1, 0))

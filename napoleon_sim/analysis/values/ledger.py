@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.analysis.values.groups import Groups, groups_of
+from napoleon_sim.analysis.values.groups import Groups, greatest, groups_of
 from napoleon_sim.analysis.values.profiles import expected_stakes
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import auction_tree
@@ -96,15 +96,29 @@ class Ledger:
             np.nan_to_num(self.gains(), neginf=-1e6) * (self.counts[..., None] + 1)
         )
         gains /= self._pooled(self.counts + 1)[..., None]
-        regrets, guess, traits = [], self._guess(old.class_profiles), _traits(old.class_profiles)
-        for spot in np.flatnonzero(turns.sum(axis=1) > _RARE * turns[0].sum()):
-            own = guess + traits @ slopes[spot] + (gains - trend)[spot].take(old.of_class, 0)
-            usual = np.take_along_axis(own, gains[spot].argmax(axis=1)[old.of_class, None], 1)
-            regrets.append((own.max(axis=1) - usual[:, 0]) * weights * turns[spot].sum())
-        of_class, parents = _parted(old.of_class, np.array(regrets), most)
+        common = np.flatnonzero(turns.sum(axis=1) > _RARE * turns[0].sum())
+        regrets = self._class_regrets(slopes[common], (gains - trend)[common], gains[common])
+        regrets = regrets * weights * turns[common].sum(axis=1, keepdims=True)
+        of_class, parents = _parted(old.of_class, regrets, most)
         groups = groups_of(self.setup.rules.pack, of_class, old.class_profiles)
         offsets = self._by_spot(groups.profiles, slopes) - trend[:, parents]
         return Split(groups, parents, offsets[self.spots] * self.legal)
+
+    def _class_regrets(self, slopes: Array, surprises: Array, gains: Array) -> Array:
+        """Give what each class loses by making its group's best call; shape (spots, classes).
+
+        `gains` has shape (spots, groups, calls), and `surprises` is its part that is off the trend.
+        """
+        profiles, groups = self.groups.class_profiles, self.groups.of_class.astype(np.intp)
+        guess, traits = self._guess(profiles), _traits(profiles)
+        row_starts = np.arange(len(groups)) * guess.shape[1]
+        regrets = np.empty((len(gains), len(groups)), np.float32)
+        for spot, best in enumerate(gains.argmax(axis=2)):
+            own = traits @ slopes[spot]
+            own += guess
+            own += surprises[spot].take(groups, 0)
+            regrets[spot] = greatest(own) - own.take(row_starts + best.take(groups))
+        return regrets
 
     def after(self, split: Split) -> "Ledger":
         """Make a ledger for the new groups, each with its share of its parent's turns."""

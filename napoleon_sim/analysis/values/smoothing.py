@@ -9,11 +9,17 @@ import numpy as np
 
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.rules.cards import SUITS
+from napoleon_sim.rules.cards import RANKS, SUITS
 from napoleon_sim.rules.pack import FULL_SIZE, Pack
 from napoleon_sim.strategies.bidders.features import features_of
 
-_HIDDEN, _STEPS, _BATCH, _RATE = np.array([64, 48]), 2200, 384, 0.008
+_HIDDEN = np.array([64, 48])
+"""The units in each hidden layer."""
+_STEPS = 2200
+_BATCH = 384
+"""Classes a step."""
+_LEARNING_RATE = 0.008
+_WARM_UP_STEPS = 200
 _USUAL_TRIES = 1_500_000
 """Those sizes suit this many. More deserve a wider network, trained for longer."""
 _OWN_EVIDENCE = 1500
@@ -27,48 +33,81 @@ _FEATURES = [
 
 
 def smoothed_chances(pack: Pack, hits: Array, tries: Array, seed: int) -> Array:
-    """`hits` has a row for each class, out of its `tries`, and a column for each event."""
+    """Estimate the chance of each event, shape (classes, events).
+
+    `hits` has that shape too, and counts out of `tries`, of shape (classes,).
+    """
     inputs, generator = _inputs(pack), np.random.default_rng(seed)
     more = max(tries.sum() / _USUAL_TRIES, 1)
     steps, batch = int(_STEPS * more**0.85), int(_BATCH * more**0.25)
     sizes = [inputs.shape[1], *(_HIDDEN * more**0.3).astype(int), hits.shape[1]]
-    layers = [
-        generator.normal(0, before**-0.5, (before + 1, after)).astype(np.float32)
-        for before, after in pairwise(sizes)
-    ]
-    hits, tries = hits.astype(np.float32), tries.astype(np.float32)[:, None]
-    drift, energy = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
+    network = _Network(sizes, generator)
+    hits, tries = hits.astype(np.float32, order="C"), tries.astype(np.float32)[:, None]
+    mean, square = np.zeros_like(network.weights), np.zeros_like(network.weights)
     for step in range(1, steps + 1):  # Adam, on the binomial likelihood
         rows = generator.integers(len(inputs), size=batch)
-        *seen, chances = _forward(layers, inputs[rows])
-        error = (chances * tries[rows] - hits[rows]) / (tries[rows].sum() + 1)
-        rate = _RATE * min(step / 200, 1 - step / steps)
-        for at in reversed(range(len(layers))):
-            slope = np.vstack([seen[at].T @ error, error.sum(axis=0)])
-            if at:
-                error = error @ layers[at][:-1].T * (seen[at] > 0)
-            drift[at] += 0.1 * (slope - drift[at])
-            energy[at] += 0.01 * (slope**2 + 1e-16 - energy[at])
-            layers[at] -= rate * drift[at] / np.sqrt(energy[at])
-    chances = _forward(layers, inputs)[-1]
+        *seen, chances = network.forward(inputs.take(rows, 0))
+        tried = tries.take(rows, 0)
+        gradient = network.gradient(
+            seen, (chances * tried - hits.take(rows, 0)) / (tried.sum() + 1)
+        )
+        mean += 0.1 * (gradient - mean)
+        square += 0.01 * (gradient**2 + 1e-16 - square)
+        rate = _LEARNING_RATE * min(step / _WARM_UP_STEPS, 1 - step / steps)
+        network.weights -= rate * mean / np.sqrt(square)
+    chances = network.forward(inputs)[-1]
     return np.asarray(chances + (hits - chances * tries) / (tries + _OWN_EVIDENCE))
 
 
+class _Network:
+    """Rectified layers, and then a logistic one."""
+
+    def __init__(self, sizes: list[int], generator: np.random.Generator) -> None:
+        shapes = [(before + 1, after) for before, after in pairwise(sizes)]
+        drawn = [generator.normal(0, (rows - 1) ** -0.5, rows * units) for rows, units in shapes]
+        self.weights = np.concatenate(drawn, dtype=np.float32)
+        """All in one row, so that a step of training is a few operations."""
+        parts = np.split(self.weights, np.cumsum([len(each) for each in drawn[:-1]]))
+        self.layers = [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)]
+        """Views of the weights, each of shape (inputs + 1, units). The last row is the bias."""
+
+    def forward(self, inputs: Array) -> list[Array]:
+        """Give what each layer is fed, and last the chances; each of shape (rows, its width)."""
+        values = [inputs]
+        for layer in self.layers:
+            sums = values[-1] @ layer[:-1]
+            sums += layer[-1]
+            if layer is self.layers[-1]:
+                values.append(1 / (1 + np.exp(-sums.clip(-20, 20))))
+            else:  # numpy compares with an array much faster than with a number
+                values.append(np.maximum(sums, np.zeros(sums.shape, np.float32), out=sums))
+        return values
+
+    def gradient(self, seen: list[Array], error: Array) -> Array:
+        """Give the loss's slope in each weight, from its slope in the logits, (rows, events)."""
+        slopes: list[Array] = []
+        for layer, fed in zip(self.layers[::-1], seen[::-1], strict=True):
+            slopes[:0] = (fed.T @ error).ravel(), np.einsum("ru->u", error)
+            if layer is not self.layers[0]:
+                error = error @ layer[:-1].T
+                error *= fed > 0
+        return np.concatenate(slopes)
+
+
 def _inputs(pack: Pack) -> Array:
-    """A bidder's features, and for each suit and rank the cards held that are at least as high."""
+    """Describe each class to the network, shape (classes, inputs), with each input standardised.
+
+    They are a bidder's features, and for each suit and rank the cards held that are as high.
+    """
     hands = classes_of(pack).hands
-    held = np.unpackbits(hands.astype("<i8").view(np.uint8).reshape(-1, 8), 1, FULL_SIZE, "little")
-    by_rank = held.reshape(len(hands), -1, len(SUITS))
-    at_least = by_rank[:, ::-1].cumsum(axis=1, dtype=np.float32).reshape(held.shape)
-    inputs = np.hstack([at_least, features_of(pack)[_FEATURES].to_numpy(np.float32)])
+    inputs = np.empty((len(hands), FULL_SIZE + len(_FEATURES)), np.float32)
+    as_high = [
+        sum(1 << higher for higher in range(rank * len(SUITS) + suit, FULL_SIZE, len(SUITS)))
+        for rank in reversed(range(len(RANKS)))
+        for suit in range(len(SUITS))
+    ]
+    inputs[:, :FULL_SIZE] = np.array([np.bitwise_count(hands & cards) for cards in as_high]).T
+    inputs[:, FULL_SIZE:] = features_of(pack)[_FEATURES].to_numpy()
     inputs -= inputs.mean(axis=0)
     inputs /= inputs.std(axis=0).clip(min=0.5)
     return inputs
-
-
-def _forward(layers: list[Array], inputs: Array) -> list[Array]:
-    values = [inputs]
-    for layer in layers[:-1]:
-        values.append((values[-1] @ layer[:-1] + layer[-1]).clip(min=0))
-    logits = values[-1] @ layers[-1][:-1] + layers[-1][-1]
-    return [*values, 1 / (1 + np.exp(-logits.clip(-20, 20)))]
