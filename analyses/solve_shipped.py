@@ -10,6 +10,8 @@ from itertools import product
 from pathlib import Path
 
 from analyses.provenance import digest_of_play
+from analyses.solver_digest import digests_of_solver
+from napoleon_sim.analysis.solver.checkpoints import discard_checkpoint
 from napoleon_sim.analysis.solver.solve import solving
 from napoleon_sim.api.options import setting_up
 from napoleon_sim.strategies.bidders.solved_file import SHIPPED, write_solved
@@ -25,8 +27,13 @@ def remake(folder: Path, settle: str, players: int) -> None:
     out = folder / f"{settle}-{players}.npz"
     with setting_up({"players": players, "settle": settle, "seed": 1}) as setup:
         solved, _ = solving(setup, out, EXPERT, target, deals, groups, may_stop=False)
-    source = {"command": "python -m analyses.solve_shipped", "digest": digest_of_play()}
+    source = {
+        "command": "python -m analyses.solve_shipped",
+        "digest": digest_of_play(),
+        "solver": digests_of_solver(),
+    }
     write_solved(out, solved._replace(header=solved.header | source))
+    discard_checkpoint(out)
     print(out.name, solved.header["checks"][-1], flush=True)
 
 

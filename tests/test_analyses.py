@@ -8,11 +8,14 @@ from analyses import books
 from analyses.plain_alpha_beta import plain_lead_values
 from analyses.provenance import digest_of_features, digest_of_play
 from analyses.solver_checks import plant_flaw
+from analyses.solver_digest import digests_of_solver
 from napoleon_sim.kernel.jobs.double_dummy import lead_values
 from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.strategies.bidders.solved_file import SHIPPED, read_solved
 from napoleon_sim.strategies.players.expert import WEIGHTS_FILE
 from tests.reference import table_of
+
+RESOLVE = "Run python -m analyses.solve_shipped"
 
 
 def test_the_books_claims_have_their_known_values():
@@ -42,5 +45,10 @@ def test_the_shipped_weights_are_not_stale():
 
 
 def test_the_shipped_solves_are_not_stale():
-    digests = {read_solved(path).header["digest"] for path in SHIPPED.iterdir()}
-    assert digests == {digest_of_play()}, "Run python -m analyses.solve_shipped"
+    headers = [read_solved(path).header for path in SHIPPED.iterdir()]
+    assert {header["digest"] for header in headers} == {digest_of_play()}, RESOLVE
+    assert all("solver" in header for header in headers), RESOLVE
+    now, then = digests_of_solver(), [header["solver"] for header in headers]
+    if any(each["arithmetic"] != now["arithmetic"] for each in then):
+        pytest.skip("This machine rounds otherwise than the one that made the shipped solves")
+    assert {each["results"] for each in then} == {now["results"]}, RESOLVE

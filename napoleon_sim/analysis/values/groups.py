@@ -99,4 +99,4 @@ def whole_shares(chances: Array, rarest: float = _RAREST_MIX) -> Array:
 
 def greatest(values: Array) -> Array:
     """Give the maximum along the last axis. For a short one, this is many times numpy's speed."""
-    return reduce(np.maximum, np.moveaxis(values, -1, 0))
+    return np.asarray(reduce(np.maximum, np.moveaxis(values, -1, 0)))
