@@ -1,6 +1,9 @@
+import _thread
 import multiprocessing
 import os
 import signal
+import threading
+import time
 from concurrent.futures import ProcessPoolExecutor
 
 import dask
@@ -45,6 +48,27 @@ def test_ctrl_c_hands_over_the_figures_so_far():
     assert figures(partial) == figures(whole) | {"partial": True}
 
 
+@pytest.mark.parametrize("is_side_by_side", [False, True])
+def test_ctrl_c_is_heard_during_long_work_even_if_it_wakes_no_waiting_thread(is_side_by_side):
+    released, ended = threading.Event(), []
+
+    def work(first, count=1):
+        if count:
+            time.sleep(0.05)  # until the main thread is waiting
+            _thread.interrupt_main()  # as on Windows, where Ctrl-C only sets a flag
+            ended.append(released.wait(5))
+
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with setting_up({"threads": 1}) as setup, pytest.raises(KeyboardInterrupt):
+        if is_side_by_side:
+            setup.runner.side_by_side([work], "")
+        else:
+            list(setup.runner.batches(work, range(1)))
+    signal.signal(signal.SIGINT, handler)
+    assert ended == []
+    released.set()
+
+
 def test_blas_has_one_thread_until_the_last_analysis_ends():
     def threads():
         return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
@@ -79,7 +103,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_figures_of_a_local_run():
 
         def kill_one(label, done, total):
             if victims and done > 100_000:
-                os.kill(victims.pop(), signal.SIGKILL)
+                os.kill(victims.pop(), getattr(signal, "SIGKILL", signal.SIGTERM))
                 killed_at.append(done)
 
         remote = nap.simulate(

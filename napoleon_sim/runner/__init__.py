@@ -16,7 +16,7 @@ from napoleon_sim.errors import WorkersLost
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.jobs.moments import Sums
 from napoleon_sim.runner.pacing import BETWEEN_BATCHES
-from napoleon_sim.runner.pools import Batch, Job, Threads
+from napoleon_sim.runner.pools import Batch, Job, Threads, result_of
 
 Item = TypeVar("Item")
 Progress = Callable[[str, int, int], None]
@@ -108,7 +108,7 @@ class Runner:
         try:
             for done, future in enumerate(list(map(threads.submit, works, runners))):
                 with self.part_of(label, done, len(works)):
-                    future.result()
+                    result_of(future)
                 runners[done].insist()
         finally:
             self.seconds += time.perf_counter() - start

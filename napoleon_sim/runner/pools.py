@@ -6,7 +6,7 @@ import time
 import zlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache, partial
 from typing import Any, TypeVar
 
@@ -21,6 +21,7 @@ Job = Callable[[int, int], Batch]
 
 PATIENCE = 15
 """Seconds for a cluster that has no worker left to get one."""
+_SPELL_SECONDS = 0.1
 _WHOLE_PACKAGE = ("**/*.py", "**/weights.npz")
 
 
@@ -37,7 +38,7 @@ class Threads:
         return lambda first, count: self._executor.submit(_timed, job, first, count)
 
     def wait(self, future: Future[Batch]) -> Batch:
-        return future.result()
+        return result_of(future)
 
     def close(self) -> None:
         self._executor.shutdown(wait=False, cancel_futures=True)
@@ -110,6 +111,14 @@ class Cluster(Remote):
             if isinstance(error, CancelledError | OSError) or self._client.status != "running":
                 raise WorkersLost("The Dask scheduler went away: start it again.") from None
             raise
+
+
+def result_of(future: Future[Batch]) -> Batch:
+    """Wait in short spells, as on Windows Ctrl-C can't end a wait that has no time limit."""
+    while not future.done():
+        with suppress(TimeoutError):
+            future.exception(_SPELL_SECONDS)
+    return future.result()
 
 
 def pool_for(workers: int | None, executor: Any, address: str | None) -> Threads:
