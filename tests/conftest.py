@@ -1,3 +1,6 @@
+from pathlib import Path
+
+import platformdirs
 import pytest
 from hypothesis import settings
 
@@ -7,22 +10,30 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def keep_data_in(folder, patch):
+    """For this process and any that it starts. On Windows those get their own cache there too."""
+    cache = platformdirs.user_cache_path("napoleon-sim")
+    patch.setattr("platformdirs.user_cache_path", lambda name: cache)
+    for variable in ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        patch.setenv(variable, str(folder))
+    data = Path(platformdirs.user_data_dir("napoleon-sim"))
+    patch.setattr("platformdirs.user_data_path", lambda name: data)
+    assert data.is_relative_to(folder), "Upgrade platformdirs, which can't be redirected here"
+    return data
+
+
 @pytest.fixture(autouse=True, scope="session")
 def shared_shelf(tmp_path_factory):
     """Nothing that a test stores may reach the user's data folder."""
     with pytest.MonkeyPatch.context() as patch:
-        folder = tmp_path_factory.mktemp("data")
-        patch.setattr("platformdirs.user_data_path", lambda name: folder / name)
-        patch.setenv("XDG_DATA_HOME", str(folder))
+        keep_data_in(tmp_path_factory.mktemp("data"), patch)
         yield
 
 
 @pytest.fixture
 def own_shelf(tmp_path, monkeypatch):
     """An empty data folder, for a test of what is kept there."""
-    monkeypatch.setattr("platformdirs.user_data_path", lambda name: tmp_path / "data" / name)
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
-    return tmp_path / "data" / "napoleon-sim"
+    return keep_data_in(tmp_path / "data", monkeypatch)
 
 
 @pytest.fixture

@@ -56,7 +56,7 @@ def test_a_name_stays_text_everywhere(tmp_path):
     assert "<b>" not in result._repr_html_()
     assert "\x1b" not in str(result) + result.to_csv()
     result.plot(tmp_path / "names.svg")
-    assert "=1+&lt;b&gt;[red]$" in (tmp_path / "names.svg").read_text()
+    assert "=1+&lt;b&gt;[red]$" in (tmp_path / "names.svg").read_text("utf-8")
 
 
 def test_a_chart_shows_what_a_bidder_calls():

@@ -126,5 +126,5 @@ def test_no_copy_is_claimed_where_solved_would_not_find_it(tmp_path, own_shelf, 
     monkeypatch.setattr(shelf, "ROUGH", 99)
     assert KEPT not in str(nap.solve(tmp_path / "standard.npz", players=2, deals=10, groups=2))
     assert not own_shelf.exists()
-    own_shelf.parent.write_text("a file, where a folder is needed")
+    (tmp_path / "data").write_text("a file, where a folder is needed")
     assert KEPT not in str(nap.solve(tmp_path / "a.npz", **BRIEF))

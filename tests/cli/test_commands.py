@@ -2,10 +2,8 @@ import csv
 import io
 import json
 import os
-import signal
 import subprocess
 import sys
-import time
 
 import pytest
 
@@ -181,7 +179,8 @@ def test_help_loads_neither_numba_nor_pandas():
 def test_it_runs_with_no_cache_on_an_ascii_terminal(tmp_path):
     nowhere = str(tmp_path / "hands.txt" / "cache")
     arguments = ["-m", "napoleon_sim", "odds", HAND, "--play", "greedy", "--opponents", "greedy"]
-    process = nap(*arguments, XDG_CACHE_HOME=nowhere, HOME=nowhere, PYTHONIOENCODING="ascii")
+    folders = dict.fromkeys(["XDG_CACHE_HOME", "HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"], nowhere)
+    process = nap(*arguments, **folders, PYTHONIOENCODING="ascii")
     out, err = process.communicate()
     assert (process.returncode, out.isascii()) == (0, True)
     assert out.startswith("AS KS 9S 4H 2D most often takes 3")
@@ -189,23 +188,20 @@ def test_it_runs_with_no_cache_on_an_ascii_terminal(tmp_path):
     assert err.startswith("Compiling")
 
 
-def test_ctrl_c_prints_the_figures_so_far(tmp_path):
+def test_ctrl_c_prints_the_figures_so_far():
     script = (
         # A background job starts with the signal ignored.
         "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "from napoleon_sim.runner import Total\n"
         "plus = Total.plus\n"
-        "def marking(*given):\n"
+        "def pressing(*given):\n"
         "    total = plus(*given)\n"
-        "    if total.deals > 1000: open('running', 'w').close()\n"
+        "    if given[0].deals > 1000: signal.raise_signal(signal.SIGINT)\n"
         "    return total\n"
-        "Total.plus = marking\n"
+        "Total.plus = pressing\n"
         "from napoleon_sim.cli import main; main()"
     )
     process = nap("-c", script, "simulate", "counter+greedy", "--deals", "1e12", "--format", "json")
-    while process.poll() is None and not (tmp_path / "running").exists():
-        time.sleep(0.05)
-    process.send_signal(signal.SIGINT)
     out, err = process.communicate(timeout=60)
     assert (process.returncode, json.loads(out)["partial"]) == (130, True)
     assert "Traceback" not in err

@@ -7,7 +7,7 @@ from napoleon_sim.io.shell import shell_word
 
 
 @pytest.mark.parametrize(
-    "text", ["club.toml", "My rules\\club.toml", "Ann's & Bob's.toml", "5%PATH%"]
+    "text", ["club.toml", "My rules\\club.toml", "Ann's & Bob's.toml", "(100%).toml"]
 )
 def test_a_word_reaches_the_program_whole_through_this_systems_shell(text):
     words = [sys.executable, "-c", "import sys; print(sys.argv[1:])", text]

@@ -7,6 +7,7 @@ import pytest
 from napoleon_sim.kernel import cache
 from tests.reference import random_in_play
 
+CACHE_VARIABLES = ("XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA")
 COMPILE = "from napoleon_sim.kernel.engine.randomness import random_in_play as r; print(r(1, 2, 3))"
 
 
@@ -47,11 +48,11 @@ def test_old_versions_are_pruned_and_nothing_else(home):
 
 def test_two_first_runs_at_once_both_work_and_so_does_one_after_damage(tmp_path):
     def start():
-        where = os.environ | {"XDG_CACHE_HOME": str(tmp_path)}
+        where = os.environ | dict.fromkeys(CACHE_VARIABLES, str(tmp_path))
         return subprocess.Popen([sys.executable, "-c", COMPILE], env=where, stdout=subprocess.PIPE)
 
     answers = [run.communicate()[0] for run in [start(), start()]]
-    [entry] = tmp_path.glob("*/*/*")
+    [entry] = filter(os.path.isfile, tmp_path.rglob("*"))
     entry.write_bytes(b"")
     answers.append(start().communicate()[0])
     assert [int(answer) for answer in answers] == [random_in_play(1, 2, 3)] * 3
