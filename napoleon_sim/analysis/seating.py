@@ -14,7 +14,7 @@ from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.strategies import Strategy, load_bidder, load_entrants, name_of
 from napoleon_sim.strategies.bidders import DEFAULT_BIDDER
-from napoleon_sim.strategies.bidders.shelf import keep, place_on_shelf
+from napoleon_sim.strategies.bidders.shelf import keep_or_hold, place_on_shelf
 from napoleon_sim.strategies.players.expert import EXPERT
 
 _TARGET = 0.01
@@ -60,15 +60,22 @@ def _solve(setup: Setup) -> None:
     """
     rules = replace(setup.rules, name="house", flags="")
     shelf = place_on_shelf(rules, setup.players)
-    unfinished = shelf.with_suffix(".unfinished")
+    unfinished = shelf and shelf.with_suffix(".unfinished")
     goal = _TARGET * max(1, statistics.median(bid.lose for bid in rules.ladder) / _USUAL_STAKE)
     runner = setup.runner.aside(_LABEL.format(setup.players), "Solving", usual=deals_in(32))
     solved, _ = solving(
-        Setup(rules, setup.players, _SEED, runner), unfinished, EXPERT, goal, _MOST_DEALS, _GROUPS
+        Setup(rules, setup.players, _SEED, runner),
+        unfinished,
+        EXPERT,
+        goal,
+        _MOST_DEALS,
+        _GROUPS,
+        must_save=False,
     )
     runner.insist()
-    keep(shelf, solved)
-    discard_checkpoint(unfinished)
+    keep_or_hold(solved)
+    if unfinished:
+        discard_checkpoint(unfinished)
 
 
 def check_opponents(opponents: Sized, players: int) -> None:

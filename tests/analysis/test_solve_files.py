@@ -114,6 +114,7 @@ def test_only_the_newest_solves_are_kept_past_the_limit(own_shelf, monkeypatch):
 
 def test_a_counter_bidder_among_the_kept_solves_is_not_taken_for_one(tmp_path):
     place = shelf.place_on_shelf(load_rules(pack=24, min_bid=2), 2)
+    place.parent.mkdir(parents=True, exist_ok=True)
     nap.exploit("never", deals=100, out=tmp_path / "counter.npz", **SMALL)
     shutil.copy(tmp_path / "counter.npz", place)
     assert solves_afresh()

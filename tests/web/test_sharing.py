@@ -1,5 +1,6 @@
 """How the server shares its time, and what it does when a client or the server itself stops."""
 
+import errno
 import json
 import mimetypes
 import re
@@ -12,11 +13,13 @@ import time
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
 from napoleon_sim.api.options import setting_up
 from napoleon_sim.practice.trainer import Trainer
+from napoleon_sim.strategies.bidders import shelf, solved_file
 from napoleon_sim.web.thinking import ASKER, Abandoned, Asker, Thinking
 from tests.web.client import play, progress_in, server
 
@@ -137,3 +140,18 @@ def test_a_dropped_request_stops_its_solve_and_nothing_prints_a_traceback(own_sh
             process.kill()
     said = [line for line in errors.splitlines() if line and not line.startswith("Compiling")]
     assert (process.returncode, said) == (130, [])
+
+
+def test_a_full_data_disk_does_not_stop_advice_under_new_rules(
+    rough_solves, own_shelf, monkeypatch
+):
+    def no_room(file, **arrays):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    for save in ("savez", "savez_compressed"):
+        monkeypatch.setattr(
+            solved_file, "np", SimpleNamespace(**vars(solved_file.np) | {save: no_room})
+        )
+    monkeypatch.setattr(shelf, "_held", {})
+    assert server(own_shelf).get(UNSOLVED.format(2)).json()["best"]
+    assert (len(shelf._held), list(own_shelf.glob("solved/*"))) == (1, [])

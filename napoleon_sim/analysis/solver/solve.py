@@ -4,6 +4,8 @@ import math
 import os
 import time
 from collections.abc import Callable
+from contextlib import nullcontext, suppress
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -21,7 +23,8 @@ from napoleon_sim.analysis.solver.response import FINE_GROUPS, best_response
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.values.groups import group_hands, group_profiles
 from napoleon_sim.analysis.values.profiles import USUAL_DEALS
-from napoleon_sim.io.files import PathLike
+from napoleon_sim.errors import NapError
+from napoleon_sim.io.files import PathLike, make_folder
 from napoleon_sim.io.rule_file import to_document
 from napoleon_sim.io.shell import shell_word
 from napoleon_sim.kernel.players import Player
@@ -93,17 +96,18 @@ def solve_auction(
 
 def solving(
     setup: Setup,
-    out: PathLike,
+    out: PathLike | None,
     player: Player,
     target: float,
     most_deals: int,
     most_groups: int,
     may_stop: bool = True,
+    must_save: bool = True,
 ) -> tuple[Solved, int]:
     """Give the solution and the deals that it took, resuming from a checkpoint if there is one.
 
     It writes only checkpoints, at or beside `out`. Unless it `may_stop` at the target, it uses all
-    its deals.
+    its deals. Unless it `must_save`, it goes on without a checkpoint that can't be written.
     """
     recipe = {
         "rules": to_document(setup.rules),
@@ -118,7 +122,7 @@ def solving(
     )
     fingerprint = fingerprint_of(player, setup.rules, setup.players)
     checks: list[dict[str, Any]] = []
-    if saved := read_checkpoint(out, recipe, fingerprint):
+    if out and (saved := read_checkpoint(out, recipe, fingerprint)):
         learner, checks = Learner.resumed(setup, player, saved), saved.header["checks"]
     else:
         wanted = int(USUAL_DEALS * max(_USUAL_TARGET / target, 1) ** 2)
@@ -131,7 +135,10 @@ def solving(
         return Solved(header, learner.ledger.groups.of_class, learner.shares(), state)
 
     def save() -> None:
-        write_solved(checkpoint_path(out), snapshot(learner.state()))
+        with nullcontext() if must_save else suppress(NapError):
+            if out:
+                make_folder(Path(out).parent)
+                write_solved(checkpoint_path(out), snapshot(learner.state()))
 
     with setup.runner.optional():
         _learn(learner, checks, target if may_stop else -math.inf, most_deals, most_groups, save)

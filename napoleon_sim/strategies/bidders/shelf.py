@@ -3,9 +3,7 @@
 import hashlib
 import json
 import os
-import tempfile
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -14,7 +12,7 @@ from pathlib import Path
 import platformdirs
 
 from napoleon_sim.errors import NapError, quoted
-from napoleon_sim.io.files import check_writable, make_folder, named, one_command
+from napoleon_sim.io.files import make_folder, named, one_command
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.io.rule_keys import settings_of
 from napoleon_sim.kernel.bidders import BidTable
@@ -36,10 +34,14 @@ _MOST_KEPT = 200
 _SECONDS_OF_GRACE = 30 * 24 * 3600
 """How long a file that this release won't use is left, in case another one installed does."""
 _OWN_FILES = "[0-9a-f]" * 16 + "-[2-6]-expert*"
+_held: dict[str, BidTable] = {}
+"""Solves that found no room on the shelf, by the names that they would have had."""
 
 
 def solved(rules: Rules, players: int) -> BidTable:
     """The equilibrium: shipped for the standard rules, and solved on first use for others."""
+    if _held and (table := _held.get(_file_name(rules, players))):
+        return table
     path = find_solved(rules, players)
     if path is None:
         raise NapError(f"{quoted(rules.name)} rules aren't solved for {players}: run `nap solve`.")
@@ -56,20 +58,27 @@ def find_solved(rules: Rules, players: int) -> Path | None:
     """The solution for `expert` play: the shipped one, or else the user's own."""
     if shipped := _shipped(rules, players):
         return shipped
-    paths = (shelf / _file_name(rules, players) for shelf in _shelves())
-    return next((path for path in paths if os.path.exists(path)), None)
+    path = place_on_shelf(rules, players)
+    return path if path and os.path.exists(path) else None
 
 
-def place_on_shelf(rules: Rules, players: int) -> Path:
-    """Where a solve of these rules can be written for `solved` to find."""
-    for shelf in _shelves():
-        with suppress(NapError):
-            check_writable(path := make_folder(shelf) / _file_name(rules, players))
-            return path
-    raise NapError("There is nowhere to keep a solve: make your data folder writable.")
+def place_on_shelf(rules: Rules, players: int) -> Path | None:
+    """Where `solved` looks for a solve of these rules, unless the user has no data folder."""
+    with suppress(OSError, RuntimeError):
+        return _folder() / _file_name(rules, players)
+    return None
 
 
-def keep(path: Path, solution: Solved) -> None:
+def keep_or_hold(solution: Solved) -> None:
+    """Keep a solve on the shelf. If it can't be written there, this process holds it instead."""
+    rules, players = solution.rules, solution.header["players"]
+    try:
+        _keep(make_folder(_folder()) / _file_name(rules, players), solution)
+    except (NapError, OSError, RuntimeError):
+        _held[_file_name(rules, players)] = bid_table_of(solution, "", rules, players)
+
+
+def _keep(path: Path, solution: Solved) -> None:
     """Write a solve at its place on the shelf, and clear out what is no longer of use there."""
     write_solved(path, solution)
     with suppress(OSError):
@@ -85,11 +94,11 @@ def keep_copy(solution: Solved) -> bool:
     if _shipped(rules, players):
         return False
     with suppress(NapError, OSError, RuntimeError):
-        path, to_beat = make_folder(_lasting_shelf()) / _file_name(rules, players), ROUGH
+        path, to_beat = make_folder(_folder()) / _file_name(rules, players), ROUGH
         with suppress(NapError), one_command(afresh=True):
             to_beat = _read_kept(path).header["checks"][-1]["high"]
         if solution.header["checks"][-1]["high"] <= to_beat:
-            keep(path, solution)
+            _keep(path, solution)
             return True
     return False
 
@@ -135,17 +144,8 @@ def _file_name(rules: Rules, players: int) -> str:
     return f"{hashlib.sha256(terms.encode()).hexdigest()[:16]}-{players}-expert.npz"
 
 
-def _shelves() -> Iterator[Path]:
-    """The user's data folder, and failing that one that lasts as long as this process."""
-    with suppress(OSError, RuntimeError):
-        yield _lasting_shelf()
-    with suppress(OSError):
-        yield Path(_scratch().name)
-
-
-def _lasting_shelf() -> Path:
+def _folder() -> Path:
     return platformdirs.user_data_path("napoleon-sim") / "solved"
 
 
-_scratch = cache(tempfile.TemporaryDirectory)
 _standard_rules = cache(load_rules)
