@@ -60,6 +60,7 @@ class View(NamedTuple):
     shown: tuple[Cards, ...]
     voids: tuple[Cards, ...]
     random: int
+    plays: Sequence[Cards] = ()
 
 
 class Game:
@@ -246,6 +247,7 @@ class Game:
             shown=by_seat(self.shown),
             voids=by_seat(self.voids),
             random=random,
+            plays=tuple(map(bare, self.plays)),
         )
 
     def _name_trumps(self, lead: Cards) -> Cards:
