@@ -5,14 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.engine.auction import Auction, declarers
-from napoleon_sim.kernel.engine.deal import dealt
-from napoleon_sim.kernel.engine.lanes import new_rows, padded
-from napoleon_sim.kernel.engine.play import play
-from napoleon_sim.kernel.engine.settle import settle
+from napoleon_sim.kernel.engine import Deals, Script, kept_fields
 from napoleon_sim.kernel.players import Shape
 from napoleon_sim.kernel.table import Table
-from napoleon_sim.kernel.turn import BARE_JOKER
 from napoleon_sim.rules.cards import HAND_SIZE
 
 _STRAY = 0.02
@@ -26,45 +21,54 @@ class Lessons(NamedTuple):
     features: Array
     """The shared and held ones, and then those of each place of the hand."""
     options: Array
-    """By place, whether it is one."""
+    """Whether each place of the hand is an option, with shape (decisions, places)."""
     stakes: Array
-    """By place, what the seat won, for each opponent that it played against."""
+    """What the seat won from each opponent that it played against, in the same shape."""
 
 
 def lessons(table: Table, shape: Shape, first: int, count: int) -> Lessons:
-    """From the seats whose players have a network."""
-    deals, dice = dealt(table, np.arange(first, first + count)), np.random.default_rng(table.seed)
-    calls, steps = Auction(table, deals).finish(), (HAND_SIZE - 1) * table.players
-    plays, chosen, found = new_rows(count, steps), new_rows(count, steps), []
+    """Give the lessons of these deals, from the seats whose players have a network."""
+    numbers, dice = np.arange(first, first + count), np.random.default_rng(table.seed)
+    players, steps = table.players, (HAND_SIZE - 1) * table.players
+    [dealt], [calls], [[declarers]] = kept_fields(
+        table,
+        Deals(numbers),
+        [Script(steps=0)],
+        dealt=HAND_SIZE * players,
+        calls=players,
+        declarer=1,
+    )
+    dealt, plays, found = (
+        dealt.reshape(players, HAND_SIZE, count),
+        np.zeros((0, count), np.uint8),
+        [],
+    )
     learns = np.array([each.player.network is not None for each in table.seats])
     for step in range(steps):
-        seen = new_rows(count, 2 + shape.written)
-        play(
+        [plays], [played_by], [[choices]], [[situations]], [features] = kept_fields(
             table,
-            deals,
-            calls,
-            plays[:step],
-            asked_from=step,
-            until=step + 1,
-            chosen=chosen,
-            described=seen,
+            Deals(numbers, calls=calls, plays=plays),
+            [Script(steps=step + 1)],
+            plays=step + 1,
+            played_by=step + 1,
+            choices=1,
+            situation=1,
+            features=shape.written,
         )
-        plays[step] = chosen[step]
-        as_dealt = np.minimum(plays[step], BARE_JOKER)  # a joker is played with a suit
-        seats = (deals.cards == as_dealt).any(axis=1).argmax(axis=0)[:count]
-        options = np.unpackbits((seen[0, :count] * learns[seats])[:, None], 1, HAND_SIZE, "little")
+        seats = played_by[step]
+        choices = choices * (learns[seats] & calls.any(axis=0))
+        options = np.unpackbits(choices[:, None], 1, HAND_SIZE, "little")
         deal, place = np.nonzero(options)
-        cards, tried = deals.cards[seats[deal], place, deal], padded(calls.take(deal, axis=1))
-        given = padded(np.vstack([plays[:step].take(deal, axis=1), cards]))
-        chips = settle(
-            table, tried, play(table, deals.some(deal), tried, given, asked_from=step + 1)
-        )
-        rivals = np.where(declarers(tried)[: len(deal)] == seats[deal], table.players - 1, 1)
+        cards = dealt[seats[deal], place, deal]
+        given = np.vstack([plays[:step].take(deal, axis=1), cards])
+        tried = Deals(numbers[deal], calls=calls.take(deal, axis=1), plays=given)
+        [[chips]] = kept_fields(table, tried, [Script()], chips=players)
+        rivals = np.where(declarers[deal] == seats[deal], players - 1, 1)
         stakes = np.full(options.shape, np.nan, np.float32)
         stakes[deal, place] = chips[seats[deal], np.arange(len(deal))] / rivals
         matter = np.flatnonzero(np.fmax.reduce(stakes.T) > np.fmin.reduce(stakes.T))
         found.append(
-            (seen[1, matter], seen[2:].take(matter, axis=1).T, options[matter], stakes[matter])
+            (situations[matter], features.take(matter, axis=1).T, options[matter], stakes[matter])
         )
         strays = dice.random(len(deal)) < _STRAY / 2
         plays[step, deal[strays]] = cards[strays]

@@ -4,7 +4,7 @@ import numba
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.jit import make_compilable
+from napoleon_sim.kernel.functions import make_compilable
 from napoleon_sim.rules.cards import above, either, lowest, suit_of
 
 make_compilable(above)

@@ -58,18 +58,19 @@ class BidTable:
     @classmethod
     def pure(cls, pack: Pack, groups: Array, calls: Array) -> "BidTable":
         """From a call for each node and group."""
-        return cls(pack, groups, calls.astype(np.uint32, order="C"), _PURE.cumsum(axis=1))
+        return cls(
+            pack, groups, calls.astype(np.uint32, order="C"), _PURE.cumsum(axis=1, dtype=np.uint16)
+        )
 
     @classmethod
     def mixed(cls, pack: Pack, groups: Array, shares: Array, whole: int) -> "BidTable":
         """From the chances out of `whole`, by node, group and call."""
-        cells = shares.argmax(axis=2).astype(np.uint32)
+        cells = shares.argmax(axis=2).astype(np.uint32, order="C")
         at = np.nonzero(np.take_along_axis(shares, cells[..., None], 2)[..., 0] < whole)
         mixes = np.pad(shares[at].astype(np.int64), ((0, 0), (0, MOST_CALLS - shares.shape[2])))
         cells[at] = MOST_CALLS + np.arange(len(mixes))
-        return cls(
-            pack, groups, cells, np.vstack([_PURE, mixes * (CERTAIN // whole)]).cumsum(axis=1)
-        )
+        chances = np.vstack([_PURE, mixes * (CERTAIN // whole)])
+        return cls(pack, groups, cells, chances.cumsum(axis=1, dtype=np.uint16))
 
     @property
     def is_mixed(self) -> bool:
@@ -82,13 +83,13 @@ class BidTable:
 
     @cached_property
     def group_of_key(self) -> Array:
-        """In two bytes each if they fit, since look-ups are as fast as the table is small."""
-        groups = self.groups.astype(np.uint16 if self.cells.shape[1] <= 1 << 16 else np.uint32)
+        """Each key's group, in as few bytes as fit, since a small table is quicker to read."""
+        groups = self.groups.astype(np.min_scalar_type(self.cells.shape[1] - 1))
         return groups.take(classes_of(self.pack).of_key)
 
     def by_group(self, node: int) -> Array:
         """By group and call, the chance of making it here, out of `CERTAIN`."""
-        return np.asarray(np.diff(self.thresholds[self.cells[node]], prepend=0))
+        return np.asarray(np.diff(self.thresholds[self.cells[node]].astype(np.int64), prepend=0))
 
     def by_hand(self, node: int, hands: Array) -> Array:
         """The same, by hand and call."""

@@ -38,6 +38,13 @@ def digest_of(*patterns: str) -> str:
     return digest.hexdigest()[:16]
 
 
+def is_watched(module: str) -> bool:
+    """Tell whether a change to the module of this name empties the cache."""
+    return module.startswith(
+        tuple(f"{_PACKAGE.name}.{each.split('/')[0]}." for each in _COMPILED_FROM)
+    )
+
+
 def fetch(*key: object) -> bytes | None:
     with suppress(OSError, RuntimeError):
         stored = _path_of(key).read_bytes()

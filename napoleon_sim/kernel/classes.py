@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.engine.keys import KEYS, hand_key
 from napoleon_sim.kernel.jit import inline, kernel
+from napoleon_sim.kernel.keys import KEYS, hand_key
 from napoleon_sim.rules.cards import (
     CLUBS,
     HAND_SIZE,

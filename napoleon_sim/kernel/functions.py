@@ -1,29 +1,75 @@
-"""The plain functions that a plain function calls."""
+"""Plain functions: what they use, and letting compiled code call them."""
 
+import math
 from collections.abc import Callable, Iterator
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic, overload, register_jitable
+
+from napoleon_sim.rules import cards
+
+_KNOWN_TO_NUMBA = ("numba", "numpy", "random", "heapq")
+"""The libraries of whose functions numba has its own versions."""
+_DATA = (int, float, str, bytes, range, type(None), np.generic, np.ndarray, np.ufunc, type)
+
 
 def with_helpers(function: Callable[..., Any]) -> list[Any]:
-    """A plain function, and every plain function that it calls."""
+    """Give a plain function, and every plain function that it calls, however indirectly."""
     reached = [function]
     for each in reached:
-        reached += [helper for helper in helpers_of(each) if helper not in reached]
+        reached += [helper for helper in _helpers_of(each) if helper not in reached]
     return reached
 
 
-def helpers_of(function: Any) -> Iterator[FunctionType]:
+def names_used(function: Callable[..., Any]) -> set[str]:
+    """Give the names of all the attributes and globals in a function and its helpers."""
+    return {name for each in with_helpers(function) for name in _names_in(each.__code__)}
+
+
+def is_repeatable(function: Callable[..., Any]) -> bool:
+    """Tell whether a compiled function's result can depend on nothing but its arguments.
+
+    That holds if all that it reaches is data, other such functions, or plain mathematics.
+    """
+
+    def is_safe(value: Any) -> bool:
+        if isinstance(value, tuple):
+            return all(map(is_safe, value))
+        owner = value.__name__ if isinstance(value, ModuleType) else _module_of(value)
+        if "random" in owner.split(".") or owner.startswith("numba"):
+            return False
+        return isinstance(value, (*_DATA, ModuleType, FunctionType)) or owner.partition(".")[0] in (
+            "numpy",
+            math.__name__,
+            "_operator",
+        )
+
+    return all(is_safe(value) for each in with_helpers(function) for value in _values_used(each))
+
+
+def _helpers_of(function: Any) -> Iterator[FunctionType]:
+    for value in _values_used(function):
+        library = _module_of(value).partition(".")[0]
+        if isinstance(value, FunctionType) and library not in _KNOWN_TO_NUMBA:
+            yield value
+
+
+def _module_of(value: Any) -> str:
+    return str(getattr(value, "__module__", ""))
+
+
+def _values_used(function: Any) -> list[Any]:
+    """Give the globals and closed-over values that a function names, and what it names in them."""
     used = set(_names_in(function.__code__))
     values = [value for name, value in function.__globals__.items() if name in used]
     values += [cell.cell_contents for cell in function.__closure__ or ()]
     for module in [value for value in values if isinstance(value, ModuleType)]:
-        values += [value for name, value in vars(module).items() if name in used]
-    for value in values:
-        # numba has its own versions of these libraries' functions.
-        library = str(getattr(value, "__module__", "")).partition(".")[0]
-        if isinstance(value, FunctionType) and library not in ("numba", "numpy", "random", "heapq"):
-            yield value
+        values += [getattr(module, name, None) for name in used.intersection(dir(module))]
+    return [getattr(value, "py_func", value) for value in values]  # see into numba's functions
 
 
 def _names_in(code: CodeType) -> Iterator[str]:
@@ -31,3 +77,44 @@ def _names_in(code: CodeType) -> Iterator[str]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from _names_in(constant)
+
+
+_compilable: set[Callable[..., Any]] = set()
+
+
+def make_compilable(function: Callable[..., Any]) -> None:
+    """Let compiled code call a plain function, and the plain functions that it calls."""
+    if function not in _compilable and isinstance(function, FunctionType):
+        _compilable.add(function)
+        register_jitable(forceinline=True, error_model="numpy")(function)
+        for helper in _helpers_of(function):
+            make_compilable(helper)
+
+
+def _as_instruction(function: Callable[[int], int], emit: Callable[[Any, Any], Any]) -> None:
+    """Compile a function of one mask as an instruction that numba has no name for."""
+
+    @intrinsic  # type: ignore[untyped-decorator]
+    def instruction(typing_context: Any, mask: Any) -> Any:
+        return types.int64(types.int64), lambda _, builder, __, args: emit(builder, args[0])
+
+    _compilable.add(function)
+    overload(function, strict=False, jit_options={"forceinline": True})(
+        lambda mask: lambda mask: instruction(mask)
+    )
+
+
+_as_instruction(cards.count, lambda builder, mask: builder.ctpop(mask))
+_as_instruction(
+    cards.position,
+    lambda builder, mask: builder.sub(mask.type(63), builder.ctlz(mask, ir.IntType(1)(False))),
+)
+for _function in (
+    cards.beaters,
+    cards.best_suit,
+    cards.either,
+    cards.highest,
+    cards.nth,
+    cards.unbeaten,
+):
+    make_compilable(_function)

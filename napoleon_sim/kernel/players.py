@@ -9,8 +9,7 @@ import cloudpickle
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.engine.lanes import aligned_zeros
-from napoleon_sim.kernel.simd.values import Value, Vector
+from napoleon_sim.kernel.simd import Value, Vector, aligned_zeros
 from napoleon_sim.kernel.turn import Hand, Stage, Turn
 from napoleon_sim.rules.cards import HAND_SIZE, Cards
 from napoleon_sim.rules.game import Game, View
@@ -35,6 +34,13 @@ class Choices(NamedTuple):
 @dataclass(frozen=True)
 class InVectors:
     choose: Callable[[Turn, Stage], Vector | Choices]
+
+
+@dataclass(frozen=True)
+class InPython:
+    """A plain function that numba can't compile, which is run as it is."""
+
+    choose: Choose
 
 
 class Shape(NamedTuple):
@@ -89,7 +95,7 @@ class Player:
     """Two are the same player if their code and weights are. What isn't declared is assumed."""
 
     name: str = field(compare=False)
-    code: Choose | InVectors
+    code: Choose | InVectors | InPython
     network: Network | None = None
     think: Callable[[Any, Game, Cards], Cards] | None = None
     """Second thoughts in Python, from a `Table`, the deal as the seat sees it and `code`'s card."""

@@ -35,7 +35,7 @@ class Table:
     def seating(self, entrants: Sequence[Entrant]) -> "Table":
         return Table(self.rules, self.players, self.seed, entrants)
 
-    def at_first_thought(self) -> "Table":
-        """With no player looking ahead."""
+    def without_search(self) -> "Table":
+        """Give the table at which each player that looks ahead plays its first thought."""
         quick = (each._replace(player=replace(each.player, think=None)) for each in self.seats)
         return self.seating(list(quick))

@@ -10,23 +10,32 @@ import operator
 from collections.abc import Callable
 from enum import IntEnum
 from functools import reduce
-from typing import Annotated
 
-from napoleon_sim.kernel.simd.routines import LANES
-from napoleon_sim.kernel.simd.values import Rows, Vector, folded, largest, smallest, total, where
+from napoleon_sim.kernel.simd import (
+    Record,
+    Rows,
+    Vector,
+    folded,
+    largest,
+    per_lane,
+    rows,
+    single,
+    smallest,
+    total,
+    where,
+)
 from napoleon_sim.rules.cards import HAND_SIZE, RANKS
 from napoleon_sim.rules.contracts import MAX_PLAYERS
 
-SUIT_BITS, RANK_SHIFT = 15, 4
+SUIT_BITS = 15
+RANK_SHIFT = 4
 BARE_JOKER = len(RANKS) << RANK_SHIFT
 STEPS = MAX_PLAYERS * HAND_SIZE
-NO_GOAL, MISERE_GOAL = 0, 1
+"""The most cards in a deal. A *step* is the playing of one."""
+NO_GOAL = 0
+MISERE_GOAL = 1
 
 _ANY_CARD = 255
-Byte = Annotated[Vector, "u1", LANES]
-BySeat = Annotated[Rows, "u1", MAX_PLAYERS, LANES]
-ByStep = Annotated[Rows, "u1", STEPS, LANES]
-Single = Annotated[Vector, "i8"]
 
 
 class Stage(IntEnum):
@@ -37,39 +46,51 @@ class Stage(IntEnum):
     FOLLOWING = 2
 
 
-class Turn:
-    """All that the seat to play may know. A goal is the tricks bid, plus one."""
+class Turn(Record):
+    """All that the seat to play may know. A *goal* is the tricks bid plus one, or 0 for a pass."""
 
-    hand: Annotated[Rows, "u1", HAND_SIZE, LANES]
-    """In ascending order as dealt, with 0 for a card that is gone."""
-    seat: Byte
-    declarer: Byte
-    winner: Byte
-    best: Byte
+    players = single()
+    every_bidder = single()
+    stripped = single()
+    """How many cards the pack lacks."""
+    has_joker = single()
+    trick = single()
+    """How many tricks are complete."""
+    turn = single()
+    """How many cards are on the table."""
+
+    seat = per_lane()
+    declarer = per_lane()
+    goal = per_lane()
+    """The contract's."""
+    no_trumps = per_lane()
+    trumps = per_lane()
+    led = per_lane()
+    winner = per_lane()
+    """The seat that is winning the trick, or is on lead."""
+    best = per_lane()
     """The card that is winning the trick."""
-    led: Byte
-    trumps: Byte
-    goal: Byte
-    no_trumps: Byte
-    goals: BySeat
-    tricks: BySeat
-    voids: BySeat
-    plays: ByStep
-    played_by: ByStep
-    players: Single
-    trick: Single
-    turn: Single
-    every_bidder: Single
-    stripped: Single
-    has_joker: Single
+
+    goals = rows(MAX_PLAYERS)
+    tricks = rows(MAX_PLAYERS)
+    voids = rows(MAX_PLAYERS)
+    """For each seat, the suits that it has failed to follow."""
+    plays = rows(STEPS)
+    played_by = rows(STEPS)
+
+    @property
+    def step(self) -> Vector:
+        """How many cards have been played."""
+        return self.trick * self.players + self.turn
+
+    @property
+    def hand(self) -> "Hand":
+        """The seat's cards, in ascending order as dealt. The engine knows where it keeps them."""
+        raise NotImplementedError
 
 
 class Hand(tuple[Vector, ...]):
     """Five places, each with a card or 0."""
-
-    @classmethod
-    def of(cls, turn: Turn) -> "Hand":
-        return cls(turn.hand[place] for place in range(HAND_SIZE))
 
     def having(self, test: Callable[[Vector], Vector]) -> "Hand":
         return Hand(where(test(card), card) for card in self)
@@ -127,4 +148,5 @@ def of_seat(turn: Turn, rows: Rows, seat: Vector) -> Vector:
 
 
 def seats_to_declarer(turn: Turn) -> Vector:
+    """Count the seats to the left from the one to play, as far as the declarer."""
     return turn.declarer - turn.seat + where(turn.declarer < turn.seat, turn.players)

@@ -15,7 +15,7 @@ import cloudpickle
 from napoleon_sim.errors import NapError, quoted, unknown
 from napoleon_sim.io.files import MEGABYTE, expanded, named, read_bytes
 from napoleon_sim.kernel.functions import with_helpers
-from napoleon_sim.kernel.jobs.proofs import compile_plain
+from napoleon_sim.kernel.jobs.compiling import compile_plain
 from napoleon_sim.kernel.players import Choose, Player
 from napoleon_sim.strategies.faults import place_of, summary_of
 from napoleon_sim.strategies.user_modules import IMPORT_STATE, importing_from, modules_from

@@ -103,6 +103,8 @@ def fussy(view):
     for seat in range(6):
         own = view.bids[seat] + 7 * view.tricks[seat] + view.shown[seat] + 3 * view.voids[seat]
         total += (seat + 2) * own
+    for step, card in enumerate(view.plays):
+        total += (step + 1) * (card % 1009)
     return nth(view.legal, total % 1_000_003 % count(view.legal))
 
 

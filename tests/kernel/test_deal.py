@@ -5,7 +5,7 @@ import pytest
 
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.classes import all_hands, classes_of
-from napoleon_sim.kernel.engine.deal import dealt
+from napoleon_sim.kernel.engine import Deals, Script, kept_fields
 from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.rules.cards import CLUBS, JOKER
 from tests.reference import STANDARD, class_of, table_of
@@ -59,11 +59,10 @@ def test_a_class_is_the_hands_that_differ_only_by_suit_names(pack):
 
 def test_the_joker_is_dealt_and_classed_like_any_card():
     rules = load_rules(pack=24, joker=True)
-    classes, deals = (
-        classes_of(rules.pack),
-        dealt(table_of("never+greedy", 5, rules), np.arange(DEALS)),
-    )
+    classes, table = classes_of(rules.pack), table_of("never+greedy", 5, rules)
+    hands = transcribe(table, 0, DEALS).hands.T
+    [[[keys]]] = kept_fields(table, Deals.numbered(0, DEALS), [Script()], keys=1)
     assert classes.weights[classes.hands >= JOKER].sum() == math.comb(24, 4)
-    assert (deals.hands.sum(axis=0) == rules.pack.cards).all()
-    assert abs(sigmas((deals.hands >= JOKER).sum(axis=1), DEALS / 5, 4)) < 4
-    assert (classes.of_key[deals.keys[0, :DEALS]] == class_of(deals.hands[0], rules)).all()
+    assert (hands.sum(axis=0) == rules.pack.cards).all()
+    assert abs(sigmas((hands >= JOKER).sum(axis=1), DEALS / 5, 4)) < 4
+    assert (classes.of_key[keys] == class_of(hands[0], rules)).all()

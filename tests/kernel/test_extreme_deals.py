@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 
 from napoleon_sim.io.rule_file import load_rules
-from napoleon_sim.kernel.engine.deal import laid_out, plays_of
-from napoleon_sim.kernel.engine.lanes import new_rows
-from napoleon_sim.kernel.engine.play import play
+from napoleon_sim.kernel.engine import Deals, Script
+from napoleon_sim.kernel.jobs.transcripts import transcripts_of
 from napoleon_sim.rules.cards import CLUBS, DIAMONDS, HEARTS, JOKER, SPADES, each
 from napoleon_sim.rules.game import Game
 from napoleon_sim.rules.pack import SIZES
@@ -36,12 +35,8 @@ def test_every_contract_is_played_legally_by_every_player(book, joker, size):
     for players in range(2, min(6, rules.pack.most_players) + 1):
         hands = np.array(list(extreme_deals(rules.pack, players)))
         for player, call in product(("expert", "sense", "greedy"), range(1, len(rules.calls))):
-            table, deals = table_of(f"never+{player}", players, rules), laid_out(hands.T)
-            calls, plays = new_rows(len(hands), players), new_rows(len(hands), 5 * players)
-            calls[0], calls[1] = call // 2, call
-            tricks = play(table, deals, calls, chosen=plays)
-            for at, dealt in enumerate(hands.tolist()):
-                game = Game(rules, dealt, calls[:, at].tolist())
-                for card in plays_of(plays[:, at]).tolist():
-                    game.play(card)
-                assert game.tricks == tricks[:, at].tolist()
+            table, calls = table_of(f"never+{player}", players, rules), [call // 2, call]
+            played = transcripts_of(table, Deals.holding(hands.T), Script(calls))
+            assert (played.hands == hands).all()
+            for dealt, calls, plays, tricks, *_ in zip(*(c.tolist() for c in played), strict=True):
+                assert Game(rules, dealt, calls, plays).tricks == tricks

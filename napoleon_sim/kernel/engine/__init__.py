@@ -1,1 +1,12 @@
-"""The compiled stages: deal, auction, tricks and settle. Only the kernel may import these."""
+"""The engine: deals go from the shuffle to the sums in one compiled call, which holds no lock.
+
+A job says which deals (`Deals`), in what ways to play each of them (`Script`), and what to sum (a
+routine that reads the finished `Lanes`). `play_deals` does the rest.
+"""
+
+from napoleon_sim.kernel.engine.keeping import kept_fields
+from napoleon_sim.kernel.engine.lanes import Lanes
+from napoleon_sim.kernel.engine.play import play_deals
+from napoleon_sim.kernel.engine.scripts import ASK, Deals, Script
+
+__all__ = ["ASK", "Deals", "Lanes", "Script", "kept_fields", "play_deals"]

@@ -1,101 +1,120 @@
 """The auction: each seat's call, looked up in its bidder's table."""
 
-from copy import copy
+from collections.abc import Sequence
 
 import numpy as np
-from numba import uint32
 
-from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import CERTAIN, auction_tree
-from napoleon_sim.kernel.engine.deal import Deals
-from napoleon_sim.kernel.engine.lanes import new_rows
-from napoleon_sim.kernel.engine.randomness import CALLING, random_bits, scaled
-from napoleon_sim.kernel.jit import kernel
+from napoleon_sim.kernel.engine.lanes import GOAL, NO_TRUMPS, Lanes
+from napoleon_sim.kernel.engine.randomness import CALLING, scaled, vector_bits
+from napoleon_sim.kernel.engine.scripts import ASK, NO_SEAT, Deals, Script
+from napoleon_sim.kernel.simd import (
+    Bound,
+    Buffer,
+    Callees,
+    Memory,
+    Span,
+    Vector,
+    counting,
+    largest,
+    routine,
+    when,
+    where,
+)
 from napoleon_sim.kernel.table import Table
-from napoleon_sim.rules.contracts import MOST_CALLS, PASS, Call
+from napoleon_sim.rules.contracts import MOST_CALLS, PASS
 
 
-class Auction:
-    """The auction of many deals, a seat at a time. Copies share their hands' groups."""
-
-    def __init__(self, table: Table, deals: Deals, moves: int = 0) -> None:
-        """After `moves`, the deal has passed so many seats to the left, and the cards haven't."""
-        self._table, self._deals, self._moves = table, deals, moves
-        self._tree = auction_tree(table.rules, table.players)
-        self._groups: dict[int, Array] = {}
-        self.seat = 0
-        self.nodes = np.zeros(deals.count, np.uint16)
-        self.calls = new_rows(deals.count, table.players)
-
-    def saying(self, *calls: Call) -> "Auction":
-        """A copy in which the next seats make these calls, or pass where they aren't legal."""
-        twin = copy(self)
-        twin.nodes, twin.calls = self.nodes.copy(), self.calls.copy()
-        for call in calls:
-            _say(call, self._tree.legal, self._tree.next_node, twin.nodes, twin.calls[twin.seat])
-            twin.seat += 1
-        return twin
-
-    def ask(self) -> None:
-        """The next seat's bidder calls."""
-        seat, bids, deals = self.seat, self._table.seats[self.seat].bids, self._deals
-        if seat not in self._groups:
-            self._groups[seat] = np.empty(deals.count, bids.group_of_key.dtype)
-            keys = deals.keys[(seat + self._moves) % self._table.players]
-            _group(keys, bids.group_of_key, self._groups[seat])
-        dice = (self._table.seed, deals.numbers, CALLING + seat)
-        tables = (bids.cells, bids.thresholds, self._tree.next_node)
-        _look_up(self._groups[seat], *tables, *dice, self.nodes, self.calls[seat])
-        self.seat += 1
-
-    def finish(self) -> Array:
-        """The calls by seat, with any bid that a seat is forced into."""
-        while self.seat < self._table.players:
-            self.ask()
-        forced = self._table.rules.forced_seat(self._table.players)
-        if forced is not None:
-            self.calls[forced] |= self.calls.max(axis=0) == PASS
-        return self.calls
+def auction_stage(lanes: Memory, table: Table, deals: Deals, scripts: Sequence[Script]) -> Bound:
+    """Give the routine that fills in the `calls`, the `contract` and its `declarer`."""
+    forced = table.rules.forced_seat(table.players)
+    forced = NO_SEAT if forced is None else forced
+    if deals.calls is not None:
+        return _copy_calls.bind(lanes, np.ascontiguousarray(deals.calls, np.uint8), forced)
+    scripted = np.array(
+        [[*each.calls, *[ASK] * table.players][: table.players] for each in scripts]
+    )
+    tables = list(dict.fromkeys(each.bids for each in table.entrants))
+    bidders = [
+        _ask_bidder.bind(lanes, number, bids.group_of_key, bids.cells, bids.thresholds)
+        for number, bids in enumerate(tables, start=1)
+    ]
+    bidder_of = np.array([tables.index(each.bids) for each in table.entrants])
+    seating = bidder_of[np.array([script.entrants_at(table) for script in scripts])]
+    next_node = auction_tree(table.rules, table.players).next_node
+    return _hold_auction.bind(lanes, scripted, seating, bidders, next_node, forced)
 
 
-def declarers(calls: Array) -> Array:
-    """The last seat that bid, or 0."""
-    seats: Array = ((calls != PASS) * np.arange(len(calls), dtype=np.uint8)[:, None]).max(axis=0)
-    return seats
-
-
-@kernel
-def _say(call: Call, legal: Array, next_node: Array, nodes: Array, calls: Array) -> None:
-    for deal in range(len(nodes)):
-        calls[deal] = call * legal[nodes[deal], call]
-        nodes[deal] = next_node[nodes[deal], calls[deal]]
-
-
-@kernel
-def _group(keys: Array, group_of_key: Array, groups: Array) -> None:
-    """A loop of its own, so that many cache misses are in flight at once."""
-    for deal in range(len(groups)):
-        groups[deal] = group_of_key[keys[deal]]
-
-
-@kernel
-def _look_up(
-    groups: Array,
-    cells: Array,
-    thresholds: Array,
-    next_node: Array,
-    seed: int,
-    numbers: Array,
-    purpose: int,
-    nodes: Array,
-    calls: Array,
+@routine
+def _hold_auction(
+    lanes: Lanes,
+    scripted: Buffer,
+    seating: Buffer,
+    bidders: Callees,
+    next_node: Buffer,
+    forced_seat: Vector,
 ) -> None:
-    for deal in range(len(nodes)):
-        node = nodes[deal]
-        call = cells[node, groups[deal]]
-        if call >= MOST_CALLS:
-            drawn, passed = scaled(random_bits(seed, numbers[deal], purpose), CERTAIN), 0
-            for threshold in thresholds[call]:
-                passed += threshold <= drawn
-            call = uint32(passed)
-        calls[deal], nodes[deal] = call, next_node[node, call]
+    """`scripted` has the calls and `seating` the bidders, both with shape (scripts, seats)."""
+    _open(lanes)
+    for seat in counting(lanes.players):
+        lanes.speaker, call = seat, scripted[lanes.script, seat]
+        with when(call == ASK):
+            bidders[seating[lanes.script, seat]]()
+        for deals in lanes.vectors():
+            with when(call != ASK):
+                deals.calls[seat] = call
+                deals.is_void |= (deals.contract >= call) & (call != PASS)
+            deals.contract = largest(deals.contract, deals.calls[seat])
+            with when(seat + 1 < lanes.players):
+                deals.nodes[seat + 1] = next_node[deals.nodes[seat], deals.calls[seat]]
+    _close(lanes, forced_seat)
+
+
+@routine
+def _copy_calls(lanes: Lanes, calls: Buffer, forced_seat: Vector) -> None:
+    _open(lanes)
+    for seat in counting(lanes.players):
+        for deals in lanes.vectors():
+            deals.calls[seat] = calls[seat, deals.span]
+            deals.contract = largest(deals.contract, deals.calls[seat])
+    _close(lanes, forced_seat)
+
+
+def _open(lanes: Lanes) -> None:
+    for deals in lanes.vectors():
+        deals.contract, deals.is_void = PASS, ~deals.span.is_filled
+
+
+def _close(lanes: Lanes, forced_seat: Vector) -> None:
+    """Make a seat bid if the rules force it, and find the declarer and what each seat needs."""
+    for deals in lanes.vectors():
+        is_forced = (deals.contract == PASS) & (forced_seat != NO_SEAT)
+        deals.is_forced = is_forced
+        deals.contract = contract = where(deals.is_void, PASS, deals.contract | is_forced)
+        deals.goal, deals.no_trumps = deals.term(GOAL, contract), deals.term(NO_TRUMPS, contract)
+        deals.declarer = 0
+        for seat in counting(lanes.players):
+            call = where(deals.is_void, PASS, deals.calls[seat] | is_forced & (seat == forced_seat))
+            deals.calls[seat], deals.goals[seat] = call, deals.term(GOAL, call)
+            deals.declarer = where(call, seat, deals.declarer)
+
+
+@routine
+def _ask_bidder(
+    lanes: Lanes, number: Vector, group_of_key: Buffer, cells: Buffer, thresholds: Buffer
+) -> None:
+    """Fill in the call of the `speaker`, from the arrays of one `BidTable`."""
+    seat, hand = lanes.speaker, lanes.hand_of(lanes.speaker)
+    with when(lanes.grouped_for[hand] != number):
+        lanes.grouped_for[hand] = number
+        for deals in lanes.vectors():  # a loop of its own keeps many cache misses in flight
+            deals.groups[hand] = group_of_key[deals.keys[hand]]
+    for deals in lanes.vectors():
+        deals.cell = cells[deals.nodes[seat], deals.groups[hand]]
+    for deals in lanes.vectors():
+        for _, deal in deals.one_by_one(deals.cell >= MOST_CALLS):
+            drawn = scaled(vector_bits(lanes.seed, deal.number, CALLING + seat), CERTAIN)
+            deal.cell = (
+                (thresholds[deal.cell, Span(0, MOST_CALLS - 1)] <= drawn).lane_bits().count_bits()
+            )
+        deals.calls[seat] = deals.cell

@@ -1,114 +1,148 @@
-"""The state of the play: many deals side by side, one in each lane, at the same trick and turn."""
+"""The state of the engine: many deals side by side, one in each lane, all at the same point."""
 
 from functools import lru_cache
-from typing import Annotated
+from typing import cast
 
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.simd.routines import LANES, WIDEST, record_type
-from napoleon_sim.kernel.simd.values import Rows, Vector, folded, largest, where
-from napoleon_sim.kernel.turn import Byte, Single, Turn
+from napoleon_sim.kernel.simd import (
+    Memory,
+    Span,
+    Value,
+    Vector,
+    folded,
+    per_lane,
+    rows,
+    single,
+    singles,
+    smallest,
+    where,
+)
+from napoleon_sim.kernel.table import Table
+from napoleon_sim.kernel.turn import STEPS, Hand, Turn
 from napoleon_sim.rules.cards import HAND_SIZE
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MOST_CALLS, Rules
 
-MOST_FEATURES = 128
-_CACHE_LINE = 64
-GOAL, NO_TRUMPS, WIN, LOSE = range(4)
-Wide = Annotated[Vector, "i8", LANES]
+MOST_FEATURES = 64
+GOAL, NO_TRUMPS, WIN, LOSE = _TERMS = range(4)
+"""The terms of a call: its goal, whether it is played without trumps, and its two stakes."""
 
 
-class Terms:
-    """The rules that bear on the play and the settlement."""
+class Lanes(Turn):
+    """All that is known of the deals in hand. A player sees only the part that is a `Turn`."""
 
-    players: Single
-    every_bidder: Single
-    calls: Single
-    terms: Annotated[Rows, "i8", MOST_CALLS, 4]
-    """For each call: its goal, whether it is played without trumps, and its two stakes."""
+    # The table
+    seed = single()
+    pack = single()
+    """Its cards, as a mask."""
+    ladder = single()
+    """How many calls there are, with the pass."""
+    terms = singles(MOST_CALLS, len(_TERMS))
 
+    # The deal
+    first = single()
+    """How many of the job's deals came before these."""
+    number = per_lane(np.int64)
+    dealt = rows(MAX_PLAYERS, HAND_SIZE)
+    """Each hand's cards in ascending order. See `hand_of` for who holds which."""
+    keys = rows(MAX_PLAYERS, dtype=np.uint32)
+    """Each hand's key, which fixes its class."""
+    script = single()
+    """The number of the script by which the deals are now played."""
+    shift = single()
 
-class Lanes(Turn, Terms):
-    """Vector code sees a row as a `Vector`, and a kernel indexes it by lane."""
+    # The auction
+    speaker = single()
+    groups = rows(MAX_PLAYERS, dtype=np.uint32)
+    """Each hand's group, in the table of the bidder that `grouped_for` names."""
+    grouped_for = singles(MAX_PLAYERS)
+    cell = per_lane(np.uint32)
+    nodes = rows(MAX_PLAYERS, dtype=np.uint16)
+    """The node of the auction at which each seat calls."""
+    calls = rows(MAX_PLAYERS)
+    """Each seat's call, in which a forced bid is the lowest bid."""
+    is_forced = per_lane()
+    is_void = per_lane()
+    """Whether the lane is past the job's last deal, or its script can't be followed."""
+    contract = per_lane()
+    """The highest call, which is a pass in a deal that is thrown in."""
 
-    hands: Annotated[Rows, "u1", MAX_PLAYERS, HAND_SIZE, LANES]
-    is_asked: Byte
-    """Whether the player being called has the turn, in a deal that has a contract."""
-    card: Byte
-    numbers: Wide
-    seed: Single
-    active: Single
-    """How many lanes are in use."""
+    # The play
+    hands = rows(MAX_PLAYERS, HAND_SIZE)
+    """The cards that are left, with the hands in the order in which they play to this trick."""
+    winning_turn = per_lane()
+    """Where the winner of the trick so far comes in that order."""
+    given = per_lane()
+    """The card that a script or the job gives for this step, or 0."""
+    waiting = per_lane()
+    """A bit for the seat to play, if its player is to be asked."""
+    asked_seats = single()
+    """A bit for each seat of the player that is being asked."""
+    card = per_lane()
+    """The player's answer."""
+    chosen = rows(STEPS)
+    """The players' answers by step, which differ from `plays` where a card was given."""
+    chips = rows(MAX_PLAYERS, dtype=np.int16)
+
     # For a player that takes a `View`
-    masked: Single
-    """How many of the plays are in the masks."""
-    hand_mask: Wide
-    legal_mask: Wide
-    played_mask: Wide
-    table_mask: Wide
-    shown_masks: Annotated[Rows, "i8", MAX_PLAYERS, LANES]
-    card_mask: Wide
-    pack: Single
+    steps_shown = single()
+    """How many of the plays are in `shown`, which is brought up to date only if it is read."""
+    shown = rows(MAX_PLAYERS, dtype=np.int64)
+    played = per_lane(np.int64)
+
     # For a network
-    choices: Byte
+    choices = per_lane()
     """A bit for each place of the hand that is to be scored."""
-    situation: Byte
-    features: Annotated[Rows, "u1", MOST_FEATURES, LANES]
-    score: Annotated[Vector, "u4", LANES]
+    situation = per_lane()
+    score = per_lane(np.uint32)
     """The best so far, with its card in the lowest byte."""
-    weights: Single
-    """Their address."""
+    features = rows(MOST_FEATURES)
+
+    @property
+    def hand(self) -> Hand:
+        return Hand(self.hands[self.turn, place] for place in range(HAND_SIZE))
+
+    @property
+    def span(self) -> Span:
+        """Where this vector's deals are among the job's, for reading and writing its arrays."""
+        own = cast(Span, self.lanes)
+        return Span(self.first + own.first, own.lanes, smallest(self.active - own.first, own.lanes))
+
+    @property
+    def is_asked(self) -> Vector:
+        return self.waiting & self.asked_seats != 0
+
+    def hand_of(self, seat: Value) -> Vector:
+        """Give the row of `dealt` that a seat holds."""
+        return self.round_the_table(seat + self.shift)
+
+    def round_the_table(self, seat: Vector) -> Vector:
+        """Give the seat that a count comes to, which may have gone past the dealer once."""
+        return smallest(seat, seat - self.players)  # less than nothing wraps round to the top
+
+    def term(self, column: int, calls: Vector) -> Vector:
+        """Look up one of the terms of each deal's call, in the width of `calls`."""
+        [found] = folded(
+            self.ladder,
+            [calls & 0],
+            lambda call, last: [where(calls == call, self.terms[call, column], last[0])],
+        )
+        return found
 
 
-LANES_TYPE, TERMS_TYPE = record_type(Lanes), record_type(Terms)
-
-
-def new_lanes(rules: Rules, players: int, seed: int) -> Array:
-    """An array of one record."""
-    lanes = aligned_zeros(LANES_TYPE.itemsize).view(LANES_TYPE)
-    terms = terms_of(rules, players)
-    for name in TERMS_TYPE.names or ():
-        lanes[name] = terms[name]
-    lanes["seed"], lanes["pack"], lanes["stripped"] = seed, rules.pack.cards, rules.pack.stripped
-    lanes["has_joker"] = rules.pack.joker
+def new_lanes(table: Table) -> Memory:
+    lanes, rules = Memory(Lanes), table.rules
+    lanes["players"], lanes["seed"] = table.players, table.seed
+    lanes["ladder"], lanes["terms"] = len(rules.calls), _terms_of(rules)
+    lanes["pack"], lanes["stripped"] = rules.pack.cards, rules.pack.stripped
+    lanes["has_joker"], lanes["every_bidder"] = rules.pack.joker, rules.every_bidder
     return lanes
 
 
 @lru_cache(maxsize=64)
-def terms_of(rules: Rules, players: int) -> Array:
-    terms = np.zeros(1, TERMS_TYPE)
-    terms["players"], terms["calls"] = players, len(rules.calls)
-    terms["every_bidder"] = rules.every_bidder
+def _terms_of(rules: Rules) -> Array:
+    terms = np.zeros((MOST_CALLS, len(_TERMS)), np.int64)
     for call, bid in enumerate(rules.ladder, start=1):
-        terms["terms"][0, call] = bid.target + 1, not bid.trumps, bid.win, bid.lose
+        terms[call] = bid.target + 1, not bid.trumps, bid.win, bid.lose
     return terms
-
-
-def term(rules: Terms, column: int, calls: Vector) -> Vector:
-    """One of the terms of each deal's call."""
-    [found] = folded(
-        rules.calls,
-        [calls & 0],
-        lambda call, last: [where(calls == call, rules.terms[call, column], last[0])],
-    )
-    return found
-
-
-def highest_call(rules: Terms, calls: Rows) -> Vector:
-    return folded(rules.players, [calls[0]], lambda seat, top: [largest(calls[seat], *top)])[0]
-
-
-def aligned_zeros(size: int) -> Array:
-    memory = np.zeros(size + _CACHE_LINE, np.uint8)
-    return memory[-memory.ctypes.data % _CACHE_LINE :][:size]
-
-
-def new_rows(count: int, *shape: int, dtype: type = np.uint8) -> Array:
-    """Rows with room for whole vectors: an odd number, so that they don't collide in the cache."""
-    return np.zeros((*shape, (-(-count // WIDEST) | 1) * WIDEST), dtype)
-
-
-def padded(values: Array) -> Array:
-    rows = new_rows(values.shape[-1], *values.shape[:-1], dtype=values.dtype.type)
-    rows[..., : values.shape[-1]] = values
-    return rows

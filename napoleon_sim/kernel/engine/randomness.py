@@ -4,22 +4,34 @@ No thread owns a stream, any deal can be redealt from its number, and a random s
 disturbs the cards. The hash is the finaliser of SplitMix64.
 """
 
+from typing import TypeVar
+
 from numba import int64, uint64
 
+from napoleon_sim.kernel.functions import make_compilable
 from napoleon_sim.kernel.jit import inline, kernel
-from napoleon_sim.kernel.simd.values import Vector
+from napoleon_sim.kernel.simd import Vector
 
-# Purposes. Each is followed by one for every seat, or for every card played.
-DEALING, CALLING, PLAYING, GUESSING = 0, 8, 16, 48
+Number = TypeVar("Number", int, Vector)
+
+# The purposes. Each is the first of a run, which has one for every seat or for every step.
+DEALING = 0
+CALLING = 8
+PLAYING = 16
+GUESSING = 48
 _PURPOSES = 64
 RANDOM_IN_VIEW = (1 << 31) - 1
-_GOLDEN, MIX, _REMIX = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
+"""The bits of a view's `random`."""
+# The constants of SplitMix64
+_GOLDEN = 0x9E3779B97F4A7C15
+_MIX = 0xBF58476D1CE4E5B9
+_REMIX = 0x94D049BB133111EB
 
 
 @inline
 def scramble(value: int) -> int:
     bits = uint64(value)
-    bits = (bits ^ bits >> uint64(30)) * uint64(MIX)
+    bits = (bits ^ bits >> uint64(30)) * uint64(_MIX)
     bits = (bits ^ bits >> uint64(27)) * uint64(_REMIX)
     mixed: int = int64(bits ^ bits >> uint64(31))
     return mixed
@@ -38,10 +50,12 @@ def random_bits(seed: int, number: int, purpose: int) -> int:
     return scramble(following(scramble(seed), number * _PURPOSES + purpose))
 
 
-@inline
-def scaled(bits: int, limit: int) -> int:
-    """Random bits as a whole number under `limit`, which is at most 2**23."""
+def scaled(bits: Number, limit: int) -> Number:
+    """Turn random bits into a whole number under `limit`, which is at most 2**23."""
     return (bits & (1 << 40) - 1) * limit >> 40
+
+
+make_compilable(scaled)
 
 
 @kernel
@@ -54,8 +68,10 @@ def vector_bits(seed: Vector, numbers: Vector, purpose: Vector) -> Vector:
     """`random_bits`, in vector code."""
 
     def scrambled(bits: Vector) -> Vector:
-        bits = (bits ^ bits >> 30) * MIX
+        bits = (bits ^ bits >> 30) * _MIX
         bits = (bits ^ bits >> 27) * _REMIX
         return bits ^ bits >> 31
 
-    return scrambled(numbers * (_PURPOSES * _GOLDEN) + (scrambled(seed) + purpose * _GOLDEN))
+    return scrambled(
+        numbers * (_PURPOSES * _GOLDEN % 2**64) + (scrambled(seed) + purpose * _GOLDEN)
+    )

@@ -1,40 +1,38 @@
 """Settlement: each seat's chips, from the calls and the tricks."""
 
-import numpy as np
-
-from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.engine.lanes import GOAL, LOSE, WIN, Terms, highest_call, term, terms_of
-from napoleon_sim.kernel.jit import kernel
-from napoleon_sim.kernel.simd.routines import vectorised
-from napoleon_sim.kernel.simd.values import Rows, Vector, counting, folded, where
-from napoleon_sim.kernel.table import Table
-from napoleon_sim.kernel.turn import MISERE_GOAL
+from napoleon_sim.kernel.engine.lanes import LOSE, WIN, Lanes
+from napoleon_sim.kernel.simd import Vector, counting, folded, when, where
+from napoleon_sim.kernel.turn import MISERE_GOAL, of_seat
 
 
-def settle(table: Table, calls: Array, tricks: Array) -> Array:
-    chips = np.empty(calls.shape, np.int16)
-    _settle(terms_of(table.rules, table.players), calls, tricks, chips)
-    return chips
+def settle(lanes: Lanes) -> None:
+    """Fill in `chips`. A settled bid collects from every seat, and so from itself too."""
+    for deals in lanes.vectors():
+        with when(lanes.every_bidder == 0):
+            _settle_declarer(deals)
+        with when(lanes.every_bidder != 0):
+            _settle_every_bidder(deals)
 
 
-@vectorised
-def _pay(rules: Terms, calls: Rows, tricks: Rows, chips: Rows) -> None:
-    """A settled bid takes its payoff from every seat into the pot, and then takes the pot."""
-    contract = highest_call(rules, calls)
+def _settle_declarer(deals: Lanes) -> None:
+    tricks = of_seat(deals, deals.tricks, deals.declarer)
+    payoff = _payoff(deals, deals.contract, deals.goal, tricks)
+    for seat in counting(deals.players):
+        deals.chips[seat] = where(deals.declarer == seat, payoff * deals.players) - payoff
 
+
+def _settle_every_bidder(deals: Lanes) -> None:
     def collect(seat: Vector, pot: list[Vector]) -> list[Vector]:
-        call = where((calls[seat] == contract) | (rules.every_bidder != 0), calls[seat])
-        goal, taken = term(rules, GOAL, call), tricks[seat]
-        is_made = where(goal == MISERE_GOAL, taken == 0, taken + 1 >= goal)
-        stakes = (term(rules, column, call.to(16)) for column in (WIN, LOSE))
-        chips[seat] = payoff = where(is_made, next(stakes), 0 - next(stakes))
+        payoff = _payoff(deals, deals.calls[seat], deals.goals[seat], deals.tricks[seat])
+        deals.chips[seat] = payoff * deals.players
         return [pot[0] + payoff]
 
-    [pot] = folded(rules.players, [contract.to(16) & 0], collect)
-    for seat in counting(rules.players):
-        chips[seat] = chips[seat] * rules.players - pot
+    [pot] = folded(deals.players, [deals.contract.to(16) & 0], collect)
+    for seat in counting(deals.players):
+        deals.chips[seat] -= pot
 
 
-@kernel
-def _settle(rules: Array, calls: Array, tricks: Array, chips: Array) -> None:
-    _pay(calls.shape[1], rules[0], calls, tricks, chips)
+def _payoff(deals: Lanes, call: Vector, goal: Vector, tricks: Vector) -> Vector:
+    """Give what a call collects from each other seat, in 16 bits."""
+    is_made = where(goal == MISERE_GOAL, tricks == 0, tricks + 1 >= goal)
+    return where(is_made, deals.term(WIN, call.to(16)), 0 - deals.term(LOSE, call.to(16)))

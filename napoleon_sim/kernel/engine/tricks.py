@@ -1,164 +1,173 @@
 """The play: whose turn it is, and who takes each trick.
 
-A deal without a contract keeps its lane, which is cheaper than leaving it out, and plays no card.
+The hands are kept in the order of play, and turned once a trick so that the winner's comes first.
+So no turn has to pick out a hand. A deal without a contract keeps its lane, which is cheaper than
+leaving it out, and plays no card.
 """
 
-import operator
-from collections.abc import Iterator
-from functools import reduce
+from collections.abc import Sequence
 
-from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.engine.lanes import GOAL, NO_TRUMPS, Lanes, highest_call, term
-from napoleon_sim.kernel.jit import call_at, kernel
-from napoleon_sim.kernel.simd.routines import LANES, vectorised
-from napoleon_sim.kernel.simd.values import Rows, Vector, counting, first_of, folded, where
-from napoleon_sim.kernel.turn import BARE_JOKER, NO_GOAL, SUIT_BITS, Hand, beats
+import numpy as np
+
+from napoleon_sim.kernel.engine.card_bytes import bytes_of
+from napoleon_sim.kernel.engine.lanes import Lanes
+from napoleon_sim.kernel.engine.scripts import NO_SEAT, Deals, Script
+from napoleon_sim.kernel.engine.seats import roster_of
+from napoleon_sim.kernel.simd import (
+    Bound,
+    Buffer,
+    Callees,
+    Memory,
+    Rows,
+    Value,
+    Vector,
+    counting,
+    first_of,
+    routine,
+    stack_rows,
+    when,
+    where,
+)
+from napoleon_sim.kernel.table import Table
+from napoleon_sim.kernel.turn import BARE_JOKER, NO_GOAL, STEPS, SUIT_BITS, Hand, beats
 from napoleon_sim.rules.cards import HAND_SIZE
 from napoleon_sim.rules.contracts import MAX_PLAYERS
 
+_STEPS, _LEADER, _WATCHED = range(3)
+"""The columns of the array that has a row for each script."""
+_TOP = HAND_SIZE - 1
+"""The place in a hand of its highest card, and so of any joker."""
 
-@kernel
-def play_tricks(
-    state: Array,
-    roster: Array,
-    cards: Array,
-    calls: Array,
-    numbers: Array,
-    count: int,
-    given: Array,
-    asked_from: int,
-    until: int,
-    chosen: Array,
-    described: Array,
-    tricks: Array,
-) -> bool:
-    """See `play.play`. If a player has no legal card, stop there and return False.
 
-    `roster` has a row for each distinct player: a bit for each of its seats, the address of its
-    code, and that of its weights.
+def tricks_stage(lanes: Memory, table: Table, deals: Deals, scripts: Sequence[Script]) -> Bound:
+    """Give the routine that fills in the `plays` and each seat's `tricks`."""
+    if deals.tricks is not None:
+        return _look_up_tricks.bind(lanes, deals.tricks)
+    whole = HAND_SIZE * table.players
+    settings = [(whole if s.steps is None else s.steps, s.leader, s.watched) for s in scripts]
+    cards = bytes_of([[*script.cards, *[0] * (STEPS - len(script.cards))] for script in scripts])
+    plays = np.zeros((0, 0), np.uint8) if deals.plays is None else np.ascontiguousarray(deals.plays)
+    roster, seats = roster_of(lanes, table, scripts)
+    return _play_tricks.bind(lanes, np.array(settings), cards, plays, roster, seats)
+
+
+@routine
+def _look_up_tricks(lanes: Lanes, known: Buffer) -> None:
+    """Only the declarer's tricks are right, which is enough where only its bid is settled."""
+    for deals in lanes.vectors():
+        tricks = known[deals.hand_of(deals.declarer), deals.contract, deals.span.indexes]
+        for seat in counting(lanes.players):
+            deals.tricks[seat] = tricks
+
+
+@routine
+def _play_tricks(
+    lanes: Lanes, settings: Buffer, cards: Buffer, plays: Buffer, roster: Callees, seats: Buffer
+) -> None:
+    """`cards` has shape (scripts, steps), and `seats`, of each player, (scripts, roster)."""
+    script = lanes.script
+    lanes.trick = lanes.turn = lanes.steps_shown = 0
+    for deals in lanes.vectors():
+        _start(deals)
+    for step in counting(settings[script, _STEPS]):
+        for deals in lanes.vectors():
+            leader = settings[script, _LEADER]
+            deals.given = where(
+                (deals.declarer == leader) | (leader == NO_SEAT), cards[script, step]
+            )
+            with when(step < plays.shape[0]):
+                deals.given = first_of(plays[step, deals.span], deals.given)
+            _offer_turn(deals, settings[script, _WATCHED])
+        for player in counting(where(lanes.trick < HAND_SIZE - 1, roster.count)):
+            lanes.asked_seats = seats[script, player]
+            roster[player]()
+        for deals in lanes.vectors():
+            _lay_card(deals, step)
+        lanes.turn += 1
+        with when(lanes.turn == lanes.players):
+            lanes.trick, lanes.turn = lanes.trick + 1, 0
+            for deals in lanes.vectors():
+                _gather_trick(deals)
+
+
+def _start(deals: Lanes) -> None:
+    deals.seat = deals.winner = deals.declarer
+    deals.best = deals.led = deals.trumps = 0
+    for seat in counting(deals.players):
+        deals.tricks[seat] = deals.voids[seat] = 0
+    _turn_hands(deals, deals.dealt, deals.shift, deals.declarer)
+    with when(deals.has_joker):  # until the lead names trumps, it has the declarer's best suit
+        *others, top = deals.hand
+        is_trump = (top == BARE_JOKER) & (deals.no_trumps == 0)
+        deals.hands[0, _TOP] = top | where(is_trump, Hand(others).top_of_best_suit & SUIT_BITS)
+
+
+def _turn_hands(deals: Lanes, source: Rows, shift: Value, leader: Vector) -> None:
+    """Fill `hands` from the source's, so that the one at `shift + leader` comes first.
+
+    It takes two passes, one for the lowest bit of `leader` and one for the rest.
     """
-    lanes = state[0]
-    players = lanes.players
-    for done in range(0, count, LANES):
-        lanes.active = active = min(count - done, LANES)
-        lanes.trick = lanes.turn = lanes.masked = 0
-        _start(active, lanes, cards[:, :, done:], calls[:, done:], numbers[done:])
-        if lanes.has_joker:
-            _hold_joker(active, lanes)
-        for step in range(until):
-            if lanes.trick == HAND_SIZE - 1:
-                _play_last_card(active, lanes)
-            elif step >= asked_from:
-                for index in range(len(roster)):
-                    _ask(active, lanes, roster[index, 0])
-                    lanes.weights = roster[index, 2]
-                    if not call_at(roster[index, 1], lanes):
-                        return False
-            if step < len(chosen):
-                _note(active, lanes, chosen[step, done:])
-            if step == until - 1 and len(described):
-                _describe(active, lanes, described[:, done:], len(described))
-            if step < len(given):
-                _overrule(active, lanes, given[step, done:])
-            if lanes.has_joker:
-                _suit_joker(active, lanes, step)
-            _lay(active, lanes, step)
-            lanes.turn += 1
-            if lanes.turn == players:
-                lanes.trick, lanes.turn = lanes.trick + 1, 0
-        _finish(active, lanes, tricks[:, done:])
-    return True
+    halfway, seat_of = stack_rows(deals, MAX_PLAYERS, HAND_SIZE), deals.round_the_table
+    is_odd, by_two, by_four = (leader & bit != 0 for bit in (1, 2, 4))
+    for turn in counting(deals.players):
+        own = seat_of(turn + shift)
+        for at in range(HAND_SIZE):
+            halfway[turn, at] = where(is_odd, source[seat_of(own + 1), at], source[own, at])
+    for turn in counting(deals.players):
+        two_on = seat_of(turn + 2)
+        for at in range(HAND_SIZE):
+            card = where(by_two, halfway[two_on, at], halfway[turn, at])
+            deals.hands[turn, at] = where(by_four, halfway[seat_of(two_on + 2), at], card)
 
 
-@vectorised
-def _start(lanes: Lanes, cards: Rows, calls: Rows, numbers: Rows) -> None:
-    contract = highest_call(lanes, calls)
-    lanes.goal, lanes.no_trumps = term(lanes, GOAL, contract), term(lanes, NO_TRUMPS, contract)
-    lanes.best = lanes.led = lanes.trumps = lanes.card = contract & 0
-    lanes.numbers = numbers[()]
-    for seat in counting(lanes.players):
-        is_declarer = calls[seat] == contract
-        lanes.declarer = lanes.seat = lanes.winner = where(is_declarer, seat, lanes.declarer)
-        lanes.goals[seat] = term(lanes, GOAL, calls[seat])
-        lanes.tricks[seat] = lanes.voids[seat] = 0
-        for place in range(HAND_SIZE):
-            lanes.hands[seat, place] = cards[seat, place]
-            lanes.hand[place] = where(is_declarer, cards[seat, place], lanes.hand[place])
+def _offer_turn(deals: Lanes, watched: Vector) -> None:
+    """Mark the deals in which a player is to be asked. To the last trick, there is no choice."""
+    is_open = (deals.goal != NO_GOAL) & ((deals.given == 0) | (deals.seat == watched))
+    deals.waiting, deals.card = where(is_open, 1 << deals.seat), 0
+    with when(deals.trick == HAND_SIZE - 1):
+        deals.card = deals.hand.highest
 
 
-@vectorised
-def _hold_joker(lanes: Lanes) -> None:
-    *others, top = Hand.of(lanes)
-    is_trump = (top == BARE_JOKER) & (lanes.no_trumps == 0)
-    lanes.hand[HAND_SIZE - 1] = top | where(is_trump, Hand(others).top_of_best_suit & SUIT_BITS)
+def _lay_card(deals: Lanes, step: Vector) -> None:
+    """Play each deal's card, and give the turn to the next seat."""
+    deals.chosen[step] = deals.card
+    deals.card = where(deals.goal, first_of(deals.given, deals.card))
+    with when(deals.has_joker):
+        _give_joker_its_suit(deals, step)
+    card, seat, turn = deals.card, deals.seat, deals.turn
+    deals.plays[step], deals.played_by[step] = card, seat
+    for place, held in enumerate(deals.hand):
+        deals.hands[turn, place] = where(held != card, held)
+    with when(turn == 0):
+        deals.led, deals.best, deals.winning_turn = card & SUIT_BITS, card, 0
+        with when(step == 0):
+            deals.trumps = where(deals.no_trumps, 0, deals.led)
+    with when(turn != 0):
+        wins, shown_out = (
+            beats(card, deals.best, deals.trumps),
+            where(card & deals.led, 0, deals.led),
+        )
+        deals.best, deals.winner = where(wins, card, deals.best), where(wins, seat, deals.winner)
+        deals.winning_turn = where(wins, turn, deals.winning_turn)
+        for other in counting(deals.players):
+            deals.voids[other] |= where(seat == other, shown_out)
+    deals.seat = deals.round_the_table(seat + 1)
 
 
-@vectorised
-def _suit_joker(lanes: Lanes, step: Vector) -> None:
-    """Give the joker the suit of trumps, wherever it is."""
-    named = first_of(lanes.card & SUIT_BITS, lanes.hand[HAND_SIZE - 1] & SUIT_BITS)
-    joker = where(step, lanes.trumps, where(lanes.no_trumps == 0, named)) | BARE_JOKER
-    lanes.card = where(lanes.card >= BARE_JOKER, joker, lanes.card)
-    for seat in counting(lanes.players):
-        top = lanes.hands[seat, HAND_SIZE - 1]
-        lanes.hands[seat, HAND_SIZE - 1] = where(top >= BARE_JOKER, joker, top)
+def _give_joker_its_suit(deals: Lanes, step: Vector) -> None:
+    """Give the joker the suit of trumps, whether it is held or is being played."""
+    named = first_of(deals.card & SUIT_BITS, deals.hands[0, _TOP] & SUIT_BITS)
+    joker = where(step, deals.trumps, where(deals.no_trumps, 0, named)) | BARE_JOKER
+    deals.card = where(deals.card >= BARE_JOKER, joker, deals.card)
+    for turn in counting(where(step, 0, deals.players)):
+        top = deals.hands[turn, _TOP]
+        deals.hands[turn, _TOP] = where(top >= BARE_JOKER, joker, top)
 
 
-@vectorised
-def _ask(lanes: Lanes, seats: Vector) -> None:
-    is_theirs = [(seats & 1 << seat != 0) & (lanes.seat == seat) for seat in range(MAX_PLAYERS)]
-    lanes.is_asked = reduce(operator.or_, is_theirs) & (lanes.goal != NO_GOAL)
-
-
-@vectorised
-def _play_last_card(lanes: Lanes) -> None:
-    lanes.card = where(lanes.goal, Hand.of(lanes).highest)
-
-
-@vectorised
-def _note(lanes: Lanes, chosen: Rows) -> None:
-    chosen[()] = lanes.card
-
-
-@vectorised
-def _describe(lanes: Lanes, described: Rows, rows: Vector) -> None:
-    described[0], described[1] = lanes.choices, lanes.situation
-    for row in counting(rows - 2):
-        described[row + 2] = lanes.features[row]
-
-
-@vectorised
-def _overrule(lanes: Lanes, given: Rows) -> None:
-    lanes.card = first_of(given[()], lanes.card)
-
-
-@vectorised
-def _lay(lanes: Lanes, step: Vector) -> None:
-    """Play each lane's `card`, and give the turn to the next seat."""
-    card, seat, is_last = lanes.card, lanes.seat, lanes.turn == lanes.players - 1
-    lanes.plays[step], lanes.played_by[step] = card, seat
-    led = where(lanes.turn, lanes.led, card & SUIT_BITS)
-    lanes.trumps = where((step == 0) & (lanes.no_trumps == 0), led, lanes.trumps)
-    wins = beats(card, lanes.best, lanes.trumps)
-    lanes.winner = winner = where(wins, seat, lanes.winner)
-    lanes.best = where(is_last, 0, where(wins, card, lanes.best))
-    lanes.led, lanes.card = where(is_last, 0, led), card & 0
-    lanes.seat = following = where(is_last, winner, where(seat + 1 != lanes.players, seat + 1))
-    shown_out = where(card & led, 0, led)
-
-    def update(other: Vector, hand: list[Vector]) -> Iterator[Vector]:
-        lanes.voids[other] |= where(seat == other, shown_out)
-        lanes.tricks[other] += is_last & (winner == other)
-        for place in range(HAND_SIZE):
-            held = lanes.hands[other, place]
-            lanes.hands[other, place] = held = where(held != card, held)
-            yield where(following == other, held, hand[place])
-
-    for place, held in enumerate(folded(lanes.players, [card] * HAND_SIZE, update)):
-        lanes.hand[place] = held
-
-
-@vectorised
-def _finish(lanes: Lanes, tricks: Rows) -> None:
-    for seat in counting(lanes.players):
-        tricks[seat] = where(lanes.goal, lanes.tricks[seat])
+def _gather_trick(deals: Lanes) -> None:
+    is_played, winner = deals.goal != NO_GOAL, deals.winner
+    for seat in counting(deals.players):
+        deals.tricks[seat] += is_played & (winner == seat)
+    deals.seat, deals.best, deals.led = winner, 0, 0
+    with when(deals.trick < HAND_SIZE):
+        _turn_hands(deals, deals.hands, 0, deals.winning_turn)

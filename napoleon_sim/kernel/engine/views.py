@@ -1,150 +1,148 @@
-"""A lane as a `View`. What a player doesn't read, the compiler leaves out."""
+"""A deal as the `View` that a plain function is shown. Only the fields that it reads are made."""
 
 import operator
+from collections.abc import Callable, Collection
 from functools import reduce
-from typing import NamedTuple
 
-import numpy as np
-from numba import int64
-
-from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.engine.card_bytes import card_of_bit, mask_of
 from napoleon_sim.kernel.engine.lanes import Lanes
-from napoleon_sim.kernel.engine.randomness import PLAYING, RANDOM_IN_VIEW, random_bits
-from napoleon_sim.kernel.jit import inline
-from napoleon_sim.kernel.simd.routines import vectorised
-from napoleon_sim.kernel.simd.values import Vector, counting, first_of, where
-from napoleon_sim.kernel.turn import BARE_JOKER, RANK_SHIFT, SUIT_BITS, Hand
-from napoleon_sim.rules.cards import CLUBS, JOKER, Cards, beaters
-from napoleon_sim.rules.game import NO_BID, View
+from napoleon_sim.kernel.engine.randomness import PLAYING, RANDOM_IN_VIEW, vector_bits
+from napoleon_sim.kernel.simd import (
+    Rows,
+    Vector,
+    counting,
+    folded,
+    stop_unless,
+    when,
+    where,
+)
+from napoleon_sim.kernel.turn import BARE_JOKER, STEPS, SUIT_BITS, of_seat, seats_to_declarer
+from napoleon_sim.rules.cards import CLUBS, JOKER
+from napoleon_sim.rules.contracts import MAX_PLAYERS
+
+Field = Vector | tuple[Vector, ...]
 
 
-@vectorised
-def fill_masks(lanes: Lanes) -> None:
-    hand, steps = Hand.of(lanes), lanes.trick * lanes.players + lanes.turn
-    lanes.hand_mask = reduce(operator.or_, map(_mask, hand))
-    led = lanes.led.to(64) * CLUBS | where(lanes.led & lanes.trumps, lanes.hand_mask & JOKER)
-    lanes.legal_mask = first_of(lanes.hand_mask & led, lanes.hand_mask)
-    lanes.played_mask = where(lanes.masked, lanes.played_mask)
-    for seat in counting(where(lanes.masked, 0, lanes.players)):
-        lanes.shown_masks[seat] = 0
-    for later in counting(steps - lanes.masked):
-        step = lanes.masked + later
-        card = _mask(lanes.plays[step])
-        lanes.played_mask |= card
-        lanes.table_mask = card | where(step > steps - lanes.turn, lanes.table_mask)
-        for seat in counting(lanes.players):
-            lanes.shown_masks[seat] |= where(lanes.played_by[step] == seat, card)
-    lanes.table_mask = where(lanes.turn, lanes.table_mask)
-    lanes.card_mask = lanes.hand_mask & 0  # which stays there if the player raises
+def fields_of(deals: Lanes, names: Collection[str]) -> list[Vector]:
+    """Give these fields of the view, with the entries of a tuple side by side."""
+    made = (_FIELDS[name](deals) for name in names)
+    return [each for field in made for each in (field if isinstance(field, tuple) else [field])]
 
 
-@vectorised
-def take_card(lanes: Lanes) -> None:
-    """The player's card, or 0 if it isn't one that it may play."""
-    legal = Hand.of(lanes).following(lanes.led)
-    card = legal.having(lambda card: _mask(card) == lanes.card_mask).highest
-    lanes.card = where(lanes.is_asked, card, lanes.card)
-
-
-def _mask(card: Vector) -> Vector:
-    return where(card < BARE_JOKER, card & SUIT_BITS, 1).to(64) << (card >> RANK_SHIFT << 2)
-
-
-class Moment(NamedTuple):
-    """What is the same in every lane. It is read before the loop, so that the loop vectorises."""
-
-    players: int
-    pack: Cards
-    every_bidder: bool
-    seed: int
-    trick: int
-    turn: int
-
-
-@inline
-def moment_of(lanes: np.void) -> Moment:
-    is_every = lanes["every_bidder"] != 0
-    return Moment(
-        lanes["players"], lanes["pack"], is_every, lanes["seed"], lanes["trick"], lanes["turn"]
+def width_of(name: str) -> int:
+    """Give how many entries a field that is a tuple has room for, or 0 for any other field."""
+    return (
+        STEPS if name == "plays" else MAX_PLAYERS * (name in ("bids", "tricks", "shown", "voids"))
     )
 
 
-@inline
-def view_of(lanes: np.void, lane: int, now: Moment) -> View:
-    hand, played = lanes["hand_mask"][lane], lanes["played_mask"][lane]
-    seat, declarer = int64(lanes["seat"][lane]), int64(lanes["declarer"][lane])
-    goals, tricks = _by_seat(lanes["goals"], lane), _by_seat(lanes["tricks"], lane)
-    voids, best = _by_seat(lanes["voids"], lane), int64(lanes["best"][lane])
-    joker = now.pack & JOKER if now.trick + now.turn else 0
-    trumps, led = int64(lanes["trumps"][lane]) * CLUBS | joker, int64(lanes["led"][lane]) * CLUBS
-    led = trumps if led & trumps or (now.turn and not led) else led
-    on_top = (best & SUIT_BITS if best < BARE_JOKER else 1) << 4 * (best >> RANK_SHIFT)
-    beating = beaters(on_top, trumps) if best else -1
-    seats_to_declarer = declarer - seat + (now.players if declarer < seat else 0)
-    bits = random_bits(
-        now.seed, lanes["numbers"][lane], PLAYING + now.trick * now.players + now.turn
-    )
-    my_target = _at(goals, seat) - 1 if now.every_bidder | (seat == declarer) else NO_BID
-    return View(
-        hand=hand,
-        legal=lanes["legal_mask"][lane],
-        played=played,
-        unseen=now.pack & ~hand & ~played,
-        table=lanes["table_mask"][lane],
-        trumps=trumps,
-        led=led,
-        beating=beating & now.pack,
-        players=now.players,
-        seat=seat + 1,
-        declarer=declarer + 1,
-        winner=int64(lanes["winner"][lane]) + 1,
-        declarer_to_play=seats_to_declarer < now.players - now.turn,
-        trick=now.trick,
-        turn=now.turn,
-        target=int64(lanes["goal"][lane]) - 1,
-        no_trumps=lanes["no_trumps"][lane] != 0,
-        every_bidder=now.every_bidder,
-        my_target=my_target,
-        my_tricks=_at(tricks, seat),
-        declarer_tricks=_at(tricks, declarer),
-        bids=_targets(goals),
-        tricks=tricks,
-        shown=_by_seat(lanes["shown_masks"], lane),
-        voids=_suits(voids, trumps),
-        random=bits & RANDOM_IN_VIEW,
-    )
+def catch_up(lanes: Lanes, names: Collection[str]) -> None:
+    """Add the latest cards to the masks of those played, if any of these fields needs them."""
+    if {"played", "unseen", "shown"}.isdisjoint(names):
+        return
+    for deals in lanes.vectors():
+        with when(lanes.steps_shown == 0):
+            deals.played = 0
+            for seat in counting(lanes.players):
+                deals.shown[seat] = 0
+        for later in counting(lanes.step - lanes.steps_shown):
+            step = lanes.steps_shown + later
+            card = mask_of(deals.plays[step])
+            deals.played |= card
+            for seat in counting(lanes.players):
+                deals.shown[seat] |= where(deals.played_by[step] == seat, card)
+    lanes.steps_shown = lanes.step
 
 
-@inline
-def _by_seat(rows: Array, lane: int) -> tuple[int, ...]:
-    a, b, c = int64(rows[0, lane]), int64(rows[1, lane]), int64(rows[2, lane])
-    return a, b, c, int64(rows[3, lane]), int64(rows[4, lane]), int64(rows[5, lane])
+def take_answers(deals: Lanes, masks: Vector) -> None:
+    """Make each asked deal's answer its `card`, and stop if one isn't a card that it may play."""
+    named = card_of_bit(where(masks & masks - 1, 0, masks).trailing_zeros().to(8))
+    legal = deals.hand.following(deals.led)
+    card = legal.having(lambda held: where(held < BARE_JOKER, held, BARE_JOKER) == named).highest
+    deals.card = where(deals.is_asked, card, deals.card)
+    stop_unless(~(deals.is_asked & (card == 0)).any())
 
 
-@inline
-def _targets(goals: tuple[int, ...]) -> tuple[int, ...]:
-    a, b, c, d, e, f = goals
-    return a - 1, b - 1, c - 1, d - 1, e - 1, f - 1
+def _union(cards: tuple[Vector, ...]) -> Vector:
+    return reduce(operator.or_, map(mask_of, cards))
 
 
-@inline
-def _suits(bits: tuple[int, ...], trumps: Cards) -> tuple[Cards, ...]:
-    a, b, c, d, e, f = bits
-    early = _suit(a, trumps), _suit(b, trumps), _suit(c, trumps)
-    return (*early, _suit(d, trumps), _suit(e, trumps), _suit(f, trumps))
+def _suits(deals: Lanes, bits: Vector, has_joker: Vector) -> Vector:
+    """Give the masks of whole suits from their bits, with any joker where it is one of them."""
+    return (bits.to(64) * CLUBS) | ((has_joker & (deals.has_joker != 0)).to(64) * JOKER)
 
 
-@inline
-def _suit(bits: int, trumps: Cards) -> Cards:
-    return bits * CLUBS | (trumps if bits & trumps else 0)
+def _trumps(deals: Lanes) -> Vector:
+    return _suits(deals, deals.trumps, deals.step != 0)
 
 
-@inline
-def _at(values: tuple[int, ...], seat: int) -> int:
-    """By selects, since an index would keep the loop from vectorising."""
-    a, b, c, d, e, f = values
-    early, late = (
-        a if seat == 0 else b if seat == 1 else c,
-        d if seat == 3 else e if seat == 4 else f,
-    )
-    return early if seat < 3 else late
+def _led(deals: Lanes) -> Vector:
+    """A joker that is led in a contract without trumps is a suit by itself."""
+    is_joker = (deals.led & deals.trumps != 0) | (deals.led == 0) & (deals.turn != 0)
+    return _suits(deals, deals.led, is_joker)
+
+
+def _table(deals: Lanes) -> Vector:
+    def with_card(turn: Vector, cards: list[Vector]) -> list[Vector]:
+        return [cards[0] | mask_of(deals.plays[deals.step - deals.turn + turn])]
+
+    return folded(deals.turn, [deals.seat.to(64) & 0], with_card)[0]
+
+
+def _beating(deals: Lanes) -> Vector:
+    best = deals.best
+    own_suit = where(best < BARE_JOKER, best & SUIT_BITS)
+    higher = own_suit.to(64) * (CLUBS << 4) << (best >> 4 << 2)
+    any_rank = where(best, where(own_suit, deals.trumps & ~own_suit), SUIT_BITS)
+    return (higher & JOKER - 1 | _suits(deals, any_rank, best < BARE_JOKER)) & deals.pack
+
+
+def _target(goal: Vector) -> Vector:
+    """Give the tricks bid, or -1 for no bid."""
+    return goal.to(64) - 1
+
+
+def _my_target(deals: Lanes) -> Vector:
+    is_settled = (deals.seat == deals.declarer) | (deals.every_bidder != 0)
+    return _target(where(is_settled, of_seat(deals, deals.goals, deals.seat)))
+
+
+def _by_seat(rows: Rows) -> tuple[Vector, ...]:
+    return tuple(rows[seat] for seat in range(MAX_PLAYERS))
+
+
+def _voids(deals: Lanes) -> tuple[Vector, ...]:
+    return tuple(_suits(deals, bits, bits & deals.trumps != 0) for bits in _by_seat(deals.voids))
+
+
+_FIELDS: dict[str, Callable[[Lanes], Field]] = {
+    "hand": lambda deals: _union(deals.hand),
+    "legal": lambda deals: _union(deals.hand.following(deals.led)),
+    "played": lambda deals: deals.played,
+    "unseen": lambda deals: ~(_union(deals.hand) | deals.played) & deals.pack,
+    "table": _table,
+    "trumps": _trumps,
+    "led": _led,
+    "beating": _beating,
+    "players": lambda deals: deals.players,
+    "seat": lambda deals: deals.seat + 1,
+    "declarer": lambda deals: deals.declarer + 1,
+    "winner": lambda deals: deals.winner + 1,
+    "declarer_to_play": lambda deals: seats_to_declarer(deals) < deals.players - deals.turn,
+    "trick": lambda deals: deals.trick,
+    "turn": lambda deals: deals.turn,
+    "target": lambda deals: _target(deals.goal),
+    "no_trumps": lambda deals: deals.no_trumps != 0,
+    "every_bidder": lambda deals: deals.every_bidder != 0,
+    "my_target": _my_target,
+    "my_tricks": lambda deals: of_seat(deals, deals.tricks, deals.seat),
+    "declarer_tricks": lambda deals: of_seat(deals, deals.tricks, deals.declarer),
+    "bids": lambda deals: tuple(map(_target, _by_seat(deals.goals))),
+    "tricks": lambda deals: _by_seat(deals.tricks),
+    "shown": lambda deals: _by_seat(deals.shown),
+    "voids": _voids,
+    "random": lambda deals: (
+        vector_bits(deals.seed, deals.number, PLAYING + deals.step) & RANDOM_IN_VIEW
+    ),
+    "plays": lambda deals: tuple(mask_of(deals.plays[step]) for step in range(STEPS)),
+}

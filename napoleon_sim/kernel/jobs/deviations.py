@@ -10,20 +10,16 @@ from typing import NamedTuple
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.engine.auction import Auction
-from napoleon_sim.kernel.engine.deal import Deals, dealt
-from napoleon_sim.kernel.engine.lanes import Terms, new_rows, padded, terms_of
-from napoleon_sim.kernel.engine.play import play
-from napoleon_sim.kernel.engine.settle import settle
+from napoleon_sim.kernel.bidders import auction_tree
+from napoleon_sim.kernel.engine import ASK, Deals, Lanes, Script, play_deals
 from napoleon_sim.kernel.jit import kernel
-from napoleon_sim.kernel.simd.routines import vectorised
-from napoleon_sim.kernel.simd.values import Rows, Vector, counting, where
+from napoleon_sim.kernel.simd import Buffer, counting, routine, where
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.contracts import PASS
 
 
 class Turns(NamedTuple):
-    """Turns to call, by seating and seat (one axis), and then by deal."""
+    """Turns to call. Arrays have shape (turns, deals), with each seating's seats end to end."""
 
     nodes: Array
     keys: Array
@@ -31,11 +27,11 @@ class Turns(NamedTuple):
     calls: Array
     """What the table's bidder called."""
     chips: Array
-    """With a first axis for the call. An illegal call has the chips of a pass."""
+    """With shape (calls, turns, deals). An illegal call has the chips of a pass."""
 
 
 def seatings(table: Table) -> int:
-    """From how many dealers each deal is bid.
+    """Give the number of dealers from whom each deal is bid.
 
     Where the play depends on the declarer and the contract alone, a deal is played once for each,
     and every auction shares those tricks: then each other dealer comes almost free.
@@ -45,61 +41,70 @@ def seatings(table: Table) -> int:
 
 
 def deviations(table: Table, offset: int, first: int, count: int) -> Turns:
-    deals, players = dealt(table, np.arange(count) + offset + first), table.players
-    ladder, shape = len(table.rules.calls), (seatings(table) * players, count)
-    nodes, keys, usual = (np.empty(shape, kind) for kind in (np.uint16, np.uint32, np.uint8))
-    chips = np.empty((ladder, *shape), np.int16)
-    shared = _play_every_contract(table, deals) if seatings(table) > 1 else None
-    for row in range(shape[0]):
-        moves, seat = divmod(row, players)
-        if not seat:
-            auction = Auction(table, deals, moves)
-        nodes[row], keys[row] = auction.nodes, deals.keys[(seat + moves) % players, :count]
-        for call in range(ladder):
-            calls = auction.saying(call).finish()  # where it is illegal, as after a pass
-            if shared is not None:
-                tricks = np.empty_like(calls)
-                _find_tricks(terms_of(table.rules, players), shared, moves, calls, tricks)
-                chips[call, row] = settle(table, calls, tricks)[seat, :count]
-                continue
-            legal = np.flatnonzero((calls[seat, :count] == call) | (call == PASS))
-            calls = padded(calls.take(legal, axis=1))
-            chips[call, row] = chips[PASS, row]
-            chips[call, row, legal] = settle(table, calls, play(table, deals.some(legal), calls))[
-                seat, : len(legal)
-            ]
-        auction.ask()
-        usual[row] = auction.calls[seat, :count]
-    return Turns(nodes, keys, usual, chips)
+    deals, shifts = Deals.numbered(offset + first, count), range(seatings(table))
+    seats, ladder = range(table.players), range(len(table.rules.calls))
+    shape = (len(shifts) * len(seats), count)
+    nodes, keys, calls = (np.empty(shape, kind) for kind in (np.uint16, np.uint32, np.uint8))
+    chips = np.empty((len(ladder), *shape), np.int16)
+    auctions = [Script(shift=shift, steps=0) for shift in shifts]
+    play_deals(table, deals, auctions, _note_auction, nodes, keys, calls)
+    if len(shifts) > 1:
+        deals = deals._replace(tricks=_play_every_contract(table, deals))
+    scripts = [
+        Script([*[ASK] * seat, call], shift=shift)
+        for shift, seat, call in product(shifts, seats, ladder)
+    ]
+    legal = auction_tree(table.rules, table.players).legal
+    play_deals(table, deals, scripts, _note_chips, legal, chips)
+    return Turns(nodes, keys, calls, chips)
+
+
+@routine
+def _note_auction(lanes: Lanes, nodes: Buffer, keys: Buffer, calls: Buffer) -> None:
+    for seat in counting(lanes.players):
+        turn = lanes.script * lanes.players + seat
+        for deals in lanes.vectors():
+            nodes[turn, deals.span] = deals.nodes[seat]
+            keys[turn, deals.span] = deals.keys[lanes.hand_of(seat)]
+            calls[turn, deals.span] = where(deals.is_forced, PASS, deals.calls[seat])
+
+
+@routine
+def _note_chips(lanes: Lanes, legal: Buffer, chips: Buffer) -> None:
+    turn, call = lanes.script // lanes.ladder, lanes.script % lanes.ladder
+    seat = turn % lanes.players
+    for deals in lanes.vectors():
+        passed = chips[PASS, turn, deals.span]  # its script comes first
+        chips[call, turn, deals.span] = where(
+            legal[deals.nodes[seat], call], deals.chips[seat], passed
+        )
 
 
 def _play_every_contract(table: Table, deals: Deals) -> Array:
-    """The declarer's tricks, by declarer and call."""
-    shared = new_rows(deals.count, table.players, len(table.rules.calls))
-    for declarer, call in product(range(table.players), range(1, len(table.rules.calls))):
-        calls = new_rows(deals.count, table.players)
-        calls[declarer] = call
-        shared[declarer, call] = play(table, deals, calls)[declarer]
-    return shared
+    """Give the tricks that each hand takes as the declarer, with shape (hands, calls, deals)."""
+    seats, ladder = range(table.players), range(len(table.rules.calls))
+    tricks = np.zeros((len(seats), len(ladder), len(deals.numbers)), np.uint8)
+    scripts = [
+        Script([call if seat == declarer else PASS for seat in seats])
+        for declarer, call in product(seats, ladder[1:])
+    ]
+    play_deals(table, deals, scripts, _note_tricks, tricks)
+    return tricks
 
 
-@vectorised
-def _pick_tricks(rules: Terms, shared: Rows, moves: Vector, calls: Rows, tricks: Rows) -> None:
-    """What each seat would take if its bid were the contract."""
-    for seat in counting(rules.players):
-        hand = seat + moves - where(seat + moves >= rules.players, rules.players)
-        for call in counting(rules.calls):
-            tricks[seat] = where(calls[seat] == call, shared[hand, call], tricks[seat])
-
-
-@kernel
-def _find_tricks(rules: Array, shared: Array, moves: int, calls: Array, tricks: Array) -> None:
-    _pick_tricks(calls.shape[1], rules[0], shared, moves, calls, tricks)
+@routine
+def _note_tricks(lanes: Lanes, tricks: Buffer) -> None:
+    declarer, rung = lanes.script // (lanes.ladder - 1), lanes.script % (lanes.ladder - 1)
+    for deals in lanes.vectors():
+        tricks[declarer, rung + 1, deals.span] = deals.tricks[declarer]
 
 
 @kernel
 def add_turns(turns: Turns, group_of_key: Array, sums: Array, counts: Array) -> None:
-    """Add into `sums`, by node, group and call: a pass's chips, and each bid's gain over those."""
+    """Add a pass's chips, and each bid's gain over those, into `sums`.
+
+    That has shape (nodes, groups, calls), and `counts` has shape (nodes, groups).
+    """
     calls, rows, count = turns.chips.shape
     for row in range(rows):
         for index in range(count):

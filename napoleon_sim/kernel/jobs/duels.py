@@ -6,65 +6,88 @@ import numpy as np
 
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.engine.auction import Auction
-from napoleon_sim.kernel.engine.deal import Deals, dealt
-from napoleon_sim.kernel.engine.play import play
-from napoleon_sim.kernel.engine.settle import settle
+from napoleon_sim.kernel.engine import Deals, Lanes, Script, play_deals
+from napoleon_sim.kernel.jit import kernel
 from napoleon_sim.kernel.jobs.moments import Sums, moments, sums_and_squares
-from napoleon_sim.kernel.table import Entrant, Table
+from napoleon_sim.kernel.simd import Buffer, counting, routine, when, where
+from napoleon_sim.kernel.table import Table
 
-DEFENDING, DECLARING = 0, 1
+DEFENDING, DECLARING = _ROLES = range(2)
 Pairs = Sequence[tuple[int, int]]
 """Each lone entrant and its field, in the order of the sums."""
 
 
 def duels(table: Table, pairs: Pairs, kinds: Array, offset: int, first: int, count: int) -> Sums:
-    """The moments of each pair's chips, where a deal with all its rotations is one sample.
+    """Give the moments of each pair's chips, where a deal with all its rotations is one sample.
 
-    `parts` splits a pair's gain over the field's own chips in the same seats, by role and
-    contract; contract 0 holds the role's total. `seats` splits it by seat, and `kinds` by the
-    kind that the argument gives each class of hand. `game_squares` takes each rotation by itself.
+    The other sums are of a pair's gain over the field's own chips in the same seats, and have the
+    sum and the sum of squares on their last axis. `parts` has shape (pairs, roles, contracts, 2),
+    in which contract 0 holds the role's total. `seats` has shape (pairs, seats, 2). `kinds` has
+    shape (pairs, kinds, 2), by the kind that the argument gives each class of hand.
+    `game_squares` has shape (pairs,), and takes each rotation by itself.
     """
-    deals, entrants = dealt(table, np.arange(first, first + count) + offset), table.entrants
-    places = kinds.take(classes_of(table.rules.pack).of_key.take(deals.keys[:, :count])) * count
-    usual = {
-        field: _rotate(table, deals, entrants[field], entrants[field])
-        for field in {field for _, field in pairs}
-    }
-    totals, splits = [], []
-    for lone, field in pairs:
-        (chips, parts), (own_chips, own_parts) = (
-            _rotate(table, deals, entrants[lone], entrants[field]),
-            usual[field],
-        )
-        gains, by_kind = chips - own_chips, np.zeros((kinds.max() + 1, count), np.int32)
-        for seat in range(table.players):
-            by_kind.reshape(-1)[places[seat] + np.arange(count)] += gains[seat]
-        split = {"parts": parts - own_parts, "seats": gains, "kinds": by_kind}
-        totals.append(chips.sum(axis=0, dtype=np.int32))
-        splits.append(
-            {key: np.stack(sums_and_squares(rows), axis=-1) for key, rows in split.items()}
-            | {"game_squares": sums_and_squares(chips)[1].sum()}
+    seats = range(table.players)
+
+    def rotations(lone: int, field: int) -> list[tuple[int, ...]]:
+        lone = field if table.entrants[lone].is_like(table.entrants[field]) else lone
+        return [tuple(lone if other == seat else field for other in seats) for seat in seats]
+
+    duelling = [(rotations(lone, field), rotations(field, field)) for lone, field in pairs]
+    seatings = list(dict.fromkeys(each for pair in duelling for side in pair for each in side))
+    chips = np.empty((len(seatings), table.players, count), np.int16)
+    parts, keys = np.empty(chips.shape, np.uint8), np.empty(chips.shape[1:], np.uint32)
+    scripts = [Script(seating=seating) for seating in seatings]
+    play_deals(table, Deals.numbered(offset + first, count), scripts, _note, chips, parts, keys)
+
+    hand_kinds, found, totals = kinds.take(classes_of(table.rules.pack).of_key.take(keys)), [], []
+    for alone, usual in duelling:
+        rows = np.array([[*map(seatings.index, alone)], [*map(seatings.index, usual)]])
+        own, by_seat = np.zeros((2, table.players, count), np.int32)
+        by_part = np.zeros((len(_ROLES) * len(table.rules.calls), count), np.int32)
+        by_kind = np.zeros((kinds.max() + 1, count), np.int32)
+        _split(chips, parts, hand_kinds, rows, own, by_seat, by_part, by_kind)
+        by_role = by_part.reshape(len(_ROLES), len(table.rules.calls), count)
+        by_role[:, 0] = by_role.sum(axis=1, dtype=np.int32)
+        gains = {"parts": by_role, "seats": by_seat, "kinds": by_kind}
+        totals.append(own.sum(axis=0, dtype=np.int32))
+        found.append(
+            {key: np.stack(sums_and_squares(each), axis=-1) for key, each in gains.items()}
+            | {"game_squares": sums_and_squares(own)[1].sum()}
         )
     return moments(np.array(totals)) | {
-        key: np.array([each[key] for each in splits]) for key in splits[0]
+        key: np.array([each[key] for each in found]) for key in found[0]
     }
 
 
-def _rotate(table: Table, deals: Deals, lone: Entrant, field: Entrant) -> tuple[Array, Array]:
-    """The lone entrant's chips by seat and deal, and by role, contract and deal."""
-    count, ladder = deals.count, len(table.rules.calls)
-    own, parts = np.zeros((table.players, count), np.int32), np.zeros((2, ladder, count), np.int32)
-    for seat in range(table.players):
-        if seat == 0 or not lone.is_like(field):
-            seated = table.seating(
-                [lone if other == seat else field for other in range(table.players)]
-            )
-            calls = Auction(seated, deals).finish()
-            chips = settle(seated, calls, play(seated, deals, calls))[:, :count]
-        contract = calls[:, :count].max(axis=0).astype(np.intp)
-        rows = (calls[seat, :count] == contract) * ladder + contract
-        parts.reshape(-1)[rows * count + np.arange(count)] += chips[seat]
-        own[seat] = chips[seat]
-    parts[:, 0] = parts.sum(axis=1, dtype=np.int32)
-    return own, parts
+@routine
+def _note(lanes: Lanes, chips: Buffer, parts: Buffer, keys: Buffer) -> None:
+    """A seat's *part* is its role and the contract, as one number."""
+    for seat in counting(lanes.players):
+        for deals in lanes.vectors():
+            chips[lanes.script, seat, deals.span] = deals.chips[seat]
+            role = where(deals.calls[seat] == deals.contract, DECLARING * lanes.ladder)
+            parts[lanes.script, seat, deals.span] = role + deals.contract
+            with when(lanes.script == 0):
+                keys[seat, deals.span] = deals.keys[seat]
+
+
+@kernel
+def _split(
+    chips: Array,
+    parts: Array,
+    kinds: Array,
+    rows: Array,
+    own: Array,
+    by_seat: Array,
+    by_part: Array,
+    by_kind: Array,
+) -> None:
+    """`rows` has shape (2, seats): the seating with the lone entrant there, and the field's own."""
+    for seat in range(len(own)):
+        alone, usual = rows[0, seat], rows[1, seat]
+        for deal in range(own.shape[1]):
+            won, expected = chips[alone, seat, deal], chips[usual, seat, deal]
+            own[seat, deal], by_seat[seat, deal] = won, won - expected
+            by_kind[kinds[seat, deal], deal] += won - expected
+            by_part[parts[alone, seat, deal], deal] += won
+            by_part[parts[usual, seat, deal], deal] -= expected

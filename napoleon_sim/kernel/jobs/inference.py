@@ -4,15 +4,13 @@ A player sees only its own hand, so each seat's hands are weighed by themselves.
 model, so no card rules a hand out. This is policy-based inference (arXiv 1905.10911).
 """
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.engine.deal import bytes_of, laid_out, masks_of
-from napoleon_sim.kernel.engine.lanes import new_rows
-from napoleon_sim.kernel.engine.play import play
+from napoleon_sim.kernel.engine import Deals, Script, kept_fields
+from napoleon_sim.kernel.engine.card_bytes import bytes_of, masks_of
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.kernel.turn import SUIT_BITS
 from napoleon_sim.rules.cards import HAND_SIZE, bare
@@ -29,14 +27,14 @@ class Evidence(NamedTuple):
     game: Game
 
     def steps_of(self, seat: int) -> list[int]:
-        """When it played a card. The last trick has no choice."""
+        """Give the steps at which a seat played a card, but for the last trick's."""
         plays = self.game.plays[: (HAND_SIZE - 1) * self.game.players]
         return [step for step, card in enumerate(plays) if bare(card) & self.game.shown[seat]]
 
     def likelihoods(self, seat: int, hands: Array) -> Array:
-        """By each of the seat's steps and each hand."""
+        """Weigh each hand by each card that the seat played, with shape (its steps, hands)."""
         game, steps = self.game, self.steps_of(seat)
-        chosen = self._choices(seat, hands, steps[-1] + 1)[:, : len(hands)]
+        chosen = self._choices(seat, hands, steps[-1] + 1)
         rows = []
         for step in steps:
             card, own = bare(game.plays[step]), masks_of(chosen[step])
@@ -54,14 +52,11 @@ class Evidence(NamedTuple):
             rows.append(np.where(is_same_suit | (own == game.plays[step]), near, ANY_OTHER))
         return np.array(rows)
 
-    def _choices(self, seat: int, hands: Array, until: int) -> Array:
-        """By step, what the seat's player would have chosen from each hand."""
-        game, alone = self.game, laid_out(hands[None])
-        cards = new_rows(len(hands), game.players, HAND_SIZE)
-        cards[seat] = alone.cards[0]
-        calls, given, chosen = (new_rows(len(hands), rows) for rows in (game.players, until, until))
-        calls[:], given[:] = np.array(game.calls)[:, None], bytes_of(game.plays[:until])[:, None]
-        table, first = self.table.at_first_thought(), self.steps_of(seat)[0]
-        deals = replace(alone, cards=cards)
-        play(table, deals, calls, given, asked_from=first, only=seat, until=until, chosen=chosen)
-        return chosen
+    def _choices(self, seat: int, hands: Array, steps: int) -> Array:
+        """Give what the seat's player would have chosen from each hand, shape (steps, hands)."""
+        table, game = self.table.without_search(), self.game
+        script = Script(game.calls, game.plays[:steps], watched=seat, steps=steps)
+        [[chosen]] = kept_fields(
+            table, Deals.of_one_seat(table, seat, hands), [script], chosen=steps
+        )
+        return np.asarray(chosen)

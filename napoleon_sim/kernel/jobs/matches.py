@@ -3,11 +3,9 @@
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.engine.auction import Auction
-from napoleon_sim.kernel.engine.deal import dealt
-from napoleon_sim.kernel.engine.play import play
-from napoleon_sim.kernel.engine.settle import settle
+from napoleon_sim.kernel.engine import Deals, Lanes, Script, play_deals
 from napoleon_sim.kernel.jobs.moments import Sums, added, moments
+from napoleon_sim.kernel.simd import Buffer, Vector, counting, routine
 from napoleon_sim.kernel.table import Table
 
 WHOLE_WIN = 60
@@ -17,10 +15,11 @@ WHOLE_WIN = 60
 def match_sums(
     table: Table, rounds: int, chips: int, marks: Array, followed: int, first: int, count: int
 ) -> Sums:
-    """The moments of each entrant's gain, its `wins`, and how often it was `broke`.
+    """Give the moments of each entrant's gain, its `wins`, and how often it was `broke`.
 
     In round r of match m, seat s holds entrant (s + r + m) mod players. The first `followed`
-    matches keep their gains after each of the rounds in `marks`.
+    matches keep their gains after each of the rounds in `marks`, under `keep`, with shape
+    (marks, entrants, matches).
     """
     players, parts, kept = table.players, [], []
     for shift in range(players):  # matches with the same first dealer are played together
@@ -28,11 +27,7 @@ def match_sums(
         now, least = np.zeros((2, players, len(matches)), np.int32)
         history = []
         for round_ in range(rounds if count else 1):
-            order = [(seat + shift + round_) % players for seat in range(players)]
-            seated = table.seating([table.entrants[entrant] for entrant in order])
-            deals = dealt(seated, matches * rounds + round_)
-            calls = Auction(seated, deals).finish()
-            now[order] += settle(seated, calls, play(seated, deals, calls))[:, : deals.count]
+            play_round(table, shift + round_, matches * rounds + round_, now)
             np.minimum(least, now, out=least)
             if round_ + 1 in marks:
                 history.append(now[:, : np.searchsorted(matches, followed)].copy())
@@ -43,3 +38,21 @@ def match_sums(
     return added(parts) | (
         {"keep": np.concatenate(kept, axis=2)} if first < followed and count else {}
     )
+
+
+def play_round(table: Table, passed: int, numbers: Array, totals: Array) -> None:
+    """Play these deals after the deal has passed so many seats to the left.
+
+    Each entrant's chips are added to `totals`, which has shape (entrants, deals) and 32 bits.
+    """
+    seating = [(seat + passed) % table.players for seat in range(table.players)]
+    script = Script(seating=[entrant % len(table.entrants) for entrant in seating])
+    play_deals(table, Deals(numbers), [script], _add_chips, seating[0], totals)
+
+
+@routine
+def _add_chips(lanes: Lanes, first_entrant: Vector, totals: Buffer) -> None:
+    for seat in counting(lanes.players):
+        entrant = lanes.round_the_table(first_entrant + seat)
+        for deals in lanes.vectors():
+            totals[entrant, deals.span] += deals.chips[seat].signed(32)

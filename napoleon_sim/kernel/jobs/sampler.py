@@ -16,10 +16,10 @@ import numpy as np
 
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.classes import all_hands, classes_of
-from napoleon_sim.kernel.engine.keys import hand_key
 from napoleon_sim.kernel.engine.randomness import GUESSING, following, random_bits, scaled, scramble
 from napoleon_sim.kernel.jit import inline, kernel
 from napoleon_sim.kernel.jobs.inference import Evidence
+from napoleon_sim.kernel.keys import hand_key
 from napoleon_sim.rules.cards import HAND_SIZE, Cards, count, each
 from napoleon_sim.rules.game import Game
 from napoleon_sim.rules.pack import Pack

@@ -5,11 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.engine.auction import Auction
-from napoleon_sim.kernel.engine.deal import dealt
-from napoleon_sim.kernel.engine.play import play
-from napoleon_sim.kernel.engine.settle import settle
-from napoleon_sim.kernel.jobs.matches import WHOLE_WIN
+from napoleon_sim.kernel.jobs.matches import WHOLE_WIN, play_round
 from napoleon_sim.kernel.jobs.moments import Sums
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.contracts import MAX_PLAYERS
@@ -18,14 +14,11 @@ WHOLE_CHANCE = WHOLE_WIN * 1000
 
 
 def later_rounds(table: Table, rounds: int, offset: int, first: int, count: int) -> Sums:
-    """Under `keep`, what each of today's seats gains in the rounds after this one."""
+    """Give what each of today's seats gains in the later rounds: `keep`, shape (seats, ways)."""
     gains = np.zeros((table.players, count), np.int32)
     for later in range(1, (rounds if count else 1) + 1):
-        order = [(seat + later) % table.players for seat in range(table.players)]
-        seated = table.seating([table.seats[today] for today in order])
-        deals = dealt(seated, offset + np.arange(first, first + count) * rounds + later - 1)
-        calls = Auction(seated, deals).finish()
-        gains[order] += settle(seated, calls, play(seated, deals, calls))[:, :count]
+        numbers = offset + np.arange(first, first + count) * rounds + later - 1
+        play_round(table, later, numbers, gains)
     return {"keep": gains}
 
 

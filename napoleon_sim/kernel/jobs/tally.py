@@ -1,51 +1,60 @@
-"""Jobs that play whole deals at one table: counted, or sorted by hand."""
+"""Jobs that play whole deals at one table, and count them or sort them by hand."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.engine.auction import Auction, declarers
-from napoleon_sim.kernel.engine.deal import Deals, chunks, dealt
-from napoleon_sim.kernel.engine.play import play
-from napoleon_sim.kernel.engine.settle import settle
-from napoleon_sim.kernel.jobs.moments import Sums, added, sums_and_squares
+from napoleon_sim.kernel.engine import Deals, Lanes, Script, kept_fields, play_deals
+from napoleon_sim.kernel.jobs.moments import Sums
+from napoleon_sim.kernel.simd import Buffer, counting, routine, when
 from napoleon_sim.kernel.table import Table
+from napoleon_sim.kernel.turn import of_seat
 from napoleon_sim.rules.cards import TRICK_COUNTS
 from napoleon_sim.rules.contracts import MOST_CALLS, Call
 
 
 def tally(table: Table, first: int, count: int) -> Sums:
-    """`chips` and their `squares` by seat; bids `declared` and `settled`, by seat, call, tricks."""
-    return added(_tally(table, dealt(table, numbers)) for numbers in chunks(first, count))
+    """Sum the `chips` and their `squares`, with shape (seats,), and count the bids.
+
+    Those that were `declared` and those that were `settled` have shape (seats, calls, tricks).
+    """
+    declared, settled = np.zeros((2, table.players, MOST_CALLS, TRICK_COUNTS), np.int64)
+    chips, squares = np.zeros((2, table.players), np.int64)
+    play_deals(
+        table, Deals.numbered(first, count), [Script()], _add, declared, settled, chips, squares
+    )
+    return {
+        "declared": declared,
+        "settled": settled if table.rules.every_bidder else declared,
+        "chips": chips,
+        "squares": squares,
+    }
 
 
-def _tally(table: Table, deals: Deals) -> Sums:
-    calls = Auction(table, deals).finish()
-    tricks = play(table, deals, calls)
-    chips, squares = sums_and_squares(settle(table, calls, tricks)[:, : deals.count])
-    outcomes = (calls * np.uint8(TRICK_COUNTS) + tricks)[:, : deals.count]
-    shape = (table.players, MOST_CALLS, TRICK_COUNTS)
-    # The declarer's is the highest outcome, as the call counts for more than the tricks.
-    codes = declarers(calls[:, : deals.count]) * np.uint16(
-        MOST_CALLS * TRICK_COUNTS
-    ) + outcomes.max(axis=0)
-    settled = declared = np.bincount(codes, minlength=math.prod(shape)).reshape(shape)
-    if table.rules.every_bidder:
-        by_seat = [np.bincount(row, minlength=MOST_CALLS * TRICK_COUNTS) for row in outcomes]
-        settled = np.reshape(by_seat, shape)
-    return {"declared": declared, "settled": settled, "chips": chips, "squares": squares}
+@routine
+def _add(lanes: Lanes, declared: Buffer, settled: Buffer, chips: Buffer, squares: Buffer) -> None:
+    for deals in lanes.vectors():
+        is_dealt, tricks = deals.span.is_filled, of_seat(deals, deals.tricks, deals.declarer)
+        declared.add_at((deals.declarer, deals.contract, tricks), is_dealt)
+        for seat in counting(lanes.players):
+            with when(lanes.every_bidder):
+                settled.add_at((seat, deals.calls[seat], deals.tricks[seat]), is_dealt)
+            won = deals.chips[seat].signed(32)
+            chips[seat] += won.sum().signed(64)
+            squares[seat] += (won * won).to(64).sum()
 
 
 def first_seat_tricks(
     table: Table, calls: Sequence[Call], offset: int, first: int, count: int
 ) -> Array:
-    """Seat 1's class of hand and its tricks as one number, when any hands make these calls."""
-    found, of_key = [], classes_of(table.rules.pack).of_key
-    for numbers in chunks(offset + first, count):
-        deals = dealt(table, numbers)
-        tricks = play(table, deals, Auction(table, deals).saying(*calls).finish())
-        found.append((of_key.take(deals.keys[0]) * TRICK_COUNTS + tricks[0])[: deals.count])
-    return np.concatenate(found)
+    """Give seat 1's class of hand and its tricks as one number, when any hands make these calls.
+
+    The result has shape (deals,).
+    """
+    deals = Deals.numbered(offset + first, count)
+    keys, tricks = kept_fields(table, deals, [Script(calls)], keys=1, tricks=1)
+    return np.asarray(
+        classes_of(table.rules.pack).of_key.take(keys[0, 0]) * TRICK_COUNTS + tricks[0, 0]
+    )

@@ -1,76 +1,70 @@
 """Jobs that give or take deals in full."""
 
-from dataclasses import replace
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.engine.auction import Auction
-from napoleon_sim.kernel.engine.deal import bytes_of, dealt, laid_out, masks_of, plays_of
-from napoleon_sim.kernel.engine.lanes import new_rows, padded
-from napoleon_sim.kernel.engine.play import play
-from napoleon_sim.kernel.engine.settle import settle
+from napoleon_sim.kernel.engine import Deals, Script, kept_fields
+from napoleon_sim.kernel.engine.card_bytes import bytes_of, masks_of, plays_of
 from napoleon_sim.kernel.table import Table
-from napoleon_sim.rules.cards import HAND_SIZE, Cards, each
-from napoleon_sim.rules.contracts import Call
+from napoleon_sim.rules.cards import HAND_SIZE, Cards
+from napoleon_sim.rules.contracts import PASS, Call
 from napoleon_sim.rules.game import Game
 
 
 class Transcripts(NamedTuple):
-    """A row for each deal, with cards as masks."""
+    """Whole deals, with cards as masks. Each array has shape (deals, seats) unless it says so."""
 
     hands: Array
     calls: Array
     plays: Array
+    """With shape (deals, steps). A deal that is thrown in has only zeros."""
     tricks: Array
     chips: Array
     is_forced: Array
+    """Whether the contract is a bid that the rules forced on a seat, with shape (deals,)."""
 
 
 def transcribe(table: Table, first: int, count: int) -> Transcripts:
-    deals = dealt(table, np.arange(first, first + count))
-    auction, plays = Auction(table, deals), new_rows(count, HAND_SIZE * table.players)
-    for _ in range(table.players):
-        auction.ask()
-    is_unbid, calls = auction.calls.max(axis=0) == 0, auction.finish()
-    tricks = play(table, deals, calls, chosen=plays)
-    counts = (calls, plays_of(plays), tricks, settle(table, calls, tricks))
-    columns = (rows[:, :count].T.astype(np.int64, order="C") for rows in (deals.hands, *counts))
-    return Transcripts._make((*columns, (is_unbid & calls.any(axis=0))[:count]))
+    return transcripts_of(table, Deals.numbered(first, count), Script())
+
+
+def transcripts_of(table: Table, deals: Deals, script: Script) -> Transcripts:
+    seats, cards = table.players, HAND_SIZE * table.players
+    rows = {"dealt": cards, "calls": seats, "plays": cards, "tricks": seats, "chips": seats}
+    [dealt], [calls], [plays], [tricks], [chips], [[is_forced]] = kept_fields(
+        table, deals, [script], **rows, is_forced=1
+    )
+    hands = masks_of(dealt).reshape(seats, HAND_SIZE, len(deals.numbers)).sum(axis=1)
+    columns = (hands, calls, plays_of(plays), tricks, chips)
+    return Transcripts._make(
+        [*(each.T.astype(np.int64, order="C") for each in columns), is_forced != 0]
+    )
 
 
 def chips_after_lead(table: Table, played: Transcripts, leads: Array) -> Array:
-    """By deal and seat, the chips with another opening lead."""
-    deals, calls = laid_out(played.hands.T), padded(played.calls.T.astype(np.uint8))
-    tricks = play(table, deals, calls, padded(bytes_of(leads[None])), asked_from=1)
-    return settle(table, calls, tricks)[:, : deals.count].T
+    """Give the chips, with shape (deals, seats), if each deal opens with its card of `leads`."""
+    deals = Deals.holding(played.hands.T)._replace(
+        calls=played.calls.T, plays=bytes_of(leads[None])
+    )
+    [[chips]] = kept_fields(table, deals, [Script()], chips=table.players)
+    return np.asarray(chips.T)
 
 
 def next_card(table: Table, game: Game) -> Cards:
-    """What the seat to play plays. The hands that it can't see needn't be known."""
-    unknown = iter(each(game.rules.pack.cards & ~game.played & ~sum(filter(None, game.hands))))
-    hands = [
-        hand or shown | sum(islice(unknown, HAND_SIZE - shown.bit_count()))
-        for hand, shown in zip(game.hands, game.shown, strict=True)
-    ]
-    step, deals = len(game.plays), laid_out(np.array(hands)[:, None])
-    calls, given = (
-        padded(np.array(row, np.uint8)[:, None]) for row in (game.calls, bytes_of(game.plays))
-    )
-    chosen = new_rows(1, step + 1)
-    play(table, deals, calls, given, asked_from=step, until=step + 1, chosen=chosen)
-    return int(plays_of(chosen)[step, 0])
+    """Give the card that the seat to play chooses. The hands that it can't see needn't be known."""
+    hands, steps = np.array([[hand or 0] for hand in game.hands]), len(game.plays) + 1
+    script = Script(game.calls, game.plays, steps=steps)
+    [[plays]] = kept_fields(table, Deals.holding(hands), [script], plays=steps)
+    return int(plays_of(plays)[-1, 0])
 
 
 def opening_places(table: Table, hands: Array, call: Call) -> Array:
-    """Where in each hand, counted from its lowest card, is the lead with which seat 1 opens."""
-    alone, chosen = laid_out(hands[None]), new_rows(len(hands), 1)
-    cards, calls = (
-        new_rows(len(hands), table.players, HAND_SIZE),
-        new_rows(len(hands), table.players),
-    )
-    cards[0], calls[0] = alone.cards[0], call
-    play(table, replace(alone, cards=cards), calls, only=0, until=1, chosen=chosen)
-    return np.asarray(np.bitwise_count(hands & masks_of(chosen[0, : len(hands)]) - 1))
+    """Give the place of seat 1's opening lead in each of these hands, from its lowest card.
+
+    Both arrays have shape (hands,).
+    """
+    script = Script([call, *[PASS] * (table.players - 1)], steps=1)
+    [[[leads]]] = kept_fields(table, Deals.of_one_seat(table, 0, hands), [script], plays=1)
+    return np.asarray(np.bitwise_count(hands & masks_of(leads) - 1))

@@ -8,19 +8,18 @@ import numpy as np
 
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import auction_tree
-from napoleon_sim.kernel.engine.auction import Auction
-from napoleon_sim.kernel.engine.deal import Deals, bytes_of, laid_out, plays_of
-from napoleon_sim.kernel.engine.lanes import new_rows
-from napoleon_sim.kernel.engine.play import play
-from napoleon_sim.kernel.engine.settle import settle
+from napoleon_sim.kernel.classes import keys_of
+from napoleon_sim.kernel.engine import Deals, Lanes, Script, play_deals
 from napoleon_sim.kernel.jit import kernel
 from napoleon_sim.kernel.jobs.moments import Sums, moments
 from napoleon_sim.kernel.jobs.sampler import Sampler
 from napoleon_sim.kernel.jobs.standings import Standing
-from napoleon_sim.kernel.jobs.transcripts import Transcripts
+from napoleon_sim.kernel.jobs.transcripts import Transcripts, transcripts_of
+from napoleon_sim.kernel.simd import Buffer, Vector, counting, routine, where
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.cards import TRICK_COUNTS, Cards
 from napoleon_sim.rules.contracts import PASS, Call
+from napoleon_sim.rules.game import Game
 
 
 class Option(NamedTuple):
@@ -35,7 +34,11 @@ class Option(NamedTuple):
 
 @dataclass(frozen=True)
 class Trial:
-    """Both jobs give each option's chips as `sums`, and `outcomes` by (declared?, tricks)."""
+    """Tries one seat's options.
+
+    Its jobs give each option's chips as `sums`, with shape (options,). They also give `outcomes`,
+    with shape (options, 2, tricks), whose middle axis is whether the seat declared.
+    """
 
     table: Table
     sampler: Sampler
@@ -44,103 +47,96 @@ class Trial:
     """With one, the chance of winning the match takes the place of chips."""
 
     def sampled(self, options: Sequence[Option], offset: int, first: int, count: int) -> Sums:
-        """On deals drawn at random, numbered from `offset`. It gives the chips' moments too."""
+        """Try the options on deals drawn at random, and give the moments of their chips too."""
         hands, _ = self.sampler.draw(self.table.seed, offset + first, count)
         worths, outcomes = self.on(options, hands, offset + first)
-        return moments(worths) | {"outcomes": np.array([_count(each) for each in outcomes])}
+        return _weighed(worths, outcomes, np.ones(count, np.int64)) | moments(worths)
 
     def on(self, options: Sequence[Option], hands: Array, first: int = 0) -> tuple[Array, Array]:
-        """By option and deal, what it is worth, and its outcome."""
-        deals = laid_out(hands, first)
-        auction = Auction(self.table, deals)
-        begun = {each.calls for each in options}
-        calls = {start: auction.saying(*start).finish() for start in begun}
-        played = [self._play(deals, calls[each.calls], each) for each in options]
-        return np.array([worth for worth, _ in played]), np.array([seen for _, seen in played])
+        """Play the options on `hands`, shape (seats, deals), and give their worths and outcomes.
+
+        Both have shape (options, deals). An outcome is the seat's tricks, plus six if it declared.
+        """
+        seats = range(self.table.players) if self.standing else range(self.seat, self.seat + 1)
+        chips = np.empty((len(options), len(seats), hands.shape[1]), np.int16)
+        outcomes = np.empty((len(options), hands.shape[1]), np.uint8)
+        deals, scripts = Deals.holding(hands, first), [*map(self._script, options)]
+        play_deals(self.table, deals, scripts, _note, self.seat, seats.start, chips, outcomes)
+        worths = np.array([*map(self.standing.chances, chips)]) if self.standing else chips[:, 0]
+        return worths, outcomes
 
     def transcribed(self, option: Option, hands: Array, first: int = 0) -> Transcripts:
-        """Play one option on `hands`, shape (seats, deals), and return those deals in full."""
-        deals = laid_out(hands, first)
-        auction = Auction(self.table, deals).saying(*option.calls)
-        while auction.seat < self.table.players:
-            auction.ask()
-        is_unbid, calls = auction.calls.max(axis=0) == 0, auction.finish()
-        declares = _declares(calls, self.seat)
-        given = bytes_of([option.lead] if option.lead else option.plays)[:, None]
-        given = given * (declares if option.lead else np.ones_like(declares))
-        plays = new_rows(deals.count, 5 * self.table.players)
-        tricks = play(self.table, deals, calls, given, asked_from=len(option.plays), chosen=plays)
-        plays[: len(given)] = np.where(given, given, plays[: len(given)])
-        counts = (deals.hands, calls, plays_of(plays), tricks, settle(self.table, calls, tricks))
-        columns = (rows[:, : deals.count].T.astype(np.int64, order="C") for rows in counts)
-        return Transcripts._make((*columns, (is_unbid & calls.any(axis=0))[: deals.count]))
+        """Play one option on `hands`, shape (seats, deals), and give those deals in full."""
+        return transcripts_of(self.table, Deals.holding(hands, first), self._script(option))
 
     def enumerated(self, options: Sequence[Option], first: int, count: int) -> Sums:
-        """On every deal that fits, by its weight. Only a lone opponent may have still to call."""
+        """Try the options on every deal that fits. Only a lone opponent may have still to call."""
         hands, chances = (column[..., first : first + count] for column in self.sampler.layouts)
         sums = np.zeros(len(options), np.int64)
         outcomes = np.zeros((len(options), 2, TRICK_COUNTS), np.int64)
-        everyone = laid_out(hands)
-        for begun in {option.calls for option in options}:
-            for whole, weights in self._replies(begun, everyone, chances):
-                fits = np.flatnonzero(weights != 0)
-                deals, weights = everyone.some(fits), weights.take(fits).astype(np.int64)
-                calls = Auction(self.table, deals).saying(*whole).finish()
-                known: dict[Option, tuple[int, Array]] = {}
-                for index, option in enumerate(options):
-                    if option.calls == begun:
-                        alike = (
-                            option if _declares(calls, self.seat)[0] else option._replace(lead=0)
-                        )
-                        if alike not in known:
-                            known[alike] = _weighed(*self._play(deals, calls, alike), weights)
-                        sums[index] += known[alike][0]
-                        outcomes[index] += known[alike][1]
+        for begun, whole, weights in self._auctions(
+            {each.calls for each in options}, hands, chances
+        ):
+            game, fits = Game(self.table.rules, [None] * len(hands), whole), np.flatnonzero(weights)
+            declares = game.contract != PASS and game.declarer == self.seat
+            # Options that differ only in a lead are one and the same where the seat doesn't lead.
+            played = {
+                at: Option(whole, option.lead * declares, option.plays)
+                for at, option in enumerate(options)
+                if option.calls == begun
+            }
+            distinct = list(dict.fromkeys(played.values()))
+            found = _weighed(*self.on(distinct, hands.take(fits, axis=1)), weights.take(fits))
+            for at, option in played.items():
+                sums[at] += found["sums"][distinct.index(option)]
+                outcomes[at] += found["outcomes"][distinct.index(option)]
         return {"sums": sums, "outcomes": outcomes}
 
-    def _replies(
-        self, calls: tuple[Call, ...], deals: Deals, chances: Array
-    ) -> Iterator[tuple[tuple[Call, ...], Array]]:
-        """Each whole auction that can follow, with its weight for each hand."""
-        if len(calls) == self.table.players:
-            yield calls, chances
-        else:
+    def _auctions(
+        self, beginnings: set[tuple[Call, ...]], hands: Array, chances: Array
+    ) -> Iterator[tuple[tuple[Call, ...], tuple[Call, ...], Array]]:
+        """Give each beginning with each whole auction that can follow, and its weight by deal."""
+        bids, groups = self.table.seats[1].bids, None
+        for calls in beginnings:
+            if len(calls) == self.table.players:
+                yield calls, calls, chances
+                continue
+            if groups is None:
+                groups = bids.group_of_key.take(keys_of(hands[1])).astype(np.intp)
             node = auction_tree(self.table.rules, self.table.players).nodes[calls]
-            bids = self.table.seats[1].bids
-            groups = bids.group_of_key.take(deals.keys[1, : deals.count]).astype(np.intp)
             for reply, row in enumerate(bids.by_group(node).T.astype(np.uint16)):
                 if row.any():
-                    yield (*calls, reply), row.take(groups)
+                    yield calls, (*calls, reply), row.take(groups)
 
-    def _play(self, deals: Deals, calls: Array, option: Option) -> tuple[Array, Array]:
-        """The seat's chips in each deal, and its outcome."""
-        declares = _declares(calls, self.seat)
-        given = bytes_of([option.lead] if option.lead else option.plays)[:, None]
-        given = given * (declares if option.lead else np.ones_like(declares))
-        tricks = play(self.table, deals, calls, given, asked_from=len(option.plays))
-        outcome = declares * np.uint8(TRICK_COUNTS) + tricks[self.seat]
-        chips = settle(self.table, calls, tricks)[:, : deals.count]
-        worth = self.standing.chances(chips) if self.standing else chips[self.seat]
-        return worth, outcome[: deals.count]
+    def _script(self, option: Option) -> Script:
+        if option.lead:
+            return Script(option.calls, [option.lead], leader=self.seat)
+        return Script(option.calls, option.plays)
 
 
-def _declares(calls: Array, seat: int) -> Array:
-    return np.asarray((calls[seat] == calls.max(axis=0)) & (calls[seat] != PASS))
+@routine
+def _note(lanes: Lanes, seat: Vector, first_seat: Vector, chips: Buffer, outcomes: Buffer) -> None:
+    for deals in lanes.vectors():
+        declares = (deals.declarer == seat) & (deals.contract != PASS)
+        outcomes[lanes.script, deals.span] = where(declares, TRICK_COUNTS) + deals.tricks[seat]
+        for row in counting(chips.shape[1]):
+            chips[lanes.script, row, deals.span] = deals.chips[first_seat + row]
 
 
-def _count(outcomes: Array) -> Array:
-    return np.bincount(outcomes, minlength=2 * TRICK_COUNTS).reshape(2, -1)
-
-
-def _weighed(worth: Array, outcomes: Array, weights: Array) -> tuple[int, Array]:
-    counts = np.zeros(2 * TRICK_COUNTS, np.int64)
-    return _weigh(worth.astype(np.int32), outcomes, weights, counts), counts.reshape(2, -1)
+def _weighed(worths: Array, outcomes: Array, weights: Array) -> Sums:
+    sums, counts = (
+        np.zeros(len(worths), np.int64),
+        np.zeros((len(worths), 2 * TRICK_COUNTS), np.int64),
+    )
+    _weigh(worths.astype(np.int32), outcomes, weights.astype(np.int64), sums, counts)
+    return {"sums": sums, "outcomes": counts.reshape(len(worths), 2, TRICK_COUNTS)}
 
 
 @kernel
-def _weigh(worth: Array, outcomes: Array, weights: Array, counts: Array) -> int:
-    total = 0
-    for deal in range(len(worth)):
-        total += worth[deal] * weights[deal]
-        counts[outcomes[deal]] += weights[deal]
-    return total
+def _weigh(worths: Array, outcomes: Array, weights: Array, sums: Array, counts: Array) -> None:
+    for option in range(len(sums)):
+        total = 0
+        for deal in range(len(weights)):
+            total += worths[option, deal] * weights[deal]
+            counts[option, outcomes[option, deal]] += weights[deal]
+        sums[option] = total

@@ -1,109 +1,244 @@
-"""Compiling vector code, so that a kernel can call it on arrays or on a record of rows."""
+"""Routines: vector functions compiled to machine code, bound to their arguments, and run.
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar, cast, get_type_hints
+Every routine is a C function of one pointer, to a list of 64-bit words that describe its arguments.
+So any bound routine can be an argument of another, which calls it without coming back to Python.
+"""
 
+import ctypes
+import hashlib
+import sys
+import threading
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import count
+from typing import Any
+
+import numba
 import numpy as np
 from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import lower_builtin
+from numba.extending import intrinsic
 
-from napoleon_sim.kernel.simd.values import BUILDER, Rows, Value, Vector, cast_to, counting
+from napoleon_sim.kernel.cache import is_watched
+from napoleon_sim.kernel.jit import c_function
+from napoleon_sim.kernel.simd.buffers import Buffer
+from napoleon_sim.kernel.simd.control import stop_unless
+from napoleon_sim.kernel.simd.records import Memory
+from napoleon_sim.kernel.simd.trace import (
+    BYTE,
+    CURRENT,
+    DONE,
+    OUT_OF_BOUNDS,
+    STOPPED,
+    WORD,
+    Trace,
+    builder,
+    type_of,
+)
+from napoleon_sim.kernel.simd.values import Value, Vector
 
-WIDEST = 64
-"""The most deals in a vector. Every row has room for a whole number of these."""
-LANES = 256
-"""The deals in a record."""
+_SIGNATURE = numba.int64(numba.types.voidptr)
+_C_SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)
+_POINTER = type_of(BYTE).as_pointer()
+_LLVM_SIGNATURE = ir.FunctionType(type_of(WORD), [_POINTER])
+_ONE_AT_A_TIME = threading.Lock()
+"""Were a routine compiled twice, the address of one copy would outlive its code."""
 
 
-def vectorised(step: Callable[..., None]) -> Callable[..., None]:
-    """In a kernel, `step(count, *arguments)` runs it for that many deals.
+class Stopped(Exception):
+    """A routine's `stop_unless` ended it."""
 
-    It gets an array as `Rows`, a record as its `Fields`, and a whole number as a single `Vector`.
+
+class Bound:
+    """A compiled routine with its arguments."""
+
+    def __init__(self, address: int, arguments: Sequence[Any] = ()) -> None:
+        self._address, self._arguments = address, arguments  # which must outlive their addresses
+        self._words = np.array([word for each in arguments for word in _words_of(each)], np.int64)
+        self.entry = address, self._words.ctypes.data
+        """The addresses of its code and its words, which are all that a call needs."""
+
+    def run(self) -> None:
+        """Run it, while other threads run too."""
+        status = _C_SIGNATURE(self._address)(self.entry[1])
+        if status == OUT_OF_BOUNDS:
+            raise IndexError("Vector code reached outside an array.")
+        if status != DONE:
+            raise next(self._errors(), Stopped())
+
+    def _errors(self) -> Iterator[BaseException]:
+        for argument in self._arguments:
+            for each in argument if isinstance(argument, list) else [argument]:
+                if isinstance(each, Bound):
+                    yield from each._errors()
+
+
+class Callback(Bound):
+    """A Python function in the place of a routine. What it raises comes out of the outer `run`."""
+
+    def __init__(self, function: Callable[[], object]) -> None:
+        raised = self._raised = list[BaseException]()
+
+        def call(words: int) -> int:
+            try:
+                function()
+            except BaseException as error:  # no exception can pass through machine code
+                raised.append(error)
+                return STOPPED
+            return DONE
+
+        self._code = _C_SIGNATURE(call)
+        super().__init__(ctypes.c_void_p.from_buffer(self._code).value or 0)
+
+    def _errors(self) -> Iterator[BaseException]:
+        return iter(self._raised)
+
+
+class Callee:
+    """A bound routine, as the routine that calls it sees it."""
+
+    def __init__(self, code: Vector, words: Vector) -> None:
+        self._code, self._words = code, words
+
+    def __call__(self) -> None:
+        function = builder().inttoptr(self._code.code, _LLVM_SIGNATURE.as_pointer())
+        status = Vector(builder().call(function, [_pointer(self._words)]))
+        stop_unless(status == DONE, status)
+
+
+class Callees:
+    """A list of bound routines, from which one is picked as the code runs."""
+
+    def __init__(self, entries: Buffer) -> None:
+        self._entries, self.count = entries, entries.shape[0]
+
+    def __getitem__(self, index: Value) -> Callee:
+        return Callee(self._entries[index, 0], self._entries[index, 1])
+
+
+class routine:
+    """Mark a vector function that Python may run. It is compiled when it is first bound.
+
+    It gets an array as a `Buffer`, a `Memory` as its `Record`, a whole number as a single `Vector`,
+    a `Bound` as a `Callee`, and a list of those as `Callees`. Keyword arguments are constants, and
+    it is compiled anew for each set of them.
     """
 
-    def call(*arguments: Any) -> None:
-        raise NotImplementedError("Vector code runs only inside a kernel.")
+    def __init__(self, function: Callable[..., None]) -> None:
+        self.function, self.__doc__ = function, function.__doc__
 
-    class Template(AbstractTemplate):  # type: ignore[misc]
-        key = call
-
-        def generic(self, arguments: Any, keywords: Any) -> Any:
-            return types.void(*map(types.unliteral, arguments))
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        # A vector of bytes fills one register. LLVM splits it where registers are narrower.
-        lanes = WIDEST if "+avx512bw" in context.codegen().magic_tuple()[2] else WIDEST // 2
-        BUILDER.set(builder)
-        for block in counting(Vector(values[0]) + lanes - 1 >> lanes.bit_length() - 1):
-            pairs = zip(signature.args[1:], values[1:], strict=True)
-            step(*(_traced(context, kind, value, block * lanes, lanes) for kind, value in pairs))
-        return context.get_dummy_value()
-
-    infer_global(call, types.Function(Template))
-    lower_builtin(call, types.VarArg(types.Any))(emit)
-    return call
+    def bind(self, *arguments: Any, **constants: Hashable) -> Bound:
+        kinds = tuple(map(_kind_of, arguments))
+        key = self.function, kinds, tuple(constants.items())
+        if key not in _COMPILED:
+            with _ONE_AT_A_TIME:
+                if key not in _COMPILED:
+                    _COMPILED[key] = _compile(self.function, kinds, constants)
+        return Bound(_COMPILED[key].address, [*map(_listed, arguments)])
 
 
-def _traced(context: Any, kind: Any, value: Any, first: Vector, lanes: int) -> Any:
-    if isinstance(kind, types.Record):
-        return Fields(value, kind.dtype, first, lanes)
-    if not isinstance(kind, types.Array):
-        return Vector(value)
-    array = context.make_array(kind)(context, BUILDER.get(), value)
-    strides = [Vector(stride) for stride in cgutils.unpack_tuple(BUILDER.get(), array.strides)]
-    return _rows(array.data, first * strides[-1], strides[:-1], kind.dtype.bitwidth, lanes)
+_COMPILED: dict[Hashable, Any] = {}
 
 
-def _rows(pointer: Any, offset: Value, strides: Sequence[Value], bits: int, lanes: int) -> Rows:
-    return Rows(
-        cgutils.pointer_add(BUILDER.get(), pointer, cast_to(offset, 64, 0)), strides, bits, lanes
+class _Listed(list[Bound]):
+    """Bound routines, with the table of their entries that `Callees` reads."""
+
+    def __init__(self, routines: Sequence[Bound]) -> None:
+        super().__init__(routines)
+        self.entries = np.array([each.entry for each in routines], np.int64).reshape(-1, 2)
+
+
+def _listed(argument: Any) -> Any:
+    return _Listed(argument) if isinstance(argument, list) else argument
+
+
+def _kind_of(argument: Any) -> Any:
+    """Give as much of an argument as the machine code depends on."""
+    if isinstance(argument, np.ndarray):
+        if argument.size and argument.shape[-1] > 1 and argument.strides[-1] != argument.itemsize:
+            raise ValueError("Vector code needs an array whose last axis has no gaps.")
+        return argument.itemsize * BYTE, argument.ndim
+    if isinstance(argument, Memory):
+        return argument.layout
+    return Callee if isinstance(argument, Bound) else Callees if isinstance(argument, list) else int
+
+
+def _words_of(argument: Any) -> Sequence[int]:
+    if isinstance(argument, np.ndarray):
+        return argument.ctypes.data, *argument.shape, *argument.strides
+    if isinstance(argument, Memory):
+        return [argument.bytes.ctypes.data]
+    if isinstance(argument, _Listed):
+        return _words_of(argument.entries)
+    return argument.entry if isinstance(argument, Bound) else [argument]
+
+
+def _traced(kind: Any, words: Iterator[Vector]) -> Any:
+    """Read back, in vector code, what `_words_of` wrote."""
+    if isinstance(kind, tuple):
+        (bits, axes), start = kind, _pointer(next(words))
+        shape, strides = ([next(words) for _ in range(axes)] for _ in range(2))
+        return Buffer(start, bits, shape, strides)
+    if kind is Callees:
+        return Callees(_traced((WORD, 2), words))
+    if kind is Callee:
+        return Callee(next(words), next(words))
+    return next(words) if kind is int else kind(_pointer(next(words)))
+
+
+def _pointer(word: Vector) -> ir.Value:
+    return builder().inttoptr(word.code, _POINTER)
+
+
+def _compile(function: Callable[..., None], kinds: Sequence[Any], constants: Any) -> Any:
+    lasting = _lasting_name((function, *kinds, *constants.items()))
+    name = (
+        f"{function.__name__}_{hashlib.sha256(lasting.encode()).hexdigest()[:16]}"
+        if lasting
+        else f"{function.__name__}_{next(_SERIAL)}"
     )
 
+    def emit(context: Any, outer: ir.IRBuilder, signature: Any, values: Sequence[ir.Value]) -> Any:
+        body = ir.Function(outer.module, _LLVM_SIGNATURE, name)
+        body.linkage = "internal"
+        emitter = ir.IRBuilder(body.append_basic_block())  # the first block is for `on_stack`
+        emitter.position_at_end(emitter.branch(body.append_basic_block()).operands[0])
+        previous = CURRENT.set(Trace(emitter, context))
+        try:
+            table = Buffer(body.args[0], WORD, [1 << 16], [])
+            words = (table[index] for index in count())
+            function(*[_traced(kind, words) for kind in kinds], **constants)
+        finally:
+            CURRENT.reset(previous)
+        emitter.ret(type_of(WORD)(DONE))
+        return outer.call(body, values)
 
-def record_type(layout: type) -> np.dtype[Any]:
-    """The record whose fields a class declares, as `Annotated[type, dtype, *shape]`."""
-    hints = get_type_hints(layout, include_extras=True)
-    declared = [(name, hint.__metadata__[0], hint.__metadata__[1:]) for name, hint in hints.items()]
-    # Rows of lanes first, so that each starts on a cache line.
-    return np.dtype(sorted(declared, key=lambda field: field[2][-1:] != (LANES,)), align=True)
+    traced = intrinsic(lambda typing_context, words: (_SIGNATURE, emit))
 
+    def entry(words: int) -> int:
+        return traced(words)  # type: ignore[no-any-return]
 
-class Fields:
-    """A record. A field with no axis but the lanes is a `Vector`, and any other is `Rows`."""
-
-    _rows: dict[str, Rows]
-
-    def __init__(self, pointer: Any, dtype: np.dtype[Any], first: Vector, lanes: int) -> None:
-        rows = {}
-        for name, (kind, offset, *_) in dict(dtype.fields or {}).items():
-            strides, bits = np.empty(kind.shape, kind.base).strides, 8 * kind.base.itemsize
-            if kind.shape[-1:] == (LANES,):
-                rows[name] = _rows(pointer, first * strides[-1] + offset, strides[:-1], bits, lanes)
-            else:
-                rows[name] = _rows(pointer, offset, strides, bits, 0)
-        vars(self).update(_rows=rows, _record=(pointer, dtype, first))
-
-    def __getattr__(self, name: str) -> Vector | Rows:
-        rows: Rows = self._rows[name]
-        return rows if rows._strides else rows[()]
-
-    def __setattr__(self, name: str, value: Value) -> None:
-        self._rows[name][()] = value
+    entry.__qualname__ = name  # of its symbol, and of its file in the cache
+    return c_function(_SIGNATURE, entry, is_kept=bool(lasting))
 
 
-Record = TypeVar("Record")
+_SERIAL = count()
 
 
-def one_by_one(record: Record, test: Vector) -> Iterator[tuple[Vector, Record]]:
-    """A loop over the lanes that pass the test: each one's place in the vector, and its fields."""
-    builder, (pointer, dtype, first) = BUILDER.get(), vars(record)["_record"]
-    bits = Vector(builder.bitcast(test.code, ir.IntType(test.lanes))).to(64)
-    cell = cgutils.alloca_once_value(builder, bits.code)
-    for _ in counting(Vector(builder.ctpop(bits.code))):
-        left = Vector(builder.load(cell))
-        builder.store((left & left - 1).code, cell)
-        at = Vector(builder.cttz(left.code, ir.IntType(1)(1)))
-        yield at, cast(Record, Fields(pointer, dtype, first + at, 0))
+def _lasting_name(value: Any) -> str | None:
+    """Give a name that means this same thing in every run, or None if it has no such name.
+
+    A function or class has one if it is what its module holds under its name, and if the cache is
+    emptied when that module changes.
+    """
+    if isinstance(value, tuple):
+        names = [*map(_lasting_name, value)]
+        return None if None in names else str(names)
+    if value is None or isinstance(value, int | str) or value is int:
+        return repr(value)
+    module = sys.modules.get(value.__module__)
+    held = getattr(module, value.__qualname__, None)
+    is_held = getattr(held, "function", held) is value
+    return (
+        f"{value.__module__}.{value.__qualname__}"
+        if is_held and is_watched(value.__module__)
+        else None
+    )

@@ -1,103 +1,146 @@
-"""Vector code: a plain function that reads as if for one deal, and runs on dozens at once.
-
-The function is run just once, at compile time, and each operator on a `Vector` adds an instruction.
-So Python's loops, tuples and helpers cost nothing, but `if`, `and` and `not` can't look at a
-vector: use `where`, `&` and `~`. Numbers are unsigned, and wrap at their width.
-"""
+"""Vectors of whole numbers, and the arithmetic on them."""
 
 import operator
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextvars import ContextVar
+from collections.abc import Callable, Iterable
 from functools import reduce
-from typing import Any, Union, cast
+from typing import Union, cast
 
 from llvmlite import ir
-from numba.core import cgutils
+
+from napoleon_sim.kernel.simd.trace import BYTE, WORD, builder, call_intrinsic, type_of
 
 Value = Union["Vector", int]
-BUILDER: ContextVar[Any] = ContextVar("builder")
-_BYTE = 8
+Operator = Callable[["Vector", Value], "Vector"]
 
 
-def _arithmetic(instruction: str) -> Callable[["Vector", Value], "Vector"]:
-    narrowest = 1 if instruction in ("and_", "or_", "xor") else _BYTE
+def _arithmetic(instruction: str, narrowest: int = BYTE) -> Operator:
     return lambda one, other: Vector(
-        getattr(BUILDER.get(), instruction)(*_alike(narrowest, one, other))
+        getattr(builder(), instruction)(*_alike(narrowest, one, other))
     )
 
 
-def _comparison(sign: str) -> Callable[["Vector", Value], "Vector"]:
-    return lambda one, other: Vector(BUILDER.get().icmp_unsigned(sign, *_alike(1, one, other)))
+def _comparison(sign: str) -> Operator:
+    return lambda one, other: Vector(builder().icmp_unsigned(sign, *_alike(1, one, other)))
+
+
+def _shift(instruction: str) -> Operator:
+    """Make a shift that gives 0 from the width on, where LLVM's own is undefined."""
+
+    def shift(number: "Vector", places: Value) -> "Vector":
+        shifted = _arithmetic(instruction)(number, places)
+        if isinstance(places, int) and places >= shifted.bits:
+            raise OverflowError(f"A shift by {places} leaves nothing of {shifted.bits} bits.")
+        return where(places < shifted.bits, shifted)
+
+    return shift
+
+
+def _reflected(operation: Callable[..., "Vector"]) -> Operator:
+    return lambda one, other: operation(other, one)
 
 
 class Vector:
-    """A number or a truth for each deal, or a single one that holds for them all."""
+    """A number or a truth for each lane, or a single one that holds for them all.
 
-    def __init__(self, code: Any) -> None:
+    An operation has the width of its widest vector, and of a byte at least unless all are truths.
+    A single number takes that width too. Among themselves, single numbers have 64 bits.
+    """
+
+    def __init__(self, code: ir.Value) -> None:
         self.code = code
         self.lanes: int = getattr(code.type, "count", 0)
         self.bits: int = getattr(code.type, "element", code.type).width
 
     __add__ = __radd__ = _arithmetic("add")
-    __and__ = __rand__ = _arithmetic("and_")
-    __or__ = __ror__ = _arithmetic("or_")
     __mul__ = __rmul__ = _arithmetic("mul")
-    __sub__, __xor__ = _arithmetic("sub"), _arithmetic("xor")
-    __lshift__, __rshift__ = _arithmetic("shl"), _arithmetic("lshr")
+    __sub__, __floordiv__, __mod__ = _arithmetic("sub"), _arithmetic("udiv"), _arithmetic("urem")
+    __and__ = __rand__ = _arithmetic("and_", 1)
+    __or__ = __ror__ = _arithmetic("or_", 1)
+    __xor__ = __rxor__ = _arithmetic("xor", 1)
+    __lshift__, __rshift__ = _shift("shl"), _shift("lshr")
+    __rsub__, __rlshift__ = _reflected(__sub__), _reflected(__lshift__)
     __lt__, __le__, __gt__, __ge__ = (_comparison(sign) for sign in ("<", "<=", ">", ">="))
 
     def __eq__(self, other: Value) -> "Vector":  # type: ignore[override]
         return _comparison("==")(self, other)
 
     def __ne__(self, other: Value) -> "Vector":  # type: ignore[override]
-        return ~(self == other)
-
-    def __rsub__(self, other: int) -> "Vector":
-        return Vector(BUILDER.get().sub(*_alike(_BYTE, other, self)))
+        return _comparison("!=")(self, other)
 
     def __invert__(self) -> "Vector":
-        return Vector(BUILDER.get().not_(self.code))
+        return Vector(builder().not_(self.code))
 
     def __bool__(self) -> bool:
-        raise TypeError("A vector has a truth for each deal: use where, & and ~.")
+        raise TypeError("A vector has a truth for each lane: use where, & and ~.")
+
+    @property
+    def truth(self) -> "Vector":
+        """Whether it is true, or isn't zero."""
+        return self if self.bits == 1 else self != 0
 
     def to(self, bits: int) -> "Vector":
+        """Widen it with zeros, or keep only its lowest bits."""
         return Vector(cast_to(self, bits, self.lanes))
 
+    def signed(self, bits: int) -> "Vector":
+        """Widen it as a number whose top bit is its sign."""
+        return Vector(builder().sext(self.code, type_of(bits, self.lanes)))
 
-def cast_to(value: Value, bits: int, lanes: int) -> Any:
-    """The LLVM value of this width, and repeated if it was a single one."""
-    builder, element = BUILDER.get(), ir.IntType(bits)
-    kind = ir.VectorType(element, lanes) if lanes else element
-    if not isinstance(value, Vector):
-        single = element(int(value) % (1 << bits))
+    def rectified(self) -> "Vector":
+        """Put 0 in place of each number that is negative, if its top bit is its sign."""
+        return Vector(call_intrinsic("smax", self.code.type, self.code, self.code.type(None)))
+
+    def count_bits(self) -> "Vector":
+        return Vector(call_intrinsic("ctpop", self.code.type, self.code))
+
+    def trailing_zeros(self) -> "Vector":
+        """Give the number of the lowest bit that is set, or the width if none is."""
+        return Vector(call_intrinsic("cttz", self.code.type, self.code, type_of(1)(0)))
+
+    def sum(self) -> "Vector":
+        """Add the lanes up into a single number, which wraps at their width."""
+        return Vector(call_intrinsic("vector.reduce.add", type_of(self.bits), self.code))
+
+    def lane_bits(self) -> "Vector":
+        """Give a single number with a bit for each lane that is true, from the lowest bit."""
+        return Vector(builder().bitcast(self.truth.code, type_of(self.lanes))).to(WORD)
+
+    def any(self) -> "Vector":
+        return self.lane_bits() != 0
+
+
+def cast_to(value: Value, bits: int, lanes: int = 0) -> ir.Value:
+    """Give LLVM's value of this width, repeated over the lanes if it was a single one."""
+    if isinstance(value, Vector):
+        resize = builder().zext if value.bits < bits else builder().trunc
+        resized = resize(value.code, type_of(bits, value.lanes))
+    elif 0 <= value < 1 << bits:
+        resized = type_of(bits)(int(value))
     else:
-        resize = builder.zext if value.bits < bits else builder.trunc
-        single = resize(value.code, kind if value.lanes else element)
-    if single.type == kind:
-        return single
-    first = builder.insert_element(kind(ir.Undefined), single, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), lanes)(None))
+        raise OverflowError(f"{value} doesn't fit {bits} unsigned bits: widen with `to`.")
+    if resized.type == (kind := type_of(bits, lanes)):
+        return resized
+    first = builder().insert_element(kind(ir.Undefined), resized, type_of(32)(0))
+    return builder().shuffle_vector(first, first, type_of(32, lanes)(None))
 
 
-def _alike(narrowest: int, *values: Value, lanes: int = 0) -> list[Any]:
-    """Values as one type: that of the widest vector. A single number fits itself to it."""
+def _alike(narrowest: int, *values: Value, lanes: int = 0) -> list[ir.Value]:
+    """Give the values one type, by the rule that `Vector` states."""
     traced = [value for value in values if isinstance(value, Vector)]
     lanes = max([lanes, *(value.lanes for value in traced)])
-    bits = [value.bits for value in traced if value.lanes == lanes]
-    is_truth = [
+    widths = [value.bits for value in traced if value.lanes == lanes]
+    are_truths = all(
         each.bits == 1 if isinstance(each, Vector) else isinstance(each, bool) for each in values
-    ]
-    widest = max([narrowest, *bits, 1 if all(is_truth) else _BYTE if lanes else 64])
+    )
+    widest = max([narrowest, *widths, 1 if are_truths else BYTE if lanes else WORD])
     return [cast_to(value, widest, lanes) for value in values]
 
 
 def where(test: Vector | bool, yes: Value, no: Value = 0) -> Vector:
-    """`yes` if the test is true or isn't zero, otherwise `no`."""
+    """Give `yes` in the lanes where the test is true or isn't zero, and `no` in the others."""
     if not isinstance(test, Vector):
         return cast(Vector, yes if test else no)
-    test = test if test.bits == 1 else test != 0
-    return Vector(BUILDER.get().select(test.code, *_alike(1, yes, no, lanes=test.lanes)))
+    return Vector(builder().select(test.truth.code, *_alike(1, yes, no, lanes=test.lanes)))
 
 
 def smallest(*values: Value) -> Vector:
@@ -109,47 +152,10 @@ def largest(*values: Value) -> Vector:
 
 
 def first_of(*values: Vector) -> Vector:
-    """The first that isn't zero."""
+    """Give, in each lane, the first of the values that isn't zero."""
     return reduce(lambda later, value: where(value, value, later), reversed(values))
 
 
 def total(values: Iterable[Value]) -> Vector:
+    """Add the values up, lane by lane."""
     return cast(Vector, reduce(operator.add, values))
-
-
-def counting(limit: Value) -> Iterator[Vector]:
-    """A loop whose length isn't known until it runs. Only rows carry values out of it."""
-    with cgutils.for_range(BUILDER.get(), cast_to(limit, 64, 0)) as loop:
-        yield Vector(loop.index)
-
-
-def folded(
-    limit: Value, start: Sequence[Vector], step: Callable[[Vector, list[Vector]], Iterable[Value]]
-) -> list[Vector]:
-    """Such a loop, in which `step` makes the next values from the index and the last ones."""
-    builder = BUILDER.get()
-    cells = [cgutils.alloca_once_value(builder, value.code) for value in start]
-    for index in counting(limit):
-        values = step(index, [Vector(builder.load(cell)) for cell in cells])
-        for cell, value, like in zip(cells, values, start, strict=True):
-            builder.store(cast_to(value, like.bits, like.lanes), cell)
-    return [Vector(builder.load(cell)) for cell in cells]
-
-
-class Rows:
-    """An array whose last axis is the deals. Indexing all its other axes gives their `Vector`."""
-
-    def __init__(self, pointer: Any, strides: Sequence[Value], bits: int, lanes: int) -> None:
-        self._pointer, self._strides, self._bits, self._lanes = pointer, strides, bits, lanes
-
-    def __getitem__(self, index: Value | tuple[Value, ...]) -> Vector:
-        return Vector(BUILDER.get().load(self._at(index), align=1))
-
-    def __setitem__(self, index: Value | tuple[Value, ...], value: Value) -> None:
-        BUILDER.get().store(cast_to(value, self._bits, self._lanes), self._at(index), align=1)
-
-    def _at(self, index: Value | tuple[Value, ...]) -> Any:
-        steps = zip(index if isinstance(index, tuple) else (index,), self._strides, strict=True)
-        offset = cast_to(sum(at * stride for at, stride in steps), 64, 0)
-        kind = cast_to(0, self._bits, self._lanes).type
-        return cgutils.pointer_add(BUILDER.get(), self._pointer, offset, kind.as_pointer())

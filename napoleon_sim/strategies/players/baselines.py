@@ -1,11 +1,10 @@
 """The players that never change, because figures are compared with them."""
 
 from napoleon_sim.kernel.players import InVectors, Player
-from napoleon_sim.kernel.simd.values import Vector, first_of, where
+from napoleon_sim.kernel.simd import Vector, first_of, where
 from napoleon_sim.kernel.turn import (
     BARE_JOKER,
     SUIT_BITS,
-    Hand,
     Stage,
     Turn,
     beats,
@@ -17,7 +16,7 @@ from napoleon_sim.rules.game import View
 
 def greedy(turn: Turn, stage: Stage) -> Vector:
     """Leads high, and beats the declarer as cheaply as it can."""
-    hand, trumps = Hand.of(turn), turn.trumps
+    hand, trumps = turn.hand, turn.trumps
     if stage is Stage.OPENING:
         return where(hand[-1] == BARE_JOKER, hand[-1], hand.top_of_best_suit)
     if stage is Stage.LEADING:

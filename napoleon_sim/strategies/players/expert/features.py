@@ -10,7 +10,7 @@ from functools import reduce
 from typing import cast
 
 from napoleon_sim.kernel.players import Choices, Shape
-from napoleon_sim.kernel.simd.values import Value, Vector, first_of, folded, smallest, total, where
+from napoleon_sim.kernel.simd import Value, Vector, first_of, folded, smallest, total, where
 from napoleon_sim.kernel.turn import (
     BARE_JOKER,
     MISERE_GOAL,
@@ -29,15 +29,15 @@ from napoleon_sim.strategies.players.baselines import greedy
 from napoleon_sim.strategies.players.expert.reading import (
     MISERE_ALIVE,
     Seats,
-    Standing,
+    SuitPlace,
     read_rivals,
     read_seats,
-    standings,
+    suit_places,
 )
 
 SHAPE = Shape(situations=40, shared=10, own=5, values=127, units=32)
 
-_STANDINGS, _NEEDS, _TRICKS = len(RANKS) + 1, MISERE_ALIVE + 1, HAND_SIZE - 1
+_PLACES, _NEEDS, _TRICKS = len(RANKS) + 1, MISERE_ALIVE + 1, HAND_SIZE - 1
 """How many values each can take. The last trick has no choice."""
 _FEWEST_RANKS = min(SIZES) // len(SUITS)
 _DECLARING, _DEFENDING, _OVERCALLED, _OPENING = 0, 2, 4, 18
@@ -65,9 +65,9 @@ def _table(turn: Turn) -> Vector:
 
 def _opening(turn: Turn) -> Choices:
     """The hand is described as if its best suit were trumps, and each lead by its own suit."""
-    hand, is_misere = Hand.of(turn), turn.goal == MISERE_GOAL
+    hand, is_misere = turn.hand, turn.goal == MISERE_GOAL
     usual = hand.top_of_best_suit & SUIT_BITS
-    cards, target = standings(turn, where(turn.no_trumps, 0, usual), 0, []), turn.goal - 1
+    cards, target = suit_places(turn, where(turn.no_trumps, 0, usual), 0, []), turn.goal - 1
     places = [where(is_misere, card.under, card.over) for card in cards]
     held = [
         _card(place, card, held & usual != 0)
@@ -108,16 +108,16 @@ def _opening(turn: Turn) -> Choices:
 
 
 def _later(turn: Turn, stage: Stage) -> Choices:
-    hand, trumps, led = Hand.of(turn), turn.trumps, turn.led
-    steps, is_declarer = turn.trick * turn.players + turn.turn, turn.seat == turn.declarer
+    hand, trumps, led = turn.hand, turn.trumps, turn.led
+    steps, is_declarer = turn.step, turn.seat == turn.declarer
     seats, rivals, is_misere = read_seats(turn), read_rivals(turn, steps), turn.goal == MISERE_GOAL
-    *cards, best, last = standings(turn, trumps, steps, [turn.best, rivals.last_trump])
+    *cards, best, last = suit_places(turn, trumps, steps, [turn.best, rivals.last_trump])
     ducks = where(seats.mine, seats.mine == MISERE_ALIVE, is_misere)
     places = [where(ducks, card.under, card.over) for card in cards]
     wins = [beats(card, turn.best, trumps) for card in hand]
     held = [
-        where(card, _card(place, standing, card & trumps != 0, card & seats.rivals_void != 0))
-        for card, standing, place in zip(hand, cards, places, strict=True)
+        where(card, _card(place, in_suit, card & trumps != 0, card & seats.rivals_void != 0))
+        for card, in_suit, place in zip(hand, cards, places, strict=True)
     ]
 
     def own(at: int) -> tuple[Vector, ...]:
@@ -195,10 +195,10 @@ def _later(turn: Turn, stage: Stage) -> Choices:
     return Choices(options, situation, shared, held, [*map(own, range(HAND_SIZE))])
 
 
-def _card(place: Vector, card: Standing, is_trump: Vector, is_void: Value = 0) -> Vector:
+def _card(place: Vector, card: SuitPlace, is_trump: Vector, is_void: Value = 0) -> Vector:
     """A held card: a top or a lower trump, or a side card that is alone, on top or beneath."""
     side = 2 + 3 * is_void + where(card.own_over, 2, card.own_under != 0)
-    return 1 + _crossed(where(is_trump, card.own_over != 0, side), (place, _STANDINGS))
+    return 1 + _crossed(where(is_trump, card.own_over != 0, side), (place, _PLACES))
 
 
 def _mates(hand: Hand, at: int) -> Hand:
@@ -208,7 +208,7 @@ def _mates(hand: Hand, at: int) -> Hand:
 def _place_of(card: Vector, hand: Hand, places: Sequence[Vector]) -> Vector:
     """Of a card of the hand, or one past the last place for no card."""
     found = total(where(card == held, place) for held, place in zip(hand, places, strict=True))
-    return where(card, found, _STANDINGS)
+    return where(card, found, _PLACES)
 
 
 def _without(cards: Hand, is_spared_by: Callable[[int, int], Vector | None]) -> Hand:
@@ -222,7 +222,7 @@ def _without(cards: Hand, is_spared_by: Callable[[int, int], Vector | None]) -> 
 
 
 def _distinct(
-    legal: Hand, cards: Sequence[Standing], wins: Sequence[Vector], keep_highest: bool
+    legal: Hand, cards: Sequence[SuitPlace], wins: Sequence[Vector], keep_highest: bool
 ) -> Hand:
     """One of each run of cards with no unseen one between them."""
 
@@ -250,7 +250,7 @@ def _cheapest(turn: Turn, legal: Hand, wins: Sequence[Vector], may_waste: Vector
 
 def _by_rule(turn: Turn, stage: Stage, seats: Seats, wins: Sequence[Vector]) -> Vector:
     """Last to play, it takes a trick that decides the contract. With no bid at stake, `greedy`."""
-    legal = Hand.of(turn).following(turn.led)
+    legal = turn.hand.following(turn.led)
     winner = Hand(where(does, card) for card, does in zip(legal, wins, strict=True)).lowest
     defeats = (turn.winner == turn.declarer) & (seats.needs == HAND_SIZE - turn.trick)
     decides = where(turn.seat == turn.declarer, seats.needs == 1, defeats)

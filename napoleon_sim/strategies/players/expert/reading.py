@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from napoleon_sim.kernel.simd.values import Value, Vector, first_of, folded, total, where
-from napoleon_sim.kernel.turn import BARE_JOKER, MISERE_GOAL, RANK_SHIFT, SUIT_BITS, Hand, Turn
+from napoleon_sim.kernel.simd import Value, Vector, first_of, folded, total, where
+from napoleon_sim.kernel.turn import BARE_JOKER, MISERE_GOAL, RANK_SHIFT, SUIT_BITS, Turn
 from napoleon_sim.rules.cards import HAND_SIZE, RANKS
 
 MISERE_ALIVE = HAND_SIZE + 1
@@ -90,7 +90,7 @@ def read_rivals(turn: Turn, steps: Value) -> Rivals:
     return Rivals(*folded(steps, [turn.seat & 0] * len(Rivals._fields), with_card))
 
 
-class Standing(NamedTuple):
+class SuitPlace(NamedTuple):
     """A card's place in its suit."""
 
     over: Vector
@@ -101,9 +101,11 @@ class Standing(NamedTuple):
     played: Vector
 
 
-def standings(turn: Turn, trumps: Vector, steps: Value, others: Sequence[Vector]) -> list[Standing]:
+def suit_places(
+    turn: Turn, trumps: Vector, steps: Value, others: Sequence[Vector]
+) -> list[SuitPlace]:
     """Of each card of the hand, and then of some `others` that have been played."""
-    hand, none = Hand.of(turn), turn.seat & 0
+    hand, none = turn.hand, turn.seat & 0
     cards = [*hand, *others]
     suits = [card & SUIT_BITS for card in cards]
 
@@ -125,5 +127,5 @@ def standings(turn: Turn, trumps: Vector, steps: Value, others: Sequence[Vector]
         top = len(RANKS) - 1 + where((card & trumps != 0) | (card == BARE_JOKER), turn.has_joker)
         over = top - rank - higher - own_over
         under = rank - (turn.stripped >> 2) - (played - higher) - own_under
-        found.append(Standing(over, under, own_over, own_under, played))
+        found.append(SuitPlace(over, under, own_over, own_under, played))
     return found

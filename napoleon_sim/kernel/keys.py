@@ -8,8 +8,9 @@ import math
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
-from napoleon_sim.kernel.jit import inline, make_compilable
-from napoleon_sim.kernel.simd.values import Vector
+from napoleon_sim.kernel.functions import make_compilable
+from napoleon_sim.kernel.jit import inline
+from napoleon_sim.kernel.simd import Vector
 from napoleon_sim.kernel.turn import RANK_SHIFT, SUIT_BITS
 from napoleon_sim.rules.cards import HAND_SIZE, RANKS, Cards, lowest, position
 from napoleon_sim.rules.pack import FULL_SIZE

@@ -1,0 +1,121 @@
+"""Asking the players for their cards. Each kind of player is a routine that fills in `card`.
+
+A player is compiled by itself and called by its address, so one engine serves every table.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import cast
+
+import numpy as np
+
+from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.engine.card_bytes import bytes_of, masks_of, plays_of
+from napoleon_sim.kernel.engine.lanes import Lanes
+from napoleon_sim.kernel.engine.network import offer, pick
+from napoleon_sim.kernel.engine.plain_players import ask_compiled, ask_in_python
+from napoleon_sim.kernel.engine.randomness import random_in_play
+from napoleon_sim.kernel.engine.scripts import Script
+from napoleon_sim.kernel.players import Choices, IllegalCard, InPython, InVectors, Player, Shape
+from napoleon_sim.kernel.simd import Bound, Buffer, Callback, Memory, Vector, routine, when, where
+from napoleon_sim.kernel.table import Table
+from napoleon_sim.kernel.turn import Stage, Turn
+from napoleon_sim.rules.cards import count
+from napoleon_sim.rules.game import Game
+
+_NO_WEIGHTS = np.zeros((0, 0, 0, 0), np.int16)
+
+
+def roster_of(lanes: Memory, table: Table, scripts: Sequence[Script]) -> tuple[list[Bound], Array]:
+    """Give the routines to call at each turn, and a bit for each seat that they play.
+
+    The bits have shape (scripts, routines).
+    """
+    seatings = np.array([script.entrants_at(table) for script in scripts])
+    players = [each.player for each in table.entrants]
+    roster, seats = [], []
+    for player in dict.fromkeys(players):
+        is_theirs = np.array([each == player for each in players])[seatings]
+        own = [_asking(lanes, player)]
+        if player.think:
+            own.append(Callback(partial(_think, lanes, table, scripts)))
+        roster += own
+        seats += [is_theirs @ (1 << np.arange(table.players))] * len(own)
+    return roster, np.column_stack(seats)
+
+
+def _asking(lanes: Memory, player: Player) -> Bound:
+    code, network = player.code, player.network
+    if isinstance(code, InVectors):
+        weights, shape = (network.weights, network.shape) if network else (_NO_WEIGHTS, None)
+        return _ask_vector_code.bind(lanes, weights, choose=code.choose, shape=shape)
+    return ask_in_python(lanes, player) if isinstance(code, InPython) else ask_compiled(lanes, code)
+
+
+@routine
+def _ask_vector_code(
+    lanes: Lanes,
+    weights: Buffer,
+    *,
+    choose: Callable[[Turn, Stage], Vector | Choices],
+    shape: Shape | None,
+) -> None:
+    stages = {
+        Stage.OPENING: lanes.step == 0,
+        Stage.LEADING: (lanes.step != 0) & (lanes.turn == 0),
+        Stage.FOLLOWING: lanes.turn != 0,
+    }
+    for deals in lanes.vectors():
+        with when(deals.is_asked.any()):
+            for stage, is_now in stages.items():
+                with when(is_now):
+                    answer = choose(deals, stage)
+                    card = offer(deals, cast(Choices, answer), shape) if shape else answer
+                    deals.card = where(deals.is_asked, cast(Vector, card), deals.card)
+            if shape:
+                pick(deals, weights, shape)
+
+
+def _think(lanes: Memory, table: Table, scripts: Sequence[Script]) -> None:
+    """Let a player that looks ahead think again, wherever it has a choice of card."""
+    table = _seated(lanes, table, scripts)
+    for lane in _asked_lanes(lanes):
+        game = _game_in(lanes, table, lane).seen()
+        if (think := table.seats[game.seat].player.think) and count(game.legal) > 1:
+            usual = plays_of(
+                np.append(lanes["plays"][: len(game.plays), lane], lanes["card"][lane])
+            )
+            # A seed of its own, with which it can't deal the real cards again.
+            seed = random_in_play(table.seed, lanes["number"][lane], len(game.plays))
+            card = think(replace(table.without_search(), seed=seed), game, int(usual[-1]))
+            lanes["card"][lane] = bytes_of([card])[0]
+
+
+def illegal_card(lanes: Memory, table: Table, scripts: Sequence[Script]) -> IllegalCard:
+    """Describe the first deal in which the player that was being asked has given no card."""
+    table = _seated(lanes, table, scripts)
+    lane = next(lane for lane in _asked_lanes(lanes) if not lanes["card"][lane])
+    game = _game_in(lanes, table, lane)
+    random = random_in_play(table.seed, lanes["number"][lane], len(game.plays))
+    return IllegalCard(table.seats[game.seat].player, game, random)
+
+
+def _seated(lanes: Memory, table: Table, scripts: Sequence[Script]) -> Table:
+    return table.seating(
+        [table.entrants[at] for at in scripts[int(lanes["script"])].entrants_at(table)]
+    )
+
+
+def _asked_lanes(lanes: Memory) -> list[int]:
+    waiting = lanes["waiting"][: lanes["active"]]
+    return np.flatnonzero(waiting & lanes["asked_seats"]).tolist()
+
+
+def _game_in(lanes: Memory, table: Table, lane: int) -> Game:
+    """Give one lane's deal as a plain game."""
+    players = table.players
+    hands = np.roll(masks_of(lanes["dealt"][:players, :, lane]).sum(axis=1), -lanes["shift"])
+    plays = plays_of(lanes["plays"][: lanes["trick"] * players + lanes["turn"], lane])
+    calls = lanes["calls"][:players, lane].tolist()
+    return Game(table.rules, [hand or None for hand in hands.tolist()], calls, plays.tolist())
