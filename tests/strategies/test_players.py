@@ -8,10 +8,12 @@ from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.bidders import passing
 from napoleon_sim.kernel.jobs.tally import first_seat_tricks
 from napoleon_sim.kernel.jobs.transcripts import next_card, transcribe
+from napoleon_sim.kernel.players import InVectors
 from napoleon_sim.kernel.table import Entrant, Table
 from napoleon_sim.rules.cards import each, highest, lowest, name
 from napoleon_sim.rules.game import Game
 from napoleon_sim.strategies.players import PLAYERS
+from napoleon_sim.strategies.players.baselines import GREEDY
 from napoleon_sim.strategies.players.expert import EXPERT, with_weights
 from napoleon_sim.strategies.players.search import SEARCH
 from tests.reference import STANDARD, chips_of, game_of, table_of
@@ -219,3 +221,18 @@ def test_search_overrules_a_poor_first_thought_and_gains_by_it():
         transcribe(Table(STANDARD, 2, 1, [one, poor]), 0, 60) for one in (poor, thinking)
     )
     assert after.chips[:, 0].mean() > before.chips[:, 0].mean() + 0.5
+
+
+def test_two_vector_players_of_one_name_play_their_own_cards():
+    def playing(end):
+        def choose(turn, stage):
+            return getattr(turn.hand.following(turn.led), end)
+
+        choose.__module__, choose.__qualname__ = GREEDY.code.choose.__module__, "greedy"
+        return replace(GREEDY, code=InVectors(choose))
+
+    game = game_of(["AS KS 9S 4H 2D", OTHERS[2]], "3 p")
+    seat = table_of("counter+greedy", 2).entrants[0]
+    seats = [seat._replace(player=playing(end)) for end in ("lowest", "highest")] + [seat]
+    leads = [name(next_card(Table(STANDARD, 2, 1, [each]), game)) for each in seats]
+    assert leads == ["2D", "AS", "AS"]
