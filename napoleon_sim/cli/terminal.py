@@ -59,7 +59,9 @@ def say(text: str) -> None:
 
 def show(result: "Result", form: str) -> None:
     if form == "table":
-        say(_laid_out(result._blocks()))
+        blocks = result._blocks()
+        with _printing():  # rich touches the stream too
+            say(_laid_out(blocks))
     elif form == "json":
         say(result.to_json() + "\n")  # which is ASCII, and so UTF-8 as well
     else:
@@ -103,7 +105,7 @@ def drop_output() -> None:
     """Give up on whatever can't be printed, which Python would otherwise try again as it exits."""
     try:
         sys.stdout.flush()
-    except OSError:
+    except (OSError, ValueError):  # the second, if it is closed already
         with suppress(OSError):
             sys.stdout.close()
 

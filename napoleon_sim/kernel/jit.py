@@ -12,7 +12,11 @@ from numba.core.caching import NullCache
 from numba.core.ccallback import CFunc
 from numba.core.compiler import CompileResult
 
+from napoleon_sim.errors import NapError
 from napoleon_sim.kernel.cache import fetch, keep
+
+if numba.config.DISABLE_JIT:  # vector code has no plain Python form to fall back on
+    raise NapError("napoleon-sim can't run without compiling: unset NUMBA_DISABLE_JIT.")
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

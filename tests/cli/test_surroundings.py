@@ -56,3 +56,9 @@ def test_an_error_of_the_system_is_not_blamed_on_the_output(cli, monkeypatch):
     code, _, [line] = cli("list")
     assert code == 2
     assert "Too many open files: 'weights.npz'" in line and "print" not in line
+
+
+def test_with_numba_switched_off_it_says_so_in_one_line():
+    ended = run([*NAP, "odds", HAND], NUMBA_DISABLE_JIT="1")
+    [line] = ended.stderr.decode().splitlines()
+    assert ended.returncode == 2 and "unset NUMBA_DISABLE_JIT" in line
