@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from napoleon_sim.analysis.advice.advisor import Advisor, Verdict
+from napoleon_sim.analysis.advice.explaining import Explainer, Reason, success_of
 from napoleon_sim.analysis.stats import Estimate
+from napoleon_sim.analysis.values.judges import CHIPS_A_MATCH
 from napoleon_sim.io.recalled import Recalled
 from napoleon_sim.kernel.jobs.trials import Option
 from napoleon_sim.rules.cards import HAND_SIZE, name
@@ -39,6 +41,10 @@ class Decision(NamedTuple):
     best_success: float | None = None
     step: int = 0
     """How many calls and cards came before it."""
+    match_cost: float | None = None
+    """Where the score overruled chips, the chance of the match given up. `cost` is then 0."""
+    reason: Reason | str | None = None
+    """Why the best was better: as figures, or once it has been stored, in words."""
 
 
 Judged = tuple[Decision, Verdict | None]
@@ -90,39 +96,44 @@ def judge_step(advisor: Advisor, game: Game, step: int, number: int) -> Judged:
 
 
 def _judged(row: Decision, verdict: Verdict, chosen: Option, sample: int) -> Decision:
-    """The best was picked on some deals, so the cost is measured on others."""
-    best, rules = verdict.best, verdict.judge.setup.rules
-    if chosen in verdict.values and verdict.values[chosen].cost.value == 0:
+    """The best was picked on some deals, so the cost is measured on others, by the same aim."""
+    best, judge, values = verdict.best, verdict.match_judge or verdict.judge, verdict.by_aim
+    if verdict.match_judge:
+        row = row._replace(match_cost=0.0)
+    if chosen in values and values[chosen].cost.value <= values[best].cost.value:
         return row
-    [cost] = verdict.judge.costs(best, [chosen], sample)
+    [cost] = judge.costs(best, [chosen], sample)
     if cost.value <= 0:
-        return row._replace(high=max(cost.high, 0.0))
-    grade = next((grade for grade, least in GRADES.items() if cost.value >= least), None)
+        return row if verdict.match_judge else row._replace(high=max(cost.high, 0.0))
+    if verdict.match_judge:
+        match_cost = cost.value / CHIPS_A_MATCH
+        return row._replace(best=_name_of(verdict, best), grade=_grade(cost), match_cost=match_cost)
+    return charged(row, Explainer(verdict), chosen, cost)
+
+
+def charged(row: Decision, explainer: Explainer, chosen: Option, cost: Estimate) -> Decision:
+    """Charge a decision its cost in chips, and explain it if that earns a grade."""
+    verdict, grade = explainer.verdict, _grade(cost)
+    own, best = (success_of(verdict, option) for option in (chosen, verdict.best))
     return row._replace(
-        best=verdict.suits.name(best.plays[-1]) if best.plays else rules.calls[best.calls[-1]],
-        grade=grade if cost.low > 0 else None,
-        success=success_of(verdict, chosen),
-        best_success=success_of(verdict, best),
+        best=_name_of(verdict, verdict.best),
+        grade=grade,
+        success=own.value if own else None,
+        best_success=best.value if best else None,
+        reason=explainer.reason(verdict.best, chosen) if grade else None,
         **cost.named("cost"),
     )
 
 
-def success_of(verdict: Verdict, option: Option) -> float | None:
-    rules, game = verdict.judge.setup.rules, verdict.game
-    if option not in verdict.values:
-        return None
-    value = verdict.values[option]
-    if game is None or game.seat == game.declarer:
-        call = game.contract if game else option.calls[-1]
-        if not call or not value.outcomes[1].any():
-            return None
-        return value.make_chance(rules.contract(call)).value
-    bid = rules.contract(game.contract)
-    return (
-        None
-        if rules.every_bidder or not bid.win + bid.lose
-        else (value.chips.value + bid.win) / (bid.win + bid.lose)
-    )
+def _grade(cost: Estimate) -> str | None:
+    grades = (grade for grade, least in GRADES.items() if cost.value >= least and cost.low > 0)
+    return next(grades, None)
+
+
+def _name_of(verdict: Verdict, option: Option) -> str:
+    if option.plays:
+        return verdict.suits.name(option.plays[-1])
+    return verdict.judge.setup.rules.calls[option.calls[-1]]
 
 
 def skill_of(decisions: Iterable[Decision]) -> Estimate:

@@ -2,14 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.figures import Sampled, figures
+from napoleon_sim.analysis.reasons.bids import Outlook, outlook_of
+from napoleon_sim.analysis.reasons.replays import replay
 from napoleon_sim.analysis.seating import check_opponents, names_of
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.analysis.values.judges import Counting, Effort, Sampling, is_counted
+from napoleon_sim.analysis.stats import Estimate
+from napoleon_sim.analysis.values.judges import Counting, Effort, Judge, Sampling, Value, is_counted
 from napoleon_sim.analysis.values.leads import top_of_run
 from napoleon_sim.analysis.values.suits import SuitNames
 from napoleon_sim.kernel import Array
@@ -22,6 +27,8 @@ from napoleon_sim.rules.cards import TRICK_COUNTS, Cards, name, names
 from napoleon_sim.rules.contracts import NUMBERS, PASS, Contract
 
 _DEFAULT_DEALS = 200_000
+_REPLAYED_SHARE = 14
+"""One in so many of the deals is played again for the reasons."""
 
 
 @figures
@@ -34,6 +41,28 @@ class Odds(Sampled):
     play: str
     opponents: str
     tricks: pd.DataFrame
+    discussed: str
+    """The bid that the reasons are about: the one asked for, or the highest usually made."""
+    _makes: Estimate
+    _outlook: Outlook | None
+
+
+class _Declared(NamedTuple):
+    """One bid, played against random hands."""
+
+    bid: Contract
+    judge: Judge
+    option: Option
+    value: Value
+
+    @property
+    def by_tricks(self) -> Array:
+        """How often each number of tricks is taken, shape (6,)."""
+        return np.asarray(self.value.outcomes.sum(axis=0))
+
+    @property
+    def makes(self) -> Estimate:
+        return self.value.make_chance(self.bid, is_exact=self.judge.is_exact)
 
 
 def odds_of(
@@ -47,14 +76,23 @@ def odds_of(
     """`players` are the declarer's, and then one for all the defenders or one for each."""
     check_opponents(players[1:], setup.players)
     bids = [bid] if bid else [Contract(number, 1, 1) for number in NUMBERS]
-    played = [_tricks(setup, hand, each, lead, players, effort) for each in bids]
+    suits = SuitNames(hand, [lead])
+    inside = suits.inside(hand), suits.inside(top_of_run(lead, hand))
+    played = [_declare(setup, *inside, each, players, effort) for each in bids]
     setup.runner.insist(unless=bid)  # the rows must be of the same deals
-    (_, is_exact, deals), whole = played[-1], played[-1][0].sum()
+    is_exact, deals = played[-1].judge.is_exact, played[-1].value.deals
+    whole = played[-1].by_tricks.sum()
     # Playing for more tricks is one way of playing for fewer.
     reached = [
-        max(counts[tricks:].sum() for counts, _, _ in played[0 if bid else max(tricks - 1, 0) :])
+        max(own.by_tricks[tricks:].sum() for own in played[0 if bid else max(tricks - 1, 0) :])
         for tricks in range(TRICK_COUNTS)
     ]
+    discussed = next((own for own in reversed(played) if own.makes.value >= 1 / 2), played[0])
+    outlook = None
+    if not setup.runner.interrupted:
+        with setup.runner.optional():
+            [replayed] = replay(discussed.judge, [discussed.option], deals // _REPLAYED_SHARE)
+            outlook = outlook_of(discussed.judge.trial, replayed, discussed.bid, suits)
     rows = [
         {"tricks": tricks, "exactly": (count - beyond) / whole}
         | stats.share(count, whole, is_exact or not tricks).named("at_least")
@@ -68,23 +106,23 @@ def odds_of(
         play=players[0].name,
         opponents=names_of(players[1:]),
         tricks=pd.DataFrame(rows),
+        discussed=discussed.bid.name,
+        _makes=discussed.makes,
+        _outlook=outlook,
         **setup.about(deals),
     )
 
 
-def _tricks(
-    setup: Setup, hand: Cards, bid: Contract, lead: Cards, players: Sequence[Player], effort: Effort
-) -> tuple[Array, bool, int]:
-    """How often each number is taken, whether that is exact, and over how many deals."""
-    setup, suits = (
-        replace(setup, rules=replace(setup.rules, ladder=(bid,))),
-        SuitNames(hand, [lead]),
-    )
+def _declare(
+    setup: Setup, hand: Cards, lead: Cards, bid: Contract, players: Sequence[Player], effort: Effort
+) -> _Declared:
+    setup = replace(setup, rules=replace(setup.rules, ladder=(bid,)))
     mine, *theirs = (Entrant("", passing(setup.rules, setup.players), each) for each in players)
-    sampler = Sampler(setup.rules.pack, one_known(setup.players, 0, suits.inside(hand)))
+    sampler = Sampler(setup.rules.pack, one_known(setup.players, 0, hand))
     trial = Trial(setup.table([mine, *theirs * ((setup.players - 1) // len(theirs))]), sampler, 0)
     deals, is_exact = effort.deals or _DEFAULT_DEALS, is_counted(trial, effort, options=1)
-    judge = Counting(setup, trial) if is_exact else Sampling(setup, trial, Effort(deals), deals)
-    calls = (1, *[PASS] * (setup.players - 1))
-    [value] = judge.score([Option(calls, suits.inside(top_of_run(lead, hand)))]).values()
-    return value.outcomes.sum(axis=0), is_exact, value.deals
+    judge = (
+        Counting(setup, trial, deals) if is_exact else Sampling(setup, trial, Effort(deals), deals)
+    )
+    option = Option((1, *[PASS] * (setup.players - 1)), lead)
+    return _Declared(bid, judge, option, judge.score([option])[option])

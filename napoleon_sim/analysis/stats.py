@@ -44,6 +44,11 @@ def rate(hits: float, tries: float) -> Estimate:
     return Estimate(share, min(share, max(0, centre - half)), max(share, min(1, centre + half)))
 
 
+def rate_of(happened: NDArray[np.bool_]) -> Estimate:
+    """The share of some deals in which something happened."""
+    return rate(int(np.count_nonzero(happened)), len(happened))
+
+
 def standard_error(total: int, squares: int, samples: int) -> float:
     scatter = int(squares) * samples - int(total) ** 2
     return math.sqrt(scatter / (samples**2 * (samples - 1))) if samples > 1 else math.inf

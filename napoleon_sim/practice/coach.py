@@ -9,6 +9,8 @@ import numpy as np
 from napoleon_sim.analysis.advice.advisor import Advisor, Verdict
 from napoleon_sim.analysis.decisions import Decision, decisions_of, luck_of, position_at, skill_of
 from napoleon_sim.analysis.seating import entrants_for
+from napoleon_sim.analysis.stats import Estimate
+from napoleon_sim.analysis.values.leads import distinct_leads
 from napoleon_sim.api.options import DEFAULT_SEED
 from napoleon_sim.io.recalled import Recalled
 from napoleon_sim.kernel.bidders import CERTAIN, auction_tree
@@ -16,8 +18,9 @@ from napoleon_sim.kernel.jobs.transcripts import next_card
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.practice.habits import habit_of
 from napoleon_sim.practice.puzzles import WORTH_REPEATING, Puzzle, choices_for
-from napoleon_sim.present.decisions import chips_in_words, verdict_on
+from napoleon_sim.present.decisions import as_row, from_row, verdict_on
 from napoleon_sim.present.display import plural
+from napoleon_sim.present.reasons import chips_in_words
 from napoleon_sim.rules.cards import name
 from napoleon_sim.rules.game import Game
 from napoleon_sim.strategies import as_strategies
@@ -32,19 +35,48 @@ Grade = dict[str, Any]
 def grade_deal(
     advisor: Advisor, deal: Recalled, number: int, seat: int, hinted: Container[int]
 ) -> tuple[list[Grade], list[Puzzle]]:
+    """Grade one seat's decisions by the aim of its hints, and make puzzles of its mistakes."""
     entrants, grades, puzzles = entrants_for(advisor.setup, as_strategies(YARDSTICKS)), [], []
+    hinted_leads: list[str] = []
     for decision, verdict in decisions_of(advisor, deal, number, seat):
+        if verdict and not decision.trick and decision.step in hinted:
+            hinted_leads = _leads_advised(verdict, deal.game, decision)
+        elif decision.kind == "opening" and decision.chosen in hinted_leads:
+            decision = _as_advised(decision)
+        # A puzzle doesn't show the score, and the yardsticks are measured in chips.
+        by_chips = verdict if decision.match_cost is None else None
         others = [
-            _cost_to(each, deal.game, decision, verdict) if verdict else 0 for each in entrants
+            _cost_to(each, deal.game, decision, by_chips) if by_chips else 0 for each in entrants
         ]
-        habit = habit_of(deal.game, decision) if decision.grade else None
+        habit = habit_of(deal.game, decision) if by_chips and decision.grade else None
         grades.append(
-            decision._asdict()
+            as_row(decision)
             | {"hinted": decision.step in hinted, "habit": habit, "yardsticks": others}
         )
-        if verdict and decision.grade and decision.cost >= WORTH_REPEATING:
-            puzzles.append(Puzzle.of(deal.game, decision, verdict))
+        if by_chips and decision.grade and decision.cost >= WORTH_REPEATING:
+            puzzles.append(Puzzle.of(deal.game, decision, by_chips))
     return grades, puzzles
+
+
+def _leads_advised(verdict: Verdict, game: Game, call: Decision) -> list[str]:
+    """A hint in the auction names a lead for each bid. List this bid's, and its equals."""
+    [option] = (own for own in verdict.values if own.calls[-1] == game.spoken[call.step])
+    hand = verdict.suits.inside(game.hands[call.step] or 0)
+    runs = distinct_leads(hand, hand, game.rules.contract(max(option.calls[-1], 1)))
+    return [verdict.suits.name(lead) for lead in runs.get(option.lead, [])]
+
+
+def _as_advised(decision: Decision) -> Decision:
+    """Clear a lead that was hinted with its bid, which other deals may rank a little lower."""
+    return decision._replace(
+        best=decision.chosen,
+        grade=None,
+        reason=None,
+        success=None,
+        best_success=None,
+        match_cost=decision.match_cost and 0.0,
+        **Estimate.exact(0.0).named("cost"),
+    )
 
 
 def _cost_to(entrant: Entrant, game: Game, yours: Decision, verdict: Verdict) -> float:
@@ -64,9 +96,7 @@ def _cost_to(entrant: Entrant, game: Game, yours: Decision, verdict: Verdict) ->
 
 def coaching(deals: Sequence[list[Grade]], chips: int, is_over: bool) -> dict[str, Any]:
     """The last deal's decisions, and your skill and luck over the match."""
-    decisions = [
-        [Decision(*(grade[key] for key in Decision._fields)) for grade in deal] for deal in deals
-    ]
+    decisions = [[from_row(grade) for grade in deal] for deal in deals]
     skill = skill_of(itertools.chain(*decisions))
     luck = luck_of(chips, skill)
     change = f"{'up' if chips > 0 else 'down'} {plural(abs(chips), 'chip')}" if chips else "level"

@@ -3,6 +3,8 @@
 import json
 from typing import Any, NamedTuple
 
+from napoleon_sim.analysis.advice.score import Score
+from napoleon_sim.api.options import score_of
 from napoleon_sim.io.deal_log import read_log
 from napoleon_sim.io.recalled import Recalled
 from napoleon_sim.io.rule_file import load_rules
@@ -22,6 +24,8 @@ class StoredDeal(NamedTuple):
     opponents: tuple[str, ...]
     hinted: list[int]
     """The steps at which a hint was given."""
+    score: Score | None
+    """The score before the deal. Older releases didn't keep it."""
 
     @classmethod
     def read(cls, key: int, line: str, opponents: str, hinted: str) -> "StoredDeal":
@@ -31,7 +35,15 @@ class StoredDeal(NamedTuple):
             if not (line.endswith("\n") and deal.game.is_over):
                 raise ValueError("The deal is cut short.")
             names, steps = map(str, json.loads(opponents)), map(int, json.loads(hinted))
-            return cls(key, deal, seat, tuple(names), list(steps))
+            return cls(key, deal, seat, tuple(names), list(steps), _score_in(line, deal))
+
+
+def _score_in(line: str, deal: Recalled) -> Score | None:
+    stored = json.loads(line)
+    score = score_of(stored.get("score"), stored.get("rounds_left"))
+    if score and len(score.chips) != deal.game.players:
+        raise ValueError("The score is of another table.")
+    return score
 
 
 def read_grades(stored: str) -> list[Grade]:

@@ -9,6 +9,7 @@ from typing import Any, cast
 
 import numpy as np
 
+from napoleon_sim.analysis.advice.score import Score
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.deal_log import log_line
 from napoleon_sim.io.notation import parse_card
@@ -151,12 +152,20 @@ class PracticeMatch:
             for person in range(self.players)
         ]
 
+    def score_before(self, round_: int) -> Score:
+        """The score by which a round's hints are given and its decisions graded."""
+        chips, yours = self.chips(round_), self.seat_of(YOU, round_)
+        by_seat = (chips[(seat - yours) % self.players] for seat in range(self.players))
+        return Score(tuple(by_seat), self.rounds - round_ - 1)
+
     def log_line(self, round_: int) -> str:
         game, yours = cast(Game, self.played[round_].game(self.rules)), self.seat_of(YOU, round_)
         deal = ([hand or 0 for hand in game.hands], game.calls, game.plays, game.tricks, game.chips)
         people = [NAMES[(seat - yours) % self.players] for seat in range(self.players)]
         is_forced = any(game.calls) and not any(game.spoken)
-        return log_line(self.rules, *deal, is_forced, deal=round_ + 1, you=yours + 1, names=people)
+        score, rounds_left = self.score_before(round_)
+        about: dict[str, Any] = {"deal": round_ + 1, "you": yours + 1, "names": people}
+        return log_line(self.rules, *deal, is_forced, **about, score=score, rounds_left=rounds_left)
 
     def _deal(self) -> None:
         pack = _DICE.sample(list(each(self.rules.pack.cards)), HAND_SIZE * self.players)

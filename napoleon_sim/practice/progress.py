@@ -9,7 +9,7 @@ from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.practice.coach import YARDSTICKS, Grade
 from napoleon_sim.practice.habits import HABITS
-from napoleon_sim.present.decisions import chips_in_words
+from napoleon_sim.present.reasons import chips_in_words
 
 PARTS = {"calls": ("call",), "leads": ("opening",), "cards": ("lead", "card")}
 """The kinds of decision in each part of a deal."""

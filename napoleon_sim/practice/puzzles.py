@@ -10,7 +10,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from napoleon_sim.analysis.advice.advisor import Advisor, Verdict
-from napoleon_sim.analysis.decisions import GRADES, Decision, judge_step, position_at, success_of
+from napoleon_sim.analysis.advice.explaining import Explainer
+from napoleon_sim.analysis.decisions import GRADES, Decision, charged, judge_step, position_at
 from napoleon_sim.errors import NapError, listed, quoted
 from napoleon_sim.io.notation import parse_cards
 from napoleon_sim.io.rule_file import from_document, to_document
@@ -19,7 +20,8 @@ from napoleon_sim.kernel.jobs.trials import Option
 from napoleon_sim.practice.position import shown_to
 from napoleon_sim.practice.refusals import Gone, MovedOn
 from napoleon_sim.practice.tables import Database, reading_a_row
-from napoleon_sim.present.decisions import verdict_on
+from napoleon_sim.present.decisions import as_row, from_row, verdict_on
+from napoleon_sim.present.facts import with_suits_renamed
 from napoleon_sim.rules.cards import SUITS, name, names
 from napoleon_sim.rules.contracts import PASS, Call
 from napoleon_sim.rules.game import Game
@@ -45,20 +47,12 @@ class Puzzle:
 
     @classmethod
     def of(cls, game: Game, decision: Decision, verdict: Verdict) -> "Puzzle":
-        answers = {}
+        answers, explainer = {}, Explainer(verdict)
         for option, value in verdict.values.items():
-            cost = value.cost
-            is_wrong = cost.low > 0 and cost.value >= GRADES["doubtful"]
+            judged = charged(decision._replace(name=None), explainer, option, value.cost)
             for choice in choices_for(verdict, option):
-                answers[choice] = decision._replace(
-                    chosen=choice,
-                    best=choices_for(verdict, verdict.best)[0] if cost.value else choice,
-                    grade="error" if is_wrong else None,
-                    success=success_of(verdict, option),
-                    best_success=success_of(verdict, verdict.best),
-                    name=None,
-                    **cost.named("cost"),
-                )._asdict()
+                best = judged.best if value.cost.value else choice
+                answers[choice] = as_row(judged._replace(chosen=choice, best=best))
         step, hand = decision.step, names(game.hands[decision.seat - 1] or 0)
         plays = [name(card) for card in game.plays[: max(step - game.players, 0)]]
         return cls(
@@ -72,10 +66,12 @@ class Puzzle:
             for order in itertools.permutations(SUITS)
             if not any(map(operator.eq, order, SUITS))
         ]
-        swap = str.maketrans(SUITS, "".join(orders[tries % len(orders)]))
+        renamed = dict(zip(SUITS, orders[tries % len(orders)], strict=True))
+        swap = str.maketrans(renamed)
         answers = {
             choice.translate(swap): own
             | {key: own[key].translate(swap) for key in ("chosen", "best")}
+            | {"reason": with_suits_renamed(own.get("reason", ""), renamed)}
             for choice, own in self.answers.items()
         }
         hand, plays = (
@@ -99,8 +95,8 @@ class Puzzle:
         )
         if choice not in self.answers:
             raise NapError(f"{quoted(choice)} isn't a choice here: give {listed(self.answers)}.")
-        answers = [Decision(**own) for own in self.answers.values()]
-        given, wrong = Decision(**self.answers[choice]), [own for own in answers if own.grade]
+        answers = [from_row(own) for own in self.answers.values()]
+        given, wrong = from_row(self.answers[choice]), [own for own in answers if own.grade]
         lines = [verdict_on(given)]
         if wrong and not given.grade:  # the reason, from the most tempting mistake
             lines.append(verdict_on(min(wrong, key=lambda own: own.cost), is_imagined=True))
@@ -202,12 +198,13 @@ def find_drill(advisor: Advisor, kind: str) -> Puzzle:
         if steps := _steps_for(game, kind):
             decision, verdict = judge_step(advisor, game, dice.choice(steps), 0)
             if verdict:
-                found.append((_merit(verdict, kind), Puzzle.of(game, decision, verdict)))
+                found.append((_merit(verdict, kind), game, decision, verdict))
                 if found[-1][0] >= _CLEAR or len(found) == _MOST_TRIES:
                     break
     if not found:
         raise NapError(f"These rules leave no choice of {kind}: pick another drill.")
-    return max(found, key=lambda each: each[0])[1]
+    _, game, decision, verdict = max(found, key=lambda each: each[0])
+    return Puzzle.of(game, decision, verdict)
 
 
 def _steps_for(game: Game, kind: str) -> list[int]:

@@ -64,11 +64,7 @@ class Trainer:
 
     def hint(self, match: PracticeMatch) -> Result:
         now, game, seat = match.played[-1], match.game, match.seat_of(YOU)
-        chips = match.chips(match.finished)
-        score = Score(
-            tuple(chips[(at - seat) % match.players] for at in range(match.players)),
-            match.rounds - len(match.played),
-        )
+        score = match.score_before(len(match.played) - 1)
         with self.advisor(match.rules, self.others_in(match), seat, score) as advisor:
             hand = sum(now.dealt[seat])
             if game is None:
@@ -94,7 +90,7 @@ class Trainer:
             others = self.opponents(rules, players, stored.opponents)
         except NapError:  # they were given on an earlier command line
             others = self.opponents(rules, players, ())
-        with self.advisor(rules, others, stored.seat - 1) as advisor:
+        with self.advisor(rules, others, stored.seat - 1, stored.score) as advisor:
             grades, puzzles = grade_deal(
                 advisor, stored.deal, stored.key, stored.seat, stored.hinted
             )

@@ -6,10 +6,17 @@ import pandas as pd
 
 from napoleon_sim.analysis import odds
 from napoleon_sim.analysis.advice import calls, cards, hands
+from napoleon_sim.analysis.reasons.bids import Outlook
 from napoleon_sim.errors import listed, quoted
 from napoleon_sim.present import display
+from napoleon_sim.present.explanations import (
+    danger_rows,
+    explain_call,
+    explain_card,
+    explain_odds,
+    winner_rows,
+)
 from napoleon_sim.present.notes import score_note, worded
-from napoleon_sim.present.reasons import reasons_for, reasons_for_card
 from napoleon_sim.present.result import SampledResult
 from napoleon_sim.rules.cards import pretty
 from napoleon_sim.rules.contracts import titled
@@ -36,12 +43,27 @@ class SeatAdvice(SampledResult, calls.SeatAdvice):
         )
 
 
-class Advice(SeatAdvice, calls.Advice):
-    _worded = ("notes", "reasons")
+class _WithOutlook:
+    """The tables behind the reasons for one bid."""
+
+    hand: list[str]
+    _outlook: Outlook | None
+
+    @property
+    def winners(self) -> pd.DataFrame:
+        return winner_rows(self._outlook, self.hand)
+
+    @property
+    def dangers(self) -> pd.DataFrame:
+        return danger_rows(self._outlook)
+
+
+class Advice(SeatAdvice, calls.Advice, _WithOutlook):
+    _worded = ("notes", "reasons", "winners", "dangers")
 
     @property
     def reasons(self) -> list[str]:
-        return reasons_for(self)
+        return explain_call(self)
 
     _main_table = "options"
 
@@ -59,7 +81,9 @@ class Advice(SeatAdvice, calls.Advice):
             "Wins auction": pd.Series(
                 display.percents(options, "wins_auction", "wins_auction_")
             ).where(is_bid, ""),
-            "Makes": display.percents(options, "makes", "makes_"),
+            "Makes"
+            if self._calls[options.call.iloc[-1]].is_always_settled
+            else "Then makes": display.percents(options, "makes", "makes_"),
             "Lead": options.lead.fillna("").map(pretty),
         }
         return [self.reasons, display.table(columns), self.notes]
@@ -70,7 +94,7 @@ class CardAdvice(SeatAdvice, cards.CardAdvice):
 
     @property
     def reasons(self) -> list[str]:
-        return reasons_for_card(self)
+        return explain_card(self)
 
     _main_table = "options"
 
@@ -133,8 +157,13 @@ class HandsAdvice(SeatAdvice, hands.HandsAdvice):
         return [display.table(columns), self.notes]
 
 
-class Odds(SampledResult, odds.Odds):
+class Odds(SampledResult, odds.Odds, _WithOutlook):
+    _worded = ("reasons", "winners", "dangers")
     _main_table = "tricks"
+
+    @property
+    def reasons(self) -> list[str]:
+        return explain_odds(self)
 
     def _headline(self) -> str:
         usual = self.tricks.loc[self.tricks.exactly.idxmax()]
@@ -153,7 +182,7 @@ class Odds(SampledResult, odds.Odds):
             ],
             "At least": display.chances(self.tricks, "at_least"),
         }
-        return [display.table(columns)]
+        return [self.reasons, display.table(columns)]
 
     def _footer(self) -> str:
         aim = titled(self.bid) if self.bid else "each number of tricks in turn"

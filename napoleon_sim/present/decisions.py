@@ -1,65 +1,49 @@
-"""One decision, judged in a sentence."""
+"""One decision, judged in a sentence or two."""
 
-import math
 from typing import Any
 
-from napoleon_sim.present.display import hedged, percent
+from napoleon_sim.analysis.decisions import Decision
+from napoleon_sim.present.display import plural
+from napoleon_sim.present.reasons import a_call, capital, chips_in_words, reason_in_words
 from napoleon_sim.rules.cards import pretty
 from napoleon_sim.rules.contracts import titled
 
+__all__ = ["a_call", "as_row", "chips_in_words", "from_row", "verdict_on"]
+_NEWER = ("match_cost", "reason")
 
-def verdict_on(decision: Any, is_imagined: bool = False) -> str:
-    """For a row of a review's decisions: what it cost, what was better, and why."""
-    did = _doing(decision, decision.chosen)
-    did = did[0].upper() + did[1:]
+
+def as_row(decision: Decision) -> dict[str, Any]:
+    """Give a decision as plain values, with its reason in words."""
+    return decision._asdict() | {"reason": reason_in_words(decision.reason)}
+
+
+def from_row(row: dict[str, Any]) -> Decision:
+    """Read a stored decision, which may lack the newer fields and have others of its own."""
+    return Decision(
+        **{key: row[key] for key in Decision._fields if key in row or key not in _NEWER}
+    )
+
+
+def verdict_on(decision: Decision, is_imagined: bool = False) -> str:
+    """Say what a decision cost, what was better, and why."""
+    did = capital(_doing(decision))
     if not decision.deals:
         return f"{did} made no difference."
-    if not isinstance(decision.grade, str):
-        return f"{did} was {'best' if decision.best == decision.chosen else 'fine'}."
+    aim = " for the match" * (decision.match_cost is not None)
+    if not decision.grade:
+        return f"{did} was {'best' if decision.best == decision.chosen else 'fine'}{aim}."
     better = pretty(decision.best) if decision.trick else a_call(decision.best)
-    cost = chips_in_words(decision.cost)
+    if decision.match_cost is not None:
+        lost = f"about {plural(max(round(100 * decision.match_cost), 1), 'point')}"
+        return f"{did} cost {lost} of the chance of the match; at that score {better} was better."
+    reason, cost = reason_in_words(decision.reason), chips_in_words(decision.cost)
+    because = f", because {reason}" if reason else "."
     if is_imagined:
-        return f"{did} would cost about {cost}: {better} is better{_because(decision)}."
-    return f"{did} cost about {cost}; {better} was better{_because(decision)}."
+        return f"{did} would cost about {cost}: {better} is better{because}"
+    return f"{did} cost about {cost}; {better} was better{because}"
 
 
-def chips_in_words(chips: float) -> str:
-    amount = f"{chips:.0f}" if chips >= 2 else f"{chips:.1f}".removesuffix(".0")
-    return f"{amount} chip{'s' * (amount != '1')}"
-
-
-def a_call(call: str) -> str:
-    return "a pass" if call == "pass" else f"a bid of {call}" if call in "1234" else titled(call)
-
-
-def _doing(decision: Any, choice: str) -> str:
+def _doing(decision: Decision) -> str:
     if not decision.trick:
-        return "passing" if choice == "pass" else f"bidding {titled(choice)}"
-    return f"{'playing' if decision.kind == 'card' else 'leading'} {pretty(choice)}"
-
-
-def _because(decision: Any) -> str:
-    own, best = (
-        math.nan if each is None else hedged(each, 0, 1)
-        for each in (decision.success, decision.best_success)
-    )
-    if decision.trick:
-        if not best > own:
-            return ", because it does more for the bids at stake"
-        aim = "makes" if decision.declaring else "beats"
-        return f", because it {aim} the bid {percent(best)} of the time, against {percent(own)}"
-    chosen, better = titled(decision.chosen), titled(decision.best)
-    if decision.best == "pass" or own < best - 0.05:
-        if math.isnan(own):
-            return ""
-        against = "" if math.isnan(best) else f", and {better} is made {percent(best)}"
-        return (
-            f", because {chosen} is made {'only ' * (0.01 <= own < 0.6)}{percent(own)} of the "
-            f"time{against}"
-        )
-    if math.isnan(best):
-        return ""
-    if decision.chosen == "pass":
-        aside = "" if best > 0.5 else ", and defending would cost more"
-        return f", because it is made {percent(best)} of the time{aside}"
-    return f", because it is made {percent(best)} of the time, and the higher bid earns more"
+        return "passing" if decision.chosen == "pass" else f"bidding {titled(decision.chosen)}"
+    return f"{'playing' if decision.kind == 'card' else 'leading'} {pretty(decision.chosen)}"

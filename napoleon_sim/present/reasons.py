@@ -1,138 +1,224 @@
-"""Advice explained in a few plain lines."""
+"""Each kind of reason as a sentence. Every one is made from a row of figures.
 
-import math
-from collections.abc import Callable
+The sentences name nobody, so that they serve for advice to you and for a review of anyone.
+"""
 
-import pandas as pd
+import re
 
-from napoleon_sim.analysis.advice.calls import Advice
-from napoleon_sim.analysis.advice.cards import CardAdvice
+from napoleon_sim.analysis.advice.explaining import CallReason, Reason
+from napoleon_sim.analysis.reasons.bids import Danger, Outlook
+from napoleon_sim.analysis.reasons.calls import CallFigures, CallGap, Cause
+from napoleon_sim.analysis.reasons.cards import Contrast, Rates
+from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.errors import listed
-from napoleon_sim.present.decisions import a_call
-from napoleon_sim.present.display import hedged, percent, percents, plus_minus
-from napoleon_sim.rules.cards import pretty
+from napoleon_sim.present.display import hedged, percent, plural
+from napoleon_sim.present.facts import NUMBER_WORDS, card_in_words, cards_in_words, fact_in_words
+from napoleon_sim.rules.cards import HAND_SIZE, count
 from napoleon_sim.rules.contracts import titled
 
-
-def reasons_for(advice: Advice) -> list[str]:
-    if advice._rival is None:
-        return ["You have no other call."]
-    options = advice.options.set_index("call", drop=False)
-    best, rival = options.loc[advice.best], options.loc[advice._rival]
-    close = f"It is close: {a_call(rival.call)} does about as well." * advice.close
-    risk = f"{_overcall(advice, best)} {_next_lead(advice)}".strip()
-    if advice._score:
-        lines = [close, *_to_the_score(options, advice.best, a_call), risk]
-    else:
-        lines = [close, _break_even(advice, best, rival), risk, _robustness(advice)]
-    return [line for line in lines if line]
+HOPELESS = 0.2
+"""A bid that is made less often has too many dangers for any one to be worth naming."""
+_NEARLY_ALL = 0.99
+"""A rate over so large a share of the deals needn't say which it leaves out."""
+_ALL_BUT_NEVER = 0.02
+"""A danger is said to beat the bid outright if no deal escaped it, and at most this share may."""
+_NOTABLE = 0.25
+"""A card that isn't needed for the bid is named if it takes a trick this often."""
+_NOTABLE_AT_MISERE = 0.05
 
 
-def reasons_for_card(advice: CardAdvice) -> list[str]:
-    options = advice.options.set_index("card", drop=False)
-    equals = options.card[options.touching & (options.card != advice.best)].map(pretty).tolist()
-    lines = [f"{listed(equals, 'and')} would do just the same."] if equals else []
-    if advice.close:
-        lines.append(
-            f"It is close: {pretty(options.card[~options.touching].iloc[0])} does about as well."
-        )
-    if advice._score:
-        lines += _to_the_score(options, advice.best, pretty)
-    return lines + [
-        f"Seat {row.seat} has the {pretty(row.card)} "
-        f"{percent(hedged(row.chance, row.low, row.high))} of the time."
-        for row in advice.holdings[advice.holdings.decides].itertuples()
-    ]
+def chance(rate: Estimate) -> str:
+    return percent(hedged(*rate))
 
 
-def _to_the_score(options: pd.DataFrame, best: str, named: Callable[[str], str]) -> list[str]:
-    wins, for_chips = options.wins_match, options.cost.idxmin()
-    if wins.min() == wins.max() and wins[best] in (0, 1):
-        fate = "won" if wins[best] else "lost"
-        return [f"The match was {fate} in every deal tried, so this is the best for chips."]
-    said = dict(zip(options.index, percents(options, "wins_match", "wins_match_"), strict=True))
-    line = f"That wins the match {said[best]} of the time"
-    if options.cost[best] == 0:
-        return [f"{line}, and is also the best for chips."]
-    return [
-        f"{line}. The score changes the advice: {named(for_chips)} gains {options.cost[best]:.1f} "
-        f"more chips, but wins the match {said[for_chips]} of the time."
-    ]
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
-def _capital(text: str) -> str:
-    return text[0].upper() + text[1:]
+def a_call(call: str) -> str:
+    return "a pass" if call == "pass" else f"a bid of {call}" if call in "1234" else titled(call)
 
 
-def _break_even(advice: Advice, best: pd.Series, rival: pd.Series) -> str:
-    """The chance of making a bid at which it would be worth the same as the other call."""
-    rules, is_pass = advice._rules, best.call == "pass" and not advice._must_play
-    bid, other = (rival, best) if is_pass else (best, rival)
-    contract = rules.contract(max(1, rules.calls.index(bid.call)))
-    settled = 1 if rules.every_bidder else bid.wins_auction
-    swing = settled * (contract.win + contract.lose) * (advice.players - 1)
-    name = _capital(a_call(contract.name))
-    if not swing and settled:
-        return f"{name} would move no chips itself, so only its effect on others counts."
-    needed = bid.makes - (bid.chips - other.chips) / swing
-    if math.isnan(bid.makes):
-        return f"{name} is nearly always overcalled."
-    makes = (
-        f"{name} is made {percent(hedged(bid.makes, bid.makes_low, bid.makes_high))} of the time"
+def chips_in_words(chips: float) -> str:
+    amount = f"{chips:.0f}" if chips >= 2 else f"{chips:.1f}".removesuffix(".0")
+    return f"{amount} chip{'s' * (amount != '1')}"
+
+
+def counts_every_deal(call: CallFigures) -> bool:
+    return call.settled >= _NEARLY_ALL
+
+
+def how_often_made(call: CallFigures) -> str:
+    """Say, after the call's name, how often it is made and over which deals."""
+    made = "can't fail" if call.makes.low == 1 else f"is made {chance(call.makes)} of the time"
+    if counts_every_deal(call):
+        is_counted = call.is_always_settled and call.wins_auction.value < _NEARLY_ALL
+        return made + ", overcalled or not" * is_counted
+    stands = f"wins the auction {chance(call.wins_auction)} of the time"
+    if call.makes.low == 1:
+        return f"{stands}, and then can't fail"
+    return f"{stands}, and is made in {chance(call.makes)} of those deals"
+
+
+def tricks_sentences(outlook: Outlook, deals: str) -> str:
+    """Say where the tricks come from. `deals` names those that the rates count."""
+    target, sure = outlook.bid.target, outlook.sure_cards
+    others = sorted(
+        (card for card in outlook.winners if not card & sure),
+        key=lambda card: -outlook.winners[card].value,
     )
-    if bid.makes_low == 1:
-        makes = f"{name} is sure to be made"
-    if bid.makes_low == 1:
-        return f"{makes}."
-    if needed <= 0:
-        return f"{makes}, and would beat {a_call(other.call)} even if it always failed."
-    if needed >= 1:
-        return f"{makes}, and would trail {a_call(other.call)} even if it never failed."
-    return f"{makes}, and needs {percent(needed)} to break even with {a_call(other.call)}."
-
-
-def _overcall(advice: Advice, best: pd.Series) -> str:
-    if advice._must_play:
-        return (
-            "All the others have passed, so a pass means playing for "
-            f"{titled(advice._rules.calls[1])}."
-        )
-    if best.call == "pass":
-        return ""
-    if advice.seat == advice.players:
-        return "You speak last, so nobody can overcall."
-    if best.wins_auction_low == 1:
-        return "Nobody can overcall it."
-    return f"The risk of an overcall is {percent(hedged(1 - best.wins_auction, 0, 1))}."
-
-
-def _robustness(advice: Advice) -> str:
-    styles = advice.styles
-    if advice._must_play and advice.best != "pass":
-        styles = styles.replace({"best": {"pass": advice._rules.calls[1]}})
-    holds = styles[styles.best == advice.best].opponents.tolist()
-    parts = [f"This holds against {listed(holds, 'and')} opponents."] if holds else []
-    for style in styles[styles.best != advice.best].itertuples():
-        change = "pass" if style.best == "pass" else f"bid {titled(style.best)}"
-        gain = plus_minus(style.gain, style.low, style.high, sign="")
-        parts.append(
-            f"Against {style.opponents} opponents, {change} instead, which gains {gain} chips."
-        )
+    if target:
+        needed = max(target - count(sure), 0) if outlook.sure_tricks < target else 0
+        likely = [card for card in others if outlook.winners[card].value >= _NOTABLE]
+        shown = others[: max(min(needed + 1, len(likely)), min(needed, len(likely) + 1))]
+        shown = shown if needed else []
+    else:
+        shown = [card for card in others[:2] if outlook.winners[card].value >= _NOTABLE_AT_MISERE]
+    parts = []
+    if outlook.sure_tricks > count(sure) and outlook.sure_tricks >= min(target, 2):
+        tricks = f"{NUMBER_WORDS[outlook.sure_tricks]} trick{'s' * (outlook.sure_tricks > 1)}"
+        parts.append(f"The trumps are sure to take {tricks}.")
+        shown = shown if outlook.sure_tricks < HAND_SIZE - 1 else []
+    elif sure:
+        are = "is a sure trick" if count(sure) == 1 else "are sure tricks"
+        parts.append(f"{capital(cards_in_words(sure))} {are}.")
+    if shown:
+        first, *rest = ((card_in_words(card), chance(outlook.winners[card])) for card in shown)
+        rates = [
+            f"{capital(first[0])} takes a trick in {first[1]} of {deals}",
+            *(f"{card} in {rate}" for card, rate in rest),
+        ]
+        parts.append(f"{listed(rates, 'and')}.")
     return " ".join(parts)
 
 
-def _next_lead(advice: Advice) -> str:
-    """Which leads equal the one advised, and the best of the rest."""
-    leads, is_equal = advice.leads, advice.leads.touching.astype(bool)
-    equals = [advice.lead or "", *leads.lead[is_equal]]
-    same = f"{listed(map(pretty, equals), 'and')} are equal leads" if is_equal.any() else ""
-    for lead in leads[~is_equal][:1].itertuples():
-        if lead.low <= 0 or lead.cost < 0.05:
-            other = f"{pretty(lead.lead)} does about as well"
-        else:
-            other = (
-                f"{pretty(lead.lead)} costs "
-                f"{plus_minus(lead.cost, lead.low, lead.high, 1, '')} chips"
+def danger_sentences(dangers: list[Danger], deals: str) -> str:
+    """Name the main danger, and the next if that explains half as many failures."""
+    if not dangers:
+        return ""
+    fact, how_often, makes_if, makes_unless = first = dangers[0]
+    lie = f"{fact_in_words(fact)} ({chance(how_often)} of {deals})"
+    if makes_if.value == 0 and makes_if.high < _ALL_BUT_NEVER:
+        text = f"It fails when {lie}; otherwise it is made {chance(makes_unless)} of the time."
+    else:
+        text = (
+            f"The main danger is that {lie}: it is then made {chance(makes_if)} of the time, "
+            f"and otherwise {chance(makes_unless)}."
+        )
+    for second in dangers[1:2]:
+        if second.failures >= first.failures / 2:
+            text += (
+                f" Another danger is that {fact_in_words(second.fact)} "
+                f"({chance(second.chance)}), when it is made {chance(second.makes_if)} of the time."
             )
-        return f"{same}, and {other}." if same else f"Leading {other}."
-    return f"{same}." if same else ""
+    return text
+
+
+def bid_of(call: CallFigures) -> str:
+    """Name a call by what it plays for."""
+    return a_call(call.bid.name if call.bid else call.name)
+
+
+def counted_deals(call: CallFigures) -> str:
+    """Name the deals that a bid's rates count, after `how_often_made` has said which they are."""
+    return "deals" if counts_every_deal(call) else "those deals"
+
+
+def sacrifice_clause(gap: CallGap) -> str:
+    own, passing = (f"{-call.chips.value:.1f}" for call in (gap.better, gap.worse))
+    return f"a pass loses {passing} chips on average, and {bid_of(gap.better)} only {own}"
+
+
+def shortcoming(gap: CallGap) -> str:
+    """Say, after its name, what is wrong with the worse of two bids."""
+    better, worse, cause = gap
+    if not (better.bid and worse.bid):
+        raise ValueError("Only a bid has a shortcoming against another.")
+    one = a_call(better.bid.name)
+    if cause is Cause.WINS_LESS:
+        won = plural(worse.bid.win, "chip")
+        return f"wins {won} from each opponent, where {one} wins {better.bid.win}"
+    if cause is Cause.LOSES_MORE:
+        lost = plural(worse.bid.lose, "chip")
+        return f"loses {lost} to each opponent if it fails, where {one} loses {better.bid.lose}"
+    if cause is Cause.OVERCALLED:
+        own, theirs = (
+            chance(Estimate(1 - value, 1 - high, 1 - low))
+            for value, low, high in (worse.wins_auction, better.wins_auction)
+        )
+        return f"is overcalled {own} of the time, against {theirs} for {one}"
+    is_all = counts_every_deal(better) and counts_every_deal(worse)
+    deals = "of the time" if is_all else "of the times that it wins the auction"
+    return f"is made {chance(worse.makes)} {deals}, against {chance(better.makes)} for {one}"
+
+
+def contrast_clause(contrast: Contrast, deals: str = "deals") -> str:
+    """Say how much more often the better card succeeds, and then how, or else nothing."""
+    better, worse = card_in_words(contrast.better), card_in_words(contrast.worse)
+    own, theirs = map(chance, contrast.success)
+    if own == theirs:
+        return ""
+    totals = f"{better} {_succeeds(contrast)} in {own} of {deals}, and {worse} in {theirs}."
+    return f"{totals} {contrast_sentences(contrast, deals)}".strip()
+
+
+def contrast_sentences(contrast: Contrast, deals: str) -> str:
+    """Say which trick the better card gains, and in which lie of the cards."""
+    better, worse, parts = card_in_words(contrast.better), card_in_words(contrast.worse), []
+    if contrast.swung_wins:
+        card, rates = card_in_words(contrast.swung_card), _against(contrast.swung_wins)
+        if card == worse:
+            parts.append(f"Kept back, {card} takes a trick {rates} if it is played now.")
+        else:
+            parts.append(f"With {better} first, {card} takes a trick {rates} with {worse} first.")
+    if decider := contrast.decider:
+        parts.append(
+            f"{capital(better)} gains mostly when {fact_in_words(decider.fact)} "
+            f"({chance(decider.chance)} of {deals}): it then {_succeeds(contrast)} "
+            f"{_against(decider.success_if)}."
+        )
+        parts += [f"Otherwise {worse} does better."] * decider.is_reversed_otherwise
+    return " ".join(parts)
+
+
+def _succeeds(contrast: Contrast) -> str:
+    bid = a_call(contrast.bid.name).replace("a bid", "the bid")
+    return f"{'makes' if contrast.is_own else 'beats'} {bid}"
+
+
+def reason_in_words(reason: Reason | str | None) -> str:
+    """Give what follows `because`, with its full stop. A stored reason is in words already."""
+    if isinstance(reason, Contrast):
+        return contrast_clause(reason)
+    if not isinstance(reason, CallReason):
+        return reason or ""
+    gap, outlook = reason
+    better, worse, cause = gap
+    is_failing = cause in (Cause.FAILS, Cause.MADE_LESS)
+    call = worse if is_failing else better
+    if cause in (Cause.FAILS, Cause.PAYS):
+        parts = [f"{bid_of(call) if is_failing else 'it'} {how_often_made(call)}."]
+    elif cause is Cause.SACRIFICE:
+        return f"{sacrifice_clause(gap)}."
+    else:
+        parts = [f"{bid_of(worse)} {shortcoming(gap)}."]
+        parts += [f"{capital(bid_of(better))} {how_often_made(better)}."] * (not is_failing)
+    if outlook and call.makes.value >= HOPELESS:
+        deals = counted_deals(call)
+        dangers = danger_sentences(outlook.dangers[:1], deals) if is_failing else ""
+        story = dangers or tricks_sentences(outlook, deals)
+        parts.append(with_lead(outlook, story, names_bid=cause is Cause.MADE_LESS))
+    return " ".join(parts).strip()
+
+
+def with_lead(outlook: Outlook, text: str, names_bid: bool = False) -> str:
+    """Open sentences about a bid with its lead, which names the trumps that they speak of."""
+    if not text or not (outlook.lead or names_bid):
+        return text
+    bid = f" for {titled(outlook.bid.name)}" * names_bid
+    opening = f"With {card_in_words(outlook.lead)} led{bid}" if outlook.lead else f"Playing{bid}"
+    return f"{opening}, {re.sub('^(A|The|It) ', lambda word: word[0].lower(), text)}"
+
+
+def _against(rates: Rates) -> str:
+    return f"{chance(rates.better)} of the time, against {chance(rates.worse)}"

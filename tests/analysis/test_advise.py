@@ -29,8 +29,11 @@ def test_it_values_every_legal_call_and_explains_the_best():
     assert (advice.seat, advice.best, advice.lead, advice.close) == (3, "3", "AS", False)
     assert advice.options.call.tolist() == ["pass", "3", "4", "5"]
     assert advice.options.lead.notna().tolist() == [False, True, True, True]
-    assert "3 is made 85% of the time, and needs 46% to break even with a pass" in advice.reasons[0]
-    assert "overcall is 2%. A♠ and K♠ are equal leads, and 9♠ costs" in advice.reasons[1]
+    assert advice.reasons[0] == (
+        "A bid of 3 wins the auction 98% of the time, and is made in 85% of those deals. "
+        "It needs 46% to break even with a pass."
+    )
+    assert "A♠ and K♠ are equal leads." in advice.reasons
     assert advice.styles.opponents.tolist() == ["cautious", "bold"]
 
 

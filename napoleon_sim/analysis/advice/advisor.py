@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from napoleon_sim.analysis.advice.notes import Kind, Note
 from napoleon_sim.analysis.advice.reading import read_table
-from napoleon_sim.analysis.advice.score import Score, standing_of
+from napoleon_sim.analysis.advice.score import USEFUL_GAIN, Score, standing_of
 from napoleon_sim.analysis.seating import check_opponents, entrants_for, names_of
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.values.judges import CHIPS_A_MATCH, Effort, Judge, Value, judge_for
@@ -31,12 +31,16 @@ from napoleon_sim.strategies.players.expert import EXPERT
 class Verdict(NamedTuple):
     """Options in the analysis's own suits, with the names to turn them back."""
 
+    best: Option
     values: dict[Option, Value]
+    """Each option's value in chips."""
     wins: dict[Option, Value]
-    """With a score, the same for the chance of winning the match."""
+    """With a score, each option's value as a chance of winning the match."""
     suits: SuitNames
     notes: list[Note]
     judge: Judge
+    match_judge: Judge | None = None
+    """Where the score overrules chips, the judge by which it does."""
     game: Game | None = None
     """In play, the deal as the seat sees it."""
 
@@ -45,18 +49,17 @@ class Verdict(NamedTuple):
         return max(value.deals for value in self.values.values())
 
     @property
-    def best(self) -> Option:
-        """The first that gives up nothing: no chance of the match, and then no chips."""
-        tied = [option for option, wins in self.wins.items() if wins.cost.value == 0]
-        return min(tied or self.values, key=lambda option: self.values[option].cost.value)
+    def by_aim(self) -> dict[Option, Value]:
+        """The values by the aim in force, which is chips unless the score overrules them."""
+        return self.wins if self.match_judge else self.values
 
     def equals(self, option: Option) -> list[Cards]:
-        """In play, the cards that an option stands for, with its own first."""
+        """In play, list the cards that an option stands for, with its own first."""
         card = option.plays[-1]
         return [card, *each(self.game.equals(card) ^ card if self.game else 0)]
 
     def wins_match(self, option: Option) -> dict[str, Any]:
-        """The columns that a score adds to an option's row."""
+        """Give the columns that a score adds to an option's row."""
         return self.wins[option].chips.named("wins_match", "wins_match_") if self.wins else {}
 
 
@@ -81,7 +84,7 @@ class Advisor:
         return [*others[:seat], others[0]._replace(player=self.player), *others[seat:]]
 
     def calls(self, hand: Cards, before: tuple[Call, ...], lead: Cards = 0) -> Verdict:
-        """Each legal call, with its best lead, or with `lead` if there is one."""
+        """Value each legal call, with its best lead, or with `lead` if there is one."""
         rules, seat = self.setup.rules, len(before)
         suits = SuitNames(hand, [lead])
         hand, lead = suits.inside(hand), suits.inside(lead)
@@ -100,7 +103,7 @@ class Advisor:
     def cards(
         self, hand: Cards, calls: Sequence[Call], seat: int, plays: Sequence[Cards]
     ) -> Verdict:
-        """One of each set of equal cards, after the whole auction and the cards played so far."""
+        """Value one of each set of equal cards, after the auction and the cards played so far."""
         suits = SuitNames(hand, plays)
         hand, plays = suits.inside(hand), [suits.inside(card) for card in plays]
         game = position_after(self.setup, hand, calls, seat, plays)
@@ -126,7 +129,7 @@ class Advisor:
         return judge_for(self.setup, trial, self.effort, options, reading.affordable), reading.notes
 
     def against(self, bids: BidTable) -> "Advisor":
-        """An advisor that samples, for opponents who all bid this way."""
+        """Make an advisor that samples, for opponents who all bid this way."""
         effort = self.effort if self.effort.deals else Effort(precision=0.1)
         opponents = [each._replace(bids=bids) for each in self.opponents]
         return replace(self, opponents=opponents, effort=effort)
@@ -134,45 +137,58 @@ class Advisor:
     def _verdict(
         self, families: list[list[Option]], suits: SuitNames, judge: Judge, notes: list[Note]
     ) -> Verdict:
-        wins: dict[Option, Value] = {}
-        if self.score:
-            wins = self._wins(self.score, families, judge)
-        values = with_proofs(judge.trial, judge.score(list(wins) or judge.best_of_each(families)))
-        # So that the chance of making a bid comes from the same deals as that of the match.
-        values |= {
-            option: values[option]._replace(outcomes=own.outcomes) for option, own in wins.items()
-        }
-        verdict = Verdict(values, wins, suits, notes, judge)
+        values = with_proofs(judge.trial, judge.score(judge.best_of_each(families)))
+        best = min(values, key=lambda option: values[option].cost.value)
+        verdict = Verdict(best, values, {}, suits, notes, judge)
         if judge.gave_up(verdict.deals):
             notes.append(Note(Kind.GAVE_UP, number=verdict.deals))
-        return verdict
+        return self._to_the_score(self.score, verdict) if self.score else verdict
 
-    def _wins(
-        self, score: Score, families: list[list[Option]], by_chips: Judge
-    ) -> dict[Option, Value]:
-        seat = by_chips.trial.seat
+    def _to_the_score(self, score: Score, by_chips: Verdict) -> Verdict:
+        """Add each option's chance of the match, and change the best if that clearly gains."""
+        trial, matches = by_chips.judge.trial, score.matches(self.effort.precision)
+        standing = self._standing(score, trial.seat, matches)
+        judge = replace(by_chips.judge, trial=replace(trial, standing=standing))
+        wins = {
+            option: value._replace(
+                chips=score.widened(value.chips.scaled(1 / CHIPS_A_MATCH), matches),
+                cost=value.cost.scaled(1 / CHIPS_A_MATCH),
+            )
+            for option, value in with_proofs(trial, judge.score(list(by_chips.values))).items()
+        }
+        verdict, at_stake = by_chips._replace(wins=wins), wins[by_chips.best].cost.value
+        contenders = [
+            option
+            for option, (_, cost, _, _) in wins.items()
+            if at_stake - cost.value >= USEFUL_GAIN and (cost.low <= 0 or cost.value < USEFUL_GAIN)
+        ]
+        if not contenders:
+            return verdict
+        best = min(contenders, key=lambda option: verdict.values[option].cost.value)
+        [gain] = judge.costs(best, [verdict.best])  # on deals that didn't pick it
+        if gain.low <= 0 or gain.value < USEFUL_GAIN * CHIPS_A_MATCH:
+            return verdict
+        # So that the chance of making a bid comes from the same deals as that of the match.
+        values = {
+            option: value._replace(outcomes=wins[option].outcomes)
+            for option, value in verdict.values.items()
+        }
+        return verdict._replace(best=best, values=values, match_judge=judge)
+
+    def _standing(self, score: Score, seat: int, matches: int) -> Standing:
         if seat not in self._standings:
             seated = self.seated(seat)
             if score.rounds_left:
                 [best] = entrants_for(self.setup, [STRONGEST])
                 seated[seat] = best._replace(player=self.player)
-            self._standings[seat] = standing_of(self.setup, score, seated, seat)
-        judge = replace(by_chips, trial=replace(by_chips.trial, standing=self._standings[seat]))
-        return {
-            option: value._replace(
-                chips=score.widened(value.chips.scaled(1 / CHIPS_A_MATCH)),
-                cost=value.cost.scaled(1 / CHIPS_A_MATCH),
-            )
-            for option, value in with_proofs(
-                judge.trial, judge.score(judge.best_of_each(families))
-            ).items()
-        }
+            self._standings[seat] = standing_of(self.setup, score, seated, seat, matches)
+        return self._standings[seat]
 
 
 def position_after(
     setup: Setup, hand: Cards, calls: Sequence[Call], seat: int, plays: Sequence[Cards]
 ) -> Game:
-    """The deal as one seat sees it, which must be that seat's turn."""
+    """Give the deal as one seat sees it, at what must be that seat's turn."""
     hands = [hand if other == seat else None for other in range(setup.players)]
     if Game(setup.rules, hands, calls).contract == PASS:
         raise NapError("All passed, so the deal is thrown in and has no play: check the calls.")

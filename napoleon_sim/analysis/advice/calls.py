@@ -1,26 +1,31 @@
 """What do I call, and what do I lead?"""
 
-import math
 from typing import Any
 
 import pandas as pd
 
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.advice.advisor import Advisor, Verdict
+from napoleon_sim.analysis.advice.explaining import Explainer, call_figures
 from napoleon_sim.analysis.advice.notes import Note
 from napoleon_sim.analysis.advice.score import Score
 from napoleon_sim.analysis.figures import Sampled, figures
+from napoleon_sim.analysis.reasons.bids import Outlook
+from napoleon_sim.analysis.reasons.calls import CallFigures, CallGap, call_gap
+from napoleon_sim.analysis.reasons.cards import Contrast
 from napoleon_sim.analysis.stats import Estimate
-from napoleon_sim.analysis.values.judges import Value
 from napoleon_sim.analysis.values.leads import distinct_leads
-from napoleon_sim.analysis.values.proofs import is_certain
 from napoleon_sim.kernel.jobs.sampler import one_known
 from napoleon_sim.kernel.jobs.trials import Option
 from napoleon_sim.rules.cards import JOKER, Cards, name, names
-from napoleon_sim.rules.contracts import Call, Rules
+from napoleon_sim.rules.contracts import Call
 from napoleon_sim.strategies import load_bidder
 
 _STYLES = ("cautious", "bold")
+NEGLIGIBLE_COST = 0.05
+"""In chips: a lead or a card that costs less does about as well as the best."""
+_OFTEN_SETTLED = 0.1
+"""A bid that isn't advised is discussed only if it is settled in this share of deals."""
 
 
 @figures
@@ -30,26 +35,43 @@ class SeatAdvice(Sampled):
     seat: int
     exact: bool
     _score: Score | None
+    _is_for_match: bool
+    """Whether the score overrules chips."""
     _notes: list[Note]
     opponents: str
     play: str
 
 
 def about(advisor: Advisor, verdict: Verdict, seat: int) -> dict[str, Any]:
-    """The fields of `SeatAdvice`."""
+    """Give the fields of `SeatAdvice`."""
     return advisor.setup.about(verdict.deals) | {
         "seat": seat + 1,
         "exact": verdict.judge.is_exact,
         "_score": advisor.score,
+        "_is_for_match": verdict.match_judge is not None,
         "_notes": verdict.notes,
         "opponents": advisor.assumed,
         "play": advisor.player.name,
     }
 
 
-def is_close(cost: Estimate, advisor: Advisor) -> bool:
-    """Options that can't differ in winning the match are parted by chips, and so aren't close."""
-    return cost.low <= 0 and not (advisor.score and cost.value == 0)
+def is_close(verdict: Verdict, rival: Option) -> bool:
+    """Say whether a rival may be as good as the best, by the aim in force."""
+    cost, own = (verdict.by_aim[option].cost for option in (rival, verdict.best))
+    # Options that can't differ in winning the match are parted by chips, and so aren't close.
+    return cost.low <= own.value and not (verdict.match_judge and cost.value == own.value)
+
+
+def ranked(verdict: Verdict) -> list[Option]:
+    """Order the options from the best, by the aim in force and then by chips."""
+    return sorted(
+        verdict.values,
+        key=lambda option: (
+            option != verdict.best,
+            verdict.by_aim[option].cost.value,
+            verdict.values[option].cost.value,
+        ),
+    )
 
 
 @figures
@@ -58,107 +80,154 @@ class Advice(SeatAdvice):
     best: str
     lead: str | None
     close: bool
+    discussed: str | None
+    """The call that the reasons are about: the best, or where that isn't played, the best bid."""
     options: pd.DataFrame
     leads: pd.DataFrame
     tricks: pd.DataFrame
     styles: pd.DataFrame
-    _rules: Rules
+    _calls: dict[str, CallFigures]
+    _outlook: Outlook | None
     _rival: str | None
     """The next best call."""
+    _gap: CallGap | None
+    _near_leads: list[str]
+    """The leads that aren't the advised one's equals, but cost next to nothing."""
+    _rival_lead: str | None
+    """A worse lead that a player might expect to be advised."""
+    _lead_contrast: Contrast | None
+    _lowest: str
+    """The lowest bid."""
     _must_play: bool
     """Whether a pass is the lowest bid by another name."""
 
 
 def advise_call(advisor: Advisor, hand: Cards, before: tuple[Call, ...], lead: Cards) -> Advice:
     setup, verdict = advisor.setup, advisor.calls(hand, before, lead)
-    best, options = verdict.best, option_rows(setup.rules, verdict)
+    rules, best, explainer = setup.rules, verdict.best, Explainer(verdict)
+    calls = {option: call_figures(verdict, option) for option in verdict.values}
+    options = pd.DataFrame(_option_row(verdict, *item) for item in calls.items())
     if 0 < lead < JOKER:  # it may have been played as the top of its run
         options = options.assign(lead=options.lead.where(options.lead.isna(), name(lead)))
+    rival, discussed = _rival_of(verdict, calls), _discussed(verdict, calls)
+
     leads = pd.DataFrame(columns=["lead", "cost", "low", "high", "touching"])
     styles = pd.DataFrame(columns=["opponents", "best", "gain", "low", "high"])
+    outlook = lead_contrast = rival_lead = None
     if not setup.runner.interrupted and len(options) > 1:
         with setup.runner.optional():
             if best.lead and not lead:
-                leads = _lead_rows(setup.rules, verdict, best, verdict.suits.inside(hand))
+                costs = _lead_costs(verdict, verdict.suits.inside(hand))
+                leads = _lead_rows(verdict, verdict.suits.inside(hand), costs)
+                if discussed == best and (rival_lead := _rival_lead(calls[best], costs)):
+                    lead_contrast = explainer.contrast(best, best._replace(lead=rival_lead))
+            outlook = explainer.outlook(discussed) if discussed else None
             if not advisor.score:
                 styles = pd.DataFrame(_against(style, advisor, verdict, hand) for style in _STYLES)
-    best_call = setup.rules.calls[best.calls[-1]]
-    must_play = len(before) == setup.players - 1 and not any(before)
-    must_play &= setup.rules.all_pass == "dealer"
-    twins = setup.rules.calls[:2] if must_play else ()
-    rivals = options[~options.call.isin(twins if best_call in twins else [best_call, *twins[:1]])]
-    rival = rivals.nlargest(1, ["wins_match", "chips"] if advisor.score else "chips")
-    costs = list((verdict.wins or verdict.values).values())
-    defending, declaring = verdict.values[best].outcomes
-    is_all = not declaring.any() or setup.rules.every_bidder  # the deals that `makes` counts
-    by_tricks = declaring + defending * is_all
-    tricks = [
-        {"tricks": tricks}
-        | stats.share(weight, by_tricks.sum(), verdict.judge.is_exact).named("chance")
-        for tricks, weight in enumerate(by_tricks)
-    ]
+    is_near = ~leads.touching.astype(bool) & (leads.cost < NEGLIGIBLE_COST)
+    is_by_chips = rival is not None and not verdict.match_judge
     return Advice(
         hand=names(hand),
-        best=best_call,
-        lead=options.lead[options.call == best_call].item() if best.lead else None,
-        close=any(is_close(costs[at].cost, advisor) for at in rival.index),
-        _rules=setup.rules,
-        _rival=next(iter(rival.call), None),
-        _must_play=must_play,
+        best=calls[best].name,
+        lead=options.lead[options.call == calls[best].name].item() if best.lead else None,
+        close=rival is not None and is_close(verdict, rival),
+        discussed=calls[discussed].name if discussed else None,
         options=options,
         leads=leads,
-        tricks=pd.DataFrame(tricks),
+        tricks=_trick_rows(verdict),
         styles=styles,
+        _calls={own.name: own for own in calls.values()},
+        _outlook=outlook,
+        _rival=calls[rival].name if rival else None,
+        _gap=call_gap(calls[best], calls[rival], setup.players) if rival and is_by_chips else None,
+        _near_leads=leads.lead[is_near].tolist() if discussed == best else [],
+        _rival_lead=verdict.suits.name(rival_lead) if rival_lead else None,
+        _lead_contrast=lead_contrast,
+        _lowest=rules.calls[1],
+        _must_play=next(iter(calls.values())).bid is not None,
         **about(advisor, verdict, len(before)),
     )
 
 
-def option_rows(rules: Rules, verdict: Verdict) -> pd.DataFrame:
-    def row(option: Option, value: Value) -> dict[str, Any]:
-        call, outcomes = option.calls[-1], value.outcomes
-        is_exact = verdict.judge.is_exact or is_certain(verdict.judge.trial, option)
-        makes = Estimate.exact(math.nan)
-        if option.lead:
-            bid = rules.contract(max(call, 1))  # a pass with a lead may be forced to the lowest bid
-            makes = value.make_chance(bid, bool(call) and rules.every_bidder, is_exact)
-        is_final = (
-            len(option.calls) == verdict.judge.setup.players
-            or len(rules.legal_calls(option.calls)) == 1
-        )
-        wins = stats.share(
-            outcomes[1].sum(), outcomes.sum(), is_exact or is_final or not option.lead
-        )
-        return {
-            "call": rules.calls[call],
-            **value.chips.named("chips"),
-            **wins.named("wins_auction", "wins_auction_"),
-            **makes.named("makes", "makes_"),
-            "lead": verdict.suits.name(option.lead) if option.lead else None,
-            **value.cost.named("cost", "cost_"),
-            "deals": value.deals,
-            **verdict.wins_match(option),
-        }
-
-    return pd.DataFrame(row(*item) for item in verdict.values.items())
+def _rival_of(verdict: Verdict, calls: dict[Option, CallFigures]) -> Option | None:
+    """Find the next best call. A pass that is forced to be a bid is no rival to that bid."""
+    others = [option for option in ranked(verdict) if calls[option].bid != calls[verdict.best].bid]
+    return next((own for own in others if own.calls[-1] or not calls[own].bid), None)
 
 
-def _lead_rows(rules: Rules, verdict: Verdict, best: Option, hand: Cards) -> pd.DataFrame:
-    """What each lead costs against the chosen one. `touching` cards are in sequence with it."""
-    runs = distinct_leads(hand, hand, rules.contract(max(best.calls[-1], 1)))
-    tops = [top for top in runs if top != best.lead]
-    found = verdict.judge.costs(best, [best._replace(lead=top) for top in tops])
-    costs = {best.lead: Estimate.exact(0.0)} | dict(zip(tops, found, strict=True))
+def _discussed(verdict: Verdict, calls: dict[Option, CallFigures]) -> Option | None:
+    if calls[verdict.best].has_makes:
+        return verdict.best
+    bids = (option for option in ranked(verdict) if calls[option].has_makes)
+    return next((option for option in bids if calls[option].settled >= _OFTEN_SETTLED), None)
+
+
+def _option_row(verdict: Verdict, option: Option, call: CallFigures) -> dict[str, Any]:
+    value = verdict.values[option]
+    return {
+        "call": call.name,
+        **value.chips.named("chips"),
+        **call.wins_auction.named("wins_auction", "wins_auction_"),
+        **call.makes.named("makes", "makes_"),
+        "lead": verdict.suits.name(option.lead) if option.lead else None,
+        **value.cost.named("cost", "cost_"),
+        "deals": value.deals,
+        **verdict.wins_match(option),
+    }
+
+
+def _trick_rows(verdict: Verdict) -> pd.DataFrame:
+    """Count the best call's tricks over the deals that its `makes` counts, or else in defence."""
+    defending, declaring = verdict.values[verdict.best].outcomes
+    is_all = not declaring.any() or verdict.judge.setup.rules.every_bidder
+    by_tricks = declaring + defending * is_all
+    return pd.DataFrame(
+        {"tricks": tricks}
+        | stats.share(weight, by_tricks.sum(), verdict.judge.is_exact).named("chance")
+        for tricks, weight in enumerate(by_tricks)
+    )
+
+
+def _runs(verdict: Verdict, hand: Cards) -> dict[Cards, list[Cards]]:
+    bid = verdict.judge.setup.rules.contract(max(verdict.best.calls[-1], 1))
+    return distinct_leads(hand, hand, bid)
+
+
+def _lead_costs(verdict: Verdict, hand: Cards) -> dict[Cards, Estimate]:
+    """Measure what each distinct lead costs against the chosen one, in order of preference."""
+    best, runs = verdict.best, _runs(verdict, hand)
+    others = [top for top in runs if top != best.lead]
+    found = verdict.judge.costs(best, [best._replace(lead=top) for top in others])
+    costs = dict(zip(others, found, strict=True))
+    return {top: costs.get(top, Estimate.exact(0.0)) for top in runs}
+
+
+def _lead_rows(verdict: Verdict, hand: Cards, costs: dict[Cards, Estimate]) -> pd.DataFrame:
+    """Give a row for each other lead. `touching` cards are in sequence with the chosen one."""
+    chosen = verdict.best.lead
     rows = [
-        {"lead": verdict.suits.name(card), **costs[top].named("cost"), "touching": top == best.lead}
-        for top, run in runs.items()
+        {"lead": verdict.suits.name(card), **costs[top].named("cost"), "touching": top == chosen}
+        for top, run in _runs(verdict, hand).items()
         for card in run
-        if card != best.lead
+        if card != chosen
     ]
     return pd.DataFrame(rows).sort_values("cost", kind="stable", ignore_index=True)
 
 
+def _rival_lead(call: CallFigures, costs: dict[Cards, Estimate]) -> Cards | None:
+    """Find the lead that needs explaining away: the top of the best suit, if that is worse.
+
+    No lead is the obvious one at Misère, so there it is the best of those that are worse.
+    """
+    worse = [top for top, cost in costs.items() if cost.low > 0 and cost.value >= NEGLIGIBLE_COST]
+    if call.bid and not call.bid.target:
+        return min(worse, key=lambda top: costs[top].value, default=None)
+    obvious = next(iter(costs))
+    return obvious if obvious in worse else None
+
+
 def _against(style: str, advisor: Advisor, verdict: Verdict, hand: Cards) -> dict[str, Any]:
-    """The best call against other bidders. It changes only if the gain is beyond the noise."""
+    """Find the best call against other bidders. It changes only for a gain beyond the noise."""
     setup, advised = advisor.setup, verdict.best
     bids, before = load_bidder(style, setup.rules, setup.players), advised.calls[:-1]
     other = advisor.against(bids)

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import pandas as pd
 
 from napoleon_sim.analysis.advice.advisor import Advisor
-from napoleon_sim.analysis.advice.calls import SeatAdvice, about, is_close
+from napoleon_sim.analysis.advice.calls import NEGLIGIBLE_COST, SeatAdvice, about, is_close, ranked
+from napoleon_sim.analysis.advice.explaining import Explainer
 from napoleon_sim.analysis.advice.holdings import holdings_of
 from napoleon_sim.analysis.figures import figures
+from napoleon_sim.analysis.reasons.cards import Contrast
 from napoleon_sim.rules.cards import Cards, names
 from napoleon_sim.rules.contracts import Call
 
@@ -19,30 +21,41 @@ class CardAdvice(SeatAdvice):
     close: bool
     options: pd.DataFrame
     holdings: pd.DataFrame
+    _is_decided: bool
+    _rival: str | None
+    """The best of the cards that clearly cost chips."""
+    _contrast: Contrast | None
 
 
 def advise_card(
     advisor: Advisor, hand: Cards, calls: Sequence[Call], seat: int, plays: Sequence[Cards]
 ) -> CardAdvice:
     verdict = advisor.cards(hand, calls, seat, plays)
-    costs = {option: value.cost for option, value in (verdict.wins or verdict.values).items()}
-    ranked = sorted(
-        costs, key=lambda option: (costs[option].value, verdict.values[option].cost.value)
-    )
+    best, *others = order = ranked(verdict)
+    costs = {option: verdict.values[option].cost for option in others if not verdict.match_judge}
+    worse = (own for own, cost in costs.items() if cost.low > 0 and cost.value >= NEGLIGIBLE_COST)
+    rival, contrast = next(worse, None), None
+    if rival and not advisor.setup.runner.interrupted:
+        with advisor.setup.runner.optional():
+            contrast = Explainer(verdict).contrast(best, rival)
     options = pd.DataFrame(
         {"card": verdict.suits.name(card)}
         | verdict.values[option].chips.named("chips")
         | verdict.values[option].cost.named("cost", "cost_")
         | verdict.wins_match(option)
-        | {"touching": option == ranked[0]}
-        for option in ranked
+        | {"touching": option == best}
+        for option in order
         for card in verdict.equals(option)
     )
+    decider = contrast.decider if contrast else None
     return CardAdvice(
         hand=names(hand),
-        best=verdict.suits.name(verdict.best.plays[-1]),
-        close=any(is_close(costs[option], advisor) for option in ranked[1:2]),
+        best=verdict.suits.name(best.plays[-1]),
+        close=any(is_close(verdict, option) for option in others[:1]),
         options=options,
-        holdings=holdings_of(verdict, ranked[:2]),
+        holdings=holdings_of(verdict, decider.fact if decider else None),
+        _is_decided=verdict.game is not None and verdict.game.is_decided,
+        _rival=verdict.suits.name(rival.plays[-1]) if rival else None,
+        _contrast=contrast,
         **about(advisor, verdict, seat),
     )

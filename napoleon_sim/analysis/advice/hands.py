@@ -63,6 +63,7 @@ def advise_hands(
         exact=bool(rows.exact.all()),
         _notes=list(notes),
         _score=advisor.score,
+        _is_for_match=False,
         _carried=list(carried),
         opponents=advisor.assumed,
         play=advisor.player.name,

@@ -11,11 +11,17 @@ from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.stats import Estimate
+from napoleon_sim.analysis.values.judges import DEFAULT_PRECISION
 from napoleon_sim.kernel.jobs.standings import Standing, later_rounds
 from napoleon_sim.kernel.table import Entrant
 
 MAX_ROUNDS_LEFT = 1000
-_LATER_DEALS, _MOST_MATCHES, _FEWEST_MATCHES = 2_000_000, 200_000, 4_000
+USEFUL_GAIN = 0.01
+"""The score overrules chips only for at least this much more chance of winning the match."""
+_LATER_DEALS = 2_000_000
+"""The deals of the later rounds that are played out, at the default precision."""
+_MOST_MATCHES = 200_000
+_FEWEST_MATCHES = 4_000
 
 
 class Score(NamedTuple):
@@ -23,30 +29,33 @@ class Score(NamedTuple):
     """By seat, before this deal."""
     rounds_left: int
 
-    @property
-    def matches(self) -> int:
-        """How many ways for the later rounds to go are played."""
+    def matches(self, precision: float | None) -> int:
+        """Say how many ways for the later rounds to go are played: fewer for a rough answer."""
         if not self.rounds_left:
             return 1
-        return min(max(_LATER_DEALS // self.rounds_left, _FEWEST_MATCHES), _MOST_MATCHES)
+        share = min(DEFAULT_PRECISION / (precision or DEFAULT_PRECISION), 1) ** 2
+        matches = int(min(_LATER_DEALS // self.rounds_left, _MOST_MATCHES) * share)
+        return max(matches, _FEWEST_MATCHES)
 
-    def widened(self, chance: Estimate) -> Estimate:
-        """A chance of winning, with the error of having played only so many matches."""
+    def widened(self, chance: Estimate, matches: int) -> Estimate:
+        """Add to a chance of winning the error of having played only so many `matches`."""
         value, low, high = chance
         if self.rounds_left:
-            later = stats.rate(value * self.matches, self.matches)
+            later = stats.rate(value * matches, matches)
             low = value - math.hypot(value - low, value - later.low)
             high = value + math.hypot(high - value, later.high - value)
         return Estimate(value, max(low, 0.0), min(high, 1.0))
 
 
-def standing_of(setup: Setup, score: Score, seated: Sequence[Entrant], seat: int) -> Standing:
+def standing_of(
+    setup: Setup, score: Score, seated: Sequence[Entrant], seat: int, matches: int
+) -> Standing:
     """In the later rounds everyone, this seat too, plays for chips."""
     finals = np.array(score.chips, np.int64)[:, None]
     if score.rounds_left:
         job = partial(later_rounds, setup.table(seated), score.rounds_left, Block.LATER_ROUNDS)
         # Each round has a fixed cost, which many matches must share.
-        total = setup.runner.total(job, score.matches, label="Playing on", smallest=2000)
+        total = setup.runner.total(job, matches, label="Playing on", smallest=2000)
         setup.runner.insist()
         finals = finals + np.concatenate(total.kept, axis=1)
     return Standing(seat, finals)

@@ -51,6 +51,8 @@ _FEW_LAYOUTS = 15_000
 """In play, counting so few layouts is as quick as sampling."""
 _MOST_LAYOUTS = 500_000
 """In play, the most layouts that are counted unasked."""
+_SPARE_SHARE = 6
+"""Where deals that fit are slow to find, the reasons get one in so many of those affordable."""
 _LARGEST_BATCH = 1 << 15
 
 
@@ -90,8 +92,14 @@ class Counting:
 
     setup: Setup
     trial: Trial
+    affordable: int
     is_exact = True
     _known: dict[Option, tuple[float, Array]] = field(default_factory=dict, init=False)
+
+    @property
+    def spare_deals(self) -> int:
+        """The most deals that may be drawn to explain the answer."""
+        return self.affordable // _SPARE_SHARE
 
     def best_of_each(self, families: Sequence[Sequence[Option]]) -> list[Option]:
         values = self.score([option for family in families for option in family])
@@ -138,6 +146,11 @@ class Sampling:
     @property
     def precision(self) -> float:
         return self.effort.precision or DEFAULT_PRECISION
+
+    @property
+    def spare_deals(self) -> int:
+        """The most deals that may be drawn to explain the answer."""
+        return self.effort.deals or self.affordable // _SPARE_SHARE
 
     def best_of_each(self, families: Sequence[Sequence[Option]]) -> list[Option]:
         """Race each family until no rival can be better than its leader by enough to matter.
@@ -272,7 +285,7 @@ Judge = Counting | Sampling
 def judge_for(setup: Setup, trial: Trial, effort: Effort, options: int, affordable: int) -> Judge:
     """Pick the judge that `effort` asks for, given how many options there are to try."""
     if is_counted(trial, effort, options):
-        return Counting(setup, trial)
+        return Counting(setup, trial, affordable)
     finer = (DEFAULT_PRECISION / (effort.precision or DEFAULT_PRECISION)) ** 2
     return Sampling(setup, trial, effort, int(affordable * max(finer, 1)))
 

@@ -1,0 +1,125 @@
+"""The reasons behind a verdict. Advice, the review, hints, the coach and drills all ask here."""
+
+import math
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from napoleon_sim.analysis import stats
+from napoleon_sim.analysis.advice.advisor import Verdict
+from napoleon_sim.analysis.reasons.bids import Outlook, outlook_of
+from napoleon_sim.analysis.reasons.calls import CallFigures, CallGap, Cause, call_gap
+from napoleon_sim.analysis.reasons.cards import Contrast, Rates, contrast_of
+from napoleon_sim.analysis.reasons.replays import Replay, replay
+from napoleon_sim.analysis.stats import Estimate
+from napoleon_sim.analysis.values.proofs import is_certain
+from napoleon_sim.kernel.jobs.trials import Option
+from napoleon_sim.rules.contracts import PASS
+from napoleon_sim.rules.game import Game
+
+_REPLAYED_SHARE = 6
+"""One in so many of the best option's deals is played again for the reasons."""
+_RARE = 0.02
+"""A bid that is settled in a smaller share of deals is given no chance of being made."""
+
+
+class CallReason(NamedTuple):
+    gap: CallGap
+    outlook: Outlook | None
+    """That of the bid which the gap turns on."""
+
+
+Reason = CallReason | Contrast
+
+
+def call_figures(verdict: Verdict, option: Option) -> CallFigures:
+    rules, players = verdict.judge.setup.rules, verdict.judge.setup.players
+    call, value = option.calls[-1], verdict.values[option]
+    is_exact = verdict.judge.is_exact or is_certain(verdict.judge.trial, option)
+    is_final = len(option.calls) == players or len(rules.legal_calls(option.calls)) == 1
+    declared, deals = value.outcomes[1].sum(), value.outcomes.sum()
+    wins_auction = stats.share(declared, deals, is_exact or is_final or not option.lead)
+    is_always_settled = bool(call) and rules.every_bidder
+    bid = rules.contract(max(call, 1))  # a pass with a lead may be forced to the lowest bid
+    makes = Estimate.exact(math.nan)
+    if option.lead and (is_always_settled or wins_auction.value >= _RARE):
+        makes = value.make_chance(bid, is_always_settled, is_exact)
+    is_played_for = call != PASS or (bool(option.lead) and is_final)
+    return CallFigures(
+        rules.calls[call],
+        bid if is_played_for else None,
+        value.chips,
+        wins_auction,
+        makes,
+        is_always_settled,
+    )
+
+
+def success_of(verdict: Verdict, option: Option) -> Estimate | None:
+    """Say how often the seat's side succeeds: that its bid is made, or in defence beaten."""
+    game = verdict.game
+    if option not in verdict.values:
+        return None
+    if game is None:
+        figures = call_figures(verdict, option)
+        return figures.makes if figures.has_makes else None
+    bid, value = game.rules.contract(game.contract), verdict.values[option]
+    if game.seat == game.declarer:
+        return value.make_chance(bid, is_exact=value.chips.low == value.chips.high)
+    if any(game.settled_call(seat) for seat in range(game.players) if seat != game.declarer):
+        return None  # its chips are then of several bids
+    swing = bid.win + bid.lose
+    return value.chips.scaled(1, bid.win).scaled(1 / swing) if swing else None
+
+
+@dataclass
+class Explainer:
+    """It replays each of a verdict's options at most once, and only if it is asked about."""
+
+    verdict: Verdict
+    _replays: dict[Option, Replay] = field(default_factory=dict, init=False)
+
+    def reason(self, better: Option, worse: Option) -> Reason | None:
+        """Say why one call, or one card, wins more chips than another, if that can be said."""
+        if better.plays:
+            return self.contrast(better, worse)
+        one, other = (call_figures(self.verdict, option) for option in (better, worse))
+        if not (gap := call_gap(one, other, self.verdict.judge.setup.players)):
+            return None
+        is_failing = gap.cause in (Cause.FAILS, Cause.MADE_LESS)
+        return CallReason(gap, self.outlook(worse if is_failing else better))
+
+    def outlook(self, option: Option) -> Outlook | None:
+        judge = self.verdict.judge
+        bid = judge.setup.rules.contract(max(option.calls[-1], 1))
+        return outlook_of(judge.trial, self._replayed(option)[0], bid, self.verdict.suits)
+
+    def contrast(self, better: Option, worse: Option) -> Contrast | None:
+        """Contrast two cards in play, or two leads for one bid where that wins the auction."""
+        verdict, both = self.verdict, self._replayed(better, worse)
+        trial = verdict.judge.trial
+        if verdict.game is None:
+            rest = [PASS] * (trial.table.players - len(better.calls))
+            hands = [clue.held or None for clue in trial.sampler.clues]
+            game = Game(trial.table.rules, hands, [*better.calls, *rest])
+            both = [played.only(played.declares) for played in both]
+            return contrast_of(trial, game, (better.lead, worse.lead), both, verdict.suits)
+        cards = better.plays[-1], worse.plays[-1]
+        found = contrast_of(trial, verdict.game, cards, both, verdict.suits)
+        if (
+            not found
+            or sum(map(bool, map(verdict.game.settled_call, range(trial.table.players)))) > 1
+        ):
+            return found
+        # A rate that the verdict counted or proved is given exactly.
+        known = (success_of(verdict, option) for option in (better, worse))
+        rates = (
+            exact if exact and exact.low == exact.high else sampled
+            for exact, sampled in zip(known, found.success, strict=True)
+        )
+        return found._replace(success=Rates(*rates))
+
+    def _replayed(self, *options: Option) -> list[Replay]:
+        if new := [option for option in options if option not in self._replays]:
+            played = replay(self.verdict.judge, new, self.verdict.deals // _REPLAYED_SHARE)
+            self._replays.update(zip(new, played, strict=True))
+        return [self._replays[option] for option in options]

@@ -1,0 +1,1 @@
+"""Why a bid is made or lost, and why one call, lead or card is better than another."""

@@ -1,0 +1,118 @@
+"""Where a bid's tricks come from, and which lie of the cards beats it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from napoleon_sim.analysis import stats
+from napoleon_sim.analysis.reasons.facts import OVERCALLED, Fact, Picker, Who, vocabulary
+from napoleon_sim.analysis.reasons.replays import FEWEST_COUNTED, Replay, trumps_after
+from napoleon_sim.analysis.stats import Estimate
+from napoleon_sim.analysis.values.suits import SuitNames
+from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.jobs.trials import Trial
+from napoleon_sim.rules.cards import JOKER, Cards, each, highest, unbeaten
+from napoleon_sim.rules.contracts import Contract
+
+_MOST_DANGERS = 3
+_TELLING = 0.04
+"""The share of the variance in making the bid that a danger must explain."""
+_WORTH_A_WORD = 0.1
+"""A further danger is sought while this share of the failures is still unexplained."""
+_LEAST_DROP = 0.03
+"""A danger must lower the chance of making the bid by this much."""
+
+
+class Danger(NamedTuple):
+    fact: Fact
+    chance: Estimate
+    makes_if: Estimate
+    makes_unless: Estimate
+
+    @property
+    def failures(self) -> float:
+        """The share of deals in which the bid fails, and wouldn't have without this."""
+        return self.chance.value * (self.makes_unless.value - self.makes_if.value)
+
+
+class Outlook(NamedTuple):
+    """One bid with one lead, in the user's own suits, over the deals in which it is settled."""
+
+    bid: Contract
+    lead: Cards
+    """It is 0 if the lead varies."""
+    sure_cards: Cards
+    """The trumps that nothing can beat."""
+    sure_tricks: int
+    """How many tricks the trumps must take. K Q J are sure of two, though no one of them is."""
+    winners: dict[Cards, Estimate]
+    """How often each card takes a trick."""
+    dangers: list[Danger]
+
+
+def opponents_of(trial: Trial) -> dict[Who, tuple[int, ...]]:
+    seats = tuple(seat for seat in range(trial.table.players) if seat != trial.seat)
+    return {Who.OPPONENT: seats} | ({Who.OPPONENTS_TOGETHER: seats} if len(seats) > 1 else {})
+
+
+def outlook_of(trial: Trial, played: Replay, bid: Contract, suits: SuitNames) -> Outlook | None:
+    """Explain `bid` from its replayed deals, unless it is settled in too few of them."""
+    rules, hand, unseen = (
+        trial.table.rules,
+        trial.sampler.clues[trial.seat].held,
+        trial.sampler.unseen,
+    )
+    if not rules.every_bidder and not played.declares.all():
+        played = played.only(played.declares)
+    if len(played) < FEWEST_COUNTED:
+        return None
+    # A bid that is settled even when overcalled may be played in another seat's trumps.
+    is_overcalled = not played.declares.all()
+    lead = 0 if is_overcalled else played.opening_lead()
+    trumps = trumps_after(lead, bid, rules.pack.cards)
+    sure_cards = hand & trumps & -max(highest(unseen & trumps), 1)
+    sure_tricks = unbeaten(hand & trumps, unseen & trumps)
+    won = played.halves()[1].winning_cards()  # on the deals that measure every other rate
+    winners = {
+        suits.outside(card): stats.share(
+            int(np.count_nonzero(won & card)), len(won), is_exact=bool(card & sure_cards)
+        )
+        for card in each(hand)
+    }
+    facts = vocabulary(opponents_of(trial), unseen, hand & ~JOKER, [trumps], not bid.target)
+    dangers = _dangers([OVERCALLED] * is_overcalled + facts, played, bid)
+    return Outlook(
+        bid,
+        suits.outside(lead),
+        suits.outside(sure_cards),
+        sure_tricks,
+        winners,
+        [danger._replace(fact=danger.fact.outside(suits)) for danger in dangers],
+    )
+
+
+def _dangers(facts: list[Fact], played: Replay, bid: Contract) -> list[Danger]:
+    """Each danger is picked on the deals that the earlier ones leave, and measured on all."""
+    picking, measuring = played.halves()
+    fails, lies = ~picking.made(played.seat, bid), picking.lies
+    if not fails.any():
+        return []
+    picker, left = Picker(facts, lies, may_deny=not bid.target), np.ones(len(fails), bool)
+    picked: list[Fact] = []
+    while len(picked) < _MOST_DANGERS and fails[left].sum() > _WORTH_A_WORD * fails.sum():
+        if not (fact := picker.most_telling(fails, left, _TELLING)):
+            break
+        picked.append(fact)
+        left &= ~lies.where(fact)
+    made, lies = measuring.made(played.seat, bid), measuring.lies
+    dangers = [_measured(fact, lies.where(fact), made) for fact in picked]
+    return sorted(filter(_is_borne_out, dangers), key=lambda danger: -danger.failures)
+
+
+def _measured(fact: Fact, holds: Array, made: Array) -> Danger:
+    return Danger(fact, *map(stats.rate_of, (holds, made[holds], made[~holds])))
+
+
+def _is_borne_out(danger: Danger) -> bool:
+    _, _, makes_if, makes_unless = danger
+    return makes_if.high < makes_unless.low and makes_if.value + _LEAST_DROP < makes_unless.value

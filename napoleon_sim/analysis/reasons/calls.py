@@ -1,0 +1,106 @@
+"""Why one call is better than another: which part of the gap in chips is the largest."""
+
+import math
+from enum import Enum, auto
+from typing import NamedTuple
+
+from napoleon_sim.analysis.stats import Estimate
+from napoleon_sim.rules.contracts import Contract
+
+_LEAST_SHIFT = 0.03
+"""Two chances must differ by this much to be given as a reason."""
+_LEAST_SAVED = 0.15
+"""In chips: a sacrifice must save this much for the two losses to be worth comparing."""
+
+
+class CallFigures(NamedTuple):
+    name: str
+    bid: Contract | None
+    """What the call plays for. A pass plays for nothing, unless it is sure to be forced."""
+    chips: Estimate
+    wins_auction: Estimate
+    makes: Estimate
+    """Over the deals in which the bid is settled. It isn't a number if those are almost none."""
+    is_always_settled: bool
+
+    @property
+    def has_makes(self) -> bool:
+        return self.bid is not None and not math.isnan(self.makes.value)
+
+    @property
+    def settled(self) -> float:
+        """The share of deals in which the bid is settled."""
+        return 1.0 if self.is_always_settled else self.wins_auction.value
+
+    @property
+    def stake(self) -> float:
+        """What the bid wins from each opponent, on average, when it is settled."""
+        bid = self.bid
+        return self.makes.value * (bid.win + bid.lose) - bid.lose if bid else 0.0
+
+
+class Cause(Enum):
+    FAILS = auto()
+    """The worse call is a bid that loses chips, and the better one is a pass."""
+    PAYS = auto()
+    """The better call is a bid that wins chips, and the worse one is a pass."""
+    SACRIFICE = auto()
+    """The better call is a bid that loses chips, and a pass loses more."""
+    MADE_LESS = auto()
+    OVERCALLED = auto()
+    WINS_LESS = auto()
+    LOSES_MORE = auto()
+
+
+class CallGap(NamedTuple):
+    better: CallFigures
+    worse: CallFigures
+    cause: Cause
+
+
+def call_gap(better: CallFigures, worse: CallFigures, players: int) -> CallGap | None:
+    """Find the main cause of the gap between two calls, if one that a player would name fits."""
+    cause = _cause(better, worse, players)
+    return CallGap(better, worse, cause) if cause else None
+
+
+def _cause(better: CallFigures, worse: CallFigures, players: int) -> Cause | None:
+    if not better.bid:
+        return Cause.FAILS if worse.has_makes and worse.stake < 0 else None
+    if not better.has_makes:
+        return None
+    if not worse.bid:
+        if better.stake > 0:
+            return Cause.PAYS
+        saved = better.chips.value - worse.chips.value
+        return Cause.SACRIFICE if better.chips.high < 0 and saved >= _LEAST_SAVED else None
+    is_overcalled = _is_above(better.wins_auction, worse.wins_auction)
+    if not worse.has_makes:
+        return Cause.OVERCALLED if is_overcalled else None
+    # Each part is what its own difference is worth, with the rest held halfway between the calls.
+    one, other = better.bid, worse.bid
+    scale = (better.settled + worse.settled) / 2 * (players - 1)
+    makes = (better.makes.value + worse.makes.value) / 2
+    swing = (one.win + one.lose + other.win + other.lose) / 2
+    parts = {
+        Cause.MADE_LESS: scale * swing * (better.makes.value - worse.makes.value),
+        Cause.WINS_LESS: scale * makes * (one.win - other.win),
+        Cause.LOSES_MORE: scale * (1 - makes) * (other.lose - one.lose),
+    }
+    parts[Cause.OVERCALLED] = better.chips.value - worse.chips.value - sum(parts.values())
+    cause = max(parts, key=parts.__getitem__)
+    is_plain = {
+        Cause.MADE_LESS: _is_above(better.makes, worse.makes),
+        Cause.OVERCALLED: is_overcalled,
+    }
+    return cause if parts[cause] > 0 and is_plain.get(cause, True) else None
+
+
+def break_even(bid: CallFigures, other: CallFigures, players: int) -> float:
+    """Give the chance of making `bid` at which it ties with `other`, all else being as it is."""
+    swing = bid.settled * (bid.bid.win + bid.bid.lose) * (players - 1) if bid.bid else 0
+    return bid.makes.value - (bid.chips.value - other.chips.value) / swing if swing else math.nan
+
+
+def _is_above(one: Estimate, other: Estimate) -> bool:
+    return one.low > other.high and one.value - other.value >= _LEAST_SHIFT

@@ -1,0 +1,87 @@
+"""Facts about the hidden cards, in a card player's words."""
+
+import re
+from collections.abc import Mapping
+
+from napoleon_sim.analysis.reasons.facts import OVERCALLED, Fact, Span, Who
+from napoleon_sim.errors import listed
+from napoleon_sim.rules.cards import (
+    JOKER,
+    SUITS,
+    SYMBOLS,
+    Cards,
+    count,
+    each,
+    lowest,
+    name,
+    position,
+    pretty,
+)
+
+_SUIT_WORDS = dict(zip(SUITS, ("club", "diamond", "heart", "spade"), strict=True))
+NUMBER_WORDS = ("no", "one", "two", "three", "four", "five")
+_PEOPLE = {
+    Who.OPPONENT: ("the opponent", "an opponent", "no opponent"),
+    Who.DECLARER: ("the declarer", "", ""),
+    Who.OTHER_DEFENDER: ("the other defender", "another defender", "no other defender"),
+    Who.STILL_TO_PLAY: (
+        "the last player to this trick",
+        "a player still to play to this trick",
+        "no player still to play to this trick",
+    ),
+}
+"""How to name the one seat that fits, any of several, and none of several."""
+
+
+def fact_in_words(fact: Fact) -> str:
+    """Word a fact as a clause, such as `an opponent has three or more trumps`."""
+    if fact == OVERCALLED:
+        return "an opponent overcalls"
+    holding = _holding(fact.among, fact.length) if fact.among else ""
+    if fact.including:
+        holding += f" including {_holding(fact.including, 1, noun='one')}"
+    if fact.who is Who.OPPONENTS_TOGETHER:
+        if fact.is_denied and " or more" in holding:
+            return f"the opponents have fewer than {holding.replace(' or more', '')} between them"
+        have = "don't have" if fact.is_denied else "have"
+        return f"the opponents {have} {holding} between them"
+    is_alone = len(fact.seats) == 1
+    subject = _PEOPLE[fact.who][0 if is_alone else 1 + fact.is_denied]
+    has, is_ = ("doesn't have", "isn't") if is_alone and fact.is_denied else ("has", "is")
+    if fact.void and fact.void.below:  # so it must beat that card if it is led
+        subject = subject.replace("no ", "every ") if fact.is_denied else subject
+        can = "can" if fact.is_denied else "can't"
+        return f"{subject} {can} play under {card_in_words(fact.void.below)}"
+    if fact.void:
+        return f"{subject} {is_} void in {_noun(fact.void)}s{f' with {holding}' * bool(holding)}"
+    return f"{subject} {has} {holding}"
+
+
+def with_suits_renamed(text: str, renamed: Mapping[str, str]) -> str:
+    """Rewrite a reason for the same position in other suits. `renamed` maps letter to letter."""
+    symbols = {SYMBOLS[SUITS.index(old)]: SYMBOLS[SUITS.index(new)] for old, new in renamed.items()}
+    swaps = symbols | {_SUIT_WORDS[old]: _SUIT_WORDS[new] for old, new in renamed.items()}
+    return re.sub("|".join(swaps), lambda found: swaps[found[0]], text)
+
+
+def card_in_words(card: Cards) -> str:
+    return "the joker" if card == JOKER else pretty(name(card))
+
+
+def cards_in_words(cards: Cards, word: str = "and") -> str:
+    return listed(map(card_in_words, each(cards)), word)
+
+
+def _holding(span: Span, length: int, noun: str = "") -> str:
+    if span.is_listed:
+        return cards_in_words(span.cards, "or" if length == 1 else "and")
+    bound = f" above {card_in_words(span.above)}" if span.above else ""
+    bound += f" below {card_in_words(span.below)}" if span.below else ""
+    if length == 1:
+        return f"{noun or f'a {_noun(span)}'}{bound}"
+    or_more = " or more" * (length < count(span.cards))
+    return f"{NUMBER_WORDS[length]}{or_more} {_noun(span)}s{bound}"
+
+
+def _noun(span: Span) -> str:
+    return "trump" if span.is_trumps else _SUIT_WORDS[SUITS[position(lowest(span.suit)) & 3]]

@@ -1,0 +1,167 @@
+"""Every kind of reason, read from its words and checked on fresh deals."""
+
+import random
+from contextlib import contextmanager
+
+import pytest
+
+from napoleon_sim.analysis.advice import calls as call_advice
+from napoleon_sim.analysis.advice.advisor import Advisor
+from napoleon_sim.analysis.advice.cards import advise_card
+from napoleon_sim.analysis.advice.explaining import Explainer
+from napoleon_sim.analysis.seating import entrants_for
+from napoleon_sim.analysis.values.judges import Effort
+from napoleon_sim.analysis.values.suits import SuitNames
+from napoleon_sim.api.options import setting_up
+from napoleon_sim.io.notation import parse_card, parse_hand
+from napoleon_sim.kernel.jobs.sampler import clues_in, one_known
+from napoleon_sim.kernel.jobs.transcripts import transcribe
+from napoleon_sim.present.advice import Advice, CardAdvice
+from napoleon_sim.present.reasons import reason_in_words
+from napoleon_sim.rules.game import Game
+from napoleon_sim.strategies import as_strategies
+from tests.reasons.claims import KINDS, SEEN, Reader
+
+TABLES = {
+    "four": ("solved", {"players": 4}),
+    "two": ("solved", {"players": 2}),
+    "every bidder": ("solved", {"players": 3, "settle": "every-bidder"}),
+    "joker and misere": ("chances", {"players": 3, "rules": "foster", "pack": 32, "joker": True}),
+    "pub": ("chances", {"players": 5, "rules": "baxter-wray", "pack": 28, "min_bid": 3}),
+}
+
+RARE = [
+    ("four", "AS KS QS 4H 2D", ""),  # it can't fail
+    ("four", "TS 7H 5D 4C 2C", ""),  # a bid that is nearly always overcalled
+    ("four", "AS KS QS 4H 2D", "nap"),  # no other call
+    ("joker and misere", "KS 9H 8D 7C 7H", "pass,pass"),  # a dealer who must play
+    ("joker and misere", "9S 7S 8H 7D 7C", "3"),  # Misère
+    ("joker and misere", "QS JS 9H 8D 7C", "nap"),  # Wellington
+]
+
+
+@pytest.fixture(autouse=True)
+def no_other_styles(monkeypatch):
+    """That remark is slow to make, and has its own test."""
+
+    def against(style, advisor, verdict, hand):
+        return {"opponents": style, "best": advisor.setup.rules.calls[verdict.best.calls[-1]]}
+
+    monkeypatch.setattr(call_advice, "_against", against)
+
+
+@contextmanager
+def advisor_at(table):
+    bidder, options = TABLES[table]
+    with setting_up(options | {"threads": 1}) as setup:
+        [entrant] = entrants_for(setup, as_strategies([bidder]))
+        yield Advisor(setup, [entrant], entrant.player, Effort(precision=0.3))
+
+
+def reader_of_call(advisor, hand, before):
+    """The hand's suits must be in the analysis's own order, as a player breaks ties by suit."""
+    advice = Advice.of(call_advice.advise_call(advisor, hand, before, 0))
+    rules, seat = advisor.setup.rules, len(before)
+    leads = {
+        rules.calls.index(row.call): parse_card(row.lead) if isinstance(row.lead, str) else 0
+        for row in advice.options.itertuples()
+    }
+    trial = advisor.judge(before, one_known(advisor.setup.players, seat, hand), 1)[0].trial
+    return advice, Reader(trial, before, leads, best=rules.calls.index(advice.best))
+
+
+def check_call(advisor, hand, before, dice):
+    hand = SuitNames(hand).inside(hand)
+    advice, reader = reader_of_call(advisor, hand, before)
+    for line in advice.reasons:
+        if not line.startswith("This holds against"):
+            reader.check(line)
+    verdict = advisor.calls(hand, before)
+    wrong = [option for option, value in verdict.values.items() if value.cost.low > 0.2]
+    for option in dice.sample(wrong, min(len(wrong), 2)):  # as the coach would explain them
+        if reason := reason_in_words(Explainer(verdict).reason(verdict.best, option)):
+            reader.check(reason)
+
+
+def check_card(advisor, game):
+    suits = SuitNames(game.hands[game.seat], game.plays)
+    hands = [hand and suits.inside(hand) for hand in game.hands]
+    game = Game(game.rules, hands, game.spoken, [suits.inside(card) for card in game.plays])
+    asked = (hands[game.seat], game.spoken, game.seat, game.plays)
+    advice = CardAdvice.of(advise_card(advisor, *asked))
+    trial = advisor.judge(game.spoken, clues_in(game), 1, game)[0].trial
+    reader = Reader(trial, game.spoken, game=game, best=parse_card(advice.best))
+    for line in advice.reasons:
+        reader.check(line)
+
+
+def check_positions(table, count, seed):
+    """Check so many calls, and as many cards, from deals that the table plays."""
+    dice = random.Random(seed)
+    with advisor_at(table) as advisor:
+        rules, players = advisor.setup.rules, advisor.setup.players
+        played = transcribe(advisor.setup.table(advisor.seated(0)), seed << 20, 8 * count)
+        games = [
+            Game(rules, hands, [0] * players if is_forced else calls, plays)
+            for hands, calls, plays, _, _, is_forced in zip(
+                *(column.tolist() for column in played), strict=True
+            )
+            if any(calls)
+        ]
+        for game in games[:count]:
+            seat = dice.choice([game.declarer, dice.randrange(players)])
+            check_call(advisor, game.hands[seat], game.spoken[:seat], dice)
+        positions = (
+            Game(rules, game.hands, game.spoken, game.plays[: dice.randrange(3 * players)]).seen()
+            for game in games[count:]
+        )
+        for position in [own for own in positions if len(own.choices) > 1][:count]:
+            check_card(advisor, position)
+
+
+def check_rare(table, hand, calls):
+    with advisor_at(table) as advisor:
+        before = advisor.setup.rules.parse_calls(calls)
+        check_call(advisor, parse_hand(hand), before, random.Random(1))
+
+
+@pytest.mark.parametrize("case", RARE, ids=str)
+def test_the_sentences_of_rare_positions_hold(case):
+    check_rare(*case)
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_each_sentence_holds_on_fresh_deals(table):
+    check_positions(table, 4, seed=1)
+
+
+@pytest.mark.slow
+def test_every_kind_of_sentence_holds_over_hundreds_of_positions():
+    SEEN.clear()
+    for table in TABLES:
+        check_positions(table, 20, seed=2)
+    for case in RARE:
+        check_rare(*case)
+    assert set(KINDS) - set(SEEN) <= {"loses_more"}  # which needs odd stakes, and has its own test
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        (
+            "wins the auction 19% of the time, and is made in 86% of those deals",
+            "is made 86% of the time",
+        ),
+        ("of those deals,", "of deals,"),
+        ("two or more trumps", "a trump"),
+        ("pays more", "is safer"),
+    ],
+)
+def test_the_reader_catches_a_false_sentence(true, false):
+    with advisor_at("two") as advisor:
+        advice, reader = reader_of_call(advisor, parse_hand("7S 3S JH 8H QD"), ())
+    text = " ".join(advice.reasons[:-1])
+    reader.check(text)
+    assert true in text
+    with pytest.raises(AssertionError):
+        reader.check(text.replace(true, false))
