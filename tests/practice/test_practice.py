@@ -28,7 +28,11 @@ def test_two_servers_share_a_match_and_never_play_one_move_twice(tmp_path):
     assert server(tmp_path).get(f"/api/matches/{state['id']}").json() == moved
 
 
-def test_progress_is_what_the_coach_charged_and_the_history_can_be_kept_or_deleted(client):
+def test_progress_is_what_the_coach_charged_and_the_history_can_be_kept_or_deleted(
+    client, monkeypatch
+):
+    # Someone far behind is right to bid Nap, so here the score must never overrule chips.
+    monkeypatch.setattr("napoleon_sim.analysis.advice.advisor.USEFUL_GAIN", 2)
     address = f"/api/matches/{play(client, 14)['id']}"
     coach, progress = client.get(f"{address}/coach").json(), progress_in(client)
     assert coach["summary"].startswith("Over the whole match")

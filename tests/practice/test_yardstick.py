@@ -1,0 +1,113 @@
+"""Hints and the coach judge by one aim, and the score overrules chips only when it is worth it."""
+
+import json
+import random
+import re
+
+import pytest
+from fastapi.testclient import TestClient
+
+import napoleon_sim as nap
+from napoleon_sim.analysis.advice.score import Score
+from napoleon_sim.io.deal_log import read_log
+from napoleon_sim.practice import match
+from napoleon_sim.practice.coach import coaching, grade_deal
+from napoleon_sim.practice.store import Store
+from napoleon_sim.practice.trainer import Trainer
+from napoleon_sim.strategies import as_opponents
+from napoleon_sim.web.app import create_app
+from napoleon_sim.web.menu import Menu
+from tests.reference import STANDARD
+
+WEAK = "4S 7D QC 9C 2C"
+
+
+def follow_hints(client, players):
+    """Play a match of two rounds as hinted, and give the coach's decisions."""
+    state = client.post("/api/matches", json={"players": players, "rounds": 2}).json()
+    address, decisions, lead = f"/api/matches/{state['id']}", [], None
+    while state["phase"] != "over":
+        if state["phase"] == "settled":
+            decisions += client.get(f"{address}/coach").json()["decisions"]
+            move = "next"
+        elif state["phase"] == "playing" and not any("card" in own for own in state["events"]):
+            move = lead
+        else:
+            hint = client.get(f"{address}/hint").json()
+            move, lead = hint["best"], hint.get("lead")
+        state = client.post(f"{address}/moves", json={"move": move}).json()
+    return decisions + client.get(f"{address}/coach").json()["decisions"]
+
+
+@pytest.mark.parametrize(("players", "matches"), [(2, 2), (4, 1)])
+def test_a_followed_hint_is_never_a_mistake(players, matches, tmp_path, monkeypatch):
+    monkeypatch.setattr(match, "_DICE", random.Random(players))
+    app = create_app(Menu(STANDARD), Store(tmp_path))
+    client = TestClient(app, base_url="http://127.0.0.1")
+    decisions = [each for _ in range(matches) for each in follow_hints(client, players)]
+    assert [(each["grade"], each["cost"]) for each in decisions] == [(None, 0)] * len(decisions)
+    assert client.get("/api/puzzles").json()["due"] == 0
+    assert players > 2 or any(each["match_cost"] is not None for each in decisions)
+    last = json.loads(client.get("/api/history").text.splitlines()[-1])
+    assert (sum(last["score"]), last["rounds_left"]) == (100 * players, 0)
+
+
+def graded(tmp_path, calls, score):
+    trainer = Trainer(Store(tmp_path), lambda names: as_opponents(None), lambda *_: None)
+    [(_, deal)] = read_log(f"{WEAK} / ? | {calls}".encode(), STANDARD, [])
+    with trainer.advisor(STANDARD, trainer.opponents(STANDARD, 2, ()), 0, score) as advisor:
+        grades, puzzles = grade_deal(advisor, deal, 1, 1, ())
+    return coaching([grades], 0, False)["decisions"][0], puzzles
+
+
+def test_a_call_is_judged_by_the_aim_that_was_in_force(tmp_path):
+    behind = Score((90, 110), 0)
+    for_match, puzzles = graded(tmp_path, "nap pass", behind)
+    assert (for_match["verdict"], puzzles) == ("Bidding Nap was best for the match.", [])
+    for_chips, puzzles = graded(tmp_path, "nap pass", None)
+    assert (for_chips["grade"], len(puzzles)) == ("error", 1)
+    timid, puzzles = graded(tmp_path, "3 pass", behind)
+    assert (timid["best"], timid["cost"], puzzles) == ("5", 0, [])
+    assert timid["match_cost"] == pytest.approx(0.083, abs=0.01)  # half of Nap's chance: a tie
+
+
+def test_a_puzzle_in_other_suits_gives_its_reason_in_those_suits(tmp_path):
+    [puzzle] = graded(tmp_path, "nap pass", None)[1]
+    for tries in range(3):
+        other = puzzle.in_other_suits(tries)
+        reason = other.marked("2")["reason"]
+        named = re.findall(r"(\w+)([♣♦♥♠])", reason)
+        assert named and {rank + "CDHS"["♣♦♥♠".index(suit)] for rank, suit in named} <= set(
+            other.hand
+        )
+
+
+@pytest.mark.parametrize(("score", "rounds_left"), [("60,110,115,115", 0), ("70,110,110,110", 1)])
+def test_a_hopeless_match_is_no_reason_to_throw_chips_away(score, rounds_left):
+    advice = nap.advise(
+        "9S 7H 5D 4C 2C", bids="3", score=score, rounds_left=rounds_left, precision=0.15
+    )
+    options = advice.options.set_index("call")
+    assert (advice.best, options.cost["5"] > 10) == ("pass", True)
+
+
+def test_the_score_overrules_chips_only_by_a_margin_that_is_there_on_fresh_deals():
+    dice, overruled = random.Random(1), 0
+    for hand in nap.deals(players=2, deals=5, seed=5).hand:
+        lead = dice.randrange(-12, 13)
+        asked = {"score": [100 + lead, 100 - lead], "rounds_left": dice.randrange(2)}
+        advice = nap.advise(hand, precision=0.15, **asked)
+        for_chips = advice.options.set_index("call").cost.idxmin()
+        fresh = nap.advise(hand, deals=20_000, seed=2, **asked).options.set_index("call").wins_match
+        if advice.best != for_chips:
+            overruled += 1
+            assert fresh[advice.best] - fresh[for_chips] > 0.005
+            said = re.findall(
+                r"(\d+)% of the time", next(r for r in advice.reasons if "score" in r)
+            )
+            assert [int(rate) / 100 for rate in said] == pytest.approx(
+                [fresh[advice.best], fresh[for_chips]], abs=0.03
+            )
+        else:
+            assert fresh.max() - fresh[for_chips] < 0.02
+    assert 0 < overruled < 10
