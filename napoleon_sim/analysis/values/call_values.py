@@ -11,6 +11,7 @@ from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.values.groups import group_hands, whole_shares
 from napoleon_sim.analysis.values.ledger import Ledger
+from napoleon_sim.analysis.values.limits import chip_limits
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import CERTAIN, BidTable, auction_tree
 from napoleon_sim.kernel.classes import classes_of
@@ -59,6 +60,9 @@ def call_values_of(
     split = ledger.split(groups)
     chips = split.refined(ledger.expected_chips())
     chips[..., 1:] += chips[..., :1]
+    # A trend that is fitted to all the hands overshoots for the best and the worst of them.
+    least, most = chip_limits(setup.rules, setup.players)[:, :, None]
+    chips.clip(least, most, out=chips)
     return CallValues(split.groups.of_class, chips, turns, ledger.spots)
 
 

@@ -1,0 +1,45 @@
+"""The least and the most chips that a call can bring, whatever the cards."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.bidders import auction_tree
+from napoleon_sim.rules.contracts import PASS, Call, Rules
+
+
+def chip_limits(rules: Rules, players: int) -> Array:
+    """Give the least and the most for the seat that calls; shape (2, nodes, calls).
+
+    Both are minus infinity where the call is illegal.
+    """
+
+    @cache
+    def limits(seat: int, calls: tuple[Call, ...]) -> tuple[int, int]:
+        if len(calls) == players:
+            return _settled(rules, seat, calls)
+        ends = [limits(seat, (*calls, call)) for call in rules.legal_calls(calls)]
+        return min(least for least, _ in ends), max(most for _, most in ends)
+
+    nodes = auction_tree(rules, players).nodes
+    found = np.full((2, len(nodes), len(rules.calls)), -np.inf, np.float32)
+    for before, node in nodes.items():
+        for call in rules.legal_calls(before):
+            found[:, node, call] = limits(len(before), (*before, call))
+    return found
+
+
+def _settled(rules: Rules, seat: int, calls: Sequence[Call]) -> tuple[int, int]:
+    """Give one seat's chips if every settled bid goes against it, and if every one goes for it."""
+    bids = {bidder: call for bidder, call in enumerate(calls) if call != PASS}
+    if not bids and (forced := rules.forced_seat(len(calls))) is not None:
+        bids = {forced: 1}
+    least = most = 0
+    for bidder, call in bids.items():
+        if rules.every_bidder or call == max(bids.values()):
+            bid, others = rules.contract(call), len(calls) - 1
+            least -= bid.lose * others if bidder == seat else bid.win
+            most += bid.win * others if bidder == seat else bid.lose
+    return least, most
