@@ -9,7 +9,10 @@ from analyses import boldness, books, exploitability, house_rules, luck, playing
 from analyses.study import REPORTS, SEED
 from napoleon_sim.io.files import replace_together
 
-SHOWN = {"standard": ("crib-4", "tricks-4", "leads", "mistakes", "league"), "pub": ("crib-4",)}
+SHOWN = {
+    "standard": ("short-crib-4", "tricks-4", "leads", "mistakes", "league"),
+    "pub": ("short-crib-4",),
+}
 TABLES = {
     "standard": ("The standard rules", "standard"),
     "pub": ("A pub table: 28 cards, lowest bid 3, Misère", "analyses/pub.toml"),

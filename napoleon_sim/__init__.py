@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from napoleon_sim.api.contests import compare, match, simulate
     from napoleon_sim.api.deals import double_dummy, review
     from napoleon_sim.api.lab import deals, fit, sweep
-    from napoleon_sim.api.report import pocket, report
+    from napoleon_sim.api.pocket import pocket
+    from napoleon_sim.api.report import report
     from napoleon_sim.errors import Interrupted, NapError
     from napoleon_sim.rules.game import View
     from napoleon_sim.strategies import Strategy
@@ -50,7 +51,8 @@ _HOMES = {
     "api.contests": ("compare", "match", "simulate"),
     "api.deals": ("double_dummy", "review"),
     "api.lab": ("deals", "fit", "sweep"),
-    "api.report": ("pocket", "report"),
+    "api.pocket": ("pocket",),
+    "api.report": ("report",),
 }
 
 

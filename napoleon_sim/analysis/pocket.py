@@ -10,6 +10,7 @@ from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.stats import Estimate
+from napoleon_sim.analysis.survey.crib.scoring import ShortCrib, short_crib_of
 from napoleon_sim.analysis.values.call_values import CallValues, call_values_of
 from napoleon_sim.analysis.values.judges import Effort
 from napoleon_sim.analysis.values.leads import leads_by_class, top_of_run
@@ -24,22 +25,30 @@ from napoleon_sim.rules.contracts import Call, Rules
 from napoleon_sim.rules.pack import FULL_SIZE
 from napoleon_sim.strategies import STRONGEST
 
-GROUPS, POCKET_DEALS = 3000, 1_200_000
-_SIZING_UP, _TRYING_LEADS, _DEALS_A_CHECK, _FEWEST_CHECKS = 5, 3, 5000, 8
+GROUPS = 3000
+"""The most groups of hands that the page tells apart."""
+POCKET_DEALS = 1_200_000
+"""The deals on which the calls are valued. The next four counts go by this one."""
+_PROFILING_FACTOR = 5
+_LEADING_FACTOR = 3
+_DEALS_A_CRIB_DEAL = 6
+_DEALS_A_CHECK = 5000
+_FEWEST_CHECKS = 8
 _MOST_FIGURES = 1_000_000
+"""Past so many, rarer auctions share a page, so that the file stays small."""
 
 
 class PocketTables(NamedTuple):
     keys: Array
-    """Ascending. A class's cards, each numbered by its bit, are the digits of its key."""
+    """Each class's key, ascending, shape (classes,). Its cards' positions are the digits."""
     groups: Array
-    """By key."""
+    """Each key's group, shape (classes,)."""
     leads: Array
-    """By bid and key, the lead's place in the hand, from its lowest card."""
+    """The lead's place in the hand, from its lowest card, shape (bids, classes)."""
     pages: dict[tuple[Call, ...], int]
     """For each auction so far, its page of `chips`. A rare one shares that of a like one."""
     chips: list[Array]
-    """By page, legal call and group."""
+    """The pages, each of shape (legal calls, groups)."""
 
 
 class Accuracy(NamedTuple):
@@ -50,22 +59,29 @@ class Accuracy(NamedTuple):
     turns: int
 
 
-def pocket_of(setup: Setup, deals: int) -> tuple[PocketTables, Accuracy]:
+class PocketContents(NamedTuple):
+    tables: PocketTables
+    accuracy: Accuracy
+    crib: ShortCrib
+
+
+def pocket_of(setup: Setup, deals: int) -> PocketContents:
     [best] = entrants_for(setup, [STRONGEST])
-    values = call_values_of(setup, best, _SIZING_UP * deals, deals, GROUPS)
-    return pocket_from(setup, best, values, deals)
+    values = call_values_of(setup, best, _PROFILING_FACTOR * deals, deals, GROUPS)
+    crib = short_crib_of(setup, best, values, deals // _DEALS_A_CRIB_DEAL)
+    return pocket_from(setup, best, values, crib, deals)
 
 
 def pocket_from(
-    setup: Setup, best: Entrant, values: CallValues, deals: int
-) -> tuple[PocketTables, Accuracy]:
-    hands = classes_of(setup.rules.pack).hands
-    order = np.argsort(keys_for(hands))
-    leads = leads_by_class(setup, best, _TRYING_LEADS * deals)[:, order]
-    tables = PocketTables(
-        keys_for(hands)[order], values.of_class[order], leads, *_pages(setup, values)
-    )
-    return tables, _accuracy(setup, best, tables, max(deals // _DEALS_A_CHECK, _FEWEST_CHECKS))
+    setup: Setup, best: Entrant, values: CallValues, crib: ShortCrib, deals: int
+) -> PocketContents:
+    """Make the page's contents from calls that have been valued on `deals` deals."""
+    keys = keys_for(classes_of(setup.rules.pack).hands)
+    order = np.argsort(keys)
+    leads = leads_by_class(setup, best, _LEADING_FACTOR * deals)[:, order]
+    tables = PocketTables(keys[order], values.of_class[order], leads, *_pages(setup, values))
+    checks = max(deals // _DEALS_A_CHECK, _FEWEST_CHECKS)
+    return PocketContents(tables, _accuracy(setup, best, tables, checks), crib)
 
 
 def keys_for(hands: Array) -> Array:
@@ -77,13 +93,9 @@ def keys_for(hands: Array) -> Array:
 
 
 def _pages(setup: Setup, values: CallValues) -> tuple[dict[tuple[Call, ...], int], list[Array]]:
-    """The commonest auction of each seat and bid to beat has a page, and then others, while they
-    fit.
-    """
-    auctions, common = (
-        list(auction_tree(setup.rules, setup.players).nodes),
-        np.argsort(-values.turns, kind="stable"),
-    )
+    """Give a page to the commonest auction of each seat and bid to beat, then to all that fit."""
+    auctions = list(auction_tree(setup.rules, setup.players).nodes)
+    common = np.argsort(-values.turns, kind="stable")
     firsts = {values.spots[node]: node for node in common[::-1]}
     own, chips, figures = dict[int, int](), list[Array](), 0
     for node in dict.fromkeys([*firsts.values(), *common]):
@@ -101,7 +113,7 @@ def _pages(setup: Setup, values: CallValues) -> tuple[dict[tuple[Call, ...], int
 def look_up(
     tables: PocketTables, rules: Rules, hand: Cards, before: tuple[Call, ...]
 ) -> tuple[Option, float]:
-    """What the page advises for a class's own example, and the chips that it shows for that."""
+    """Give the page's advice for a class's own example, and the chips that it shows for that."""
     at = np.searchsorted(tables.keys, keys_for(np.array([hand])))[0]
     chips = tables.chips[tables.pages[before]][:, tables.groups[at]]
     call = rules.legal_calls(before)[chips.argmax()]
@@ -110,23 +122,20 @@ def look_up(
 
 
 def _accuracy(setup: Setup, best: Entrant, tables: PocketTables, turns: int) -> Accuracy:
-    """On fresh hands and auctions. `advise` picks on some deals, and the two are compared on
-    others.
+    """Set the page against `advise` at so many fresh turns.
+
+    `advise` picks its call on some deals, and the two are compared on others.
     """
-    advisor, classes = (
-        Advisor(setup, [best], best.player, Effort(precision=0.1)),
-        classes_of(setup.rules.pack),
-    )
+    advisor = Advisor(setup, [best], best.player, Effort(precision=0.1))
+    classes = classes_of(setup.rules.pack)
     played = transcribe(setup.table([best]), Block.CONFIRMING, turns)
 
     def check(deal: int) -> tuple[float, float]:
         seat = deal % setup.players
         before = () if played.is_forced[deal] else tuple(played.calls[deal, :seat].tolist())
         hand = int(classes.hands[classes.of_hands(played.hands[deal, seat:][:1])[0]])
-        (own, chips), verdict = (
-            look_up(tables, setup.rules, hand, before),
-            advisor.calls(hand, before),
-        )
+        own, chips = look_up(tables, setup.rules, hand, before)
+        verdict = advisor.calls(hand, before)
         own = own._replace(
             lead=top_of_run(verdict.suits.inside(own.lead), verdict.suits.inside(hand))
         )

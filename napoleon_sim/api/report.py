@@ -1,29 +1,19 @@
-"""What goes to the table: the probability report, and the pocket page."""
+"""The probability report."""
 
-import os
-from pathlib import Path
 from typing import Unpack
 
 import pandas as pd
 
-from napoleon_sim.analysis.pocket import POCKET_DEALS, pocket_of
-from napoleon_sim.analysis.survey.findings import Budget, Findings
-from napoleon_sim.api.options import Count, Shared, setting_up, whole
-from napoleon_sim.errors import NapError
-from napoleon_sim.io.files import (
-    PathLike,
-    check_writable,
-    claim_output,
-    make_folder,
-    named,
-    replace_together,
-)
-from napoleon_sim.present.pocket import Pocket, pocket_page
+from napoleon_sim.analysis.survey.findings import Budget, study
+from napoleon_sim.api.options import Shared, setting_up
+from napoleon_sim.api.page_folder import claim_folder
+from napoleon_sim.io.files import PathLike, check_writable, claim_output, replace_together
 from napoleon_sim.present.report.exhibits import exhibits_of
 from napoleon_sim.present.report.headlines import headlines
 from napoleon_sim.present.report.page import GENERATOR, Report, files_of, picture_of
 
 _QUICK = 50
+"""A quick report plays one deal for every so many."""
 
 
 def report(
@@ -35,9 +25,10 @@ def report(
     """
     deals = Budget(*(count // (_QUICK if quick else 1) for count in Budget()))
     with setting_up(options) as setup:
-        folder = _claimed("nap-report" if out is None else out)
-        found = Findings(setup, deals)
-        found.study()
+        folder = claim_folder("nap-report" if out is None else out, GENERATOR, "a Nap report")
+        for table in folder.glob("*.csv"):  # a spreadsheet may have one open, and so locked
+            check_writable(table)
+        found = study(setup, deals)
         figures = exhibits_of(found)
         pictures = setup.runner.each(
             lambda each: picture_of(each, setup), figures, len(figures), "Drawing"
@@ -53,35 +44,3 @@ def report(
     return Report(
         out=str(folder), findings=headlines(found), figures=index, **setup.about(max(deals))
     )
-
-
-def _claimed(out: PathLike) -> Path:
-    folder = make_folder(out)
-    page = folder / "index.html"
-    check_writable(page)
-    if page.exists():
-        with page.open("rb") as file:
-            if GENERATOR.encode() not in file.read(1000):
-                raise NapError(
-                    f"{named(page)} isn't a Nap report, so it stays: name another folder."
-                )
-    return folder
-
-
-def pocket(out: PathLike, *, deals: Count | None = None, **options: Unpack[Shared]) -> Pocket:
-    """Write one page of advice that works on a phone with no network, for one table."""
-    count = whole(deals, "deals", POCKET_DEALS, 1000, 20 * POCKET_DEALS)
-    with setting_up(options) as setup:
-        claim_output(out)
-        tables, accuracy = pocket_of(setup, count)
-        page = pocket_page(setup, tables, accuracy)
-        replace_together({Path(out): page})
-        cost = accuracy.cost.named("cost")
-        row = cost | {"error": accuracy.error, "turns": accuracy.turns}
-        return Pocket(
-            out=os.fspath(out),
-            size=len(page),
-            accuracy=pd.DataFrame([row]),
-            **cost,
-            **setup.about(count),
-        )

@@ -187,7 +187,8 @@ def report(**given: Any) -> "Result":
 
 
 @command
-@flag("--out", "FILE", "The page to write, such as nap.html.", required=True)
+@flag("--out", "FILE", "The page to write, such as nap.html.")
+@flag("--site", "DIR", "A folder to write it into, as a site that a phone can install.")
 @flag("--deals", "N", "How many deals to value the calls on. Default 1.2M.")
 @together(PLAYERS, RULES, RUNNING)
 def pocket(**given: Any) -> "Result":

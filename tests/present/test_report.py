@@ -1,5 +1,7 @@
 import html
 import re
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -7,9 +9,14 @@ import pytest
 
 import napoleon_sim as nap
 from analyses.study import REPORTS
-from napoleon_sim.analysis.survey.crib.full import _logistic
+from napoleon_sim.analysis.survey.crib.counts import shared_slopes
+from napoleon_sim.analysis.survey.findings import Budget, study
+from napoleon_sim.api.options import setting_up
 from napoleon_sim.io.files import replace_together
+from napoleon_sim.present.report.headlines import headlines
 
+PUB = REPORTS.parent / "analyses/pub.toml"
+FULL_CRIB_MOST = 0.03
 SMALL = {"min_bid": 4, "pack": 24, "players": 2, "quick": True}
 
 
@@ -19,7 +26,6 @@ def written(tmp_path_factory):
     (folder / "mine.txt").write_text("keep")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("napoleon_sim.analysis.values.smoothing._STEPS", 500)
-        patch.setattr("napoleon_sim.analysis.survey.crib.full._STEPS", 8)
         return folder, nap.report(folder, quick=True)
 
 
@@ -32,12 +38,15 @@ def test_every_figure_has_a_png_and_a_csv_and_the_page_stands_alone(written):
         "pocket.html",
         "mine.txt",
     }
-    assert {f"{kind}-{n}" for kind in ("crib", "tricks") for n in range(2, 7)} <= set(
+    assert {f"{kind}-{n}" for kind in ("short-crib", "crib", "tricks") for n in range(2, 7)} <= set(
         report.figures.name
     )
     assert page.count('src="data:image/png') == page.count("src=") > 10
     assert "nap report --players 4 --seed 1 --quick" in page
-    assert report.findings[0] in html.unescape(page)
+    text = html.unescape(page)
+    assert (
+        text.index("short crib for 4") < text.index(report.findings[0]) < text.index("crib for 2")
+    )
     assert 'href="pocket.html"' in page
 
 
@@ -52,17 +61,27 @@ def test_the_figures_are_right(written):
     ]
 
 
-def test_the_crib_runs_as_a_bidder_and_gives_up_little(written):
-    pairs = nap.compare([written[0] / "crib-4.csv", "solved"], deals=100_000, seed=5).pairs
-    assert -0.15 < pairs.chips_per_deal[0] < 0  # a quick fit; the full one gives up less
+@pytest.mark.parametrize("name", ["crib-4.csv", "short-crib-4.csv"])
+def test_a_crib_runs_as_a_bidder_and_gives_up_little(written, name):
+    pairs = nap.compare([written[0] / name], field="solved", deals=100_000, seed=5).pairs
+    assert -0.12 < pairs.low[0] < 0  # a quick fit; one on all the deals gives up less
 
 
 def test_the_cribs_fit_holds_with_rare_terms_and_lopsided_stakes():
     dice, worths = np.random.default_rng(1), np.arange(1, 13)
     terms = dice.random((3000, 12)) < np.geomspace(0.5, 0.002, 12)
-    answers = np.array([terms @ worths > need for need in (2, 6, 14)])
-    fitted = _logistic(terms, answers, dice.lognormal(0, 4, answers.shape))
-    assert np.corrcoef(fitted, worths)[0, 1] > 0.9  # plain Newton steps run away, to 0.3
+    signs = np.array([np.where(terms @ worths > need, 1, -1) for need in (2, 6, 14)])
+    fitted = shared_slopes(terms, signs * dice.lognormal(0, 4, signs.shape), seed=1)
+    assert np.corrcoef(fitted[:10], worths[:10])[0, 1] > 0.9
+    assert 0 < fitted[10:].min() < fitted[10:].max() < fitted.max()  # too rare to fit, so shrunk
+
+
+def test_only_the_report_loads_the_regression_library():
+    program = (
+        "import sys, napoleon_sim as nap, napoleon_sim.web.app; nap.pocket, nap.advise;"
+        "print('sklearn' in sys.modules); nap.report; print('sklearn' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program]).split() == [b"False", b"True"]
 
 
 def test_house_rules_are_solved_for_it_and_their_name_stays_text(tmp_path, rough_solves):
@@ -93,15 +112,24 @@ def test_someone_elses_page_is_never_replaced(tmp_path):
         nap.report(tmp_path, quick=True)
 
 
-@pytest.mark.parametrize(
-    ("players", "most"), [(2, 0.054), (3, 0.023), (4, 0.023), (5, 0.027), (6, 0.052)]
-)
-def test_the_shipped_cribs_give_up_little(players, most):
-    crib = REPORTS / f"standard/crib-{players}.csv"
-    assert (
-        nap.compare([crib], field="solved", players=players, deals=300_000, seed=9).pairs.high[0]
-        > -most
-    )
+def most_it_gives_up(chart, players):
+    """The dear end of the interval, in chips a deal."""
+    return -nap.compare([chart], field="solved", players=players, deals=500_000, seed=9).pairs.low[
+        0
+    ]
+
+
+@pytest.mark.parametrize("players", range(2, 7))
+def test_the_shipped_cribs_give_up_little(players):
+    full, short = (REPORTS / f"standard/{kind}-{players}.csv" for kind in ("crib", "short-crib"))
+    assert most_it_gives_up(full, players) < FULL_CRIB_MOST
+    assert most_it_gives_up(short, players) < (0.05 if players == 4 else 0.06)
+
+
+def test_a_crib_that_asks_two_points_too_many_gives_up_more(tmp_path):
+    rows = pd.read_csv(REPORTS / "standard/crib-4.csv", dtype=str)
+    rows.assign(needs=pd.to_numeric(rows.needs) + 2).to_csv(tmp_path / "timid.csv", index=False)
+    assert most_it_gives_up(tmp_path / "timid.csv", 4) > FULL_CRIB_MOST
 
 
 def test_the_shipped_crib_has_no_blunder_with_the_rare_hands_that_people_notice():
@@ -109,6 +137,18 @@ def test_the_shipped_crib_has_no_blunder_with_the_rare_hands_that_people_notice(
     assert (calls["AS KS QS JS 2H"], calls["AS KS AH AD AC"]) == ("4", "5")
 
 
-def test_where_misere_is_the_usual_contract_the_findings_lead_with_it():
-    findings = re.findall("<li>(.*)</li>", (REPORTS / "pub/index.html").read_text("utf-8"))
-    assert "Misère" in " ".join(findings[:2])
+def test_where_misere_is_the_usual_contract_the_findings_say_so_before_lesser_ones(
+    rough_solves, monkeypatch
+):
+    monkeypatch.setattr("napoleon_sim.analysis.survey.findings.MIN_PLAYERS", 5)
+    with setting_up({"rules": PUB, "players": 5}) as setup:
+        lines = headlines(study(setup, Budget(*(deals // 20 for deals in Budget()))))
+    contracts = nap.simulate(rules=PUB, players=5, deals=100_000, seed=2).contracts
+    misere = contracts.set_index("bid").loc["misere"]
+    [at] = [at for at, line in enumerate(lines) if line.startswith("Don't shun Misère.")]
+    share, made = (int(figure) / 100 for figure in re.findall(r"(\d+)%", lines[at]))
+    assert share > 0.5
+    assert (share, made) == pytest.approx((misere.share, misere.rate), abs=0.02)
+    lesser = ("Don't shun Nap", "With trumps, open")
+    assert [line for line in lines[:at] if line.startswith(lesser)] == []
+    assert [line for line in lines[at:] if line.startswith(lesser)] != []

@@ -2,16 +2,27 @@
 
 import random
 import re
+import shutil
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 import napoleon_sim as nap
 from analyses.study import REPORTS
+from napoleon_sim.analysis.pocket import pocket_of
+from napoleon_sim.api.options import setting_up
 from napoleon_sim.io.notation import parse_cards
+from napoleon_sim.present.pocket import pocket_page
+from napoleon_sim.present.pocket.site import site_files
 from napoleon_sim.rules.cards import each, names, position, pretty
 from napoleon_sim.rules.pack import Pack
+from tests.possible import possible_chips
 
 TABLE = {"players": 3, "pack": 24, "joker": True, "min_bid": 3}
 
@@ -19,7 +30,7 @@ TABLE = {"players": 3, "pack": 24, "joker": True, "min_bid": 3}
 @pytest.fixture(scope="module")
 def made(tmp_path_factory):
     out = tmp_path_factory.mktemp("pocket") / "nap.html"
-    return out, nap.pocket(out, deals=200_000, **TABLE)
+    return out, nap.pocket(out, site=out.with_name("site"), deals=200_000, **TABLE)
 
 
 def tap(page, cards):
@@ -45,10 +56,7 @@ def test_it_shows_what_advise_does_in_any_suits(made, open_page):
         tap(page, hand)
         advice = nap.advise(names(sum(hand)), bids=bids, deals=8000, **TABLE)
         options = advice.options.set_index("call")
-        shown = [
-            float(text.replace("\u2212", "-"))
-            for text in page.locator("#chips b").all_inner_texts()
-        ]
+        shown = shown_chips(page)
         assert max(shown) == pytest.approx(options.chips.max(), abs=0.8)
         assert options.cost.iloc[np.argmax(shown)] < 0.5
         lead = re.search(r"lead ([^,.\ufe0e]+)", page.get_by_role("status").inner_text())
@@ -65,3 +73,106 @@ def test_the_shipped_one_works_by_keyboard_and_has_no_blunder_with_rare_hands(op
     page.get_by_role("button", name="New deal").click()
     tap(page, parse_cards("AS AH AD AC KD"))
     expect(page.get_by_role("status")).to_contain_text("Bid Nap and lead A♦")
+
+
+def shown_chips(page):
+    texts = page.locator("#chips b").all_inner_texts()
+    return [float(text.replace("\u2212", "-")) for text in texts]
+
+
+def test_the_shipped_one_shows_no_more_than_a_sure_bid_wins(open_page):
+    page = open_page((REPORTS / "standard/pocket.html").as_uri(), offline=True)
+    for _ in range(3):
+        page.locator("#calls").get_by_role("button", name="Pass").click()
+    tap(page, parse_cards("AS KS QS JS 2D"))
+    assert shown_chips(page)[0] == 0
+    assert 11 < shown_chips(page)[4] <= 12
+
+
+def test_whatever_its_tables_hold_it_shows_possible_chips_in_every_auction(
+    open_page, tmp_path, rough_solves, monkeypatch
+):
+    monkeypatch.setattr("napoleon_sim.analysis.pocket._MOST_FIGURES", 0)  # so that pages are shared
+    with setting_up({"players": 3, "pack": 24, "min_bid": 3, "settle": "every-bidder"}) as setup:
+        tables, *rest = pocket_of(setup, 1000)
+    rules = setup.rules
+    for end, chips in enumerate((-99, 99)):
+        planted = tables._replace(chips=[np.full_like(page, chips) for page in tables.chips])
+        (tmp_path / "nap.html").write_bytes(pocket_page(setup, planted, *rest))
+        page = open_page((tmp_path / "nap.html").as_uri())
+        tap(page, parse_cards("AS KS QS JS 9D"))
+        for before in tables.pages:
+            for at, call in enumerate(before):
+                place = rules.legal_calls(before[:at]).index(call)
+                page.locator("#calls button").nth(place).dispatch_event("click")
+            limits = [possible_chips(rules, 3, (*before, c)) for c in rules.legal_calls(before)]
+            assert shown_chips(page) == [own[end] for own in limits]
+            for _ in before:
+                page.locator("#undo").dispatch_event("click")
+
+
+def test_without_script_it_shows_the_short_crib_and_no_dead_buttons(made, open_page):
+    page = open_page(made[0].as_uri(), height=640, java_script_enabled=False)
+    assert page.locator("button:visible").count() == 0
+    expect(page.locator(".card")).to_contain_text("Example:")
+    card = page.locator(".card").bounding_box()
+    assert card["y"] + card["height"] < 640
+
+
+@contextmanager
+def hosting(folder):
+    """A static host on a free port, as a user's would be, with the site in a folder of it."""
+    handler = partial(SimpleHTTPRequestHandler, directory=folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/site/"
+        finally:
+            server.shutdown()
+
+
+def test_the_site_can_be_installed_and_works_once_its_server_has_stopped(made, open_page):
+    with hosting(made[0].parent) as address:
+        page = open_page(address)
+        expect(page.locator("#offline")).to_contain_text("Ready to work with no network")
+        tools = page.context.new_cdp_session(page)
+        faults = tools.send("Page.getInstallabilityErrors")["installabilityErrors"]
+        assert {fault["errorId"] for fault in faults} <= {"in-incognito"}  # as every test's page is
+    tools.send("Network.clearBrowserCache")
+    for ending in ("", "index.html", "?from=home"):
+        page.goto(address + ending)
+        tap(page, parse_cards("JK AS KS QS JS"))
+        expect(page.get_by_role("status")).to_contain_text("Bid Nap")
+        expect(page.locator("#offline")).to_contain_text("Ready")
+    for size in (180, 192, 512):
+        assert Image.open(made[0].with_name("site") / f"icon-{size}.png").size == (size, size)
+
+
+def test_a_site_that_is_published_again_replaces_the_phones_copy(made, open_page, tmp_path):
+    site = shutil.copytree(made[0].with_name("site"), tmp_path / "site")
+    with hosting(tmp_path) as address, setting_up(TABLE) as setup:
+        page = open_page(address)
+        expect(page.locator("#offline")).to_contain_text("Ready")
+        newer = (site / "index.html").read_bytes().replace(b"<h1>Pocket", b"<h1>Newer")
+        for name, data in site_files(setup, newer).items():
+            (site / name).write_bytes(data)
+        page.evaluate("""async () => {
+            const workers = navigator.serviceWorker;
+            const changed = new Promise((done) => workers.oncontrollerchange = done);
+            await (await workers.ready).update();
+            await changed;
+        }""")
+    page.reload()
+    expect(page.locator("h1")).to_contain_text("Newer")
+    assert len(page.evaluate("caches.keys()")) == 1
+
+
+def test_a_site_replaces_only_another_site(made, cli, tmp_path):
+    shutil.copy(REPORTS / "standard/index.html", tmp_path)
+    code, _, [line] = cli("pocket", "--site", tmp_path)
+    assert (code, "isn't a pocket page, so it stays" in line) == (2, True)
+    with pytest.raises(nap.NapError, match="isn't a Nap report"):
+        nap.report(made[0].with_name("site"))
+    site = shutil.copytree(made[0].with_name("site"), tmp_path / "site")
+    assert nap.pocket(site=site, deals=1000, **TABLE).out is None
+    assert "give --out nap.html, or --site" in cli("pocket")[2][0]

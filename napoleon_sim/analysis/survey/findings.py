@@ -1,6 +1,6 @@
 """All that the report measures, before any of it is worded or drawn."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -8,25 +8,30 @@ import pandas as pd
 
 from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.compare import Comparison, compare_entrants
-from napoleon_sim.analysis.pocket import GROUPS, Accuracy, PocketTables, pocket_from
+from napoleon_sim.analysis.pocket import GROUPS, PocketContents, pocket_from
 from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.simulate import Simulation, simulate_table
 from napoleon_sim.analysis.stats import Estimate
-from napoleon_sim.analysis.survey.crib.full import fit_crib
+from napoleon_sim.analysis.survey.crib.full import exceptions_among, fit_full_crib
+from napoleon_sim.analysis.survey.crib.scoring import ShortCrib, cost_of, entrant_of, short_crib_of
 from napoleon_sim.analysis.survey.hands import trick_chances
-from napoleon_sim.analysis.survey.mistakes import call_costs, lead_costs
-from napoleon_sim.analysis.values.call_values import call_values_of
+from napoleon_sim.analysis.survey.leads import lead_costs
+from napoleon_sim.analysis.survey.mistakes import call_costs
+from napoleon_sim.analysis.values.call_values import CallValues, call_values_of
 from napoleon_sim.analysis.values.judges import Effort
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS
 from napoleon_sim.runner import Runner
-from napoleon_sim.strategies import STRONGEST, Strategy, as_strategies
-from napoleon_sim.strategies.bidders.chart_file import chart_of
+from napoleon_sim.strategies import STRONGEST, as_strategies
 from napoleon_sim.strategies.players.baselines import GREEDY
 
 BOOKS = ["foster", "hoffmann", "baxter-wray"]
 RIVALS = ["chances", *BOOKS, "counter", "counter+greedy"]
+_CLOSER_FIT = 3
+"""The table that is studied closely has its calls valued on so many times the deals."""
+_DEALS_A_GROUP = 10
+"""A quick report has fewer groups of hands, so that each still has this many deals."""
 
 
 class Budget(NamedTuple):
@@ -35,90 +40,99 @@ class Budget(NamedTuple):
     tricks: int = 1_000_000
     crib_fit: int = 100_000
     crib_cost: int = 200_000
+    exception: int = 8000
     table: int = 600_000
+    rival: int = 300_000
     mistakes: int = 200_000
     league: int = 40_000
 
 
-class Crib(NamedTuple):
+class FullCrib(NamedTuple):
     rows: pd.DataFrame
+    """The crib, as a chart."""
     exceptions: pd.DataFrame
-    against: str
     cost: Estimate
+    """The chips a deal that it gives up against a table of the strongest strategy."""
 
 
-@dataclass
+class TableStudy(NamedTuple):
+    """What is measured at every size of table."""
+
+    tricks: pd.DataFrame
+    short_crib: ShortCrib
+    full_crib: FullCrib
+    simulation: Simulation
+    """With the strongest strategy in every seat."""
+
+
+class CloseStudy(NamedTuple):
+    """What is measured at one size of table alone."""
+
+    leads: pd.DataFrame
+    slips: pd.DataFrame
+    careless_play: Comparison
+    """`greedy`'s card play against the best."""
+    rivals: dict[str, Simulation]
+    league: Comparison
+    pocket: PocketContents
+
+
+@dataclass(frozen=True)
 class Findings:
     setup: Setup
-    """Its players are the table size that is studied most closely."""
+    """Its number of players is the size that is studied closely."""
     deals: Budget
-    tricks: dict[int, pd.DataFrame] = field(default_factory=dict)
-    cribs: dict[int, Crib] = field(default_factory=dict)
-    tables: dict[int, Simulation] = field(default_factory=dict)
-    """The `Simulation` of the strongest strategy at each size."""
-    rivals: dict[str, Simulation] = field(default_factory=dict)
-    leads: pd.DataFrame = field(default_factory=pd.DataFrame)
-    slips: pd.DataFrame = field(default_factory=pd.DataFrame)
-    league: Comparison = field(init=False)
-    careless: Comparison = field(init=False)
-    """`greedy`'s card play against the best."""
-    pocket: tuple[PocketTables, Accuracy] = field(init=False)
-
-    def study(self) -> None:
-        sizes = range(MIN_PLAYERS, min(MAX_PLAYERS, self.setup.rules.pack.most_players) + 1)
-        for players in sizes:  # any solving comes first, with its own progress
-            entrants_for(replace(self.setup, players=players), [STRONGEST])
-        longest_first = sorted(sizes, key=lambda players: (players != self.setup.players, -players))
-        steps = [partial(self._study_size, players) for players in longest_first]
-        self.setup.runner.side_by_side(steps, "Playing")
-        self.tricks, self.cribs = (
-            dict(sorted(self.tricks.items())),
-            dict(sorted(self.cribs.items())),
-        )
-        self.tables = dict(sorted(self.tables.items()))
-
-    @property
-    def strongest(self) -> str:
-        return self.cribs[self.setup.players].against
-
-    def _study_size(self, players: int, runner: Runner) -> None:
-        setup, deals = replace(self.setup, players=players, runner=runner), self.deals
-        [best] = entrants_for(setup, [STRONGEST])
-        self.tricks[players] = trick_chances(setup, best.player, deals.tricks)
-        valued = deals.crib_fit * (3 if players == self.setup.players else 1)
-        values = call_values_of(
-            setup, best, deals.tricks, valued, min(GROUPS, deals.crib_fit // 10)
-        )
-        rows, exceptions = fit_crib(
-            Advisor(setup, [best], best.player, Effort(min(deals.league, 8000))), values
-        )
-        self.cribs[players] = Crib(
-            rows, exceptions, best.name, _cost(setup, _crib(setup, rows), best, deals.crib_cost)
-        )
-        self.tables[players] = simulate_table(setup, setup.table([best] * players), deals.table)
-        if players == self.setup.players:
-            self.pocket = pocket_from(setup, best, values, valued)
-            self.leads = lead_costs(setup, best, deals.mistakes)
-            self.slips = call_costs(setup, best, values, deals.mistakes)
-            careless = best._replace(player=GREEDY)
-            self.careless = compare_entrants(setup, [careless], deals.league, field=best)
-            self._study_rivals(setup)
-
-    def _study_rivals(self, setup: Setup) -> None:
-        players = setup.players
-        names = list(dict.fromkeys([self.strongest.removesuffix("+expert"), *RIVALS]))
-        entrants = entrants_for(setup, as_strategies(names))
-        for entrant in entrants:
-            table = setup.table([entrant] * players)
-            self.rivals[entrant.name] = simulate_table(setup, table, self.deals.table // 2)
-        entrants.append(_crib(setup, self.cribs[players].rows))
-        self.league = compare_entrants(setup, entrants, self.deals.league)
+    strongest: str
+    tables: dict[int, TableStudy]
+    """By the number of players, from the fewest."""
+    close: CloseStudy
 
 
-def _crib(setup: Setup, rows: pd.DataFrame) -> Entrant:
-    return entrants_for(setup, [Strategy(chart_of(rows), name="crib")])[0]
+def study(setup: Setup, deals: Budget) -> Findings:
+    """Measure everything, at every size of table that the pack allows."""
+    sizes = range(MIN_PLAYERS, min(MAX_PLAYERS, setup.rules.pack.most_players) + 1)
+    # Any solving comes first, with its own progress.
+    best = {size: entrants_for(replace(setup, players=size), [STRONGEST])[0] for size in sizes}
+    tables, close = dict[int, TableStudy](), list[CloseStudy]()
+
+    def study_size(size: int, runner: Runner) -> None:
+        own, is_close = replace(setup, players=size, runner=runner), size == setup.players
+        valued = deals.crib_fit * (_CLOSER_FIT if is_close else 1)
+        groups = min(GROUPS, deals.crib_fit // _DEALS_A_GROUP)
+        values = call_values_of(own, best[size], deals.tricks, valued, groups)
+        tables[size] = _table_study(own, best[size], values, deals)
+        if is_close:
+            close.append(_close_study(own, best[size], values, tables[size], deals))
+
+    longest_first = sorted(sizes, key=lambda size: (size != setup.players, -size))
+    setup.runner.side_by_side([partial(study_size, size) for size in longest_first], "Playing")
+    return Findings(setup, deals, best[setup.players].name, dict(sorted(tables.items())), *close)
 
 
-def _cost(setup: Setup, lone: Entrant, field: Entrant, deals: int) -> Estimate:
-    [duel] = compare_entrants(setup, [lone], deals, field=field).pairs.itertuples()
-    return Estimate(-duel.chips_per_deal, -duel.high, -duel.low)
+def _table_study(setup: Setup, best: Entrant, values: CallValues, deals: Budget) -> TableStudy:
+    rows, suspects = fit_full_crib(setup, values)
+    advisor = Advisor(setup, [best], best.player, Effort(deals.exception))
+    cost = cost_of(setup, entrant_of(setup, rows), best, deals.crib_cost)
+    return TableStudy(
+        trick_chances(setup, best.player, deals.tricks),
+        short_crib_of(setup, best, values, deals.crib_cost),
+        FullCrib(rows, exceptions_among(suspects, advisor), cost),
+        simulate_table(setup, setup.table([best] * setup.players), deals.table),
+    )
+
+
+def _close_study(
+    setup: Setup, best: Entrant, values: CallValues, table: TableStudy, deals: Budget
+) -> CloseStudy:
+    rivals = entrants_for(setup, as_strategies([best.name.removesuffix("+expert"), *RIVALS]))
+    return CloseStudy(
+        lead_costs(setup, best, deals.mistakes),
+        call_costs(setup, best, values, deals.mistakes),
+        compare_entrants(setup, [best._replace(player=GREEDY)], deals.league, field=best),
+        {
+            rival.name: simulate_table(setup, setup.table([rival] * setup.players), deals.rival)
+            for rival in rivals
+        },
+        compare_entrants(setup, [*rivals, entrant_of(setup, table.full_crib.rows)], deals.league),
+        pocket_from(setup, best, values, table.short_crib, _CLOSER_FIT * deals.crib_fit),
+    )

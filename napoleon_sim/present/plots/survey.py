@@ -1,14 +1,10 @@
 """The report's charts, which studies share."""
 
-import textwrap
-from collections.abc import Sequence
-
 import pandas as pd
 from matplotlib.ticker import MaxNLocator, PercentFormatter
-from matplotlib.transforms import Bbox
 
 from napoleon_sim.present.plots.marks import heat, label, lines
-from napoleon_sim.present.plots.style import BLUE, FAINT, MUTED, Plot, canvas
+from napoleon_sim.present.plots.style import BLUE, MUTED, Plot, canvas
 
 
 def grid(
@@ -78,32 +74,4 @@ def shares(title: str, caption: str, names: pd.Series, values: pd.Series, unit: 
         axes.invert_yaxis()
         axes.grid(axis="x")
         axes.set_xlabel(unit)
-    return figure
-
-
-def card(title: str, caption: str, tables: Sequence[pd.DataFrame], lines: Sequence[str]) -> Plot:
-    """Tables of text, one above another, and some lines beneath."""
-    text = "\n".join(textwrap.fill(line, 118) for line in lines)
-    heights = [*(len(table) + 1.6 for table in tables), 0.62 * (text.count("\n") + 1)]
-    with canvas(title, caption, 8.5, 1.1 + 0.235 * sum(heights)) as figure:
-        *panels, below = figure.subplots(len(heights), height_ratios=heights)
-        for axes, table in zip(panels, tables, strict=True):
-            cells = table.reset_index()
-            widths = [0.3, *[0.7 / table.shape[1]] * table.shape[1]]
-            drawn = axes.table(
-                cells.values,
-                colLabels=list(cells),
-                colWidths=widths,
-                cellLoc="center",
-                bbox=Bbox.unit(),
-            )
-            drawn.auto_set_font_size(False)
-            drawn.set_in_layout(False)  # it is inside the axes, and slow to measure
-            for (row, column), cell in drawn.get_celld().items():
-                cell.set(edgecolor=FAINT, facecolor="white" if row else FAINT)
-                cell.set_text_props(fontsize=8.5, ha="center" if column else "left")
-                cell.PAD = 0.02
-        below.text(0, 1, text, va="top", fontsize=8.5)
-        for axes in (*panels, below):
-            axes.set_axis_off()
     return figure

@@ -3,7 +3,6 @@
 import base64
 import zlib
 
-import jinja2
 import numpy as np
 import pandas as pd
 
@@ -11,20 +10,30 @@ from napoleon_sim.analysis.figures import figures
 from napoleon_sim.analysis.pocket import Accuracy, PocketTables
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.stats import Estimate
+from napoleon_sim.analysis.survey.crib.scoring import ShortCrib
+from napoleon_sim.analysis.values.limits import chip_limits
 from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.present import display
+from napoleon_sim.present.pages import TEMPLATES
 from napoleon_sim.present.result import SampledResult
+from napoleon_sim.present.short_crib import cost_in_words, short_card
 from napoleon_sim.rules.cards import names
-from napoleon_sim.rules.contracts import titled
+from napoleon_sim.rules.contracts import Call, titled
 
 MAX_BYTES = 3_000_000
-_STEPS = 30_000
-_FINEST = 0.04
+GENERATOR = "napoleon-sim pocket"
+"""What the page says made it, so that a site is replaced only by another."""
+_MOST_STEPS = 30_000
+"""A figure is stored as a number of steps, in two bytes."""
+_FINEST_STEP = 0.04
+"""In chips."""
 
 
 @figures
 class Pocket(SampledResult):
-    out: str
+    out: str | None
+    site: str | None
     size: int
     """In bytes."""
     cost: float
@@ -35,17 +44,18 @@ class Pocket(SampledResult):
     _main_table = "accuracy"
 
     def _headline(self) -> str:
-        return f"Wrote {self.out} ({self.size / 1e6:.1f} MB). Copy it to a phone, and open it."
+        size = f"({self.size / 1e6:.1f} MB)"
+        page = f"Wrote {self.out} {size}. Copy it to a phone, and open it."
+        site = (
+            f"Wrote the site {self.site} {size}. Publish that folder at an https address, open it "
+            "on a phone, and add it to the home screen."
+        )
+        return " ".join(line for line, path in ((page, self.out), (site, self.site)) if path)
 
     def _body(self) -> list[display.Block]:
         [row] = self.accuracy.itertuples()
-        return [
-            [
-                accuracy_in_words(
-                    Accuracy(Estimate(row.cost, row.low, row.high), row.error, row.turns)
-                )
-            ]
-        ]
+        cost = Estimate(row.cost, row.low, row.high)
+        return [[accuracy_in_words(Accuracy(cost, row.error, row.turns))]]
 
     def _footer(self) -> str:
         return f"{self._setting()}, against solved+expert. {self._sample()}"
@@ -59,31 +69,35 @@ def accuracy_in_words(accuracy: Accuracy) -> str:
     )
 
 
-def pocket_page(setup: Setup, tables: PocketTables, accuracy: Accuracy) -> bytes:
-    """The chips are rounded as finely as there is room for."""
-    rules, step = setup.rules, max(_FINEST, 2 * setup.most_chips / _STEPS)
-    forced = rules.forced_seat(setup.players)
+def pocket_page(
+    setup: Setup, tables: PocketTables, accuracy: Accuracy, crib: ShortCrib, is_site: bool = False
+) -> bytes:
+    """Write the page, with its chips rounded as finely as there is room for."""
+    rules, step = setup.rules, max(_FINEST_STEP, 2 * setup.most_chips / _MOST_STEPS)
+    data = {
+        "players": setup.players,
+        "pack": names(rules.pack.cards),
+        "calls": [titled(call).capitalize() for call in rules.calls],
+        "legal": [rules.legal_calls([high]) for high in range(len(rules.calls))],
+        "trumps": [bid.trumps for bid in rules.ladder],
+        "mustPlay": rules.forced_seat(setup.players) == setup.players - 1,
+        "pages": {_key_of(before): page for before, page in tables.pages.items()},
+        "limits": _limits(setup),
+        "rows": [len(page) for page in tables.chips],
+        "classes": len(tables.keys),
+        "groups": tables.chips[0].shape[1],
+    }
     while True:
-        data = {
-            "players": setup.players,
-            "pack": names(rules.pack.cards),
-            "calls": [titled(call).capitalize() for call in rules.calls],
-            "legal": [rules.legal_calls([high]) for high in range(len(rules.calls))],
-            "trumps": [bid.trumps for bid in rules.ladder],
-            "mustPlay": forced == setup.players - 1,
-            "pages": {"".join(map(str, before)): page for before, page in tables.pages.items()},
-            "rows": [len(page) for page in tables.chips],
-            "classes": len(tables.keys),
-            "groups": tables.chips[0].shape[1],
-            "step": step,
-            "tables": base64.b64encode(_packed(tables, step)).decode(),
-        }
-        page = _TEMPLATES.get_template("pocket.html").render(
+        page = TEMPLATES.get_template("pocket/pocket.html").render(
+            generator=GENERATOR,
+            is_site=is_site,
             rules=rules,
             players=setup.players,
             seed=setup.seed,
             accuracy=accuracy_in_words(accuracy),
-            data=data,
+            crib=short_card(crib, rules),
+            crib_cost=cost_in_words(crib, "solved+expert"),
+            data=data | {"step": step, "tables": base64.b64encode(_packed(tables, step)).decode()},
             titled=titled,
         )
         if len(page.encode()) < MAX_BYTES:
@@ -91,13 +105,31 @@ def pocket_page(setup: Setup, tables: PocketTables, accuracy: Accuracy) -> bytes
         step *= 1.5
 
 
+def _key_of(auction: tuple[Call, ...]) -> str:
+    return "".join(map(str, auction))
+
+
+def _limits(setup: Setup) -> dict[str, list[list[int]]]:
+    """Give the least and the most chips for each legal call of each auction.
+
+    Rounding, or a page that is shared with another auction, could take a figure past them.
+    """
+    rules, limits = setup.rules, chip_limits(setup.rules, setup.players)
+    return {
+        _key_of(before): limits[:, node, rules.legal_calls(before)].T.astype(int).tolist()
+        for before, node in auction_tree(rules, setup.players).nodes.items()
+    }
+
+
 def _packed(tables: PocketTables, step: float) -> bytes:
-    """Differences compress well, and better with their first bytes together, then their second."""
+    """Compress the tables. Differences pack well, and best with like bytes of them together."""
 
     def planes(numbers: Array, width: int) -> bytes:
         return numbers.astype("<i4").view(np.uint8).reshape(-1, 4).T[:width].tobytes()
 
-    chips = np.rint(np.concatenate(tables.chips).clip(-_STEPS * step, _STEPS * step) / step)
+    chips = np.rint(
+        np.concatenate(tables.chips).clip(-_MOST_STEPS * step, _MOST_STEPS * step) / step
+    )
     parts = (
         planes(np.diff(tables.keys, prepend=0), 4),
         planes(tables.groups, 2),
@@ -105,8 +137,3 @@ def _packed(tables: PocketTables, step: float) -> bytes:
         planes(np.diff(chips.ravel(), prepend=0), 2),
     )
     return zlib.compress(b"".join(parts), 9)
-
-
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader(__name__, "."), autoescape=True, undefined=jinja2.StrictUndefined
-)

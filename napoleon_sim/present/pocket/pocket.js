@@ -51,7 +51,6 @@ function inTableOrder() {
 const legalCalls = () => data.legal[Math.max(0, ...calls)];
 
 function drawAnswer() {
-  if (!tables) return;
   if (hand.length < 5) {
     byId("verdict").textContent = hand.length ? `Tap ${5 - hand.length} more.` : "Tap your five cards.";
     return byId("chips").replaceChildren();
@@ -59,7 +58,8 @@ function drawAnswer() {
   const { cards, best, key } = inTableOrder();
   const at = tables.keys.indexOf(key);
   const first = sum(data.rows.slice(0, data.pages[calls.join("")]));
-  const chips = legalCalls().map((_, row) => tables.chips[(first + row) * data.groups + tables.groups[at]] * data.step);
+  const chips = data.limits[calls.join("")].map(([least, most], row) =>
+    Math.min(Math.max(tables.chips[(first + row) * data.groups + tables.groups[at]] * data.step, least), most));
   const call = legalCalls()[chips.indexOf(Math.max(...chips))];
   const bid = call || Number(data.mustPlay && calls.length === data.players - 1 && !sum(calls));
   const lead = bid && cards[tables.leads[(bid - 1) * data.classes + at]];
@@ -125,6 +125,8 @@ byId("undo").onclick = () => {
 };
 byId("clear").onclick = () => change([], []);
 
-byId("verdict").textContent = "DecompressionStream" in window ? "One moment…" : "This browser is too old for the page.";
+byId("verdict").textContent = "DecompressionStream" in window ? "One moment…" : "This browser is too old for advice, so here is the short crib.";
 tables = await unpack();
+for (const part of document.querySelectorAll("[hidden]")) part.hidden = false;
+document.body.classList.add("running");
 draw();

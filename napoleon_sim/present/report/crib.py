@@ -1,16 +1,17 @@
-"""A crib as a card to print: its counts, the points that each bid needs, and its exceptions."""
+"""The full crib in words and tables: its counts, the points that bids need, and its exceptions."""
 
 from typing import NamedTuple
 
 import pandas as pd
 
-from napoleon_sim.analysis.survey.findings import Crib
+from napoleon_sim.analysis.survey.findings import FullCrib
 from napoleon_sim.present.decisions import a_call
-from napoleon_sim.present.display import plus_minus
+from napoleon_sim.present.display import abbreviated, plus_minus
+from napoleon_sim.present.short_crib import naming_trumps
 from napoleon_sim.rules.cards import RANKS, pretty
 from napoleon_sim.rules.contracts import Rules, titled
 
-PLACES = {"first": "First to speak", "middle": "In between", "dealer": "Dealer"}
+_PLACES = {"first": "First to speak", "middle": "In between", "dealer": "Dealer"}
 _KINDS = {
     "top": "top trump",
     "second": "second trump",
@@ -25,56 +26,67 @@ _KINDS = {
 _EXTRAS = {"joker": "Joker", "side pair": "Pair", "two trumps": "Short"}
 
 
-class CribCard(NamedTuple):
+class FullCard(NamedTuple):
     how: list[str]
-    points: pd.DataFrame
+    counts: list[pd.DataFrame]
+    """Each has ranks down and kinds of card across, and its index is named for its bids."""
     needs: pd.DataFrame
     exceptions: list[str]
 
 
-def crib_card(crib: Crib, rules: Rules) -> CribCard:
+def full_card(crib: FullCrib, rules: Rules) -> FullCard:
     bids, terms = crib.rows[crib.rows.bid.notna()], crib.rows[crib.rows.card.notna()]
     order = [bid for bid in rules.calls if bid in set(bids.bid)]
-    uses = bids.drop_duplicates("bid").set_index("bid")["count"]
-    points: dict[str, dict[str, str]] = {}
-    for name in dict.fromkeys(uses[order]):
-        own = [titled(bid) for bid in order if uses[bid] == name]
-        served, first = own[0] if len(own) == 1 else f"{own[0]} to {own[-1]}", ""
-        for term in terms[terms["count"] == name].itertuples():
-            kind, _, rank = term.card.partition(" ")
-            row = first if term.card in _EXTRAS else f"{served}: {_KINDS[kind]}"
-            points.setdefault(row, {})[_EXTRAS.get(term.card) or pretty(rank)] = str(term.worth)
-            first = first or row
-    columns = dict.fromkeys([*map(pretty, RANKS[::-1]), *_EXTRAS.values()])
-    table = pd.DataFrame.from_dict(points, orient="index")
-    needs = bids.needs.astype(str).mask(bids.needs == 0, "any")
+    uses = bids.drop_duplicates("bid").set_index("bid")["count"][order]
+    counts = [
+        _count_table(terms[terms["count"] == name], list(map(titled, own.index)))
+        for name, own in uses.groupby(uses, sort=False)
+    ]
     spots = [_spot(row.note, row.to_beat) for row in bids.itertuples()]
+    needs = bids.needs.astype(str).mask(bids.needs == 0, "any")
     needs = needs.set_axis(pd.MultiIndex.from_arrays([spots, bids.bid])).unstack()
     how = [
-        "Call your longest suit trumps, and add up your five cards by the count for a bid. "
-        "Find your "
-        "row, and make the highest bid that you have the points for; with too few, or no "
-        "row, pass.",
+        f"{naming_trumps(rules)} Add up your five cards by the count for a bid. Find your row, and "
+        "make the highest bid that you have the points for; with too few, or no row, pass.",
         "Add Pair if two side cards are of one suit, and Short if you have only two trumps.",
     ]
-    return CribCard(
+    return FullCard(
         how,
-        table[[head for head in columns if head in table]].fillna("").rename_axis("Points"),
+        counts,
         needs.reindex(index=list(dict.fromkeys(spots)), columns=order)
         .fillna("")
-        .rename(columns=titled)
+        .rename(columns=abbreviated)
         .rename_axis(index="Points to bid", columns=None),
         [
-            f"{_spot(row.place, row.to_beat)}, with {pretty(row.hand)}: it says "
-            f"{a_call(row.call)}, "
-            f"but {a_call(row.better)} gains "
+            f"{_spot(row.place, row.to_beat)}, with {pretty(row.hand)}: "
+            f"it says {a_call(row.call)}, but {a_call(row.better)} gains "
             f"{plus_minus(row.cost, row.low, row.high, 1, '')} chips."
             for row in crib.exceptions.itertuples()
         ],
     )
 
 
+def _count_table(terms: pd.DataFrame, bids: list[str]) -> pd.DataFrame:
+    """Lay out one count. The extras stand in its first column, below the ranks."""
+    columns: dict[str, dict[str, str]] = {}
+    for term in terms.itertuples():
+        kind, _, rank = term.card.partition(" ")
+        column = next(iter(columns)) if term.card in _EXTRAS else _KINDS[kind]
+        columns.setdefault(column, {})[_EXTRAS.get(term.card) or pretty(rank)] = str(term.worth)
+    table, rows = pd.DataFrame(columns), [*map(pretty, RANKS[::-1]), *_EXTRAS.values()]
+    served = bids[0] if len(bids) == 1 else f"{bids[0]} to {bids[-1]}"
+    return table.loc[[row for row in rows if row in table.index]].fillna("").rename_axis(served)
+
+
+def counts_in_one_table(card: FullCard) -> pd.DataFrame:
+    """Put every count in one wide table, with ranks across, for the picture."""
+    parts = [count.T.add_prefix(f"{count.index.name}: ", axis=0) for count in card.counts]
+    table, heads = pd.concat(parts), [*map(pretty, RANKS[::-1]), *_EXTRAS.values()]
+    table = table[[head for head in heads if head in table]].fillna("")
+    return table.rename_axis(index="Points", columns=None)
+
+
 def _spot(place: str, to_beat: str) -> str:
     if place == "first":
-        return PLACES[place]
-    return f"{PLACES[place]}, {'no bid yet' if to_beat == 'pass' else f'over {titled(to_beat)}'}"
+        return _PLACES[place]
+    return f"{_PLACES[place]}, {'no bid yet' if to_beat == 'pass' else f'over {titled(to_beat)}'}"

@@ -8,14 +8,22 @@ import numpy as np
 import pandas as pd
 
 from napoleon_sim.analysis.chart import hand_kinds
-from napoleon_sim.analysis.survey.findings import Crib, Findings
+from napoleon_sim.analysis.survey.crib.scoring import ShortCrib
+from napoleon_sim.analysis.survey.findings import Findings, FullCrib
 from napoleon_sim.analysis.survey.mistakes import SLIPS
 from napoleon_sim.present import display
 from napoleon_sim.present.display import percent, plus_minus
-from napoleon_sim.present.plots import results, survey
+from napoleon_sim.present.plots import cribs, results, survey
 from napoleon_sim.present.plots.style import Plot
-from napoleon_sim.present.report.crib import CribCard, crib_card
+from napoleon_sim.present.report.crib import FullCard, counts_in_one_table, full_card
+from napoleon_sim.present.short_crib import Card, cost_in_words, short_card
 from napoleon_sim.rules.contracts import titled
+
+OPENING = "The short crib"
+"""The section of one figure that stands above the findings."""
+_SHORT_CARD_INCHES = 4
+"""The picture's width, at which the standard crib has about the shape of a playing card."""
+_FULL_CARD_INCHES = 8.5
 
 
 class Exhibit(NamedTuple):
@@ -24,19 +32,33 @@ class Exhibit(NamedTuple):
     title: str
     method: str
     deals: int
-    """0 if it is exact."""
+    """How many deals stand behind it, or 0 if it is exact."""
     data: pd.DataFrame
     draw: Callable[[str, str], Plot]
-    """From a title and a caption."""
-    card: CribCard | None = None
+    """Makes the picture from a title and a caption."""
+    card: Card | FullCard | None = None
     """What the page shows in place of the picture."""
 
 
 def exhibits_of(found: Findings) -> list[Exhibit]:
-    cribs = [_crib(found, players, crib) for players, crib in found.cribs.items() if len(crib.rows)]
-    tricks = [_tricks(found, players) for players in found.tricks]
-    odds = [_dealt(found), *tricks, _break_even(found)]
-    return [*cribs, *odds, *_bids(found), _seats(found), *_mistakes(found), _league(found)]
+    """List the figures in the order of the page, which leads with the short crib."""
+    tables = found.tables.items()
+    own_first = sorted(tables, key=lambda table: table[0] != found.setup.players)
+    return [  # under some rules nobody ever bids, and there is no crib
+        *(
+            _short_crib(found, n, own.short_crib)
+            for n, own in own_first
+            if len(own.short_crib.rows)
+        ),
+        *(_full_crib(found, n, own.full_crib) for n, own in tables if len(own.full_crib.rows)),
+        _dealt(found),
+        *(_tricks(found, players) for players in found.tables),
+        _break_even(found),
+        *_bids(found),
+        _seats(found),
+        *_mistakes(found),
+        _league(found),
+    ]
 
 
 def _grid(
@@ -47,7 +69,7 @@ def _grid(
     unit: str,
     order: Sequence[str] = (),
 ) -> Callable[[str, str], Plot]:
-    """A heat map of long columns. Its colours are for chances if the unit starts with `Chance`."""
+    """Lay long columns out as a heat map, in colours for chances if `unit` starts with Chance."""
 
     def wide(cells: object) -> pd.DataFrame:
         table = pd.Series(np.asarray(cells), pd.MultiIndex.from_arrays([rows, columns])).unstack()
@@ -62,25 +84,33 @@ def _stacked(texts: list[str]) -> list[str]:
     return [text.replace(" ±", "\n±").replace(" (", "\n(") for text in texts]
 
 
-def _crib(found: Findings, players: int, crib: Crib) -> Exhibit:
-    card, cost = crib_card(crib, found.setup.rules), plus_minus(*crib.cost, 3, sign="")
+def _short_crib(found: Findings, players: int, crib: ShortCrib) -> Exhibit:
+    card = short_card(crib, found.setup.rules)
     return Exhibit(
-        "The crib",
+        OPENING if players == found.setup.players else "The short crib at other tables",
+        f"short-crib-{players}",
+        f"The short crib for {players} players",
+        cost_in_words(crib, found.strongest),
+        found.deals.crib_cost,
+        crib.rows,
+        partial(cribs.card, blocks=card, width=_SHORT_CARD_INCHES),
+        card,
+    )
+
+
+def _full_crib(found: Findings, players: int, crib: FullCrib) -> Exhibit:
+    card, cost = full_card(crib, found.setup.rules), plus_minus(*crib.cost, 3, sign="")
+    exceptions = ["Its costliest exceptions:", *card.exceptions] if card.exceptions else []
+    blocks = [*card.how, counts_in_one_table(card), card.needs, *exceptions]
+    return Exhibit(
+        "The full crib",
         f"crib-{players}",
-        f"The crib for {players} players",
-        f"Following it gives up {cost} chips a deal against a table of {crib.against}. It "
+        f"The full crib for {players} players",
+        f"Following it gives up {cost} chips a deal against a table of {found.strongest}. It "
         "was fitted on other deals.",
         found.deals.crib_cost,
         crib.rows,
-        partial(
-            survey.card,
-            tables=[card.points, card.needs],
-            lines=[
-                *card.how,
-                *["Its costliest exceptions:"] * bool(card.exceptions),
-                *card.exceptions,
-            ],
-        ),
+        partial(cribs.card, blocks=blocks, width=_FULL_CARD_INCHES),
         card,
     )
 
@@ -100,7 +130,7 @@ def _dealt(found: Findings) -> Exhibit:
 
 
 def _tricks(found: Findings, players: int) -> Exhibit:
-    rows = found.tricks[players]
+    rows = found.tables[players].tricks
     example = rows.query(
         "trumps == 3 & top_trumps == 1 & side_aces == 0 & tricks == 3"
     ).chance.item()
@@ -151,7 +181,8 @@ def _bids(found: Findings) -> Iterator[Exhibit]:
         rows = pd.concat(parts, names=[key]).reset_index(0)
         return rows[rows.declared > 0].reset_index(drop=True)
 
-    tables, deals, strongest = found.tables.items(), found.deals.table, found.strongest
+    tables = [(size, table.simulation) for size, table in found.tables.items()]
+    deals, strongest = found.deals.table, found.strongest
     sizes = joined("players", {size: table.contracts for size, table in tables})
     yield from _made_and_earned(
         found, "table size", sizes, sizes.players.rename("Players"), strongest, deals
@@ -159,10 +190,12 @@ def _bids(found: Findings) -> Iterator[Exhibit]:
     seats = joined("players", {size: table.contracts_by_seat for size, table in tables})
     labels = seats.players.map("{} players, seat ".format) + seats.seat.astype(str)
     yield from _made_and_earned(found, "seat", seats, labels.rename("Declarer"), strongest, deals)
-    rivals = joined("strategy", {name: table.contracts for name, table in found.rivals.items()})
+    rivals = joined(
+        "strategy", {name: table.contracts for name, table in found.close.rivals.items()}
+    )
     each = f"each strategy, at {found.setup.players} players"
     yield from _made_and_earned(
-        found, "strategy", rivals, rivals.strategy.rename("Strategy"), each, deals // 2
+        found, "strategy", rivals, rivals.strategy.rename("Strategy"), each, found.deals.rival
     )
 
 
@@ -191,7 +224,7 @@ def _made_and_earned(
 
 
 def _seats(found: Findings) -> Exhibit:
-    parts = {size: table.seats for size, table in found.tables.items()}
+    parts = {size: table.simulation.seats for size, table in found.tables.items()}
     rows = pd.concat(parts, names=["players"]).reset_index(0)
     dealer = parts[found.setup.players].iloc[-1]
     worth = plus_minus(dealer.chips_per_deal, dealer.low, dealer.high, 3)
@@ -212,7 +245,7 @@ def _seats(found: Findings) -> Exhibit:
 
 
 def _mistakes(found: Findings) -> Iterator[Exhibit]:
-    leads, slips = found.leads, found.slips
+    leads, slips = found.close.leads, found.close.slips
     if not leads.empty:
         yield _leads(found, leads)
     if not slips.empty:  # under some rules, nobody ever bids
@@ -263,7 +296,7 @@ def _slips(found: Findings, slips: pd.DataFrame) -> Exhibit:
 
 
 def _league(found: Findings) -> Exhibit:
-    league = found.league
+    league = found.close.league
     first, second = league.ranking.strategy[:2]
     verdict = "ahead of" if league.gaps.real[0] else "too close to call with"
     return Exhibit(

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.survey.findings import BOOKS, Findings
-from napoleon_sim.analysis.survey.mistakes import LEADS, SLIPS
+from napoleon_sim.analysis.survey.leads import WITH_TRUMPS
+from napoleon_sim.analysis.survey.mistakes import SLIPS
 from napoleon_sim.present.decisions import chips_in_words
 from napoleon_sim.present.display import percent, plus_minus
 from napoleon_sim.rules.contracts import titled
@@ -25,33 +26,34 @@ def _chips(value: float, low: float, high: float) -> str:
 
 
 def _bidding(found: Findings) -> Iterator[tuple[float, str]]:
-    pairs = found.league.pairs
+    pairs, table = found.close.league.pairs, found.tables[found.setup.players]
     books = pairs[pairs.strategy.isin([*BOOKS, "counter"]) & (pairs.field == "solved")]
-    best, crib = books.loc[books.chips_per_deal.idxmax()], found.cribs[found.setup.players].cost
+    best = books.loc[books.chips_per_deal.idxmax()]
     cost = Estimate(-best.chips_per_deal, -best.high, -best.low)
     yield (
-        cost.value - crib.value,
+        cost.value - table.short_crib.cost.value,
         f"Bid by the crib. Counting trumps and aces, as the old books do, gives up {_chips(*cost)} "
-        f"chips a deal at best, and the crib {_chips(*crib)}.",
+        f"chips a deal at best. The short crib gives up {_chips(*table.short_crib.cost)}, and the "
+        f"full one {_chips(*table.full_crib.cost)}.",
     )
 
 
 def _contracts(found: Findings) -> Iterator[tuple[float, str]]:
-    table = found.tables[found.setup.players]
+    table = found.tables[found.setup.players].simulation
     for bid in table.contracts.itertuples():
-        for slip in found.slips.itertuples():
+        for slip in found.close.slips.itertuples():
             if slip.mistake == f"Never bidding {titled(bid.bid)}":
                 cost = _chips(slip.per_deal, slip.per_deal_low, slip.per_deal_high)
                 yield (
                     slip.per_deal,
                     f"Don't shun {titled(bid.bid)}. It is the contract in "
-                    f"{percent(bid.declared / table.deals)} of deals and is made "
+                    f"{percent(bid.share)} of deals and is made "
                     f"{percent(bid.rate)} of the time; never bidding it costs {cost} chips a deal.",
                 )
 
 
 def _doubt(found: Findings) -> Iterator[tuple[float, str]]:
-    slips = {slip.mistake: slip for slip in found.slips.itertuples()}
+    slips = {slip.mistake: slip for slip in found.close.slips.itertuples()}
     if SLIPS[0] in slips and SLIPS[1] in slips:
         high, low = (slips[mistake] for mistake in SLIPS[:2])
         dearer = "Overbidding" if high.cost > low.cost else "Underbidding"
@@ -64,9 +66,13 @@ def _doubt(found: Findings) -> Iterator[tuple[float, str]]:
 
 
 def _play(found: Findings) -> Iterator[tuple[float, str]]:
-    [duel] = found.careless.pairs.itertuples()
+    [duel] = found.close.careless_play.pairs.itertuples()
     cost = Estimate(-duel.chips_per_deal, -duel.high, -duel.low)
-    losses = -found.careless.breakdown.query("bid != 'all'").groupby("bid").chips_per_deal.sum()
+    losses = (
+        -found.close.careless_play.breakdown.query("bid != 'all'")
+        .groupby("bid")
+        .chips_per_deal.sum()
+    )
     where = ""
     if losses.max() > cost.value / 2:
         where = f", above all in a bid of {titled(str(losses.idxmax()))}"
@@ -78,9 +84,9 @@ def _play(found: Findings) -> Iterator[tuple[float, str]]:
 
 
 def _leads(found: Findings) -> Iterator[tuple[float, str]]:
-    if len(leads := found.leads):
+    if len(leads := found.close.leads):
         spent = (leads.cost * leads.contracts).groupby(leads.lead).sum()
-        habits, (top, _, bottom, _) = spent / leads.contracts.groupby(leads.lead).sum(), LEADS
+        habits, (top, _, bottom, _) = spent / leads.contracts.groupby(leads.lead).sum(), WITH_TRUMPS
         if top in habits and bottom in habits:
             yield (
                 _SLIPPING

@@ -5,7 +5,6 @@ import os
 from collections.abc import Iterator
 from itertools import groupby
 
-import jinja2
 import pandas as pd
 
 from napoleon_sim.analysis.figures import figures
@@ -13,12 +12,14 @@ from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.survey.findings import Findings
 from napoleon_sim.errors import printable
 from napoleon_sim.present import display
+from napoleon_sim.present.pages import TEMPLATES
 from napoleon_sim.present.pocket import pocket_page
-from napoleon_sim.present.report.exhibits import Exhibit
+from napoleon_sim.present.report.exhibits import OPENING, Exhibit
 from napoleon_sim.present.report.headlines import headlines
 from napoleon_sim.present.result import SampledResult
 
-GENERATOR = '<meta name="generator" content="napoleon-sim">'
+GENERATOR = "napoleon-sim"
+"""What the page says made it, so that it is replaced only by another report."""
 
 
 @figures
@@ -44,8 +45,8 @@ def files_of(
 ) -> Iterator[tuple[str, bytes]]:
     for figure, picture in zip(exhibits, pictures, strict=True):
         yield f"{figure.name}.png", picture
-        yield f"{figure.name}.csv", _csv(figure, found.setup).encode()
-    yield "pocket.html", pocket_page(found.setup, *found.pocket)
+        yield f"{figure.name}.csv", _csv(figure, found.setup)
+    yield "pocket.html", pocket_page(found.setup, *found.close.pocket)
     yield "index.html", _page(found, exhibits, pictures, command).encode()
 
 
@@ -59,31 +60,29 @@ def picture_of(figure: Exhibit, setup: Setup) -> bytes:
     return figure.draw(figure.title, caption).png()
 
 
-def _csv(figure: Exhibit, setup: Setup) -> str:
-    """A crib's stays a plain chart, so that it runs as a bidder."""
+def _csv(figure: Exhibit, setup: Setup) -> bytes:
+    """Write a figure's data. A crib's stays a plain chart, so that it runs as a bidder."""
     is_sample = figure.deals and figure.card is None
     about = {"deals": figure.deals, "seed": setup.seed} if is_sample else {}
-    return display.csv_text(figure.data.round(6).assign(**about))
+    text = display.csv_text(figure.data.round(6).assign(**about))
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")  # or Excel would misread it
 
 
 def _page(found: Findings, exhibits: list[Exhibit], pictures: list[bytes], command: str) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("napoleon_sim.present.report", "."),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
     shown = [
         figure._asdict()
         | {"note": _sample(figure, found.setup), "png": base64.b64encode(picture).decode()}
         for figure, picture in zip(exhibits, pictures, strict=True)
     ]
-    return environment.get_template("report.html").render(
+    sections = {name: list(own) for name, own in groupby(shown, lambda each: each["section"])}
+    return TEMPLATES.get_template("report/report.html").render(
+        generator=GENERATOR,
         rules=found.setup.rules,
         seed=found.setup.seed,
         headlines=headlines(found),
-        sections=[(name, list(own)) for name, own in groupby(shown, lambda each: each["section"])],
+        opening=sections.pop(OPENING, [None])[0],
+        sections=sections.items(),
+        every_figure=shown,
         players=found.setup.players,
         command=command,
     )

@@ -1,0 +1,53 @@
+"""The pocket page, as one file or as a site."""
+
+import os
+from pathlib import Path
+from typing import Unpack
+
+import pandas as pd
+
+from napoleon_sim.analysis.pocket import POCKET_DEALS, pocket_of
+from napoleon_sim.api.options import Count, Shared, setting_up, whole
+from napoleon_sim.api.page_folder import claim_folder
+from napoleon_sim.errors import NapError
+from napoleon_sim.io.files import PathLike, claim_output, replace_together
+from napoleon_sim.present.pocket import GENERATOR, Pocket, pocket_page
+from napoleon_sim.present.pocket.site import site_files
+
+
+def pocket(
+    out: PathLike | None = None,
+    *,
+    site: PathLike | None = None,
+    deals: Count | None = None,
+    **options: Unpack[Shared],
+) -> Pocket:
+    """Write one page of advice that works on a phone with no network, for one table.
+
+    `out` names a file for it. `site` names a folder, for a site that a phone can install.
+    """
+    if out is None and site is None:
+        raise NapError("Say where to write the page: give --out nap.html, or --site and a folder.")
+    count = whole(deals, "deals", POCKET_DEALS, 1000, 20 * POCKET_DEALS)
+    with setting_up(options) as setup:
+        folder = None if site is None else claim_folder(site, GENERATOR, "a pocket page")
+        file = None if out is None else claim_output(out)
+        contents, files = pocket_of(setup, count), {}
+        if folder is not None:
+            page = pocket_page(setup, *contents, is_site=True)
+            files = {folder / name: data for name, data in site_files(setup, page).items()}
+            for path in files:
+                claim_output(path)
+        if file is not None:
+            page = files[Path(file)] = pocket_page(setup, *contents)
+        replace_together(files)
+        accuracy = contents.accuracy
+        cost = accuracy.cost.named("cost")
+        return Pocket(
+            out=None if out is None else os.fspath(out),
+            site=None if site is None else os.fspath(site),
+            size=len(page),
+            accuracy=pd.DataFrame([cost | {"error": accuracy.error, "turns": accuracy.turns}]),
+            **cost,
+            **setup.about(count),
+        )

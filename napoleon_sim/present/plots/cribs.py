@@ -1,0 +1,89 @@
+"""The cribs as pictures, which are all words and tables."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.font_manager import FontProperties
+from matplotlib.text import Text
+from matplotlib.textpath import text_to_path
+
+from napoleon_sim.present.plots.style import FAINT, Plot, canvas
+
+_FONT_SIZE = 8.5
+_MARGIN = 0.2
+"""In inches, for both sides together."""
+_CAPTION_LETTERS_AN_INCH = 14
+_LINE, _ROW, _GAP = 0.155, 0.225, 0.075
+"""In inches: a line of text, a row of a table, and the space after either kind of block."""
+_TITLE, _CAPTION_LINE = 0.4, 0.135
+_LABEL_SHARE = 0.3
+"""The least share of a table's width that its first column takes."""
+
+
+def card(title: str, caption: str, blocks: Sequence[str | pd.DataFrame], width: float) -> Plot:
+    """Draw paragraphs and tables of text, one under another, on a card `width` inches wide."""
+    wrapped = [
+        _wrapped(each, width - _MARGIN) if isinstance(each, str) else each for each in blocks
+    ]
+    heights = [
+        _GAP + (_LINE * len(each.splitlines()) if isinstance(each, str) else _ROW * (len(each) + 1))
+        for each in wrapped
+    ]
+    margins = _TITLE + _CAPTION_LINE * (len(caption) // (_CAPTION_LETTERS_AN_INCH * width) + 1)
+    with canvas(title, caption, width, sum(heights) + margins) as figure:
+        axes = figure.subplots()
+        axes.set(xlim=(0, 1), ylim=(sum(heights), 0))
+        axes.set_axis_off()
+        for block, top in zip(wrapped, np.cumsum([0, *heights]), strict=False):
+            if isinstance(block, str):
+                _write(axes, 0, top, block).set(va="top")
+            else:
+                _table(axes, block, top)
+    return figure
+
+
+def _wrapped(paragraph: str, inches: float) -> str:
+    """Break lines by their measured width, as figures and suits are wider than letters."""
+    lines, used = list[list[str]](), np.inf
+    for word in paragraph.split():
+        used += _inches_of(f"{word} ")
+        if used > inches:
+            lines.append([])
+            used = _inches_of(f"{word} ")
+        lines[-1].append(word)
+    return "\n".join(map(" ".join, lines))
+
+
+@cache
+def _inches_of(word: str) -> float:
+    font = FontProperties(family="DejaVu Sans", size=_FONT_SIZE)
+    return float(text_to_path.get_text_width_height_descent(word, font, ismath=False)[0]) / 72
+
+
+def _table(axes: Axes, table: pd.DataFrame, top: float) -> None:
+    """Draw a table whose columns are as wide as their words. `top` is in inches from the top."""
+    rows = [[table.index.name, *table.columns], *table.reset_index().to_numpy().tolist()]
+    label, *others = (max(map(len, column)) + 2 for column in zip(*rows, strict=True))
+    first = max(_LABEL_SHARE, label / (label + sum(others)))
+    edges = [0, *(first + (1 - first) * np.cumsum([0, *others]) / sum(others))]
+    boxes = []
+    for place, row in enumerate(rows):
+        upper, lower = top + _ROW * place, top + _ROW * (place + 1)
+        for left, right, cell in zip(edges, edges[1:], row, strict=False):
+            boxes.append([(left, upper), (right, upper), (right, lower), (left, lower)])
+            text = _write(axes, (left + right) / 2 if left else 0.008, (upper + lower) / 2, cell)
+            text.set(va="center_baseline", ha="center" if left else "left")
+            text.set_fontweight("bold" if left and place else "normal")
+    fills = [FAINT if box < len(rows[0]) else "white" for box in range(len(boxes))]
+    grid = PolyCollection(boxes, facecolors=fills, edgecolors="#c5cbd3", lw=0.6, clip_on=False)
+    axes.add_collection(grid, autolim=False).set_in_layout(False)
+
+
+def _write(axes: Axes, across: float, down: float, words: str) -> Text:
+    text = axes.text(across, down, words, fontsize=_FONT_SIZE)
+    text.set_in_layout(False)  # it is inside the axes, and slow to measure
+    return text
