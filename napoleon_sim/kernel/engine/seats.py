@@ -14,7 +14,8 @@ from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.engine.card_bytes import bytes_of, masks_of, plays_of
 from napoleon_sim.kernel.engine.lanes import Lanes
 from napoleon_sim.kernel.engine.network import offer, pick
-from napoleon_sim.kernel.engine.plain_players import ask_compiled, ask_in_python
+from napoleon_sim.kernel.engine.plain_players import ask_compiled
+from napoleon_sim.kernel.engine.python_players import ask_in_python
 from napoleon_sim.kernel.engine.randomness import random_in_play
 from napoleon_sim.kernel.engine.scripts import Script
 from napoleon_sim.kernel.players import Choices, IllegalCard, InPython, InVectors, Player, Shape

@@ -1,0 +1,68 @@
+"""Asking a player that is a function of a `View` and runs as ordinary Python."""
+
+import threading
+from collections.abc import Iterator
+from functools import partial
+from typing import cast
+
+import numpy as np
+
+from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.engine.lanes import Lanes
+from napoleon_sim.kernel.engine.views import catch_up, fields_of, take_answers, width_of
+from napoleon_sim.kernel.players import Choose, InPython, Player
+from napoleon_sim.kernel.simd import (
+    LANES,
+    Bound,
+    Buffer,
+    Callback,
+    Callee,
+    Memory,
+    routine,
+)
+from napoleon_sim.rules.game import View
+
+_TRUTHS = ("declarer_to_play", "no_trumps", "every_bidder")
+_ROWS = sum(width_of(name) or 1 for name in View._fields)
+_ONE_AT_A_TIME = threading.RLock()
+"""Threads gain nothing in plain Python, and would mix up what a player prints."""
+
+
+def ask_in_python(lanes: Memory, player: Player) -> Bound:
+    views, answers = np.zeros((_ROWS, LANES), np.int64), np.zeros(LANES, np.int64)
+    ask = Callback(partial(_answer, lanes, cast(InPython, player.code).choose, views, answers))
+    return _ask_in_python.bind(lanes, views, answers, ask)
+
+
+@routine
+def _ask_in_python(lanes: Lanes, views: Buffer, answers: Buffer, ask: Callee) -> None:
+    """`views` has shape (entries of a view, lanes), and `answers` has a mask for each lane."""
+    catch_up(lanes, View._fields)
+    for deals in lanes.vectors():
+        for row, entry in enumerate(fields_of(deals, View._fields)):
+            views[row, deals.lanes] = entry
+    ask()
+    for deals in lanes.vectors():
+        take_answers(deals, answers[deals.lanes])
+
+
+def _answer(lanes: Memory, choose: Choose, views: Array, answers: Array) -> None:
+    asked = np.flatnonzero(lanes["waiting"][: lanes["active"]] & lanes["asked_seats"])
+    step = int(lanes["trick"] * lanes["players"] + lanes["turn"])
+    answers[:] = 0
+    with _ONE_AT_A_TIME:
+        for lane, view in zip(asked.tolist(), _views_in(views[:, asked], step), strict=True):
+            answers[lane] = choose(view)
+
+
+def _views_in(entries: Array, step: int) -> Iterator[View]:
+    """Give a view for each column of an array of shape (entries of a view, deals)."""
+    row, columns = 0, []
+    for name in View._fields:
+        if width := width_of(name):
+            own = entries[row : row + (step if name == "plays" else width)]
+            columns.append(list(map(tuple, own.T.tolist())))
+        else:
+            columns.append(entries[row].astype(bool if name in _TRUTHS else int).tolist())
+        row += width or 1
+    return map(View._make, zip(*columns, strict=True))
