@@ -30,36 +30,26 @@ def lessons(table: Table, shape: Shape, first: int, count: int) -> Lessons:
     """Give the lessons of these deals, from the seats whose players have a network."""
     numbers, dice = np.arange(first, first + count), np.random.default_rng(table.seed)
     players, steps = table.players, (HAND_SIZE - 1) * table.players
-    [dealt], [calls], [[declarers]] = kept_fields(
-        table,
-        Deals(numbers),
-        [Script(steps=0)],
-        dealt=HAND_SIZE * players,
-        calls=players,
-        declarer=1,
+    [calls], [[declarers]] = kept_fields(
+        table, Deals(numbers), [Script(steps=0)], calls=players, declarer=1
     )
-    dealt, plays, found = (
-        dealt.reshape(players, HAND_SIZE, count),
-        np.zeros((0, count), np.uint8),
-        [],
-    )
+    plays, found = np.zeros((0, count), np.uint8), []
     learns = np.array([each.player.network is not None for each in table.seats])
     for step in range(steps):
-        [plays], [played_by], [[choices]], [[situations]], [features] = kept_fields(
+        [plays], [played_by], [offered], [[situations]], [features] = kept_fields(
             table,
             Deals(numbers, calls=calls, plays=plays),
             [Script(steps=step + 1)],
             plays=step + 1,
             played_by=step + 1,
-            choices=1,
+            options=HAND_SIZE,
             situation=1,
             features=shape.written,
         )
         seats = played_by[step]
-        choices = choices * (learns[seats] & calls.any(axis=0))
-        options = np.unpackbits(choices[:, None], 1, HAND_SIZE, "little")
+        options = ((offered != 0) & learns[seats] & calls.any(axis=0)).T
         deal, place = np.nonzero(options)
-        cards = dealt[seats[deal], place, deal]
+        cards = offered[place, deal]
         given = np.vstack([plays[:step].take(deal, axis=1), cards])
         tried = Deals(numbers[deal], calls=calls.take(deal, axis=1), plays=given)
         [[chips]] = kept_fields(table, tried, [Script()], chips=players)

@@ -39,7 +39,7 @@ _ANY_CARD = 255
 
 
 class Stage(IntEnum):
-    """A player is compiled once for each, so it may tell them apart with a plain `if`."""
+    """A player is compiled for each, and for each trick, so it may test them with a plain `if`."""
 
     OPENING = 0
     LEADING = 1
@@ -85,12 +85,12 @@ class Turn(Record):
 
     @property
     def hand(self) -> "Hand":
-        """The seat's cards, in ascending order as dealt. The engine knows where it keeps them."""
+        """The cards that the seat has left, in ascending order. The engine knows where they are."""
         raise NotImplementedError
 
 
 class Hand(tuple[Vector, ...]):
-    """Five places, each with a card or 0."""
+    """Some places, each with a card or 0."""
 
     def having(self, test: Callable[[Vector], Vector]) -> "Hand":
         return Hand(where(test(card), card) for card in self)

@@ -26,6 +26,8 @@ _POINT = 58
 
 The rest is the next fraction. A hand uses under 29 bits, so its bias is about one in a billion.
 """
+_HASHED_AT_ONCE = 16
+"""A full vector of 64-bit numbers would need more registers than there are."""
 _SORTING_NETWORK = ((0, 1), (3, 4), (2, 4), (2, 3), (1, 4), (0, 3), (0, 2), (1, 3), (1, 2))
 
 
@@ -43,14 +45,17 @@ def _shuffle(lanes: Lanes) -> None:
     This is a Lehmer code, which needs no pack to shuffle. It is decoded from the last seat back.
     """
     players, size = lanes.players, FULL_SIZE + lanes.has_joker - lanes.stripped
+    for seat in counting(players):
+        for deals in lanes.vectors(_HASHED_AT_ONCE):
+            bits = vector_bits(lanes.seed, deals.number, DEALING + seat)
+            for place in range(HAND_SIZE):
+                bits = (bits & (1 << _POINT) - 1) * (size - seat * HAND_SIZE - place & 63)
+                deals.dealt[seat, place] = bits >> _POINT
     for deals in lanes.vectors():
         cards = deals.dealt
         for later_seats in counting(players):
             seat = players - 1 - later_seats
-            bits, picks = vector_bits(lanes.seed, deals.number, DEALING + seat), []
-            for place in range(HAND_SIZE):
-                bits = (bits & (1 << _POINT) - 1) * (size - seat * HAND_SIZE - place & 63)
-                picks.append((bits >> _POINT).to(8))
+            picks = [cards[seat, place] for place in range(HAND_SIZE)]
             for later in counting(later_seats):
                 for place in range(HAND_SIZE):
                     cards[seat + 1 + later, place] = _past(cards[seat + 1 + later, place], picks)

@@ -1,7 +1,9 @@
 """The state of the engine: many deals side by side, one in each lane, all at the same point."""
 
+from collections.abc import Iterator
+from copy import copy
 from functools import lru_cache
-from typing import cast
+from typing import Self, cast
 
 import numpy as np
 
@@ -17,6 +19,7 @@ from napoleon_sim.kernel.simd import (
     single,
     singles,
     smallest,
+    when,
     where,
 )
 from napoleon_sim.kernel.table import Table
@@ -70,7 +73,7 @@ class Lanes(Turn):
 
     # The play
     hands = rows(MAX_PLAYERS, HAND_SIZE)
-    """The cards that are left, with the hands in the order in which they play to this trick."""
+    """The cards left, ascending and then zeros, with the hands in this trick's order of play."""
     winning_turn = per_lane()
     """Where the winner of the trick so far comes in that order."""
     given = per_lane()
@@ -92,16 +95,26 @@ class Lanes(Turn):
     played = per_lane(np.int64)
 
     # For a network
-    choices = per_lane()
-    """A bit for each place of the hand that is to be scored."""
+    options = rows(HAND_SIZE)
+    """The cards that are to be scored, each in its place of the hand. A lone one isn't."""
+    scores = rows(HAND_SIZE, dtype=np.uint32)
     situation = per_lane()
-    score = per_lane(np.uint32)
-    """The best so far, with its card in the lowest byte."""
     features = rows(MOST_FEATURES)
+
+    places = HAND_SIZE
+    """How many cards `hand` shows. Code that is compiled for one trick needs only those left."""
 
     @property
     def hand(self) -> Hand:
-        return Hand(self.hands[self.turn, place] for place in range(HAND_SIZE))
+        return Hand(self.hands[self.turn, place] for place in range(self.places))
+
+    def at_each_trick(self) -> Iterator[Self]:
+        """Have a block compiled once for each trick with a choice, and run the one that is due."""
+        for trick in range(HAND_SIZE - 1):
+            with when(self.trick == trick):
+                deals = copy(self)
+                deals.places = HAND_SIZE - trick
+                yield deals
 
     @property
     def span(self) -> Span:

@@ -1,5 +1,7 @@
 """Letting a `Network` pick among a player's options. Only deals with a real choice are scored."""
 
+from itertools import chain
+
 from napoleon_sim.kernel.engine.lanes import MOST_FEATURES, Lanes
 from napoleon_sim.kernel.players import Choices, Shape
 from napoleon_sim.kernel.simd import (
@@ -8,12 +10,14 @@ from napoleon_sim.kernel.simd import (
     Value,
     Vector,
     counting,
+    first_of,
     largest,
     smallest,
     stack_buffer,
     total,
     where,
 )
+from napoleon_sim.kernel.turn import Hand
 from napoleon_sim.rules.cards import HAND_SIZE
 
 _SIGN = 1 << 31
@@ -22,35 +26,43 @@ _SIGN = 1 << 31
 
 def offer(deals: Lanes, choices: Choices, shape: Shape) -> Vector:
     """Write down the choices, and give the card to play where there is only one."""
-    features = [*choices.shared, *choices.held, *(each for own in choices.own for each in own)]
-    if len(features) != shape.written or len(features) > MOST_FEATURES:
+    gone = [0] * (HAND_SIZE - deals.places)
+    features = [*choices.shared, *choices.held, *gone, *chain(*choices.own)]
+    if len(features) + len(gone) * shape.own != shape.written or shape.written > MOST_FEATURES:
         raise ValueError(f"{shape} doesn't fit the player's features.")
     # Nothing checks an index, so nothing may lie outside the weights.
     deals.situation = smallest(choices.situation, shape.situations - 1)
     for row, feature in enumerate(features):
         deals.features[row] = smallest(deals.seat & 0 | feature, shape.values - 1)
-    places = total(where(card, 1 << place) for place, card in enumerate(choices.options))
-    deals.choices = where(deals.is_asked, where(places & places - 1, places))
+    has_choice = deals.is_asked & (choices.options.size > 1)
+    for place, card in enumerate([*choices.options, *gone]):
+        deals.options[place] = where(has_choice, card)
     return choices.options.highest
 
 
 def pick(deals: Lanes, weights: Buffer, shape: Shape) -> None:
-    """Put the best of each deal's choices in its `card`. Of equals, that is the highest."""
+    """Put the best of each deal's options in its `card`. Of equals, that is the highest."""
     weights, units = weights.reshaped(*shape.of_weights), Span(0, shape.units)
-    shared = stack_buffer(16, deals.choices.lanes, shape.units)
+    options = Hand(deals.options[place] for place in range(deals.places))
+    common = stack_buffer(16, deals.card.lanes, shape.units)
 
     def row_of(deal: Lanes, layer: int, feature: Value) -> Vector:
         return weights[deal.situation, layer, deal.features[feature], units]
 
-    deals.score = deals.card
-    for lane, deal in deals.one_by_one(deals.choices != 0):
-        shared[lane, units] = total(row_of(deal, own, at) for at, own in enumerate(shape.common))
-    for place in counting(HAND_SIZE):
-        first, turn = len(shape.common) + place * shape.own, deals.turn
-        for lane, deal in deals.one_by_one(deals.choices & 1 << place != 0):
+    for lane, deal in deals.one_by_one(options.highest != 0):
+        rows = [row_of(deal, layer, at) for at, layer in enumerate(shape.common)]
+        gone = shape.shared + deals.places  # these places all have the same row
+        common[lane, units] = total([*rows[:gone], *rows[gone:][:1] * len(rows[gone:])])
+    for place in counting(deals.places):
+        first = len(shape.common) + place * shape.own
+        for lane, deal in deals.one_by_one(deals.options[place] != 0):
             own = total(row_of(deal, shape.shared + 1 + at, first + at) for at in range(shape.own))
-            hidden = (shared[lane, units] + own).rectified()
+            hidden = (common[lane, units] + own).rectified()
             output = weights[deal.situation, shape.of_weights[1] - 1, 0, units]
-            score = (hidden.signed(32) * output.signed(32)).sum() ^ _SIGN
-            deal.score = largest(deal.score, score >> 8 << 8 | deal.hands[turn, place])
-    deals.card = deals.score
+            deal.scores[place] = (hidden.signed(32) * output.signed(32)).sum()
+    # With its card for its lowest byte, the best score tells which card that is.
+    scored = (
+        where(card, (deals.scores[place] ^ _SIGN) >> 8 << 8 | card)
+        for place, card in enumerate(options)
+    )
+    deals.card = first_of(largest(*scored).to(8), deals.card)

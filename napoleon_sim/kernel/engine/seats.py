@@ -22,7 +22,7 @@ from napoleon_sim.kernel.players import Choices, IllegalCard, InPython, InVector
 from napoleon_sim.kernel.simd import Bound, Buffer, Callback, Memory, Vector, routine, when, where
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.kernel.turn import Stage, Turn
-from napoleon_sim.rules.cards import count
+from napoleon_sim.rules.cards import HAND_SIZE, count
 from napoleon_sim.rules.game import Game
 
 _NO_WEIGHTS = np.zeros((0, 0, 0, 0), np.int16)
@@ -62,20 +62,20 @@ def _ask_vector_code(
     choose: Callable[[Turn, Stage], Vector | Choices],
     shape: Shape | None,
 ) -> None:
-    stages = {
-        Stage.OPENING: lanes.step == 0,
-        Stage.LEADING: (lanes.step != 0) & (lanes.turn == 0),
-        Stage.FOLLOWING: lanes.turn != 0,
-    }
-    for deals in lanes.vectors():
-        with when(deals.is_asked.any()):
-            for stage, is_now in stages.items():
-                with when(is_now):
-                    answer = choose(deals, stage)
-                    card = offer(deals, cast(Choices, answer), shape) if shape else answer
-                    deals.card = where(deals.is_asked, cast(Vector, card), deals.card)
-            if shape:
-                pick(deals, weights, shape)
+    def ask(deals: Lanes, stage: Stage) -> None:
+        answer = choose(deals, stage)
+        card = offer(deals, cast(Choices, answer), shape) if shape else cast(Vector, answer)
+        deals.card = where(deals.is_asked, card, deals.card)
+
+    for vector in lanes.vectors():
+        with when(vector.is_asked.any()):
+            for deals in vector.at_each_trick():
+                with when(deals.turn == 0):
+                    ask(deals, Stage.OPENING if deals.places == HAND_SIZE else Stage.LEADING)
+                with when(deals.turn != 0):
+                    ask(deals, Stage.FOLLOWING)
+                if shape:
+                    pick(deals, weights, shape)
 
 
 def _think(lanes: Memory, table: Table, scripts: Sequence[Script]) -> None:

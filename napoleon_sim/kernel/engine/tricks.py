@@ -6,6 +6,7 @@ leaving it out, and plays no card.
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -95,15 +96,15 @@ def _start(deals: Lanes) -> None:
     deals.best = deals.led = deals.trumps = 0
     for seat in counting(deals.players):
         deals.tricks[seat] = deals.voids[seat] = 0
-    _turn_hands(deals, deals.dealt, deals.shift, deals.declarer)
+    _turn_hands(deals, deals.dealt, HAND_SIZE, deals.shift, deals.declarer)
     with when(deals.has_joker):  # until the lead names trumps, it has the declarer's best suit
         *others, top = deals.hand
         is_trump = (top == BARE_JOKER) & (deals.no_trumps == 0)
         deals.hands[0, _TOP] = top | where(is_trump, Hand(others).top_of_best_suit & SUIT_BITS)
 
 
-def _turn_hands(deals: Lanes, source: Rows, shift: Value, leader: Vector) -> None:
-    """Fill `hands` from the source's, so that the one at `shift + leader` comes first.
+def _turn_hands(deals: Lanes, source: Rows, places: int, shift: Value, leader: Vector) -> None:
+    """Fill some places of `hands` from the source, so that the hand at `shift + leader` comes first.
 
     It takes two passes, one for the lowest bit of `leader` and one for the rest.
     """
@@ -111,11 +112,11 @@ def _turn_hands(deals: Lanes, source: Rows, shift: Value, leader: Vector) -> Non
     is_odd, by_two, by_four = (leader & bit != 0 for bit in (1, 2, 4))
     for turn in counting(deals.players):
         own = seat_of(turn + shift)
-        for at in range(HAND_SIZE):
+        for at in range(places):
             halfway[turn, at] = where(is_odd, source[seat_of(own + 1), at], source[own, at])
     for turn in counting(deals.players):
         two_on = seat_of(turn + 2)
-        for at in range(HAND_SIZE):
+        for at in range(places):
             card = where(by_two, halfway[two_on, at], halfway[turn, at])
             deals.hands[turn, at] = where(by_four, halfway[seat_of(two_on + 2), at], card)
 
@@ -125,7 +126,7 @@ def _offer_turn(deals: Lanes, watched: Vector) -> None:
     is_open = (deals.goal != NO_GOAL) & ((deals.given == 0) | (deals.seat == watched))
     deals.waiting, deals.card = where(is_open, 1 << deals.seat), 0
     with when(deals.trick == HAND_SIZE - 1):
-        deals.card = deals.hand.highest
+        deals.card = deals.hands[deals.turn, 0]
 
 
 def _lay_card(deals: Lanes, step: Vector) -> None:
@@ -136,8 +137,9 @@ def _lay_card(deals: Lanes, step: Vector) -> None:
         _give_joker_its_suit(deals, step)
     card, seat, turn = deals.card, deals.seat, deals.turn
     deals.plays[step], deals.played_by[step] = card, seat
-    for place, held in enumerate(deals.hand):
-        deals.hands[turn, place] = where(held != card, held)
+    with when(deals.trick < HAND_SIZE - 1):  # close the gap that the card leaves
+        for place, (held, above) in enumerate(pairwise([*deals.hand, 0])):
+            deals.hands[turn, place] = where(held < card, held, above)
     with when(turn == 0):
         deals.led, deals.best, deals.winning_turn = card & SUIT_BITS, card, 0
         with when(step == 0):
@@ -169,5 +171,6 @@ def _gather_trick(deals: Lanes) -> None:
     for seat in counting(deals.players):
         deals.tricks[seat] += is_played & (winner == seat)
     deals.seat, deals.best, deals.led = winner, 0, 0
-    with when(deals.trick < HAND_SIZE):
-        _turn_hands(deals, deals.hands, 0, deals.winning_turn)
+    for left in range(1, HAND_SIZE):
+        with when(deals.trick == HAND_SIZE - left):
+            _turn_hands(deals, deals.hands, left, 0, deals.winning_turn)

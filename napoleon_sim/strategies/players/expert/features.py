@@ -10,7 +10,7 @@ from functools import reduce
 from typing import cast
 
 from napoleon_sim.kernel.players import Choices, Shape
-from napoleon_sim.kernel.simd import Value, Vector, first_of, folded, smallest, total, where
+from napoleon_sim.kernel.simd import Value, Vector, first_of, smallest, total, where
 from napoleon_sim.kernel.turn import (
     BARE_JOKER,
     MISERE_GOAL,
@@ -30,6 +30,7 @@ from napoleon_sim.strategies.players.expert.reading import (
     MISERE_ALIVE,
     Seats,
     SuitPlace,
+    are_mates,
     read_rivals,
     read_seats,
     suit_places,
@@ -81,7 +82,7 @@ def _opening(turn: Turn) -> Choices:
             held[at],
             _crossed(places[at], (target, TRICK_COUNTS)),
             _crossed(length, (is_usual, 2), (card.own_over, 2), (target, TRICK_COUNTS)),
-            _crossed(_place_of(mates.highest, hand, places), (length, 4), (is_usual, 2)),
+            _crossed(_top_mate(hand, at, places), (length, 4), (is_usual, 2)),
             _crossed(_place_of(mates.lowest, hand, places), (length, 4), (card.own_over, 2)),
         )
 
@@ -104,19 +105,19 @@ def _opening(turn: Turn) -> Choices:
         ),
     )
     options = _distinct(hand, cards, [turn.seat == turn.seat] * HAND_SIZE, keep_highest=True)
-    return Choices(options, _OPENING + is_misere, shared, held, [*map(own, range(HAND_SIZE))])
+    return Choices(options, _OPENING + is_misere, shared, held, [*map(own, range(len(hand)))])
 
 
 def _later(turn: Turn, stage: Stage) -> Choices:
     hand, trumps, led = turn.hand, turn.trumps, turn.led
-    steps, is_declarer = turn.step, turn.seat == turn.declarer
-    seats, rivals, is_misere = read_seats(turn), read_rivals(turn, steps), turn.goal == MISERE_GOAL
-    *cards, best, last = suit_places(turn, trumps, steps, [turn.best, rivals.last_trump])
+    is_declarer = turn.seat == turn.declarer
+    seats, rivals, is_misere = read_seats(turn), read_rivals(turn), turn.goal == MISERE_GOAL
+    *cards, best, last = suit_places(turn, trumps, turn.step, [turn.best, rivals.last_trump])
     ducks = where(seats.mine, seats.mine == MISERE_ALIVE, is_misere)
     places = [where(ducks, card.under, card.over) for card in cards]
     wins = [beats(card, turn.best, trumps) for card in hand]
     held = [
-        where(card, _card(place, in_suit, card & trumps != 0, card & seats.rivals_void != 0))
+        _card(place, in_suit, card & trumps != 0, card & seats.rivals_void != 0)
         for card, in_suit, place in zip(hand, cards, places, strict=True)
     ]
 
@@ -131,7 +132,7 @@ def _later(turn: Turn, stage: Stage) -> Choices:
             ),
             _crossed(smallest(card.played, 6), *((suit & suits != 0, 2) for suits in shown)),
             _crossed(
-                _place_of(_mates(hand, at).highest, hand, places),
+                _top_mate(hand, at, places),
                 (card.own_under, 4),
                 (is_trump, 2),
             ),
@@ -140,10 +141,7 @@ def _later(turn: Turn, stage: Stage) -> Choices:
 
     to_declarer, is_ruffed = seats_to_declarer(turn), (turn.best & trumps != 0) & (led != trumps)
     behind = (seats.rivals_void & led, seats.void_once & led, seats.all_void & trumps)
-    [trumps_played] = folded(
-        steps, [led & 0], lambda at, n: [n[0] + (turn.plays[at] & trumps != 0)]
-    )
-    trumps_out = len(RANKS) + turn.has_joker - (turn.stripped >> 2) - trumps_played
+    trumps_out = len(RANKS) + turn.has_joker - (turn.stripped >> 2) - rivals.all_trumps
     own_trumps, discard = hand.within(trumps).size, rivals.last_side_card
     shared = (
         _crossed(
@@ -192,7 +190,7 @@ def _later(turn: Turn, stage: Stage) -> Choices:
         where(by_rule, where(card == by_rule, card), option)
         for card, option in zip(hand, options, strict=True)
     )
-    return Choices(options, situation, shared, held, [*map(own, range(HAND_SIZE))])
+    return Choices(options, situation, shared, held, [*map(own, range(len(hand)))])
 
 
 def _card(place: Vector, card: SuitPlace, is_trump: Vector, is_void: Value = 0) -> Vector:
@@ -206,16 +204,24 @@ def _mates(hand: Hand, at: int) -> Hand:
 
 
 def _place_of(card: Vector, hand: Hand, places: Sequence[Vector]) -> Vector:
-    """Of a card of the hand, or one past the last place for no card."""
+    """Give the place of a card of the hand, or one past the last place for no card."""
     found = total(where(card == held, place) for held, place in zip(hand, places, strict=True))
     return where(card, found, _PLACES)
+
+
+def _top_mate(hand: Hand, at: int, places: Sequence[Vector]) -> Vector:
+    """Give the place of the hand's highest other card of one card's suit, as `_place_of` would."""
+    found: Value = _PLACES
+    for other, (held, place) in enumerate(zip(hand, places, strict=True)):
+        found = found if other == at else where(are_mates(held, hand[at]), place, found)
+    return cast(Vector, found)
 
 
 def _without(cards: Hand, is_spared_by: Callable[[int, int], Vector | None]) -> Hand:
     """Drop each card that another one among them makes pointless."""
 
     def is_pointless(at: int) -> Vector:
-        tests = (is_spared_by(at, other) for other in range(HAND_SIZE) if other != at)
+        tests = (is_spared_by(at, other) for other in range(len(cards)) if other != at)
         return reduce(operator.or_, (test for test in tests if test is not None), cards[at] == 0)
 
     return Hand(where(~is_pointless(at), card) for at, card in enumerate(cards))
@@ -229,7 +235,7 @@ def _distinct(
     def is_equal(at: int, other: int) -> Vector | None:
         if (other > at) != keep_highest:
             return None
-        is_same = legal[at] & legal[other] & SUIT_BITS != 0
+        is_same = are_mates(legal[at], legal[other])
         return is_same & (cards[at].over == cards[other].over) & (wins[at] == wins[other])
 
     return _without(legal, is_equal)
@@ -242,7 +248,7 @@ def _cheapest(turn: Turn, legal: Hand, wins: Sequence[Vector], may_waste: Vector
     def is_dearer(at: int, other: int) -> Vector | None:
         if other > at:
             return None
-        is_same = (legal[at] & legal[other] & SUIT_BITS != 0) & (wins[at] == wins[other])
+        is_same = are_mates(legal[at], legal[other]) & (wins[at] == wins[other])
         return is_same & (~wins[at] | is_last) & ~may_waste
 
     return _without(legal, is_dearer)

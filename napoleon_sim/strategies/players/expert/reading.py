@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from napoleon_sim.kernel.simd import Value, Vector, first_of, folded, total, where
-from napoleon_sim.kernel.turn import BARE_JOKER, MISERE_GOAL, RANK_SHIFT, SUIT_BITS, Turn
-from napoleon_sim.rules.cards import HAND_SIZE, RANKS
+from napoleon_sim.kernel.turn import BARE_JOKER, MISERE_GOAL, RANK_SHIFT, SUIT_BITS, Turn, of_seat
+from napoleon_sim.rules.cards import HAND_SIZE, RANKS, SUITS
 
 MISERE_ALIVE = HAND_SIZE + 1
 """In place of the tricks needed."""
@@ -37,30 +37,33 @@ class Seats(NamedTuple):
 
 
 def read_seats(turn: Turn) -> Seats:
-    is_declarer = turn.seat == turn.declarer
+    is_declarer, none = turn.seat == turn.declarer, turn.seat & 0
 
-    def with_seat(seat: Vector, so_far: list[Vector]) -> Seats:
-        seats, voids = Seats(*so_far), turn.voids[seat]
-        is_other, declares = turn.seat != seat, turn.declarer == seat
+    def is_to_play(seat: Vector) -> Vector:
         distance = where(turn.seat > seat, turn.players) + seat - turn.seat
-        is_to_play = is_other & (distance < turn.players - turn.turn)
-        is_settled = declares | (turn.every_bidder != 0)
-        needs = where(is_settled, needs_of(turn, turn.goals[seat], turn.tricks[seat]))
-        overcalled = where(is_other & ~declares, needs)
-        return Seats(
-            where(declares, needs, seats.needs),
-            where(is_other, seats.mine, needs),
-            where(turn.winner == seat, overcalled, seats.winner_needs),
-            seats.bids_alive + where(overcalled, 1 + is_to_play),
-            seats.rivals_void & where(declares ^ is_declarer, voids, SUIT_BITS),
-            seats.void_once | where(is_to_play & ~declares, voids),
-            seats.all_void & where(is_to_play, voids, SUIT_BITS),
-            seats.out_of_trumps + (is_other & (voids & turn.trumps != 0)),
-        )
+        return distance - 1 < turn.players - turn.turn - 1  # the seat itself wraps round
 
-    none = turn.seat & 0
-    start = Seats(none, none, none, none, none | SUIT_BITS, none, none | SUIT_BITS, none)
-    return Seats(*folded(turn.players, start, with_seat))
+    def with_voids(seat: Vector, so_far: list[Vector]) -> Iterator[Vector]:
+        rivals_void, void_once, all_void, out_of_trumps = so_far
+        voids, declares = turn.voids[seat], turn.declarer == seat
+        yield rivals_void & where(declares ^ is_declarer, voids, SUIT_BITS)
+        yield void_once | where(is_to_play(seat) & ~declares, voids)
+        yield all_void & where(is_to_play(seat), voids, SUIT_BITS)
+        yield out_of_trumps + ((turn.seat != seat) & (voids & turn.trumps != 0))
+
+    def with_bid(seat: Vector, so_far: list[Vector]) -> Iterator[Vector]:
+        mine, winner_needs, bids_alive = so_far
+        needs, is_other = needs_of(turn, turn.goals[seat], turn.tricks[seat]), turn.seat != seat
+        overcalled = where(is_other & (turn.declarer != seat), needs)
+        yield where(is_other, mine, needs)
+        yield where(turn.winner == seat, overcalled, winner_needs)
+        yield bids_alive + where(overcalled, 1 + is_to_play(seat))
+
+    needs = needs_of(turn, turn.goal, of_seat(turn, turn.tricks, turn.declarer))
+    overcalling = where(turn.every_bidder, turn.players)
+    bids = folded(overcalling, [where(is_declarer, needs), none, none], with_bid)
+    voids = folded(turn.players, [none | SUIT_BITS, none, none | SUIT_BITS, none], with_voids)
+    return Seats(needs, *bids, *voids)
 
 
 class Rivals(NamedTuple):
@@ -71,9 +74,11 @@ class Rivals(NamedTuple):
     last_trump: Vector
     side_cards: Vector
     last_side_card: Vector
+    all_trumps: Vector
+    """How many trumps both sides have played."""
 
 
-def read_rivals(turn: Turn, steps: Value) -> Rivals:
+def read_rivals(turn: Turn) -> Rivals:
     is_declarer = turn.seat == turn.declarer
 
     def with_card(step: Vector, so_far: list[Vector]) -> Rivals:
@@ -85,9 +90,10 @@ def read_rivals(turn: Turn, steps: Value) -> Rivals:
             first_of(trump, seen.last_trump),
             seen.side_cards + (card != trump),
             where(card != trump, card, seen.last_side_card),
+            seen.all_trumps + (turn.plays[step] & turn.trumps != 0),
         )
 
-    return Rivals(*folded(steps, [turn.seat & 0] * len(Rivals._fields), with_card))
+    return Rivals(*folded(turn.step, [turn.seat & 0] * len(Rivals._fields), with_card))
 
 
 class SuitPlace(NamedTuple):
@@ -104,23 +110,15 @@ class SuitPlace(NamedTuple):
 def suit_places(
     turn: Turn, trumps: Vector, steps: Value, others: Sequence[Vector]
 ) -> list[SuitPlace]:
-    """Of each card of the hand, and then of some `others` that have been played."""
-    hand, none = turn.hand, turn.seat & 0
+    """Place each card of the hand, and then some `others` that have been played."""
+    hand, none, found = turn.hand, turn.seat & 0, []
     cards = [*hand, *others]
-    suits = [card & SUIT_BITS for card in cards]
-
-    def with_card(step: Vector, counts: list[Vector]) -> Iterator[Vector]:
-        for at, (card, suit) in enumerate(zip(cards, suits, strict=True)):
-            is_same = turn.plays[step] & suit != 0
-            yield counts[2 * at] + is_same
-            yield counts[2 * at + 1] + (is_same & (turn.plays[step] > card))
-
-    counts, found = folded(steps, [none] * 2 * len(cards), with_card), []
-    for at, (card, suit) in enumerate(zip(cards, suits, strict=True)):
-        played, higher, rank = counts[2 * at], counts[2 * at + 1], card >> RANK_SHIFT
-        if at < HAND_SIZE:
-            own_over = total([none, *(each & suit != 0 for each in hand[at + 1 :])])
-            own_under = total([none, *(each & suit != 0 for each in hand[:at])])
+    counts = _played_in_suit(turn, steps, cards)
+    for at, (card, (played, higher)) in enumerate(zip(cards, counts, strict=True)):
+        suit, rank = card & SUIT_BITS, card >> RANK_SHIFT
+        if at < len(hand):
+            own_over = total([none, *(are_mates(card, each) for each in hand[at + 1 :])])
+            own_under = total([none, *(are_mates(each, card) for each in hand[:at])])
         else:
             own_over = hand.within(suit).having(card.__lt__).size
             own_under, played = hand.within(suit).size - own_over, played - 1
@@ -129,3 +127,36 @@ def suit_places(
         under = rank - (turn.stripped >> 2) - (played - higher) - own_under
         found.append(SuitPlace(over, under, own_over, own_under, played))
     return found
+
+
+def are_mates(one: Vector, other: Vector) -> Vector:
+    """Tell whether two cards are of the same suit."""
+    return one & other & SUIT_BITS != 0
+
+
+def _played_in_suit(
+    turn: Turn, steps: Value, cards: Sequence[Vector]
+) -> Iterator[tuple[Vector, Vector]]:
+    """For each card, count those of its suit that have been played, and the higher ones of those.
+
+    With its halves swapped, a card sorts by suit and then by rank. So one comparison for each
+    play counts all that come after a card, and the counts at the suits' bounds do the rest.
+    """
+
+    def by_suit(card: Vector) -> Vector:
+        return card << RANK_SHIFT | card >> RANK_SHIFT
+
+    def with_card(step: Vector, counts: list[Vector]) -> Iterator[Vector]:
+        played = by_suit(turn.plays[step])
+        return (count + (played > mark) for count, mark in zip(counts, marks, strict=True))
+
+    bits, none = [1 << suit for suit in range(len(SUITS))], turn.seat & 0
+    marks: list[Value] = [*((bit << RANK_SHIFT) - 1 for bit in bits), *map(by_suit, cards)]
+    counts = folded(steps, [none] * len(marks), with_card)
+    from_suit = [*counts[: len(bits)], none]
+    for card, after in zip(cards, counts[len(bits) :], strict=True):
+        own, later = after, after  # so that a card with no suit has none
+        for suit, bit in enumerate(bits):
+            own = where(card & bit, from_suit[suit], own)
+            later = where(card & bit, from_suit[suit + 1], later)
+        yield own - later, after - later
