@@ -5,7 +5,7 @@ import pytest
 
 import napoleon_sim as nap
 from analyses import books
-from analyses.plain_alpha_beta import plain_lead_values
+from analyses.benchmarks.plain_alpha_beta import plain_lead_values
 from analyses.provenance import digest_of_features, digest_of_play
 from analyses.solver_checks import plant_flaw
 from analyses.solver_digest import digests_of_solver

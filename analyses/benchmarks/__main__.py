@@ -1,6 +1,6 @@
 """Speed and memory, each as a ratio to a baseline in the same run. It needs a C compiler.
 
-    python -m analyses.benchmark [SECTION...]
+    python -m analyses.benchmarks [SECTION...]
 
 Run it on an idle machine. Each ratio is the median of several, with the two sides taking turns.
 """
@@ -167,7 +167,7 @@ def memory() -> None:
 
 
 def double_dummy() -> None:
-    from analyses.plain_alpha_beta import plain_lead_values
+    from analyses.benchmarks.plain_alpha_beta import plain_lead_values
     from napoleon_sim.kernel.jobs.double_dummy import lead_values
     from napoleon_sim.strategies import as_strategies, load_entrants
 
@@ -196,7 +196,7 @@ def long_jobs() -> None:
     jobs = (
         ("exploit", "counter+greedy"),
         ("exploit",),
-        ("chart", "--players", "5", "--rules", str(Path(__file__).with_name("pub.toml"))),
+        ("chart", "--players", "5", "--rules", str(Path(__file__).parents[1] / "pub.toml")),
         ("report", *out),
         ("solve", "--out", f"{out[1]}.npz"),
     )
