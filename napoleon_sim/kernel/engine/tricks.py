@@ -104,7 +104,7 @@ def _start(deals: Lanes) -> None:
 
 
 def _turn_hands(deals: Lanes, source: Rows, places: int, shift: Value, leader: Vector) -> None:
-    """Fill some places of `hands` from the source, so that the hand at `shift + leader` comes first.
+    """Fill the first places of `hands` from the source, starting with its hand `shift + leader`.
 
     It takes two passes, one for the lowest bit of `leader` and one for the rest.
     """

@@ -1,0 +1,59 @@
+"""How long whole commands take, against the last release and against importing the libraries."""
+
+import tempfile
+from functools import partial
+
+from analyses.benchmarks.measuring import HAND, NOW, Version, importing, release, show
+
+_GREEDY = ("advise", HAND, "--play", "greedy", "--opponents", "counter+greedy")
+_WARM = {
+    "--help": ("--help",),
+    "advise, greedy all round": _GREEDY,
+    "advise": ("advise", HAND),
+    "advise, a close call": ("advise", "KS QS 7S 5H 3D"),
+    "advise, in mid-play": (
+        "advise",
+        HAND,
+        "--bids",
+        "3,p,p,p",
+        "--seat",
+        "1",
+        "--played",
+        "AS 3S 5S 7H",
+    ),
+    "advise, two players, exact": (*_GREEDY, "--players", "2"),
+    "compare": ("compare", "solved", "bold", "--deals", "200000"),
+}
+_FIRST = (
+    ("advise", HAND),
+    ("simulate", "--deals", "1"),
+    ("compare", "solved", "bold", "--deals", "1"),
+    ("odds", HAND),
+)
+
+
+def _seconds(version: Version, arguments: tuple[str, ...]) -> float:
+    return version.command(*arguments).seconds
+
+
+def measure() -> None:
+    print("| Command | Times the release | Times the import | Seconds |")
+    with tempfile.TemporaryDirectory() as empty:
+        versions = NOW.given(XDG_CACHE_HOME=empty), release().given(XDG_CACHE_HOME=empty)
+        for arguments in _FIRST:
+            now, then = (each.command(*arguments) for each in versions)
+            print(
+                f"| The first {arguments[0]} | {now.seconds / then.seconds:.3g} "
+                f"| {now.seconds / importing():.3g} | {now.seconds:.3g} / {then.seconds:.3g}; "
+                f"{now.megabytes:.0f} / {then.megabytes:.0f} MB |"
+            )
+        for label, arguments in _WARM.items():
+            show(
+                label, *(partial(_seconds, each, arguments) for each in versions), importing, runs=3
+            )
+
+    print("\n| After 1,2,3,4,pass at six players | Times speaking first | Seconds |")
+    first = (*_GREEDY, "--players", "6", "--deals", "300000")
+    for label, version in (("Now", NOW), ("The release", release())):
+        last = (*first, "--bids", "1,2,3,4,pass")
+        show(label, partial(_seconds, version, last), partial(_seconds, version, first), runs=3)
