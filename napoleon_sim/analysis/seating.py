@@ -25,7 +25,6 @@ _SEED = 1
 _USUAL_STAKE = 5
 """Where the stakes are higher, so is the target."""
 _ONE_AT_A_TIME = threading.Lock()
-_LABEL = "Solving these rules for {} players, once"
 
 
 def entrants_for(setup: Setup, strategies: Sequence[Strategy]) -> list[Entrant]:
@@ -33,19 +32,20 @@ def entrants_for(setup: Setup, strategies: Sequence[Strategy]) -> list[Entrant]:
         name_of(each.bidder).lower() == DEFAULT_BIDDER and not callable(each.bidder)
         for each in strategies
     ):
-        _have_solved(setup)
+        solve_once(setup, f"Solving these rules for {setup.players} players, once")
     return load_entrants(strategies, setup.rules, setup.players)
 
 
-def _have_solved(setup: Setup) -> None:
-    if _is_solved(setup):
+def solve_once(setup: Setup, label: str) -> None:
+    """Solve the table's rules unless that has been done, and show the progress under `label`."""
+    if is_solved(setup):
         return
     with _ONE_AT_A_TIME:
-        if not _is_solved(setup):
-            _solve(setup)
+        if not is_solved(setup):
+            _solve(setup, label)
 
 
-def _is_solved(setup: Setup) -> bool:
+def is_solved(setup: Setup) -> bool:
     try:
         load_bidder(DEFAULT_BIDDER, setup.rules, setup.players)
     except NapError:  # missing, damaged, or not a solve for this `expert`
@@ -53,7 +53,7 @@ def _is_solved(setup: Setup) -> bool:
     return True
 
 
-def _solve(setup: Setup) -> None:
+def _solve(setup: Setup, label: str) -> None:
     """The result is kept, so nothing about this command may change it: not even its seed.
 
     Two processes that start at once make the same solve, and each may resume from the other.
@@ -62,7 +62,7 @@ def _solve(setup: Setup) -> None:
     shelf = place_on_shelf(rules, setup.players)
     unfinished = shelf and shelf.with_suffix(".unfinished")
     goal = _TARGET * max(1, statistics.median(bid.lose for bid in rules.ladder) / _USUAL_STAKE)
-    runner = setup.runner.aside(_LABEL.format(setup.players), "Solving", usual=deals_in(32))
+    runner = setup.runner.aside(label, "Solving", usual=deals_in(32))
     solved, _ = solving(
         Setup(rules, setup.players, _SEED, runner),
         unfinished,

@@ -148,6 +148,9 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
     task, first_report = bar.add_task(""), cache(time.monotonic)
 
     def report(label: str, done: int, total: int) -> None:
+        if _is_news(label):
+            warn(label)
+            return
         bar.update(task, description=label, completed=done, total=total)
         if time.monotonic() - first_report() > _PATIENCE:
             bar.start()
@@ -159,13 +162,20 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
             bar.stop()
 
 
+def _is_news(label: str) -> bool:
+    """A whole sentence is said once and stays, where a label names the work of the moment."""
+    return label.endswith(".")
+
+
 def _progress_lines() -> Callable[[str, int, int], None]:
     """Into a pipe or a file, only a solve tells how it is going."""
     told_at = -math.inf
 
     def report(label: str, done: int, total: int) -> None:
         nonlocal told_at
-        if label.startswith("Solving") and time.monotonic() - told_at > _SECONDS_A_LINE:
+        if _is_news(label):
+            warn(label)
+        elif label.startswith("Solving") and time.monotonic() - told_at > _SECONDS_A_LINE:
             told_at = time.monotonic()
             warn(f"{label}: {done:,} deals so far.")
 

@@ -76,6 +76,11 @@ class Runner:
 
         return Runner(self._pool, tell)
 
+    def announce(self, sentence: str) -> None:
+        """Tell of work that is to come. Its full stop sets a sentence apart from a label."""
+        if self._told:
+            self._told(sentence, 0, 1)
+
     def close(self) -> None:
         self._pool.close()
 
