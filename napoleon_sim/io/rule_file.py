@@ -21,7 +21,7 @@ from napoleon_sim.io.rule_keys import (
 from napoleon_sim.io.shell import shell_word
 from napoleon_sim.rules.contracts import Rules
 
-BUILT_IN = ("standard", "foster", "hoffmann", "baxter-wray", "britannica")
+BUILT_IN = ("standard", "foster", "hoffmann", "baxter-wray", "britannica", "pub")
 _MOST_DOTS = 100
 
 

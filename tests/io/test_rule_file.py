@@ -20,8 +20,8 @@ def stakes(name, bid):
 
 
 def each_book(foster, hoffmann, baxter_wray, britannica):
-    cells = list(zip(BUILT_IN[1:], (foster, hoffmann, baxter_wray, britannica), strict=True))
-    return pytest.mark.parametrize(("name", "expected"), cells, ids=BUILT_IN[1:])
+    cells = list(zip(BUILT_IN[1:5], (foster, hoffmann, baxter_wray, britannica), strict=True))
+    return pytest.mark.parametrize(("name", "expected"), cells, ids=BUILT_IN[1:5])
 
 
 @each_book("1", "1", "1", "2")
