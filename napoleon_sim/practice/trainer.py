@@ -105,17 +105,13 @@ class Trainer:
         self, log: bytes, rules: Rules, person: str | None, own_seat: int | None
     ) -> dict[str, int]:
         """Make puzzles of one person's mistakes in a log, and say how many there were."""
-        found, wanted = [], (person or "").casefold()
+        found = []
         for number, deal in read_log(log, rules, [], Seating(own_seat or 0)):
-            for seat, name in enumerate(deal.names, start=1):
-                if (
-                    (name.casefold() == wanted)
-                    if name and wanted
-                    else (not wanted and seat == own_seat)
-                ):
-                    others = self.opponents(deal.game.rules, deal.game.players, ())
-                    with self.advisor(deal.game.rules, others, seat - 1) as advisor:
-                        found += grade_deal(advisor, deal, number, seat, ())[1]
+            seat, game = deal.seat_of(person) if person else own_seat, deal.game
+            if seat and 1 <= seat <= game.players:
+                others = self.opponents(game.rules, game.players, ())
+                with self.advisor(game.rules, others, seat - 1) as advisor:
+                    found += grade_deal(advisor, deal, number, seat, ())[1]
         return self._store.run(partial(keep_mistakes, puzzles=found))
 
     def drill(self, rules: Rules, players: int, kind: str) -> Puzzle:
