@@ -44,6 +44,8 @@ def shown_to(
         "events": events,
         "declarer": person(game.declarer) if game and game.contract else None,
         "contract": rules.calls[game.contract] if game else None,
+        "forced": bool(game and game.contract and not any(calls)),
+        "to_play": person(game.seat) if game and not game.is_over else None,
         "names_trumps": bool(game and game.contract and rules.contract(game.contract).trumps),
         "has_trumps": bool(game and game.trumps & ~JOKER),
     }

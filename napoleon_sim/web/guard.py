@@ -16,6 +16,7 @@ MAX_LOG_BYTES = 200_000
 MAX_IN_FLIGHT = 32
 SECONDS_FOR_A_BODY = 5
 """A body that never comes mustn't hold its place in flight for good."""
+_TAKE_A_LOG = ("/api/review", "/api/puzzles", "/api/text")
 LOOPBACK = ("127.0.0.1", "localhost")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
@@ -25,8 +26,8 @@ _HEADERS = {
 }
 
 
-def refusal(status: int, message: str) -> JSONResponse:
-    return JSONResponse({"error": message}, status)
+def refusal(status: int, message: str, **more: object) -> JSONResponse:
+    return JSONResponse({"error": message, **more}, status)
 
 
 class Guard:
@@ -66,9 +67,7 @@ class Guard:
         size = (
             int(headers.get("content-length", 0)) + len(scope["query_string"]) + len(scope["path"])
         )
-        limit = (
-            MAX_LOG_BYTES if scope["path"] in ("/api/review", "/api/puzzles") else MAX_REQUEST_BYTES
-        )
+        limit = MAX_LOG_BYTES if scope["path"] in _TAKE_A_LOG else MAX_REQUEST_BYTES
         if size > limit:
             return refusal(413, f"This request may hold {limit:,} bytes: send less.")
         if is_api and self._in_flight >= MAX_IN_FLIGHT:

@@ -4,14 +4,22 @@ from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any
 
-from napoleon_sim.errors import unknown
-from napoleon_sim.io.rule_file import BUILT_IN, load_rules
-from napoleon_sim.rules.contracts import ONLY_OVER, Rules
+from napoleon_sim.errors import listed, unknown
+from napoleon_sim.io.rule_file import BUILT_IN, description_of, load_rules
+from napoleon_sim.rules.contracts import ONLY_OVER, Rules, titled
 from napoleon_sim.strategies import STRONGEST, Strategy, as_opponents, as_strategy
 from napoleon_sim.strategies.bidders import BIDDERS
 from napoleon_sim.strategies.players import PLAYERS
+from napoleon_sim.web.house_rules import described
 
 _TOO_SLOW = ("search",)
+_FOR_PLAYERS = {
+    "solved": "Bids so that no other way of bidding does noticeably better against it.",
+    "chances": "Works out its chance of making each bid, and picks the one that earns most.",
+    "cautious": "Underrates its hand: it takes the odds on each bid to be half what they are.",
+    "bold": "Overrates its hand: it takes the odds on each bid to be double what they are.",
+}
+"""Lines for the bidders whose own descriptions speak to a programmer."""
 
 
 class Menu:
@@ -27,11 +35,11 @@ class Menu:
             for at, text in enumerate(own, 1)
         }
 
-    def rules(self, name: str | None, **flags: Any) -> Rules:
+    def rules(self, name: str | None) -> Rules:
         name = name or next(iter(self._rules))
         if name not in self._rules:
             raise unknown("rules", name, self._rules)
-        return load_rules(self._rules[name], **flags)
+        return self._rules[name]
 
     def player(self, name: str | None) -> str | None:
         if name and name not in self._players:
@@ -51,13 +59,22 @@ class Menu:
 
     def describe(self) -> dict[str, Any]:
         rules = [
-            {
-                "name": name,
-                "calls": each.calls,
-                "pack": each.pack.size,
-                "settle": each.settle,
-                "joker": each.pack.joker,
-            }
+            {"name": name, "description": _about(name, each)} | described(each)
             for name, each in self._rules.items()
         ]
-        return {"rules": rules, "only_over": ONLY_OVER, "opponents": [*self._own, *BIDDERS]}
+        about = dict.fromkeys(self._own, "Your own strategy, named when the server was started.")
+        about |= {name: bidder.description for name, bidder in BIDDERS.items()} | _FOR_PLAYERS
+        return {
+            "rules": rules,
+            "only_over": ONLY_OVER,
+            "opponents": [*self._own, *BIDDERS],
+            "about_opponents": about,
+        }
+
+
+def _about(name: str, rules: Rules) -> str:
+    """A line that says what a rule set is."""
+    if name in BUILT_IN:  # whose lines are ASCII, for the sake of terminals
+        return description_of(name).replace("Misere", "Misère").replace("Blucher", "Blücher")
+    bids, joker = listed(map(titled, rules.calls[1:]), "and"), " and a joker" * rules.pack.joker
+    return f"Your own rules: {rules.pack.size} cards{joker}, and bids of {bids}."

@@ -7,9 +7,12 @@ from pydantic import BaseModel, ConfigDict
 
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.deal_log import count_lines
+from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.present.result import Result
 from napoleon_sim.rules.contracts import Rules
+from napoleon_sim.web.house_rules import changed
 from napoleon_sim.web.menu import Menu
+from napoleon_sim.web.wording import without_flags
 
 MAX_LOG_LINES = 200
 
@@ -22,10 +25,17 @@ class AtTable(BaseModel):
     settle: str | None = None
     pack: int | None = None
     joker: bool | None = None
+    all_pass: str | None = None
+    min_bid: int | None = None
+    misere: str | None = None
+    misere_trumps: bool | None = None
+    stakes: str | None = None
     opponents: list[str] = []
 
     def rules_on(self, menu: Menu) -> Rules:
-        return menu.rules(self.rules, settle=self.settle, pack=self.pack, joker=self.joker)
+        book = menu.rules(self.rules)
+        own = changed(book, self.min_bid, self.misere, self.misere_trumps, self.stakes)
+        return load_rules(own, **self.model_dump(include={"settle", "pack", "joker", "all_pass"}))
 
 
 class Log(AtTable):
@@ -44,7 +54,13 @@ SentLog = Annotated[bytes, Depends(log_in)]
 
 
 def as_reply(result: Result) -> dict[str, Any]:
-    return result.to_dict() | {"headline": result._headline(), "footer": result._footer()}
+    reply = result.to_dict()
+    reply.update(headline=result._headline(), footer=result._footer())
+    for row in reply.get("bad_lines", []):
+        row["cause"] = without_flags(row["cause"])
+    return reply | {
+        key: list(map(without_flags, reply[key])) for key in ("notes", "errors") if key in reply
+    }
 
 
 def download(content: str | bytes, name: str) -> Response:

@@ -27,7 +27,9 @@ _GLANCE = 0.1
 """Seconds between looks at whether anyone still waits."""
 _MOST_THREADS = 64
 _SOLVING = "Solving"
-_WORTH_TELLING = (_SOLVING, "Sizing", "Valuing", "Checking", "Reviewing")
+_WHOLE_JOBS = (_SOLVING, "Reviewing")
+_STAGES = ("Sizing", "Valuing", "Checking")
+"""Parts of a longer job. Their shares aren't told, as each would start again from nothing."""
 
 
 class Abandoned(Exception):
@@ -99,7 +101,8 @@ class Thinking:
     def tell(self, label: str, done: int, total: int) -> None:
         """The progress callback for any work that runs here."""
         task = _TASK.get(None)
-        if task and label.startswith(_WORTH_TELLING):
+        if task and label.startswith((*_WHOLE_JOBS, *_STAGES)):
+            total = total if label.startswith(_WHOLE_JOBS) else 0
             task.progress = {"label": label, "done": done, "total": total}
             if label.startswith(_SOLVING):
                 task.fresh_until = 0

@@ -6,6 +6,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.web.pages import Server
+
 NAMES = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
 
 
@@ -61,3 +63,15 @@ def open_page(browser):
             assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
         context.close()
     assert faults == []
+
+
+@pytest.fixture(scope="package")
+def server(browser, tmp_path_factory):
+    running = Server(tmp_path_factory.mktemp("practice"))
+    yield running
+    running.kill()
+
+
+@pytest.fixture
+def page(open_page, server):
+    return open_page(server.address)

@@ -3,17 +3,21 @@ import re
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from urllib.parse import parse_qsl
 
 import pytest
 from fastapi.testclient import TestClient
 
 import napoleon_sim as nap
-from napoleon_sim.io.rule_file import load_rules
+from napoleon_sim.io.rule_file import from_document, load_rules
 from napoleon_sim.practice import matches
 from napoleon_sim.practice.store import Store
 from napoleon_sim.web import guard
 from napoleon_sim.web.app import create_app
 from napoleon_sim.web.menu import Menu
+from napoleon_sim.web.requests import AtTable
+from napoleon_sim.web.wording import without_flags
 from tests.reference import HAND
 
 
@@ -195,3 +199,47 @@ def test_a_log_that_is_sent_is_reviewed_as_in_python(client):
     assert answer["seats"][0]["name"] == "Zoë"
     assert client.post("/api/review", content=b"x\n" * 201).status_code == 400
     assert client.post("/api/review", content=b"x" * 200_001).status_code == 413
+
+
+@pytest.mark.parametrize(
+    ("asked", "document"),
+    [
+        ("rules=pub", {"pack": 28, "ladder": [3, "misere", 4, 5]}),
+        ("pack=28&min_bid=3&misere=4", {"base": "pub"}),
+        ("rules=pub&pack=52&min_bid=1&misere=no", {}),
+        ("rules=baxter-wray&min_bid=3", {"base": "baxter-wray", "min_bid": 3}),
+        (
+            "stakes=nap:5/6&all_pass=dealer",
+            {"contracts": {"5": {"win": 5, "lose": 6}}, "all_pass": "dealer"},
+        ),
+        (
+            "misere=3&misere_trumps=true&stakes=misere:2/4",
+            {
+                "ladder": [1, 2, "misere", 3, 4, 5],
+                "contracts": {"misere": {"win": 2, "lose": 4, "trumps": True}},
+            },
+        ),
+    ],
+)
+def test_the_controls_give_the_same_rules_as_a_rule_file(asked, document):
+    rules = AtTable(**dict(parse_qsl(asked))).rules_on(Menu(load_rules()))
+    assert replace(rules, name="") == replace(from_document(document, ""), name="")
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        *("stakes=nap", "stakes=nap:1001/5", "stakes=pass:1/1", "misere=7", "min_bid=0"),
+        *("hand=JK+KS+9S+4H+2D", "score=1,2,3,4", "rounds_left=1", "seat=3", "played=AS&bids=3"),
+        "played=&bids=3,pass,pass,pass",
+    ],
+)
+def test_a_refusal_names_no_flag_of_the_command_line(client, asked):
+    error = client.get("/api/advice", params={"hand": HAND} | dict(parse_qsl(asked, True))).json()[
+        "error"
+    ]
+    assert "--" not in error
+
+
+def test_a_users_own_text_is_quoted_as_it_was_typed():
+    assert without_flags("Can't read 'a --b': see --min-bid.") == "Can't read 'a --b': see min bid."

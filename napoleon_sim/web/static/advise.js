@@ -1,19 +1,29 @@
-// The Advise page. The address holds the question.
+// The Advise page: what to call, what to play, and the odds. The address holds the question.
 
-import { drawCallAdvice } from "./answers.js";
-import { ask, withProgress } from "./api.js";
-import { byId, fillSelect, make, setWaiting, showError } from "./dom.js";
-import { setUpTableFields } from "./table-fields.js";
-import { JOKER, RANKS, SUITS, callName, drawCard } from "./words.js";
+import { drawCallAdvice, drawCardAdvice, drawOdds } from "./answers.js";
+import { ask, oneAtATime } from "./api.js";
+import { auction, callsBefore, drawAuction } from "./auction.js";
+import { button, byId, make, setWaiting, showError, waitingOn } from "./dom.js";
+import { makePack } from "./pack.js";
+import { dropStalePocketPage } from "./pocket.js";
+import { drawScore, scoreBySeat, setScore } from "./score.js";
+import { table } from "./table.js";
+import { drawTricks } from "./tricks.js";
+import { JOKER, SUITS, callName, cardText, drawCard, plural, suitName } from "./words.js";
 
+const HAND_SIZE = 5;
 const form = byId("question");
-const { hand, players, score } = form.elements;
-let menu, chosen, pending, answering;
-let bids = [];
+const { hand, mode, rounds_left: roundsLeft } = form.elements;
+const status = byId("advise-status");
+const pack = makePack(byId("pack"), pick);
+const latest = oneAtATime();
+let played = [];
+/** The server's reading of the hand, which knows more ways to write one than the page does. */
 let lastRead = {};
-let shownFor = location.search;
+/** The request in flight: its `question`, its `table`, and whether it `isSolving` the rules. */
+let pending = null;
+let address = { search: location.search, isAnswered: false };
 
-/** Only for lighting up the pack: the server is what reads a hand. */
 function typedCards() {
   if (hand.value === lastRead.text) return lastRead.cards;
   const text = hand.value.toUpperCase().replaceAll("10", "T").replace(/[♠♥♦♣]/g, (suit) => SUITS["♠♥♦♣".indexOf(suit)]);
@@ -21,163 +31,213 @@ function typedCards() {
   return [...new Set(pairs.map((pair) => (SUITS.includes(pair[0]) ? pair[1] + pair[0] : pair)))];
 }
 
-function drawPack() {
-  const ranks = [...RANKS.slice(0, chosen.rules().pack / 4)];
-  const button = (card) => drawCard(card, { tabindex: card === "AS" ? 0 : -1, onclick: () => pick(card) });
-  byId("pack").replaceChildren(...[...SUITS].map((suit) => make("div", { class: "suit" }, ranks.map((rank) => button(rank + suit)))));
-  if (chosen.rules().joker) byId("pack").append(make("div", { class: "suit" }, button(JOKER)));
-  markPack();
-}
-
-function markPack() {
+/** How many cards are still to be picked. Of anything but a plain list of cards, the server is the judge. */
+function missing() {
   const cards = typedCards();
-  for (const card of byId("pack").querySelectorAll(".card")) card.setAttribute("aria-pressed", cards.includes(card.dataset.card));
+  return hand.value.trim().toUpperCase().replaceAll("10", "T") === cards.join(" ") ? Math.max(HAND_SIZE - cards.length, 0) : 0;
 }
 
-function moveInPack(event) {
-  const cards = [...byId("pack").querySelectorAll(".card")];
-  const row = chosen.rules().pack / 4;
-  const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -row, ArrowDown: row }[event.key];
-  if (!step) return;
-  event.preventDefault();
-  const next = cards.at((cards.indexOf(event.target) + step) % cards.length);
-  for (const card of cards) card.tabIndex = card === next ? 0 : -1;
-  next.focus();
-}
+const isFollowingPlay = () => mode.value === "play" && typedCards().length === HAND_SIZE;
+const bare = (card) => card.slice(0, 2);
 
 function pick(card) {
   const cards = typedCards();
-  const now = cards.includes(card) ? cards.filter((each) => each !== card) : [...cards.slice(0, 4), card];
-  hand.value = now.join(" ");
-  markPack();
-  adviseIfReady();
+  if (!isFollowingPlay()) hand.value = (cards.includes(card) ? cards.filter((own) => own !== card) : [...cards.slice(0, HAND_SIZE - 1), card]).join(" ");
+  else if (!played.map(bare).includes(card)) played.push(card);
+  refresh();
 }
 
-function legalAfter(before) {
-  const { calls } = chosen.rules();
-  const high = Math.max(0, ...before.map((call) => calls.indexOf(call)));
-  return ["pass", ...calls.slice(high + 1).filter((call) => (menu.only_over[call] ?? calls[high]) === calls[high])];
+function drawForm() {
+  form.dataset.mode = mode.value;
+  drawAuction(mode.value === "play");
+  drawScore(table.players, auction.seat);
+  table.drawOpponents();
+  dropStalePocketPage();
+  byId("falling").hidden = !isFollowingPlay();
+  const place = byId(isFollowingPlay() ? "pack-in-play" : "pack-for-hand");
+  if (byId("pack").parentNode !== place) place.append(byId("pack"));
+  pack.draw(table.rules, typedCards(), isFollowingPlay() ? played.map(bare) : []);
 }
 
-/** A box for each seat that has spoken, and one for the seat that is yours unless it calls. */
-function drawCalls() {
-  const focused = document.activeElement.id;
-  const illegal = bids.findIndex((call, seat) => seat >= players.value - 1 || !legalAfter(bids.slice(0, seat)).includes(call));
-  if (illegal >= 0) bids = bids.slice(0, illegal);
-  const boxes = [...bids, ""].slice(0, players.value - 1).map((call, seat) => {
-    const select = make("select", { id: `call-${seat + 1}`, onchange: () => bids.splice(seat, 1, select.value) });
-    fillSelect(select, [["", "That's me"], ...legalAfter(bids.slice(0, seat)).map((each) => [each, callName(each)])], call);
-    return make("label", {}, `Seat ${seat + 1} `, select);
-  });
-  byId("calls").replaceChildren(...boxes);
-  if (focused.startsWith("call-")) byId(focused)?.focus();
+/** Everything on the form, for the address. */
+function stateNow() {
+  const state = table.query();
+  const score = scoreBySeat(table.players, auction.seat);
+  const add = (name, value) => value && state.set(name, value);
+  add("hand", hand.value);
+  add("bids", (mode.value === "play" ? auction.calls : callsBefore()).join(","));
+  if (mode.value === "play") state.set("seat", auction.seat + 1), state.set("played", played.join(" "));
+  if (mode.value === "odds") state.set("ask", "odds");
+  if (score.some(Boolean)) state.set("score", score.join(",")), state.set("rounds_left", roundsLeft.value || 0);
+  return state;
 }
 
-function adviseIfReady() {
-  const missing = 5 - typedCards().length;
-  if (missing <= 0) return advise();
-  pending?.abort();
-  remember("");
-  setWaiting(byId("advise-status"), "");
-  byId("advise-status").textContent = missing === 5 ? "Pick five cards, and the advice appears here." : `Pick ${missing} more.`;
-  byId("advise-error").textContent = "";
-  byId("answer").replaceChildren();
+/** The part of that which the server is asked. */
+function questionNow() {
+  const question = stateNow();
+  const score = scoreBySeat(table.players, auction.seat);
+  if (question.has("score")) question.set("score", score.join(";"));
+  if (mode.value === "odds" || !score.every(Boolean)) for (const name of ["score", "rounds_left"]) question.delete(name);
+  if (mode.value === "odds") for (const name of ["ask", "opponents"]) question.delete(name);
+  return question;
 }
 
-/** Each question answered is a step in the browser's history. */
-function remember(search) {
-  if (search === shownFor) return;
-  history[shownFor ? "pushState" : "replaceState"](null, "", location.pathname + search + location.hash);
-  shownFor = location.search;
+/** Each question that was answered is a step in the browser's history. A deal's cards are not. */
+function remember() {
+  const search = `${stateNow()}` === `${table.query()}` ? "" : `?${stateNow()}`;
+  if (search === address.search) return;
+  history[address.isAnswered ? "pushState" : "replaceState"](null, "", location.pathname + search + location.hash);
+  address = { search: location.search, isAnswered: false };
 }
 
-async function makePocketPage() {
-  const status = byId("pocket-status");
-  const table = new URLSearchParams(["players", "rules", "settle", "pack", "joker"].map((name) => [name, form.elements[name].value]));
-  byId("pocket").disabled = true;
-  setWaiting(status, "Working out every hand…");
-  const outcome = await withProgress(ask(`pocket?${table}`), status).catch((error) => error);
+const showAnswer = () => byId("answer-panel").scrollIntoView();
+const why = () => button("Why?", showAnswer, "to-answer");
+
+function switchTo(wanted) {
+  mode.value = wanted;
+  refresh();
+  byId(wanted === "play" ? "calls-legend" : "question").scrollIntoView();
+}
+
+/** `said` goes in the bar that stays in view, with its `actions`, and `drawn` in the panel. */
+function show({ said = [], actions = [], drawn = [], error = null }) {
   setWaiting(status, "");
-  byId("pocket").disabled = false;
-  if (outcome instanceof Error) return showError(status, outcome, makePocketPage);
-  status.append(make("a", { href: URL.createObjectURL(outcome), download: "nap.html" }, "Download the pocket page"));
+  status.append(...said);
+  showError(byId("advise-error"), error, refresh);
+  const undo = isFollowingPlay() && played.length ? [button(`Undo ${cardText(played.at(-1))}`, () => (played.pop(), refresh()))] : [];
+  byId("advise-actions").replaceChildren(...actions, ...undo);
+  byId("answer").replaceChildren(...drawn);
+  byId("answer").setAttribute("aria-busy", false);
 }
 
-function advise() {
-  const fields = [...new FormData(form), ["bids", bids.join(",")]];
-  const isSaid = ([name, value]) => name === "hand" || (name === "rounds_left" ? score.value.trim() : value.trim());
-  const question = new URLSearchParams([...fields.filter(isSaid), ...chosen.opponents().map((name) => ["opponents", name])]);
-  // Enter fires a change and then a submit, which share one request.
-  const isOnItsWay = shownFor === `?${question}` && pending && !pending.signal.aborted;
-  remember(`?${question}`);
-  return isOnItsWay ? answering : (answering = answer(question));
+function drawHand(cards, chosen) {
+  return make("div", { class: "cards" }, cards.map((card) => drawCard(card, { classes: chosen && card === bare(chosen) ? "chosen" : "" })));
 }
 
-async function answer(question) {
-  pending?.abort();
-  const { signal } = (pending = new AbortController());
-  const [status, shown] = [byId("advise-status"), byId("answer")];
-  byId("advise-error").textContent = "";
-  shown.setAttribute("aria-busy", true);
-  setWaiting(status, "Playing it out…");
-  try {
-    const advice = await withProgress(ask(`advice?${question}`, { signal }), status);
-    if (signal.aborted) return;
-    lastRead = { text: question.get("hand"), cards: advice.hand };
-    markPack();
-    const cards = advice.hand.map((card) => drawCard(card, { classes: card === advice.lead?.slice(0, 2) ? "chosen" : "" }));
-    shown.replaceChildren(make("div", { class: "cards" }, cards), ...drawCallAdvice(advice));
-    setWaiting(status, "");
-    status.append(make("span", { class: "unseen" }, advice.headline));
-  } catch (error) {
-    if (signal.aborted) return;
-    shown.replaceChildren();
-    setWaiting(status, "");
-    showError(byId("advise-error"), error, () => (answering = answer(question)));
+function noteReading(question, cards) {
+  lastRead = { text: question.get("hand"), cards };
+  drawForm();
+}
+
+async function adviseCall(question, how) {
+  const advice = await ask(`advice?${question}`, how);
+  noteReading(question, advice.hand);
+  const follow = button("Follow the play", () => {
+    auction.calls[auction.seat] = advice.best;
+    switchTo("play");
+  });
+  const drawn = [drawHand(advice.hand, advice.lead), ...drawCallAdvice(advice), make("p", { class: "actions start" }, follow)];
+  return { said: [make("b", {}, advice.headline)], actions: [why()], drawn };
+}
+
+async function adviseCard(question, how) {
+  if (played[0] === JOKER) {
+    const { names_trumps: namesTrumps } = await ask(`position?${new URLSearchParams([...question].filter(([name]) => name !== "played"))}`, how);
+    const naming = (suit) => button(suitName(suit), () => ((played[0] = `${JOKER}:${suit}`), refresh()));
+    if (namesTrumps) return { said: ["Which suit does the joker name as trumps?"], actions: [...SUITS].map(naming) };
   }
-  pending = null;
-  shown.setAttribute("aria-busy", false);
+  const position = await ask(`position?${question}`, how);
+  const seatOf = (who) => ((auction.seat + who) % table.players) + 1;
+  const people = auction.calls.map((_, seat) => [(seat - auction.seat + table.players) % table.players, seat === auction.seat ? "You" : `Seat ${seat + 1}`]);
+  noteReading(question, position.dealt);
+  byId("tricks").replaceChildren(...drawTricks(position.events, people));
+  if (position.declarer === null) return { said: ["So far everyone passes. Set the calls that were made."] };
+  if (position.to_play === null) {
+    const taken = position.events.filter((event) => event.taken_by === position.declarer).length;
+    const declarer = position.declarer ? `Seat ${seatOf(position.declarer)}` : "You";
+    return { said: [`${declarer} played for ${callName(position.contract)}, and took ${plural(taken, "trick")}.`], actions: [button("Next deal", clear)] };
+  }
+  if (position.to_play) return { said: [`Seat ${seatOf(position.to_play)} is next: tap the card that they play.`] };
+  const advice = await ask(`advice?${question}`, how);
+  const held = position.dealt.filter((card) => !played.map(bare).includes(card));
+  return {
+    said: [make("b", {}, advice.headline), " ", make("span", { class: "reason" }, advice.reasons[0] ?? "")],
+    actions: [why()],
+    drawn: [drawHand(held, advice.best), ...drawCardAdvice(advice)],
+  };
 }
 
-const showAnswer = () => byId("answer-panel").scrollIntoView({ block: "nearest" });
+async function giveOdds(question, how) {
+  const odds = await ask(`odds?${question}`, how);
+  return { said: [make("b", {}, odds.headline)], actions: [button("See them", showAnswer, "to-answer")], drawn: drawOdds(odds) };
+}
 
-export function setUpAdvise(given) {
-  menu = given;
-  const question = new URLSearchParams(location.search);
-  const spelt = (call) => ({ p: "pass", nap: "5" })[call] ?? call;
-  bids = (question.get("bids") ?? "").toLowerCase().split(/[ ,]+/).filter(Boolean).map(spelt);
-  chosen = setUpTableFields(form, menu, (at) => `In seat ${at + 1 + (at >= bids.length)}`, question);
-  for (const name of ["hand", "score", "rounds_left"]) form.elements[name].value = question.get(name) ?? form.elements[name].value;
-  byId("score-box").open = Boolean(score.value);
+function promptForCards() {
+  const count = missing();
+  return { said: [count === HAND_SIZE ? "Pick five cards, and the advice appears." : `Pick ${count} more.`] };
+}
 
-  addEventListener("popstate", () => location.search === shownFor || location.reload());
-  byId("pocket").addEventListener("click", makePocketPage);
+/** Bring the whole page into line with the form, and resolve once the answer shows. */
+async function refresh() {
+  drawForm();
+  remember();
+  const question = questionNow();
+  const own = { question: `${mode.value} ${question}`, table: JSON.stringify([table.players, table.ruleFields()]), isSolving: false };
+  // Calling a request off stops its solve, which the new question would need just the same.
+  if (pending?.question === own.question || (pending?.isSolving && pending.table === own.table)) return pending.done;
+  const signal = latest();
+  pending = null;
+  if (missing()) return show(promptForCards());
+  pending = own;
+  return (own.done = answer(own, question, signal));
+}
+
+async function answer(own, question, signal) {
+  show({ drawn: [...byId("answer").childNodes] });
+  byId("answer").setAttribute("aria-busy", true);
+  setWaiting(status, "Playing it out…");
+  const onProgress = (text) => {
+    own.isSolving = text.startsWith("Solving");
+    status.textContent = text;
+  };
+  const work = { call: adviseCall, play: adviseCard, odds: giveOdds }[mode.value];
+  const outcome = await work(question, { signal, onProgress }).catch((error) => ({ error }));
+  if (signal.aborted) return;
+  pending = null;
+  if (own.question !== `${mode.value} ${questionNow()}`) return refresh();
+  address.isAnswered = !outcome.error && mode.value !== "play";
+  show(outcome);
+}
+
+/** A new deal at the same table. */
+function clear() {
+  [hand.value, played, auction.calls, auction.seat] = ["", [], [], 0];
+  if (mode.value === "play") mode.value = "call";
+  byId("tricks").replaceChildren();
+  refresh();
+  scrollTo(0, 0);
+}
+
+export function setUpAdvise() {
+  const asked = new URLSearchParams(location.search);
+  const words = (name) => (asked.get(name) ?? "").split(/[ ,]+/).filter(Boolean);
+  auction.calls = words("bids").map((call) => call.toLowerCase()).map((call) => ({ p: "pass", nap: "5" })[call] ?? call);
+  auction.seat = Math.min(Math.max(Number(asked.get("seat")) - 1, -1) + 1 || auction.calls.length + 1, table.players) - 1;
+  mode.value = asked.get("ask") === "odds" ? "odds" : asked.has("seat") ? "play" : "call";
+  played = words("played");
+  hand.value = asked.get("hand") ?? "";
+  roundsLeft.value = asked.get("rounds_left") ?? 0;
+  setScore((asked.get("score") ?? "").split(/\s*[,;]\s*|\s+/), table.players, auction.seat);
+  byId("score-box").open = asked.has("score");
+
+  addEventListener("popstate", () => location.search === address.search || location.reload());
+  byId("clear").addEventListener("click", clear);
   hand.addEventListener("input", () => {
-    pending?.abort();
-    setWaiting(byId("advise-status"), "");
-    byId("answer").replaceChildren();
-    markPack();
+    if (!pending?.isSolving) [pending] = [null, latest()];
+    show({ said: ["Press Advise when the hand is typed."] });
+    pack.draw(table.rules, typedCards());
+    remember();
   });
-  byId("pack").addEventListener("keydown", moveInPack);
-  byId("pack").addEventListener("click", () => typedCards().length === 5 && showAnswer());
-  byId("clear").addEventListener("click", () => {
-    hand.value = "";
-    markPack();
-    adviseIfReady();
-  });
-  form.addEventListener("submit", (event) => {
+  form.addEventListener("change", refresh);
+  form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    advise().then(showAnswer);
+    if (matchMedia("(pointer: coarse)").matches) document.activeElement.blur(); // or the keyboard would hide the answer
+    await waitingOn(event.submitter, refresh());
+    if (mode.value !== "play" && byId("answer").hasChildNodes()) byId("answer-panel").scrollIntoView({ block: "nearest" });
   });
-  form.addEventListener("change", ({ target }) => {
-    if (target === hand) return hand.value.trim() ? advise() : adviseIfReady();
-    if (["rules", "pack", "joker"].includes(target.name)) drawPack();
-    drawCalls();
-    if (target.id.startsWith("call-")) chosen.drawOpponents();
-    adviseIfReady();
-  });
-  drawPack();
-  drawCalls();
-  if (question.has("hand")) answering = answer(question);
-  else adviseIfReady();
+}
+
+export function showAdvise() {
+  table.showIn(form, { nameOf: (at) => `In seat ${at + 1 + (at >= auction.seat)}`, onChange: refresh });
+  refresh();
 }

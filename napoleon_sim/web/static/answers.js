@@ -3,6 +3,7 @@
 import { folded, make, table } from "./dom.js";
 import { callName, cardText, figure, percent, signed } from "./words.js";
 
+const TOLD_AT_ONCE = 3;
 const chips = (row) => figure(row.chips, row.low, row.high);
 const chance = (row, key) => percent(row[key] ?? null, row[`${key}_low`], row[`${key}_high`]);
 const ifScored = (advice, text) => ("wins_match" in advice.options[0] ? [text] : []);
@@ -22,7 +23,7 @@ export function drawCallAdvice(advice, nameOf = bySeat) {
   return [
     make("h2", { class: "verdict" }, advice.headline),
     ...advice.reasons.map((reason) => make("p", {}, reason)),
-    table("Every call", ["Call", ...ifScored(advice, "Wins match"), "Chips", "Wins auction", "Makes", "Lead"], rows),
+    table("Every call", ["Call", ...ifScored(advice, "Wins match"), "Chips", "Wins auction", "Then makes", "Lead"], rows),
     make("h3", {}, advice.lead ? "Tricks you take when your bid is played" : "Tricks you take in defence"),
     make("ol", { class: "spread" }, advice.tricks.map(drawChance)),
     ...remarks(advice, naming(nameOf)),
@@ -36,7 +37,7 @@ function drawChance({ tricks, chance, low, high }) {
   return make("li", { title: range }, percent(chance, low, high), bar, make("span", { class: "unseen" }, " for "), make("b", {}, `${tricks}`));
 }
 
-export function drawCardAdvice(advice, nameOf) {
+export function drawCardAdvice(advice, nameOf = bySeat) {
   const rows = advice.options.map((row) => ({
     best: row.touching,
     cells: [cardText(row.card), ...ifScored(advice, chance(row, "wins_match")), chips(row)],
@@ -73,24 +74,39 @@ export function drawCoaching(coaching, isOver) {
   ];
 }
 
-export function drawReview(review) {
-  const who = (row) => row.name ?? `Seat ${row.seat}`;
-  const totals = review.seats.map((row) => ({
-    cells: [who(row), row.chips === null ? "" : signed(row.chips), figure(row.skill, row.low, row.high, 1),
-      row.luck === null ? "" : figure(row.luck, row.luck_low, row.luck_high, 1)],
-  }));
-  const graded = review.decisions.filter((row) => row.grade).map((row) => {
-    const name = row.trick ? cardText : callName;
-    return { cells: [`${row.deal}`, who(row), name(row.chosen), name(row.best), row.cost.toFixed(1)] };
+export function drawOdds(odds) {
+  const rows = odds.tricks.filter((row) => row.tricks).map((row) => {
+    const bar = make("i", { class: "reach" });
+    bar.style.setProperty("--share", row.at_least);
+    return { cells: [row.tricks === 5 ? "All 5" : `${row.tricks} or more`, bar, percent(row.at_least, row.low, row.high)] };
   });
-  const every = table("Every costly decision", ["Deal", "Who", "Chose", "Best", "Cost"], graded);
+  return [
+    make("h2", {}, odds.headline),
+    make("figure", { class: "odds" }, table("The chance of each number of tricks", ["Tricks", "", "Chance"], rows)),
+    make("p", { class: "small" }, "Each is the chance when you win the auction and play for that many."),
+    ...odds.reasons.map((reason) => make("p", {}, reason)),
+    ...remarks({ notes: [], ...odds }),
+  ];
+}
+
+function drawMistake({ title, hand, calls, tricks, verdict }) {
+  const fact = (label, text) => (text ? [make("dt", {}, label), make("dd", {}, text)] : []);
+  return make("li", {}, make("b", {}, title), make("dl", {}, fact("Hand", hand), fact("Calls", calls), fact("Tricks", tricks)), verdict);
+}
+
+export function drawReview(review) {
+  const totals = review.seats.map((row) => ({
+    cells: [row.who, row.chips === null ? "" : signed(row.chips),
+      ...(row.graded && row.chips !== null ? [figure(row.skill, row.low, row.high, 1), figure(row.luck, row.luck_low, row.luck_high, 1)] : ["", ""])],
+  }));
+  const [costliest, others] = [review.mistakes.slice(0, TOLD_AT_ONCE), review.mistakes.slice(TOLD_AT_ONCE)];
   return [
     make("h2", {}, review.headline),
-    make("ol", {}, review.costliest.map((line) => make("li", {}, line))),
+    ...review.summary.slice(1).map((line) => make("p", {}, line)),
+    ...(costliest.length ? [make("h3", {}, "What cost most"), make("ol", { class: "mistakes" }, costliest.map(drawMistake))] : []),
+    ...(others.length ? [folded(`${others.length} more that cost chips`, make("ol", { class: "mistakes", start: TOLD_AT_ONCE + 1 }, others.map(drawMistake)))] : []),
     table("Skill and luck", ["Who", "Chips", "Skill", "Luck"], totals),
     make("p", { class: "small" }, "Skill is minus what a player’s own decisions cost. Luck is the rest of their chips."),
-    ...(graded.length > 3 ? [folded("Every costly decision", every)] : []),
-    ...review.errors.map((line) => make("p", { class: "error" }, line)),
     ...remarks(review),
   ];
 }

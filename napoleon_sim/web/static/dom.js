@@ -43,3 +43,45 @@ export function showError(place, error, retry) {
 }
 
 export const folded = (summary, ...children) => make("details", {}, make("summary", {}, summary), ...children);
+
+/** Show on the control that was pressed that it is waiting, until `work` is done. */
+export async function waitingOn(control, work) {
+  control?.classList.add("waiting");
+  try {
+    return await work;
+  } finally {
+    control?.classList.remove("waiting");
+  }
+}
+
+/** A callback that writes a request's progress into `place`. */
+export const writingTo = (place) => (text) => (place.textContent = text);
+
+/** The second press of a double click would land on whatever has taken the first one's place. */
+export const ignoreDoubleClicks = (root) => root.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
+
+/** Redraw a part of the page, and give the focus back to the control that had it. */
+export function redraw(place, ...children) {
+  const focused = place.contains(document.activeElement) && document.activeElement.id;
+  place.replaceChildren(...children);
+  if (focused) byId(focused)?.focus({ preventScroll: true });
+}
+
+/** What the browser keeps for the page. It may be set to keep nothing. */
+export const kept = {
+  get(key) {
+    try {
+      return localStorage.getItem(key);
+    } catch {
+      return null;
+    }
+  },
+  set(key, text) {
+    try {
+      if (text === null) localStorage.removeItem(key);
+      else localStorage.setItem(key, text);
+    } catch {
+      // The page works all the same, until it is reloaded.
+    }
+  },
+};

@@ -1,102 +1,132 @@
 // The Drills page: your own mistakes again, and fresh positions. The next is fetched while you think.
 
-import { ask, withProgress } from "./api.js";
-import { button, byId, make, setWaiting, showError } from "./dom.js";
-import { choiceButtons, makeFelt } from "./felt.js";
-import { setUpTableFields } from "./table-fields.js";
+import { ask, oneAtATime } from "./api.js";
+import { button, byId, make, setWaiting, showError, waitingOn, writingTo } from "./dom.js";
+import { callButtons, makeFelt } from "./felt.js";
+import { table } from "./table.js";
 import { plural } from "./words.js";
 
 const KEY = "nap-drill";
 const TITLES = { mistakes: "Your mistakes", calls: "Calls", leads: "Opening leads", defence: "Defence" };
-const AHEAD = 2;
+const FETCHED_AHEAD = 2;
+const MILLISECONDS_BETWEEN_COUNTS = 1500;
 const form = byId("new-drill");
+const status = byId("drills-status");
 const felt = makeFelt(byId("drill"), "drill-");
-/** The `kind`, the `table`, the score, the `puzzle` on show, and how it was `marked`. */
+const nextStep = oneAtATime();
+const nextStock = oneAtATime();
+/** The `kind`, the `table`, how many were `right` of those `tried`, the `puzzle` on show, and how it was `marked`. */
 let round = JSON.parse(sessionStorage.getItem(KEY));
-let ready = [];
-let isBusy = false;
+let stock;
 
-async function attempt(work) {
-  if (isBusy) return;
-  isBusy = true;
+/** Do one step, in place of any that is under way, so that the latest tap always counts. */
+async function attempt(work, control) {
+  const signal = nextStep();
   showError(byId("drills-error"), null);
   try {
-    await work().catch((error) => ([404, 409].includes(error.status) ? next() : Promise.reject(error)));
+    await waitingOn(control, work(signal).catch((error) => ([404, 409].includes(error.status) ? replacePuzzle(signal) : Promise.reject(error))));
   } catch (error) {
-    ready = [];
+    if (signal.aborted) return;
+    emptyStock();
     showError(byId("drills-error"), error, () => attempt(work));
+    if (round?.puzzle) draw();
   }
-  isBusy = false;
-  setWaiting(byId("drills-status"), "");
+  if (!signal.aborted) setWaiting(status, "");
 }
 
-function stock() {
-  while (round.kind !== "mistakes" && ready.length < AHEAD) {
-    ready.push(ask("drills", { method: "POST", body: { ...round.table, kind: round.kind } }));
-    ready.at(-1).catch(() => {}); // it is reported when its turn comes
+function emptyStock() {
+  stock = { puzzles: [], signal: nextStock() };
+}
+
+function fillStock() {
+  const onProgress = (text) => status.classList.contains("waiting") && writingTo(status)(text);
+  while (round.kind !== "mistakes" && stock.puzzles.length < FETCHED_AHEAD) {
+    stock.puzzles.push(ask("drills", { method: "POST", body: { ...round.table, kind: round.kind }, signal: stock.signal, onProgress }));
+    stock.puzzles.at(-1).catch(() => {}); // it is reported when its turn comes
   }
 }
 
-async function next() {
-  stock();
-  const coming = round.kind === "mistakes" ? ask("puzzles").then((due) => due.puzzle) : ready.shift();
-  const puzzle = await withProgress(coming, form.hidden ? felt.prompt : byId("drills-status"));
-  if (!puzzle) return stop();
+async function next(signal) {
+  fillStock();
+  const puzzle = await (round.kind === "mistakes" ? ask("puzzles", { signal }).then((due) => due.puzzle) : stock.puzzles.shift());
+  signal.throwIfAborted();
+  if (!puzzle) return stop(signal);
   Object.assign(round, { puzzle, marked: null });
-  stock();
+  fillStock();
   draw();
 }
 
-const answer = (move) => attempt(async () => {
+/** The puzzle was deleted or answered elsewhere, and so may be those fetched ahead. */
+function replacePuzzle(signal) {
+  emptyStock();
+  return next(signal);
+}
+
+function answer(move, control) {
   const { id, turn } = round.puzzle;
-  round.marked = await ask(`puzzles/${id}/answer`, { method: "POST", body: { move, turn } });
-  round.tried += 1;
-  round.right += round.marked.right;
-  draw();
-});
+  felt.hold();
+  attempt(async (signal) => {
+    round.marked = await ask(`puzzles/${id}/answer`, { method: "POST", body: { move, turn }, signal });
+    round.tried += 1;
+    round.right += round.marked.right;
+    draw();
+  }, control);
+}
 
 function draw() {
   const { kind, puzzle, marked, right, tried } = round;
   sessionStorage.setItem(KEY, JSON.stringify(round));
   form.hidden = true;
   byId("drill").hidden = false;
-  felt.title.textContent = TITLES[kind] + (tried ? `: ${right} of ${tried}` : "");
+  felt.title.textContent = TITLES[kind] + (tried ? `: ${right} right, ${tried - right} wrong` : "");
+  felt.drawEarlierTricks(puzzle);
   felt.draw(marked ? { ...puzzle, legal: [], phase: "bidding" } : puzzle, puzzle.events.length, answer);
   const end = button("Stop", () => attempt(stop), "quiet");
-  if (!marked) return felt.offer(...choiceButtons(puzzle, answer), end);
-  const back = marked.days ? ` It comes back ${marked.days < 1 ? "soon" : `in ${plural(Math.round(marked.days), "day")}`}.` : "";
-  felt.prompt.replaceChildren(make("b", {}, marked.right ? "Right. " : "Not this time. "), marked.reason + back);
-  felt.offer(button("Next", () => attempt(next), "primary"), end);
+  if (marked) {
+    const back = marked.days ? ` It comes back ${marked.days < 1 ? "soon" : `in ${plural(Math.round(marked.days), "day")}`}.` : "";
+    felt.prompt.replaceChildren(make("span", { class: "marking" }, make("b", {}, marked.right ? "Right. " : "Not this time. "), marked.reason + back));
+    felt.offer(button("Next", ({ currentTarget: control }) => (felt.hold(), attempt(next, control)), "primary"), end);
+  } else felt.offer(...callButtons(puzzle, answer), end);
+  if (marked) for (const each of [felt.moves, felt.prompt]) each.scrollIntoView({ block: "nearest" });
+  else felt.bringIntoView();
 }
 
-async function stop() {
-  [round, ready] = [null, []];
+async function stop(signal) {
+  round = null;
+  emptyStock();
   sessionStorage.removeItem(KEY);
   byId("drill").hidden = true;
   form.hidden = false;
-  const { due, later } = await ask("puzzles");
-  const waiting = later ? ` ${later} will come back later.` : "";
-  byId("due").textContent = due + later === 0 ? "Costly decisions from practice or a reviewed log come back here, in other suits."
-    : `${due ? `${plural(due, "position")} to try again` : "None is due now"}.${waiting}`;
+  const { due, later, waiting } = await ask("puzzles", { signal });
+  const counts = `${due ? `${plural(due, "position")} to try again` : "None is due now"}.${later ? ` ${later} will come back later.` : ""}`;
+  byId("due").textContent = (due + later ? counts : "Costly decisions from practice or a reviewed log come back here, in other suits.")
+    + (waiting ? ` The coach is still going over ${plural(waiting, "deal")}.` : "");
   form.querySelector("[value=mistakes]").disabled = !due;
+  if (waiting) setTimeout(() => !signal.aborted && form.offsetParent && attempt(stop), MILLISECONDS_BETWEEN_COUNTS);
 }
 
-export function setUpDrills(menu) {
-  setUpTableFields(form, menu, String);
-  byId("drill").addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
+export function setUpDrills() {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    const chosen = { kind: event.submitter.value, table: Object.fromEntries(new FormData(form)), right: 0, tried: 0 };
-    attempt(() => {
-      [round, ready] = [chosen, []];
-      setWaiting(byId("drills-status"), "Dealing…");
-      return next();
-    });
+    const chosen = { kind: event.submitter.value, table: { players: table.players, ...table.ruleFields() }, right: 0, tried: 0 };
+    attempt((signal) => {
+      round = chosen;
+      setWaiting(status, "Dealing…");
+      return replacePuzzle(signal);
+    }, event.submitter);
   });
 }
 
-export function resumeDrills() {
+/** A round goes on where it was left, unless its puzzle has been deleted since. */
+export function showDrills() {
+  table.showIn(form);
   if (!round?.puzzle) return attempt(stop);
-  stock();
-  draw();
+  byId("drill").hidden = true;
+  emptyStock();
+  attempt(async (signal) => {
+    const isGone = await ask(`puzzles/${round.puzzle.id}`, { signal }).then(() => false, (error) => error.status === 404 || Promise.reject(error));
+    if (isGone) return stop(signal);
+    fillStock();
+    draw();
+  });
 }

@@ -1,15 +1,16 @@
-import { setUpAdvise } from "./advise.js";
+import { setUpAdvise, showAdvise } from "./advise.js";
 import { ask } from "./api.js";
 import { byId, showError } from "./dom.js";
-import { resumeDrills, setUpDrills } from "./drills.js";
-import { resumePractise, setUpPractise } from "./practise.js";
+import { setUpDrills, showDrills } from "./drills.js";
+import { setUpPractise, showPractise } from "./practise.js";
 import { showProgress } from "./progress.js";
-import { setUpReview } from "./review.js";
+import { setUpReview, showReview } from "./review.js";
+import { setUpTable } from "./table.js";
 
-const ON_SHOWING = { practise: resumePractise, drills: resumeDrills, progress: showProgress };
+const PAGES = { advise: showAdvise, practise: showPractise, drills: showDrills, progress: showProgress, review: showReview };
 
 function showPage() {
-  const page = byId(`${location.hash.slice(1)}-page`) ? location.hash.slice(1) : "advise";
+  const page = Object.hasOwn(PAGES, location.hash.slice(1)) ? location.hash.slice(1) : "advise";
   for (const link of document.querySelectorAll("nav a")) {
     const isShown = link.hash === `#${page}`;
     byId(`${link.hash.slice(1)}-page`).hidden = !isShown;
@@ -17,16 +18,21 @@ function showPage() {
     if (isShown) document.title = `Nap: ${link.textContent}`;
   }
   scrollTo(0, 0);
-  ON_SHOWING[page]?.();
+  PAGES[page]();
 }
 
 // The key has earned this browser its cookie, and mustn't be bookmarked or shared with a question.
 const address = new URL(location);
-address.searchParams.delete("key");
-if (new URLSearchParams(location.search).has("key")) history.replaceState(null, "", address);
+if (address.searchParams.has("key")) {
+  address.searchParams.delete("key");
+  history.replaceState(null, "", address);
+}
+
+for (const opener of document.querySelectorAll(".how-to-play")) opener.addEventListener("click", () => byId("how-to-play").showModal());
 
 try {
   const menu = await ask("menu");
+  await setUpTable(menu);
   for (const setUp of [setUpAdvise, setUpPractise, setUpDrills, setUpReview]) setUp(menu);
   addEventListener("hashchange", showPage);
   showPage();

@@ -1,55 +1,63 @@
 // The Practise page. The server keeps the match, and the browser keeps only its name.
 
 import { drawCallAdvice, drawCardAdvice, drawCoaching } from "./answers.js";
-import { ask, withProgress } from "./api.js";
-import { button, byId, make, setWaiting, showError } from "./dom.js";
-import { NAMES, choiceButtons, isSettled, makeFelt, told } from "./felt.js";
-import { setUpTableFields } from "./table-fields.js";
+import { ask, oneAtATime } from "./api.js";
+import { button, byId, kept, make, setWaiting, showError, waitingOn, writingTo } from "./dom.js";
+import { NAMES, callButtons, isSettled, makeFelt, told } from "./felt.js";
+import { table } from "./table.js";
+import { plural } from "./words.js";
 
 const KEY = "nap-match";
 const PAUSES = { deal: 1300, move: 650, trick: 1200 };
 const form = byId("new-match");
+const status = byId("practise-status");
 const felt = makeFelt(byId("table"));
+const nextStep = oneAtATime();
+const nextConsultation = oneAtATime();
 let state = null;
-let isBusy = false;
 
 function pause(kind) {
   const isHurried = matchMedia("(prefers-reduced-motion: reduce)").matches;
   return new Promise((resume) => setTimeout(resume, isHurried ? 0 : PAUSES[kind]));
 }
 
-/** Run one request at a time, and show its error if it has one. */
+/** Do one step of the match, in place of any that is under way, and show its error if it has one. */
 async function attempt(work) {
-  if (isBusy) return;
-  isBusy = true;
+  const signal = nextStep();
   byId("match").dataset.busy = "yes";
   showError(byId("practise-error"), null);
   try {
     // A move that is refused as stale was made in another tab, or its answer was lost: catch up.
-    await work().catch((error) => (error.status === 409 ? catchUp(state.id) : Promise.reject(error)));
+    await work(signal).catch((error) => (error.status === 409 ? catchUp(state.id, signal) : Promise.reject(error)));
   } catch (error) {
+    if (signal.aborted) return;
     showError(byId("practise-error"), error, () => attempt(work));
-    if (error.status === 404) forget();
-  } finally {
-    isBusy = false;
-    byId("match").dataset.busy = "no";
-    setWaiting(byId("practise-status"), "");
+    if (error.status === 404) forgetMatch();
+    else if (state) offerTurn();
   }
+  if (signal.aborted) return;
+  byId("match").dataset.busy = "no";
+  setWaiting(status, "");
 }
 
-const catchUp = async (id) => show(await withProgress(ask(`matches/${id}`), byId("practise-status")), Infinity);
+async function catchUp(id, signal) {
+  if (!state) setWaiting(status, "Finding your match…");
+  await show(await ask(`matches/${id}`, { signal, onProgress: writingTo(status) }), Infinity, signal);
+}
 
-function forget() {
+export function forgetMatch() {
   state = null;
-  localStorage.removeItem(KEY);
+  nextConsultation();
+  kept.set(KEY, null);
   byId("match").hidden = true;
   form.hidden = false;
 }
 
 /** Show a new state, going through its events one by one from the number `from`. */
-async function show(next, from) {
+async function show(next, from, signal) {
   state = next;
-  localStorage.setItem(KEY, state.id);
+  nextConsultation();
+  kept.set(KEY, state.id);
   form.hidden = true;
   byId("match").hidden = false;
   byId("practise-notice").textContent = state.notice;
@@ -60,87 +68,93 @@ async function show(next, from) {
   byId("coach").replaceChildren(make("h2", {}, "The coach"), make("p", {}, "Ask for a hint, or play on and hear the verdict after the deal."));
   for (let shown = from; shown <= state.events.length; shown++) {
     felt.draw(state, shown);
+    if (shown === from) felt.bringIntoView();
     const endsTrick = state.events[shown - 1]?.taken_by !== undefined;
     await pause(!shown ? "deal" : endsTrick ? "trick" : "move");
+    if (signal.aborted) return;
   }
-  felt.draw(state, state.events.length, move);
-  byId("story").replaceChildren(...state.events.map((event) => make("li", {}, told(event))));
-  felt.offer(...moveButtons());
-  if (isSettled(state)) consult("coach", "Going over the deal…", (answer) => drawCoaching(answer, state.phase === "over"));
+  byId("story").replaceChildren(...state.events.map((event) => make("li", {}, told(state, event))));
+  offerTurn();
+  felt.bringIntoView();
 }
 
-function moveButtons() {
-  if (state.phase === "settled") return [button("Next deal", () => move("next"), "primary")];
-  if (state.phase === "over") return [button("Play again", leave, "primary")];
-  return [...choiceButtons(state, move), button("Hint", hint, "quiet")];
+function offerTurn() {
+  felt.draw(state, state.events.length, move);
+  if (!isSettled(state)) return felt.offer(...callButtons(state, move), button("Hint", (event) => hint(event.currentTarget), "quiet"));
+  const toCoach = button("Coach", showCoach, "quiet");
+  felt.offer(state.phase === "over" ? button("Play again", leave, "primary") : button("Next deal", (event) => move("next", event.currentTarget), "primary"), toCoach);
+  consult("coach", toCoach, "Going over the deal…", (coaching) => {
+    const slips = coaching.decisions.filter((row) => row.grade).length;
+    toCoach.textContent = `Coach: ${slips ? plural(slips, "slip") : "no slips"}`;
+    return drawCoaching(coaching, state.phase === "over");
+  });
 }
+
+const showCoach = () => byId("coach").scrollIntoView();
 
 /** Its answer goes on the table, where it is in view, and its reasons in the panel. */
-function hint() {
-  felt.prompt.textContent = "Thinking…";
-  consult("hint", "Thinking…", (advice) => {
+function hint(control) {
+  felt.prompt.textContent = "Working out a hint…";
+  consult("hint", control, "Working out a hint…", (advice) => {
     const nameOf = (seat) => NAMES[(state.dealer + Number(seat)) % state.players];
-    const parts = (state.phase === "bidding" ? drawCallAdvice : drawCardAdvice)(advice, nameOf);
-    felt.prompt.replaceChildren(make("b", {}, `Hint: ${advice.headline}`), " ", button("Why?", () => byId("coach").scrollIntoView(), "link"));
-    return parts;
+    felt.prompt.replaceChildren(make("b", {}, `Hint: ${advice.headline}`), " ", button("Why?", showCoach, "link"));
+    return (state.phase === "bidding" ? drawCallAdvice : drawCardAdvice)(advice, nameOf);
   });
 }
 
-function move(choice) {
+function move(choice, control) {
   const { id, turn, events } = state;
-  attempt(async () => {
-    const next = await ask(`matches/${id}/moves`, { method: "POST", body: { move: choice, turn } });
-    await show(next, choice === "next" ? 0 : events.length + 1);
+  felt.hold();
+  attempt(async (signal) => {
+    const next = await waitingOn(control, ask(`matches/${id}/moves`, { method: "POST", body: { move: choice, turn }, signal }));
+    await show(next, choice === "next" ? 0 : events.length + 1, signal);
   });
 }
 
-/** Ask the coach without holding up play. An answer that comes too late is dropped. */
-async function consult(route, waiting, draw) {
-  const asked = state;
-  const status = make("p", { class: "status" });
-  setWaiting(status, waiting);
-  byId("coach").replaceChildren(status);
+/** Ask the coach without holding up play. A move calls the question off. */
+async function consult(route, control, waiting, draw) {
+  const signal = nextConsultation();
+  const progress = make("p", { class: "status" });
+  setWaiting(progress, waiting);
+  byId("coach").replaceChildren(progress);
   try {
-    const answer = await withProgress(ask(`matches/${asked.id}/${route}`), status);
-    if (state === asked) byId("coach").replaceChildren(...draw(answer));
+    const answer = await waitingOn(control, ask(`matches/${state.id}/${route}`, { signal, onProgress: writingTo(progress) }));
+    byId("coach").replaceChildren(...draw(answer));
   } catch (error) {
-    if (state !== asked) return;
+    if (signal.aborted) return;
     const place = make("p", { class: "error" });
-    showError(place, error, () => consult(route, waiting, draw));
+    showError(place, error, () => consult(route, control, waiting, draw));
     byId("coach").replaceChildren(place);
     if (route === "hint") felt.prompt.textContent = error.message;
   }
 }
 
-function leave() {
+function leave({ currentTarget: control }) {
   if (state.phase !== "over" && !confirm("Give up this match?")) return;
-  attempt(async () => {
-    await ask(`matches/${state.id}`, { method: "DELETE" });
-    forget();
+  attempt(async (signal) => {
+    await waitingOn(control, ask(`matches/${state.id}`, { method: "DELETE", signal }));
+    forgetMatch();
+    scrollTo(0, 0);
     form.elements.players.focus();
   });
 }
 
 export function setUpPractise(menu) {
-  const chosen = setUpTableFields(form, menu, (at) => NAMES[at + 1]);
   byId("practise-notice").textContent = menu.notice;
   byId("leave").addEventListener("click", leave);
-  // The second press of a double click would land on whatever has taken the first one's place.
-  byId("table").addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    attempt(async () => {
-      setWaiting(byId("practise-status"), "Shuffling…");
-      const body = { ...Object.fromEntries(new FormData(form)), opponents: chosen.opponents() };
-      await show(await withProgress(ask("matches", { method: "POST", body }), byId("practise-status")), 0);
+    const body = { ...table.fields(), rounds: form.elements.rounds.value, chips: form.elements.chips.value };
+    attempt(async (signal) => {
+      setWaiting(status, "Shuffling…");
+      await show(await ask("matches", { method: "POST", body, signal, onProgress: writingTo(status) }), 0, signal);
     });
   });
 }
 
-export function resumePractise() {
-  const id = localStorage.getItem(KEY);
-  if (id) attempt(() => catchUp(id));
-  else forget();
+export function showPractise() {
+  table.showIn(form, { nameOf: (at) => NAMES[at + 1] });
+  const id = kept.get(KEY);
+  if (id) attempt((signal) => catchUp(id, signal));
+  else forgetMatch();
 }
-
-export const forgetMatch = forget;

@@ -1,11 +1,13 @@
 // The Progress page: how many chips you give away, and whether that is falling.
 
-import { ask, withProgress } from "./api.js";
-import { byId, folded, make, setWaiting, showError, table } from "./dom.js";
+import { ask, oneAtATime } from "./api.js";
+import { byId, folded, make, setWaiting, showError, table, waitingOn } from "./dom.js";
 import { forgetMatch } from "./practise.js";
 import { plural } from "./words.js";
 
 const PARTS = { calls: "In calls", leads: "In opening leads", cards: "In later cards" };
+const MILLISECONDS_BETWEEN_LOOKS = 1000;
+const latest = oneAtATime();
 const BOX = { width: 340, height: 190, left: 38, right: 12, top: 8, bottom: 36 };
 const rounded = (row, key) => row[key].toFixed(row.high - row.low > 0.4 ? 1 : 2);
 const range = (row) => `${rounded(row, "low")} to ${rounded(row, "high")}`;
@@ -37,6 +39,7 @@ function drawCourse(course) {
 }
 
 function drawProgress(progress) {
+  if (!progress.deals && progress.waiting) return [make("h2", {}, "Progress")];
   if (!progress.deals) return [make("h2", {}, "Progress"), make("p", {}, "Play a deal in Practise without hints, and your figure appears here.")];
   const rivals = [...progress.yardsticks, { ...progress, strategy: "You" }].sort((one, other) => one.cost - other.cost);
   return [
@@ -55,23 +58,32 @@ function drawProgress(progress) {
   ];
 }
 
-export async function showProgress() {
-  showError(byId("progress-error"), null);
-  setWaiting(byId("progress-status"), "Going over your deals…");
+/** Deals are graded in the background, so it looks again for as long as any is waiting. */
+async function look(signal) {
+  const status = byId("progress-status");
   try {
-    const progress = await withProgress(ask("progress"), byId("progress-status"));
+    const progress = await ask("progress", { signal });
     byId("figures").replaceChildren(...drawProgress(progress), make("p", { class: "note" }, progress.notice));
     byId("history").hidden = false;
+    setWaiting(status, progress.waiting ? `The coach is still going over ${plural(progress.waiting, "deal")}…` : "");
+    if (progress.waiting) setTimeout(() => byId("progress-page").hidden || look(signal), MILLISECONDS_BETWEEN_LOOKS);
   } catch (error) {
+    if (signal.aborted) return;
+    setWaiting(status, "");
     showError(byId("progress-error"), error, showProgress);
   }
-  setWaiting(byId("progress-status"), "");
+}
+
+export function showProgress() {
+  showError(byId("progress-error"), null);
+  setWaiting(byId("progress-status"), "Going over your deals…");
+  return look(latest());
 }
 
 async function forget() {
   if (!confirm("Delete all your matches, deals and puzzles? This can’t be undone.")) return;
   try {
-    await ask("history", { method: "DELETE" });
+    await waitingOn(byId("forget"), ask("history", { method: "DELETE" }));
     forgetMatch();
     await showProgress();
   } catch (error) {

@@ -1,64 +1,131 @@
 // The Review page: a log in, and what its decisions cost out.
 
 import { drawReview } from "./answers.js";
-import { ask, withProgress } from "./api.js";
-import { button, byId, make, setWaiting, showError } from "./dom.js";
-import { setUpTableFields } from "./table-fields.js";
+import { ask, oneAtATime } from "./api.js";
+import { button, byId, kept, make, setWaiting, showError, waitingOn, writingTo } from "./dom.js";
+import { table } from "./table.js";
 import { plural } from "./words.js";
 
+const DRAFT = "nap-review-draft";
+const ANSWER = "nap-review-answer";
 const form = byId("log");
-const { log, file } = form.elements;
-const KEY = "nap-review";
-let pending;
+const { log, file, name } = form.elements;
+const status = byId("review-status");
+const latest = oneAtATime();
+/** Why each bad line was refused, by its text, so that its mark follows it and goes when it is mended. */
+let causes = new Map();
+
+/** The marks are on a copy of the text that lies behind the box, and also gives it its height. */
+function drawMarks() {
+  const lines = log.value.split("\n");
+  const copies = lines.map((line) => make(causes.has(line) ? "mark" : "div", {}, line || " "));
+  byId("marks").replaceChildren(...copies);
+  const goTo = (at) => {
+    const start = lines.slice(0, at).reduce((sum, line) => sum + line.length + 1, 0);
+    log.focus({ preventScroll: true });
+    log.setSelectionRange(start, start);
+    copies[at].scrollIntoView({ block: "center" });
+  };
+  const bad = [...lines.keys()].filter((at) => causes.has(lines[at]));
+  byId("bad-lines").replaceChildren(...bad.map((at) => make("li", {}, button(`Line ${at + 1}`, () => goTo(at), "link"), `: ${causes.get(lines[at])}`)));
+}
+
+function saveDraft() {
+  kept.set(DRAFT, JSON.stringify({ text: log.value, name: name.value, causes: [...causes] }));
+  drawMarks();
+}
+
+function markBadLines(text, badLines = []) {
+  const lines = text.split("\n");
+  causes = new Map(badLines.map(({ line, cause }) => [lines[line - 1], cause]));
+  saveDraft();
+}
 
 async function review() {
-  pending?.abort();
-  const { signal } = (pending = new AbortController());
-  const status = byId("review-status");
-  const rules = new URLSearchParams(["rules", "settle", "pack", "joker"].map((name) => [name, form.elements[name].value]));
-  byId("review-error").textContent = "";
+  const signal = latest();
+  const [text, rules] = [log.value, `${new URLSearchParams(table.ruleFields())}`];
+  const whose = name.value.trim() ? `&${new URLSearchParams({ name: name.value })}` : "";
+  showError(byId("review-error"), null);
   byId("reviewed").replaceChildren();
+  sessionStorage.removeItem(ANSWER);
   setWaiting(status, "Going over every decision…");
   try {
-    // A file goes as it is, so that the server reads its encoding.
-    const body = file.files[0] ?? new Blob([log.value]);
-    const answer = await withProgress(ask(`review?${rules}`, { method: "POST", body, signal }), status);
-    sessionStorage.setItem(KEY, JSON.stringify({ text: log.value, answer: file.files[0] ? null : answer, rules: `${rules}` }));
-    draw(answer, body, rules);
+    const answer = await ask(`review?${rules}${whose}`, { method: "POST", body: new Blob([text]), signal, onProgress: writingTo(status) });
+    const shown = { answer: withoutDecisions(answer), text, rules };
+    sessionStorage.setItem(ANSWER, JSON.stringify(shown));
+    markBadLines(text, answer.bad_lines);
+    draw(shown);
+    if (!causes.size) showAccount();
   } catch (error) {
     if (signal.aborted) return;
-    showError(byId("review-error"), error, review);
+    setWaiting(status, "");
+    markBadLines(text, error.bad_lines);
+    if (!causes.size) showError(byId("review-error"), error, review);
   }
+  byId("marks").querySelector("mark")?.scrollIntoView({ block: "center" });
+}
+
+/** Every decision would be too much to store. All that the page needs of them is who had any graded. */
+function withoutDecisions({ decisions, seats, ...rest }) {
+  const graded = new Set(decisions.map((row) => row.name?.toLowerCase()));
+  return { ...rest, seats: seats.map((row) => ({ ...row, graded: !row.name || graded.has(row.name.toLowerCase()) })) };
+}
+
+const showAccount = () => byId("review-panel").scrollIntoView();
+
+function draw({ answer, text, rules }) {
+  const outcome = make("p", { class: "status", role: "status" });
+  async function keep(person, control) {
+    setWaiting(outcome, "Making puzzles…");
+    const whose = new URLSearchParams(person.name ? { name: person.name } : person.who === "You" ? { name: "me" } : { seat: person.seat });
+    const asking = ask(`puzzles?${rules}&${whose}`, { method: "POST", body: new Blob([text]), onProgress: writingTo(outcome) });
+    const made = await waitingOn(control, asking).catch((error) => error);
+    setWaiting(outcome, "");
+    if (made instanceof Error) showError(outcome, made, () => keep(person, control));
+    else outcome.append(...puzzlesInWords(made));
+    outcome.scrollIntoView({ block: "nearest" });
+  }
+  const erred = answer.seats.filter((person) => answer.mistakes.some((row) => row.who === person.who));
+  const offers = erred.map((person) => button(["you", "me"].includes(person.who.toLowerCase()) ? "Practise your mistakes" : `Practise as ${person.who}`, (event) => keep(person, event.currentTarget)));
+  byId("reviewed").replaceChildren(...drawReview(answer), make("p", { class: "actions start" }, offers), outcome);
   setWaiting(status, "");
-  byId("review-panel").scrollIntoView({ block: "nearest" });
+  status.append(`${plural(answer.reviewed, "deal")} reviewed. `, button("Read it", showAccount, "to-answer link"));
 }
 
-function draw(answer, body, rules) {
-  const kept = make("p", { class: "status", role: "status" });
-  async function keep({ name, seat }) {
-    setWaiting(kept, "Making puzzles…");
-    const whose = new URLSearchParams(name ? { name } : { seat });
-    const made = await ask(`puzzles?${rules}&${whose}`, { method: "POST", body }).catch((error) => error);
-    setWaiting(kept, "");
-    if (made instanceof Error) return showError(kept, made, () => keep({ name, seat }));
-    kept.append(`${plural(made.puzzles, "puzzle")} added to `, make("a", { href: "#drills" }, "Drills"), ".");
-  }
-  const erred = answer.seats.filter((own) => answer.decisions.some((row) => row.grade && (own.name ? row.name === own.name : !row.name && row.seat === own.seat)));
-  const offers = erred.map((own) => button(`Practise as ${own.name ?? `seat ${own.seat}`}`, () => keep(own)));
-  byId("reviewed").replaceChildren(...drawReview(answer), make("p", { class: "actions start" }, offers), kept);
+function puzzlesInWords({ puzzles, added }) {
+  const drills = make("a", { href: "#drills" }, "Drills");
+  if (added) return [`${plural(added, "puzzle")} added to `, drills, puzzles > added ? `, which had the other ${puzzles - added}.` : "."];
+  if (puzzles) return ["Nothing new: ", drills, ` already has ${puzzles === 1 ? "this puzzle" : `these ${puzzles} puzzles`}.`];
+  return ["No puzzle was made. That needs a mistake of half a chip or more, with every card before it known."];
 }
 
-export function setUpReview(menu) {
-  const last = JSON.parse(sessionStorage.getItem(KEY)) ?? { text: "" };
-  setUpTableFields(form, menu, String, new URLSearchParams(last.rules));
-  log.value = last.text;
-  if (last.answer) {
-    setWaiting(byId("review-status"), "");
-    draw(last.answer, new Blob([last.text]), last.rules);
-  }
-  log.addEventListener("input", () => (file.value = ""));
+/** The server reads a file's encoding. Its text then goes in the box, where it can be mended, and is kept. */
+async function upload() {
+  const [chosen] = file.files;
+  if (!chosen || (log.value.trim() && !confirm("Put this file in place of the deals in the box?"))) return void (file.value = "");
+  showError(byId("review-error"), null);
+  setWaiting(status, "Reading the file…");
+  const read = await ask("text", { method: "POST", body: chosen, signal: latest() }).catch((error) => error);
+  if (read.name === "AbortError") return;
+  setWaiting(status, "");
+  if (read instanceof Error) return showError(byId("review-error"), read, upload);
+  [log.value, file.value] = [read.text, ""];
+  await review();
+}
+
+export function setUpReview() {
+  const draft = JSON.parse(kept.get(DRAFT)) ?? { text: "", name: "", causes: [] };
+  [log.value, name.value, causes] = [draft.text, draft.name, new Map(draft.causes)];
+  drawMarks();
+  const last = JSON.parse(sessionStorage.getItem(ANSWER));
+  if (last) draw(last);
+  for (const box of [log, name]) box.addEventListener("input", saveDraft);
+  let reading;
+  file.addEventListener("change", () => (reading = upload().finally(() => (reading = null))));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    review();
+    waitingOn(event.submitter, reading ?? review());
   });
 }
+
+export const showReview = () => table.showIn(form);

@@ -1,0 +1,101 @@
+"""The routes that answer a question, and keep nothing."""
+
+from functools import lru_cache
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Response
+
+from napoleon_sim.analysis.pocket import POCKET_DEALS, pocket_of
+from napoleon_sim.api.advice import advise, odds
+from napoleon_sim.api.deals import review
+from napoleon_sim.api.options import setting_up, whole
+from napoleon_sim.errors import NapError
+from napoleon_sim.io.files import decode
+from napoleon_sim.io.notation import parse_cards, parse_hand
+from napoleon_sim.practice.position import shown_to
+from napoleon_sim.present.pocket import pocket_page
+from napoleon_sim.rules.cards import each
+from napoleon_sim.rules.contracts import Rules
+from napoleon_sim.web.house_rules import described
+from napoleon_sim.web.menu import Menu
+from napoleon_sim.web.requests import AtTable, Log, SentLog, as_reply, download
+from napoleon_sim.web.thinking import Thinking
+
+MAX_DEALS = 200_000
+
+
+class AboutAHand(AtTable):
+    hand: str
+    bids: str = ""
+    play: str | None = None
+    deals: str | None = None
+    seed: str | None = None
+
+    def arguments(self, menu: Menu, *more: str) -> dict[str, Any]:
+        """For `advise` or `odds`, with `more` of its fields passed on as they are."""
+        return self.model_dump(include={"hand", "players", "seed", *more}) | {
+            "rules": self.rules_on(menu),
+            "play": menu.player(self.play),
+            "deals": whole(self.deals, "deals", 0, 1, MAX_DEALS) or None,
+        }
+
+
+class Turn(AboutAHand):
+    seat: int | None = None
+    played: str | None = None
+    score: str | None = None
+    rounds_left: str | None = None
+
+
+def question_routes(menu: Menu, thinking: Thinking) -> APIRouter:
+    routes = APIRouter(prefix="/api")
+
+    @lru_cache(maxsize=4)
+    def pocket_for(rules: Rules, players: int) -> bytes:
+        with setting_up({"rules": rules, "players": players, "progress": thinking.tell}) as setup:
+            return pocket_page(setup, *pocket_of(setup, POCKET_DEALS))
+
+    @routes.get("/rules")
+    def rules(asked: Annotated[AtTable, Query()]) -> dict[str, Any]:
+        return described(asked.rules_on(menu))
+
+    @routes.get("/advice")
+    def advice(asked: Annotated[Turn, Query()]) -> dict[str, Any]:
+        question = asked.arguments(menu, "bids", "seat", "played", "score", "rounds_left")
+        question["opponents"] = menu.strategies(asked.opponents)
+        return as_reply(thinking.answer(advise, **question, progress=thinking.tell))
+
+    @routes.get("/odds")
+    def chances(asked: Annotated[AboutAHand, Query()]) -> dict[str, Any]:
+        return as_reply(thinking.answer(odds, **asked.arguments(menu), progress=thinking.tell))
+
+    @routes.get("/position")
+    def position(asked: Annotated[Turn, Query()]) -> dict[str, Any]:
+        rules, hand = asked.rules_on(menu), parse_hand(asked.hand)
+        calls, plays = rules.parse_calls(asked.bids), parse_cards(asked.played or "")
+        rules.check_players(asked.players)
+        rules.pack.check(hand)
+        if len(calls) != asked.players:
+            raise NapError(f"The play needs all {asked.players} calls: give each seat's.")
+        seat = whole(asked.seat, "seat", 1, 1, asked.players) - 1
+        return shown_to(seat, rules, list(each(hand)), asked.players, calls, plays)
+
+    @routes.post("/review")
+    def review_log(log: SentLog, asked: Annotated[Log, Query()]) -> dict[str, Any]:
+        how = {"rules": asked.rules_on(menu), "opponents": menu.strategies(asked.opponents)}
+        return as_reply(
+            thinking.answer(
+                review, log, seat=asked.seat, name=asked.name, **how, progress=thinking.tell
+            )
+        )
+
+    @routes.post("/text")
+    def text_of(log: SentLog) -> dict[str, str]:
+        return {"text": decode(log, log)}
+
+    @routes.get("/pocket")
+    def pocket(asked: Annotated[AtTable, Query()]) -> Response:
+        page = thinking.answer(pocket_for, asked.rules_on(menu), asked.players)
+        return download(page, "nap.html")
+
+    return routes

@@ -1,0 +1,157 @@
+"""The Advise page, used as on a small phone."""
+
+import pytest
+from playwright.sync_api import expect
+
+import napoleon_sim as nap
+from tests.reference import HAND
+from tests.web.pages import choose, holding_up, is_in_view, tap
+
+
+def test_tapping_five_cards_gives_advice_that_can_be_bookmarked(page):
+    page.locator("#call-1").select_option("2")
+    for card in ("ace of spades", "king of spades", "9 of spades", "4 of hearts", "2 of diamonds"):
+        page.get_by_role("button", name=card).click()
+    best = nap.advise("AS KS 9S 4H 2D", bids="2").options.chips.max()
+    for _ in ("as asked", "after a reload"):
+        expect(page.get_by_role("heading", name="Bid 3 and lead A♠.")).to_be_visible()
+        expect(page.locator("tr.best")).to_contain_text(f"{best:+.2f} ±")
+        expect(page.locator("#call-1")).to_have_value("2")
+        expect(page.locator("#pack [aria-pressed=true]")).to_have_count(5)
+        page.reload()
+
+
+def test_the_pack_works_by_keyboard_alone(page):
+    page.get_by_role("button", name="Clear").focus()
+    page.keyboard.press("Tab")
+    for key in ["Space", "ArrowRight"] * 5:
+        page.keyboard.press(key)
+    expect(page.get_by_role("heading", name="Bid nap")).to_be_visible()
+
+
+def test_a_bad_hand_is_shown_as_text(page):
+    page.get_by_label("Tap them below").fill("<b>AS")
+    page.keyboard.press("Enter")
+    expect(page.locator("#advise-error")).to_contain_text("Can't read '<b>AS' as cards")
+    assert "400" in page.faults.pop()  # the browser's own note of the refusal
+
+
+def test_typing_another_hand_changes_the_advice_and_back_returns_to_the_first(page):
+    for hand, verdict in (("AS KS 9S 4H 2D", "Bid 3"), ("♥AKQJ10", "Bid Nap")):
+        page.get_by_label("Tap them below").fill(hand)
+        expect(page.locator("#answer")).to_be_empty()
+        page.keyboard.press("Tab")
+        expect(page.get_by_role("heading", name=verdict)).to_be_visible()
+    page.go_back()
+    expect(page.get_by_role("heading", name="Bid 3")).to_be_visible()
+
+
+def test_the_score_and_opponents_who_differ_reach_the_advice(open_page, server):
+    question = "?hand=AS+KS+9S+4H+2D&players=3&opponents=counter&opponents=sure&score=80,110,110"
+    page = open_page(server.address)
+    page.goto(f"{server.address}{question}&rounds_left=0")
+    expect(page.locator("#answer")).to_contain_text("The score changes the advice")
+    page.get_by_label("In seat 3").select_option("bold")
+    expect(page.locator("#answer")).to_contain_text("against counter, bold")
+
+
+def test_the_chart_of_tricks_agrees_with_the_chance_of_making_the_bid():
+    advice = nap.advise("4S 3S AD 2D 8C", bids="1")
+    makes = advice.options.set_index("call").makes[advice.best]
+    assert advice.tricks.chance[int(advice.best) :].sum() == pytest.approx(makes)
+
+
+def test_progress_errors_and_the_answer_show_where_the_finger_is(open_page, server):
+    page = open_page(server.address, 320, 480)
+    solving = {"label": "Solving these rules", "done": 1, "total": 4}
+    page.route("**/api/solving?*", lambda request: request.fulfill(json=solving))
+    with holding_up(page, "**/api/advice?*") as held:
+        tap(page, HAND)
+        expect(page.locator("#advise-status")).to_have_text("Solving these rules: 25%")
+        assert is_in_view(page, "#advise-status")
+        page.locator("#call-1").select_option("3")  # which mustn't call the solve off
+        assert len(held) == 1
+    expect(page.locator("#advise-status")).to_have_text("Pass.")
+    assert is_in_view(page, "#advise-status")
+    page.get_by_label("Tap them below").fill("JK KS 9S 4H 2D")
+    page.keyboard.press("Enter")
+    expect(page.locator("#advise-error")).to_contain_text("set Joker to Yes")
+    assert is_in_view(page, "#advise-error") and "400" in page.faults.pop()
+
+
+def test_each_score_has_its_owner_and_clear_forgets_the_calls(page):
+    choose(page, players=3)
+    page.get_by_text("Play to the score").click()
+    for label, chips in (("Your chips", 80), ("on your left", 105), ("on your right", 115)):
+        page.get_by_label(label).fill(str(chips))
+    page.locator("#call-1").select_option("pass")
+    with page.expect_request("**/api/advice?*") as asked:
+        tap(page, HAND)
+    assert "score=115%3B80%3B105" in asked.value.url
+    expect(page.get_by_label("Chips of seat 1, on your right")).to_have_value("115")
+    page.get_by_role("button", name="Clear").click()
+    expect(page.locator("#calls select")).to_have_count(1)
+    expect(page.locator("#call-1")).to_have_value("")
+
+
+def test_other_rules_keep_your_changes_say_so_and_follow_you_to_other_pages(page):
+    choose(page, players=6, pack=32, joker="true", rules="foster")
+    expect(page.locator("#your-changes")).to_contain_text("32 cards, a joker")
+    expect(page.locator("#about-rules")).to_contain_text("Misère")
+    page.get_by_role("button", name="Undo them").click()
+    choose(page, opponents="counter", rules="pub")
+    expect(page.locator("#too-many")).to_contain_text("only 5 players")
+    expect(page.locator("[name=players]")).to_have_value("5")
+    expect(page.locator("#call-1 option")).to_have_text(
+        ["That's me", "Pass", "3", "Misère", "4", "Nap"]
+    )
+    expect(page.locator("#about-opponents")).to_contain_text("length of its best suit")
+    choose(page, min_bid=2, misere="no")
+    expect(page.locator("#call-1 option")).to_have_text(["That's me", "Pass", "2", "3", "4", "Nap"])
+    page.get_by_text("Stakes and other rules").click()
+    page.get_by_label("Nap wins").fill("6")
+    page.keyboard.press("Tab")
+    for _ in ("here", "after a reload, on another page"):
+        expect(page.locator("#your-changes")).to_contain_text("bid of 2, no Misère, Nap at 6/5")
+        page.goto(page.url.partition("?")[0].partition("#")[0] + "#practise")
+    expect(page.locator("#new-match #your-changes")).to_be_visible()
+
+
+def test_a_pocket_page_for_another_table_is_not_offered(page):
+    saved = {"body": "<p>", "headers": {"Content-Disposition": "attachment"}}
+    page.route("**/api/pocket?*", lambda request: request.fulfill(**saved))
+    page.get_by_role("button", name="Make a pocket page").click()
+    expect(page.get_by_role("link", name="Download the pocket page")).to_be_visible()
+    choose(page, players=3)
+    expect(page.locator("#pocket-status")).to_contain_text("The table has changed")
+
+
+def test_cards_tapped_as_they_fall_give_the_terminals_card_and_reason(page):
+    status = page.locator("#advise-status")
+    choose(page, players=3)
+    page.locator("#call-1").select_option("3")
+    page.locator("#call-2").select_option("pass")
+    tap(page, HAND)
+    page.get_by_role("button", name="Follow the play").click()
+    expect(status).to_contain_text("Seat 1 is next")
+    tap(page, "9S")
+    expect(page.locator("#advise-error")).to_contain_text("out of turn")
+    assert "400" in page.faults.pop()
+    page.get_by_role("button", name="Undo 9♠").click()
+    played = "AH 5H 4H KH 8H"
+    with holding_up(page, "**/api/position?*"):  # no tap waits for the one before
+        tap(page, played)
+    advice = nap.advise(HAND, bids="3,pass,pass", seat=3, played=played)
+    for _ in ("as tapped", "after a reload"):
+        expect(status).to_have_text(f"{advice._headline()} {advice.reasons[0]}")
+        expect(page.get_by_role("table", name="Tricks so far").locator("span")).to_have_count(5)
+        assert is_in_view(page, "#advise-status")
+        page.reload()
+
+
+def test_the_rules_of_the_game_can_be_read_from_any_screen(page):
+    for name in ("Advise", "Practise", "Drills", "Progress", "Review"):
+        page.get_by_role("link", name=name).click()
+        page.get_by_role("button", name="How Nap is played").click()
+        expect(page.get_by_role("dialog")).to_contain_text("first card is trumps")
+        page.get_by_role("button", name="Close").click()
