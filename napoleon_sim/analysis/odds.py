@@ -27,7 +27,7 @@ from napoleon_sim.rules.cards import TRICK_COUNTS, Cards, name, names
 from napoleon_sim.rules.contracts import NUMBERS, PASS, Contract
 
 _DEFAULT_DEALS = 200_000
-_REPLAYED_SHARE = 14
+_REPLAYED_SHARE = 17
 """One in so many of the deals is played again for the reasons."""
 
 

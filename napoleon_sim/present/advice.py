@@ -39,8 +39,14 @@ class SeatAdvice(SampledResult, calls.SeatAdvice):
     def _footer(self) -> str:
         return (
             f"Seat {self.seat} of {self.players}, {self.rules} rules, playing as {self.play} "
-            f"against {self.opponents}. {self._sample(self.exact)}"
+            f"against {self.opponents}. {_sample_behind(self, self.exact)}"
         )
+
+
+def _sample_behind(answer: SampledResult, is_exact: bool) -> str:
+    """Reasons are always sampled, even where the figures beside them are counted."""
+    has_reasons = is_exact and "reasons" in answer._worded
+    return answer._sample(is_exact) + f" The reasons are sampled, seed {answer.seed}." * has_reasons
 
 
 class _WithOutlook:
@@ -189,5 +195,5 @@ class Odds(SampledResult, odds.Odds, _WithOutlook):
         lead = f", leading {pretty(self.lead)}," if self.lead else ""
         return (
             f"{self._setting()}: {self.play} plays for {aim}{lead} against "
-            f"{self.opponents}. {self._sample(self.exact)}"
+            f"{self.opponents}. {_sample_behind(self, self.exact)}"
         )

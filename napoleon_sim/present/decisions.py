@@ -8,7 +8,6 @@ from napoleon_sim.present.reasons import a_call, capital, chips_in_words, reason
 from napoleon_sim.rules.cards import pretty
 from napoleon_sim.rules.contracts import titled
 
-__all__ = ["a_call", "as_row", "chips_in_words", "from_row", "verdict_on"]
 _NEWER = ("match_cost", "reason")
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from napoleon_sim.analysis.reasons.facts import OVERCALLED, Fact, Span, Who
+from napoleon_sim.analysis.reasons.facts import OVERCALLED, Fact, SuitPart, Who
 from napoleon_sim.errors import listed
 from napoleon_sim.rules.cards import (
     JOKER,
@@ -72,16 +72,16 @@ def cards_in_words(cards: Cards, word: str = "and") -> str:
     return listed(map(card_in_words, each(cards)), word)
 
 
-def _holding(span: Span, length: int, noun: str = "") -> str:
-    if span.is_listed:
-        return cards_in_words(span.cards, "or" if length == 1 else "and")
-    bound = f" above {card_in_words(span.above)}" if span.above else ""
-    bound += f" below {card_in_words(span.below)}" if span.below else ""
+def _holding(part: SuitPart, length: int, noun: str = "") -> str:
+    if part.is_listed:
+        return cards_in_words(part.cards, "or" if length == 1 else "and")
+    bound = f" above {card_in_words(part.above)}" if part.above else ""
+    bound += f" below {card_in_words(part.below)}" if part.below else ""
     if length == 1:
-        return f"{noun or f'a {_noun(span)}'}{bound}"
-    or_more = " or more" * (length < count(span.cards))
-    return f"{NUMBER_WORDS[length]}{or_more} {_noun(span)}s{bound}"
+        return f"{noun or f'a {_noun(part)}'}{bound}"
+    or_more = " or more" * (length < count(part.cards))
+    return f"{NUMBER_WORDS[length]}{or_more} {_noun(part)}s{bound}"
 
 
-def _noun(span: Span) -> str:
-    return "trump" if span.is_trumps else _SUIT_WORDS[SUITS[position(lowest(span.suit)) & 3]]
+def _noun(part: SuitPart) -> str:
+    return "trump" if part.is_trumps else _SUIT_WORDS[SUITS[position(lowest(part.suit)) & 3]]

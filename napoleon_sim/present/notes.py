@@ -40,5 +40,5 @@ def score_note(score: Score) -> str:
         return "This is the last round. The others are assumed to play for chips, not to the score."
     return (
         f"The others are assumed to play for chips, and so are you in the "
-        f"{plural(score.rounds_left, 'round')} left."
+        f"{plural(score.rounds_left, 'round').removeprefix('1 ')} left."
     )

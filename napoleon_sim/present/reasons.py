@@ -158,7 +158,8 @@ def contrast_clause(contrast: Contrast, deals: str = "deals") -> str:
     own, theirs = map(chance, contrast.success)
     if own == theirs:
         return ""
-    totals = f"{better} {_succeeds(contrast)} in {own} of {deals}, and {worse} in {theirs}."
+    bid = a_call(contrast.bid.name).replace("a bid", "the bid")
+    totals = f"{better} {_verb(contrast)} {bid} in {own} of {deals}, and {worse} in {theirs}."
     return f"{totals} {contrast_sentences(contrast, deals)}".strip()
 
 
@@ -174,16 +175,15 @@ def contrast_sentences(contrast: Contrast, deals: str) -> str:
     if decider := contrast.decider:
         parts.append(
             f"{capital(better)} gains mostly when {fact_in_words(decider.fact)} "
-            f"({chance(decider.chance)} of {deals}): it then {_succeeds(contrast)} "
+            f"({chance(decider.chance)} of {deals}): it then {_verb(contrast)} the bid "
             f"{_against(decider.success_if)}."
         )
         parts += [f"Otherwise {worse} does better."] * decider.is_reversed_otherwise
     return " ".join(parts)
 
 
-def _succeeds(contrast: Contrast) -> str:
-    bid = a_call(contrast.bid.name).replace("a bid", "the bid")
-    return f"{'makes' if contrast.is_own else 'beats'} {bid}"
+def _verb(contrast: Contrast) -> str:
+    return "makes" if contrast.is_own else "beats"
 
 
 def reason_in_words(reason: Reason | str | None) -> str:

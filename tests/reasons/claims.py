@@ -387,7 +387,7 @@ def card_cost(reader, card, cost, _):
 
 @says("CARD (makes|beats) CALL in RATE of DEALS, and CARD in RATE")
 def card_success(reader, better, verb, bid, own, words, worse, theirs):
-    reader.better, reader.worse = card_of(better), card_of(worse)
+    reader.better, reader.worse, reader.bid = card_of(better), card_of(worse), bid
     assert (words, own != theirs) == ("deals", True)
     both = [reader.succeeds(card, verb, bid) for card in (reader.better, reader.worse)]
     reader.rate(own, both[0])
@@ -415,10 +415,11 @@ def swung_card(reader, better, card, own, theirs, worse):
 
 
 @says(
-    r"CARD gains mostly when FACT \(RATE of DEALS\): it then (makes|beats) CALL RATE of the time, "
-    "against RATE"
+    r"CARD gains mostly when FACT \(RATE of DEALS\): it then (makes|beats) the bid RATE of the "
+    "time, against RATE"
 )
-def decider(reader, better, fact, chance, words, verb, bid, own, theirs):
+def decider(reader, better, fact, chance, words, verb, own, theirs):
+    bid = reader.bid if reader.game else reader.rules.calls[max(reader.best, 1)]
     deals = reader.playing(card_of(better))
     counted, holds = reader.counted(deals, words), reader.holds(fact, deals)
     both = [reader.succeeds(card, verb, bid) for card in (reader.better, reader.worse)]

@@ -80,6 +80,12 @@ def test_a_rate_says_which_deals_it_counts_and_one_of_almost_none_is_left_out():
     assert options.wins_auction["1"] < 0.01 and np.isnan(options.makes["1"])
 
 
+def test_a_bid_that_is_a_pass_in_all_but_name_is_not_advised_on_noise():
+    advice = nap.advise("TS 7H 5D 4C 2C")
+    assert (advice.best, advice.options.chips.idxmax()) == ("pass", 1)
+    assert advice.reasons[0].endswith("1 does about as well, and is nearly always overcalled.")
+
+
 def test_a_misere_fails_when_everyone_can_duck():
     danger = nap.odds("7S 5H 4D 3C 2C", bid="misere", rules="foster").dangers.iloc[0]
     assert (danger.fact, danger.cards) == ("every opponent can play under 7♠", ["7S"])

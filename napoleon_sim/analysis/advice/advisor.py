@@ -22,10 +22,13 @@ from napoleon_sim.kernel.jobs.trials import Option, Trial
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules.cards import Cards, each, highest, lowest
-from napoleon_sim.rules.contracts import PASS, Call
+from napoleon_sim.rules.contracts import PASS, Call, Rules
 from napoleon_sim.rules.game import Game
 from napoleon_sim.strategies import STRONGEST, Strategy
 from napoleon_sim.strategies.players.expert import EXPERT
+
+RARELY = 0.02
+"""A bid that wins the auction in a smaller share of deals is nearly always overcalled."""
 
 
 class Verdict(NamedTuple):
@@ -138,8 +141,9 @@ class Advisor:
         self, families: list[list[Option]], suits: SuitNames, judge: Judge, notes: list[Note]
     ) -> Verdict:
         values = with_proofs(judge.trial, judge.score(judge.best_of_each(families)))
-        best = min(values, key=lambda option: values[option].cost.value)
-        verdict = Verdict(best, values, {}, suits, notes, judge)
+        verdict = Verdict(
+            _best_for_chips(values, self.setup.rules), values, {}, suits, notes, judge
+        )
         if judge.gave_up(verdict.deals):
             notes.append(Note(Kind.GAVE_UP, number=verdict.deals))
         return self._to_the_score(self.score, verdict) if self.score else verdict
@@ -183,6 +187,15 @@ class Advisor:
                 seated[seat] = best._replace(player=self.player)
             self._standings[seat] = standing_of(self.setup, score, seated, seat, matches)
         return self._standings[seat]
+
+
+def _best_for_chips(values: dict[Option, Value], rules: Rules) -> Option:
+    """A bid that is nearly always overcalled is a pass in all but name, unless it clearly gains."""
+    best, passing = min(values, key=lambda option: values[option].cost.value), next(iter(values))
+    if best.plays or rules.every_bidder or values[passing].cost.low > 0:
+        return best
+    outcomes = values[best].outcomes
+    return passing if outcomes[1].sum() < RARELY * outcomes.sum() else best
 
 
 def position_after(

@@ -134,7 +134,7 @@ def advise_call(advisor: Advisor, hand: Cards, before: tuple[Call, ...], lead: C
         discussed=calls[discussed].name if discussed else None,
         options=options,
         leads=leads,
-        tricks=_trick_rows(verdict),
+        tricks=_trick_rows(verdict, calls[best]),
         styles=styles,
         _calls={own.name: own for own in calls.values()},
         _outlook=outlook,
@@ -176,10 +176,10 @@ def _option_row(verdict: Verdict, option: Option, call: CallFigures) -> dict[str
     }
 
 
-def _trick_rows(verdict: Verdict) -> pd.DataFrame:
-    """Count the best call's tricks over the deals that its `makes` counts, or else in defence."""
+def _trick_rows(verdict: Verdict, best: CallFigures) -> pd.DataFrame:
+    """Count the best call's tricks over the deals that its `makes` counts, or else over all."""
     defending, declaring = verdict.values[verdict.best].outcomes
-    is_all = not declaring.any() or verdict.judge.setup.rules.every_bidder
+    is_all = not best.has_makes or best.is_always_settled
     by_tricks = declaring + defending * is_all
     return pd.DataFrame(
         {"tricks": tricks}

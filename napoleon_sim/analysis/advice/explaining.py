@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from napoleon_sim.analysis import stats
-from napoleon_sim.analysis.advice.advisor import Verdict
+from napoleon_sim.analysis.advice.advisor import RARELY, Verdict
 from napoleon_sim.analysis.reasons.bids import Outlook, outlook_of
 from napoleon_sim.analysis.reasons.calls import CallFigures, CallGap, Cause, call_gap
 from napoleon_sim.analysis.reasons.cards import Contrast, Rates, contrast_of
@@ -18,8 +18,6 @@ from napoleon_sim.rules.game import Game
 
 _REPLAYED_SHARE = 6
 """One in so many of the best option's deals is played again for the reasons."""
-_RARE = 0.02
-"""A bid that is settled in a smaller share of deals is given no chance of being made."""
 
 
 class CallReason(NamedTuple):
@@ -41,7 +39,7 @@ def call_figures(verdict: Verdict, option: Option) -> CallFigures:
     is_always_settled = bool(call) and rules.every_bidder
     bid = rules.contract(max(call, 1))  # a pass with a lead may be forced to the lowest bid
     makes = Estimate.exact(math.nan)
-    if option.lead and (is_always_settled or wins_auction.value >= _RARE):
+    if option.lead and (is_always_settled or wins_auction.value >= RARELY):
         makes = value.make_chance(bid, is_always_settled, is_exact)
     is_played_for = call != PASS or (bool(option.lead) and is_final)
     return CallFigures(

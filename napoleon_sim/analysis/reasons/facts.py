@@ -37,7 +37,7 @@ class Who(Enum):
     STILL_TO_PLAY = auto()
 
 
-class Span(NamedTuple):
+class SuitPart(NamedTuple):
     """The unseen cards of one suit: all of them, or only those above or below some card."""
 
     cards: Cards
@@ -56,11 +56,11 @@ class Span(NamedTuple):
     def named(self) -> Cards:
         return self.cards if self.is_listed else self.above | self.below
 
-    def outside(self, suits: SuitNames) -> "Span":
+    def outside(self, suits: SuitNames) -> "SuitPart":
         cards, suit, above, below = map(
             suits.outside, (self.cards, self.suit, self.above, self.below)
         )
-        return Span(cards, suit, self.is_trumps, above, below)
+        return SuitPart(cards, suit, self.is_trumps, above, below)
 
 
 class Fact(NamedTuple):
@@ -68,32 +68,32 @@ class Fact(NamedTuple):
 
     who: Who
     seats: tuple[int, ...]
-    among: Span | None = None
+    among: SuitPart | None = None
     length: int = 1
-    including: Span | None = None
-    void: Span | None = None
+    including: SuitPart | None = None
+    void: SuitPart | None = None
     is_denied: bool = False
     """Whether the fact is that nobody has."""
 
     @property
-    def spans(self) -> list[Span]:
-        return [span for span in (self.among, self.including, self.void) if span]
+    def suit_parts(self) -> list[SuitPart]:
+        return [part for part in (self.among, self.including, self.void) if part]
 
     @property
     def named(self) -> Cards:
         """The cards that it names."""
         if self.void and self.void.below:
             return self.void.below
-        return sum(span.named for span in self.spans)
+        return sum(part.named for part in self.suit_parts)
 
     @property
     def turns_on(self) -> Cards:
         """The hidden cards whose places matter to it, beyond adding to a suit's length."""
-        return sum(span.cards for span in self.spans if span.named)
+        return sum(part.cards for part in self.suit_parts if part.named)
 
     def outside(self, suits: SuitNames) -> "Fact":
         among, including, void = (
-            span and span.outside(suits) for span in (self.among, self.including, self.void)
+            part and part.outside(suits) for part in (self.among, self.including, self.void)
         )
         return self._replace(among=among, including=including, void=void)
 
@@ -123,10 +123,10 @@ class Lies:
             fits = fits & (self._held(fact, fact.void) == 0)
         return np.asarray(fits.any(axis=0) != fact.is_denied)
 
-    def _held(self, fact: Fact, span: Span) -> Array:
-        """Count each seat's cards of the span, or all theirs together; shape (rows, deals)."""
-        if (key := (span.cards, fact.seats)) not in self._counts:
-            self._counts[key] = np.bitwise_count(self._hands[list(fact.seats)] & span.cards)
+    def _held(self, fact: Fact, part: SuitPart) -> Array:
+        """Count each seat's cards of the part, or all theirs together; shape (rows, deals)."""
+        if (key := (part.cards, fact.seats)) not in self._counts:
+            self._counts[key] = np.bitwise_count(self._hands[list(fact.seats)] & part.cards)
         counts = self._counts[key]
         is_pooled = fact.who is Who.OPPONENTS_TOGETHER
         return counts.sum(axis=0, keepdims=True, dtype=np.uint8) if is_pooled else counts
@@ -148,7 +148,7 @@ def vocabulary(
     suits = [CLUBS << suit for suit in reversed(range(len(SUITS)))]
     suits = [settled if suit & settled else suit for suit in suits] + [JOKER & ~sum(suits)]
     wholes = [
-        Span(unseen & suit, suit, suit == settled != JOKER) for suit in suits if unseen & suit
+        SuitPart(unseen & suit, suit, suit == settled != JOKER) for suit in suits if unseen & suit
     ]
     ruffing = [whole for whole in wholes if any(whole.suit & own & ~JOKER for own in trumps)]
     facts = [
@@ -157,38 +157,38 @@ def vocabulary(
         for whole in wholes
         for fact in _facts_of_suit(Fact(who, seats), whole, marks & whole.suit, ruffing, is_misere)
     ]
-    return sorted(facts, key=lambda fact: (len(fact.spans), fact.length))
+    return sorted(facts, key=lambda fact: (len(fact.suit_parts), fact.length))
 
 
 def _facts_of_suit(
-    about: Fact, whole: Span, marks: Cards, ruffing: list[Span], is_misere: bool
+    about: Fact, whole: SuitPart, marks: Cards, ruffing: list[SuitPart], is_misere: bool
 ) -> Iterator[Fact]:
-    def lengths(span: Span, least: int = 1) -> range:
-        return range(least, min(count(span.cards), HAND_SIZE) + 1)
+    def lengths(part: SuitPart, least: int = 1) -> range:
+        return range(least, min(count(part.cards), HAND_SIZE) + 1)
 
     if whole.suit == JOKER:
         yield about._replace(among=whole)
         return
     top = highest(whole.cards)
-    # A span is named by the first of the marks that bound it: the nearest.
+    # A part is named by the first of the marks that bound it: the nearest.
     higher = {whole.cards & -(mark << 1): mark for mark in reversed(list(each(marks)))}
     higher = {top: top >> len(SUITS) if top < JOKER else top >> 1} | higher
     lower = {whole.cards & mark - 1: mark for mark in each(marks * is_misere)}
     highs = [whole._replace(cards=own, above=mark) for own, mark in higher.items() if own]
     lows = [whole._replace(cards=own, below=mark) for own, mark in lower.items() if own]
-    parts = [span for span in (*highs, *lows) if span.cards != whole.cards or span.is_listed]
+    parts = [part for part in (*highs, *lows) if part.cards != whole.cards or part.is_listed]
     is_pooled = about.who is Who.OPPONENTS_TOGETHER
-    for span in (*parts, whole):
-        for length in lengths(span, 1 + is_pooled):
-            yield about._replace(among=span, length=length)
+    for part in (*parts, whole):
+        for length in lengths(part, 1 + is_pooled):
+            yield about._replace(among=part, length=length)
     if is_pooled:
         return
-    for span in parts:
-        for length in lengths(whole, 2) if span.above else ():
-            yield about._replace(among=whole, length=length, including=span)
-    for span in lows:
-        if span.cards != whole.cards:
-            yield about._replace(among=whole, void=span)
+    for part in parts:
+        for length in lengths(whole, 2) if part.above else ():
+            yield about._replace(among=whole, length=length, including=part)
+    for part in lows:
+        if part.cards != whole.cards:
+            yield about._replace(among=whole, void=part)
     if marks:
         yield about._replace(void=whole)
         for trumps in ruffing:
@@ -202,7 +202,7 @@ class Picker:
     def __init__(self, facts: Sequence[Fact], lies: Lies, may_deny: bool) -> None:
         self._facts, self._may_deny = facts, may_deny
         self._holds = np.array([lies.where(fact) for fact in facts], np.float32)
-        self._plainness = _CLAUSE_PENALTY ** np.array([len(fact.spans) for fact in facts])
+        self._plainness = _CLAUSE_PENALTY ** np.array([len(fact.suit_parts) for fact in facts])
 
     def most_telling(self, outcome: Array, counted: Array, least: float) -> Fact | None:
         """Pick the fact that best marks the deals with a high `outcome`, among those `counted`.

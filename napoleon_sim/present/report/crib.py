@@ -5,8 +5,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from napoleon_sim.analysis.survey.findings import FullCrib
-from napoleon_sim.present.decisions import a_call
 from napoleon_sim.present.display import abbreviated, plus_minus
+from napoleon_sim.present.reasons import a_call
 from napoleon_sim.present.short_crib import naming_trumps
 from napoleon_sim.rules.cards import RANKS, pretty
 from napoleon_sim.rules.contracts import Rules, titled

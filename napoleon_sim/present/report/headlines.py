@@ -6,8 +6,8 @@ from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.survey.findings import BOOKS, Findings
 from napoleon_sim.analysis.survey.leads import WITH_TRUMPS
 from napoleon_sim.analysis.survey.mistakes import SLIPS
-from napoleon_sim.present.decisions import chips_in_words
 from napoleon_sim.present.display import percent, plus_minus
+from napoleon_sim.present.reasons import chips_in_words
 from napoleon_sim.rules.contracts import titled
 
 _WORTH_SAYING = 0.02
