@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 
 _PLAIN = {"♠": "S", "♥": "H", "♦": "D", "♣": "C", "±": "+/-", "×": "x"}
 _SECONDS_A_LINE = 2
+_REVIEWING = "Reviewing"
+_LONG_REVIEW = 10
+"""The deals that a review must have done before it counts them into a pipe."""
 _PATIENCE = 0.7
 """Seconds before a progress bar is worth showing."""
 
@@ -151,7 +154,7 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
         if _is_news(label):
             warn(label)
             return
-        bar.update(task, description=label, completed=done, total=total)
+        bar.update(task, description=_counted(label, done, total), completed=done, total=total)
         if time.monotonic() - first_report() > _PATIENCE:
             bar.start()
 
@@ -168,18 +171,29 @@ def _is_news(label: str) -> bool:
 
 
 def _progress_lines() -> Callable[[str, int, int], None]:
-    """Into a pipe or a file, only a solve tells how it is going."""
+    """Into a pipe or a file, only a solve and a long review tell how they are going."""
     told_at = -math.inf
 
     def report(label: str, done: int, total: int) -> None:
         nonlocal told_at
+        is_due = time.monotonic() - told_at > _SECONDS_A_LINE
         if _is_news(label):
             warn(label)
-        elif label.startswith("Solving") and time.monotonic() - told_at > _SECONDS_A_LINE:
+        elif is_due and label.startswith("Solving"):
             told_at = time.monotonic()
             warn(f"{label}: {done:,} deals so far.")
+        elif is_due and label == _REVIEWING and done >= _LONG_REVIEW:
+            told_at = time.monotonic()
+            warn(f"{_counted(label, done, total)}.")
 
     return report
+
+
+def _counted(label: str, done: int, total: int) -> str:
+    """A review's label names its deal. The total is 0 if the deals come through a pipe."""
+    if label != _REVIEWING:
+        return label
+    return f"{label} deal {done + 1:,}" + f" of {total:,}" * bool(total)
 
 
 @contextmanager
