@@ -1,17 +1,11 @@
-"""How does this person bid? Two parameters, fitted to their calls, make a bidder.
-
-The model knows what each call is worth at a table of `solved`. A person adds `boldness` chips from
-each opponent for every step that a call raises the bid, and then picks among the calls by their
-worth, misjudging it by about `erratic` chips. Both are drawn toward `solved`'s own.
-"""
+"""How does this person bid? Their calls, at tables of any size, are fitted with a `Temperament`."""
 
 import itertools
-import math
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,28 +15,30 @@ from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.solver.exploit import header_for
 from napoleon_sim.analysis.stats import Estimate
-from napoleon_sim.analysis.values.groups import group_hands, whole_shares
-from napoleon_sim.analysis.values.ledger import Ledger
-from napoleon_sim.analysis.values.profiles import stake_unit
+from napoleon_sim.analysis.temperament import VALUING_DEALS, Choices, Model, Temperament, model_for
 from napoleon_sim.errors import BadLines, quoted
 from napoleon_sim.io.deal_log import Seating, read_log
 from napoleon_sim.io.files import PathLike, Source, named
-from napoleon_sim.io.recalled import Recalled
+from napoleon_sim.io.recalled import WRITER, Recalled
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.bidders import CERTAIN, auction_tree
+from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.rules.cards import Cards
-from napoleon_sim.rules.contracts import PASS, Call, Rules
+from napoleon_sim.rules.contracts import Call, Rules
 from napoleon_sim.strategies import STRONGEST
 from napoleon_sim.strategies.bidders.solved_file import Solved, write_solved
 from napoleon_sim.strategies.players.expert import EXPERT
 
-_BOLDNESS, _ERRATIC = np.linspace(-4, 4, 161), np.geomspace(0.01, 20, 60)
-_USUAL_BOLDNESS, _USUAL_ERRATIC = (0, 1.0), (math.log(0.15), 1.5)
-"""The mean and the spread of each before any call is seen; the second is of a logarithm."""
-_NOT_SOLVEDS, _SLIPS = 0.3, 0.01
-"""The odds on a call that `solved` never makes, all else being equal; and on any call at all."""
-_SIZING_UP, _VALUING, _GROUPS, _MOST_CALLS = 600_000, 200_000, 600, 3_000
+ALIKE = 0.5
+"""Chips from each opponent. A boldness or an erratic within this is much as `solved`'s own."""
+_BOLDNESS = np.linspace(-4, 4, 161)
+_ERRATIC = np.geomspace(0.01, 20, 60)
+_LOG_PRIOR = -(_BOLDNESS**2 + (np.log(_ERRATIC[:, None] / 0.15) / 1.5) ** 2) / 2
+"""Shape (erratics, boldnesses). Before any call is seen, both are near `solved`'s own."""
+_MOST_CALLS = 3_000
+_ROUND_NUMBERS = (5, 10, 15, 20, 30, 40, 50, 70, 100, 150, 200, 300, 500, 700, 1000, 1500, 2000)
+_TYPICAL_TURNS = 400
+"""How many turns are drawn to learn how much one more call would tell."""
 
 
 @figures
@@ -51,108 +47,99 @@ class Fit(Sampled):
     out: str
     calls: int
     skipped: int
-    """Deals at another size of table, or under other rules, than most."""
+    """Deals under other rules than most."""
     parameters: pd.DataFrame
+    verdict: str | None
+    """`bold`, `cautious`, `erratic` or `alike`, or `None` if the calls are too few to tell."""
+    more_calls: int | None
+    """About how many more would give a verdict: 0 if there is one, and `None` if thousands."""
     errors: list[str]
+    _sizes: list[int]
 
 
-class _Model(NamedTuple):
-    """Each array is by node and group, or by call heard, and then by call."""
+class _Heard(NamedTuple):
+    """One of the person's calls."""
 
-    worth: Array
-    steps: Array
-    habit: Array
-
-    def chances(self, boldness: Any, erratic: float) -> Array:
-        logits = (self.worth + boldness * self.steps) / erratic + self.habit
-        odds, legal = np.exp(logits - logits.max(axis=-1, keepdims=True)), np.isfinite(self.worth)
-        odds *= (1 - _SLIPS) / odds.sum(axis=-1, keepdims=True)
-        return np.asarray(odds + _SLIPS * legal / legal.sum(axis=-1, keepdims=True))
+    rules: Rules
+    players: int
+    before: tuple[Call, ...]
+    hand: Cards
+    call: Call
 
 
-def fit_person(setup: Setup, log: Source, seat: int, name: str | None, out: PathLike) -> Fit:
-    person, errors = name or f"seat {seat}", list[str]()
-    heard = [
-        *itertools.islice(
-            _calls_of(read_log(log, setup.rules, errors, Seating(seat)), seat, name), _MOST_CALLS
-        )
-    ]
-    if not heard:
-        none = (
-            f"{named(log)} has no deal with the five cards of {quoted(person)}: check the "
-            "name or seat."
-        )
+def fit_person(setup: Setup, log: Source, hint: Seating, name: str, out: PathLike) -> Fit:
+    """Fit the person with this `name`, or else the seat in `hint`, and save them as a bidder."""
+    errors = list[str]()
+    deals = read_log(log, setup.rules, errors, hint)
+    every = list(itertools.islice(_calls_of(deals, hint.seat, name), _MOST_CALLS))
+    if not every:
+        whose = quoted(name or f"seat {hint.seat}")
+        none = f"{named(log)} has no deal with the five cards of {whose}: check the name or seat."
         raise BadLines(*errors, none)
-    [((rules, players), count)] = Counter(table for table, *_ in heard).most_common(1)
-    setup, tree = replace(setup, rules=rules, players=players), auction_tree(rules, players)
-    own = [
-        (tree.nodes[before], hand, call)
-        for table, before, hand, call in heard
-        if table == (rules, players)
-    ]
-    nodes, hands, calls = map(np.array, zip(*own, strict=True))
+    [(rules, _)] = Counter(each.rules for each in every).most_common(1)
+    heard = [each for each in every if each.rules == rules]
+    sizes = [players for players, _ in Counter(each.players for each in heard).most_common()]
 
-    groups, model = _model_for(setup)
-    cells = (nodes, groups[classes_of(rules.pack).of_hands(hands)])
-    boldness, erratic = _posterior(_Model(*(part[cells] for part in model)), calls)
-    shares = whole_shares(model.chances(boldness.value, erratic.value), rarest=0)
-    write_solved(out, Solved(header_for(setup, EXPERT, "nap fit"), groups, shares, {}))
+    log_chances = _LOG_PRIOR.copy()
+    for players in reversed(sizes):  # which ends on the commonest, and the file is for that
+        table = replace(setup, rules=rules, players=players)
+        [solved] = entrants_for(table, [STRONGEST])
+        model = model_for(table, solved.bids)
+        here = [each for each in heard if each.players == players]
+        log_chances += _log_likelihood(*_turns_of(model, here))
+    boldness, erratic = _estimates(log_chances)
+    person = Temperament(boldness.value, erratic.value, setup.seed)
+    header = header_for(table, EXPERT, "nap fit") | {"person": person._asdict()}
+    write_solved(out, Solved(header, model.groups, model.shares(person), {}))
     rows = [
         {"name": "boldness"} | boldness.named("value"),
         {"name": "erratic"} | erratic.named("value"),
     ]
+    verdict = _verdict(log_chances)
     return Fit(
-        person=person,
+        person="you" if name.casefold() in WRITER else name or f"seat {hint.seat}",
         out=os.fspath(out),
-        calls=count,
-        skipped=len(heard) - count,
+        calls=len(heard),
+        skipped=len(every) - len(heard),
         parameters=pd.DataFrame(rows),
+        verdict=verdict,
+        more_calls=0 if verdict else _more_calls(log_chances, model, person),
         errors=errors,
-        **setup.about(_VALUING),
+        _sizes=sorted(sizes),
+        **table.about(VALUING_DEALS),
     )
 
 
-def _calls_of(
-    log: Iterable[tuple[int, Recalled]], seat: int, name: str | None
-) -> Iterator[tuple[tuple[Rules, int], tuple[Call, ...], Cards, Call]]:
+def _calls_of(log: Iterable[tuple[int, Recalled]], seat: int, name: str) -> Iterator[_Heard]:
     for _, deal in log:
-        game = deal.game
-        for at, (hand, own) in enumerate(zip(game.hands, deal.names, strict=True)):
-            if hand and (at + 1 == seat or (name and (own or "").casefold() == name.casefold())):
-                yield (game.rules, game.players), game.spoken[:at], hand, game.spoken[at]
+        game, at = deal.game, (deal.seat_of(name) if name else seat) - 1
+        if 0 <= at < game.players and (hand := game.hands[at]):
+            yield _Heard(game.rules, game.players, game.spoken[:at], hand, game.spoken[at])
 
 
-def _model_for(setup: Setup) -> tuple[Array, _Model]:
-    [solved] = entrants_for(setup, [STRONGEST])
-    groups = group_hands(setup, solved.player, _SIZING_UP, _GROUPS)
-    ledger, tree = Ledger(setup, groups), auction_tree(setup.rules, setup.players)
-    ledger.add(setup.table([solved]), range(_VALUING), "Valuing calls")
-    worth = ledger.gains() / (setup.players - 1) / stake_unit(setup.rules)
-    calls, shares = worth.shape[2], np.zeros((len(groups.profiles), len(solved.bids.sizes)))
-    np.add.at(shares, (groups.of_class, solved.bids.groups), classes_of(setup.rules.pack).weights)
-    shares /= shares.sum(axis=1, keepdims=True) * CERTAIN
-    habit = np.array(
-        [shares @ solved.bids.by_group(node)[:, :calls] for node in tree.nodes.values()]
-    )
-    steps = (
-        np.arange(calls) - np.array([max(before, default=PASS) for before in tree.nodes])[:, None]
-    )
-    steps = np.broadcast_to(steps.clip(min=0)[:, None], worth.shape)
-    return groups.of_class, _Model(worth, steps, np.log(habit + _NOT_SOLVEDS))
+def _turns_of(model: Model, heard: Sequence[_Heard]) -> tuple[Choices, Array]:
+    """The turns at one table, and a 1 for the call made at each, with shape (turns, calls)."""
+    rules, tree = heard[0].rules, auction_tree(heard[0].rules, heard[0].players)
+    nodes = np.array([tree.nodes[each.before] for each in heard])
+    classes = classes_of(rules.pack).of_hands(np.array([each.hand for each in heard]))
+    made = np.eye(len(rules.calls))[[each.call for each in heard]]
+    return model.choices.at(nodes, model.groups[classes]), made
 
 
-def _posterior(model: _Model, calls: Array) -> tuple[Estimate, Estimate]:
-    """Each parameter's median and 95% interval, from a grid over both."""
-    heard = np.arange(len(calls))
-    logs = np.array(
+def _log_likelihood(turns: Choices, made: Array) -> Array:
+    """Of making each call `made` times at each turn, with shape (erratics, boldnesses)."""
+    places = np.nonzero(made)
+    return np.array(
         [
-            [np.log(model.chances(boldness, erratic)[heard, calls]).sum() for boldness in _BOLDNESS]
+            np.log(turns.chances(_BOLDNESS[:, None, None], erratic)[:, *places]) @ made[places]
             for erratic in _ERRATIC
         ]
     )
-    logs -= ((_BOLDNESS - _USUAL_BOLDNESS[0]) / _USUAL_BOLDNESS[1]) ** 2 / 2
-    logs -= ((np.log(_ERRATIC[:, None]) - _USUAL_ERRATIC[0]) / _USUAL_ERRATIC[1]) ** 2 / 2
-    weights = np.exp(logs - logs.max())
+
+
+def _estimates(log_chances: Array) -> tuple[Estimate, Estimate]:
+    """The median and 95% interval of boldness, and those of erratic."""
+    weights = np.exp(log_chances - log_chances.max())
     return _spread(_BOLDNESS, weights.sum(axis=0)), _spread(_ERRATIC, weights.sum(axis=1))
 
 
@@ -161,3 +148,21 @@ def _spread(values: Array, weights: Array) -> Estimate:
     edges = np.concatenate([values[:1], (values[1:] + values[:-1]) / 2, values[-1:]])
     below = np.concatenate([[0], weights.cumsum()]) / weights.sum()
     return Estimate(*np.interp([0.5, 0.025, 0.975], below, edges).tolist())
+
+
+def _verdict(log_chances: Array) -> str | None:
+    boldness, erratic = _estimates(log_chances)
+    if boldness.low > 0 or boldness.high < 0:
+        return "bold" if boldness.low > 0 else "cautious"
+    if erratic.low > ALIKE:
+        return "erratic"
+    return "alike" if max(-boldness.low, boldness.high) < ALIKE else None
+
+
+def _more_calls(log_chances: Array, model: Model, person: Temperament) -> int | None:
+    """How many more calls would give a verdict, if each told as much as this person's should."""
+    dice, shares = np.random.default_rng(person.seed), model.turns.ravel().astype(float)
+    drawn = dice.choice(len(shares), _TYPICAL_TURNS, p=shares / shares.sum())
+    turns = model.choices.at(*np.unravel_index(drawn, model.turns.shape))
+    a_call = _log_likelihood(turns, turns.chances(person.boldness, person.erratic)) / len(drawn)
+    return next((more for more in _ROUND_NUMBERS if _verdict(log_chances + more * a_call)), None)

@@ -9,11 +9,12 @@ from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.solver.checkpoints import discard_checkpoint
 from napoleon_sim.analysis.solver.learner import deals_in
 from napoleon_sim.analysis.solver.solve import solving
+from napoleon_sim.analysis.temperament import Temperament, bids_of, person_for_another_size
 from napoleon_sim.errors import NapError
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.strategies import Strategy, load_bidder, load_entrants, name_of
-from napoleon_sim.strategies.bidders import DEFAULT_BIDDER
+from napoleon_sim.strategies.bidders import BIDDERS, DEFAULT_BIDDER
 from napoleon_sim.strategies.bidders.shelf import keep_or_hold, place_on_shelf
 from napoleon_sim.strategies.players.expert import EXPERT
 
@@ -28,12 +29,28 @@ _ONE_AT_A_TIME = threading.Lock()
 
 
 def entrants_for(setup: Setup, strategies: Sequence[Strategy]) -> list[Entrant]:
+    # Someone who was fitted at another size of table is `solved`, with their own temperament.
+    people = [_person_in(each, setup) for each in strategies]
+    strategies = [
+        Strategy(DEFAULT_BIDDER, each.player, str(each)) if person else each
+        for each, person in zip(strategies, people, strict=True)
+    ]
     if any(
         name_of(each.bidder).lower() == DEFAULT_BIDDER and not callable(each.bidder)
         for each in strategies
     ):
         solve_once(setup, f"Solving these rules for {setup.players} players, once")
-    return load_entrants(strategies, setup.rules, setup.players)
+    entrants = load_entrants(strategies, setup.rules, setup.players)
+    return [
+        each._replace(bids=bids_of(setup, person, each.bids)) if person else each
+        for each, person in zip(entrants, people, strict=True)
+    ]
+
+
+def _person_in(strategy: Strategy, setup: Setup) -> Temperament | None:
+    if callable(strategy.bidder) or name_of(strategy.bidder).lower() in BIDDERS:
+        return None
+    return person_for_another_size(strategy.bidder, setup.rules, setup.players)
 
 
 def solve_once(setup: Setup, label: str) -> None:

@@ -18,6 +18,7 @@ from napoleon_sim.analysis.sweep import sweep_grid
 from napoleon_sim.api.contests import implied_players, table_for
 from napoleon_sim.api.options import Count, Shared, deal_count, setting_up, whole
 from napoleon_sim.errors import NapError, listed, printable, quoted
+from napoleon_sim.io.deal_log import Seating
 from napoleon_sim.io.files import PathLike, Source, claim_output
 from napoleon_sim.present.lab import Fit, Sweep
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS
@@ -75,7 +76,8 @@ def fit(
     number = whole(seat, "seat", 0, 1, MAX_PLAYERS)
     with setting_up(options, players=MIN_PLAYERS) as setup:
         out = claim_output(out)
-        return setup.finish(Fit.of(fit_person(setup, log, number, name and str(name).strip(), out)))
+        hint = Seating(number, setup.players if options.get("players") else 0)
+        return setup.finish(Fit.of(fit_person(setup, log, hint, str(name or "").strip(), out)))
 
 
 def deals(

@@ -1,10 +1,17 @@
 """A sweep and a fit, in words."""
 
 from napoleon_sim.analysis import fit, sweep
+from napoleon_sim.errors import listed
 from napoleon_sim.present import display
 from napoleon_sim.present.result import SampledResult
 
 _POINTS_SHOWN = 30
+_VERDICTS = {
+    "bold": "more boldly than solved",
+    "cautious": "more cautiously than solved",
+    "erratic": "more erratically than solved, but not clearly more boldly or more cautiously",
+    "alike": f"about as boldly as solved, to within {fit.ALIKE} chips a step",
+}
 
 
 class Sweep(SampledResult, sweep.Sweep):
@@ -45,10 +52,13 @@ class Fit(SampledResult, fit.Fit):
     _main_table = "parameters"
 
     def _headline(self) -> str:
-        boldness, person = self.parameters.iloc[0], self.person[0].upper() + self.person[1:]
-        if boldness.low <= 0 <= boldness.high:
-            return f"{person} is not clearly bolder or more cautious than solved."
-        return f"{person} bids more {'boldly' if boldness.low > 0 else 'cautiously'} than solved."
+        person = self.person[0].upper() + self.person[1:]
+        if self.verdict is None:
+            calls = f"{display.plural(self.calls, 'call')} {'is' if self.calls == 1 else 'are'}"
+            more = f"about {self.more_calls:,} more" if self.more_calls else "thousands more"
+            return f"{calls} too few to tell {self.person} from solved: that needs {more}."
+        bids = "You bid" if self.person == "you" else f"{person} bids"
+        return f"{bids} {_VERDICTS[self.verdict]}."
 
     def _body(self) -> list[display.Block]:
         rows = self.parameters
@@ -60,13 +70,14 @@ class Fit(SampledResult, fit.Fit):
         lines = [
             "Boldness is what they would pay each opponent, in chips, to bid a step higher.",
             "Erratic is by how many such chips they misjudge a call.",
-            f"Saved as {self.out}. Name it as a bidder, as in --opponents {self.out}.",
+            f"Saved as {self.out}, a bidder for any size of table: use --opponents {self.out}.",
         ]
-        skipped = f"{display.plural(self.skipped, 'deal')} at another kind of table went unused."
+        skipped = f"{display.plural(self.skipped, 'deal')} under other rules went unused."
         return [display.table(columns), lines + [skipped] * bool(self.skipped)]
 
     def _footer(self) -> str:
         return (
-            f"{self._setting()}. From {display.plural(self.calls, 'call')}, valued on "
-            f"{self.deals:,} deals, seed {self.seed}."
+            f"{listed(self._sizes)} players, {self.rules} rules. From "
+            f"{display.plural(self.calls, 'call')}, valued on {self.deals:,} deals, "
+            f"seed {self.seed}."
         )

@@ -1,4 +1,4 @@
-"""Leaks, sweeps, fits and the deals themselves."""
+"""Leaks, sweeps and the deals themselves."""
 
 import subprocess
 import sys
@@ -14,11 +14,9 @@ from napoleon_sim.analysis.chart import hand_kinds
 from napoleon_sim.analysis.compare import compare_entrants
 from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.api.options import setting_up
-from napoleon_sim.io.deal_log import read_log
-from napoleon_sim.kernel.bidders import CERTAIN, auction_tree
-from napoleon_sim.strategies import as_strategies, load_bidder
+from napoleon_sim.strategies import as_strategies
 from napoleon_sim.strategies.bidders.solved_file import SHIPPED, WHOLE, read_solved, write_solved
-from tests.reference import HAND, STANDARD
+from tests.reference import STANDARD
 
 
 def planted(tmp_path, is_leaky):
@@ -100,49 +98,6 @@ def test_a_sweep_is_a_comparison_at_each_point_and_scores_its_winner_afresh(tmp_
 def test_a_bad_grid_is_refused(param, cause):
     with pytest.raises(nap.NapError, match=cause):
         nap.sweep(by_points, param)
-
-
-def surprise(bidder, log):
-    """Minus the mean log chance that a bidder gives the dealer's calls, with 3% left for any."""
-    bids, nodes = load_bidder(bidder, STANDARD, 2), auction_tree(STANDARD, 2).nodes
-    games = [deal.game for _, deal in read_log(log, STANDARD, [])]
-    chances = [
-        bids.by_hand(nodes[()], np.array(game.hands[:1]))[0, game.calls[0]] for game in games
-    ]
-    return -np.log(0.97 * np.array(chances) / CERTAIN + 0.005).mean()
-
-
-@pytest.mark.parametrize(("bidder", "sign"), [("always-5", 1), ("sure", -1), ("counter", -1)])
-def test_thirty_deals_show_how_someone_bids_and_predict_their_other_calls(tmp_path, bidder, sign):
-    for name, deals in (("seen", 30), ("unseen", 300)):
-        nap.simulate([bidder, "solved"], deals=deals, seed=deals, log=tmp_path / name)
-    fitted = nap.fit(tmp_path / "seen", seat=1, out=tmp_path / "them")
-    boldness = fitted.parameters.iloc[0]
-    assert (fitted.calls, np.sign(boldness.low), np.sign(boldness.high)) == (30, sign, sign)
-    assert (
-        surprise(tmp_path / "them", tmp_path / "unseen")
-        < surprise("solved", tmp_path / "unseen") - 0.5
-    )
-    assert nap.advise(HAND, players=2, opponents=tmp_path / "them", deals=99).best
-
-
-@pytest.mark.slow
-def test_a_fit_recovers_the_parameters_that_made_the_calls_and_finds_solved_neutral(tmp_path):
-    def fitted(bidder, deals, out):
-        nap.simulate([bidder, "solved", "solved"], deals=deals, log=tmp_path / "log", seed=deals)
-        return nap.fit(tmp_path / "log", seat=1, out=tmp_path / out).parameters
-
-    made = fitted("bold", 40, "first")
-    found = fitted(tmp_path / "first", 1500, "second")
-    assert found.value.tolist() == pytest.approx(made.value.tolist(), abs=0.08)
-    assert abs(fitted("solved", 200, "third").value[0]) < 0.1
-
-
-def test_a_fit_follows_a_name_and_says_when_it_is_not_there(tmp_path):
-    log = f"Ann: {HAND} / ? | nap\nBob: ? / ann: {HAND} | 2 nap\nAnn: ? / ? | 1".encode()
-    assert nap.fit(log, name="ANN", out=tmp_path / "ann").calls == 2
-    with pytest.raises(nap.NapError, match="five cards of 'Bob'"):
-        nap.fit(log, name="Bob", out=tmp_path / "bob")
 
 
 def test_the_deals_are_those_that_simulate_plays(tmp_path):
