@@ -128,10 +128,11 @@ def _turns_of(model: Model, heard: Sequence[_Heard]) -> tuple[Choices, Array]:
 
 def _log_likelihood(turns: Choices, made: Array) -> Array:
     """Of making each call `made` times at each turn, with shape (erratics, boldnesses)."""
-    places = np.nonzero(made)
+    turn, call = np.nonzero(made)
     return np.array(
         [
-            np.log(turns.chances(_BOLDNESS[:, None, None], erratic)[:, *places]) @ made[places]
+            np.log(turns.chances(_BOLDNESS[:, None, None], erratic)[:, turn, call])
+            @ made[turn, call]
             for erratic in _ERRATIC
         ]
     )
