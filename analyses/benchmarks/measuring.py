@@ -53,7 +53,7 @@ class Version:
 
     def python(self, *arguments: str) -> Finished:
         start = time.perf_counter()
-        with self._start(*arguments) as process:
+        with self.start(*arguments) as process:
             output = process.stdout.read()
             _, status, usage = os.wait4(process.pid, 0)
         assert status == 0, arguments
@@ -77,9 +77,9 @@ class Version:
 
     @cached_property
     def _server(self) -> subprocess.Popen:
-        return self._start("-c", _SERVING)
+        return self.start("-c", _SERVING)
 
-    def _start(self, *arguments: str) -> subprocess.Popen:
+    def start(self, *arguments: str) -> subprocess.Popen:
         settings = {"PYTHONPATH": str(self.folder), "XDG_DATA_HOME": SCRATCH.name, **self.settings}
         return subprocess.Popen(
             [sys.executable, *arguments],
