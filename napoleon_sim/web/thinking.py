@@ -1,7 +1,8 @@
 """Sharing the processor among requests, so that a quick answer never waits for a slow one.
 
 Work is *fresh* for its first moments, and only a few fresh pieces run at once. Once it has proved
-long, it gives up its place, and pauses for fresh work. Work that nobody waits for any more stops.
+long, it gives up its place, and pauses for fresh work. A solve, and work in spare time, pause for
+all other work. Work that nobody waits for any more stops.
 """
 
 import concurrent.futures
@@ -51,7 +52,10 @@ ASKER: ContextVar[Asker] = ContextVar("asker")
 @dataclass(eq=False)
 class _Task:
     asker: Asker
-    fresh_until: float
+    fresh_until: float = 0
+    comes_last: bool = False
+    last_batch: float = 0
+    """When it last played one. A task that is only waiting, as for a solve, isn't paused for."""
     progress: dict[str, Any] = field(default_factory=dict)
 
 
@@ -82,7 +86,7 @@ class Thinking:
 
     def answer(self, work: Callable[..., Answer], *arguments: Any, **options: Any) -> Answer:
         """Do the work of the current request, and return as soon as its asker leaves."""
-        task = _Task(ASKER.get(), 0)
+        task = _Task(ASKER.get())
         with self._changed:
             while self._count_fresh() >= _FRESH_AT_ONCE:
                 self._check_wanted(task)
@@ -94,9 +98,9 @@ class Thinking:
         return future.result()
 
     def in_spare_time(self, work: Callable[[], Answer]) -> concurrent.futures.Future[Answer]:
-        """Start work that no request waits for. It pauses for fresh work from the first."""
+        """Start work that no request waits for."""
         with self._changed:
-            return self._start(_Task(Asker(), 0), work)
+            return self._start(_Task(Asker(), comes_last=True), work)
 
     def tell(self, label: str, done: int, total: int) -> None:
         """The progress callback for any work that runs here."""
@@ -105,7 +109,7 @@ class Thinking:
             total = total if label.startswith(_WHOLE_JOBS) else 0
             task.progress = {"label": label, "done": done, "total": total}
             if label.startswith(_SOLVING):
-                task.fresh_until = 0
+                task.fresh_until, task.comes_last = 0, True
 
     def waiting_for(self, tag: str | None) -> dict[str, Any]:
         """The progress of the request with that tag, or else of a solve, which it may be behind."""
@@ -133,9 +137,15 @@ class Thinking:
 
     def _pace(self, task: _Task) -> None:
         self._check_wanted(task)
-        if time.monotonic() > task.fresh_until:
+        task.last_batch = time.monotonic()
+        if task.last_batch > task.fresh_until:
             with self._changed:
-                self._changed.wait_for(lambda: not self._count_fresh(), _LONGEST_PAUSE)
+                self._changed.wait_for(lambda: not self._must_give_way(task), _LONGEST_PAUSE)
+
+    def _must_give_way(self, task: _Task) -> bool:
+        lately = time.monotonic() - _FRESH_SECONDS
+        is_another_busy = any(own.last_batch > lately for own in self._tasks if not own.comes_last)
+        return bool(self._count_fresh()) or (task.comes_last and is_another_busy)
 
     def _count_fresh(self) -> int:
         return sum(task.fresh_until > time.monotonic() for task in self._tasks)
