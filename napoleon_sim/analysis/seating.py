@@ -25,6 +25,10 @@ _MOST_DEALS = 4_100_000
 _SEED = 1
 _USUAL_STAKE = 5
 """Where the stakes are higher, so is the target."""
+_SLOW_RUNS = ("Solving", "Fitting a counter-bidder", "Scoring it")
+"""The labels of the rounds and of their checks, in which a deal takes about the same time."""
+_USUAL_DEALS = 2 * deals_in(32)
+"""A solve usually takes 32 rounds, and as many deals again to check them."""
 _ONE_AT_A_TIME = threading.Lock()
 
 
@@ -79,7 +83,7 @@ def _solve(setup: Setup, label: str) -> None:
     shelf = place_on_shelf(rules, setup.players)
     unfinished = shelf and shelf.with_suffix(".unfinished")
     goal = _TARGET * max(1, statistics.median(bid.lose for bid in rules.ladder) / _USUAL_STAKE)
-    runner = setup.runner.aside(label, "Solving", usual=deals_in(32))
+    runner = setup.runner.aside(label, _SLOW_RUNS, usual=_USUAL_DEALS)
     solved, _ = solving(
         Setup(rules, setup.players, _SEED, runner),
         unfinished,

@@ -7,7 +7,7 @@ runner free to size each batch by how long the last one took.
 import math
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
@@ -52,29 +52,32 @@ class Runner:
         self._sizes: dict[str, int] = {}
         """By label, the last size of batch, from which a run of the same kind starts."""
         self._pool, self._progress, self._told = pool, progress, progress
+        self._count_deals: Callable[[str, int], None] = lambda label, deals: None
         self._between_batches = BETWEEN_BATCHES.get()
 
     @property
     def interrupted(self) -> bool:
         return self.stop is not None
 
-    def aside(self, label: str, counted: str, usual: int) -> "Runner":
+    def aside(self, label: str, counted: Container[str], usual: int) -> "Runner":
         """A runner for work that the answer waits for, but isn't made of.
 
-        Its progress shows under one label: that of its runs called `counted`, which have no known
-        end, against their `usual` length.
+        Its progress shows under one label: the deals of all its runs whose labels are `counted`,
+        which have no known end, against their `usual` number.
         """
         so_far = 0
 
-        def tell(own: str, done: int, count: int) -> None:
+        def count(own: str, deals: int) -> None:
             nonlocal so_far
-            so_far = max(done, so_far) if own == counted else so_far
-            # Past the usual length, what is left keeps shrinking, so the bar never stands still.
+            so_far += deals if own in counted else 0
+            # Past the usual number, what is left keeps shrinking, so the bar never stands still.
             left = max(usual - so_far, usual**2 // (10 * max(so_far, usual // 2)), 1)
             if self._told:
                 self._told(label, so_far, so_far + left)
 
-        return Runner(self._pool, tell)
+        runner = Runner(self._pool)
+        runner._count_deals = count
+        return runner
 
     def announce(self, sentence: str) -> None:
         """Tell of work that is to come. Its full stop sets a sentence apart from a label."""
@@ -177,6 +180,7 @@ class Runner:
                 done += count
                 if self._progress:
                     self._progress(label, done, numbers.stop)
+                self._count_deals(label, count)
                 self._between_batches()
         finally:
             self.seconds += time.perf_counter() - start
