@@ -24,7 +24,7 @@ export function drawCallAdvice(advice, nameOf = bySeat) {
     make("h2", { class: "verdict" }, advice.headline),
     ...advice.reasons.map((reason) => make("p", {}, reason)),
     table("Every call", ["Call", ...ifScored(advice, "Wins match"), "Chips", "Wins auction", "Then makes", "Lead"], rows),
-    make("h3", {}, advice.lead ? "Tricks you take when your bid is played" : "Tricks you take in defence"),
+    make("h3", {}, advice.discussed === advice.best ? "Tricks you take when your bid is played" : "Tricks you take in defence"),
     make("ol", { class: "spread" }, advice.tricks.map(drawChance)),
     ...remarks(advice, naming(nameOf)),
   ];
