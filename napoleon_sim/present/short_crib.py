@@ -94,7 +94,7 @@ def _misere_count(crib: ShortCrib, rules: Rules, bid: Call) -> Iterator[str | pd
 
 
 def _points(need: int | None) -> str:
-    return "never" if need is None else str(need or "any")
+    return "no" if need is None else str(need or "any")
 
 
 def _holding(need: int) -> str:

@@ -110,7 +110,7 @@ class Reader:
             or f"{to_beat} and Misère are both just below {bid}" in self.text
         )
         need = self.tables["Bid"][abbreviated(bid)].iloc[-1 if is_next else 0]
-        return need == "any" or (need != "never" and self.points(hand) >= int(need))
+        return need == "any" or (need != "no" and self.points(hand) >= int(need))
 
     def call(self, hand, to_beat):
         legal = self.rules.legal_calls([self.rules.calls.index(to_beat)])[1:]

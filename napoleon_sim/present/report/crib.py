@@ -30,7 +30,8 @@ class FullCard(NamedTuple):
     how: list[str]
     counts: list[pd.DataFrame]
     """Each has ranks down and kinds of card across, and its index is named for its bids."""
-    needs: pd.DataFrame
+    needs: list[pd.DataFrame]
+    """One for each place, with the bid to beat down and the bids across."""
     exceptions: list[str]
 
 
@@ -42,21 +43,16 @@ def full_card(crib: FullCrib, rules: Rules) -> FullCard:
         _count_table(terms[terms["count"] == name], list(map(titled, own.index)))
         for name, own in uses.groupby(uses, sort=False)
     ]
-    spots = [_spot(row.note, row.to_beat) for row in bids.itertuples()]
-    needs = bids.needs.astype(str).mask(bids.needs == 0, "any")
-    needs = needs.set_axis(pd.MultiIndex.from_arrays([spots, bids.bid])).unstack()
     how = [
-        f"{naming_trumps(rules)} Add up your five cards by the count for a bid. Find your row, and "
-        "make the highest bid that you have the points for; with too few, or no row, pass.",
+        f"{naming_trumps(rules)} Add up your five cards by the count for a bid. Find your place "
+        "and the bid to beat, and make the highest bid that you have the points for. With too few, "
+        "or no row, pass.",
         "Add Pair if two side cards are of one suit, and Short if you have only two trumps.",
     ]
     return FullCard(
         how,
         counts,
-        needs.reindex(index=list(dict.fromkeys(spots)), columns=order)
-        .fillna("")
-        .rename(columns=abbreviated)
-        .rename_axis(index="Points to bid", columns=None),
+        [_needs_table(own, order, place) for place, own in bids.groupby("note", sort=False)],
         [
             f"{_spot(row.place, row.to_beat)}, with {pretty(row.hand)}: "
             f"it says {a_call(row.call)}, but {a_call(row.better)} gains "
@@ -76,6 +72,18 @@ def _count_table(terms: pd.DataFrame, bids: list[str]) -> pd.DataFrame:
     table, rows = pd.DataFrame(columns), [*map(pretty, RANKS[::-1]), *_EXTRAS.values()]
     served = bids[0] if len(bids) == 1 else f"{bids[0]} to {bids[-1]}"
     return table.loc[[row for row in rows if row in table.index]].fillna("").rename_axis(served)
+
+
+def _needs_table(bids: pd.DataFrame, order: list[str], place: str) -> pd.DataFrame:
+    points = bids.assign(needs=bids.needs.astype(str).mask(bids.needs == 0, "any"))
+    table = points.pivot(index="to_beat", columns="bid", values="needs")
+    return (
+        table.reindex(index=bids.to_beat.unique(), columns=order)
+        .fillna("")
+        .rename(lambda call: "no bid yet" if call == "pass" else f"over {abbreviated(call)}")
+        .rename(columns=abbreviated)
+        .rename_axis(index=_PLACES[place], columns=None)
+    )
 
 
 def counts_in_one_table(card: FullCard) -> pd.DataFrame:

@@ -101,7 +101,7 @@ def _short_crib(found: Findings, players: int, crib: ShortCrib) -> Exhibit:
 def _full_crib(found: Findings, players: int, crib: FullCrib) -> Exhibit:
     card, cost = full_card(crib, found.setup.rules), plus_minus(*crib.cost, 3, sign="")
     exceptions = ["Its costliest exceptions:", *card.exceptions] if card.exceptions else []
-    blocks = [*card.how, counts_in_one_table(card), card.needs, *exceptions]
+    blocks = [*card.how, counts_in_one_table(card), *card.needs, *exceptions]
     return Exhibit(
         "The full crib",
         f"crib-{players}",
