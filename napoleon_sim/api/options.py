@@ -12,8 +12,8 @@ from napoleon_sim.analysis.advice.score import MAX_ROUNDS_LEFT, Score
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.values.judges import Effort
 from napoleon_sim.errors import NapError, quoted, unknown
-from napoleon_sim.io.files import PathLike, one_command
-from napoleon_sim.io.rule_file import load_rules
+from napoleon_sim.io.files import one_command
+from napoleon_sim.io.rule_file import RulesLike, load_rules
 from napoleon_sim.io.rule_keys import FLAGS
 from napoleon_sim.kernel.players import IllegalCard
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS, Rules
@@ -37,7 +37,7 @@ class Shared(TypedDict, total=False):
 
     players: int | None
     seed: int | None
-    rules: PathLike | Rules | None
+    rules: RulesLike | None
     settle: str | None
     min_bid: int | None
     pack: int | None

@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -19,36 +20,74 @@ from napoleon_sim.io.rule_keys import (
     to_rules,
 )
 from napoleon_sim.io.shell import shell_word
-from napoleon_sim.rules.contracts import Rules
+from napoleon_sim.rules.contracts import Rules, titled
+
+RulesLike = PathLike | Mapping[str, Any] | Rules
+"""A built-in set's name, a rule file's path, or a dict with a rule file's keys."""
 
 BUILT_IN = ("standard", "foster", "hoffmann", "baxter-wray", "britannica", "pub")
 _MOST_DOTS = 100
 
 
-def load_rules(source: PathLike | Rules = "standard", **flags: Any) -> Rules:
-    """A built-in set or a file, with any of the keys that are also flags on top."""
+def load_rules(source: RulesLike = "standard", **changes: Any) -> Rules:
+    """Read a built-in set, a file or a dict, and put any of a rule file's keys on top."""
+    settings, flags = _settings_and_flags(source)
+    given = checked({key: value for key, value in changes.items() if value is not None})
+    rules = to_rules(_changed(settings, given))
+    return replace(rules, flags=_flags_for(flags, _differences(settings, given)))
+
+
+def _settings_and_flags(source: RulesLike) -> tuple[Settings, str]:
+    """Give whole settings, and the flags by which a command line would ask for them."""
     if isinstance(source, Rules):
-        settings = _completed(to_document(source), source.name)
-    elif isinstance(source, str | os.PathLike):
-        settings = _read(os.fspath(source))
-    else:
-        raise unknown("rules", source, BUILT_IN)
-    given = checked({key: value for key, value in flags.items() if value is not None})
-    changed = {key: value for key, value in sorted(given.items()) if value != settings[key]}
-    labels = [_label(key, value) for key, value in changed.items()]
-    name = f"{settings['name']} ({', '.join(labels)})" if labels else settings["name"]
-    typed = (
-        {"rules": source} if isinstance(source, str | os.PathLike) and source != "standard" else {}
-    )
-    words = (_flag(key, value) for key, value in (typed | changed).items())
-    rules = to_rules({**settings, **changed, "name": name})
-    return replace(rules, flags=getattr(source, "flags", "") + "".join(words))
+        return _completed(to_document(source), source.name), source.flags
+    if isinstance(source, Mapping):
+        own = checked(source)
+        base = _built_in(own.pop("base", "standard"))
+        changes = {key: own[key] for key in own.keys() - {"version", "name", "description"}}
+        flags = _flags_for(_settings_and_flags(base["name"])[1], _differences(base, changes))
+        return _changed(base, changes) | {key: own[key] for key in own.keys() & {"name"}}, flags
+    if isinstance(source, str | os.PathLike):
+        return _read(os.fspath(source)), "" if source == "standard" else _flag("rules", source)
+    raise unknown("rules", source, BUILT_IN)
 
 
-def _label(key: str, value: Any) -> str:
-    if isinstance(value, bool):
-        return key if value else f"no {key}"
-    return FLAGS[key].label.format(value)
+def _differences(settings: Settings, changes: Settings) -> Settings:
+    """Keep the changes that change something, in the order of their keys."""
+    after = _on_top(settings, changes)
+    return {key: changes[key] for key in sorted(changes) if after[key] != settings[key]}
+
+
+def _changed(settings: Settings, changes: Settings) -> Settings:
+    """Make the changes, and add them to the name."""
+    labels = ", ".join(labels_of(_differences(settings, changes)))
+    name = f"{settings['name']} ({labels})" if labels else settings["name"]
+    return _on_top(settings, changes) | {"name": name}
+
+
+def labels_of(changes: Settings) -> Iterator[str]:
+    """Say each change in a few words, for the name of the rules."""
+    for key, value in changes.items():
+        if key == "contracts":
+            for bid, terms in value.items():
+                yield from (f"{titled(bid)} {_term_label(*term)}" for term in terms.items())
+        elif key == "ladder":
+            yield f"bids {' '.join(map(titled, value))}"
+        elif isinstance(value, bool):
+            yield key if value else f"no {key}"
+        else:
+            yield FLAGS[key].label.format(value)
+
+
+def _term_label(term: str, value: int) -> str:
+    return f"{term}s {value}" if term != "trumps" else f"with{'' if value else 'out'} trumps"
+
+
+def _flags_for(flags: str, changes: Settings) -> str:
+    """Add the flags for some changes. Rules that flags can't give must be put in a file."""
+    if changes.keys() - FLAGS.keys():
+        return " --rules FILE"
+    return flags + "".join(_flag(key, value) for key, value in changes.items())
 
 
 def _flag(key: str, value: Any) -> str:
