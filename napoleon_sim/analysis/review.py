@@ -262,4 +262,4 @@ def _why_nothing(
         return f"{named(file)} has nobody called {quoted(name)}: {cure}."
     whose = quoted(name) if name else f"seat {seat}" if seat else "any seat"
     cure = "give them, or pick someone else" if name or seat else "give at least one hand in full"
-    return f"{named(file)} never shows {whose}'s five cards: {cure}."
+    return f"{named(file)} never shows the five cards of {whose}: {cure}."

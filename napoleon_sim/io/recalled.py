@@ -49,7 +49,9 @@ class Written(NamedTuple):
 
     @property
     def own_seat(self) -> int | None:
-        """The seat of the only hand that is written in full, if it has no name."""
+        """The writer's seat, where no name shows it: that of the only full hand, if unnamed."""
+        if any(name and name.casefold() in WRITER for name in self.names):
+            return None
         full = [seat for seat, hand in enumerate(self.dealt) if count(hand) == HAND_SIZE]
         return full[0] if len(full) == 1 and not self.names[full[0]] else None
 

@@ -190,10 +190,7 @@ def _of_the_table(seats: pd.DataFrame, deals: int, people: Sequence[Person]) -> 
         chips = f"No result is known in {plural(deals, 'deal')}, so no chips are counted."
     else:
         best_first = counted.sort_values(ascending=False, kind="stable")[:MAX_PLAYERS]
-        ends = [
-            f"{names[at]} {'' if place else 'finished '}{_standing(int(own))}"
-            for place, (at, own) in enumerate(best_first.items())
-        ]
+        ends = [f"{names[at]} {_won(int(own))}" for at, own in best_first.items()]
         chips = f"Over {plural(deals, 'deal')}, {listed(ends, 'and')}."
     costs = pd.Series([sum(each.cost for _, each in own.decisions()) for own in people]).round(1)
     worst = f"Decisions cost {names[costs.idxmax()]} the most: {_about(costs.max())}."
@@ -214,6 +211,12 @@ def _count_of_mistakes(people: Sequence[Person], whose: str) -> str:
 
 def _standing(chips: int) -> str:
     return f"{plural(abs(chips), 'chip')} {'up' if chips > 0 else 'down'}" if chips else "level"
+
+
+def _won(chips: int) -> str:
+    return (
+        f"{'won' if chips > 0 else 'lost'} {plural(abs(chips), 'chip')}" if chips else "broke even"
+    )
 
 
 def _undecided(deals: int) -> str:
