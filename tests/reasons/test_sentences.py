@@ -31,7 +31,7 @@ TABLES = {
 }
 
 RARE = [
-    ("four", "AS KS QS 4H 2D", ""),  # it can't fail
+    ("four", "AS KS QS 4H 2D", "2,pass,pass"),  # a bid that is sure to stand and to be made
     ("four", "TS 7H 5D 4C 2C", ""),  # a rival that is nearly always overcalled
     ("four", "AS KS QS 4H 2D", "nap"),  # no other call
     ("joker and misere", "KS 9H 8D 7C 7H", "pass,pass"),  # a dealer who must play
