@@ -66,7 +66,7 @@ def compare_entrants(
     return _summarise(setup, [entrant.name for entrant in table.entrants], pairs, total)
 
 
-def _one_swing(setup: Setup) -> float:
+def one_swing(setup: Setup) -> float:
     """What a rare difference is taken to be worth: a middling contract, made in place of lost.
 
     The worst that could happen in every rotation at once would make small samples' margins several
@@ -77,7 +77,7 @@ def _one_swing(setup: Setup) -> float:
 
 def _moments(setup: Setup, total: Total) -> stats.Moments:
     return stats.Moments(
-        total, setup.most_chips * setup.players, _one_swing(setup), 1 / setup.players
+        total, setup.most_chips * setup.players, one_swing(setup), 1 / setup.players
     )
 
 
@@ -104,7 +104,7 @@ def _summarise(setup: Setup, names: list[str], pairs: Pairs, total: Total) -> Co
     ]
 
     def split(key: str, places: Sequence[tuple[Any, dict[str, Any]]]) -> pd.DataFrame:
-        bound, step = 2 * setup.most_chips * setup.players, _one_swing(setup)
+        bound, step = 2 * setup.most_chips * setup.players, one_swing(setup)
         return pd.DataFrame(
             own
             | about

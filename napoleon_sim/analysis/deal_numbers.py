@@ -14,3 +14,4 @@ class Block(IntEnum):
     PLACING_CARDS = 1 << 46
     CONFIRMING = 1 << 47
     COSTING = 1 << 48
+    CHOOSING_CARD_LEAKS = 1 << 52

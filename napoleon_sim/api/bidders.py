@@ -2,14 +2,18 @@
 
 from typing import Unpack
 
+from napoleon_sim.analysis.card_leaks.leaks import find_card_leaks
+from napoleon_sim.analysis.card_leaks.losses import loss_in_play
 from napoleon_sim.analysis.catalogue import built_ins
 from napoleon_sim.analysis.chart import chart_of_bidder
 from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.solver.exploit import exploit_entrant
 from napoleon_sim.analysis.solver.solve import solve_auction
 from napoleon_sim.api.options import Count, Shared, chips_precision, deal_count, setting_up, whole
+from napoleon_sim.errors import NapError
 from napoleon_sim.io.files import PathLike, claim_output
 from napoleon_sim.present.bidders import BidChart, Catalogue, Exploitation, Solution
+from napoleon_sim.present.card_leaks import CardLeaks, pointers
 from napoleon_sim.rules.contracts import CallsLike
 from napoleon_sim.strategies import (
     PlayerLike,
@@ -50,19 +54,27 @@ def exploit(
     *,
     deals: Count | None = None,
     out: PathLike | None = None,
+    cards: bool = False,
     **options: Unpack[Shared],
-) -> Exploitation:
+) -> Exploitation | CardLeaks:
     """What the best counter-bidder found wins from a table of `strategy`, averaged over the seats.
 
     It plays the cards as the table does. The figure is a lower bound on what could be won.
     `out` names a file in which to keep it, as a bidder.
+    With `cards`, list the situations in which the strategy's card play loses most instead.
     """
     chosen, asked = as_strategy(strategy), deal_count(deals, 0)
+    if cards and out is not None:
+        raise NapError("--out keeps a counter-bidder, and --cards makes none: give one of them.")
     with setting_up(options) as setup:
         if out is not None:
             out = claim_output(out)
         [entrant] = entrants_for(setup, [chosen])
-        return setup.finish(Exploitation.of(exploit_entrant(setup, entrant, asked, out)))
+        if cards:
+            return setup.finish(CardLeaks.of(find_card_leaks(setup, entrant, asked)))
+        found = exploit_entrant(setup, entrant, asked, out)
+        losses = loss_in_play(setup, entrant, load_player(None), found.deals)
+        return setup.finish(Exploitation(**vars(found), notes=pointers(losses, setup.flags)))
 
 
 def solve(

@@ -2,6 +2,7 @@
 
 from typing import Unpack
 
+from napoleon_sim.analysis.card_leaks.losses import losses_in
 from napoleon_sim.analysis.compare import compare_entrants
 from napoleon_sim.analysis.match import play_matches
 from napoleon_sim.analysis.seating import entrants_for
@@ -22,6 +23,7 @@ from napoleon_sim.errors import NapError
 from napoleon_sim.io.deal_log import MAX_LOGGED_DEALS
 from napoleon_sim.io.files import PathLike, claim_output
 from napoleon_sim.kernel.table import Table
+from napoleon_sim.present.card_leaks import pointers
 from napoleon_sim.present.contests import Comparison, Match, Simulation
 from napoleon_sim.strategies import (
     StrategiesLike,
@@ -83,7 +85,9 @@ def compare(
     with setting_up(options) as setup:
         entrants = entrants_for(setup, rivals + fields)
         against = entrants.pop() if fields else None
-        return setup.finish(Comparison.of(compare_entrants(setup, entrants, most, wanted, against)))
+        found = compare_entrants(setup, entrants, most, wanted, against)
+        notes = pointers(losses_in(setup, found, entrants, against), setup.flags)
+        return setup.finish(Comparison(**vars(found), notes=notes))
 
 
 def match(

@@ -4,6 +4,7 @@ import pandas as pd
 
 from napoleon_sim.analysis import catalogue, chart
 from napoleon_sim.analysis.chart import AGREED
+from napoleon_sim.analysis.figures import figures
 from napoleon_sim.analysis.solver import exploit, solve
 from napoleon_sim.present import display
 from napoleon_sim.present.result import Result, SampledResult
@@ -48,7 +49,9 @@ class BidChart(Result, chart.BidChart):
         )
 
 
+@figures
 class Exploitation(SampledResult, exploit.Exploitation):
+    notes: list[str]
     _main_table = "seats"
 
     def to_csv(self) -> str:
@@ -77,7 +80,7 @@ class Exploitation(SampledResult, exploit.Exploitation):
         kept = (
             [f"The counter-bidder is saved as {self.out}. Name it as a bidder."] if self.out else []
         )
-        return [heading, display.table(where), display.table(seats), [caveat, *kept]]
+        return [self.notes, heading, display.table(where), display.table(seats), [caveat, *kept]]
 
     def _footer(self) -> str:
         return f"{self._setting()}; fitted on some deals and scored on others. {self._sample()}"

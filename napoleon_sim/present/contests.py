@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from napoleon_sim.analysis import compare, match, simulate
+from napoleon_sim.analysis.figures import figures
 from napoleon_sim.present import display
 from napoleon_sim.present.result import SampledResult
 from napoleon_sim.rules.contracts import titled
@@ -54,7 +55,9 @@ def _bids_table(bids: pd.DataFrame, heading: str, counts: pd.Series) -> pd.DataF
     )
 
 
+@figures
 class Comparison(SampledResult, compare.Comparison):
+    notes: list[str]
     _main_table = "pairs"
 
     def _headline(self) -> str:
@@ -87,6 +90,7 @@ class Comparison(SampledResult, compare.Comparison):
         return [
             display.table(top),
             *([display.table(every)] if len(pairs) > count else []),
+            self.notes,
             *self._sources(),
             [saving] if self.saving else [],
         ]

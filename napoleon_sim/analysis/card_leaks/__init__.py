@@ -1,0 +1,1 @@
+"""Where does a player lose chips in the card play? docs/lab.md gives the method."""

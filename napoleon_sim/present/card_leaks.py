@@ -1,0 +1,67 @@
+"""Where a player's cards lose chips, in words."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from napoleon_sim.analysis.card_leaks import leaks
+from napoleon_sim.analysis.card_leaks.losses import PlayLoss
+from napoleon_sim.io.shell import shell_word
+from napoleon_sim.present import display
+from napoleon_sim.present.result import SampledResult
+from napoleon_sim.rules.cards import pretty
+
+
+class CardLeaks(SampledResult, leaks.CardLeaks):
+    _main_table = "card_leaks"
+
+    def _headline(self) -> str:
+        clear = self.card_leaks[self.card_leaks.low > 0]
+        if clear.empty:
+            return f"These deals show no clear leak in the card play of {self.strategy}."
+        worst = clear.iloc[0]
+        return (
+            f"The costliest leak of {self.strategy} is {_costs(clear)[0]} chips a deal: "
+            f"{worst.situation}, it {worst.chosen}."
+        )
+
+    def _body(self) -> list[display.Block]:
+        found = self.card_leaks
+        if found.empty:
+            return [["More --deals may show a smaller one."]]
+        told: list[display.Block] = [
+            [
+                f"{number}. {leak.situation[0].upper()}{leak.situation[1:]}: {cost} chips a deal.",
+                f"   It {leak.chosen}. Better: {leak.better}.",
+                f"   Here seat {leak.seat} played {pretty(leak.card)} to trick {leak.trick}, "
+                f"where {pretty(leak.better_card)} would have won more:",
+                f"   {leak.example}",
+            ]
+            for number, (leak, cost) in enumerate(
+                zip(found.itertuples(), _costs(found), strict=True), start=1
+            )
+        ]
+        notes = [
+            "A cost is what one player would win by mending just that leak. Costs may overlap.",
+            f"To go through an example, save its line for: nap review FILE{self._rule_flags}",
+        ]
+        if any("master" in text for text in found.situation + found.chosen + found.better):
+            notes.insert(0, "A master is a card that no unseen card of its suit outranks.")
+        return [*told, notes]
+
+    def _footer(self) -> str:
+        return f"{self._setting()}; chosen on some deals and costed on others. {self._sample()}"
+
+
+def _costs(found: pd.DataFrame) -> list[str]:
+    return [text.lstrip("+") for text in display.figures(found, "cost", 4)]
+
+
+def pointers(losses: Iterable[PlayLoss], flags: str) -> list[str]:
+    """Send each strategy whose loss lies in its card play to `exploit --cards`."""
+    return [
+        f"With the same bids, the card play of {strategy} loses "
+        f"{display.plus_minus(*cost, 3, sign='')} chips a deal to {rival}. "
+        f"To see where: nap exploit {shell_word(strategy)} --cards {flags}"
+        for strategy, rival, cost in losses
+    ]
