@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from napoleon_sim.io.rule_file import load_rules
-from napoleon_sim.kernel.classes import all_hands, classes_of
-from napoleon_sim.kernel.engine import Deals, Script, kept_fields
+from napoleon_sim.kernel.classes import all_hands, classes_of, keys_of
+from napoleon_sim.kernel.engine import Deals, Script, kept_fields, play_deals
 from napoleon_sim.kernel.jobs.transcripts import transcribe
+from napoleon_sim.kernel.simd import LANES, routine
 from napoleon_sim.rules.cards import CLUBS, JOKER
 from tests.reference import STANDARD, class_of, table_of
 
@@ -66,3 +67,19 @@ def test_the_joker_is_dealt_and_classed_like_any_card():
     assert (hands.sum(axis=0) == rules.pack.cards).all()
     assert abs(sigmas((hands >= JOKER).sum(axis=1), DEALS / 5, 4)) < 4
     assert (classes.of_key[keys] == class_of(hands[0], rules)).all()
+
+
+def test_the_lanes_past_the_last_deal_hold_real_hands():
+    """Their keys index the bidders' tables too, so cards left from earlier deals won't do."""
+
+    @routine
+    def note(lanes, keys):
+        for deals in lanes.vectors():
+            keys[deals.lanes] = deals.keys[0]
+
+    table, hands = table_of("never+greedy", 3), all_hands(STANDARD.pack.cards)
+    real = np.unique(keys_of(hands))
+    for count in range(LANES + 1, LANES + 65, 7):
+        keys = np.full(LANES, real[0], np.uint32)
+        play_deals(table, Deals.numbered(0, count), [Script()], note, keys)
+        assert np.isin(keys, real).all()

@@ -110,9 +110,13 @@ class Record:
         return Rows(flat, self.lanes)
 
     def vectors(self, lanes: int = 0) -> Iterator[Self]:
-        """Loop over the lanes in use, a vector at a time. The last may run on past them."""
-        lanes = lanes or register_lanes()
-        for block in counting((self.active + lanes - 1) // lanes):
+        """Loop over the lanes in use, a vector at a time. The last may run on past them.
+
+        It runs on as far with narrow vectors as with full ones, so that no loop meets stale lanes.
+        """
+        full = register_lanes()
+        lanes = lanes or full
+        for block in counting((self.active + full - 1) // full * (full // lanes)):
             yield type(self)(self._start, Span(block * lanes, lanes))
 
     def one_by_one(self, test: Vector) -> Iterator[tuple[Vector, Self]]:
