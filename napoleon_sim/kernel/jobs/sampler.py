@@ -9,7 +9,7 @@ odds exactly, and each counts as one. Retrying only the seat that failed would n
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -54,6 +54,8 @@ class _Plan(NamedTuple):
     lists: Array
     running: Array
     """The weights of `lists`, summed from the start of each."""
+    guides: Array
+    """For each equal share of a list's weight, the first of its hands that reaches that share."""
     class_of_key: Array
     chances: Array
     unseen: Array
@@ -126,11 +128,13 @@ class Sampler:
 
     def _all(self, seat: int) -> tuple[Array, Array]:
         clue = self.clues[seat]
-        hands = all_hands(self.unseen & ~clue.banned, clue.held)
         if clue.chances is None:
+            hands = all_hands(self.unseen & ~clue.banned, clue.held)
             return hands, np.ones(len(hands), np.uint16)
-        chances = clue.chances.take(classes_of(self.pack).of_hands(hands))
-        return hands[chances > 0], chances[chances > 0]
+        hands, classes = _classed_hands(self.pack, self.unseen & ~clue.banned, clue.held)
+        chances = clue.chances.take(classes)
+        fits = np.flatnonzero(chances > 0)
+        return hands.take(fits), chances.take(fits)
 
     def _some(self, seat: int) -> tuple[Array, Array]:
         """They are drawn by their calls, and so start equal."""
@@ -185,6 +189,7 @@ class Sampler:
             rows,
             np.concatenate(lists),
             np.concatenate(running),
+            np.concatenate([np.zeros(0, np.int32), *map(_guide_to, running[1 : len(drawn) + 1])]),
             classes_of(self.pack).of_key,
             np.array(chances or [np.zeros(1)], np.uint16),
             np.array(list(each(unseen)), np.int64),
@@ -193,6 +198,18 @@ class Sampler:
     def __reduce__(self) -> tuple[Any, ...]:
         """The lists are rebuilt faster than they are sent."""
         return Sampler, (self.pack, self.clues, self.evidence, self.longest_list)
+
+
+@lru_cache(maxsize=1)
+def _classed_hands(pack: Pack, cards: Cards, held: Cards) -> tuple[Array, Array]:
+    """Give all the hands and their classes. Before the play, every other seat has the same ones."""
+    hands = all_hands(cards, held)
+    return hands, classes_of(pack).of_hands(hands)
+
+
+def _guide_to(running: Array) -> Array:
+    share = (running[-1] + len(running) - 1) // len(running)
+    return np.searchsorted(running, share * np.arange(len(running)), "right").astype(np.int32)
 
 
 def _whole(weights: Array) -> Array:
@@ -221,9 +238,7 @@ def _try_once(plan: _Plan, state: int, hands: Array) -> tuple[int, bool]:
         state = following(state, 1)
         chance = scramble(state) & (1 << 62) - 1
         if row[_IS_DRAWN]:
-            hand = plan.lists[
-                _first_over(plan.running, start, stop, chance % plan.running[stop - 1])
-            ]
+            hand = _picked(plan, start, stop, chance)
             if hand & taken:
                 return state, False
         while count(hand) < HAND_SIZE:
@@ -236,6 +251,17 @@ def _try_once(plan: _Plan, state: int, hands: Array) -> tuple[int, bool]:
         taken |= hand
         hands[row[_SEAT]] = hand
     return state, True
+
+
+@inline
+def _picked(plan: _Plan, start: int, stop: int, chance: int) -> Cards:
+    """Pick a hand of a list by its weight. The guide lands only a step or so short of it."""
+    whole = plan.running[stop - 1]
+    drawn, share = chance % whole, (whole + stop - start - 1) // (stop - start)
+    at = start + plan.guides[start + drawn // share]
+    while plan.running[at] <= drawn:
+        at += 1
+    return int(plan.lists[at])
 
 
 @inline
