@@ -89,10 +89,10 @@ class Lanes(Turn):
     chips = rows(MAX_PLAYERS, dtype=np.int16)
 
     # For a player that takes a `View`
-    steps_shown = single()
-    """How many of the plays are in `shown`, which is brought up to date only if it is read."""
-    shown = rows(MAX_PLAYERS, dtype=np.int64)
-    played = per_lane(np.int64)
+    shown = rows(MAX_PLAYERS + 1, dtype=np.int64)
+    """Masks of the cards that each seat has played, and last of those that any has."""
+    steps_shown = singles(MAX_PLAYERS + 1)
+    """How many of the plays are in each of those, which is brought up to date only when read."""
 
     # For a network
     options = rows(HAND_SIZE)

@@ -1,11 +1,11 @@
 """Asking a player that is a plain function of a `View`, which numba compiles."""
 
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from typing import Any, cast
 
 from napoleon_sim.kernel.engine.lanes import Lanes
-from napoleon_sim.kernel.engine.views import catch_up, fields_of, take_answers, width_of
+from napoleon_sim.kernel.engine.views import Entry, catch_up, entries_of, take_answers, width_of
 from napoleon_sim.kernel.functions import make_compilable, names_used
 from napoleon_sim.kernel.players import Choose
 from napoleon_sim.kernel.simd import (
@@ -50,15 +50,18 @@ def _ask_compiled(lanes: Lanes, *, choose: Choose, names: tuple[str, ...]) -> No
     def without_plays(view: View, step: int) -> int:
         return choose(view)
 
-    def ask(step: Vector, *values: Vector) -> Vector:
-        entries, fields = iter(values), dict.fromkeys(View._fields, cast(Any, None))
+    def ask(entries: list[Entry], step: Vector, *own: Vector) -> Vector:
+        parts, fields = iter(own), dict.fromkeys(View._fields, cast(Any, None))
+        values = (entry.widen(*islice(parts, len(entry.parts))) for entry in entries)
         for name in names:
             width = width_of(name)
-            fields[name] = tuple(islice(entries, width)) if width else next(entries)
+            fields[name] = tuple(islice(values, width)) if width else next(values)
         return call_plain(with_plays if "plays" in names else without_plays, View(**fields), step)
 
     catch_up(lanes, names)
     for deals in lanes.vectors():
         with when(deals.is_asked.any()):
-            fields = fields_of(deals, names)
-            take_answers(deals, lane_by_lane(ask, deals.step, *fields, only=deals.is_asked))
+            entries = entries_of(deals, names)
+            parts = [part for entry in entries for part in entry.parts]
+            answers = lane_by_lane(partial(ask, entries), deals.step, *parts, only=deals.is_asked)
+            take_answers(deals, answers)

@@ -9,7 +9,7 @@ import numpy as np
 
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.engine.lanes import Lanes
-from napoleon_sim.kernel.engine.views import catch_up, fields_of, take_answers, width_of
+from napoleon_sim.kernel.engine.views import catch_up, entries_of, take_answers, width_of
 from napoleon_sim.kernel.players import Choose, InPython, Player
 from napoleon_sim.kernel.simd import (
     LANES,
@@ -39,8 +39,8 @@ def _ask_in_python(lanes: Lanes, views: Buffer, answers: Buffer, ask: Callee) ->
     """`views` has shape (entries of a view, lanes), and `answers` has a mask for each lane."""
     catch_up(lanes, View._fields)
     for deals in lanes.vectors():
-        for row, entry in enumerate(fields_of(deals, View._fields)):
-            views[row, deals.lanes] = entry
+        for row, entry in enumerate(entries_of(deals, View._fields)):
+            views[row, deals.lanes] = entry.widen(*entry.parts)
     ask()
     for deals in lanes.vectors():
         take_answers(deals, answers[deals.lanes])

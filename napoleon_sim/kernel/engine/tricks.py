@@ -67,7 +67,9 @@ def _play_tricks(
 ) -> None:
     """`cards` has shape (scripts, steps), and `seats`, of each player, (scripts, roster)."""
     script = lanes.script
-    lanes.trick = lanes.turn = lanes.steps_shown = 0
+    lanes.trick = lanes.turn = 0
+    for row in range(MAX_PLAYERS + 1):
+        lanes.steps_shown[row] = 0
     for deals in lanes.vectors():
         _start(deals)
     for step in counting(settings[script, _STEPS]):

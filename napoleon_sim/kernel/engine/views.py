@@ -1,32 +1,54 @@
 """A deal as the `View` that a plain function is shown. Only the fields that it reads are made."""
 
 import operator
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import reduce
+from typing import NamedTuple
 
 from napoleon_sim.kernel.engine.card_bytes import card_of_bit, mask_of
 from napoleon_sim.kernel.engine.lanes import Lanes
 from napoleon_sim.kernel.engine.randomness import PLAYING, RANDOM_IN_VIEW, vector_bits
 from napoleon_sim.kernel.simd import (
     Rows,
+    Value,
     Vector,
     counting,
-    folded,
     stop_unless,
-    when,
     where,
 )
-from napoleon_sim.kernel.turn import BARE_JOKER, STEPS, SUIT_BITS, of_seat, seats_to_declarer
+from napoleon_sim.kernel.turn import (
+    BARE_JOKER,
+    RANK_SHIFT,
+    STEPS,
+    SUIT_BITS,
+    of_seat,
+    seats_to_declarer,
+)
 from napoleon_sim.rules.cards import CLUBS, JOKER
 from napoleon_sim.rules.contracts import MAX_PLAYERS
 
-Field = Vector | tuple[Vector, ...]
+_ANYONE = MAX_PLAYERS
+"""The row of `shown` that has every seat's cards."""
+_NO_CARD = 63
+"""A bit of a mask that is no card's."""
 
 
-def fields_of(deals: Lanes, names: Collection[str]) -> list[Vector]:
+class Entry(NamedTuple):
+    """One number of a view, as the vectors that it is made from and the step that widens them.
+
+    Masks take eight times the room of bytes. So that last step is left until a single deal is
+    looked at, where the compiler can skip it on the paths that don't need it.
+    """
+
+    parts: Sequence[Vector]
+    widen: Callable[..., Vector] = lambda whole: whole
+
+
+def entries_of(deals: Lanes, names: Collection[str]) -> list[Entry]:
     """Give these fields of the view, with the entries of a tuple side by side."""
-    made = (_FIELDS[name](deals) for name in names)
-    return [each for field in made for each in (field if isinstance(field, tuple) else [field])]
+    made = [_FIELDS[name](deals) for name in names]
+    flat = [each for field in made for each in (field if isinstance(field, list) else [field])]
+    return [each if isinstance(each, Entry) else Entry([each]) for each in flat]
 
 
 def width_of(name: str) -> int:
@@ -38,20 +60,21 @@ def width_of(name: str) -> int:
 
 def catch_up(lanes: Lanes, names: Collection[str]) -> None:
     """Add the latest cards to the masks of those played, if any of these fields needs them."""
-    if {"played", "unseen", "shown"}.isdisjoint(names):
-        return
+    if not {"played", "unseen"}.isdisjoint(names):
+        _catch_up(lanes, _ANYONE)
+    if "shown" in names:
+        for seat in counting(lanes.players):
+            _catch_up(lanes, seat)
+
+
+def _catch_up(lanes: Lanes, row: Value) -> None:
+    done = lanes.steps_shown[row]
     for deals in lanes.vectors():
-        with when(lanes.steps_shown == 0):
-            deals.played = 0
-            for seat in counting(lanes.players):
-                deals.shown[seat] = 0
-        for later in counting(lanes.step - lanes.steps_shown):
-            step = lanes.steps_shown + later
-            card = mask_of(deals.plays[step])
-            deals.played |= card
-            for seat in counting(lanes.players):
-                deals.shown[seat] |= where(deals.played_by[step] == seat, card)
-    lanes.steps_shown = lanes.step
+        deals.shown[row] = where(done, deals.shown[row])
+        for later in counting(lanes.step - done):
+            is_theirs = (deals.played_by[done + later] == row) | (row == _ANYONE)
+            deals.shown[row] |= mask_of(where(is_theirs, deals.plays[done + later]))
+    lanes.steps_shown[row] = lanes.step
 
 
 def take_answers(deals: Lanes, masks: Vector) -> None:
@@ -63,65 +86,89 @@ def take_answers(deals: Lanes, masks: Vector) -> None:
     stop_unless(~(deals.is_asked & (card == 0)).any())
 
 
-def _union(cards: tuple[Vector, ...]) -> Vector:
-    return reduce(operator.or_, map(mask_of, cards))
+def _cards(cards: Iterable[Vector]) -> Entry:
+    def widen(*bits: Vector) -> Vector:
+        return reduce(operator.or_, (1 << (bit.to(64) & 63) for bit in bits)) & 2 * JOKER - 1
+
+    def bit_of(card: Vector) -> Vector:
+        suit = where(card < BARE_JOKER, where(card & 0b1100, 2) | where(card & 0b1010, 1))
+        return where(card, card >> RANK_SHIFT << 2 | suit, _NO_CARD)
+
+    return Entry([*map(bit_of, cards)], widen)
 
 
-def _suits(deals: Lanes, bits: Vector, has_joker: Vector) -> Vector:
-    """Give the masks of whole suits from their bits, with any joker where it is one of them."""
-    return (bits.to(64) * CLUBS) | ((has_joker & (deals.has_joker != 0)).to(64) * JOKER)
+def _unseen(deals: Lanes) -> Entry:
+    bits, hand = _cards(deals.hand)
+    return Entry(
+        [deals.pack, deals.shown[_ANYONE], *bits],
+        lambda pack, played, *own: pack & ~played & ~hand(*own),
+    )
 
 
-def _trumps(deals: Lanes) -> Vector:
-    return _suits(deals, deals.trumps, deals.step != 0)
+def _suits(deals: Lanes, suits: Vector, with_joker: Vector) -> Entry:
+    """Give whole suits from their bits, and the joker where it is one of them and there is one."""
+    return Entry([suits, with_joker & (deals.has_joker != 0)], _whole_suits)
 
 
-def _led(deals: Lanes) -> Vector:
+def _whole_suits(suits: Vector, with_joker: Vector) -> Vector:
+    return suits.to(64) * CLUBS | with_joker.to(64) * JOKER
+
+
+def _led(deals: Lanes) -> Entry:
     """A joker that is led in a contract without trumps is a suit by itself."""
     is_joker = (deals.led & deals.trumps != 0) | (deals.led == 0) & (deals.turn != 0)
     return _suits(deals, deals.led, is_joker)
 
 
-def _table(deals: Lanes) -> Vector:
-    def with_card(turn: Vector, cards: list[Vector]) -> list[Vector]:
-        return [cards[0] | mask_of(deals.plays[deals.step - deals.turn + turn])]
+def _table(deals: Lanes) -> Entry:
+    first = deals.step - deals.turn
+    return _cards(
+        where(turn < deals.turn, deals.plays[first + turn]) for turn in range(MAX_PLAYERS - 1)
+    )
 
-    return folded(deals.turn, [deals.seat.to(64) & 0], with_card)[0]
 
+def _beating(deals: Lanes) -> Entry:
+    def widen(pack: Vector, suit: Vector, above: Vector, *any_rank: Vector) -> Vector:
+        higher = suit.to(64) * CLUBS << (above.to(64) & 63) & JOKER - 1
+        return (higher | _whole_suits(*any_rank)) & pack
 
-def _beating(deals: Lanes) -> Vector:
     best = deals.best
-    own_suit = where(best < BARE_JOKER, best & SUIT_BITS)
-    higher = own_suit.to(64) * (CLUBS << 4) << (best >> 4 << 2)
-    any_rank = where(best, where(own_suit, deals.trumps & ~own_suit), SUIT_BITS)
-    return (higher & JOKER - 1 | _suits(deals, any_rank, best < BARE_JOKER)) & deals.pack
+    suit = where(best < BARE_JOKER, best & SUIT_BITS)
+    any_rank = where(best, where(suit, deals.trumps & ~suit), SUIT_BITS)
+    above = (best >> RANK_SHIFT) + 1 << 2
+    return Entry([deals.pack, suit, above, any_rank, best < BARE_JOKER], widen)
 
 
-def _target(goal: Vector) -> Vector:
+def _target(goal: Vector) -> Entry:
     """Give the tricks bid, or -1 for no bid."""
-    return goal.to(64) - 1
+    return Entry([goal], lambda own: own.to(64) - 1)
 
 
-def _my_target(deals: Lanes) -> Vector:
+def _my_target(deals: Lanes) -> Entry:
     is_settled = (deals.seat == deals.declarer) | (deals.every_bidder != 0)
     return _target(where(is_settled, of_seat(deals, deals.goals, deals.seat)))
 
 
-def _by_seat(rows: Rows) -> tuple[Vector, ...]:
-    return tuple(rows[seat] for seat in range(MAX_PLAYERS))
+def _random(deals: Lanes) -> Entry:
+    parts = [deals.seed, deals.number, PLAYING + deals.step]
+    return Entry(parts, lambda *own: vector_bits(*own) & RANDOM_IN_VIEW)
 
 
-def _voids(deals: Lanes) -> tuple[Vector, ...]:
-    return tuple(_suits(deals, bits, bits & deals.trumps != 0) for bits in _by_seat(deals.voids))
+def _by_seat(rows: Rows) -> list[Vector]:
+    return [rows[seat] for seat in range(MAX_PLAYERS)]
 
 
-_FIELDS: dict[str, Callable[[Lanes], Field]] = {
-    "hand": lambda deals: _union(deals.hand),
-    "legal": lambda deals: _union(deals.hand.following(deals.led)),
-    "played": lambda deals: deals.played,
-    "unseen": lambda deals: ~(_union(deals.hand) | deals.played) & deals.pack,
+def _voids(deals: Lanes) -> list[Entry]:
+    return [_suits(deals, bits, bits & deals.trumps != 0) for bits in _by_seat(deals.voids)]
+
+
+_FIELDS: dict[str, Callable[[Lanes], Vector | Entry | list[Vector] | list[Entry]]] = {
+    "hand": lambda deals: _cards(deals.hand),
+    "legal": lambda deals: _cards(deals.hand.following(deals.led)),
+    "played": lambda deals: deals.shown[_ANYONE],
+    "unseen": _unseen,
     "table": _table,
-    "trumps": _trumps,
+    "trumps": lambda deals: _suits(deals, deals.trumps, deals.step != 0),
     "led": _led,
     "beating": _beating,
     "players": lambda deals: deals.players,
@@ -137,12 +184,10 @@ _FIELDS: dict[str, Callable[[Lanes], Field]] = {
     "my_target": _my_target,
     "my_tricks": lambda deals: of_seat(deals, deals.tricks, deals.seat),
     "declarer_tricks": lambda deals: of_seat(deals, deals.tricks, deals.declarer),
-    "bids": lambda deals: tuple(map(_target, _by_seat(deals.goals))),
+    "bids": lambda deals: [*map(_target, _by_seat(deals.goals))],
     "tricks": lambda deals: _by_seat(deals.tricks),
     "shown": lambda deals: _by_seat(deals.shown),
     "voids": _voids,
-    "random": lambda deals: (
-        vector_bits(deals.seed, deals.number, PLAYING + deals.step) & RANDOM_IN_VIEW
-    ),
-    "plays": lambda deals: tuple(mask_of(deals.plays[step]) for step in range(STEPS)),
+    "random": _random,
+    "plays": lambda deals: [_cards([deals.plays[step]]) for step in range(STEPS)],
 }
