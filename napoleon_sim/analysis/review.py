@@ -19,7 +19,7 @@ from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.errors import BadLines, listed, quoted
 from napoleon_sim.io.deal_log import BadLine, Seating, count_deals, read_log
 from napoleon_sim.io.files import Source, named
-from napoleon_sim.io.recalled import WRITER, Placed, Recalled
+from napoleon_sim.io.recalled import WRITER, Placed, Recalled, identity
 from napoleon_sim.rules.cards import HAND_SIZE
 
 _TRICKS_WITH_A_CHOICE = HAND_SIZE - 1
@@ -209,7 +209,7 @@ def _after_gap(advisor: Advisor, number: int, deal: Recalled, card: Placed) -> D
 
 def _people_of(done: Sequence[Graded]) -> list[Person]:
     """Everyone who sat down, in order of first appearance."""
-    names = {name.casefold() for graded in done for name in graded.deal.names if name}
+    names = {identity(name) for graded in done for name in graded.deal.names if name}
     own_seats = {graded.deal.written.own_seat for graded in done} - {None}
     # A hand that is the only one written is the writer's. If it never moves, it is that seat's.
     writer = next((name for name in WRITER if name in names), "" if len(own_seats) > 1 else None)
@@ -217,7 +217,7 @@ def _people_of(done: Sequence[Graded]) -> list[Person]:
     for graded in done:
         for seat, name in enumerate(graded.deal.names):
             if name:
-                sittings[name.casefold()].append((graded, seat + 1))
+                sittings[identity(name)].append((graded, seat + 1))
             elif writer is not None and seat == graded.deal.written.own_seat:
                 sittings[writer].append((graded, seat + 1))
             else:

@@ -19,6 +19,9 @@ from napoleon_sim.rules.contracts import Call, Rules
 VERSION = 1
 MAX_LOGGED_DEALS, MAX_LINE, MAX_ERRORS = 10_000_000, 64 * 1024, 100
 
+_RULING = "|,;-=_` \t"
+"""A line of only these is a spreadsheet's empty row, or is ruled between deals."""
+
 _document_of = lru_cache(maxsize=8)(to_document)
 
 
@@ -77,7 +80,7 @@ def _deal_lines(path: Source) -> Iterator[tuple[int, str | None]]:
     """Each line that isn't blank or a comment, with its number. One that is too long is `None`."""
     for at, line in enumerate(read_lines(path, MAX_LINE), start=1):
         text = line if line is None else line.strip()
-        if text is None or text[:1] not in ("", "#"):
+        if text is None or (text.strip(_RULING) and text[0] != "#"):
             yield at, text
 
 

@@ -23,6 +23,11 @@ _EXAMPLES = 12
 """How many times the gaps are filled, to judge a card that was played after one."""
 
 
+def identity(name: str) -> str:
+    """What is the same in each spelling of one person's name."""
+    return name.casefold().replace("\u2019", "'")
+
+
 class Outcome(NamedTuple):
     """The result of a bid, as it was put in words."""
 
@@ -57,7 +62,7 @@ class Written(NamedTuple):
 
     def seat_of(self, person: str) -> int | None:
         """Where someone sits, counted from 0. The writer may have no name, or any of `WRITER`."""
-        names, wanted = [(own or "").casefold() for own in self.names], person.casefold()
+        names, wanted = [identity(own or "") for own in self.names], identity(person)
         for alias in (wanted, *(WRITER if wanted in WRITER else ())):
             if alias and alias in names:
                 return names.index(alias)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from napoleon_sim.errors import NapError, listed, quoted
 from napoleon_sim.io.notation import parse_cards, parse_deal
-from napoleon_sim.io.recalled import WRITER, Misfit, Outcome, Recalled, Written, recall
+from napoleon_sim.io.recalled import WRITER, Misfit, Outcome, Recalled, Written, identity, recall
 from napoleon_sim.rules.cards import HAND_SIZE, SUITS, SYMBOLS, Cards, bare, count
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS, PASS, Rules, call_name
 
@@ -46,17 +46,20 @@ class Seating(NamedTuple):
 
 
 def read_typed(text: str, rules: Rules, hint: Seating) -> Recalled:
-    hands, bar, rest = " ".join(unicodedata.normalize("NFKC", text).split()).partition("|")
+    if "|" not in text:  # cells that were copied from a spreadsheet have tabs between them
+        text = text.replace("\t", "|")
+    plain = " ".join(unicodedata.normalize("NFKC", text).split())
+    hands, bar, rest = plain.removeprefix('"').partition("|")
     if not bar:
         raise NapError(_NOT_A_DEAL)
     names, cards = zip(*map(_name_and_cards, _split_hands(hands)), strict=True)
     # A name may hold a #, so a comment starts only after the hands.
-    rest, outcome = _take_outcome(rest.partition("#")[0].rstrip(" |"), names)
+    rest, outcome = _take_outcome(rest.partition("#")[0].rstrip(' |"'), names)
     calls, plays, *more = (*rest.split("|"), "")
     if any(part.strip() for part in more):
         raise NapError(_NOT_A_DEAL)
     dealt, auction = parse_deal(cards, True), rules.parse_calls(calls)
-    if len({name.casefold() for name in names if name}) < sum(map(bool, names)):
+    if len({identity(name) for name in names if name}) < sum(map(bool, names)):
         raise NapError("two hands have the same name: give each its own.")
     written = Written(rules, dealt, auction, parse_cards(plays, True), names, outcome)
     holder = _holder_of_all(written)
@@ -124,8 +127,8 @@ def _name_at_end(text: str, names: Sequence[str | None]) -> str:
     """The name that the text ends in: one of the deal's, or a capitalised word that is no card."""
     for name in sorted((*filter(None, names), *WRITER), key=len, reverse=True):
         before, end = text[: -len(name)], text[-len(name) :]
-        if end.casefold() == name.casefold() and not (before[-1:].isalnum() or name.isdigit()):
-            return end
+        if identity(end) == identity(name) and not (before[-1:].isalnum() or name.isdigit()):
+            return name
     word = re.split(r"[ |/,;(]", text)[-1]
     if not (word.isalpha() and word.istitle()) or word.lower() in _DOUBTS:
         return ""

@@ -177,3 +177,8 @@ def test_a_long_review_counts_its_deals_and_not_its_lines(cli, tmp_path, monkeyp
     (tmp_path / "long").write_text(f"# a deal\n{HAND} / ? | 3\n\n" * 12)
     _, _, lines = cli("review", tmp_path / "long", "--opponents", "counter+greedy", "--deals", 9)
     assert lines == ["Reviewing deal 11 of 12.", "Reviewing deal 12 of 12."]
+
+
+def test_a_name_is_one_person_however_its_case_and_apostrophe_are_typed():
+    lines = f"O'Neil: {HAND} / ? | 3 | made\n? / o\u2019neil: {HAND} | 1 2 | made"
+    assert reviewed(lines).seats[["name", "chips"]].values.tolist() == [["O'Neil", 5]]

@@ -3,6 +3,7 @@
 import itertools
 import random
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -261,3 +262,26 @@ def test_the_number_of_a_line_is_no_part_of_a_name(number):
 )
 def test_names_are_read_as_they_were_meant(hands, names):
     assert list(read(f"{hands} | 3 # Bob: ? | 2").names) == names
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"O'Neil: {HAND} / Al: ?\t3 pass\tAS 3S O'Neil made it",
+        f'"O\'Neil: {HAND} / Al: ?"|"3 pass"|"AS 3S O\'Neil made it"',
+        f"O'Neil: {HAND} / Al: ? | 3 pass | AS 3S O\u2019Neil made it",
+        f"```\n| |\nO'Neil: {HAND} / Al: ? | 3 | made\n-----",
+    ],
+    ids=["tabs", "quoted cells", "a curly apostrophe", "ruled lines"],
+)
+def test_a_deal_from_a_spreadsheet_or_a_phone_reads_as_a_clean_one(text):
+    errors = []
+    [(number, deal)] = read_log(text.encode(), STANDARD, errors)
+    assert (number, list(deal.names), deal.chips, errors) == (1, ["O'Neil", "Al"], [3, -3], [])
+
+
+def test_the_manuals_examples_are_read_and_decided():
+    page = (Path(__file__).parents[2] / "docs/formats.md").read_text("utf-8")
+    [examples] = re.findall(r"```\n(# hands.*?)```", page, re.DOTALL)
+    chips = [deal.chips for _, deal in read_log(examples.encode(), STANDARD, [])]
+    assert chips == [[3, -3], [6, -3, -3], [-8, 4, 4], [-4, 8, -4]]
