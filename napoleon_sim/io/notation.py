@@ -34,10 +34,10 @@ _PLAIN = str.maketrans("♧♢♡♤\u2013\u2014", f"{SYMBOLS}--", "\ufe0e\ufe0f
 _LETTERS = str.maketrans(SYMBOLS, SUITS)
 _RANK, _SUIT = "[2-9TJQKA]", "[CDHS]"
 _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_RANK_WORDS = dict(zip((*_NUMBERS, "jack", "queen", "king", "ace"), RANKS, strict=True))
-_RANK_WORDS |= {"deuce": "2", "knave": "J", "10": "T", **{rank.lower(): rank for rank in RANKS}}
+RANK_WORDS = dict(zip((*_NUMBERS, "jack", "queen", "king", "ace"), RANKS, strict=True))
+RANK_WORDS |= {"deuce": "2", "knave": "J", "10": "T", **{rank.lower(): rank for rank in RANKS}}
 _IN_WORDS = re.compile(
-    rf"\b(?:the )?((?:(?:{'|'.join(_RANK_WORDS)}),? (?:and )?){{1,5}})(?:of )?"
+    rf"\b(?:the )?((?:(?:{'|'.join(RANK_WORDS)}),? (?:and )?){{1,5}})(?:of )?"
     r"(?:(club|diamond|heart|spade)s?)\b",
     re.IGNORECASE | re.ASCII,
 )
@@ -45,9 +45,7 @@ _IN_WORDS = re.compile(
 
 def parse_cards(text: CardsLike, may_be_unknown: bool = False) -> list[Cards]:
     """The cards in the order written. docs/commands.md lists the spellings."""
-    if not isinstance(text, str):
-        text = " ".join(map(str, text)) if isinstance(text, Iterable) else str(text)
-    text = " ".join(unicodedata.normalize("NFKC", text.translate(_PLAIN)).split())
+    text = " ".join(unicodedata.normalize("NFKC", _as_text(text).translate(_PLAIN)).split())
     text = _IN_WORDS.sub(_as_letters, text)
     if re.match(rf"(?:10|{_RANK}) [{SYMBOLS}]", text, re.IGNORECASE):
         text = re.sub(f" (?=[{SYMBOLS}])", "", text)
@@ -72,6 +70,15 @@ def parse_card(text: str) -> Cards:
 def parse_hand(text: CardsLike) -> Cards:
     """Five different cards, as a mask."""
     return hand_of(parse_cards(text))
+
+
+def parse_known_cards(text: CardsLike) -> Cards:
+    """The cards that are named in a hand of five, in which `?` stands for any card."""
+    text = _as_text(text)
+    cards = parse_cards(text, may_be_unknown=True)
+    if len(cards) < HAND_SIZE:  # then `??` is two cards, and not one with two letters
+        cards = parse_cards(re.sub(r"\?(?=\?)", "? ", text), may_be_unknown=True)
+    return hand_of(cards)
 
 
 def hand_of(cards: Sequence[Cards]) -> Cards:
@@ -103,8 +110,13 @@ def parse_deal(hands: Iterable[CardsLike] | str, may_be_unknown: bool = False) -
     return dealt
 
 
+def _as_text(cards: CardsLike) -> str:
+    is_list = isinstance(cards, Iterable) and not isinstance(cards, str)
+    return " ".join(map(str, cards)) if is_list else str(cards)
+
+
 def _as_letters(spelt: re.Match[str]) -> str:
-    ranks = (_RANK_WORDS[word] for word in re.findall(r"\w+", spelt[1].lower()) if word != "and")
+    ranks = (RANK_WORDS[word] for word in re.findall(r"\w+", spelt[1].lower()) if word != "and")
     return " ".join(rank + spelt[2][0] for rank in ranks)
 
 
