@@ -116,6 +116,10 @@ class Rules:
         """What a settled call collects from each other player."""
         return self.contract(call).settle(tricks) if call else 0
 
+    def takes_pool(self, call: Call) -> bool:
+        """Whether making this call takes the pool, as Nap and every bid above it do."""
+        return "5" in self.calls[: call + 1]
+
     def legal_calls(self, before: Sequence[Call]) -> list[Call]:
         """A pass, and every bid that may be made after these calls, from the lowest up."""
         high = max(before, default=PASS)

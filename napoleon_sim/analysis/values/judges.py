@@ -51,9 +51,11 @@ _FEW_LAYOUTS = 15_000
 """In play, counting so few layouts is as quick as sampling."""
 _MOST_LAYOUTS = 500_000
 """In play, the most layouts that are counted unasked."""
+_MOST_LISTED = 3_000_000
+"""The most layouts that are counted even when asked: more than one whole hand can have."""
 _SPARE_SHARE = 6
 """Where deals that fit are slow to find, the reasons get one in so many of those affordable."""
-_LARGEST_BATCH = 1 << 15
+LARGEST_BATCH = 1 << 15
 
 
 class Effort(NamedTuple):
@@ -110,7 +112,7 @@ class Counting:
         if new := [option for option in options if option not in self._known]:
             job = partial(self.trial.enumerated, new)
             total = self.setup.runner.total(
-                job, hands, label="Counting", smallest=2 * _LARGEST_BATCH
+                job, hands, label="Counting", smallest=2 * LARGEST_BATCH
             )
             self.setup.runner.insist()  # some of the hands, in order, are no fair sample
             sums = zip(new, total.sums["sums"], total.sums["outcomes"], strict=True)
@@ -145,7 +147,10 @@ class Sampling:
 
     @property
     def precision(self) -> float:
-        return self.effort.precision or DEFAULT_PRECISION
+        """Give the margin to aim for. A pool raises the stakes, and the default with them."""
+        pool = 0 if self.trial.standing else self.trial.pool
+        growth = 1 + pool / max(self.setup.most_chips, 1)
+        return self.effort.precision or DEFAULT_PRECISION * growth
 
     @property
     def spare_deals(self) -> int:
@@ -249,8 +254,11 @@ class Sampling:
         return Value(moments.mean(at), cost, total.sums["outcomes"][at], total.deals)
 
     def _moments(self, total: Total) -> Moments:
-        bound = WHOLE_CHANCE if self.trial.standing else self.setup.most_chips
-        return Moments(total, bound, unit=_unit_of(self.trial))
+        trial = self.trial
+        most_parts = self.setup.most_chips * trial.parts_a_chip + trial.pool * (
+            self.setup.players - 1
+        )
+        return Moments(total, WHOLE_CHANCE if trial.standing else most_parts, unit=_unit_of(trial))
 
     def _race(
         self,
@@ -266,12 +274,12 @@ class Sampling:
 
         runner = self.setup.runner
         return race(
-            runner, job_for, options, judge, first, most, label=label, largest=_LARGEST_BATCH
+            runner, job_for, options, judge, first, most, label=label, largest=LARGEST_BATCH
         )
 
 
 def _unit_of(trial: Trial) -> float:
-    return CHIPS_A_MATCH / WHOLE_CHANCE if trial.standing else 1
+    return CHIPS_A_MATCH / WHOLE_CHANCE if trial.standing else 1 / trial.parts_a_chip
 
 
 def _is_beaten(moments: Moments, at: int, top: int) -> bool:
@@ -298,6 +306,10 @@ def is_counted(trial: Trial, effort: Effort, options: int) -> bool:
     if not is_certain or effort.deals:
         return False
     layouts = trial.sampler.most_layouts
+    if layouts > _MOST_LISTED:
+        if effort.exact:
+            raise NapError("--exact can't play so many pairs of hands: leave it out to sample.")
+        return False
     if effort.precision:
         return trial.sampler.evidence is not None and layouts <= _FEW_LAYOUTS
     is_quick = layouts * options * max(player.cost for player in players) <= _QUICK

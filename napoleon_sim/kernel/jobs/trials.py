@@ -9,7 +9,7 @@ import numpy as np
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.classes import keys_of
-from napoleon_sim.kernel.engine import Deals, Lanes, Script, play_deals
+from napoleon_sim.kernel.engine import Deals, Lanes, Script, kept_fields, play_deals
 from napoleon_sim.kernel.jit import kernel
 from napoleon_sim.kernel.jobs.moments import Sums, moments
 from napoleon_sim.kernel.jobs.sampler import Sampler
@@ -45,6 +45,17 @@ class Trial:
     seat: int
     standing: Standing | None = None
     """With one, the chance of winning the match takes the place of chips."""
+    pool: int = 0
+    """The chips that a made Nap takes. A pool left standing is worth an equal share to each."""
+
+    @property
+    def parts_a_chip(self) -> int:
+        """Worths are whole numbers, so with a pool to share they count in parts of a chip."""
+        return self.table.players if self.pool else 1
+
+    def pool_share(self, call: Call) -> float:
+        """Give what the pool adds to a made call's winnings from each opponent."""
+        return self.pool * self.table.rules.takes_pool(call) / self.table.players
 
     def sampled(self, options: Sequence[Option], offset: int, first: int, count: int) -> Sums:
         """Try the options on deals drawn at random, and give the moments of their chips too."""
@@ -52,11 +63,19 @@ class Trial:
         worths, outcomes = self.on(options, hands, offset + first)
         return _weighed(worths, outcomes, np.ones(count, np.int64)) | moments(worths)
 
+    def with_any_pool(self, options: Sequence[Option], offset: int, first: int, count: int) -> Sums:
+        """Give the moments of each option's chips with no pool, and then of its claim to one."""
+        hands, _ = self.sampler.draw(self.table.seed, offset + first, count)
+        chips, takes_pool, _ = self._with_takers(options, hands, offset + first)
+        return moments(np.vstack([chips[:, self.seat], self._claims(takes_pool)]))
+
     def on(self, options: Sequence[Option], hands: Array, first: int = 0) -> tuple[Array, Array]:
         """Play the options on `hands`, shape (seats, deals), and give their worths and outcomes.
 
         Both have shape (options, deals). An outcome is the seat's tricks, plus six if it declared.
         """
+        if self.pool:
+            return self._on_with_pool(options, hands, first)
         seats = range(self.table.players) if self.standing else range(self.seat, self.seat + 1)
         chips = np.empty((len(options), len(seats), hands.shape[1]), np.int16)
         outcomes = np.empty((len(options), hands.shape[1]), np.uint8)
@@ -91,6 +110,40 @@ class Trial:
                 sums[at] += found["sums"][distinct.index(option)]
                 outcomes[at] += found["outcomes"][distinct.index(option)]
         return {"sums": sums, "outcomes": outcomes}
+
+    def _on_with_pool(
+        self, options: Sequence[Option], hands: Array, first: int
+    ) -> tuple[Array, Array]:
+        chips, takes_pool, outcomes = self._with_takers(options, hands, first)
+        if self.standing:
+            return np.array([*map(self.standing.chances, chips + self.pool * takes_pool)]), outcomes
+        own = chips[:, self.seat].astype(np.int32)
+        return own * self.parts_a_chip + self.pool * self._claims(takes_pool), outcomes
+
+    def _with_takers(
+        self, options: Sequence[Option], hands: Array, first: int
+    ) -> tuple[Array, Array, Array]:
+        """Give the chips and who takes the pool, shape (options, seats, deals), and outcomes."""
+        rules, seats = self.table.rules, self.table.players
+        deals, scripts = Deals.holding(hands, first), [*map(self._script, options)]
+        chips, calls, tricks = kept_fields(
+            self.table, deals, scripts, chips=seats, calls=seats, tricks=seats
+        )
+        declares = (calls == calls.max(axis=1, keepdims=True)) & (calls != PASS)
+        is_taken = [
+            rules.takes_pool(call) and rules.contract(call).is_made(taken)
+            for call in range(len(rules.calls))
+            for taken in range(TRICK_COUNTS)
+        ]
+        takes_pool = np.take(is_taken, calls * TRICK_COUNTS + tricks)
+        takes_pool &= declares | rules.every_bidder
+        outcomes = tricks[:, self.seat] + declares[:, self.seat] * np.uint8(TRICK_COUNTS)
+        return chips, takes_pool, outcomes
+
+    def _claims(self, takes_pool: Array) -> Array:
+        """Count the equal shares of the pool that the seat gains; shape (options, deals)."""
+        gained = takes_pool[:, self.seat] * np.int32(self.table.players)
+        return np.asarray(gained - takes_pool.sum(axis=1, dtype=np.int32))
 
     def _auctions(
         self, beginnings: set[tuple[Call, ...]], hands: Array, chances: Array
