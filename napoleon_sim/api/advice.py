@@ -8,8 +8,12 @@ from typing import NamedTuple, Unpack
 from napoleon_sim.analysis.advice import calls, cards
 from napoleon_sim.analysis.advice.advisor import Advisor, advisor_for, position_after
 from napoleon_sim.analysis.advice.hands import advise_hands
+from napoleon_sim.analysis.advice.pool import MAX_POOL
 from napoleon_sim.analysis.advice.score import Score
-from napoleon_sim.analysis.odds import odds_of
+from napoleon_sim.analysis.kinds import HandKind, kind_of
+from napoleon_sim.analysis.odds.declaration import Question
+from napoleon_sim.analysis.odds.groups import PLAYERS
+from napoleon_sim.analysis.odds.tricks import odds_of
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.values.judges import Effort
 from napoleon_sim.api.options import (
@@ -22,27 +26,31 @@ from napoleon_sim.api.options import (
     whole,
 )
 from napoleon_sim.errors import BadLines, NapError
+from napoleon_sim.io.conditions import TextsLike, parse_conditions, parse_names
 from napoleon_sim.io.files import PathLike
 from napoleon_sim.io.hand_list import read_hands
-from napoleon_sim.io.notation import parse_card, parse_cards, parse_hand
+from napoleon_sim.io.notation import UNKNOWN, parse_card, parse_cards, parse_known_cards
 from napoleon_sim.io.sheets import MAX_FAULTS
-from napoleon_sim.present.advice import Advice, CardAdvice, HandsAdvice, Odds
+from napoleon_sim.present.advice import Advice, CardAdvice, HandsAdvice
+from napoleon_sim.present.odds import Odds
 from napoleon_sim.rules.cards import HAND_SIZE, Cards, CardsLike, bare, name
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS, Call, CallsLike, split_calls
 from napoleon_sim.strategies import (
     PlayerLike,
     StrategiesLike,
     Strategy,
+    as_defenders,
     as_opponents,
-    as_players,
     check_player,
     load_player,
 )
+from napoleon_sim.strategies.bidders.features import features_of
 
 
 def advise(
     hand: CardsLike | None = None,
     *,
+    where: TextsLike | None = None,
     bids: CallsLike | None = None,
     opponents: StrategiesLike | None = None,
     play: PlayerLike | None = None,
@@ -55,28 +63,34 @@ def advise(
     hands: PathLike | Iterable[CardsLike] | None = None,
     score: str | Sequence[int] | None = None,
     rounds_left: int | None = None,
+    pool: Count | None = None,
     **options: Unpack[Shared],
 ) -> Advice | CardAdvice | HandsAdvice:
     """Value every legal call with `hand`, after the calls in `bids`.
 
+    With `?` for any card, or conditions in `where`, value each as one call for all such hands.
     With the whole auction in `bids`, `seat` and the cards `played`, value every legal card.
     With a file or a list as `hands`, give the best call for each of its hands.
     With each seat's chips as `score`, rank by the chance of winning the match.
+    With the chips in a `pool`, a made Nap takes them, and `pool_needed` says when Nap is best.
     """
     words, number = split_calls(() if bids is None else bids), whole(seat, "seat", 0, 1, 6)
     in_play = played is not None or 0 < number <= len(words)
     check_player(play)
     effort, standing = effort_of(deals, precision, exact), score_of(score, rounds_left)
-    asked = _Asked(words, number, as_opponents(opponents), play, effort, standing)
+    chips = None if pool is None else whole(pool, "pool", 0, 0, MAX_POOL)
+    asked = _Asked(words, number, as_opponents(opponents), play, effort, standing, chips)
+    if where and (in_play or hands is not None):
+        raise NapError("--where asks about a kind of hand: leave out --played and --hands.")
     if (lead is not None and in_play) or (hands is not None and (in_play or lead is not None)):
         raise NapError("--lead, --played and --hands ask different questions: give only one.")
     if hand is None and hands is not None:
         return _advise_file(hands, asked, options)
-    if hand is None or hands is not None:
+    if (hand is None and not where) or hands is not None:
         raise NapError('Give either a hand, such as "AS KS 9S 4H 2D", or a file of hands.')
-    if in_play:
+    if in_play and hand is not None:
         return _advise_card(hand, played or "", asked, options)
-    return _advise_call(hand, lead, asked, options)
+    return _advise_call(hand, where, lead, asked, options)
 
 
 class _Asked(NamedTuple):
@@ -86,6 +100,7 @@ class _Asked(NamedTuple):
     play: PlayerLike | None
     effort: Effort
     score: Score | None
+    pool: int | None
 
     @property
     def players(self) -> int:
@@ -93,7 +108,8 @@ class _Asked(NamedTuple):
         return len(self.score.chips) if self.score else players_with(self.opponents)
 
     def advisor(self, setup: Setup) -> Advisor:
-        return advisor_for(setup, self.opponents, load_player(self.play), self.effort, self.score)
+        player = load_player(self.play)
+        return advisor_for(setup, self.opponents, player, self.effort, self.score, self.pool)
 
     def calls_before(self, setup: Setup) -> tuple[Call, ...]:
         count, seat = len(self.calls), self.seat
@@ -105,21 +121,27 @@ class _Asked(NamedTuple):
         return setup.rules.parse_calls(self.calls)
 
 
-def _advise_call(hand: CardsLike, lead: str | None, asked: _Asked, options: Shared) -> Advice:
+def _advise_call(
+    hand: CardsLike | None,
+    where: TextsLike | None,
+    lead: str | None,
+    asked: _Asked,
+    options: Shared,
+) -> Advice:
     with setting_up(options, asked.players) as setup:
-        held, opening = _hand_and_lead(setup, hand, lead)
+        kind, opening = _kind_and_lead(setup, hand, where, lead)
         before = asked.calls_before(setup)
-        return setup.finish(
-            Advice.of(calls.advise_call(asked.advisor(setup), held, before, opening))
-        )
+        found = calls.advise_call(asked.advisor(setup), kind.held, before, opening, kind.conditions)
+        return setup.finish(Advice.of(found))
 
 
 def _advise_card(hand: CardsLike, played: CardsLike, asked: _Asked, options: Shared) -> CardAdvice:
-    if played and len(parse_cards(hand)) < HAND_SIZE:
+    named = parse_cards(hand, may_be_unknown=True)
+    if UNKNOWN in named or (played and len(named) < HAND_SIZE):
         raise NapError("In play, give all five cards that you were dealt, played ones too.")
     count = len(asked.calls)
     with setting_up(options, count if count > 1 else asked.players) as setup:
-        held, _ = _hand_and_lead(setup, hand, None)
+        held = _kind_and_lead(setup, hand, None, None)[0].held
         if count != setup.players:
             raise NapError(
                 f"Advice in play needs all {setup.players} calls, not {count}: list them in --bids."
@@ -161,8 +183,11 @@ def _advise_file(
 
 
 def odds(
-    hand: CardsLike,
+    hand: CardsLike | None = None,
     *,
+    where: TextsLike | None = None,
+    by: TextsLike | None = None,
+    bids: CallsLike | None = None,
     play: PlayerLike | None = None,
     opponents: PlayerLike | Sequence[PlayerLike] | None = None,
     lead: str | None = None,
@@ -174,20 +199,35 @@ def odds(
     """The chance of each number of tricks, declaring `bid` with `hand` against random hands.
 
     Most players play to the contract, so without `bid` each number of tricks is played for.
+    With `?` for any card, or conditions in `where`, the chances are over all such hands.
+    With one or two names as `by`, give them for each value of a bidder's column, or of `players`.
+    With the calls before yours as `bids`, those seats hold hands that would have made them.
     """
-    effort = effort_of(deals, None, exact)
-    defenders = as_players(opponents)
+    if hand is None and not (where or by):
+        raise NapError('Give a hand, such as "AS KS 9S 4H 2D" or "AS KS ? ? ?", or use --where.')
+    effort, words = effort_of(deals, None, exact), split_calls(() if bids is None else bids)
+    defenders = as_defenders(opponents)
     with setting_up(options, players_with(defenders)) as setup:
-        held, opening = _hand_and_lead(setup, hand, lead)
+        rules, (kind, opening) = setup.rules, _kind_and_lead(setup, hand, where, lead)
+        names = parse_names(by, [*features_of(rules.pack), PLAYERS]) if by else []
         effort.check(setup.players)
-        contract = None if bid is None else setup.rules.contract(setup.rules.parse_bid(bid))
-        players = [*map(load_player, [play, *defenders])]
-        return setup.finish(Odds.of(odds_of(setup, held, contract, opening, players, effort)))
+        rules.check_turn(len(words), setup.players)
+        before = rules.parse_calls(words)
+        contract = None if bid is None else rules.contract(rules.parse_bid(bid))
+        if contract and before:
+            rules.parse_calls([*words, contract.name])
+        question = Question(kind, before, contract, opening, load_player(play), defenders, effort)
+        return setup.finish(Odds.of(odds_of(setup, question, names)))
 
 
-def _hand_and_lead(setup: Setup, hand: CardsLike, lead: str | None) -> tuple[Cards, Cards]:
-    held, opening = parse_hand(hand), 0 if lead is None else parse_card(lead)
-    setup.rules.pack.check(held)
+def _kind_and_lead(
+    setup: Setup, hand: CardsLike | None, where: TextsLike | None, lead: str | None
+) -> tuple[HandKind, Cards]:
+    pack, held = setup.rules.pack, 0 if hand is None else parse_known_cards(hand)
+    pack.check(held)
+    kind = kind_of(pack, held, parse_conditions(where, list(features_of(pack))) if where else ())
+    opening = 0 if lead is None else parse_card(lead)
     if bare(opening) & ~held:
-        raise NapError(f"The lead {name(opening)} isn't in the hand: lead one of its five cards.")
-    return held, opening
+        cure = "lead one of its five cards" if kind.is_one_hand else "name it in place of a ?"
+        raise NapError(f"The lead {name(opening)} isn't in the hand: {cure}.")
+    return kind, opening

@@ -8,6 +8,7 @@ import click
 import napoleon_sim as nap
 from napoleon_sim.cli.answering import answering
 from napoleon_sim.cli.flags import (
+    BIDS,
     DEALS,
     EXACT,
     FORMAT,
@@ -19,6 +20,7 @@ from napoleon_sim.cli.flags import (
     RULES,
     RUNNING,
     SAMPLED,
+    WHERE,
     flag,
     together,
 )
@@ -46,8 +48,8 @@ def command(function: Callable[..., "Result"]) -> click.Command:
 
 @command
 @click.argument("hand", nargs=-1)
-@flag("--bids", "CALLS", "The calls before yours, such as pass,2.")
-@together(OPPONENTS, PLAY, LEAD, DEALS, EXACT)
+@together(WHERE, BIDS, OPPONENTS, PLAY, LEAD, DEALS, EXACT)
+@flag("--pool", "CHIPS", "The chips in the pool, which a made Nap takes.")
 @flag("--precision", "CHIPS", "Sample until this sharp. Default 0.05.")
 @flag("--seat", "N", "In play: your seat, with all the calls in --bids.")
 @flag("--played", "CARDS", "In play: every card so far, in order.")
@@ -63,10 +65,11 @@ def advise(hand: tuple[str, ...], **given: Any) -> "Result":
 @command
 @click.argument("hand", nargs=-1)
 @flag("--bid", "CALL", "The contract to play for. By default, each in turn.")
-@together(OPPONENTS, PLAY, LEAD, DEALS, EXACT, SAMPLED)
-def odds(**given: Any) -> "Result":
-    """If I declare with this hand, how many tricks do I take?"""
-    return nap.odds(**given)
+@flag("--by", "NAME[,NAME]", "Break it down by a bidder's column, or players.", multiple=True)
+@together(WHERE, BIDS, OPPONENTS, PLAY, LEAD, DEALS, EXACT, SAMPLED)
+def odds(hand: tuple[str, ...], **given: Any) -> "Result":
+    """If I declare with this hand, or this kind of hand, how many tricks do I take?"""
+    return nap.odds(hand or None, **given)
 
 
 @command

@@ -29,6 +29,13 @@ def _rule_flag(key: str, about: Flag) -> Decorator:
 DEALS = flag("--deals", "N", "How many deals: 50000, 1e6, 1,000,000 or 2M.")
 PLAY = flag("--play", "PLAYER", "Who plays your cards: a built-in, or file.py:function.")
 LEAD = flag("--lead", "CARD", "Your opening lead, which names the trumps.")
+BIDS = flag("--bids", "CALLS", "The calls before yours, such as pass,2.")
+WHERE = flag(
+    "--where",
+    "CONDITIONS",
+    'Only hands such as "trumps>=4, side_aces=1". In a hand, ? is any card.',
+    multiple=True,
+)
 OPPONENTS = flag(
     "--opponents",
     "STRATEGY",

@@ -1,10 +1,9 @@
-"""Advice and odds, in words."""
+"""Advice, in words."""
 
 from typing import ClassVar
 
 import pandas as pd
 
-from napoleon_sim.analysis import odds
 from napoleon_sim.analysis.advice import calls, cards, hands
 from napoleon_sim.analysis.reasons.bids import Outlook
 from napoleon_sim.errors import listed, quoted
@@ -13,10 +12,11 @@ from napoleon_sim.present.explanations import (
     danger_rows,
     explain_call,
     explain_card,
-    explain_odds,
     winner_rows,
 )
+from napoleon_sim.present.kinds import how_often_dealt, is_one_hand, one_call_note
 from napoleon_sim.present.notes import score_note, worded
+from napoleon_sim.present.pool import pool_note, pool_sentence
 from napoleon_sim.present.result import SampledResult
 from napoleon_sim.rules.cards import pretty
 from napoleon_sim.rules.contracts import titled
@@ -27,7 +27,9 @@ class SeatAdvice(SampledResult, calls.SeatAdvice):
 
     @property
     def notes(self) -> list[str]:
-        return worded(self._notes) + ([score_note(self._score)] if self._score else [])
+        score = [score_note(self._score)] if self._score else []
+        pool = [] if self.pool is None else [pool_note(self.pool, self.players)]
+        return worded(self._notes) + score + pool
 
     def _match_column(self, rows: pd.DataFrame) -> dict[str, list[str]]:
         return (
@@ -39,17 +41,17 @@ class SeatAdvice(SampledResult, calls.SeatAdvice):
     def _footer(self) -> str:
         return (
             f"Seat {self.seat} of {self.players}, {self.rules} rules, playing as {self.play} "
-            f"against {self.opponents}. {_sample_behind(self, self.exact)}"
+            f"against {self.opponents}. {sample_behind(self, self.exact)}"
         )
 
 
-def _sample_behind(answer: SampledResult, is_exact: bool) -> str:
+def sample_behind(answer: SampledResult, is_exact: bool) -> str:
     """Reasons are always sampled, even where the figures beside them are counted."""
     has_reasons = is_exact and "reasons" in answer._worded
     return answer._sample(is_exact) + f" The reasons are sampled, seed {answer.seed}." * has_reasons
 
 
-class _WithOutlook:
+class WithOutlook:
     """The tables behind the reasons for one bid."""
 
     hand: list[str]
@@ -64,22 +66,49 @@ class _WithOutlook:
         return danger_rows(self._outlook)
 
 
-class Advice(SeatAdvice, calls.Advice, _WithOutlook):
-    _worded = ("notes", "reasons", "winners", "dangers")
+class Advice(SeatAdvice, calls.Advice, WithOutlook):
+    _worded = (
+        *("notes", "reasons", "winners", "dangers"),
+        *("pool_needed", "pool_needed_low", "pool_needed_high"),
+    )
 
     @property
     def reasons(self) -> list[str]:
-        return explain_call(self)
+        dealt = [] if is_one_hand(self) else [how_often_dealt(self)]
+        pool = [pool_sentence(self._pool_needed, bool(self._score))] if self._pool_needed else []
+        return dealt + explain_call(self) + pool
+
+    @property
+    def notes(self) -> list[str]:
+        return super().notes + ([] if is_one_hand(self) else [one_call_note(self)])
+
+    @property
+    def pool_needed(self) -> int | None:
+        return self._pool_needed.chips if self._pool_needed else None
+
+    @property
+    def pool_needed_low(self) -> int | None:
+        return self._pool_needed.low if self._pool_needed else None
+
+    @property
+    def pool_needed_high(self) -> int | None:
+        return self._pool_needed.high if self._pool_needed else None
 
     _main_table = "options"
 
     def _headline(self) -> str:
-        if self.best != "pass":
-            return f"Bid {titled(self.best)} and lead {pretty(self.lead or '')}."
-        return f"Pass, and if you must play, lead {pretty(self.lead)}." if self.lead else "Pass."
+        call = "Pass" if self.best == "pass" else f"Bid {titled(self.best)}"
+        call += "" if is_one_hand(self) else " with such a hand"
+        joint = ", and if you must play, lead" if self.best == "pass" else " and lead"
+        return f"{call}{joint} {pretty(self.lead)}." if self.lead else f"{call}."
+
+    @property
+    def _has_leads(self) -> bool:
+        return is_one_hand(self) or bool(self.options.lead.notna().any())
 
     def _body(self) -> list[display.Block]:
-        options, is_bid = self.options, self.options.lead.notna()
+        options = self.options
+        is_bid = (options.call != "pass") | options.lead.notna() | (options.wins_auction > 0)
         columns = {
             "Call": options.call.map(titled),
             **self._match_column(options),
@@ -90,7 +119,7 @@ class Advice(SeatAdvice, calls.Advice, _WithOutlook):
             "Makes"
             if self._calls[options.call.iloc[-1]].is_always_settled
             else "Then makes": display.percents(options, "makes", "makes_"),
-            "Lead": options.lead.fillna("").map(pretty),
+            **({"Lead": options.lead.fillna("").map(pretty)} if self._has_leads else {}),
         }
         return [self.reasons, display.table(columns), self.notes]
 
@@ -161,39 +190,3 @@ class HandsAdvice(SeatAdvice, hands.HandsAdvice):
             "Chips": display.figures(hands, "chips"),
         }
         return [display.table(columns), self.notes]
-
-
-class Odds(SampledResult, odds.Odds, _WithOutlook):
-    _worded = ("reasons", "winners", "dangers")
-    _main_table = "tricks"
-
-    @property
-    def reasons(self) -> list[str]:
-        return explain_odds(self)
-
-    def _headline(self) -> str:
-        usual = self.tricks.loc[self.tricks.exactly.idxmax()]
-        average = (self.tricks.tricks * self.tricks.exactly).sum()
-        return (
-            f"{pretty(self.hand)} most often takes {display.plural(int(usual.tricks), 'trick')}, "
-            f"and {average:.1f} on average."
-        )
-
-    def _body(self) -> list[display.Block]:
-        columns = {
-            "Tricks": self.tricks.tricks,
-            "Exactly": [
-                display.percent(chance if self.exact else display.hedged(chance, 0, 1), 1)
-                for chance in self.tricks.exactly
-            ],
-            "At least": display.chances(self.tricks, "at_least"),
-        }
-        return [self.reasons, display.table(columns)]
-
-    def _footer(self) -> str:
-        aim = titled(self.bid) if self.bid else "each number of tricks in turn"
-        lead = f", leading {pretty(self.lead)}," if self.lead else ""
-        return (
-            f"{self._setting()}: {self.play} plays for {aim}{lead} against "
-            f"{self.opponents}. {_sample_behind(self, self.exact)}"
-        )

@@ -6,7 +6,7 @@ import pandas as pd
 
 from napoleon_sim.analysis.advice.calls import Advice, SeatAdvice
 from napoleon_sim.analysis.advice.cards import CardAdvice
-from napoleon_sim.analysis.odds import Odds
+from napoleon_sim.analysis.odds.tricks import Odds
 from napoleon_sim.analysis.reasons.bids import Outlook
 from napoleon_sim.analysis.reasons.calls import Cause, break_even
 from napoleon_sim.errors import listed
@@ -143,7 +143,7 @@ def _the_rival(advice: Advice) -> str:
     is_safer = (
         worse.makes.low > better.makes.high and worse.makes.value > better.makes.value + _SAFER
     )
-    pays_more = better.bid and worse.bid and worse.bid.win > better.bid.win
+    pays_more = better.bid and worse.bid and worse.win > better.win
     merit = "is safer, but " if is_safer else "pays more, but " if pays_more else ""
     return f"{capital(bid_of(worse))} {merit}{shortcoming(gap)}."
 

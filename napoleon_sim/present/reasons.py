@@ -136,8 +136,9 @@ def shortcoming(gap: CallGap) -> str:
         raise ValueError("Only a bid has a shortcoming against another.")
     one = a_call(better.bid.name)
     if cause is Cause.WINS_LESS:
-        won = plural(worse.bid.win, "chip")
-        return f"wins {won} from each opponent, where {one} wins {better.bid.win}"
+        less, more = (f"{round(call.win, 1):g}" for call in (worse, better))
+        won, pool = f"{less} chip{'s' * (less != '1')}", " with the pool" * bool(better.pool_share)
+        return f"wins {won} from each opponent, where {one} wins {more}{pool}"
     if cause is Cause.LOSES_MORE:
         lost = plural(worse.bid.lose, "chip")
         return f"loses {lost} to each opponent if it fails, where {one} loses {better.bid.lose}"

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import pandas as pd
 
 from napoleon_sim.analysis.figures import Sampled
+from napoleon_sim.analysis.kinds import ANY_CARD, OfAKind
 from napoleon_sim.errors import printable
 from napoleon_sim.io.files import PathLike
 from napoleon_sim.present.display import Block, csv_text, plural
@@ -93,7 +94,8 @@ class SampledResult(Result, Sampled):
 
     def _sample(self, exact: bool = False) -> str:
         if exact:
-            unit = "opposing hand" if self.players == 2 else "layout"
+            is_kind = isinstance(self, OfAKind) and ANY_CARD in self.hand
+            unit = "opposing hand" if self.players == 2 and not is_kind else "layout"
             return f"Exact, over {plural(self.deals, unit)}."
         stopped = "Partial: stopped early, after " if self.partial else ""
         return f"{stopped}{plural(self.deals, 'deal')}, seed {self.seed}; ± is a 95% interval."

@@ -4,7 +4,7 @@ import itertools
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, cast
+from typing import Any
 
 import pandas as pd
 
@@ -80,18 +80,18 @@ def as_opponents(given: StrategiesLike | None) -> list[Strategy]:
     return as_strategies(given) or [STRONGEST]
 
 
-def as_players(given: Any) -> list[PlayerLike | None]:
-    """Who plays the cards, for each player or whole strategy given."""
+def as_defenders(given: Any) -> list[Strategy]:
+    """A strategy for each one given, where a player alone stands for `solved` with that player."""
     several = isinstance(given, Sequence) and not isinstance(given, str) and not _is_pair(given)
-    return [_player_in(each) for each in (given if several else [given])] or [None]
+    return [_defender(each) for each in (given if several else [given])] or [STRONGEST]
 
 
-def _player_in(given: Any) -> PlayerLike | None:
+def _defender(given: Any) -> Strategy:
     is_whole = isinstance(given, Strategy | tuple) or "+" in str(given) or str(given) in BIDDERS
     if is_whole and not callable(given) and not _names_a_player(given):
-        return as_strategy(given).player
+        return as_strategy(given)
     check_player(given)
-    return cast(PlayerLike | None, given)
+    return Strategy(DEFAULT_BIDDER, given or DEFAULT_PLAYER)
 
 
 def load_entrants(strategies: Sequence[Strategy], rules: Rules, players: int) -> list[Entrant]:

@@ -39,5 +39,11 @@ def test_without_a_bid_each_row_is_the_chance_when_playing_for_that_many():
     hand, how = "AS QS 8S 4S KH", {"deals": 20_000}
     each, for_three, for_five = (nap.odds(hand, bid=bid, **how).tricks for bid in (None, 3, 5))
     assert each.at_least[5] == for_five.at_least[5] > for_three.at_least[5]
-    assert each.at_least[3] == pytest.approx(for_three.at_least[3], abs=0.002)
+    assert each.at_least[3] == for_three.at_least[3]
     assert (each.exactly >= 0).all()
+
+
+def test_a_row_is_not_flattered_by_the_defence_against_a_higher_bid():
+    """Defenders who need only one trick against Nap let this hand take four twice as often."""
+    each, for_four, for_five = (nap.odds(HAND, bid=bid, deals=20_000) for bid in (None, 4, 5))
+    assert each.tricks.at_least[4] == for_four.tricks.at_least[4] < for_five.tricks.low[4]

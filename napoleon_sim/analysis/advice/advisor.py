@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from napoleon_sim.analysis.advice.notes import Kind, Note
 from napoleon_sim.analysis.advice.reading import read_table
 from napoleon_sim.analysis.advice.score import USEFUL_GAIN, Score, standing_of
+from napoleon_sim.analysis.kinds import HandKind
 from napoleon_sim.analysis.seating import check_opponents, entrants_for, names_of
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.values.judges import CHIPS_A_MATCH, Effort, Judge, Value, judge_for
@@ -14,8 +15,9 @@ from napoleon_sim.analysis.values.leads import distinct_leads, opening_leads
 from napoleon_sim.analysis.values.proofs import with_proofs
 from napoleon_sim.analysis.values.suits import SuitNames, by_preference
 from napoleon_sim.errors import NapError
+from napoleon_sim.io.conditions import Conditions
 from napoleon_sim.kernel.bidders import BidTable
-from napoleon_sim.kernel.jobs.sampler import Clue, clues_in, one_known
+from napoleon_sim.kernel.jobs.sampler import Clue, clues_in
 from napoleon_sim.kernel.jobs.standings import Standing
 from napoleon_sim.kernel.jobs.transcripts import next_card
 from napoleon_sim.kernel.jobs.trials import Option, Trial
@@ -75,6 +77,8 @@ class Advisor:
     """Who plays the advised seat's cards."""
     effort: Effort
     score: Score | None = None
+    pool: int | None = None
+    """The chips in the pool, if the table keeps one."""
     _standings: dict[int, Standing] = field(default_factory=dict, init=False)
 
     @property
@@ -86,21 +90,27 @@ class Advisor:
         others = list(self.opponents) * ((self.setup.players - 1) // len(self.opponents))
         return [*others[:seat], others[0]._replace(player=self.player), *others[seat:]]
 
-    def calls(self, hand: Cards, before: tuple[Call, ...], lead: Cards = 0) -> Verdict:
-        """Value each legal call, with its best lead, or with `lead` if there is one."""
+    def calls(
+        self, held: Cards, before: tuple[Call, ...], lead: Cards = 0, where: Conditions = ()
+    ) -> Verdict:
+        """Value each legal call, with its best lead, or with `lead` if there is one.
+
+        With fewer than five cards `held`, it is for all hands that have them and meet the
+        conditions `where`. No one lead suits those, so without `lead` the player chooses each.
+        """
         rules, seat = self.setup.rules, len(before)
-        suits = SuitNames(hand, [lead])
-        hand, lead = suits.inside(hand), suits.inside(lead)
+        kind, suits = HandKind(rules.pack, held, where), SuitNames(held, [lead])
+        hand, lead = suits.inside(held), suits.inside(lead)
         may_be_forced = not any(before) and rules.forced_seat(self.setup.players) == seat
 
         def leads(call: Call) -> Iterable[Cards]:
-            if not (call or may_be_forced):
+            if not (call or may_be_forced) or not (lead or kind.is_one_hand):
                 return [0]
             return distinct_leads(lead or hand, hand, rules.contract(max(call, 1)))
 
         legal = rules.legal_calls(before)
         families = [[Option((*before, call), card) for card in leads(call)] for call in legal]
-        clues = one_known(self.setup.players, seat, hand)
+        clues = [kind.clue(suits) if at == seat else Clue() for at in range(self.setup.players)]
         return self._verdict(families, suits, *self.judge(before, clues, sum(map(len, families))))
 
     def cards(
@@ -128,7 +138,7 @@ class Advisor:
         seat = game.seat if game else len(calls)
         table = self.setup.table(self.seated(seat))
         reading = read_table(table, calls, clues, game)
-        trial = Trial(table, reading.sampler, seat)
+        trial = Trial(table, reading.sampler, seat, pool=self.pool or 0)
         return judge_for(self.setup, trial, self.effort, options, reading.affordable), reading.notes
 
     def against(self, bids: BidTable) -> "Advisor":
@@ -222,7 +232,10 @@ def advisor_for(
     player: Player,
     effort: Effort,
     score: Score | None = None,
+    pool: int | None = None,
 ) -> Advisor:
+    if pool is not None and not setup.rules.takes_pool(len(setup.rules.ladder)):
+        raise NapError("These rules have no Nap to take a pool: leave out --pool.")
     effort.check(setup.players)
     check_opponents(opponents, setup.players)
     if score and len(score.chips) != setup.players:
@@ -230,4 +243,4 @@ def advisor_for(
             f"{setup.players} players need {setup.players} scores, not {len(score.chips)}: "
             "give each seat's chips, in seat order."
         )
-    return Advisor(setup, entrants_for(setup, opponents), player, effort, score)
+    return Advisor(setup, entrants_for(setup, opponents), player, effort, score, pool)

@@ -8,16 +8,18 @@ from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.advice.advisor import Advisor, Verdict
 from napoleon_sim.analysis.advice.explaining import Explainer, call_figures
 from napoleon_sim.analysis.advice.notes import Note
+from napoleon_sim.analysis.advice.pool import PoolNeeded, pool_needed
 from napoleon_sim.analysis.advice.score import Score
 from napoleon_sim.analysis.figures import Sampled, figures
+from napoleon_sim.analysis.kinds import HandKind, OfAKind
 from napoleon_sim.analysis.reasons.bids import Outlook
 from napoleon_sim.analysis.reasons.calls import CallFigures, CallGap, call_gap
 from napoleon_sim.analysis.reasons.cards import Contrast
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.values.leads import distinct_leads
-from napoleon_sim.kernel.jobs.sampler import one_known
+from napoleon_sim.io.conditions import Conditions
 from napoleon_sim.kernel.jobs.trials import Option
-from napoleon_sim.rules.cards import JOKER, Cards, name, names
+from napoleon_sim.rules.cards import JOKER, Cards, name
 from napoleon_sim.rules.contracts import Call
 from napoleon_sim.strategies import load_bidder
 
@@ -34,6 +36,7 @@ class SeatAdvice(Sampled):
 
     seat: int
     exact: bool
+    pool: int | None
     _score: Score | None
     _is_for_match: bool
     """Whether the score overrules chips."""
@@ -47,6 +50,7 @@ def about(advisor: Advisor, verdict: Verdict, seat: int) -> dict[str, Any]:
     return advisor.setup.about(verdict.deals) | {
         "seat": seat + 1,
         "exact": verdict.judge.is_exact,
+        "pool": advisor.pool,
         "_score": advisor.score,
         "_is_for_match": verdict.match_judge is not None,
         "_notes": verdict.notes,
@@ -75,8 +79,7 @@ def ranked(verdict: Verdict) -> list[Option]:
 
 
 @figures
-class Advice(SeatAdvice):
-    hand: list[str]
+class Advice(SeatAdvice, OfAKind):
     best: str
     lead: str | None
     close: bool
@@ -86,6 +89,7 @@ class Advice(SeatAdvice):
     leads: pd.DataFrame
     tricks: pd.DataFrame
     styles: pd.DataFrame
+    _pool_needed: PoolNeeded | None
     _calls: dict[str, CallFigures]
     _outlook: Outlook | None
     _rival: str | None
@@ -102,8 +106,10 @@ class Advice(SeatAdvice):
     """Whether a pass is the lowest bid by another name."""
 
 
-def advise_call(advisor: Advisor, hand: Cards, before: tuple[Call, ...], lead: Cards) -> Advice:
-    setup, verdict = advisor.setup, advisor.calls(hand, before, lead)
+def advise_call(
+    advisor: Advisor, hand: Cards, before: tuple[Call, ...], lead: Cards, where: Conditions = ()
+) -> Advice:
+    setup, verdict = advisor.setup, advisor.calls(hand, before, lead, where)
     rules, best, explainer = setup.rules, verdict.best, Explainer(verdict)
     calls = {option: call_figures(verdict, option) for option in verdict.values}
     options = pd.DataFrame(_option_row(verdict, *item) for item in calls.items())
@@ -113,9 +119,10 @@ def advise_call(advisor: Advisor, hand: Cards, before: tuple[Call, ...], lead: C
 
     leads = pd.DataFrame(columns=["lead", "cost", "low", "high", "touching"])
     styles = pd.DataFrame(columns=["opponents", "best", "gain", "low", "high"])
-    outlook = lead_contrast = rival_lead = None
+    outlook = lead_contrast = rival_lead = needed = None
     if not setup.runner.interrupted and len(options) > 1:
         with setup.runner.optional():
+            needed = None if advisor.pool is None else pool_needed(verdict)
             if best.lead and not lead:
                 costs = _lead_costs(verdict, verdict.suits.inside(hand))
                 leads = _lead_rows(verdict, verdict.suits.inside(hand), costs)
@@ -123,11 +130,10 @@ def advise_call(advisor: Advisor, hand: Cards, before: tuple[Call, ...], lead: C
                     lead_contrast = explainer.contrast(best, best._replace(lead=rival_lead))
             outlook = explainer.outlook(discussed) if discussed else None
             if not advisor.score:
-                styles = pd.DataFrame(_against(style, advisor, verdict, hand) for style in _STYLES)
+                styles = pd.DataFrame(_against(style, advisor, verdict) for style in _STYLES)
     is_near = ~leads.touching.astype(bool) & (leads.cost < NEGLIGIBLE_COST)
     is_by_chips = rival is not None and not verdict.match_judge
     return Advice(
-        hand=names(hand),
         best=calls[best].name,
         lead=options.lead[options.call == calls[best].name].item() if best.lead else None,
         close=rival is not None and is_close(verdict, rival),
@@ -136,6 +142,7 @@ def advise_call(advisor: Advisor, hand: Cards, before: tuple[Call, ...], lead: C
         leads=leads,
         tricks=_trick_rows(verdict, calls[best]),
         styles=styles,
+        _pool_needed=needed,
         _calls={own.name: own for own in calls.values()},
         _outlook=outlook,
         _rival=calls[rival].name if rival else None,
@@ -145,6 +152,7 @@ def advise_call(advisor: Advisor, hand: Cards, before: tuple[Call, ...], lead: C
         _lead_contrast=lead_contrast,
         _lowest=rules.calls[1],
         _must_play=next(iter(calls.values())).bid is not None,
+        **HandKind(rules.pack, hand, where).about(),
         **about(advisor, verdict, len(before)),
     )
 
@@ -226,13 +234,12 @@ def _rival_lead(call: CallFigures, costs: dict[Cards, Estimate]) -> Cards | None
     return obvious if obvious in worse else None
 
 
-def _against(style: str, advisor: Advisor, verdict: Verdict, hand: Cards) -> dict[str, Any]:
+def _against(style: str, advisor: Advisor, verdict: Verdict) -> dict[str, Any]:
     """Find the best call against other bidders. It changes only for a gain beyond the noise."""
     setup, advised = advisor.setup, verdict.best
     bids, before = load_bidder(style, setup.rules, setup.players), advised.calls[:-1]
     other = advisor.against(bids)
-    clues = one_known(setup.players, len(before), verdict.suits.inside(hand))
-    judge, _ = other.judge(before, clues, len(verdict.values))
+    judge, _ = other.judge(before, verdict.judge.trial.sampler.clues, len(verdict.values))
     values = judge.score(list(verdict.values), is_glance=True)
     gain = values[advised].cost
     best = min(values, key=lambda option: values[option].cost.value) if gain.low > 0 else advised

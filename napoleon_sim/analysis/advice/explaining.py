@@ -35,13 +35,15 @@ def call_figures(verdict: Verdict, option: Option) -> CallFigures:
     is_exact = verdict.judge.is_exact or is_certain(verdict.judge.trial, option)
     is_final = len(option.calls) == players or len(rules.legal_calls(option.calls)) == 1
     declared, deals = value.outcomes[1].sum(), value.outcomes.sum()
-    wins_auction = stats.share(declared, deals, is_exact or is_final or not option.lead)
+    is_forced_seat = rules.forced_seat(players) == len(option.calls) - 1
+    may_declare = call != PASS or (is_forced_seat and not any(option.calls))
+    wins_auction = stats.share(declared, deals, is_exact or is_final or not may_declare)
     is_always_settled = bool(call) and rules.every_bidder
-    bid = rules.contract(max(call, 1))  # a pass with a lead may be forced to the lowest bid
+    bid = rules.contract(max(call, 1))  # a pass may be forced to the lowest bid
     makes = Estimate.exact(math.nan)
-    if option.lead and (is_always_settled or wins_auction.value >= RARELY):
+    if may_declare and (is_always_settled or wins_auction.value >= RARELY):
         makes = value.make_chance(bid, is_always_settled, is_exact)
-    is_played_for = call != PASS or (bool(option.lead) and is_final)
+    is_played_for = call != PASS or (may_declare and is_final)
     return CallFigures(
         rules.calls[call],
         bid if is_played_for else None,
@@ -49,6 +51,7 @@ def call_figures(verdict: Verdict, option: Option) -> CallFigures:
         wins_auction,
         makes,
         is_always_settled,
+        verdict.judge.trial.pool_share(call),
     )
 
 
@@ -65,8 +68,9 @@ def success_of(verdict: Verdict, option: Option) -> Estimate | None:
         return value.make_chance(bid, is_exact=value.chips.low == value.chips.high)
     if any(game.settled_call(seat) for seat in range(game.players) if seat != game.declarer):
         return None  # its chips are then of several bids
-    swing = bid.win + bid.lose
-    return value.chips.scaled(1, bid.win).scaled(1 / swing) if swing else None
+    win = bid.win + verdict.judge.trial.pool_share(game.contract)
+    swing = win + bid.lose
+    return value.chips.scaled(1, win).scaled(1 / swing) if swing else None
 
 
 @dataclass

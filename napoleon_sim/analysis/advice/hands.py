@@ -61,6 +61,7 @@ def advise_hands(
         errors=errors,
         seat=len(before) + 1,
         exact=bool(rows.exact.all()),
+        pool=advisor.pool,
         _notes=list(notes),
         _score=advisor.score,
         _is_for_match=False,

@@ -52,7 +52,9 @@ def read_table(
     evidence, blocked = Evidence(table, game) if game else None, set[int]()
     while True:
         read = {seat: meaning.chances for seat, meaning in chosen.items()}
-        called = [clue._replace(chances=read.get(seat)) for seat, clue in enumerate(clues)]
+        called = [
+            clue._replace(chances=read.get(seat, clue.chances)) for seat, clue in enumerate(clues)
+        ]
         sampler = Sampler(table.rules.pack, called, evidence)
         sizes = {seat: len(sampler.fitting(seat)[0]) for seat in hidden if sampler.narrows(seat)}
         if all(sizes.values()):

@@ -22,6 +22,12 @@ class CallFigures(NamedTuple):
     makes: Estimate
     """Over the deals in which the bid is settled. It isn't a number if those are almost none."""
     is_always_settled: bool
+    pool_share: float = 0
+
+    @property
+    def win(self) -> float:
+        """What the bid wins from each opponent when it is made, with any share of the pool."""
+        return self.bid.win + self.pool_share if self.bid else 0
 
     @property
     def has_makes(self) -> bool:
@@ -36,7 +42,7 @@ class CallFigures(NamedTuple):
     def stake(self) -> float:
         """What the bid wins from each opponent, on average, when it is settled."""
         bid = self.bid
-        return self.makes.value * (bid.win + bid.lose) - bid.lose if bid else 0.0
+        return self.makes.value * (self.win + bid.lose) - bid.lose if bid else 0.0
 
 
 class Cause(Enum):
@@ -81,10 +87,10 @@ def _cause(better: CallFigures, worse: CallFigures, players: int) -> Cause | Non
     one, other = better.bid, worse.bid
     scale = (better.settled + worse.settled) / 2 * (players - 1)
     makes = (better.makes.value + worse.makes.value) / 2
-    swing = (one.win + one.lose + other.win + other.lose) / 2
+    swing = (better.win + one.lose + worse.win + other.lose) / 2
     parts = {
         Cause.MADE_LESS: scale * swing * (better.makes.value - worse.makes.value),
-        Cause.WINS_LESS: scale * makes * (one.win - other.win),
+        Cause.WINS_LESS: scale * makes * (better.win - worse.win),
         Cause.LOSES_MORE: scale * (1 - makes) * (other.lose - one.lose),
     }
     parts[Cause.OVERCALLED] = better.chips.value - worse.chips.value - sum(parts.values())
@@ -98,7 +104,7 @@ def _cause(better: CallFigures, worse: CallFigures, players: int) -> Cause | Non
 
 def break_even(bid: CallFigures, other: CallFigures, players: int) -> float:
     """Give the chance of making `bid` at which it ties with `other`, all else being as it is."""
-    swing = bid.settled * (bid.bid.win + bid.bid.lose) * (players - 1) if bid.bid else 0
+    swing = bid.settled * (bid.win + bid.bid.lose) * (players - 1) if bid.bid else 0
     return bid.makes.value - (bid.chips.value - other.chips.value) / swing if swing else math.nan
 
 

@@ -14,7 +14,6 @@ from napoleon_sim.analysis.compare import Comparison
 from napoleon_sim.analysis.double_dummy import DoubleDummy
 from napoleon_sim.analysis.fit import Fit
 from napoleon_sim.analysis.match import Match
-from napoleon_sim.analysis.odds import Odds
 from napoleon_sim.analysis.review import Review
 from napoleon_sim.analysis.simulate import Simulation
 from napoleon_sim.analysis.solver.exploit import Exploitation
@@ -22,7 +21,10 @@ from napoleon_sim.analysis.solver.solve import Solution
 from napoleon_sim.analysis.sweep import Sweep
 from napoleon_sim.errors import NapError
 from napoleon_sim.present.display import abbreviated, hedged, people_in, percent, percents
+from napoleon_sim.present.kinds import hands_in_words
+from napoleon_sim.present.odds import Odds
 from napoleon_sim.present.plots.marks import gains, heat, label, lines, rates
+from napoleon_sim.present.plots.odds import odds_plot
 from napoleon_sim.present.plots.style import BLUE, MUTED, SERIES, Plot, canvas
 from napoleon_sim.present.plots.survey import curves
 from napoleon_sim.rules.cards import RANKS, pretty
@@ -36,22 +38,13 @@ def draw(figures: object, title: str, caption: str) -> Plot:
     raise NapError("This result has no plot: leave that out.")
 
 
-@draw.register
-def _odds(odds: Odds, title: str, caption: str) -> Plot:
-    tricks = odds.tricks
-    with canvas(title, caption, 9, 4.2) as figure:
-        left, right = figure.subplots(1, 2)
-        rates(left, tricks[["exactly"]], tricks.tricks, "exactly", "Chance")
-        left.set_xlabel("Exactly this many tricks")
-        rates(right, tricks[1:], tricks.tricks[1:], "at_least", "Chance")
-        right.set_xlabel("At least this many tricks")
-    return figure
+draw.register(Odds, odds_plot)
 
 
 @draw.register
 def _advice(advice: Advice, title: str, caption: str) -> Plot:
     options, tricks = advice.options, advice.tricks
-    with canvas(f"{pretty(advice.hand)}: {title}", caption, 9, 4.2) as figure:
+    with canvas(f"{hands_in_words(advice)}: {title}", caption, 9, 4.2) as figure:
         left, right = figure.subplots(1, 2)
         gains(left, options, options.call.map(titled), "chips", "Chips you can expect")
         left.set_ylabel("Your call")
@@ -67,9 +60,8 @@ def _advice(advice: Advice, title: str, caption: str) -> Plot:
             right.set_xlabel("Your call")
         else:
             rates(right, tricks, tricks.tricks, "chance", "Chance")
-            right.set_xlabel(
-                f"Tricks you take {'defending' if advice.best == 'pass' else 'if you declare'}"
-            )
+            role = "if you declare" if advice.discussed == advice.best else "defending"
+            right.set_xlabel(f"Tricks you take {role}")
     return figure
 
 

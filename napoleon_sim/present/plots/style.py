@@ -87,7 +87,7 @@ def canvas(title: str, caption: str, width: float = 8, height: float = 4.5) -> I
     """An empty figure under a title that states the finding, over a line on the method."""
     with _styled():
         figure = Plot(figsize=(width, height), layout="constrained")
-        heading = textwrap.fill(title, int(width * 9.5))
+        heading = textwrap.fill(title, int(width * 9))
         figure.suptitle(heading, x=0.01, ha="left", fontsize=12.5, fontweight="bold")
         method = textwrap.fill(caption, int(width * 15.5))
         figure.supxlabel(method, x=0.01, ha="left", fontsize=8, color=MUTED)

@@ -1,0 +1,147 @@
+"""A seat declares whatever it is dealt, nobody overcalls, and its tricks are counted."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from napoleon_sim.analysis import stats
+from napoleon_sim.analysis.advice.advisor import Advisor
+from napoleon_sim.analysis.advice.notes import Note
+from napoleon_sim.analysis.kinds import HandKind
+from napoleon_sim.analysis.seating import check_opponents, entrants_for
+from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.analysis.values.judges import LARGEST_BATCH, Effort, Judge
+from napoleon_sim.analysis.values.leads import top_of_run
+from napoleon_sim.analysis.values.suits import SuitNames
+from napoleon_sim.errors import NapError
+from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.bidders import passing
+from napoleon_sim.kernel.jobs.moments import Sums
+from napoleon_sim.kernel.jobs.sampler import Clue
+from napoleon_sim.kernel.jobs.trials import Option, Trial
+from napoleon_sim.kernel.players import Player
+from napoleon_sim.kernel.table import Entrant
+from napoleon_sim.rules.cards import TRICK_COUNTS, Cards
+from napoleon_sim.rules.contracts import NUMBERS, PASS, Call, Contract, Rules, spoken
+from napoleon_sim.strategies import Strategy, load_player
+
+USUAL_DEALS = 200_000
+STAGES = np.outer(10 ** np.arange(1, 13), (1, 2, 5)).ravel()
+"""The numbers of deals at which a running count is noted: 10, 20, 50, 100 and so on."""
+
+Sorter = Callable[[Array, int], Array]
+"""From the declarer's hands and the first deal's number, it gives the bin of each deal."""
+
+
+class Question(NamedTuple):
+    kind: HandKind
+    before: tuple[Call, ...]
+    """The calls before the declarer's, which tell of those seats' hands."""
+    bid: Contract | None
+    """Without one, each number of tricks is played for."""
+    lead: Cards
+    player: Player
+    defenders: Sequence[Strategy]
+    """One for them all, or one for each."""
+    effort: Effort
+
+    @property
+    def suits(self) -> SuitNames:
+        return SuitNames(self.kind.held, [self.lead])
+
+
+class Declaration(NamedTuple):
+    """A question, made ready for one size of table."""
+
+    judge: Judge
+    options: dict[Contract, Option]
+    """The bids that are played for, in order of their tricks."""
+    notes: list[Note]
+
+    def deals_for(self, effort: Effort, wanted: int = USUAL_DEALS) -> int:
+        return effort.deals or min(wanted, self.judge.affordable)
+
+    def by_stage(self, effort: Effort) -> tuple[Array, int]:
+        """Count the tricks, with shape (stages, bids, tricks), and say over how many deals.
+
+        Where every deal that fits is played, there is one stage, and its counts are weights.
+        """
+        if self.judge.is_exact:
+            values = list(self.judge.score(list(self.options.values())).values())
+            return np.array([[value.outcomes.sum(axis=0) for value in values]]), values[0].deals
+        return self.by_bin(_stage_of, len(STAGES), self.deals_for(effort))
+
+    def by_bin(self, sorter: Sorter, bins: int, deals: int) -> tuple[Array, int]:
+        """Count sampled tricks, with shape (bins, bids, tricks), and say over how many deals."""
+        job = partial(_count, self.judge.trial, list(self.options.values()), sorter, bins)
+        total = self.judge.setup.runner.total(job, deals, largest=LARGEST_BATCH)
+        return total.sums["tricks"].astype(np.int64), total.deals
+
+    def rows(self, counts: Array, is_exact: bool) -> list[dict[str, Any]]:
+        """Give a row for each number of tricks, from `counts` with shape (bids, tricks)."""
+        whole, targets = counts[0].sum(), [bid.target for bid in self.options]
+        # Both sides play to the bid, so each row counts the deals of the lowest bid that needs it.
+        own_bids = np.searchsorted(targets, range(TRICK_COUNTS)).clip(max=len(targets) - 1)
+        by_own_bid = [counts[at, tricks:].sum() for tricks, at in enumerate(own_bids)]
+        reached = np.maximum.accumulate(by_own_bid[::-1])[::-1]  # so that no `exactly` is below 0
+        return [
+            {"tricks": tricks, "exactly": stats.rate(count - beyond, whole).value}
+            | stats.share(count, whole, is_exact or not tricks).named("at_least")
+            for tricks, (count, beyond) in enumerate(zip(reached, [*reached[1:], 0], strict=True))
+        ]
+
+
+def declaration_of(setup: Setup, question: Question, weights: Array | None = None) -> Declaration:
+    """With `weights`, of shape (classes,), the declarer's hands are drawn by those."""
+    check_opponents(question.defenders, setup.players)
+    before, suits = question.before, question.suits
+    if before:
+        bids = [question.bid] if question.bid else _numbers_over(setup.rules, before)
+        defenders = entrants_for(setup, question.defenders)
+    else:
+        # With no call to read, no bidder is needed, and any number of tricks may be played for.
+        bids = [question.bid] if question.bid else [Contract(number, 1, 1) for number in NUMBERS]
+        setup = replace(setup, rules=replace(setup.rules, ladder=tuple(bids)))
+        silent = passing(setup.rules, setup.players)
+        defenders = [Entrant("", silent, load_player(each.player)) for each in question.defenders]
+    later = setup.players - len(before) - 1
+    own = question.kind.clue(suits)
+    own = own if weights is None else own._replace(chances=weights)
+    advisor = Advisor(setup, defenders, question.player, question.effort)
+    judge, notes = advisor.judge(before, [*[Clue()] * len(before), own, *[Clue()] * later], 1)
+    lead = suits.inside(top_of_run(question.lead, question.kind.held))
+    options = {
+        bid: Option((*before, setup.rules.calls.index(bid.name), *[PASS] * later), lead)
+        for bid in bids
+    }
+    return Declaration(judge, options, notes)
+
+
+def _numbers_over(rules: Rules, before: tuple[Call, ...]) -> list[Contract]:
+    """List the bids to take tricks that may be made after these calls."""
+    bids = (rules.contract(call) for call in rules.legal_calls(before) if call != PASS)
+    if not (numbers := sorted((bid for bid in bids if bid.target), key=lambda bid: bid.target)):
+        raise NapError(
+            f"No number of tricks beats the {spoken(rules.calls[max(before)])} in --bids, so you "
+            "can't declare one: change the calls."
+        )
+    return numbers
+
+
+def _stage_of(hands: Array, first: int) -> Array:
+    return np.searchsorted(STAGES, np.arange(first, first + len(hands)), side="right")
+
+
+def _count(
+    trial: Trial, options: Sequence[Option], sorter: Sorter, bins: int, first: int, count: int
+) -> Sums:
+    hands, _ = trial.sampler.draw(trial.table.seed, first, count)
+    starts = sorter(hands[trial.seat], first) * TRICK_COUNTS
+    by_option = [
+        np.bincount(starts + outcomes % TRICK_COUNTS, minlength=bins * TRICK_COUNTS)
+        for outcomes in trial.on(options, hands, first)[1]
+    ]
+    return {"tricks": np.stack([counts.reshape(bins, -1) for counts in by_option], axis=1)}

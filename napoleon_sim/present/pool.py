@@ -1,0 +1,34 @@
+"""The pool, in words."""
+
+from napoleon_sim.analysis.advice.pool import MAX_POOL, PoolNeeded
+from napoleon_sim.present.display import plural
+from napoleon_sim.rules.contracts import titled
+
+
+def pool_sentence(needed: PoolNeeded, is_beside_score: bool) -> str:
+    """Say how large the pool must be before the bid that takes it is best."""
+    call, chips, low, high, is_to_block = needed
+    bid = f"{'For chips alone, ' * is_beside_score}{titled(call)}"
+    if chips is None:
+        return f"{bid} isn't best with any pool of up to {low or MAX_POOL:,} chips."
+    if not chips:
+        return f"{bid} is {'' if high == 0 else 'narrowly '}best even with no pool."
+    size = plural(chips, "chip")
+    if low != high:
+        size = f"about {size} ({low:,} {'or more' if high is None else f'to {high:,}'})"
+    why = ", and then mostly to keep it from the others" * is_to_block
+    return f"{bid} is best once the pool holds {size}{why}."
+
+
+def pool_note(pool: int, players: int) -> str:
+    """Say what the pool is taken to be worth, and what is assumed of the opponents."""
+    assumed = (
+        "The others are assumed to bid as they would with no pool, and to take it if they make Nap."
+    )
+    if not pool:
+        return assumed
+    gain = f"{round(pool - pool / players, 1):,g}"
+    return (
+        f"Taking the pool of {pool:,} gains {gain}, as an equal share of it counts as yours "
+        f"already. {assumed}"
+    )

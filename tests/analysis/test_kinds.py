@@ -1,0 +1,183 @@
+"""Kinds of hand: `?` and `--where`."""
+
+import itertools
+import math
+
+import numpy as np
+import pytest
+
+import napoleon_sim as nap
+from tests.reference import GREEDY, HAND, figures
+
+HANDS = math.comb(52, 5)
+SHORT_PACK = [rank + suit for rank in "9TJQKA" for suit in "CDHS"]
+SMALL_TABLE = {"players": 2, "pack": 24}
+FOUR_CARDS = "AS QS 9S KH"
+
+
+def dealt(hand=None, **how):
+    return nap.odds(hand, deals=1, bid=1, **GREEDY, **how).dealt
+
+
+def plain_columns(hand):
+    """Some of a bidder's columns, worked out from the names of the cards."""
+    suits = [
+        sorted("23456789TJQKA".index(card[0]) + 2 for card in hand if card[1] == suit)[::-1]
+        for suit in "CDHS"
+    ]
+    *side, trumps = sorted(suits, key=lambda ranks: (len(ranks), ranks))
+    return {
+        "trumps": len(trumps),
+        "trump_high": trumps[0],
+        "side_aces": sum(14 in ranks for ranks in side),
+        "points": sum(map(sum, suits)),
+    }
+
+
+@pytest.mark.parametrize(
+    ("hand", "where", "hands"),
+    [
+        (HAND, None, 1),
+        (HAND, "trumps=3", 1),
+        ("AS KS AH ? ?", None, math.comb(49, 2)),
+        ("? ? ? ? ?", None, HANDS),
+        (None, "trumps=5", 4 * math.comb(13, 5)),
+        (None, "aces=4", 48),
+        (None, "sure_tricks=5", 4),
+        (None, "trumps>=4, side_aces=1", 4 * math.comb(13, 4) * 3),
+        ("AS ? ? ? ?", "suits=1", math.comb(12, 4)),
+    ],
+)
+def test_how_often_a_kind_is_dealt_is_what_counting_gives(hand, where, hands):
+    assert dealt(hand, where=where) == hands / HANDS
+
+
+def test_a_short_pack_agrees_with_a_count_of_every_hand():
+    hands = {hand: plain_columns(hand) for hand in itertools.combinations(SHORT_PACK, 5)}
+    kinds = {
+        ("", "trumps>2, trump_high<=K"): lambda own: own["trumps"] > 2 and own["trump_high"] <= 13,
+        ("AH", "side_aces!=0, points<60"): lambda own: own["side_aces"] and own["points"] < 60,
+        ("9C TC", "trump_high=ace"): lambda own: own["trump_high"] == 14,
+    }
+    for (held, where), fits in kinds.items():
+        count = sum(bool(fits(own)) and {*held.split()} <= {*hand} for hand, own in hands.items())
+        written = held + " ?" * (5 - len(held.split()))
+        assert dealt(written, where=where, **SMALL_TABLE) == count / len(hands) > 0
+
+
+def test_a_joker_is_one_of_the_cards_that_may_come():
+    assert dealt(where="joker=1", joker=True) == pytest.approx(5 / 53)
+    assert dealt(where="trump_high=JK", joker=True) == dealt("JK ? ? ? ?", joker=True)
+
+
+def single_hands(fits=lambda own: True):
+    hands = ([*FOUR_CARDS.split(), card] for card in SHORT_PACK if card not in FOUR_CARDS)
+    return [hand for hand in hands if fits(plain_columns(hand))]
+
+
+@pytest.mark.parametrize(
+    ("where", "fits"), [(None, lambda own: True), ("trumps=3", lambda own: own["trumps"] == 3)]
+)
+def test_a_kinds_odds_are_the_mean_of_its_single_hands(where, fits):
+    how = {"bid": 4, **SMALL_TABLE}
+    singles = [nap.odds(hand, exact=True, **how).tricks.at_least for hand in single_hands(fits)]
+    mean = np.mean(singles, axis=0)
+    assert np.ptp(singles, axis=0).max() > 0.3  # so a wrong weighting would show
+    counted = nap.odds(f"{FOUR_CARDS} ?", where=where, exact=True, **how)
+    sampled = nap.odds(f"{FOUR_CARDS} ?", where=where, deals=100_000, **how)
+    # A single hand's suits are renamed, which may break a player's ties in another way.
+    assert counted.tricks.at_least.tolist() == pytest.approx(mean, abs=0.002)
+    assert sampled.tricks.at_least.tolist() == pytest.approx(mean, abs=0.006)
+    assert f"Exact, over {len(singles) * math.comb(19, 5):,} layouts" in repr(counted)
+
+
+def test_a_call_before_yours_tells_of_your_unknown_cards_too():
+    """A bid of 4 from `counter` takes aces, so the hands of a kind that lack one gain weight."""
+    how = {"opponents": "counter+greedy", "play": "greedy", "lead": "AS", "bids": "4", "bid": 5}
+    singles = [nap.odds(hand, exact=True, **how, **SMALL_TABLE) for hand in single_hands()]
+    chances = [own.tricks.at_least[4] for own in singles]
+    weighted = np.average(chances, weights=[own.deals for own in singles])
+    assert abs(weighted - np.mean(chances)) > 0.015
+    kind = nap.odds(f"{FOUR_CARDS} ?", deals=200_000, **how, **SMALL_TABLE)
+    assert kind.tricks.at_least[4] == pytest.approx(weighted, abs=0.005)
+
+
+def test_the_rarest_kind_gets_all_its_deals_and_its_own_call():
+    advice = nap.advise(where="sure_tricks=5", deals=3000)
+    assert (advice.best, advice.lead, advice.deals) == ("5", None, 3000)
+    assert advice.options.set_index("call").makes["5"] == 1
+    assert advice.reasons[0] == (
+        "You are dealt such a hand once in 649,740 deals: 4 hands of the 2,598,960."
+    )
+    assert "with expert choosing each lead" in advice.notes[-1]
+
+
+def test_a_forced_dealer_plays_a_kind_as_it_would_one_hand():
+    advice = nap.advise(where="high_card<=9", rules="foster", bids="p,p,p", deals=2000, **GREEDY)
+    passing = advice.options.iloc[0]
+    assert (passing.wins_auction, 0 < passing.makes < 1) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("hand", "where"),
+    [
+        ("AS KS ???", "trumps ≥ 3 and Side-Aces == 1;"),
+        ("K♠, A♠, ??, ??, ??", ["trumps>=3", "side aces = 1"]),
+        (["?", "as", "?", "ks", "?"], "“TRUMPS=>3 & side_aces=1.0”"),
+        ("AS KS ? ??", "trumps>=３,side_aces=1"),  # noqa: RUF001
+    ],
+)
+def test_a_kind_reads_the_same_however_it_is_typed(hand, where):
+    clean = nap.odds("AS KS ? ? ?", where="trumps>=3, side_aces=1", deals=50, bid=3)
+    assert figures(nap.odds(hand, where=where, deals=50, bid=3)) == figures(clean)
+
+
+@pytest.mark.parametrize(
+    ("hand", "where", "cure"),
+    [
+        (None, "trumps>=6", "trumps>=5"),
+        (None, "trumps<2", "trumps<=2"),
+        (None, "trumps=5, side_aces=1, kings>3", "trumps=5, side_aces=0, kings>=1"),
+        (None, "trump_high=JK", "trump_high=A"),
+        (None, "joker!=0", "joker=0"),
+        ("AS AH ? ? ?", "aces=1", "aces=2"),
+        (HAND, "trumps=4", "trumps=3"),
+    ],
+)
+def test_conditions_that_no_hand_fits_are_refused_with_a_cure_that_works(hand, where, cure):
+    with pytest.raises(nap.NapError, match=f'^No hand .*try "{cure}"'):
+        dealt(hand, where=where)
+    assert dealt(hand, where=cure) > 0
+
+
+def test_a_condition_is_never_run(tmp_path):
+    mark = tmp_path / "ran"
+    for where in (f"open({str(mark)!r}, 'w')", f"trumps>=len(open({str(mark)!r}, 'w').name)"):
+        with pytest.raises(nap.NapError, match="Can't read"):
+            dealt(where=where)
+    assert not mark.exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["odds"], "Give a hand"),
+        (["odds", "--where", "trump>=4"], "did you mean 'trumps'?"),
+        (["odds", "--where", "players=3"], "use --players"),
+        (["odds", "--where", "trumps>=4 or aces=2"], "Can't read"),
+        (["odds", "--where", "trumps"], "Can't read 'trumps'"),
+        (["odds", "--where", "aces<=K"], "give a number"),
+        (["odds", "--where", "trump_high=nan"], "give a rank"),
+        (["odds", "--where", "trumps>1," * 200], "shorten it"),
+        (["odds", "AS KS ? ?"], "five cards, not 4"),
+        (["odds", "AS AS ? ? ?"], "twice"),
+        (["odds", "A? KS ? ? ?"], "Can't read 'A?'"),
+        (["odds", "AS ? ? ? ?", "--lead", "KS"], "in place of a ?"),
+        (["odds", "AS ? ? ? ?", "--players", "2", "--exact"], "leave it out to sample"),
+        (["advise", "AS ? ? ? ?", "--bids", "2,p", "--seat", "1"], "all five cards"),
+        (["advise", HAND, "--where", "aces=1", "--bids", "2,p", "--seat", "1"], "leave out"),
+    ],
+)
+def test_bad_kinds_are_refused_in_a_line(cli, arguments, cause):
+    code, out, [line] = cli(*arguments)
+    assert (code, out, cause in line) == (2, "", True), line
