@@ -66,7 +66,7 @@ class _Page(StaticFiles):
 
     def file_response(self, full_path: PathLike, *more: Any, **options: Any) -> Response:
         response = super().file_response(full_path, *more, **options)
-        response.headers["Content-Type"] = _TYPES[Path(full_path).suffix]
+        response.headers["Content-Type"] = _TYPES.get(Path(full_path).suffix, "text/plain")
         return response
 
 

@@ -1,6 +1,6 @@
 """Sharing the processor among requests, so that a quick answer never waits for a slow one.
 
-Work is *fresh* for its first moments, and only a few fresh pieces run at once. Once it has proved
+Work is *fresh* for its first seconds, and only a few fresh pieces run at once. Once it has proved
 long, it gives up its place, and pauses for fresh work. A solve, and work in spare time, pause for
 all other work. Work that nobody waits for any more stops.
 """
@@ -21,7 +21,9 @@ Answer = TypeVar("Answer")
 
 _FRESH_AT_ONCE = 2
 """Each answer uses every core already, and each thread that thinks keeps a heap of its own."""
-_FRESH_SECONDS = 0.5
+_FRESH_SECONDS = 3
+_IDLE_SECONDS = 0.5
+"""A task that plays no batch for this long is only waiting, as for a solve, and has no claim."""
 _LONGEST_PAUSE = 0.3
 """Seconds between two batches of long work, so that it ends however busy the server is."""
 _GLANCE = 0.1
@@ -55,8 +57,15 @@ class _Task:
     fresh_until: float = 0
     comes_last: bool = False
     last_batch: float = 0
-    """When it last played one. A task that is only waiting, as for a solve, isn't paused for."""
     progress: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def is_busy(self) -> bool:
+        return time.monotonic() < self.last_batch + _IDLE_SECONDS
+
+    @property
+    def is_fresh(self) -> bool:
+        return self.is_busy and time.monotonic() < self.fresh_until
 
 
 _TASK: ContextVar[_Task] = ContextVar("task")
@@ -91,7 +100,8 @@ class Thinking:
             while self._count_fresh() >= _FRESH_AT_ONCE:
                 self._check_wanted(task)
                 self._changed.wait(_GLANCE)
-            task.fresh_until = time.monotonic() + _FRESH_SECONDS
+            task.last_batch = time.monotonic()
+            task.fresh_until = task.last_batch + _FRESH_SECONDS
             future = self._start(task, lambda: work(*arguments, **options))
         while not concurrent.futures.wait([future], _GLANCE).done:
             self._check_wanted(task)
@@ -108,8 +118,8 @@ class Thinking:
         if task and label.startswith((*_WHOLE_JOBS, *_STAGES)):
             total = total if label.startswith(_WHOLE_JOBS) else 0
             task.progress = {"label": label, "done": done, "total": total}
-            if label.startswith(_SOLVING):
-                task.fresh_until, task.comes_last = 0, True
+            if label.startswith(_WHOLE_JOBS):
+                task.fresh_until, task.comes_last = 0, label.startswith(_SOLVING)
 
     def waiting_for(self, tag: str | None) -> dict[str, Any]:
         """The progress of the request with that tag, or else of a solve, which it may be behind."""
@@ -138,17 +148,16 @@ class Thinking:
     def _pace(self, task: _Task) -> None:
         self._check_wanted(task)
         task.last_batch = time.monotonic()
-        if task.last_batch > task.fresh_until:
+        if not task.is_fresh:
             with self._changed:
                 self._changed.wait_for(lambda: not self._must_give_way(task), _LONGEST_PAUSE)
 
     def _must_give_way(self, task: _Task) -> bool:
-        lately = time.monotonic() - _FRESH_SECONDS
-        is_another_busy = any(own.last_batch > lately for own in self._tasks if not own.comes_last)
+        is_another_busy = any(own.is_busy for own in self._tasks if not own.comes_last)
         return bool(self._count_fresh()) or (task.comes_last and is_another_busy)
 
     def _count_fresh(self) -> int:
-        return sum(task.fresh_until > time.monotonic() for task in self._tasks)
+        return sum(task.is_fresh for task in self._tasks)
 
     def _check_wanted(self, task: _Task) -> None:
         if self.is_stopping or task.asker.has_left.is_set():

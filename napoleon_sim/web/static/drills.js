@@ -81,7 +81,7 @@ function draw() {
   felt.title.textContent = TITLES[kind] + (tried ? `: ${right} right, ${tried - right} wrong` : "");
   felt.drawEarlierTricks(puzzle);
   felt.draw(marked ? { ...puzzle, legal: [], phase: "bidding" } : puzzle, puzzle.events.length, answer);
-  const end = button("Stop", () => attempt(stop), "quiet");
+  const end = button("Stop", () => attempt(stop), "quiet way-out");
   if (marked) {
     const back = marked.days ? ` It comes back ${marked.days < 1 ? "soon" : `in ${plural(Math.round(marked.days), "day")}`}.` : "";
     felt.prompt.replaceChildren(make("span", { class: "marking" }, make("b", {}, marked.right ? "Right. " : "Not this time. "), marked.reason + back));

@@ -99,7 +99,7 @@ export function makeFelt(root, prefix = "") {
     },
     /** Until the next drawing, take no other choice, and show that. */
     hold() {
-      for (const each of root.querySelectorAll("button:not(.quiet)")) each.disabled = true;
+      for (const each of root.querySelectorAll("button:not(.way-out)")) each.disabled = true;
     },
   };
 }
