@@ -26,7 +26,7 @@ from napoleon_sim.rules.cards import HAND_SIZE, RANKS, SUITS, TRICK_COUNTS
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS
 from napoleon_sim.rules.pack import SIZES
 from napoleon_sim.strategies.players.baselines import greedy
-from napoleon_sim.strategies.players.expert.reading import (
+from napoleon_sim.strategies.players.reading import (
     MISERE_ALIVE,
     Seats,
     SuitPlace,

@@ -1,4 +1,4 @@
-"""What `expert` works out from the cards played, before it describes anything to its network."""
+"""What a player in vector code can work out from the cards that have been played."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
