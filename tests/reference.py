@@ -10,6 +10,7 @@ from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.cards import best_suit, each, either, highest, lowest, rank, suit_of
 from napoleon_sim.rules.game import Game
 from napoleon_sim.strategies import as_strategies, load_entrants
+from tests.plain_sense import sense
 
 STANDARD = load_rules()
 HAND = "AS KS 9S 4H 2D"
@@ -73,7 +74,7 @@ def play_out(table, hands, calls, number=0):
         if game.trick == 4 or player.network:
             game.play(view.legal if game.trick == 4 else next_card(table, game.seen()))
         else:
-            game.play(plain_greedy(view) if player.name == "greedy" else player.code(view))
+            game.play({"greedy": plain_greedy, "sense": sense}.get(player.name, player.code)(view))
     return game
 
 

@@ -150,3 +150,8 @@ def of_seat(turn: Turn, rows: Rows, seat: Vector) -> Vector:
 def seats_to_declarer(turn: Turn) -> Vector:
     """Count the seats to the left from the one to play, as far as the declarer."""
     return turn.declarer - turn.seat + where(turn.declarer < turn.seat, turn.players)
+
+
+def declarer_is_to_play(turn: Turn) -> Vector:
+    """Tell whether the declarer has still to play to this trick."""
+    return seats_to_declarer(turn) < turn.players - turn.turn

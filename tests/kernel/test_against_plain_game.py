@@ -1,6 +1,7 @@
 """The kernel and the plain game agree card for card."""
 
 import json
+from itertools import product
 
 import numpy as np
 import pytest
@@ -14,8 +15,10 @@ from napoleon_sim.kernel.jobs.tally import tally
 from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.rules.cards import ACES, best_suit, count, name, nth
 from napoleon_sim.rules.pack import SIZES
+from tests.plain_sense import sense
 from tests.reference import STANDARD, play_out, table_of
 
+SETTLEMENTS = ["declarer", "every-bidder"]
 MIXED = ["random+random", "counter+sense", "random+expert", "foster+greedy", "random+sense"]
 
 
@@ -35,7 +38,7 @@ def check(table, deals):
     assert sums["squares"].tolist() == (played.chips**2).sum(axis=0).tolist()
 
 
-@pytest.mark.parametrize("settle", ["declarer", "every-bidder"])
+@pytest.mark.parametrize("settle", SETTLEMENTS)
 @pytest.mark.parametrize("players", range(2, 7))
 def test_a_log_of_the_baseline(tmp_path, players, settle):
     log, rules = tmp_path / "deals.jsonl", load_rules(settle=settle)
@@ -81,7 +84,7 @@ def house_rules(draw):
         "pack": draw(st.sampled_from(SIZES)),
         "joker": draw(st.booleans()),
         "all_pass": draw(st.sampled_from(["void", "dealer", "eldest"])),
-        "settle": draw(st.sampled_from(["declarer", "every-bidder"])),
+        "settle": draw(st.sampled_from(SETTLEMENTS)),
     }
     return from_document(document, "drawn")
 
@@ -112,3 +115,14 @@ def fussy(view):
 def test_the_view_is_the_plain_games_in_every_field(players):
     for rules in (STANDARD, load_rules("foster", settle="every-bidder", pack=32, joker=True)):
         check(table_of(nap.Strategy("random", fussy), players, rules), 150)
+
+
+@pytest.mark.parametrize("book", ["standard", "foster", "baxter-wray"])
+def test_sense_plays_as_its_plain_twin_does_when_that_is_compiled(book):
+    for players, pack, joker, settle in product((2, 4), (24, 52), (False, True), SETTLEMENTS):
+        rules = load_rules(book, pack=pack, joker=joker, settle=settle)
+        for bidder in ("random", "counter"):
+            tables = (
+                table_of(nap.Strategy(bidder, each), players, rules) for each in ("sense", sense)
+            )
+            assert np.array_equal(*(transcribe(table, 0, 3000).plays for table in tables))

@@ -21,8 +21,8 @@ from napoleon_sim.kernel.turn import (
     RANK_SHIFT,
     STEPS,
     SUIT_BITS,
+    declarer_is_to_play,
     of_seat,
-    seats_to_declarer,
 )
 from napoleon_sim.rules.cards import CLUBS, JOKER
 from napoleon_sim.rules.contracts import MAX_PLAYERS
@@ -175,7 +175,7 @@ _FIELDS: dict[str, Callable[[Lanes], Vector | Entry | list[Vector] | list[Entry]
     "seat": lambda deals: deals.seat + 1,
     "declarer": lambda deals: deals.declarer + 1,
     "winner": lambda deals: deals.winner + 1,
-    "declarer_to_play": lambda deals: seats_to_declarer(deals) < deals.players - deals.turn,
+    "declarer_to_play": declarer_is_to_play,
     "trick": lambda deals: deals.trick,
     "turn": lambda deals: deals.turn,
     "target": lambda deals: _target(deals.goal),

@@ -8,7 +8,7 @@ from napoleon_sim.kernel.turn import (
     Stage,
     Turn,
     beats,
-    seats_to_declarer,
+    declarer_is_to_play,
 )
 from napoleon_sim.rules.cards import Cards, count, nth
 from napoleon_sim.rules.game import View
@@ -23,9 +23,7 @@ def greedy(turn: Turn, stage: Stage) -> Vector:
         suits = where(turn.seat == turn.declarer, trumps, trumps ^ SUIT_BITS)
         return first_of(hand.within(suits).highest, hand.highest)
     legal = hand.following(turn.led)
-    is_contested = (seats_to_declarer(turn) < turn.players - turn.turn) | (
-        turn.winner == turn.declarer
-    )
+    is_contested = declarer_is_to_play(turn) | (turn.winner == turn.declarer)
     winners = legal.having(lambda card: beats(card, turn.best, trumps))
     return first_of(where(is_contested, winners.lowest), legal.outside(trumps).lowest, legal.lowest)
 
