@@ -42,10 +42,12 @@ def short_card(crib: ShortCrib, rules: Rules) -> Card:
 
 
 def cost_in_words(crib: ShortCrib, against: str) -> str:
-    bidding, leading = (plus_minus(*cost, 3, sign="") for cost in (crib.cost, crib.lead_cost))
+    leading = plus_minus(*crib.lead_cost, 3, sign="")
+    if crib.lead_cost.low <= 0:  # it can't be told from nothing
+        leading = f"at most {max(crib.lead_cost.high, 0.001):.3f}"
     return (
-        f"Bidding by it gives up {bidding} chips a deal against a table of {against}. Leading by "
-        f"it, in place of expert's lead, gives up {leading} more."
+        f"Bidding by it gives up {plus_minus(*crib.cost, 3, sign='')} chips a deal against a table "
+        f"of {against}. Leading by it, in place of expert's lead, gives up {leading} more."
     )
 
 
