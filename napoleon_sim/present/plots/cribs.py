@@ -1,25 +1,26 @@
 """The cribs as pictures, which are all words and tables."""
 
 from collections.abc import Sequence
-from functools import cache
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
-from matplotlib.font_manager import FontProperties
 from matplotlib.text import Text
-from matplotlib.textpath import text_to_path
 
-from napoleon_sim.present.plots.style import FAINT, Plot, canvas
+from napoleon_sim.present.plots.lettering import POINTS_AN_INCH, width_of, write_cells
+from napoleon_sim.present.plots.style import FAINT, INK, Plot, canvas
 
 _FONT_SIZE = 8.5
-_MARGIN = 0.2
+_MARGIN = 0.3
 """In inches, for both sides together."""
 _CAPTION_LETTERS_AN_INCH = 14
 _LINE, _ROW, _GAP = 0.155, 0.225, 0.075
 """In inches: a line of text, a row of a table, and the space after either kind of block."""
 _TITLE, _CAPTION_LINE = 0.4, 0.135
+_INDENT = 0.008
+"""Before a row's label, as a share of the width."""
 _LABEL_SHARE = 0.3
 """The least share of a table's width that its first column takes."""
 
@@ -58,10 +59,8 @@ def _wrapped(paragraph: str, inches: float) -> str:
     return "\n".join(map(" ".join, lines))
 
 
-@cache
-def _inches_of(word: str) -> float:
-    font = FontProperties(family="DejaVu Sans", size=_FONT_SIZE)
-    return float(text_to_path.get_text_width_height_descent(word, font, ismath=False)[0]) / 72
+def _inches_of(words: str) -> float:
+    return width_of(words) * _FONT_SIZE / POINTS_AN_INCH
 
 
 def _table(axes: Axes, table: pd.DataFrame, top: float) -> None:
@@ -70,14 +69,15 @@ def _table(axes: Axes, table: pd.DataFrame, top: float) -> None:
     label, *others = (max(map(len, column)) + 2 for column in zip(*rows, strict=True))
     first = max(_LABEL_SHARE, label / (label + sum(others)))
     edges = [0, *(first + (1 - first) * np.cumsum([0, *others]) / sum(others))]
-    boxes = []
-    for place, row in enumerate(rows):
-        upper, lower = top + _ROW * place, top + _ROW * (place + 1)
-        for left, right, cell in zip(edges, edges[1:], row, strict=False):
-            boxes.append([(left, upper), (right, upper), (right, lower), (left, lower)])
-            text = _write(axes, (left + right) / 2 if left else 0.008, (upper + lower) / 2, cell)
-            text.set(va="center_baseline", ha="center" if left else "left")
-            text.set_fontweight("bold" if left and place else "normal")
+    boxes, middles = [], top + _ROW * (np.arange(len(rows)) + 0.5)
+    for row, middle in zip(rows, middles, strict=True):
+        _write(axes, _INDENT, middle, row[0]).set(va="center_baseline")
+        upper, lower = middle - _ROW / 2, middle + _ROW / 2
+        boxes += [[(a, upper), (b, upper), (b, lower), (a, lower)] for a, b in pairwise(edges)]
+    centres = [((a + b) / 2, middle) for middle in middles for a, b in pairwise(edges[1:])]
+    cells, heads = [cell for row in rows for cell in row[1:]], len(table.columns)
+    write_cells(axes, centres[:heads], cells[:heads], INK, _FONT_SIZE)
+    write_cells(axes, centres[heads:], cells[heads:], INK, _FONT_SIZE, is_bold=True)
     fills = [FAINT if box < len(rows[0]) else "white" for box in range(len(boxes))]
     grid = PolyCollection(boxes, facecolors=fills, edgecolors="#c5cbd3", lw=0.6, clip_on=False)
     axes.add_collection(grid, autolim=False).set_in_layout(False)

@@ -11,6 +11,7 @@ from matplotlib.ticker import PercentFormatter
 
 from napoleon_sim.errors import printable
 from napoleon_sim.present.display import figures, percent, percents
+from napoleon_sim.present.plots.lettering import write_cells
 from napoleon_sim.present.plots.style import (
     BLUE,
     DIVERGING,
@@ -94,13 +95,11 @@ def heat(
     low, high = limits or (-reach, reach)
     colours = SEQUENTIAL if limits else DIVERGING
     image = axes.imshow(grid, cmap=colours, vmin=low, vmax=high, aspect="auto")
-    for (row, column), value in np.ndenumerate(grid):
-        if not np.isnan(value):
-            depth = (value - low) / (high - low) if limits else abs(value) / reach
-            ink = "white" if depth > 0.6 else INK
-            text = texts.iat[row, column]
-            cell = axes.text(column, row, text, ha="center", va="center", color=ink, fontsize=size)
-            cell.set_in_layout(False)  # it is inside the axes, and slow to measure
+    rows, columns = np.nonzero(~np.isnan(grid))
+    depths = (grid - low) / (high - low) if limits else abs(grid) / reach
+    inks = ["white" if depth > 0.6 else INK for depth in depths[rows, columns]]
+    words = list(map(str, texts.to_numpy()[rows, columns]))
+    write_cells(axes, list(zip(columns, rows, strict=True)), words, inks, size)
     axes.set_xticks(range(grid.shape[1]), map(label, values.columns), fontsize=size)
     axes.set_yticks(range(grid.shape[0]), map(label, values.index), fontsize=size)
     axes.tick_params(length=0)
