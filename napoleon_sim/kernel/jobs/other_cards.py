@@ -7,7 +7,7 @@ import numpy as np
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.engine import Deals, Lanes, Script, kept_fields, play_deals
 from napoleon_sim.kernel.engine.card_bytes import bytes_of, masks_of
-from napoleon_sim.kernel.engine.views import catch_up, fields_of, width_of
+from napoleon_sim.kernel.engine.views import catch_up, entries_of, width_of
 from napoleon_sim.kernel.jit import kernel
 from napoleon_sim.kernel.simd import Buffer, routine
 from napoleon_sim.kernel.table import Table
@@ -84,8 +84,8 @@ def _note_view(lanes: Lanes, masks: Buffer, numbers: Buffer) -> None:
     catch_up(lanes, _MASKS)
     for deals in lanes.vectors():
         for names, out in ((_MASKS, masks), (_NUMBERS, numbers)):
-            for row, entry in enumerate(fields_of(deals, names)):
-                out[row, lanes.script, deals.span] = entry
+            for row, entry in enumerate(entries_of(deals, names)):
+                out[row, lanes.script, deals.span] = entry.widen(*entry.parts)
 
 
 _BITS_OF_BYTES = np.unpackbits(np.arange(256, dtype=np.uint8)[None], 0, bitorder="little") * 1.0
