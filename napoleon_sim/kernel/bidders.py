@@ -17,14 +17,14 @@ _PURE = CERTAIN * np.eye(MOST_CALLS, dtype=np.int64)
 
 
 class AuctionTree(NamedTuple):
-    """Every point at which a seat must call: 84 at four players under the standard rules."""
+    """Every point at which a seat must call. Four players under the standard rules have 84."""
 
     nodes: dict[tuple[Call, ...], int]
     """Each node's number, by the calls that lead to it."""
     legal: Array
-    """By node and call."""
+    """Whether each call may be made, with shape (nodes, calls)."""
     next_node: Array
-    """By node and call."""
+    """The node that each call leads to, in the same shape."""
 
 
 @lru_cache(maxsize=32)
@@ -49,22 +49,22 @@ class BidTable:
 
     pack: Pack
     groups: Array
-    """For each hand class, the group of those that the bidder treats alike."""
+    """The group of hands that the bidder treats alike, with shape (classes,)."""
     cells: Array
-    """The kernel's own: by node and group, a row of `thresholds`. The first rows are pure calls."""
+    """A row of `thresholds`, with shape (nodes, groups). The first rows are the certain calls."""
     thresholds: Array
-    """The kernel's own: the chances of the calls out of `CERTAIN`, summed from the left."""
+    """Chances out of `CERTAIN`, summed from the left, with shape (rows, calls)."""
 
     @classmethod
     def pure(cls, pack: Pack, groups: Array, calls: Array) -> "BidTable":
-        """From a call for each node and group."""
+        """Make a table that never mixes, from its calls, with shape (nodes, groups)."""
         return cls(
             pack, groups, calls.astype(np.uint32, order="C"), _PURE.cumsum(axis=1, dtype=np.uint16)
         )
 
     @classmethod
     def mixed(cls, pack: Pack, groups: Array, shares: Array, whole: int) -> "BidTable":
-        """From the chances out of `whole`, by node, group and call."""
+        """Make a table from each call's chance out of `whole`, shape (nodes, groups, calls)."""
         cells = shares.argmax(axis=2).astype(np.uint32, order="C")
         at = np.nonzero(np.take_along_axis(shares, cells[..., None], 2)[..., 0] < whole)
         mixes = np.pad(shares[at].astype(np.int64), ((0, 0), (0, MOST_CALLS - shares.shape[2])))
@@ -78,7 +78,7 @@ class BidTable:
 
     @cached_property
     def sizes(self) -> Array:
-        """How many hands each group has."""
+        """How many hands each group has, with shape (groups,)."""
         return np.bincount(self.groups, classes_of(self.pack).weights, self.cells.shape[1])
 
     @cached_property
@@ -88,29 +88,29 @@ class BidTable:
         return groups.take(classes_of(self.pack).of_key)
 
     def by_group(self, node: int) -> Array:
-        """By group and call, the chance of making it here, out of `CERTAIN`."""
+        """Give each call's chance at a node, out of `CERTAIN`, with shape (groups, calls)."""
         return np.asarray(np.diff(self.thresholds[self.cells[node]].astype(np.int64), prepend=0))
 
     def by_hand(self, node: int, hands: Array) -> Array:
-        """The same, by hand and call."""
+        """Give each call's chance at a node, out of `CERTAIN`, with shape (hands, calls)."""
         return np.asarray(self.by_group(node).take(self.group_of_key.take(keys_of(hands)), axis=0))
 
     @lru_cache(maxsize=64)  # noqa: B019 (tables are few, and kept anyway)
     def chances(self, node: int, call: Call) -> Array:
-        """The same for one call, by hand class."""
+        """Give one call's chance at a node, out of `CERTAIN`, with shape (classes,)."""
         return np.asarray(self.by_group(node)[:, call].astype(np.uint16).take(self.groups))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """The rest is rebuilt faster than it is sent."""
+        """Send only the fields, as what follows from them is rebuilt faster than it is sent."""
         return BidTable, (self.pack, self.groups, self.cells, self.thresholds)
 
 
 def alike(rules: Rules, chances: Array) -> BidTable:
-    """A bidder that never looks at its cards, from the chance of each call at each node."""
+    """Make a bidder that never looks at its cards, from its chances, shape (nodes, calls)."""
     one_group = np.zeros(len(classes_of(rules.pack).hands), np.uint8)
     return BidTable.mixed(rules.pack, one_group, chances[:, None], CERTAIN)
 
 
 def passing(rules: Rules, players: int) -> BidTable:
-    """The bidder for a seat whose call is always given."""
+    """Make the bidder for a seat whose call is always given."""
     return alike(rules, np.tile(_PURE[PASS], (len(auction_tree(rules, players).nodes), 1)))

@@ -24,13 +24,15 @@ from napoleon_sim.kernel import Array
 
 _PACKAGE = Path(__file__).parents[1]
 _COMPILED_FROM = ("rules/*.py", "kernel/**/*.py", "strategies/**/*.py", "strategies/**/weights.npz")
-_SPARE_VERSIONS, _SECONDS_IDLE = 2, 3600
-"""Besides its own, it keeps the folders of this many versions, and any that was just used."""
+_SPARE_VERSIONS = 2
+"""Besides its own folder, the cache keeps those of this many other versions."""
+_SECONDS_IDLE = 3600
+"""A folder that was used this lately is kept too, as another version may be running."""
 
 
 @cache
 def digest_of(*patterns: str) -> str:
-    """Of the package's files that match."""
+    """Give a digest of the package's files that match any of the patterns."""
     digest = hashlib.sha256()
     for pattern in patterns:
         for source in sorted(_PACKAGE.glob(pattern)):
@@ -59,6 +61,7 @@ def keep(data: bytes, *key: object) -> None:
 
 
 def kept_arrays(make: Callable[[], Sequence[Array]], *key: object) -> list[Array]:
+    """Give the arrays that are kept under a key, or else make them and keep them."""
     if stored := fetch(*key):
         return list(np.load(io.BytesIO(stored)).values())
     arrays, file = make(), io.BytesIO()
@@ -77,7 +80,7 @@ def _path_of(key: object) -> Path:
 
 @cache
 def _folder() -> Path:
-    """One for each version of the sources, as a function's code depends on other files too."""
+    """Give this version's own folder, since a function's code depends on other files too."""
     folder = platformdirs.user_cache_path("napoleon-sim") / digest_of(*_COMPILED_FROM)
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)

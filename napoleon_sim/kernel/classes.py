@@ -23,14 +23,14 @@ from napoleon_sim.rules.pack import Pack
 
 
 class Classes(NamedTuple):
-    """The classes of one pack: 134,459 of the full one."""
+    """The classes of one pack. The full one has 134,459."""
 
     hands: Array
     """A hand of each class, with its suits from best to worst as spades to clubs."""
     weights: Array
-    """How many hands each class has."""
+    """How many hands each class has, with shape (classes,)."""
     of_key: Array
-    """The class for each key."""
+    """The class of each key, with shape (keys,)."""
 
     def of_hands(self, hands: Array) -> Array:
         return self.of_key.take(keys_of(hands))
@@ -46,7 +46,7 @@ def classes_of(pack: Pack) -> Classes:
 
 
 def all_hands(cards: Cards, held: Cards = 0) -> Array:
-    """Every hand that can be made by adding some of `cards` to `held`."""
+    """Give, in ascending order, every hand that can be made by adding some of `cards` to `held`."""
     singles = list(each(cards))[::-1]
     hands = np.array([held], np.int64)
     for size in range(HAND_SIZE - count(held)):
@@ -57,6 +57,7 @@ def all_hands(cards: Cards, held: Cards = 0) -> Array:
 
 
 def keys_of(hands: Array) -> Array:
+    """Give the key of each mask. Both arrays have shape (hands,)."""
     keys = np.empty(len(hands), np.uint32)
     _fill_keys(hands, keys)
     return keys
@@ -70,7 +71,7 @@ def _fill_keys(hands: Array, keys: Array) -> None:
 
 @inline
 def _with_suits_in_order(hand: Cards, cards: Cards) -> Cards:
-    """Some cards of a hand, with its suits renamed as in its class's example."""
+    """Give some cards of a hand, with its suits renamed as in its class's example."""
     ordered = cards & JOKER
     for suit in range(4):
         weaker = 0
@@ -97,7 +98,7 @@ def _classify(hands: Array, keys: Array, examples: Array, weights: Array, of_key
 
 
 def cards_by_place(hands: Array) -> Array:
-    """By place in the example of a hand's class, from its lowest card, the hand's own card."""
+    """Give each hand's cards in the order of its class's example, with shape (places, hands)."""
     cards = np.empty((HAND_SIZE, len(hands)), np.int64)
     _fill_places(np.ascontiguousarray(hands), cards)
     return cards
@@ -115,6 +116,7 @@ def _fill_places(hands: Array, cards: Array) -> None:
 
 
 def best_suits(hands: Array) -> Array:
+    """Give each hand's cards in its best suit. Both arrays have shape (hands,)."""
     suits = np.empty(len(hands), np.int64)
     _fill_best_suits(np.ascontiguousarray(hands), suits)
     return suits

@@ -25,7 +25,7 @@ _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
 class _Cache(NullCache):  # type: ignore[misc]
-    """In place of numba's, which takes no lock and trusts what it reads."""
+    """This stands in for numba's cache, which takes no lock and trusts what it reads."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._name = (function.__module__, function.__qualname__)

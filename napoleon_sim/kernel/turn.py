@@ -102,7 +102,7 @@ class Hand(tuple[Vector, ...]):
         return self.having(lambda card: card & suits == 0)
 
     def following(self, led: Vector) -> "Hand":
-        """The cards that may be played."""
+        """Give the cards that may be played to a lead of this suit."""
         return self.within(where(reduce(operator.or_, self) & led, led, _ANY_CARD))
 
     @property
@@ -119,7 +119,7 @@ class Hand(tuple[Vector, ...]):
 
     @property
     def top_of_best_suit(self) -> Vector:
-        """Before any card is played. Suits that tie in length have two cards at most."""
+        """The highest card of a whole hand's best suit. Suits that tie have two cards at most."""
 
         def strength(place: int) -> Vector:
             suit = self[place] & SUIT_BITS
@@ -132,7 +132,7 @@ class Hand(tuple[Vector, ...]):
 
 
 def beats(card: Vector, best: Vector, trumps: Vector) -> Vector:
-    """The rule of who wins. A lead beats no card at all."""
+    """Tell whether a card takes the trick from the best so far, which is 0 before the lead."""
     rivals = where(best, best & SUIT_BITS, SUIT_BITS)
     return (
         (card & rivals != 0) & (card > best) | (card & trumps & ~rivals != 0) | (card == BARE_JOKER)
@@ -140,7 +140,7 @@ def beats(card: Vector, best: Vector, trumps: Vector) -> Vector:
 
 
 def of_seat(turn: Turn, rows: Rows, seat: Vector) -> Vector:
-    """Each deal's value in the row of its own `seat`."""
+    """Give each deal's value in the row of its own `seat`."""
     [value] = folded(
         turn.players, [rows[0]], lambda at, last: [where(seat == at, rows[at], last[0])]
     )

@@ -39,14 +39,14 @@ def scramble(value: int) -> int:
 
 @inline
 def following(state: int, steps: int) -> int:
-    """A later state of the stream whose random numbers are `scramble(state)`."""
+    """Give a later state of the stream whose random numbers are `scramble(state)`."""
     later: int = int64(uint64(state) + uint64(steps) * uint64(_GOLDEN))
     return later
 
 
 @inline
 def random_bits(seed: int, number: int, purpose: int) -> int:
-    """64 random bits."""
+    """Give the 64 random bits that a deal has for one purpose."""
     return scramble(following(scramble(seed), number * _PURPOSES + purpose))
 
 
@@ -60,12 +60,12 @@ make_compilable(scaled)
 
 @kernel
 def random_in_play(seed: int, number: int, step: int) -> int:
-    """A view's `random`."""
+    """Give the `random` of the view at one step of a deal."""
     return random_bits(seed, number, PLAYING + step) & RANDOM_IN_VIEW
 
 
 def vector_bits(seed: Vector, numbers: Vector, purpose: Vector) -> Vector:
-    """`random_bits`, in vector code."""
+    """In vector code, give the same bits as `random_bits`."""
 
     def scrambled(bits: Vector) -> Vector:
         bits = (bits ^ bits >> 30) * _MIX

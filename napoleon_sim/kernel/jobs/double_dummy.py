@@ -35,9 +35,9 @@ _UNKNOWN = -1
 
 
 def lead_values(hands: Array, has_trumps: bool, is_misere: bool, named: Cards = CLUBS) -> Array:
-    """For each deal (a row of hands), the tricks that each lead takes, from the lowest card up.
+    """Give the tricks that each lead takes, from the lowest card up, with shape (deals, places).
 
-    A joker that is led names the suit `named`.
+    `hands` has shape (deals, seats). A joker that is led names the suit `named`.
     """
     values = np.zeros((len(hands), HAND_SIZE), np.int64)
     frames, proofs = np.zeros(MAX_PLAYERS * HAND_SIZE, _FRAME), np.zeros(_PROOFS, _PROOF)
@@ -139,7 +139,7 @@ def _set(
 
 @inline
 def _proof_of(proofs: Array, live: Cards, leader: int, trumps: Cards, deal: int) -> np.record:
-    """The bounds known for a position. A new one takes the place of whatever was there."""
+    """Give the bounds known for a position. A new one takes the place of whatever was there."""
     position = (live << 3 | leader) << 4 | trumps & 15
     proof = proofs[scramble(position) & _PROOFS - 1]
     if proof.position != position or proof.deal != deal:
@@ -174,7 +174,7 @@ def _most_promising(frame: np.record, trumps: Cards, is_misere: bool) -> Cards:
 
 @inline
 def _sure_tricks(hands: Array, live: Cards, trumps: Cards) -> tuple[int, int]:
-    """The least and most that the declarer can take from here, by the trumps alone."""
+    """Give the least and the most that the declarer can take from here, by the trumps alone."""
     own, lost = hands[0] & live & trumps, 0
     for seat in range(1, len(hands)):
         lost = max(lost, unbeaten(hands[seat] & live & trumps, own))

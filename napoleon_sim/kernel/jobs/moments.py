@@ -17,14 +17,14 @@ def added(parts: Iterable[Sums]) -> Sums:
 
 
 def moments(samples: Array) -> Sums:
-    """Sums and cross-products of quantities (the rows) measured on the same deals."""
+    """Give the `sums` and cross-`products` of samples with shape (quantities, deals)."""
     sums, products = np.zeros(len(samples), np.int64), np.zeros((len(samples),) * 2, np.int64)
     _multiply(np.ascontiguousarray(samples, np.int32), True, sums, products)
     return {"sums": sums, "products": products}
 
 
 def sums_and_squares(samples: Array) -> tuple[Array, Array]:
-    """Over the last axis."""
+    """Sum the samples, and their squares, over the last axis."""
     rows = np.ascontiguousarray(samples, np.int32).reshape(
         math.prod(samples.shape[:-1]), samples.shape[-1]
     )

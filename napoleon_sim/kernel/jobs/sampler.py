@@ -27,7 +27,10 @@ from napoleon_sim.rules.pack import Pack
 _HEAVIEST = 1 << 24
 """The weight of a list's likeliest hand. The least likely still has 1."""
 
-_SHARE_SAMPLED, _TRIES_A_HAND = 4, 30
+_SHARE_SAMPLED = 4
+"""A sample that stands in for a long list has one part in this many of `longest_list`."""
+_TRIES_A_HAND = 30
+"""How hard that sample is looked for."""
 
 
 class Clue(NamedTuple):
@@ -36,7 +39,7 @@ class Clue(NamedTuple):
     held: Cards = 0
     banned: Cards = 0
     chances: Array | None = None
-    """For each hand class, the chance that it would have made this seat's call."""
+    """The chance that a hand would have made this seat's call, with shape (classes,)."""
 
 
 def one_known(players: int, seat: int, hand: Cards) -> list[Clue]:
@@ -49,9 +52,12 @@ def clues_in(game: Game) -> list[Clue]:
 
 
 class _Plan(NamedTuple):
+    """A sampler as its kernel sees it."""
+
     seats: Array
-    """A row for each, in the order drawn. The columns are named below."""
+    """A row for each seat, in the order in which they are drawn, with the columns named below."""
     lists: Array
+    """The hands that fit, for each seat that has a list, end to end."""
     running: Array
     """The weights of `lists`, summed from the start of each."""
     guides: Array
@@ -70,7 +76,7 @@ class Sampler:
     clues: Sequence[Clue]
     evidence: Evidence | None = None
     longest_list: int | None = None
-    """For a quick look. Where more hands fit, a sample of them stands in for the rest."""
+    """Where more hands than this fit a seat, a sample of them stands in, which is quicker."""
 
     @property
     def unseen(self) -> Cards:
@@ -81,12 +87,12 @@ class Sampler:
         return bool(clue.banned) or clue.chances is not None or self.has_played(seat)
 
     def has_played(self, seat: int) -> bool:
-        """Whether its cards say anything of a hand that isn't known."""
+        """Tell whether a seat has a hidden hand, of which its played cards say something."""
         is_hidden = count(self.clues[seat].held) < HAND_SIZE
         return is_hidden and self.evidence is not None and bool(self.evidence.steps_of(seat))
 
     def fitting(self, seat: int) -> tuple[Array, Array]:
-        """Every hand that fits one seat's own clue, in ascending order, and its weight."""
+        """Give every hand that fits one seat's own clue, in ascending order, and its weight."""
         if seat not in self._fitting:
             hands, weights = self._some(seat) if self._is_too_long(seat) else self._all(seat)
             if self.evidence and self.has_played(seat) and len(hands):
@@ -103,7 +109,7 @@ class Sampler:
 
     @cached_property
     def layouts(self) -> tuple[Array, Array]:
-        """Every deal that fits, as hands by seat, and its weight."""
+        """Every deal that fits, with shape (seats, deals), and its weight, with shape (deals,)."""
         hands, weights = np.zeros((0, 1), np.int64), np.ones(1)
         for own, chances in map(self.fitting, range(len(self.clues))):
             fits = np.flatnonzero(hands.sum(axis=0)[:, None] & own == 0)
@@ -113,13 +119,13 @@ class Sampler:
         return hands, _whole(weights) if weights.max() > _HEAVIEST else weights.astype(np.int64)
 
     def draw(self, seed: int, first: int, deals: int, tries: int = 1 << 62) -> tuple[Array, int]:
-        """Hands by seat and deal, and the tries they took. With too few tries, fewer deals."""
+        """Give hands of shape (seats, deals), and the tries used, which may run out first."""
         hands = np.zeros((len(self.clues), deals), np.int64)
         drawn, used = _draw(self._plan, seed, first, tries, hands)
         return hands[:, :drawn], used
 
     def _ways(self, seat: int, barred: int = 0) -> int:
-        """To fill the hand, with so many of the unseen cards out of the question."""
+        """Count the ways to fill a hand, with so many of the unseen cards ruled out."""
         return math.comb(count(self.unseen) - barred, HAND_SIZE - count(self.clues[seat].held))
 
     def _is_too_long(self, seat: int) -> bool:
@@ -137,7 +143,7 @@ class Sampler:
         return hands.take(fits), chances.take(fits)
 
     def _some(self, seat: int) -> tuple[Array, Array]:
-        """They are drawn by their calls, and so start equal."""
+        """Sample the hands that fit. They are drawn by their calls, and so have equal weights."""
         clue, wanted = self.clues[seat], (self.longest_list or 0) // _SHARE_SAMPLED
         plan = self._plan_of([seat], [], self.unseen & ~clue.banned, listed=[])
         hands, seed = np.zeros((len(self.clues), wanted), np.int64), clue.held ^ self.unseen
@@ -196,7 +202,7 @@ class Sampler:
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """The lists are rebuilt faster than they are sent."""
+        """Send only the fields, as the lists are rebuilt faster than they are sent."""
         return Sampler, (self.pack, self.clues, self.evidence, self.longest_list)
 
 
@@ -275,7 +281,7 @@ def _weight(plan: _Plan, row: Array, hand: Cards) -> int:
 
 @inline
 def _first_over(values: Array, start: int, stop: int, limit: int) -> int:
-    """By halving, in an ascending stretch. If none is, the last."""
+    """Find the first value over a limit in an ascending stretch, or else its last."""
     size = stop - start
     while size > 1:
         half = size >> 1

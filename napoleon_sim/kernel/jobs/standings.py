@@ -26,11 +26,11 @@ def later_rounds(table: Table, rounds: int, offset: int, first: int, count: int)
 class Standing:
     seat: int
     finals: Array
-    """By seat and by way for the later rounds to go, the final chips but for this deal's."""
+    """The final chips but for this deal's, with shape (seats, ways for the later rounds to go)."""
     _known: dict[bytes, int] = field(default_factory=dict)
 
     def chances(self, chips: Array) -> Array:
-        """Out of `WHOLE_CHANCE`, from the chips by seat and deal."""
+        """Turn chips of shape (seats, deals) into chances of the match, out of `WHOLE_CHANCE`."""
         # One number for each result, so that the few different ones are quickly found.
         codes = _SCATTER[: len(chips)] @ chips.astype(np.int64)
         _, examples, which = np.unique(codes, return_index=True, return_inverse=True)

@@ -8,11 +8,11 @@ from napoleon_sim.kernel.turn import BARE_JOKER, MISERE_GOAL, RANK_SHIFT, SUIT_B
 from napoleon_sim.rules.cards import HAND_SIZE, RANKS, SUITS
 
 MISERE_ALIVE = HAND_SIZE + 1
-"""In place of the tricks needed."""
+"""This stands for the tricks needed by a Misère that has taken none."""
 
 
 def needs_of(turn: Turn, goal: Vector, tricks: Vector) -> Vector:
-    """The tricks that a bid still needs, or 0 if it is decided."""
+    """Give the tricks that a bid still needs, or 0 if it is decided."""
     needed = goal - 1 - tricks
     is_alive = (goal == MISERE_GOAL) & (tricks == 0)
     return where(is_alive, MISERE_ALIVE, where(needed <= HAND_SIZE - turn.trick, needed))
@@ -22,17 +22,19 @@ class Seats(NamedTuple):
     """What the seats have shown and still need. Rivals are those on the other side."""
 
     needs: Vector
-    """The declarer's."""
+    """The tricks that the declarer needs, as `needs_of` gives them."""
     mine: Vector
+    """Those that the seat to play needs, if its bid is settled."""
     winner_needs: Vector
+    """Those that the trick's winner so far needs for an overcalled bid."""
     bids_alive: Vector
     """Overcalled bids that are neither made nor lost, with a seat still to play counted twice."""
     rivals_void: Vector
     """The suits that every rival has shown out of."""
     void_once: Vector
-    """Those that a defender still to play has."""
+    """The suits that some defender still to play has shown out of."""
     all_void: Vector
-    """Those that every seat still to play has."""
+    """The suits that every seat still to play has shown out of."""
     out_of_trumps: Vector
 
 

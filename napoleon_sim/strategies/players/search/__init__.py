@@ -14,9 +14,16 @@ from napoleon_sim.rules.cards import Cards, bare, highest, lowest
 from napoleon_sim.rules.game import Game
 from napoleon_sim.strategies.players.expert import EXPERT
 
-_FIRST_LOOK, _MOST_DEALS, _MOST_TRIES, _LONGEST_LIST = 384, 3072, 200_000, 4096
-_CONVINCING, _CLEAR = 1.0, 2.5
-"""Standard errors by which a card must beat the usual one to replace it, and to end the look."""
+_FIRST_DEALS = 384
+_MOST_DEALS = 3072
+_MOST_TRIES = 200_000
+"""Draws, in all, for deals that fit."""
+_LONGEST_LIST = 4096
+"""Hands for one seat, beyond which a sample of them stands in."""
+_CONVINCING = 1.0
+"""The standard errors by which a card must beat the usual one in order to replace it."""
+_CLEAR = 2.5
+"""The lead, in standard errors, at which no more deals are drawn."""
 
 
 def look_ahead(table: Table, game: Game, usual: Cards) -> Cards:
@@ -33,12 +40,12 @@ def look_ahead(table: Table, game: Game, usual: Cards) -> Cards:
 
 
 def _race(trial: Trial, options: list[Option]) -> Option:
-    """The best option, or an empty one if next to no deal fits."""
+    """Give the best option, or an empty one if next to no deal fits."""
     gains, tries = np.zeros((len(options), 0)), _MOST_TRIES
     while True:
         deals = gains.shape[1]
-        hands, used = trial.sampler.draw(trial.table.seed, deals, deals or _FIRST_LOOK, tries)
-        if deals + hands.shape[1] < _FIRST_LOOK // 8:
+        hands, used = trial.sampler.draw(trial.table.seed, deals, deals or _FIRST_DEALS, tries)
+        if deals + hands.shape[1] < _FIRST_DEALS // 8:
             return Option(())
         chips, tries = trial.on(options, hands, deals)[0], tries - used
         gains = np.hstack([gains, chips - chips[0]])
@@ -49,7 +56,7 @@ def _race(trial: Trial, options: list[Option]) -> Option:
 
 
 def _samplers(table: Table, game: Game) -> Iterator[Sampler]:
-    """Of hands that fit their calls, and then of any that fit the cards."""
+    """Give a sampler of hands that fit their calls, and then one of any that fit the cards."""
     nodes = auction_tree(table.rules, table.players).nodes
     plain, called = clues_in(game), clues_in(game)
     for seat, (entrant, call) in enumerate(zip(table.seats, game.calls, strict=True)):
