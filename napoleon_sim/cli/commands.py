@@ -161,6 +161,7 @@ def sweep(**given: Any) -> "Result":
 @click.argument("log")
 @flag("--seat", "N", "Whose calls: a seat.")
 @flag("--name", "NAME", "Whose calls: a name in the log.")
+@flag("--players", "N", "For deals that give one hand, and leave out closing passes.")
 @flag("--out", "FILE", "Where to save the bidder.", required=True)
 @together(RULES, RUNNING, PLOT)
 def fit(**given: Any) -> "Result":
