@@ -109,9 +109,3 @@ def csv_text(frame: pd.DataFrame) -> str:
         .rename(columns=as_text)
         .to_csv(index=False, lineterminator="\n")
     )
-
-
-def people_in(rows: pd.DataFrame, word: str = "Seat") -> list[str]:
-    """Each row's name, or failing that its seat."""
-    named = zip(rows["name"], rows.seat, strict=True)
-    return [name if isinstance(name, str) else f"{word} {seat}" for name, seat in named]

@@ -182,3 +182,11 @@ def test_a_long_review_counts_its_deals_and_not_its_lines(cli, tmp_path, monkeyp
 def test_a_name_is_one_person_however_its_case_and_apostrophe_are_typed():
     lines = f"O'Neil: {HAND} / ? | 3 | made\n? / o\u2019neil: {HAND} | 1 2 | made"
     assert reviewed(lines).seats[["name", "chips"]].values.tolist() == [["O'Neil", 5]]
+
+
+def test_the_plot_shows_no_luck_or_skill_that_is_unknown(evening):
+    def names(result):
+        return [[tick.get_text() for tick in own.get_yticklabels()] for own in result.plot().axes]
+
+    assert names(evening) == [["Me", "Pat"]] * 2
+    assert names(reviewed(f"{HAND} / Pat: ? | 3")) == [["You"]]

@@ -20,7 +20,7 @@ from napoleon_sim.analysis.solver.exploit import Exploitation
 from napoleon_sim.analysis.solver.solve import Solution
 from napoleon_sim.analysis.sweep import Sweep
 from napoleon_sim.errors import NapError
-from napoleon_sim.present.display import abbreviated, hedged, people_in, percent, percents
+from napoleon_sim.present.display import abbreviated, hedged, percent, percents
 from napoleon_sim.present.kinds import hands_in_words
 from napoleon_sim.present.odds import Odds
 from napoleon_sim.present.plots.marks import gains, heat, label, lines, rates
@@ -239,20 +239,14 @@ def _leads(open_cards: DoubleDummy, title: str, caption: str) -> Plot:
 
 @draw.register
 def _skill_and_luck(review: Review, title: str, caption: str) -> Plot:
-    seats = review.seats
+    seats = review.seats[[any(person.decisions()) for person in review._people]]
     with canvas(title, caption, 8, 2.2 + 0.4 * len(seats)) as figure:
-        left, right = figure.subplots(1, 2, sharex=True)
-        names = people_in(seats)
-        gains(left, seats, names, "skill", "Chips given up by own decisions", 1)
-        luck = seats.assign(low=seats.luck_low, high=seats.luck_high)
-        gains(
-            right,
-            luck.fillna({"luck": 0, "low": 0, "high": 0}),
-            names,
-            "luck",
-            "Chips from luck",
-            1,
-        )
+        # Someone with no decided deal has no luck to show.
+        luck = seats.assign(low=seats.luck_low, high=seats.luck_high).dropna(subset="luck")
+        [panels] = figure.subplots(1, 2 if len(luck) else 1, sharex=True, squeeze=False)
+        gains(panels[0], seats, seats.who, "skill", "Chips given up by own decisions", 1)
+        if len(luck):
+            gains(panels[1], luck, luck.who, "luck", "Chips from luck", 1)
     return figure
 
 
