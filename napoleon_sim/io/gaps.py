@@ -11,7 +11,7 @@ import itertools
 import random
 from collections.abc import Iterable, Sequence
 
-from pysat.solvers import Minicard
+from pysat.solvers import Gluecard4  # not Minicard, whose build for Windows crashes on these
 
 from napoleon_sim.rules.cards import (
     CLUBS,
@@ -44,7 +44,7 @@ class Gaps:
 
     def __init__(self, auction: Game, dealt: Sequence[Cards]) -> None:
         self._auction, self._seats = auction, range(auction.players)
-        self._solver, self._numbers = Minicard(), itertools.count(1)
+        self._solver, self._numbers = Gluecard4(), itertools.count(1)
         self._never = next(self._numbers)
         self._solver.add_clause([-self._never])
         undealt = auction.rules.pack.cards & ~sum(dealt)
