@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, cast
 
-from napoleon_sim.errors import NapError, quoted
+from napoleon_sim.errors import NapError, printable, quoted
 
 PathLike = str | os.PathLike[str]
 Source = PathLike | bytes
@@ -33,8 +33,8 @@ _uses: ContextVar[dict[object, str] | None] = ContextVar("uses", default=None)
 
 
 def named(path: Source) -> str:
-    """A path as an error message shows it."""
-    return "The log" if isinstance(path, bytes) else repr(os.fspath(path))
+    """A path as an error message shows it, with Windows' backslashes left single."""
+    return "The log" if isinstance(path, bytes) else f"'{printable(os.fspath(path))}'"
 
 
 def expanded(path: PathLike) -> str:

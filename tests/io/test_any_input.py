@@ -61,7 +61,7 @@ def is_read(reader, data, path):
         reader(path)
     except nap.NapError as error:
         for line in error.lines if isinstance(error, BadLines) else [str(error)]:
-            assert 0 < len(line) < 700 and line.isprintable(), line
+            assert 0 < len(line.replace(str(path), "")) < 650 and line.isprintable(), line
         return False
     return True
 

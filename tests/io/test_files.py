@@ -146,3 +146,8 @@ def test_a_file_that_excel_holds_is_refused_before_the_work(tmp_path):
             check_writable(tmp_path / "out.csv")
     finally:
         _winapi.CloseHandle(handle)
+
+
+def test_a_message_shows_a_path_as_it_was_typed_but_for_control_characters():
+    assert files.named(r"C:\Nap\deals.txt") == r"'C:\Nap\deals.txt'"
+    assert files.named("a\x1b[2J\n") == r"'a\x1b[2J\n'"
