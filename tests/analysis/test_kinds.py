@@ -7,7 +7,12 @@ import numpy as np
 import pytest
 
 import napoleon_sim as nap
-from tests.reference import GREEDY, HAND, figures
+from napoleon_sim.io.notation import parse_card, parse_known_cards
+from napoleon_sim.io.rule_file import load_rules
+from napoleon_sim.kernel.jobs.sampler import Clue, Sampler
+from napoleon_sim.kernel.jobs.trials import Option, Trial
+from napoleon_sim.rules.game import Game
+from tests.reference import GREEDY, HAND, figures, table_of
 
 HANDS = math.comb(52, 5)
 SHORT_PACK = [rank + suit for rank in "9TJQKA" for suit in "CDHS"]
@@ -85,10 +90,50 @@ def test_a_kinds_odds_are_the_mean_of_its_single_hands(where, fits):
     assert np.ptp(singles, axis=0).max() > 0.3  # so a wrong weighting would show
     counted = nap.odds(f"{FOUR_CARDS} ?", where=where, exact=True, **how)
     sampled = nap.odds(f"{FOUR_CARDS} ?", where=where, deals=100_000, **how)
-    # A single hand's suits are renamed, which may break a player's ties in another way.
-    assert counted.tricks.at_least.tolist() == pytest.approx(mean, abs=0.002)
+    assert counted.tricks.at_least.tolist() == pytest.approx(mean, abs=1e-9)
     assert sampled.tricks.at_least.tolist() == pytest.approx(mean, abs=0.006)
     assert f"Exact, over {len(singles) * math.comb(19, 5):,} layouts" in repr(counted)
+
+
+def test_advice_for_a_kind_is_the_best_single_call_over_its_hands():
+    how = {**GREEDY, "lead": "KH", **SMALL_TABLE}
+    singles = [nap.advise(hand, exact=True, **how) for hand in single_hands()]
+    mean = np.mean([own.options.chips for own in singles], axis=0)
+    kind = nap.advise(f"{FOUR_CARDS} ?", exact=True, **how)
+    assert kind.options.chips.tolist() == pytest.approx(mean.tolist(), abs=1e-9)
+    assert kind.best == kind.options.call[mean.argmax()]
+    assert len({own.best for own in singles}) > 1
+    assert (kind.hand, kind.lead) == (["AS", "QS", "9S", "KH", "?"], "KH")
+
+
+def test_a_kind_is_played_as_its_hands_are_whatever_their_suits_are_called():
+    """`greedy` keeps a heart before a club, which is worth three points to a side card here."""
+    how = {"bid": 5, **GREEDY}
+    sides = [nap.odds(f"AS KS QS JS {rank}C", deals=20_000, **how) for rank in "23456789TJQKA"]
+    mean = (3 * sum(own.tricks.at_least[5] for own in sides) + 9) / 48
+    for lead in (None, "AS"):
+        kind = nap.odds("AS KS QS JS ?", deals=100_000, lead=lead, **how)
+        assert kind.tricks.at_least[5] == pytest.approx(mean, abs=0.01)
+
+
+def test_no_thread_changes_a_kind_that_has_a_lead_and_random_players():
+    how = {"lead": "9D", "bid": 2, "deals": 30_000, "opponents": "random", "play": "greedy"}
+    one, other = (nap.odds("AC 9D ? ? ?", threads=threads, **how) for threads in (1, 3))
+    assert figures(one) == figures(other)
+    assert one.reasons[1].startswith("With 9♦ led")
+
+
+@pytest.mark.parametrize("lead", ["9D", "JK:H"])
+def test_a_kinds_deals_are_replayed_in_its_own_suits(lead):
+    rules, card = load_rules(joker=True), parse_card(lead)
+    sampler = Sampler(rules.pack, [Clue(parse_known_cards("JK 9D 4H ? ?")), Clue(), Clue()])
+    trial, option = Trial(table_of("counter+greedy", 3, rules), sampler, 0), Option((2, 0, 0), card)
+    hands, _ = sampler.draw(1, 0, 200)
+    played, (chips, _) = trial.transcribed(option, hands), trial.on([option], hands)
+    assert (played.plays[:, 0] == card).all()
+    assert chips[0].tolist() == played.chips[:, 0].tolist()
+    for own, plays, tricks in zip(hands.T, played.plays, played.tricks, strict=True):
+        assert list(Game(rules, own.tolist(), option.calls, plays.tolist()).tricks) == list(tricks)
 
 
 def test_a_call_before_yours_tells_of_your_unknown_cards_too():

@@ -1,7 +1,8 @@
 """The jobs behind `odds` and `advise`: one seat's options, each tried on the same deals."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +13,13 @@ from napoleon_sim.kernel.classes import keys_of
 from napoleon_sim.kernel.engine import Deals, Lanes, Script, kept_fields, play_deals
 from napoleon_sim.kernel.jit import kernel
 from napoleon_sim.kernel.jobs.moments import Sums, moments
+from napoleon_sim.kernel.jobs.renaming import Renaming
 from napoleon_sim.kernel.jobs.sampler import Sampler
 from napoleon_sim.kernel.jobs.standings import Standing
 from napoleon_sim.kernel.jobs.transcripts import Transcripts, transcripts_of
 from napoleon_sim.kernel.simd import Buffer, Vector, counting, routine, where
 from napoleon_sim.kernel.table import Table
-from napoleon_sim.rules.cards import TRICK_COUNTS, Cards
+from napoleon_sim.rules.cards import HAND_SIZE, TRICK_COUNTS, Cards
 from napoleon_sim.rules.contracts import PASS, Call
 from napoleon_sim.rules.game import Game
 
@@ -76,17 +78,21 @@ class Trial:
         """
         if self.pool:
             return self._on_with_pool(options, hands, first)
-        seats = range(self.table.players) if self.standing else range(self.seat, self.seat + 1)
-        chips = np.empty((len(options), len(seats), hands.shape[1]), np.int16)
-        outcomes = np.empty((len(options), hands.shape[1]), np.uint8)
-        deals, scripts = Deals.holding(hands, first), [*map(self._script, options)]
-        play_deals(self.table, deals, scripts, _note, self.seat, seats.start, chips, outcomes)
+        chips, outcomes = self._played(self._noted, options, hands, first)
         worths = np.array([*map(self.standing.chances, chips)]) if self.standing else chips[:, 0]
         return worths, outcomes
 
     def transcribed(self, option: Option, hands: Array, first: int = 0) -> Transcripts:
         """Play one option on `hands`, shape (seats, deals), and give those deals in full."""
-        return transcripts_of(self.table, Deals.holding(hands, first), self._script(option))
+
+        def by_column(deals: Deals, scripts: list[Script]) -> list[Array]:
+            return [rows.T for rows in transcripts_of(self.table, deals, *scripts)]
+
+        played = Transcripts(*self._played(by_column, [option], hands, first))
+        if self._is_for_a_kind:
+            back = Renaming.by_strength(hands[self.seat], option.lead).undone
+            played = played._replace(hands=hands, plays=back.of(played.plays))
+        return Transcripts(*(columns.T for columns in played))
 
     def enumerated(self, options: Sequence[Option], first: int, count: int) -> Sums:
         """Try the options on every deal that fits. Only a lone opponent may have still to call."""
@@ -111,6 +117,43 @@ class Trial:
                 outcomes[at] += found["outcomes"][distinct.index(option)]
         return {"sums": sums, "outcomes": outcomes}
 
+    @property
+    def _is_for_a_kind(self) -> bool:
+        """Whether the seat's own hand differs from deal to deal."""
+        return self.sampler.clues[self.seat].held.bit_count() < HAND_SIZE
+
+    def _played(
+        self,
+        play: Callable[[Deals, list[Script]], list[Array]],
+        options: Sequence[Option],
+        hands: Array,
+        first: int,
+    ) -> list[Array]:
+        """Give what `play` makes of the deals and options: arrays whose last axis is the deals."""
+        if not (self._is_for_a_kind and hands.size):
+            return play(Deals.holding(hands, first), [*map(self._script, options)])
+        lead = max(option.lead for option in options)  # a kind's options have one lead, or none
+        renaming = Renaming.by_strength(hands[self.seat], lead)
+        hands = renaming.of(hands)
+        if not lead:
+            return play(Deals.holding(hands, first), [*map(self._script, options)])
+        # A script has one lead, so the deals are parted by what the lead is now called.
+        leads, parts = renaming.of(lead), []
+        for card in np.unique(leads).tolist():
+            [own] = np.nonzero(leads == card)
+            scripts = [self._script(each._replace(lead=each.lead and card)) for each in options]
+            parts.append(play(Deals(first + own, hands.take(own, axis=1)), scripts))
+        places = leads.argsort(kind="stable").argsort()
+        return [np.concatenate(same, axis=-1).take(places, -1) for same in zip(*parts, strict=True)]
+
+    def _noted(self, deals: Deals, scripts: list[Script]) -> list[Array]:
+        """Give the chips that count, shape (scripts, seats, deals), and the outcomes."""
+        seats = range(self.table.players) if self.standing else range(self.seat, self.seat + 1)
+        chips = np.empty((len(scripts), len(seats), len(deals.numbers)), np.int16)
+        outcomes = np.empty((len(scripts), len(deals.numbers)), np.uint8)
+        play_deals(self.table, deals, scripts, _note, self.seat, seats.start, chips, outcomes)
+        return [chips, outcomes]
+
     def _on_with_pool(
         self, options: Sequence[Option], hands: Array, first: int
     ) -> tuple[Array, Array]:
@@ -125,10 +168,8 @@ class Trial:
     ) -> tuple[Array, Array, Array]:
         """Give the chips and who takes the pool, shape (options, seats, deals), and outcomes."""
         rules, seats = self.table.rules, self.table.players
-        deals, scripts = Deals.holding(hands, first), [*map(self._script, options)]
-        chips, calls, tricks = kept_fields(
-            self.table, deals, scripts, chips=seats, calls=seats, tricks=seats
-        )
+        keep = partial(kept_fields, self.table, chips=seats, calls=seats, tricks=seats)
+        chips, calls, tricks = self._played(keep, options, hands, first)
         declares = (calls == calls.max(axis=1, keepdims=True)) & (calls != PASS)
         is_taken = [
             rules.takes_pool(call) and rules.contract(call).is_made(taken)
