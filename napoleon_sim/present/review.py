@@ -30,7 +30,7 @@ _CAVEATS = {
     Caveat.NO_PLAY: "In {}, no cards are written, so only the calls are graded.",
     Caveat.CUT_SHORT: "In {}, some of the play isn't written, and so couldn't be graded.",
     Caveat.AFTER_GAP: "In {}, some cards came after one that is unknown. Each is charged the "
-    "least that it costs over several ways of filling the gaps, so a mistake may be missed.",
+    "least that it costs over several ways of filling the gaps, so its cost is only a guide.",
     Caveat.UNPLACED: "In {}, a card isn't graded where it isn't known who led to its trick.",
     Caveat.UNDECIDED: "The bid is undecided in {}, so no chips are counted. If you remember the "
     "result, end the line with made or down.",
@@ -199,13 +199,16 @@ def _of_the_table(seats: pd.DataFrame, deals: int, people: Sequence[Person]) -> 
 
 
 def _count_of_mistakes(people: Sequence[Person], whose: str) -> str:
-    choices = [each for person in people for _, each in person.decisions() if each.deals]
-    mistakes = sum(each.grade is not None for each in choices)
-    if not choices:
+    decisions = [pair for person in people for pair in person.decisions()]
+    choices = [each for graded, each in decisions if each.deals and not graded.is_after_gap(each)]
+    clear = sum(each.grade is not None for each in choices)
+    likely = sum(each.grade is not None for _, each in decisions) - clear
+    after_gap = f", and {plural(likely, 'card')} after a gap probably did" * bool(likely)
+    if not choices and not likely:
         return "There was no real choice to grade."
     return (
-        f"Of {whose} {plural(len(choices), 'choice')} that could be graded, "
-        f"{f'{mistakes:,}' if mistakes else 'none'} clearly cost chips."
+        f"Of {whose} {plural(len(choices), 'choice')} that could be graded in full, "
+        f"{f'{clear:,}' if clear else 'none'} clearly cost chips{after_gap}."
     )
 
 
@@ -268,8 +271,9 @@ def _mistake(person: Person, graded: Graded, decision: Decision) -> dict[str, An
 def _after_gap(decision: Decision) -> str:
     doing = "Playing" if decision.kind == "card" else "Leading"
     return (
-        f"{doing} {pretty(decision.chosen)} cost {_about(round(decision.cost, 1))} in the "
-        f"kindest of several ways of filling the gaps, where {pretty(decision.best)} was better."
+        f"{doing} {pretty(decision.chosen)} was probably a mistake, though that depends on the "
+        f"unknown cards. In the kindest of several ways of filling them in, it cost "
+        f"{_about(round(decision.cost, 1))}, and {pretty(decision.best)} was better."
     )
 
 

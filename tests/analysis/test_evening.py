@@ -61,7 +61,10 @@ def test_a_mistake_in_an_undecided_deal_is_counted_apart():
 
 
 def test_it_opens_with_three_true_lines(evening):
-    me, mine = evening.seats.iloc[0], evening.decisions.query("name == 'Me' and deals > 0")
+    me, mine = (
+        evening.seats.iloc[0],
+        evening.decisions.query("name == 'Me' and deals > 0 and not after_gap"),
+    )
     first, second, third = str(evening).partition("\n\n")[0].splitlines()
     assert [first, second, third] == evening.summary
     assert first == "You finished 6 chips down over 5 deals, and 1 more is undecided."
@@ -71,7 +74,7 @@ def test_it_opens_with_three_true_lines(evening):
     )
     assert (cost, luck - cost) == (pytest.approx(-me.skill, abs=0.05), pytest.approx(-6))
     assert third == (
-        f"Of your {len(mine)} choices that could be graded, "
+        f"Of your {len(mine)} choices that could be graded in full, "
         f"{mine.grade.count()} clearly cost chips."
     )
 
@@ -144,7 +147,8 @@ def test_a_card_after_a_gap_is_graded_but_no_made_up_card_is_shown():
     result = reviewed(line, every_decision=True)
     [mistake] = result.mistakes.query("title == 'Deal 1, trick 2, you'").itertuples()
     assert mistake.tricks == "you led A♠, ?, ?"
-    assert mistake.verdict.startswith("Leading 2♥ cost about")
+    assert mistake.verdict.startswith("Leading 2♥ was probably a mistake")
+    assert result.summary[2].endswith(", and 1 card after a gap probably did.")
     assert result.decisions.query("after_gap").success.isna().all()
     said = str(result) + json.dumps(result.to_dict(), ensure_ascii=False)
     assert set(SHOWN_CARD.findall(said)) == set(pretty("AS KS QS JS 2H").split())
