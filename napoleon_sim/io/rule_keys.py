@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from napoleon_sim.errors import NapError, listed, quoted, unknown
-from napoleon_sim.rules.contracts import NUMBERS, ONLY_OVER, Contract, Rules, call_name, spoken
+from napoleon_sim.rules.contracts import NUMBERS, ONLY_OVER, Contract, Rules, as_typed, call_name
 from napoleon_sim.rules.pack import SIZES, Pack
 
 Settings = dict[str, Any]
@@ -128,9 +128,11 @@ def _ladder(key: str, value: Any) -> list[str]:
     ladder = [_bid(key, bid) for bid in value]
     for rung, bid in enumerate(ladder):
         if bid in ladder[:rung]:
-            raise NapError(f"{key} has {spoken(bid)} twice: keep one.")
+            raise NapError(f"{key} has {as_typed(bid)} twice: keep one.")
         if bid in ONLY_OVER and ONLY_OVER[bid] not in ladder[:rung]:
-            raise NapError(f"{key} has {bid} with no {spoken(ONLY_OVER[bid])} before it: add one.")
+            raise NapError(
+                f"{key} has {bid} with no {as_typed(ONLY_OVER[bid])} before it: add one."
+            )
     numbers = [bid for bid in ladder if bid in NUMBERS]
     if numbers != sorted(numbers):
         raise NapError(f"{key} has its numbers out of order: list them from the lowest up.")
@@ -146,10 +148,12 @@ def _contracts(key: str, value: Any) -> Settings:
             raise NapError(f"{written} is under [{key}]: move it to the top of the file.")
         bid = _bid(key, written)
         if bid in contracts:
-            raise NapError(f"{key} has {spoken(bid)} twice: keep one.")
+            raise NapError(f"{key} has {as_typed(bid)} twice: keep one.")
         if not isinstance(terms, dict):
-            raise NapError(f"{key}.{spoken(bid)} must be a table, such as {{ win = 5, lose = 5 }}.")
-        contracts[bid] = _table(terms, _TERMS, prefix=f"{key}.{spoken(bid)}.")
+            raise NapError(
+                f"{key}.{as_typed(bid)} must be a table, such as {{ win = 5, lose = 5 }}."
+            )
+        contracts[bid] = _table(terms, _TERMS, prefix=f"{key}.{as_typed(bid)}.")
     return contracts
 
 

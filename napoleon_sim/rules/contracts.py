@@ -51,8 +51,8 @@ def split_calls(calls: CallsLike) -> list[str]:
     return [call_name(call) for call in calls]
 
 
-def spoken(call: str) -> str:
-    """A call's name as players say it."""
+def as_typed(call: str) -> str:
+    """A call's name as players type it, in which a bid of 5 is `nap`."""
     return "nap" if call == "5" else call
 
 
@@ -168,9 +168,9 @@ class Rules:
             )
         word = call_name(text)
         if word not in self.calls[1:]:
-            bids = listed(map(spoken, self.calls[1:]))
+            bids = listed(map(as_typed, self.calls[1:]))
             raise NapError(
-                f"{spoken(word)} isn't a bid under {quoted(self.name)} rules: use {bids}."
+                f"{as_typed(word)} isn't a bid under {quoted(self.name)} rules: use {bids}."
             )
         return self.calls.index(word)
 
@@ -181,10 +181,10 @@ class Rules:
         elif (call := self.calls.index(word)) in legal:
             return call
         elif call > max(before, default=PASS):
-            cause = f"may only be bid over {spoken(ONLY_OVER[word])}"
+            cause = f"may only be bid over {as_typed(ONLY_OVER[word])}"
         else:
-            cause = f"doesn't beat the {spoken(self.calls[max(before)])} before it"
-        choices = listed(spoken(self.calls[call]) for call in legal)
+            cause = f"doesn't beat the {as_typed(self.calls[max(before)])} before it"
+        choices = listed(as_typed(self.calls[call]) for call in legal)
         raise NapError(
-            f"Seat {len(before) + 1}'s {spoken(word)} {cause}: that seat can call {choices}."
+            f"Seat {len(before) + 1}'s {as_typed(word)} {cause}: that seat can call {choices}."
         )

@@ -10,7 +10,7 @@ from napoleon_sim.io.deal_log import Seating, read_log
 from napoleon_sim.io.notation import parse_hand
 from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.rules.cards import name, names, pretty
-from napoleon_sim.rules.contracts import spoken
+from napoleon_sim.rules.contracts import as_typed
 from tests.reference import GREEDY, HAND, STANDARD, table_of
 
 HANDS = "AS KS 9S 4H 2D / QS JH 8H 7C 3C"
@@ -149,7 +149,7 @@ def test_random_deals_in_every_spelling_read_back(players):
         *(column.tolist() for column in played), strict=True
     ):
         said = [
-            dice.choice([STANDARD.calls[call], spoken(STANDARD.calls[call]).upper()])
+            dice.choice([STANDARD.calls[call], as_typed(STANDARD.calls[call]).upper()])
             for call in calls
         ]
         while dice.random() < 0.5 and said[-1].lower() == "pass":

@@ -25,7 +25,7 @@ from napoleon_sim.kernel.jobs.trials import Option, Trial
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules.cards import TRICK_COUNTS, Cards
-from napoleon_sim.rules.contracts import NUMBERS, PASS, Call, Contract, Rules, spoken
+from napoleon_sim.rules.contracts import NUMBERS, PASS, Call, Contract, Rules, as_typed
 from napoleon_sim.strategies import Strategy, load_player
 
 USUAL_DEALS = 200_000
@@ -125,7 +125,7 @@ def _numbers_over(rules: Rules, before: tuple[Call, ...]) -> list[Contract]:
     bids = (rules.contract(call) for call in rules.legal_calls(before) if call != PASS)
     if not (numbers := sorted((bid for bid in bids if bid.target), key=lambda bid: bid.target)):
         raise NapError(
-            f"No number of tricks beats the {spoken(rules.calls[max(before)])} in --bids, so you "
+            f"No number of tricks beats the {as_typed(rules.calls[max(before)])} in --bids, so you "
             "can't declare one: change the calls."
         )
     return numbers

@@ -24,7 +24,7 @@ from napoleon_sim.io.sheets import (
     rows_of_frame,
 )
 from napoleon_sim.rules.cards import ACE, JACK, KING, QUEEN, TEN
-from napoleon_sim.rules.contracts import Rules, call_name, spoken
+from napoleon_sim.rules.contracts import Rules, as_typed, call_name
 from napoleon_sim.rules.pack import SIZES, Pack
 from napoleon_sim.strategies.bidders.features import count_terms, features_of
 from napoleon_sim.strategies.bidders.tabulate import Auction
@@ -67,7 +67,7 @@ class Chart:
     def warn_of_unused(self, rules: Rules) -> None:
         for row in self.rules:
             for call in {row.bid, row.to_beat or "pass"}.difference(rules.calls):
-                lacking = f"{quoted(rules.name)} rules have no bid of {spoken(call)}"
+                lacking = f"{quoted(rules.name)} rules have no bid of {as_typed(call)}"
                 message = f"{self.where}, row {row.number}: {lacking}, so the row is never used."
                 warnings.warn(message, NapWarning, stacklevel=1)
 
