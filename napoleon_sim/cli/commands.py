@@ -139,9 +139,10 @@ def review(**given: Any) -> "Result":
 @command
 @click.argument("strategy", required=False)
 @flag("--out", "FILE", "Keep the counter-bidder here, as a bidder.")
+@click.option("--cards", is_flag=True, help="List where its card play loses, in place of its bids.")
 @together(DEALS, SAMPLED)
 def exploit(**given: Any) -> "Result":
-    """How much does the best counter-bidder win from a table of these?"""
+    """Where does this strategy lose chips, in its bids or its cards?"""
     return nap.exploit(**given)
 
 

@@ -9,6 +9,7 @@ from matplotlib.ticker import MaxNLocator
 from napoleon_sim.analysis.advice.calls import Advice
 from napoleon_sim.analysis.advice.cards import CardAdvice
 from napoleon_sim.analysis.advice.hands import HandsAdvice
+from napoleon_sim.analysis.card_leaks.leaks import CardLeaks
 from napoleon_sim.analysis.chart import AGREED, BidChart
 from napoleon_sim.analysis.compare import Comparison
 from napoleon_sim.analysis.double_dummy import DoubleDummy
@@ -23,6 +24,7 @@ from napoleon_sim.errors import NapError
 from napoleon_sim.present.display import abbreviated, hedged, percent, percents
 from napoleon_sim.present.kinds import hands_in_words
 from napoleon_sim.present.odds import Odds
+from napoleon_sim.present.plots.card_leaks import leak_bars
 from napoleon_sim.present.plots.marks import gains, heat, label, lines, rates
 from napoleon_sim.present.plots.odds import odds_plot
 from napoleon_sim.present.plots.style import BLUE, MUTED, SERIES, Plot, canvas
@@ -126,6 +128,11 @@ def _hands(advice: HandsAdvice, title: str, caption: str) -> Plot:
 def _exploitation(found: Exploitation, title: str, caption: str) -> Plot:
     seats = found.seats.seat.map("Seat {}".format)
     return ranked(title, caption, found.seats, seats, "gain", "Chips a deal gained", digits=4)
+
+
+@draw.register
+def _card_leaks(found: CardLeaks, title: str, caption: str) -> Plot:
+    return leak_bars(found.card_leaks, title, caption)
 
 
 @draw.register
