@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from napoleon_sim.api.deals import double_dummy, review
     from napoleon_sim.api.lab import deals, fit, sweep
     from napoleon_sim.api.pocket import pocket
+    from napoleon_sim.api.position import view
     from napoleon_sim.api.report import report
     from napoleon_sim.errors import Interrupted, NapError
     from napoleon_sim.rules.game import View
@@ -40,6 +41,7 @@ __all__ = [
     "simulate",
     "solve",
     "sweep",
+    "view",
 ]
 
 _HOMES = {
@@ -52,6 +54,7 @@ _HOMES = {
     "api.deals": ("double_dummy", "review"),
     "api.lab": ("deals", "fit", "sweep"),
     "api.pocket": ("pocket",),
+    "api.position": ("view",),
     "api.report": ("report",),
 }
 

@@ -4,14 +4,17 @@ Seats are counted from 0 here and in the kernel, and from 1 wherever a user sees
 """
 
 import copy
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
 
 from napoleon_sim.errors import NapError
 from napoleon_sim.rules.cards import (
     CLUBS,
+    DIAMONDS,
     HAND_SIZE,
+    HEARTS,
     JOKER,
+    SPADES,
     Cards,
     bare,
     beaters,
@@ -21,6 +24,7 @@ from napoleon_sim.rules.cards import (
     joker_naming,
     lowest,
     name,
+    names,
     position,
     run_of,
     suit_of,
@@ -61,6 +65,36 @@ class View(NamedTuple):
     voids: tuple[Cards, ...]
     random: int
     plays: Sequence[Cards] = ()
+
+    def __repr__(self) -> str:
+        """A line for each field, with cards and suits by their names."""
+        lines = []
+        for field, value in zip(self._fields, self, strict=True):
+            text = _IN_WORDS.get(field, str)
+            if field == "plays":
+                value = " ".join(map(name, self.plays)) or _NONE
+            elif isinstance(value, tuple):
+                value = " / ".join(map(text, value[: self.players]))
+            else:
+                value = text(value)
+            lines.append(f"  {field:<17}{value}")
+        return "\n".join(["View", *lines])
+
+
+def _cards_in(cards: Cards) -> str:
+    return " ".join(names(cards)) or _NONE
+
+
+def _suits_in(cards: Cards) -> str:
+    suits = {"spades": SPADES, "hearts": HEARTS, "diamonds": DIAMONDS, "clubs": CLUBS, "JK": JOKER}
+    return " ".join(word for word, suit in suits.items() if cards & suit) or _NONE
+
+
+_NONE = "-"
+_IN_WORDS: dict[str, Callable[[Any], str]] = {
+    **dict.fromkeys(("hand", "legal", "played", "unseen", "table", "beating", "shown"), _cards_in),
+    **dict.fromkeys(("trumps", "led", "voids"), _suits_in),
+}
 
 
 class Game:
