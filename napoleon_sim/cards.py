@@ -3,7 +3,10 @@
 Those that take masks also compile inside a player.
 """
 
-from napoleon_sim.io.notation import parse_hand
+from functools import lru_cache
+
+from napoleon_sim.errors import NapError
+from napoleon_sim.io.notation import parse_cards
 from napoleon_sim.rules.cards import (
     ACES,
     CLUBS,
@@ -12,7 +15,9 @@ from napoleon_sim.rules.cards import (
     JOKER,
     SPADES,
     Cards,
+    CardsLike,
     above,
+    bare,
     below,
     best_suit,
     count,
@@ -20,6 +25,7 @@ from napoleon_sim.rules.cards import (
     highest,
     lowest,
     masters,
+    name,
     names,
     nth,
     rank,
@@ -48,3 +54,21 @@ __all__ = [
     "rank",
     "suit_of",
 ]
+
+
+def parse_hand(text: CardsLike) -> Cards:
+    """The mask of the cards that are named, whether they are a whole hand or just one card."""
+    return _remembered(text) if isinstance(text, str) else _mask_of(text)
+
+
+def _mask_of(text: CardsLike) -> Cards:
+    mask = 0
+    for card in map(bare, parse_cards(text)):
+        if mask & card:
+            raise NapError(f"{name(card)} is in the hand twice: give different cards.")
+        mask |= card
+    return mask
+
+
+_remembered = lru_cache(maxsize=1024)(_mask_of)
+"""A player may parse a card at every turn."""
