@@ -17,6 +17,14 @@ class BadLines(NapError):
         self.lines = lines
 
 
+class PlayerRaised(NapError):
+    """A user's player raised an error in Python. `traceback` has the lines of its own calls."""
+
+    def __init__(self, message: str, traceback: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.traceback = list(traceback)
+
+
 class NapWarning(UserWarning):
     """Input that was used, but perhaps not as its writer meant."""
 
@@ -44,6 +52,12 @@ def quoted(value: object) -> str:
     """A user's text, made short and safe to print on one line."""
     text = str(value)
     return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def summary_of(error: BaseException) -> str:
+    """An error's type and the start of its message, on one line."""
+    first_line = str(error).strip().partition("\n")[0]
+    return f"{type(error).__name__}: {first_line[:200]}".rstrip(":. ")
 
 
 def listed(items: Iterable[object], last: str = "or") -> str:

@@ -50,8 +50,8 @@ def _marks(rounds: int) -> Array:
 def _play(setup: Setup, table: Table, rounds: int, chips: int, count: int) -> tuple[Total, Array]:
     """The sums over all the matches, and the course of the first few thousand."""
     job = partial(match_sums, table, rounds, chips, _marks(rounds), _FAN_MATCHES)
-    # Each round has a fixed cost, which many matches must share unless a player thinks for long.
-    smallest = 1 if any(each.player.think for each in table.entrants) else 1024 * setup.players
+    # Each round has a fixed cost, which many matches must share unless a player is slow.
+    smallest = 1 if table.is_slow else 1024 * setup.players
     total = setup.runner.total(job, count, smallest=smallest, largest=1 << 16)
     return total, np.concatenate(total.kept, axis=2)
 

@@ -1,7 +1,6 @@
 """Which parameters suit this bidder best?"""
 
 import itertools
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -10,11 +9,12 @@ import pandas as pd
 from napoleon_sim.analysis.compare import compare_entrants
 from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.figures import Sampled, figures
-from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.kernel.table import Entrant
-from napoleon_sim.strategies import Strategy
+from napoleon_sim.strategies import Strategy, load_bidder, load_player
 from napoleon_sim.strategies.bidders.tabulate import Bidder
+
+_USUAL_DEALS = 100_000
 
 
 @figures
@@ -35,12 +35,16 @@ def sweep_grid(
     bidder: Bidder,
     grid: dict[str, list[Any]],
     field: Entrant,
-    deals: int,
+    deals: int | None,
 ) -> Sweep:
     points = [dict(zip(grid, values, strict=True)) for values in itertools.product(*grid.values())]
 
+    player = load_player(strategy.player)
+    deals = deals or setup.table([field, field._replace(player=player)]).usual(_USUAL_DEALS)
+
     def scored(point: dict[str, Any], block: Block = Block.SCORING) -> dict[str, Any]:
-        lone = entrants_for(setup, [replace(strategy, bidder=partial(bidder, **point))])
+        bids = load_bidder(partial(bidder, **point), setup.rules, setup.players)
+        lone = [Entrant(str(strategy), bids, player)]
         pairs = compare_entrants(setup, lone, deals, field=field, block=block).pairs
         return dict(pairs[["chips_per_deal", "low", "high"]].to_dict("records")[0])
 

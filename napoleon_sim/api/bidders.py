@@ -12,6 +12,7 @@ from napoleon_sim.analysis.solver.solve import solve_auction
 from napoleon_sim.api.options import Count, Shared, chips_precision, deal_count, setting_up, whole
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.files import PathLike, claim_output
+from napoleon_sim.kernel.pace import slowdown_of
 from napoleon_sim.present.bidders import BidChart, Catalogue, Exploitation, Solution
 from napoleon_sim.present.card_leaks import CardLeaks, pointers
 from napoleon_sim.rules.contracts import CallsLike
@@ -91,10 +92,15 @@ def solve(
     It saves to `out` as it goes, and carries on from there if it was interrupted.
     """
     goal = DEFAULT_TARGET if target is None else chips_precision(target, "target")
-    most = deal_count(deals, 20_000_000)
+    most = deal_count(deals, 0)
     size = whole(groups, "groups", DEFAULT_GROUPS, 1, MAX_GROUPS)
     with setting_up(options) as setup:
         out = claim_output(out)
-        return setup.finish(
-            Solution.of(solve_auction(setup, out, load_player(play), goal, most, size))
-        )
+        player = load_player(play)
+        most = most or _deals_to_solve(slowdown_of([player], setup.rules, setup.players))
+        return setup.finish(Solution.of(solve_auction(setup, out, player, goal, most, size)))
+
+
+def _deals_to_solve(slowdown: int) -> int:
+    """A solve is long already, so for a player in Python it shrinks ten times further."""
+    return 20_000_000 if slowdown == 1 else max(2_000_000 // slowdown, 10)

@@ -49,12 +49,13 @@ def simulate(
     `log` names a file in which to write every deal, as JSON Lines.
     """
     seated = as_strategies(strategies)
-    count = deal_count(deals, 1_000_000 if log is None else 10_000)
-    if log is not None and count > MAX_LOGGED_DEALS:
+    asked = deal_count(deals, 0)
+    if log is not None and asked > MAX_LOGGED_DEALS:
         raise NapError(f"A log holds at most {MAX_LOGGED_DEALS:,} deals: ask for fewer.")
     with setting_up(options, implied_players(seated)) as setup:
         path = None if log is None else claim_output(log)
         table = table_for(seated, setup)
+        count = asked or table.usual(1_000_000 if log is None else 10_000)
         if path is None:
             return setup.finish(Simulation.of(simulate_table(setup, table, count)))
         return setup.finish(Simulation.of(simulate_and_log(setup, table, count, path)))
@@ -80,10 +81,11 @@ def compare(
             f"A comparison takes {2 - len(fields)} to {MAX_STRATEGIES} strategies, not "
             f"{len(rivals)}."
         )
-    most = deal_count(deals, 200_000 if precision is None else MAX_DEALS)
+    most = deal_count(deals, 0 if precision is None else MAX_DEALS)
     wanted = None if precision is None else chips_precision(precision)
     with setting_up(options) as setup:
         entrants = entrants_for(setup, rivals + fields)
+        most = most or setup.table(entrants).usual(200_000)
         against = entrants.pop() if fields else None
         found = compare_entrants(setup, entrants, most, wanted, against)
         notes = pointers(losses_in(setup, found, entrants, against), setup.flags)
@@ -108,12 +110,12 @@ def match(
         raise NapError("--matches and --deals both say how many to play: give one of them.")
     length = whole(rounds, "rounds", 30, 1, MAX_ROUNDS)
     stake = whole(chips, "chips", 100, 1, MAX_CHIPS)
-    usual = -(-whole(deals, "deals", 3_000_000, 1, MAX_DEALS) // length)
-    count = whole(matches, "matches", usual, 1, MAX_DEALS // length)
+    asked = deal_count(deals, 0)
+    count = whole(matches, "matches", 0, 1, MAX_DEALS // length)
     with setting_up(options, implied_players(seated)) as setup:
-        return setup.finish(
-            Match.of(play_matches(setup, table_for(seated, setup), length, stake, count))
-        )
+        table = table_for(seated, setup)
+        count = count or -(-(asked or table.usual(3_000_000)) // length)
+        return setup.finish(Match.of(play_matches(setup, table, length, stake, count)))
 
 
 def implied_players(strategies: list[Strategy]) -> int:

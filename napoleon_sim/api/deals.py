@@ -38,7 +38,8 @@ def review(
     `name` or `seat` picks one player. `every_decision` adds them all to the printed account.
     """
     only = whole(seat, "seat", 0, 1, MAX_PLAYERS)
-    effort = effort_of(deals, PRECISION if precision is deals is None else precision, False)
+    effort = effort_of(deals, precision, False)
+    effort = effort._replace(precision=PRECISION) if effort.is_usual else effort
     with setting_up(options, players=2) as setup:
         others, player = as_opponents(opponents), load_player(play)
         if len(others) > 1 and not only:

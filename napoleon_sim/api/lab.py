@@ -51,7 +51,7 @@ def sweep(
     **options: Unpack[Shared],
 ) -> Sweep:
     """Play a bidder at every point of a grid of its keyword parameters, on the same deals."""
-    grid, against, count = _grid_of(param), as_strategy(field), deal_count(deals, 100_000)
+    grid, against, count = _grid_of(param), as_strategy(field), deal_count(deals, 0)
     strategy = as_strategy(bidder)
     strategy = strategy if play is None else as_strategy(Strategy(strategy.bidder, play))
     with setting_up(options) as setup:
@@ -90,9 +90,10 @@ def deals(
 
     `call` is text, such as `"3"` or `"pass"`, and `tricks_bid` is the number.
     """
-    seated, count = as_strategies(strategies), whole(deals, "deals", 100_000, 1, MAX_LISTED_DEALS)
+    seated, count = as_strategies(strategies), whole(deals, "deals", 0, 1, MAX_LISTED_DEALS)
     with setting_up(options, implied_players(seated)) as setup:
-        return list_deals(setup, table_for(seated, setup), count)
+        table = table_for(seated, setup)
+        return list_deals(setup, table, count or table.usual(100_000))
 
 
 def _grid_of(param: Grid) -> dict[str, list[Any]]:

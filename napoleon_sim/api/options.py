@@ -69,7 +69,7 @@ def _set_up(options: Shared, players: int) -> Iterator[Setup]:
         try:
             yield Setup(rules, players, seed, runner)
         except IllegalCard as fault:
-            raise illegal_card(fault) from None
+            raise illegal_card(fault) from fault.__cause__
 
 
 def rules_from(options: Shared) -> Rules:
@@ -118,6 +118,7 @@ def effort_of(deals: Count | None, precision: object, exact: bool) -> Effort:
         None if deals is None else deal_count(deals, 0),
         None if precision is None else chips_precision(precision),
         bool(exact),
+        is_usual=deals is None and precision is None and not exact,
     )
 
 

@@ -9,7 +9,7 @@ import click
 
 from napoleon_sim.cli.commands import app
 from napoleon_sim.cli.terminal import drop_output, warn
-from napoleon_sim.errors import BadLines, NapError
+from napoleon_sim.errors import BadLines, NapError, PlayerRaised
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -19,6 +19,8 @@ def run(arguments: list[str]) -> int:
     try:
         code = app.main(arguments or ["--help"], prog_name="nap", standalone_mode=False)
     except NapError as error:
+        for line in error.traceback if isinstance(error, PlayerRaised) else ():
+            warn(line)
         for line in error.lines if isinstance(error, BadLines) else [str(error)]:
             warn(line)
         return BAD_INPUT

@@ -1,7 +1,9 @@
 """Running an analysis for a command, and showing its result."""
 
 import logging
+import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from functools import wraps
 from typing import TYPE_CHECKING, Any
 
@@ -24,7 +26,9 @@ def answering(analysis: Callable[..., "Result"]) -> Callable[..., None]:
             claim_output(plot)
         logging.getLogger("matplotlib").setLevel(logging.ERROR)  # it frets over its own cache
         try:
-            with plain_warnings(), compile_notice(), progress_bar() as progress:
+            # What a user's code prints mustn't spoil a result that a program is to read.
+            prints = redirect_stdout(sys.stdout if form == "table" else sys.stderr)
+            with prints, plain_warnings(), compile_notice(), progress_bar() as progress:
                 result = analysis(**given, progress=progress)
         except (Interrupted, WorkersLost) as stopped:
             if stopped.result is not None:

@@ -147,8 +147,16 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
     from rich.console import Console
     from rich.progress import Progress
 
-    bar = Progress(console=Console(stderr=True), transient=True)
+    # Lines that a user's code prints go above the bar, unless they are for a file or a pipe.
+    bar = Progress(
+        console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()
+    )
     task, first_report = bar.add_task(""), cache(time.monotonic)
+
+    def make_way_for_debugger(event: str, arguments: object) -> None:
+        if event == "builtins.breakpoint":
+            bar.disable = True
+            bar.live.stop()
 
     def report(label: str, done: int, total: int) -> None:
         if _is_news(label):
@@ -158,11 +166,11 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
         if time.monotonic() - first_report() > _PATIENCE:
             bar.start()
 
+    sys.addaudithook(make_way_for_debugger)
     try:
         yield report
     finally:
-        if bar.live.is_started:
-            bar.stop()
+        bar.live.stop()
 
 
 def _is_news(label: str) -> bool:

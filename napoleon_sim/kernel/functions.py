@@ -1,5 +1,6 @@
 """Plain functions: what they use, and letting compiled code call them."""
 
+import dis
 import math
 from collections.abc import Callable, Iterator
 from types import CodeType, FunctionType, ModuleType
@@ -15,6 +16,10 @@ from napoleon_sim.rules import cards
 _KNOWN_TO_NUMBA = ("numba", "numpy", "random", "heapq")
 """The libraries of whose functions numba has its own versions."""
 _DATA = (int, float, str, bytes, range, type(None), np.generic, np.ndarray, np.ufunc, type)
+_PURE = ("napoleon_sim", "numpy", "math", "_operator", "itertools", "collections")
+"""The libraries whose functions depend only on their arguments, but for any module `random`."""
+_CHANGES = ("STORE_GLOBAL", "IMPORT_NAME")
+"""The instructions by which a function keeps state, or reaches what its globals don't show."""
 
 
 def with_helpers(function: Callable[..., Any]) -> list[Any]:
@@ -49,6 +54,42 @@ def is_repeatable(function: Callable[..., Any]) -> bool:
         )
 
     return all(is_safe(value) for each in with_helpers(function) for value in _values_used(each))
+
+
+def is_repeatable_in_python(function: Callable[..., Any]) -> bool:
+    """Tell the same of a function that isn't compiled, and so may have classes and state.
+
+    It must reach only constants, this package, and functions and classes of which the same is true.
+    """
+    reached: list[Any] = [function]
+
+    def is_safe(value: Any) -> bool:
+        if isinstance(value, tuple | frozenset):
+            return all(map(is_safe, value))
+        owner = value.__name__ if isinstance(value, ModuleType) else _module_of(value)
+        if "random" in owner.split("."):
+            return False
+        if owner.partition(".")[0] in _PURE or isinstance(value, ModuleType):
+            return True
+        if isinstance(value, type):
+            own = (getattr(each, "fget", each) for each in vars(value).values())
+            methods = (getattr(each, "__func__", each) for each in own)
+            reached.extend(each for each in methods if _module_of(each) == owner)
+        elif isinstance(value, FunctionType):
+            reached.append(value)
+        return isinstance(value, (*_DATA, FunctionType))
+
+    seen = set()
+    for each in reached:
+        if id(each) not in seen:
+            seen.add(id(each))
+            if not isinstance(each, FunctionType) or "random" in _names_in(each.__code__):
+                return False
+            if not all(map(is_safe, [*_values_used(each), *(each.__defaults__ or ())])):
+                return False
+            if any(step.opname in _CHANGES for step in dis.get_instructions(each)):
+                return False
+    return True
 
 
 def _helpers_of(function: Any) -> Iterator[FunctionType]:

@@ -1,13 +1,18 @@
 """A player as the kernel knows it: its code, its weights, and what it declares of itself."""
 
 import hashlib
+import reprlib
+import traceback
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass, field
+from numbers import Integral
 from typing import Any, NamedTuple
 
 import cloudpickle
 import numpy as np
 
+from napoleon_sim.errors import NapError, summary_of
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.simd import Value, Vector, aligned_zeros
 from napoleon_sim.kernel.turn import Hand, Stage, Turn
@@ -36,11 +41,32 @@ class InVectors:
     choose: Callable[[Turn, Stage], Vector | Choices]
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class InPython:
-    """A plain function that numba can't compile, which is run as it is."""
+    """A function that numba can't compile, which is run as it is. It may keep state of its own."""
 
     choose: Choose
+    parcel: bytes | None = None
+    """It and all that it uses, pickled for another process, if they can be."""
+    slowdown: int = 0
+    """See `kernel.pace`, which measures it when it is first needed."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self.parcel is None:
+            raise NapError(
+                "A player that uses an open file, a lock or the like can't be sent to a worker: "
+                "run it on this machine, or open that inside the function."
+            )
+        return _in_python, (self.parcel,)
+
+
+def _in_python(parcel: bytes) -> InPython:
+    return InPython(cloudpickle.loads(parcel), parcel)
+
+
+HALT: ContextVar[list[BaseException]] = ContextVar("halt")
+"""The threads of one run share this list. Once it has an error, their players in Python raise that
+in place of playing on, so that none prints, or stops at a breakpoint, after the run has ended."""
 
 
 class Shape(NamedTuple):
@@ -106,16 +132,48 @@ class Player:
     cost: int = field(default=50, compare=False)
     """Roughly how many of the cheapest player's deals take as long as one of its own."""
 
+    @property
+    def is_slow(self) -> bool:
+        """Whether it runs in Python, so that even a few deals make a long batch."""
+        return self.think is not None or isinstance(self.code, InPython)
+
+
+class Outcome(NamedTuple):
+    """What a plain function did, in a form that a worker can send back."""
+
+    answer: int | str | None
+    """A whole number, or the text of anything else that it returned."""
+    error: str
+    frames: list[traceback.FrameSummary]
+    """The calls that led to the error, from the function's own."""
+
+    @classmethod
+    def of_answer(cls, answer: object) -> "Outcome":
+        if isinstance(answer, Integral) and not isinstance(answer, bool):
+            return cls(int(answer), "", [])
+        return cls(None if answer is None else " ".join(reprlib.repr(answer).split()), "", [])
+
+    @classmethod
+    def of_error(cls, error: BaseException) -> "Outcome":
+        """The error must have been caught where the function was called."""
+        return cls(None, summary_of(error), traceback.extract_tb(error.__traceback__)[1:])
+
 
 class IllegalCard(Exception):
-    """A player raised, or chose a card that it may not play, when it saw `game.view(random)`."""
+    """A player raised, or chose a card that it may not play, when it saw `game.view(random)`.
 
-    def __init__(self, player: Player, game: Game, random: int) -> None:
-        self.player, self.game, self.random = player, game, random
+    Only a player in Python has an `outcome`.
+    """
+
+    def __init__(
+        self, player: Player, game: Game, random: int, outcome: Outcome | None = None
+    ) -> None:
+        self.player, self.game, self.random, self.outcome = player, game, random, outcome
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Plain pickle can't send a user's function back from a worker."""
-        return _illegal_card, (cloudpickle.dumps((self.player, self.game, self.random)),)
+        parts = self.player, self.game, self.random, self.outcome
+        return _illegal_card, (cloudpickle.dumps(parts),)
 
 
 def _illegal_card(parcel: bytes) -> IllegalCard:

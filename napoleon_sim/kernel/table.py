@@ -5,8 +5,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from napoleon_sim.kernel.bidders import BidTable
+from napoleon_sim.kernel.pace import slowdown_of
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.rules.contracts import Rules
+
+_FEWEST_DEALS = 10
 
 
 class Entrant(NamedTuple):
@@ -31,6 +34,20 @@ class Table:
     def seats(self) -> list[Entrant]:
         """The entrants in order, repeated to fill the table."""
         return [self.entrants[seat % len(self.entrants)] for seat in range(self.players)]
+
+    @property
+    def slowdown(self) -> int:
+        """What a default number of deals is divided by: 1, unless a player runs in Python."""
+        return slowdown_of((each.player for each in self.entrants), self.rules, self.players)
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether a player runs in Python or looks ahead, so that a batch must be small."""
+        return any(each.player.is_slow for each in self.entrants)
+
+    def usual(self, deals: int) -> int:
+        """Give what a default number of deals shrinks to, to suit the slowest player."""
+        return max(deals // self.slowdown, min(deals, _FEWEST_DEALS))
 
     def seating(self, entrants: Sequence[Entrant]) -> "Table":
         return Table(self.rules, self.players, self.seed, entrants)

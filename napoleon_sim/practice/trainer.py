@@ -60,7 +60,7 @@ class Trainer:
     ) -> Iterator[Advisor]:
         by_seat = others[len(others) - seat :] + others[: len(others) - seat]
         with setting_up({"rules": rules, "players": len(others) + 1}) as setup:
-            yield Advisor(setup, by_seat, EXPERT, Effort(precision=PRECISION), score)
+            yield Advisor(setup, by_seat, EXPERT, Effort(precision=PRECISION, is_usual=True), score)
 
     def hint(self, match: PracticeMatch) -> Result:
         now, game, seat = match.played[-1], match.game, match.seat_of(YOU)

@@ -14,6 +14,7 @@ import cloudpickle
 
 from napoleon_sim.errors import NapError, WorkersLost, quoted
 from napoleon_sim.kernel.cache import digest_of
+from napoleon_sim.kernel.players import HALT
 
 Batch = TypeVar("Batch")
 Job = Callable[[int, int], Batch]
@@ -31,7 +32,8 @@ class Threads:
     def __init__(self, workers: int | None = None) -> None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         self.workers = workers or cores or 1
-        self._executor: Executor = ThreadPoolExecutor(self.workers, "nap")
+        self._halt: list[BaseException] = []
+        self._executor: Executor = ThreadPoolExecutor(self.workers, "nap", HALT.set, (self._halt,))
 
     def starter(self, job: Job[Batch]) -> Job[Future[tuple[Batch, float]]]:
         """What starts a batch. Its future has the result and the seconds that it took."""
@@ -41,6 +43,7 @@ class Threads:
         return result_of(future)
 
     def close(self) -> None:
+        self._halt.append(CancelledError())
         self._executor.shutdown(wait=False, cancel_futures=True)
 
 

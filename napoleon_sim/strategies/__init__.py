@@ -19,7 +19,7 @@ from napoleon_sim.strategies.bidders.chart_file import Chart, chart_of, read_cha
 from napoleon_sim.strategies.bidders.solved_file import is_solved_file, load_solved
 from napoleon_sim.strategies.bidders.tabulate import Bidder, table_of
 from napoleon_sim.strategies.players import DEFAULT_PLAYER, PLAYERS
-from napoleon_sim.strategies.user_code import FILE_AND_FUNCTION, compile_player, loaded_function
+from napoleon_sim.strategies.user_code import FILE_AND_FUNCTION, loaded_function, player_of, takes
 
 BidderLike = str | os.PathLike[str] | Bidder
 PlayerLike = str | Choose
@@ -102,8 +102,11 @@ def load_entrants(strategies: Sequence[Strategy], rules: Rules, players: int) ->
         first = bidders.index(bidder)
         tables.append(tables[first] if first < index else load_bidder(bidder, rules, players))
     entrants: list[Entrant] = []
-    for each, table in zip(strategies, tables, strict=True):
-        entrant = Entrant(str(each), table, load_player(each.player))
+    given = [each.player for each in strategies]
+    for index, (each, table) in enumerate(zip(strategies, tables, strict=True)):
+        first = given.index(each.player)
+        player = entrants[first].player if first < index else load_player(each.player)
+        entrant = Entrant(str(each), table, player)
         taken = {other.name for other in entrants if not other.is_like(entrant)}
         names = (f"{each} ({number})" if number > 1 else str(each) for number in itertools.count(1))
         entrants.append(entrant._replace(name=next(name for name in names if name not in taken)))
@@ -129,10 +132,10 @@ def load_bidder(bidder: BidderLike, rules: Rules, players: int) -> BidTable:
 def load_player(player: PlayerLike | None) -> Player:
     check_player(player)
     if callable(player):
-        return compile_player(player, name_of(player))
+        return player_of(player, name_of(player))
     if player and (code := FILE_AND_FUNCTION.fullmatch(player)):
         with loaded_function(code["path"], code["function"]) as function:
-            return compile_player(function, player)
+            return player_of(function, player)
     return PLAYERS[(player or DEFAULT_PLAYER).lower()]
 
 
@@ -181,5 +184,6 @@ def _is_pair(given: Sequence[Any]) -> bool:
     """Whether a tuple is a bidder and a player, and not two strategies."""
     if not isinstance(given, tuple) or len(given) != 2:
         return False
-    code = getattr(given[1], "__code__", None)
-    return code.co_argcount == 1 if code else str(given[1]) in PLAYERS.keys() - BIDDERS.keys()
+    if callable(given[1]):
+        return takes(given[1], 1) and not takes(given[1], 2)
+    return str(given[1]) in PLAYERS.keys() - BIDDERS.keys()

@@ -1,42 +1,96 @@
 """Telling a user what went wrong in their own code, and where."""
 
+import os
+import re
 import traceback
 from collections.abc import Callable
+from os.path import abspath, basename, dirname
 from typing import Any, cast
 
-from napoleon_sim.errors import NapError, quoted
-from napoleon_sim.kernel.players import Choose, IllegalCard
+import numba
+
+from napoleon_sim.errors import NapError, PlayerRaised, quoted
+from napoleon_sim.kernel.players import Choose, IllegalCard, InPython, Outcome
 from napoleon_sim.rules.cards import name, names
 from napoleon_sim.rules.pack import Pack
+
+_OURS = (dirname(dirname(__file__)) + os.sep, dirname(numba.__file__) + os.sep)
+_NUMBA_PLACE = re.compile(r'File "(?P<file>[^"\n]+)", line (?P<line>\d+)')
+_NUMBA_CAUSE = re.compile(
+    r"Unknown attribute '\w+'|Untyped global name '\w+'|NameError: .*|Cannot unify \S+ and \S+"
+    r"|Use of unsupported opcode \(\w+\)|Unsupported [^.\n]*|Invalid use of \S+"
+)
+
+
+def _code_of(function: Callable[..., Any]) -> Any:
+    """Give the code of a function, a partial, a method or a callable object, or else None."""
+    inner = getattr(function, "func", function)
+    return getattr(inner, "__code__", None) or getattr(type(inner).__call__, "__code__", None)
+
+
+def file_of(function: Callable[..., Any]) -> str:
+    return str(getattr(_code_of(function), "co_filename", ""))
 
 
 def place_of(function: Callable[..., Any], error: BaseException | None = None) -> str:
     """` (file, line N)`: where the error last was in the function's file, or else its start."""
-    code = getattr(getattr(function, "func", function), "__code__", None)
-    if code is None:
+    return _place_among(function, traceback.extract_tb(error.__traceback__) if error else [])
+
+
+def _place_among(function: Callable[..., Any], frames: list[traceback.FrameSummary]) -> str:
+    if (code := _code_of(function)) is None:
         return ""
-    frames = traceback.extract_tb(error.__traceback__) if error else []
     lines = [frame.lineno for frame in frames if frame.filename == code.co_filename]
     return f" ({code.co_filename}, line {lines[-1] if lines else code.co_firstlineno})"
 
 
-def summary_of(error: BaseException) -> str:
-    first_line = str(error).strip().partition("\n")[0]
-    return f"{type(error).__name__}: {first_line[:200]}".rstrip(":. ")
+def why_not_compiled(choose: Choose, error: Exception) -> str:
+    """Say which line of the user's keeps numba from compiling a function, and how."""
+    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+    own = file_of(choose)
+    named = [at.groups() for at in _NUMBA_PLACE.finditer(text)]
+    named += [(own, at) for at in re.findall(rf"{re.escape(basename(own))} \((\d+)\)", text)]
+    places = (
+        f" ({own if basename(file) == basename(own) else file}, line {line})"
+        for file, line in named
+        if not abspath(file).startswith(_OURS)
+    )
+    cause = _NUMBA_CAUSE.search(text)
+    reason = f": {cause[0][:120].rstrip('. ')}" if cause else ""
+    return f"numba can't compile it{next(places, place_of(choose))}{reason}"
 
 
 def illegal_card(fault: IllegalCard) -> NapError:
-    """Ask the player again, in plain Python, to learn what it did."""
-    game, choose = fault.game, cast(Choose, fault.player.code)
-    try:
-        card, place = choose(game.view(fault.random)), place_of(choose)
-        did = f"returned {' '.join(names(card)) if 0 < card <= Pack().cards else card or 'no card'}"
-    except Exception as error:
-        did, place = f"raised {summary_of(error)}", place_of(choose, error)
+    """Say what a player did in place of playing a legal card, and in what position."""
+    game, code = fault.game, fault.player.code
+    choose = code.choose if isinstance(code, InPython) else cast(Choose, code)
+    outcome = fault.outcome or _asked_again(choose, fault)
     hands = " / ".join(" ".join(names(hand or 0)) for hand in game.hands)
-    return NapError(
-        f"Player {quoted(fault.player.name)}{place} {did} at trick {game.trick + 1}, where seat "
-        f"{game.seat + 1} may play {' '.join(names(game.legal))}: return one card of view.legal. "
+    cure = "mend the error" if outcome.error else "return one card of view.legal"
+    message = (
+        f"Player {quoted(fault.player.name)}{_place_among(choose, outcome.frames)} "
+        f"{_deed(outcome)} at trick {game.trick + 1}, where seat "
+        f"{game.seat + 1} may play {' '.join(names(game.legal))}: {cure}. "
         f"Hands: {hands}. Calls: {','.join(game.rules.calls[call] for call in game.calls)}. "
         f"Played: {' '.join(map(name, game.plays)) or 'nothing'}."
     )
+    if not (outcome.error and isinstance(code, InPython)):
+        return NapError(message)
+    lines = "".join(traceback.format_list(outcome.frames)).splitlines()
+    return PlayerRaised(message, ["Traceback (most recent call last):", *lines, outcome.error])
+
+
+def _asked_again(choose: Choose, fault: IllegalCard) -> Outcome:
+    """Compiled code doesn't say what it did, so run the same function in plain Python."""
+    try:
+        return Outcome.of_answer(choose(fault.game.view(fault.random)))
+    except Exception as error:
+        return Outcome.of_error(error)
+
+
+def _deed(outcome: Outcome) -> str:
+    if outcome.error:
+        return f"raised {outcome.error}"
+    answer = outcome.answer
+    is_cards = isinstance(answer, int) and 0 < answer <= Pack(joker=True).cards
+    return f"returned {' '.join(names(cast(int, answer))) if is_cards else answer or 'no card'}"

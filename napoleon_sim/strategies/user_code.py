@@ -1,23 +1,25 @@
-"""A user's own functions: loading them from a file, and compiling a player."""
+"""A user's own functions: loading them from a file, and making a player of one."""
 
+import inspect
+import io
 import os
 import re
 import sys
 import traceback
+import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
 
-from napoleon_sim.errors import NapError, quoted, unknown
+from napoleon_sim.errors import NapError, NapWarning, quoted, summary_of, unknown
 from napoleon_sim.io.files import MEGABYTE, expanded, named, read_bytes
-from napoleon_sim.kernel.functions import with_helpers
-from napoleon_sim.kernel.jobs.compiling import compile_plain
+from napoleon_sim.kernel.jobs.compiling import compile_plain, in_python
 from napoleon_sim.kernel.players import Choose, Player
-from napoleon_sim.strategies.faults import place_of, summary_of
+from napoleon_sim.strategies.faults import file_of, place_of, why_not_compiled
 from napoleon_sim.strategies.user_modules import IMPORT_STATE, importing_from, modules_from
 
 FILE_AND_FUNCTION = re.compile(r"(?P<path>.+\.py)(?::(?P<function>[^:+]*))?", re.IGNORECASE)
@@ -62,31 +64,59 @@ def _function_in(module: ModuleType, path: str, name: str | None) -> Callable[..
     return function  # type: ignore[no-any-return]
 
 
-def compile_player(choose: Choose, name: str) -> Player:
-    """Compile a snapshot of the function and the globals it uses, as they are now.
+def player_of(choose: Choose, name: str) -> Player:
+    """Compile a snapshot of the function and the globals it uses, or else run it as plain Python.
 
     numba freezes globals, so a changed one must give a new player. The snapshot is also what
     workers receive, so they need none of the user's files.
     """
     choose = getattr(choose, "py_func", choose)
-    if not isinstance(choose, FunctionType) or choose.__code__.co_argcount - len(
-        choose.__defaults__ or ()
-    ) not in (0, 1):
+    if not takes(choose, 1):
         raise NapError(
-            f"Player {quoted(name)}{place_of(choose)} must be a plain function of one argument: "
+            f"Player {quoted(name)}{place_of(choose)} must be a function of one argument: "
             "write def mine(view)."
         )
+    snapshot, is_plain = None, isinstance(choose, FunctionType)
     try:
         with IMPORT_STATE:
-            snapshot = _restored(_snapshot(choose), choose.__code__.co_filename)
-        return compile_plain(name, snapshot)
+            snapshot = _snapshot(choose)
+            frozen = _restored(snapshot) if is_plain else None
+        if frozen:
+            return compile_plain(name, frozen)
+        why = f"numba compiles only a plain function{place_of(choose)}"
     except Exception as error:
-        raise NapError(_not_compiled(choose, name, error)) from error
+        why = why_not_compiled(choose, error)
+    slow = f"Player {quoted(name)} runs as plain Python, which is slow, because {why}."
+    warnings.warn(slow, NapWarning, stacklevel=2)
+    return in_python(name, choose, snapshot)
 
 
-def _snapshot(function: FunctionType) -> bytes:
+def takes(function: Callable[..., Any], arguments: int) -> bool:
+    """Tell whether it can be called with so many arguments, or doesn't say."""
+    try:
+        with suppress(ValueError):
+            inspect.signature(function).bind(*range(arguments))
+    except TypeError:
+        return False
+    return True
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """It keeps the file of each piece of code, which messages need and cloudpickle forgets."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, CodeType):
+            return _code_in, (value.co_filename, *self.dispatch_table[CodeType](value))
+        return super().reducer_override(value)
+
+
+def _code_in(file: str, make: Callable[..., CodeType], parts: tuple[Any, ...]) -> CodeType:
+    return make(*parts).replace(co_filename=file)
+
+
+def _snapshot(function: Choose) -> bytes:
     """By value, for the function's own module, and the modules and packages in its folder."""
-    folder = os.path.dirname(os.path.abspath(function.__code__.co_filename))
+    folder = os.path.dirname(os.path.abspath(file_of(function)))
     packaged = modules_from(folder)
     own = [
         module
@@ -99,36 +129,14 @@ def _snapshot(function: FunctionType) -> bytes:
     for module in own:
         cloudpickle.register_pickle_by_value(module)
     try:
-        return bytes(cloudpickle.dumps(function))
+        _Pickler(parcel := io.BytesIO()).dump(function)
+        return parcel.getvalue()
     finally:
         for module in own:
             cloudpickle.unregister_pickle_by_value(module)
 
 
 @lru_cache(maxsize=64)
-def _restored(snapshot: bytes, file: str) -> Any:
-    restored = cloudpickle.loads(snapshot)
-    for function in with_helpers(restored):  # pickling forgets the file, which messages need
-        if function.__code__.co_filename == "<dynamic-code>":
-            own = file if function.__globals__ is restored.__globals__ else function.__module__
-            function.__code__ = function.__code__.replace(co_filename=own)
-    return restored
-
-
-def _not_compiled(choose: FunctionType, name: str, error: Exception) -> str:
-    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-    own_file = re.escape(os.path.basename(choose.__code__.co_filename))
-    at = re.search(rf'{own_file}(?:", line | \()(\d+)', text)
-    place = f" ({choose.__code__.co_filename}, line {at[1]})" if at else place_of(choose)
-    causes = re.findall(
-        r"(Unknown attribute '\w+'|Untyped global name '\w+'|NameError: .*|Cannot unify \S+ and \S+"
-        r"|Unsupported .*|Use of unsupported .*|Invalid use of \S+)",
-        text,
-    )
-    if not causes and "setitem" in text:
-        causes = ["it doesn't return a card"]
-    cause = f": {causes[0][:120].rstrip('. ')}" if causes else ""
-    return (
-        f"Player {quoted(name)}{place} can't be compiled by numba{cause}. Use only numbers, "
-        "the view's fields and napoleon_sim.cards, and return a card on every path."
-    )
+def _restored(snapshot: bytes) -> Any:
+    """The same snapshot gives the same function, which so is compiled only once."""
+    return cloudpickle.loads(snapshot)

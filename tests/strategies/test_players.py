@@ -142,9 +142,7 @@ def test_a_player_is_compiled_with_its_helpers_and_globals_as_they_are_now(monke
         ("return lowest(view.hand)", r"line 2\) returned \w\w at trick .*Hands: .*Calls: "),
         ("return view.legal", r"returned \w\w \w\w"),
         ("return view.tricks[view.seat + 3] + lowest(view.legal)", r"line 3\) raised IndexError"),
-        ("return lowest(view.legl)", r"line 3\) can't be compiled.*legl"),
-        ("return open('cards')", r"line 3\) can't be compiled.*open"),
-        ("return 'AS'", "can't be compiled.*card"),
+        ("return lowest(view.legal) if view.trick else None", r"returned no card at trick 1"),
     ],
 )
 def test_a_faulty_player_is_named_with_its_line(tmp_path, body, cause):

@@ -143,7 +143,8 @@ class Advisor:
 
     def against(self, bids: BidTable) -> "Advisor":
         """Make an advisor that samples, for opponents who all bid this way."""
-        effort = self.effort if self.effort.deals else Effort(precision=0.1)
+        rough = Effort(precision=0.1, is_usual=self.effort.is_usual)
+        effort = self.effort if self.effort.deals else rough
         opponents = [each._replace(bids=bids) for each in self.opponents]
         return replace(self, opponents=opponents, effort=effort)
 
@@ -161,6 +162,7 @@ class Advisor:
     def _to_the_score(self, score: Score, by_chips: Verdict) -> Verdict:
         """Add each option's chance of the match, and change the best if that clearly gains."""
         trial, matches = by_chips.judge.trial, score.matches(self.effort.precision)
+        matches = trial.table.usual(matches) if self.effort.is_usual else matches
         standing = self._standing(score, trial.seat, matches)
         judge = replace(by_chips.judge, trial=replace(trial, standing=standing))
         wins = {

@@ -53,9 +53,12 @@ def standing_of(
     """In the later rounds everyone, this seat too, plays for chips."""
     finals = np.array(score.chips, np.int64)[:, None]
     if score.rounds_left:
-        job = partial(later_rounds, setup.table(seated), score.rounds_left, Block.LATER_ROUNDS)
-        # Each round has a fixed cost, which many matches must share.
-        total = setup.runner.total(job, matches, label="Playing on", smallest=2000)
+        table = setup.table(seated)
+        job = partial(later_rounds, table, score.rounds_left, Block.LATER_ROUNDS)
+        # Each round has a fixed cost, which many matches must share unless a player is slow.
+        total = setup.runner.total(
+            job, matches, label="Playing on", smallest=1 if table.is_slow else 2000
+        )
         setup.runner.insist()
         finals = finals + np.concatenate(total.kept, axis=1)
     return Standing(seat, finals)

@@ -41,7 +41,7 @@ class CardLeaks(Sampled):
 def find_card_leaks(setup: Setup, entrant: Entrant, deals: int | None) -> CardLeaks:
     """Choose leaks at a table of `entrant` on some deals, and cost them on `deals` others."""
     table, runner = setup.table([entrant]), setup.runner
-    deals = deals or max(_EFFORT // (entrant.player.cost + _OWN_COST), 10)
+    deals = deals or table.usual(max(_EFFORT // (entrant.player.cost + _OWN_COST), 10))
     tried = runner.total(
         partial(try_other_cards, table),
         min(deals, _MOST_TO_CHOOSE_ON),

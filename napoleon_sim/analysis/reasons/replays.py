@@ -89,7 +89,7 @@ def replay(judge: Judge, options: Sequence[Option], wanted: int) -> list[Replay]
         partial(_transcripts, trial, options),
         range(Block.SCORING, Block.SCORING + deals),
         "Finding reasons",
-        smallest=min(max(_BATCH_COST // cost, 1), _USUAL_DEALS),
+        smallest=1 if trial.table.is_slow else min(max(_BATCH_COST // cost, 1), _USUAL_DEALS),
         largest=2 * _USUAL_DEALS,
     )
     by_option = zip(*(batch for _, batch in batches), strict=True)

@@ -47,6 +47,10 @@ _BEATEN = 2.0
 """An option is dropped when it trails by this many times the gap's margin: about 4 sigma."""
 _QUICK = 150_000_000
 """Playouts, at `greedy`'s cost, that are worth spending unasked on an exact answer."""
+_USUAL_PLAYOUTS = 2_000_000
+"""The deals times the options, before they shrink to suit a player that runs in Python."""
+_FEW_OPTIONS = 10
+"""Fewer options than this get no more deals for that."""
 _FEW_LAYOUTS = 15_000
 """In play, counting so few layouts is as quick as sampling."""
 _MOST_LAYOUTS = 500_000
@@ -64,6 +68,8 @@ class Effort(NamedTuple):
     deals: int | None = None
     precision: float | None = None
     exact: bool = False
+    is_usual: bool = False
+    """Whether it is a default, which shrinks to suit a player that runs in Python."""
 
     def check(self, players: int) -> None:
         if self.exact and players != 2:
@@ -111,9 +117,8 @@ class Counting:
         hands = len(self.trial.sampler.layouts[1])
         if new := [option for option in options if option not in self._known]:
             job = partial(self.trial.enumerated, new)
-            total = self.setup.runner.total(
-                job, hands, label="Counting", smallest=2 * LARGEST_BATCH
-            )
+            smallest = 1 if self.trial.table.is_slow else 2 * LARGEST_BATCH
+            total = self.setup.runner.total(job, hands, label="Counting", smallest=smallest)
             self.setup.runner.insist()  # some of the hands, in order, are no fair sample
             sums = zip(new, total.sums["sums"], total.sums["outcomes"], strict=True)
             unit = _unit_of(self.trial)
@@ -292,6 +297,9 @@ Judge = Counting | Sampling
 
 def judge_for(setup: Setup, trial: Trial, effort: Effort, options: int, affordable: int) -> Judge:
     """Pick the judge that `effort` asks for, given how many options there are to try."""
+    if effort.is_usual and trial.table.slowdown > 1:
+        affordable = trial.table.usual(_USUAL_PLAYOUTS // max(options, _FEW_OPTIONS))
+        effort = Effort() if is_counted(trial, Effort(), options) else Effort(affordable)
     if is_counted(trial, effort, options):
         return Counting(setup, trial, affordable)
     finer = (DEFAULT_PRECISION / (effort.precision or DEFAULT_PRECISION)) ** 2
@@ -312,5 +320,7 @@ def is_counted(trial: Trial, effort: Effort, options: int) -> bool:
         return False
     if effort.precision:
         return trial.sampler.evidence is not None and layouts <= _FEW_LAYOUTS
-    is_quick = layouts * options * max(player.cost for player in players) <= _QUICK
-    return effort.exact or (is_quick and (len(players) == 2 or layouts <= _MOST_LAYOUTS))
+    if effort.exact:
+        return True
+    cost = max(player.cost for player in players) * trial.table.slowdown
+    return layouts * options * cost <= _QUICK and (len(players) == 2 or layouts <= _MOST_LAYOUTS)

@@ -1,36 +1,33 @@
 """Asking a player that is a function of a `View` and runs as ordinary Python."""
 
+import bdb
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import cast
+from numbers import Integral
+from typing import Any
 
 import numpy as np
 
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.engine.lanes import Lanes
 from napoleon_sim.kernel.engine.views import catch_up, entries_of, take_answers, width_of
-from napoleon_sim.kernel.players import Choose, InPython, Player
-from napoleon_sim.kernel.simd import (
-    LANES,
-    Bound,
-    Buffer,
-    Callback,
-    Callee,
-    Memory,
-    routine,
-)
+from napoleon_sim.kernel.players import HALT, Choose, IllegalCard, Outcome
+from napoleon_sim.kernel.simd import LANES, Bound, Buffer, Callback, Callee, Memory, routine, when
 from napoleon_sim.rules.game import View
+
+Blame = Callable[[int, Outcome], IllegalCard]
+"""From a lane, and what its player did."""
 
 _TRUTHS = ("declarer_to_play", "no_trumps", "every_bidder")
 _ROWS = sum(width_of(name) or 1 for name in View._fields)
 _ONE_AT_A_TIME = threading.RLock()
-"""Threads gain nothing in plain Python, and would mix up what a player prints."""
+"""Threads gain nothing in plain Python, and would all talk to a debugger at once."""
 
 
-def ask_in_python(lanes: Memory, player: Player) -> Bound:
+def ask_in_python(lanes: Memory, choose: Choose, blame: Blame) -> Bound:
     views, answers = np.zeros((_ROWS, LANES), np.int64), np.zeros(LANES, np.int64)
-    ask = Callback(partial(_answer, lanes, cast(InPython, player.code).choose, views, answers))
+    ask = Callback(partial(_answer, lanes, choose, blame, views, answers))
     return _ask_in_python.bind(lanes, views, answers, ask)
 
 
@@ -39,20 +36,42 @@ def _ask_in_python(lanes: Lanes, views: Buffer, answers: Buffer, ask: Callee) ->
     """`views` has shape (entries of a view, lanes), and `answers` has a mask for each lane."""
     catch_up(lanes, View._fields)
     for deals in lanes.vectors():
-        for row, entry in enumerate(entries_of(deals, View._fields)):
-            views[row, deals.lanes] = entry.widen(*entry.parts)
+        with when(deals.is_asked.any()):
+            for row, entry in enumerate(entries_of(deals, View._fields)):
+                views[row, deals.lanes] = entry.widen(*entry.parts)
     ask()
     for deals in lanes.vectors():
         take_answers(deals, answers[deals.lanes])
 
 
-def _answer(lanes: Memory, choose: Choose, views: Array, answers: Array) -> None:
+def _answer(lanes: Memory, choose: Choose, blame: Blame, views: Array, answers: Array) -> None:
     asked = np.flatnonzero(lanes["waiting"][: lanes["active"]] & lanes["asked_seats"])
-    step = int(lanes["trick"] * lanes["players"] + lanes["turn"])
-    answers[:] = 0
+    if not len(asked):
+        return
+    step, halt = int(lanes["trick"] * lanes["players"] + lanes["turn"]), HALT.get([])
     with _ONE_AT_A_TIME:
         for lane, view in zip(asked.tolist(), _views_in(views[:, asked], step), strict=True):
-            answers[lane] = choose(view)
+            if halt:
+                raise halt[0]
+            try:
+                answers[lane] = _card_from(choose, view, blame, lane)
+            except BaseException as stop:
+                halt.append(stop)
+                raise
+
+
+def _card_from(choose: Choose, view: View, blame: Blame, lane: int) -> int:
+    try:
+        card: Any = choose(view)
+    except bdb.BdbQuit:  # to quit the debugger is to stop the run
+        raise KeyboardInterrupt from None
+    except (Exception, SystemExit) as error:
+        raise blame(lane, Outcome.of_error(error)) from error
+    if type(card) is not int and isinstance(card, Integral):
+        card = int(card)
+    if type(card) is not int or card & card - 1 or not card & view.legal:
+        raise blame(lane, Outcome.of_answer(card))
+    return card
 
 
 def _views_in(entries: Array, step: int) -> Iterator[View]:

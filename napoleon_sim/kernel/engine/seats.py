@@ -15,10 +15,18 @@ from napoleon_sim.kernel.engine.card_bytes import bytes_of, masks_of, plays_of
 from napoleon_sim.kernel.engine.lanes import Lanes
 from napoleon_sim.kernel.engine.network import offer, pick
 from napoleon_sim.kernel.engine.plain_players import ask_compiled
-from napoleon_sim.kernel.engine.python_players import ask_in_python
+from napoleon_sim.kernel.engine.python_players import Blame, ask_in_python
 from napoleon_sim.kernel.engine.randomness import random_in_play
 from napoleon_sim.kernel.engine.scripts import Script
-from napoleon_sim.kernel.players import Choices, IllegalCard, InPython, InVectors, Player, Shape
+from napoleon_sim.kernel.players import (
+    Choices,
+    IllegalCard,
+    InPython,
+    InVectors,
+    Outcome,
+    Player,
+    Shape,
+)
 from napoleon_sim.kernel.simd import Bound, Buffer, Callback, Memory, Vector, routine, when, where
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.kernel.turn import Stage, Turn
@@ -38,7 +46,7 @@ def roster_of(lanes: Memory, table: Table, scripts: Sequence[Script]) -> tuple[l
     roster, seats = [], []
     for player in dict.fromkeys(players):
         is_theirs = np.array([each == player for each in players])[seatings]
-        own = [_asking(lanes, player)]
+        own = [_asking(lanes, player, partial(_blame, lanes, table, scripts))]
         if player.think:
             own.append(Callback(partial(_think, lanes, table, scripts)))
         roster += own
@@ -46,12 +54,14 @@ def roster_of(lanes: Memory, table: Table, scripts: Sequence[Script]) -> tuple[l
     return roster, np.column_stack(seats)
 
 
-def _asking(lanes: Memory, player: Player) -> Bound:
+def _asking(lanes: Memory, player: Player, blame: Blame) -> Bound:
     code, network = player.code, player.network
     if isinstance(code, InVectors):
         weights, shape = (network.weights, network.shape) if network else (_NO_WEIGHTS, None)
         return _ask_vector_code.bind(lanes, weights, choose=code.choose, shape=shape)
-    return ask_in_python(lanes, player) if isinstance(code, InPython) else ask_compiled(lanes, code)
+    if isinstance(code, InPython):
+        return ask_in_python(lanes, code.choose, blame)
+    return ask_compiled(lanes, code)
 
 
 @routine
@@ -95,11 +105,17 @@ def _think(lanes: Memory, table: Table, scripts: Sequence[Script]) -> None:
 
 def illegal_card(lanes: Memory, table: Table, scripts: Sequence[Script]) -> IllegalCard:
     """Describe the first deal in which the player that was being asked has given no card."""
-    table = _seated(lanes, table, scripts)
     lane = next(lane for lane in _asked_lanes(lanes) if not lanes["card"][lane])
+    return _blame(lanes, table, scripts, lane, None)
+
+
+def _blame(
+    lanes: Memory, table: Table, scripts: Sequence[Script], lane: int, outcome: Outcome | None
+) -> IllegalCard:
+    table = _seated(lanes, table, scripts)
     game = _game_in(lanes, table, lane)
     random = random_in_play(table.seed, lanes["number"][lane], len(game.plays))
-    return IllegalCard(table.seats[game.seat].player, game, random)
+    return IllegalCard(table.seats[game.seat].player, game, random, outcome)
 
 
 def _seated(lanes: Memory, table: Table, scripts: Sequence[Script]) -> Table:

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from napoleon_sim.errors import NapError, quoted
+from napoleon_sim.errors import NapError, quoted, summary_of
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import BidTable, auction_tree
 from napoleon_sim.rules.contracts import MOST_CALLS, PASS, Call, Rules, call_name
 from napoleon_sim.strategies.bidders.features import features_of
-from napoleon_sim.strategies.faults import place_of, summary_of
+from napoleon_sim.strategies.faults import place_of
 
 _COPIES_ON_WRITE = not pd.__version__.startswith("2.")
 MAX_CELLS = 100_000_000

@@ -1,0 +1,61 @@
+"""How many fewer deals a command plays by default, for a player that runs as plain Python."""
+
+import bdb
+import itertools
+import random
+import statistics
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from time import perf_counter
+
+from napoleon_sim.kernel.players import Choose, InPython, Player
+from napoleon_sim.rules.cards import HAND_SIZE, each, lowest
+from napoleon_sim.rules.contracts import PASS, Rules
+from napoleon_sim.rules.game import Game, View
+
+_LEAST_SLOWDOWN = 50
+_USUAL_SECONDS = 50e-6
+"""The time for one card up to which the slowdown is the least. Most take under half that."""
+_STEP = 10
+"""The slowdown rises by whole steps of this factor, so that it is the same from run to run."""
+_TIMED_TURNS = 24
+_FEWEST_TIMED_TURNS = 3
+_PATIENCE = 0.5
+"""In seconds."""
+
+
+def slowdown_of(players: Iterable[Player], rules: Rules, seats: int) -> int:
+    """Give what a default number of deals is divided by: 1, unless a player runs in Python."""
+    codes = [each.code for each in players if isinstance(each.code, InPython)]
+    for code in codes:
+        code.slowdown = code.slowdown or _timed(code.choose, rules, seats)
+    return max((code.slowdown for code in codes), default=1)
+
+
+def _timed(choose: Choose, rules: Rules, seats: int) -> int:
+    """Go by the median turn, which neither a busy machine nor a stop in a debugger moves."""
+    seconds: list[float] = []
+    for view in itertools.islice(_some_views(rules, seats), _TIMED_TURNS):
+        start = perf_counter()
+        with suppress(Exception, SystemExit):  # a fault is for the run itself to report
+            try:
+                choose(view)
+            except bdb.BdbQuit:
+                raise KeyboardInterrupt from None
+        seconds.append(perf_counter() - start)
+        if len(seconds) >= _FEWEST_TIMED_TURNS and sum(seconds) > _PATIENCE:
+            break
+    slowdown, limit = _LEAST_SLOWDOWN, _USUAL_SECONDS
+    while statistics.median(seconds) > limit:
+        slowdown, limit = slowdown * _STEP, limit * _STEP
+    return slowdown
+
+
+def _some_views(rules: Rules, seats: int) -> Iterator[View]:
+    dice, calls = random.Random(0), [rules.parse_bid(None), *[PASS] * (seats - 1)]
+    while True:
+        cards = dice.sample([*each(rules.pack.cards)], HAND_SIZE * seats)
+        game = Game(rules, [sum(cards[seat::seats]) for seat in range(seats)], calls)
+        while game.trick < HAND_SIZE - 1:
+            yield game.view(dice.getrandbits(31))
+            game.play(lowest(game.legal))
