@@ -85,6 +85,7 @@ def pocket_from(
 
 
 def keys_for(hands: Array) -> Array:
+    """Give each hand the number by which the page finds it; shape (hands,)."""
     keys, left = np.zeros(len(hands), np.int64), hands.copy()
     for place in range(HAND_SIZE):
         keys += np.bitwise_count((left & -left) - 1).astype(np.int64) * (FULL_SIZE + 1) ** place

@@ -11,13 +11,14 @@ from napoleon_sim.present.reasons import chips_in_words
 from napoleon_sim.rules.contracts import titled
 
 _WORTH_SAYING = 0.02
-"""In chips a deal."""
-_SLIPPING = 0.1
+"""A finding that is worth fewer chips a deal is left out."""
+_SLIP_RATE = 0.1
 """A slip is weighed as if it were made this often, and a habit as if always."""
 
 
 def headlines(found: Findings) -> list[str]:
-    findings = [*_bidding(found), *_contracts(found), *_doubt(found), *_play(found), *_leads(found)]
+    """Word the findings. Each helper yields sentences, with the chips a deal that each is worth."""
+    findings = [*_bidding(found), *_contracts(found), *_slips(found), *_play(found), *_leads(found)]
     return [line for chips, line in sorted(findings, reverse=True) if chips >= _WORTH_SAYING]
 
 
@@ -52,13 +53,13 @@ def _contracts(found: Findings) -> Iterator[tuple[float, str]]:
                 )
 
 
-def _doubt(found: Findings) -> Iterator[tuple[float, str]]:
+def _slips(found: Findings) -> Iterator[tuple[float, str]]:
     slips = {slip.mistake: slip for slip in found.close.slips.itertuples()}
     if SLIPS[0] in slips and SLIPS[1] in slips:
         high, low = (slips[mistake] for mistake in SLIPS[:2])
         dearer = "Overbidding" if high.cost > low.cost else "Underbidding"
         yield (
-            _SLIPPING * max(high.per_deal, low.per_deal),
+            _SLIP_RATE * max(high.per_deal, low.per_deal),
             f"{dearer} is the dearer slip. A step too high costs "
             f"{_chips(high.cost, high.low, high.high)} "
             f"chips each time, and a step too low {_chips(low.cost, low.low, low.high)}.",
@@ -89,7 +90,7 @@ def _leads(found: Findings) -> Iterator[tuple[float, str]]:
         habits, (top, _, bottom, _) = spent / leads.contracts.groupby(leads.lead).sum(), WITH_TRUMPS
         if top in habits and bottom in habits:
             yield (
-                _SLIPPING
+                _SLIP_RATE
                 * (spent[bottom] - spent[top])
                 / found.deals.mistakes
                 / found.setup.players,
