@@ -72,6 +72,8 @@ def _letter(letter: str, is_bold: bool) -> tuple[Path, float]:
         np.max(text_to_path.get_text_path(font, text)[0], axis=0)[0]
         for text in (f"|{letter}|", "||")
     )
-    vertices, codes = ([], []) if letter.isspace() else text_to_path.get_text_path(font, letter)
-    shape = Path(np.reshape(vertices, (-1, 2)) / text_to_path.FONT_SCALE, codes or None)
+    shape = Path(np.zeros((0, 2)))
+    if not letter.isspace():
+        vertices, codes = text_to_path.get_text_path(font, letter)
+        shape = Path(np.divide(vertices, text_to_path.FONT_SCALE), codes)
     return shape, float(around - alone) / text_to_path.FONT_SCALE
