@@ -8,9 +8,9 @@ from napoleon_sim.io.files import replace_together
 from napoleon_sim.present.display import csv_text, percent
 from napoleon_sim.present.plots.results import ranked
 from napoleon_sim.present.plots.style import Plot, save
-from napoleon_sim.present.plots.survey import curves, grid
+from napoleon_sim.present.plots.survey import curves
 
-__all__ = ["REPORTS", "SEED", "curves", "grid", "percent", "publish", "ranked"]
+__all__ = ["REPORTS", "SEED", "curves", "percent", "publish", "ranked"]
 
 REPORTS = Path(__file__).parents[1] / "reports"
 SEED = 1

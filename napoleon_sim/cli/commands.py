@@ -92,6 +92,21 @@ def compare(strategies: tuple[str, ...], **given: Any) -> "Result":
 
 
 @command
+@click.argument("rule_sets", nargs=-1, metavar="[RULES]...")
+@flag(
+    "--vary",
+    "KEY=V1,V2",
+    "A rule file's key and the values to try, such as misere.win=1,2,3. May be repeated.",
+    multiple=True,
+)
+@flag("--players", "N", "2 to 6, or several such as 3,4,5. The default is 4.")
+@together(DEALS, RULES, RUNNING, PLOT)
+def compare_rules(**given: Any) -> "Result":
+    """What does each of these sets of rules do to the game?"""
+    return nap.compare_rules(**given)
+
+
+@command
 @click.argument("strategies", nargs=-1)
 @flag("--rounds", "N", "Deals in an evening. Default 30.")
 @flag("--matches", "N", "How many evenings to play.")

@@ -1,0 +1,117 @@
+"""What does each set of house rules do to the game, once everyone has learned to bid under it?"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from napoleon_sim.analysis import stats
+from napoleon_sim.analysis.figures import figures
+from napoleon_sim.analysis.seating import entrants_for, is_solved, solve_once
+from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.analysis.simulate import simulate_table
+from napoleon_sim.analysis.values.ledger import LARGEST_BATCH
+from napoleon_sim.kernel.jobs.moments import Sums
+from napoleon_sim.kernel.jobs.transcripts import transcribe
+from napoleon_sim.kernel.table import Table
+from napoleon_sim.rules.contracts import MOST_CALLS
+from napoleon_sim.strategies import STRONGEST
+
+
+@figures
+class RulesComparison:
+    contracts: pd.DataFrame
+    tables: pd.DataFrame
+    seats: pd.DataFrame
+    strategy: str
+    solves: int
+    """How many of the tables had to be solved first."""
+    deals: int
+    """At each table."""
+    seed: int
+    seconds: float
+    partial: bool
+
+
+class _Rows(NamedTuple):
+    """One table's rows of the comparison."""
+
+    contracts: pd.DataFrame
+    tables: pd.DataFrame
+    seats: pd.DataFrame
+
+
+def compare_tables(setups: Sequence[Setup], deals: int) -> RulesComparison:
+    """Solve and play each table in turn. The setups differ only in their rules and players."""
+    runner = setups[0].runner
+    unsolved = list(dict.fromkeys(_game_of(each) for each in setups if not is_solved(each)))
+    if unsolved:
+        solves = f"{len(unsolved)} solve{'s' * (len(unsolved) > 1)}"
+        runner.announce(f"This needs {solves}, of about 20 seconds each. Each is kept.")
+
+    def rows_of(setup: Setup) -> _Rows:
+        if _game_of(setup) in unsolved:
+            place = f"{unsolved.index(_game_of(setup)) + 1} of {len(unsolved)}"
+            solve_once(setup, f"Solving {place}, for {setup.players} players")
+        return _rows_of(setup, deals)
+
+    found = runner.each(rows_of, setups, len(setups), "Playing")
+    contracts, tables, seats = (
+        pd.concat(own, ignore_index=True) for own in zip(*found, strict=True)
+    )
+    return RulesComparison(
+        contracts=contracts,
+        tables=tables,
+        seats=seats,
+        strategy=entrants_for(setups[0], [STRONGEST])[0].name,
+        solves=len(unsolved),
+        deals=deals,
+        seed=setups[0].seed,
+        seconds=runner.seconds,
+        partial=runner.interrupted,
+    )
+
+
+def _game_of(setup: Setup) -> object:
+    """Rules that differ only in name share a solve."""
+    return replace(setup.rules, name=""), setup.players
+
+
+def _rows_of(setup: Setup, deals: int) -> _Rows:
+    table = setup.table(entrants_for(setup, [STRONGEST]) * setup.players)
+    played = simulate_table(setup, table, deals)
+    sums = setup.runner.total(partial(_bids_and_chips, table), deals, largest=LARGEST_BATCH).sums
+    setup.runner.insist()
+    bids = [
+        {
+            "bid": row.bid,
+            "share": row.share,
+            "share_low": row.share_low,
+            "share_high": row.share_high,
+        }
+        | {"rate": row.rate, "low": row.low, "high": row.high, "declared": row.declared}
+        | stats.rate(called, deals).named("called", "called_")
+        for row, called in zip(played.contracts.itertuples(), sums["called"][1:], strict=False)
+    ]
+    total, squares = sums["moved"]
+    moved = stats.mean(total, squares, deals, setup.most_chips * setup.players)
+    whole = stats.rate(played.passed_out, deals).named("thrown_in", "thrown_in_")
+    whole |= moved._replace(low=max(moved.low, 0)).named("chips_moved", "chips_moved_")
+    frames = pd.DataFrame(bids), pd.DataFrame([whole]), played.seats.drop(columns="strategy")
+    for frame in frames:
+        frame.insert(0, "rules", setup.rules.name)
+        frame.insert(1, "players", setup.players)
+    return _Rows(*frames)
+
+
+def _bids_and_chips(table: Table, first: int, count: int) -> Sums:
+    """Count how often each bid is freely `called`, and sum the chips `moved` and their squares."""
+    played = transcribe(table, first, count)
+    moved = played.chips.clip(min=0).sum(axis=1)
+    return {
+        "called": np.bincount(played.calls[~played.is_forced].ravel(), minlength=MOST_CALLS),
+        "moved": np.array([moved.sum(), (moved**2).sum()]),
+    }

@@ -1,0 +1,133 @@
+"""House rules side by side, in words and tables."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from napoleon_sim.analysis import house_rules
+from napoleon_sim.present import display
+from napoleon_sim.present.reasons import a_call
+from napoleon_sim.present.result import Result
+from napoleon_sim.rules.contracts import titled
+
+_TAKEN_OVER = 2 / 3
+"""A bid with more of the contracts has taken over. In the standard game 3 has nearly as many."""
+_MISERE_TAKEN_OVER = 1 / 2
+"""It is meant to be the exception, so it takes over sooner."""
+_RARE = 0.001
+"""A bid that is surely called in fewer deals than this is hardly part of the game."""
+_OFTEN_THROWN_IN = 0.2
+_FEWEST_CONTRACTS = 30
+"""How often a bid is made says nothing with fewer."""
+_NOTICEABLE = 0.03
+"""A smaller change in a contract's share may be only the difference between two solves."""
+_LADDER = ["1", "2", "3", "misere", "4", "5", "wellington", "blucher"]
+THROWN_IN = "thrown in"
+
+
+def table_names(rows: pd.DataFrame) -> pd.Series:
+    """Name each row's table by its rules, and by its players if those differ."""
+    if rows.players.nunique() == 1:
+        return rows.rules
+    return rows.rules + rows.players.map(", {} players".format)
+
+
+def side_by_side(rows: pd.DataFrame, cells: object, across: str = "bid") -> pd.DataFrame:
+    """Lay one cell for each row out with a row for each table, and bids or seats across."""
+    long = rows.assign(table=table_names(rows), cell=cells)
+    wide = long.pivot(index="table", columns=across, values="cell").loc[long.table.unique()]
+    return wide[[bid for bid in _LADDER if bid in wide]] if across == "bid" else wide
+
+
+def shares_of(found: house_rules.RulesComparison) -> pd.DataFrame:
+    """Give each table's share of deals with each contract, and thrown in."""
+    shares = side_by_side(found.contracts, found.contracts.share)
+    return shares.assign(**{THROWN_IN: found.tables.thrown_in.to_numpy()})
+
+
+class RulesComparison(Result, house_rules.RulesComparison):
+    _main_table = "contracts"
+    _worded = ("notes",)
+
+    @property
+    def notes(self) -> list[str]:
+        """Say where a bid has taken over or is not worth making, and where all often pass."""
+        by_table = self.contracts.groupby(table_names(self.contracts), sort=False)
+        return [
+            f"{name}: {note}"
+            for (name, bids), table in zip(by_table, self.tables.itertuples(), strict=True)
+            for note in _notes(bids, table.thrown_in, self.deals)
+        ]
+
+    def _headline(self) -> str:
+        shares = shares_of(self).fillna(0)
+        if len(shares) == 1:
+            outcome, share = shares.iloc[0].idxmax(), display.percent(shares.iloc[0].max())
+            return f"Under {shares.index[0]}, {_happening(outcome)} in {share} of deals."
+        changes = (shares - shares.iloc[0]).abs()
+        name = changes.sum(axis=1).idxmax()
+        if changes.max(axis=None) < _NOTICEABLE:
+            return "These rules give much the same contracts."
+        outcome = changes.loc[name].idxmax()
+        before, after = map(display.percent, shares.loc[[shares.index[0], name], outcome])
+        return (
+            f"The game changes most under {name}: {_happening(outcome)} in {after} of deals, "
+            f"against {before} under {shares.index[0]}."
+        )
+
+    def _body(self) -> list[display.Block]:
+        contracts, tables = self.contracts, self.tables
+        is_known = contracts.declared >= _FEWEST_CONTRACTS
+        shares = side_by_side(contracts, display.percents(contracts, "share", "share_"))
+        shares["Thrown in"] = display.percents(tables, "thrown_in", "thrown_in_")
+        made = side_by_side(
+            contracts, pd.Series(display.chances(contracts, "rate")).where(is_known)
+        )
+        seats = side_by_side(self.seats, display.figures(self.seats, "chips_per_deal"), "seat")
+        chips = seats.add_prefix("Seat ")
+        moved = display.figures(tables, "chips_moved", prefix="chips_moved_")
+        chips.insert(0, "Change hands", [text.lstrip("+") for text in moved])
+        return [
+            self.notes,
+            _as_text("Share of deals", shares),
+            _as_text("How often made", made.dropna(axis=1, how="all")),
+            _as_text("Chips a deal", chips),
+        ]
+
+    def _footer(self) -> str:
+        sizes = self.tables.players.unique()
+        players = f"{sizes[0]} players, all" if len(sizes) == 1 else "Every seat is"
+        margin = 100 * (self.contracts.share_high - self.contracts.share_low).max() / 2
+        stopped = "Partial: stopped before the last table. " * self.partial
+        return (
+            f"{stopped}{players} {self.strategy}, solved for each set of rules. "
+            f"{display.plural(self.deals, 'deal')} each, seed {self.seed}; ± is a 95% interval, "
+            f"and a share's is within ±{max(margin, 0.1):.1f} points."
+        )
+
+
+def _notes(bids: pd.DataFrame, thrown_in: float, deals: int) -> Iterator[str]:
+    if thrown_in > _OFTEN_THROWN_IN:
+        yield f"{display.percent(thrown_in)} of the deals are thrown in."
+    for row in bids.itertuples():
+        bid, played = a_call(row.bid), 1 - thrown_in
+        most = _MISERE_TAKEN_OVER if row.bid == "misere" else _TAKEN_OVER
+        if len(bids) > 1 and row.share_low > most * played > 0:
+            yield (
+                f"{bid} has taken over. It is {display.percent(row.share / played)} of the "
+                f"contracts, and is made {display.percent(row.rate)} of the time."
+            )
+        elif row.called_high < _RARE and not row.called:
+            yield f"{bid} is never worth bidding. Nobody chose it in {deals:,} deals."
+        elif row.called_high < _RARE:
+            once = float(f"{1 / row.called:.1g}")
+            yield f"{bid} is almost never worth bidding: in about one deal in {once:,.0f}."
+
+
+def _happening(outcome: str) -> str:
+    return "everyone passes" if outcome == THROWN_IN else f"{a_call(outcome)} is the contract"
+
+
+def _as_text(heading: str, wide: pd.DataFrame) -> pd.DataFrame:
+    columns = {titled(head): cells for head, cells in wide.fillna("").items()}
+    return display.table({heading: wide.index} | columns)
