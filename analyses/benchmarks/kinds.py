@@ -24,12 +24,13 @@ def _megabytes(deals: str) -> float:
 def measure() -> None:
     print("| Question | Times the baseline | Seconds or MB |")
     NOW.seconds("odds", where=_USUAL, by="players", deals=100)  # to warm it
-    for bid in ({}, {"bid": 3}):
+    # Unless the deals are given, a plain answer for two players counts every hand, which is slower.
+    for flags, options in (("", {}), (" --bid 3 --deals 200k", {"bid": 3, "deals": 200_000})):
         for where in (_COMMON, _USUAL):
             show(
-                f"odds --where '{where}' --by players{' --bid 3' * bool(bid)}, to plain odds",
-                partial(NOW.seconds, "odds", where=where, by="players", **bid),
-                partial(_plain_at_each_size, **bid),
+                f"odds --where '{where}' --by players{flags}, to plain odds",
+                partial(NOW.seconds, "odds", where=where, by="players", **options),
+                partial(_plain_at_each_size, **options),
                 runs=3,
             )
     rare, common = (partial(NOW.seconds, "odds", where=where) for where in (_RARE, _COMMON))

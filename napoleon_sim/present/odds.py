@@ -83,9 +83,9 @@ class Odds(SampledResult, tricks.Odds, WithOutlook):
             bid = self._most_varied
             rows = self._made(bid).dropna().sort_values("chance")
             least, *_, most = display.percents(rows, "chance") * 2
-            often = least if least == most else f"from {least} to {most}"
+            often = least if least == most else f"{least} to {most}"
             return (
-                f"{hands_in_words(self)} makes {a_call(bid.name)} {often} of the time, "
+                f"{hands_in_words(self)} makes {a_call(bid.name)} in {often} of deals, "
                 f"by {listed(self.by, 'and')}."
             )
         usual = display.plural(int(self.tricks.tricks[self.tricks.exactly.idxmax()]), "trick")

@@ -64,7 +64,7 @@ def test_the_words_table_and_heat_map_show_the_same_chances():
     odds = nap.odds(by="trumps,trump_high", bid=4, pack=24, deals=30_000, **GREEDY)
     made = odds.groups[odds.groups.tricks == 4].set_index(["trump_high", "trumps"]).at_least
     assert made.min() < 0.01 < 0.99 < made.max()
-    assert odds._headline().startswith("A hand makes a bid of 4 from <1% to >99% of the time")
+    assert odds._headline().startswith("A hand makes a bid of 4 in <1% to >99% of deals")
     table = odds._blocks()[3].set_index("trump_high")
     assert (table.loc["K", "3"], table.loc["J", "5"]) == (f"{made[13, 3]:.0%}", "")
     [image] = odds.plot().axes[0].images
@@ -82,7 +82,7 @@ def test_misere_is_made_by_taking_no_trick():
     odds = nap.odds(where="high_card<=8", by="suits", bid="misere", rules="foster", deals=8000)
     none = odds.groups.exactly[odds.groups.tricks == 0]
     assert odds.plot().axes[0].lines[0].get_ydata().tolist() == pytest.approx(none.tolist())
-    assert f"makes Misère from {none.min():.0%} to {none.max():.0%}" in repr(odds)
+    assert f"makes Misère in {none.min():.0%} to {none.max():.0%}" in repr(odds)
 
 
 @pytest.mark.parametrize("by", ["strength", "aces,players"])

@@ -5,13 +5,18 @@ import math
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import napoleon_sim as nap
+from napoleon_sim.analysis.kinds import kind_of
+from napoleon_sim.io.conditions import parse_conditions
 from napoleon_sim.io.notation import parse_card, parse_known_cards
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.jobs.sampler import Clue, Sampler
 from napoleon_sim.kernel.jobs.trials import Option, Trial
 from napoleon_sim.rules.game import Game
+from napoleon_sim.rules.pack import Pack
 from tests.reference import GREEDY, HAND, figures, table_of
 
 HANDS = math.comb(52, 5)
@@ -193,6 +198,22 @@ def test_conditions_that_no_hand_fits_are_refused_with_a_cure_that_works(hand, w
     with pytest.raises(nap.NapError, match=f'^No hand .*try "{cure}"'):
         dealt(hand, where=where)
     assert dealt(hand, where=cure) > 0
+
+
+COLUMNS = ["trumps", "trump_high", "points"]
+SIGNS = st.sampled_from(["=", "!=", "<", "<=", ">", ">=", "≥", "=="])
+VALUES = st.sampled_from(["K", "joker", "2.5"]) | st.integers(-1, 70).map(str) | st.text(max_size=3)
+
+
+@given(st.lists(st.tuples(st.sampled_from(COLUMNS), SIGNS, VALUES).map("".join), max_size=3))
+def test_any_conditions_give_a_kind_that_reads_back_or_one_line(where):
+    try:
+        kind = kind_of(Pack(24), 0, parse_conditions(where, COLUMNS))
+    except nap.NapError as error:
+        assert str(error).isprintable()
+    else:
+        assert kind.size > 0
+        assert parse_conditions(kind.about()["where"] or "", COLUMNS) == kind.conditions
 
 
 def test_a_condition_is_never_run(tmp_path):

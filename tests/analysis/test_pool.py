@@ -42,6 +42,14 @@ def test_a_pool_is_a_change_of_stake(rules, bids, opponents):
     assert pooled.options.chips[0] < plain.options.chips[0]  # an opponent may take it
 
 
+def test_the_reasons_count_the_pool_in_what_nap_wins():
+    how = {"lead": "AS", "deals": 5000, **GREEDY}
+    pooled = nap.advise(NEARLY_NAP, pool=200, **how).reasons
+    staked = nap.advise(NEARLY_NAP, rules=with_stakes_raised(STANDARD, 50), **how).reasons
+    assert "to break even with a bid of 4" in pooled[0] == staked[0]
+    assert any(line.endswith("where Nap wins 60 with the pool.") for line in pooled)
+
+
 @pytest.mark.parametrize(("players", "gain"), [(4, "15"), (3, "13.3"), (6, "16.7")])
 def test_taking_the_pool_gains_all_but_your_own_share(players, gain):
     advice = nap.advise("AS KS QS JS TS", pool=20, players=players, deals=2000, **GREEDY)
