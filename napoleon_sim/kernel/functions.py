@@ -156,6 +156,6 @@ for _function in (
     cards.either,
     cards.highest,
     cards.nth,
-    cards.unbeaten,
+    cards.sure_trump_tricks,
 ):
     make_compilable(_function)

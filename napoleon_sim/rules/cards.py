@@ -95,7 +95,7 @@ def masters(cards: Cards, rivals: Cards) -> Cards:
     return cards & ~outranked
 
 
-def unbeaten(trumps: Cards, rivals: Cards) -> int:
+def sure_trump_tricks(trumps: Cards, rivals: Cards) -> int:
     """How many trumps must win, given that each rival trump can beat only one."""
     sure = 0
     while trumps:

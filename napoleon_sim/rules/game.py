@@ -28,7 +28,7 @@ from napoleon_sim.rules.cards import (
     position,
     run_of,
     suit_of,
-    unbeaten,
+    sure_trump_tricks,
 )
 from napoleon_sim.rules.contracts import MAX_PLAYERS, PASS, Call, Rules
 
@@ -188,7 +188,7 @@ class Game:
         least, live_trumps = list(self.tricks), self.trumps & (~self.played | self.winning_card)
         for seat, hand in enumerate(self.hands):
             trumps = (hand or 0) & live_trumps
-            least[seat] += unbeaten(trumps, live_trumps & ~trumps)
+            least[seat] += sure_trump_tricks(trumps, live_trumps & ~trumps)
         open_tricks = HAND_SIZE - sum(least)
         return all(
             self.rules.payoff(call, tricks) == self.rules.payoff(call, tricks + open_tricks)

@@ -11,7 +11,7 @@ from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.values.suits import SuitNames
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.jobs.trials import Trial
-from napoleon_sim.rules.cards import JOKER, Cards, each, highest, unbeaten
+from napoleon_sim.rules.cards import JOKER, Cards, each, highest, sure_trump_tricks
 from napoleon_sim.rules.contracts import Contract
 
 _MOST_DANGERS = 3
@@ -71,7 +71,7 @@ def outlook_of(trial: Trial, played: Replay, bid: Contract, suits: SuitNames) ->
     lead = 0 if is_overcalled else played.opening_lead()
     trumps = trumps_after(lead, bid, rules.pack.cards)
     sure_cards = hand & trumps & -max(highest(unseen & trumps), 1)
-    sure_tricks = unbeaten(hand & trumps, unseen & trumps)
+    sure_tricks = sure_trump_tricks(hand & trumps, unseen & trumps)
     won = played.halves()[1].winning_cards()  # on the deals that measure every other rate
     winners = {
         suits.outside(card): stats.share(

@@ -22,7 +22,7 @@ from napoleon_sim.rules.cards import (
     highest,
     lowest,
     suit_of,
-    unbeaten,
+    sure_trump_tricks,
 )
 from napoleon_sim.rules.contracts import MAX_PLAYERS
 
@@ -177,5 +177,5 @@ def _sure_tricks(hands: Array, live: Cards, trumps: Cards) -> tuple[int, int]:
     """Give the least and the most that the declarer can take from here, by the trumps alone."""
     own, lost = hands[0] & live & trumps, 0
     for seat in range(1, len(hands)):
-        lost = max(lost, unbeaten(hands[seat] & live & trumps, own))
-    return unbeaten(own, live & trumps & ~own), count(hands[0] & live) - lost
+        lost = max(lost, sure_trump_tricks(hands[seat] & live & trumps, own))
+    return sure_trump_tricks(own, live & trumps & ~own), count(hands[0] & live) - lost
