@@ -26,14 +26,16 @@ MAX_DEALS = 200_000
 
 class AboutAHand(AtTable):
     hand: str
+    where: str | None = None
     bids: str = ""
     play: str | None = None
     deals: str | None = None
     seed: str | None = None
 
-    def arguments(self, menu: Menu, *more: str) -> dict[str, Any]:
-        """For `advise` or `odds`, with `more` of its fields passed on as they are."""
-        return self.model_dump(include={"hand", "players", "seed", *more}) | {
+    def arguments(self, menu: Menu) -> dict[str, Any]:
+        """For `advise` or `odds`, to which all but the table's rules are passed on by name."""
+        return self.model_dump(exclude=AtTable.model_fields.keys() - {"players"}) | {
+            "opponents": menu.strategies(self.opponents) if self.opponents else None,
             "rules": self.rules_on(menu),
             "play": menu.player(self.play),
             "deals": whole(self.deals, "deals", 0, 1, MAX_DEALS) or None,
@@ -45,6 +47,7 @@ class Turn(AboutAHand):
     played: str | None = None
     score: str | None = None
     rounds_left: str | None = None
+    pool: str | None = None
 
 
 def question_routes(menu: Menu, thinking: Thinking) -> APIRouter:
@@ -61,9 +64,7 @@ def question_routes(menu: Menu, thinking: Thinking) -> APIRouter:
 
     @routes.get("/advice")
     def advice(asked: Annotated[Turn, Query()]) -> dict[str, Any]:
-        question = asked.arguments(menu, "bids", "seat", "played", "score", "rounds_left")
-        question["opponents"] = menu.strategies(asked.opponents)
-        return as_reply(thinking.answer(advise, **question, progress=thinking.tell))
+        return as_reply(thinking.answer(advise, **asked.arguments(menu), progress=thinking.tell))
 
     @routes.get("/odds")
     def chances(asked: Annotated[AboutAHand, Query()]) -> dict[str, Any]:

@@ -5,6 +5,10 @@ import re
 _CURES = {
     "add --joker": "set Joker to Yes",
     "type some, or write some with `nap simulate --log`": "type or upload some",
+    "leave out --pool": "leave the pool empty",
+    "--where is about the hand alone: for the size of the table, use --players": (
+        "A condition is about the hand alone: for the size of the table, set Players"
+    ),
     "list them in --bids": "give each seat's call",
     "name it with --seat": "choose one kind for them all",
     "--score needs --rounds-left": "The score needs the number of rounds left",

@@ -155,3 +155,42 @@ def test_the_rules_of_the_game_can_be_read_from_any_screen(page):
         page.get_by_role("button", name="How Nap is played").click()
         expect(page.get_by_role("dialog")).to_contain_text("first card is trumps")
         page.get_by_role("button", name="Close").click()
+
+
+def test_cards_left_blank_give_the_call_and_the_odds_of_that_kind_of_hand(page):
+    kind, status = "AS KS AH ? ?", page.locator("#advise-status")
+    tap(page, "AS KS AH")
+    page.get_by_role("button", name="Leave blank").click()
+    expect(status).to_have_text(nap.advise(kind)._headline())
+    page.get_by_role("button", name="See the odds").click()
+    page.get_by_text("Any hand of a kind").click()
+    page.get_by_label("Only hands where").fill("trumps>=3")
+    page.keyboard.press("Enter")
+    odds = nap.odds(kind, where="trumps>=3")
+    for _ in ("as asked", "after a reload"):
+        expect(status).to_have_text(odds._headline())
+        expect(page.locator("#answer")).to_contain_text(odds.reasons[0])
+        widths = page.locator(".reach").evaluate_all("bars => bars.map(bar => bar.offsetWidth)")
+        shares = odds.tricks.at_least[1:] / odds.tricks.at_least[1]
+        assert [width / widths[0] for width in widths] == pytest.approx(list(shares), abs=0.02)
+        page.reload()
+
+
+def test_a_large_pool_turns_a_bid_into_nap(page):
+    tap(page, HAND)
+    expect(page.locator("#advise-status")).to_contain_text("Bid ")
+    page.get_by_text("Play for a pool").click()
+    for pool in (0, 9000):
+        page.get_by_label("Chips in the pool").fill(str(pool))
+        page.keyboard.press("Tab")
+        advice = nap.advise(HAND, pool=pool)
+        expect(page.locator("#answer")).to_contain_text(advice.reasons[-1])
+        assert (advice.best == "5") == bool(pool)
+
+
+def test_an_answer_that_arrives_leaves_the_list_that_is_open_alone(page):
+    with holding_up(page, "**/api/advice?*"):
+        tap(page, HAND)
+        options = [page.query_selector(f"{box} option") for box in ("#call-1", "[name=opponents]")]
+    expect(page.locator("#advise-status")).to_contain_text("Bid 3")
+    assert all(option.evaluate("option => option.isConnected") for option in options)

@@ -231,6 +231,7 @@ def test_the_controls_give_the_same_rules_as_a_rule_file(asked, document):
     [
         *("stakes=nap", "stakes=nap:1001/5", "stakes=pass:1/1", "misere=7", "min_bid=0"),
         *("hand=JK+KS+9S+4H+2D", "score=1,2,3,4", "rounds_left=1", "seat=3", "played=AS&bids=3"),
+        *("where=players=3", "where=trumps>9", "pool=-1", "where=aces=1&seat=1&bids=3,p,p,p"),
         "played=&bids=3,pass,pass,pass",
     ],
 )
@@ -243,3 +244,10 @@ def test_a_refusal_names_no_flag_of_the_command_line(client, asked):
 
 def test_a_users_own_text_is_quoted_as_it_was_typed():
     assert without_flags("Can't read 'a --b': see --min-bid.") == "Can't read 'a --b': see min bid."
+
+
+def test_the_odds_are_the_same_as_in_python(client):
+    question = {"hand": "AS KS ? ? ?", "where": "trumps=3", "bids": "1", "deals": 999}
+    question["opponents"] = "counter+sense"
+    answer = client.get("/api/odds", params=question).json()
+    assert answer["tricks"] == nap.odds(**question).to_dict()["tricks"]

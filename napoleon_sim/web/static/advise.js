@@ -3,17 +3,17 @@
 import { drawCallAdvice, drawCardAdvice, drawOdds } from "./answers.js";
 import { ask, oneAtATime } from "./api.js";
 import { auction, callsBefore, drawAuction } from "./auction.js";
-import { button, byId, make, setWaiting, showError, waitingOn } from "./dom.js";
+import { button, byId, make, redraw, setWaiting, showError, waitingOn } from "./dom.js";
 import { makePack } from "./pack.js";
 import { dropStalePocketPage } from "./pocket.js";
 import { drawScore, scoreBySeat, setScore } from "./score.js";
 import { table } from "./table.js";
 import { drawTricks } from "./tricks.js";
-import { JOKER, SUITS, callName, cardText, drawCard, plural, suitName } from "./words.js";
+import { BLANK, JOKER, SUITS, callName, cardText, drawCard, plural, suitName } from "./words.js";
 
 const HAND_SIZE = 5;
 const form = byId("question");
-const { hand, mode, rounds_left: roundsLeft } = form.elements;
+const { hand, mode, pool, where, rounds_left: roundsLeft } = form.elements;
 const status = byId("advise-status");
 const pack = makePack(byId("pack"), pick);
 const latest = oneAtATime();
@@ -34,16 +34,23 @@ function typedCards() {
 /** How many cards are still to be picked. Of anything but a plain list of cards, the server is the judge. */
 function missing() {
   const cards = typedCards();
-  return hand.value.trim().toUpperCase().replaceAll("10", "T") === cards.join(" ") ? Math.max(HAND_SIZE - cards.length, 0) : 0;
+  const text = mode.value === "play" ? hand.value.replaceAll(BLANK, "") : hand.value;
+  return text.trim().toUpperCase().replaceAll("10", "T") === cards.join(" ") ? Math.max(HAND_SIZE - cards.length, 0) : 0;
 }
 
+const withBlanks = (cards) => Array.from({ length: HAND_SIZE }, (_, at) => cards[at] ?? BLANK).join(" ");
+const conditions = () => (mode.value === "play" ? "" : where.value.trim());
+/** Whether the cards not yet picked stand for any card, and so needn't be waited for. */
+const isAboutAKind = () => Boolean(conditions()) || (mode.value === "odds" && missing() < HAND_SIZE);
 const isFollowingPlay = () => mode.value === "play" && typedCards().length === HAND_SIZE;
 const bare = (card) => card.slice(0, 2);
 
 function pick(card) {
-  const cards = typedCards();
-  if (!isFollowingPlay()) hand.value = (cards.includes(card) ? cards.filter((own) => own !== card) : [...cards.slice(0, HAND_SIZE - 1), card]).join(" ");
-  else if (!played.map(bare).includes(card)) played.push(card);
+  if (!isFollowingPlay()) {
+    const before = typedCards();
+    const cards = before.includes(card) ? before.filter((own) => own !== card) : [...before.slice(0, HAND_SIZE - 1), card];
+    hand.value = hand.value.includes(BLANK) ? withBlanks(cards) : cards.join(" ");
+  } else if (!played.map(bare).includes(card)) played.push(card);
   refresh();
 }
 
@@ -65,6 +72,8 @@ function stateNow() {
   const score = scoreBySeat(table.players, auction.seat);
   const add = (name, value) => value && state.set(name, value);
   add("hand", hand.value);
+  add("where", conditions());
+  add("pool", pool.value);
   add("bids", (mode.value === "play" ? auction.calls : callsBefore()).join(","));
   if (mode.value === "play") state.set("seat", auction.seat + 1), state.set("played", played.join(" "));
   if (mode.value === "odds") state.set("ask", "odds");
@@ -78,7 +87,8 @@ function questionNow() {
   const score = scoreBySeat(table.players, auction.seat);
   if (question.has("score")) question.set("score", score.join(";"));
   if (mode.value === "odds" || !score.every(Boolean)) for (const name of ["score", "rounds_left"]) question.delete(name);
-  if (mode.value === "odds") for (const name of ["ask", "opponents"]) question.delete(name);
+  if (mode.value === "odds") for (const name of ["ask", "bids", "opponents", "pool"]) question.delete(name);
+  if (missing()) question.set("hand", withBlanks(typedCards()));
   return question;
 }
 
@@ -95,8 +105,9 @@ const why = () => button("Why?", showAnswer, "to-answer");
 
 function switchTo(wanted) {
   mode.value = wanted;
-  refresh();
-  byId(wanted === "play" ? "calls-legend" : "question").scrollIntoView();
+  const answered = refresh();
+  if (wanted === "play") byId("calls-legend").scrollIntoView();
+  return answered;
 }
 
 /** `said` goes in the bar that stays in view, with its `actions`, and `drawn` in the panel. */
@@ -105,7 +116,7 @@ function show({ said = [], actions = [], drawn = [], error = null }) {
   status.append(...said);
   showError(byId("advise-error"), error, refresh);
   const undo = isFollowingPlay() && played.length ? [button(`Undo ${cardText(played.at(-1))}`, () => (played.pop(), refresh()))] : [];
-  byId("advise-actions").replaceChildren(...actions, ...undo);
+  redraw(byId("advise-actions"), ...actions, ...undo);
   byId("answer").replaceChildren(...drawn);
   byId("answer").setAttribute("aria-busy", false);
 }
@@ -115,7 +126,7 @@ function drawHand(cards, chosen) {
 }
 
 function noteReading(question, cards) {
-  lastRead = { text: question.get("hand"), cards };
+  lastRead = { text: question.get("hand"), cards: cards.filter((card) => card !== BLANK) };
   drawForm();
 }
 
@@ -126,7 +137,8 @@ async function adviseCall(question, how) {
     auction.calls[auction.seat] = advice.best;
     switchTo("play");
   });
-  const drawn = [drawHand(advice.hand, advice.lead), ...drawCallAdvice(advice), make("p", { class: "actions start" }, follow)];
+  const next = advice.hand.includes(BLANK) ? button("See the odds", () => switchTo("odds").then(showAnswer)) : follow;
+  const drawn = [drawHand(advice.hand, advice.lead), ...drawCallAdvice(advice), make("p", { class: "actions start" }, next)];
   return { said: [make("b", {}, advice.headline)], actions: [why()], drawn };
 }
 
@@ -159,12 +171,15 @@ async function adviseCard(question, how) {
 
 async function giveOdds(question, how) {
   const odds = await ask(`odds?${question}`, how);
-  return { said: [make("b", {}, odds.headline)], actions: [button("See them", showAnswer, "to-answer")], drawn: drawOdds(odds) };
+  const drawn = [drawHand(odds.hand), ...drawOdds(odds)];
+  return { said: [make("span", { class: "reason" }, odds.headline)], actions: [button("See more", showAnswer, "to-answer")], drawn };
 }
 
 function promptForCards() {
   const count = missing();
-  return { said: [count === HAND_SIZE ? "Pick five cards, and the advice appears." : `Pick ${count} more.`] };
+  if (count === HAND_SIZE) return { said: [mode.value === "odds" ? "Pick up to five cards. The rest may be any cards." : "Pick five cards, and the advice appears."] };
+  const leaveBlank = button("Leave blank", () => ((hand.value = withBlanks(typedCards())), refresh()));
+  return { said: [`Pick ${count} more.`], actions: mode.value === "call" ? [leaveBlank] : [] };
 }
 
 /** Bring the whole page into line with the form, and resolve once the answer shows. */
@@ -177,7 +192,7 @@ async function refresh() {
   if (pending?.question === own.question || (pending?.isSolving && pending.table === own.table)) return pending.done;
   const signal = latest();
   pending = null;
-  if (missing()) return show(promptForCards());
+  if (missing() && !isAboutAKind()) return show(promptForCards());
   pending = own;
   return (own.done = answer(own, question, signal));
 }
@@ -201,7 +216,7 @@ async function answer(own, question, signal) {
 
 /** A new deal at the same table. */
 function clear() {
-  [hand.value, played, auction.calls, auction.seat] = ["", [], [], 0];
+  [hand.value, where.value, played, auction.calls, auction.seat] = ["", "", [], [], 0];
   if (mode.value === "play") mode.value = "call";
   byId("tricks").replaceChildren();
   refresh();
@@ -215,10 +230,10 @@ export function setUpAdvise() {
   auction.seat = Math.min(Math.max(Number(asked.get("seat")) - 1, -1) + 1 || auction.calls.length + 1, table.players) - 1;
   mode.value = asked.get("ask") === "odds" ? "odds" : asked.has("seat") ? "play" : "call";
   played = words("played");
-  hand.value = asked.get("hand") ?? "";
+  for (const field of [hand, where, pool]) field.value = asked.get(field.name) ?? "";
   roundsLeft.value = asked.get("rounds_left") ?? 0;
   setScore((asked.get("score") ?? "").split(/\s*[,;]\s*|\s+/), table.players, auction.seat);
-  byId("score-box").open = asked.has("score");
+  for (const [box, name] of [["score-box", "score"], ["pool-box", "pool"], ["kind-box", "where"]]) byId(box).open = asked.has(name);
 
   addEventListener("popstate", () => location.search === address.search || location.reload());
   byId("clear").addEventListener("click", clear);

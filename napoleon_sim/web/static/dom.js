@@ -15,7 +15,7 @@ export function make(tag, attributes = {}, ...children) {
 /** `choices` are values, or [value, label] pairs. The choice is kept if it is still there. */
 export function fillSelect(select, choices, wanted = select.value) {
   const pairs = choices.map((choice) => (Array.isArray(choice) ? choice : [choice, choice]));
-  select.replaceChildren(...pairs.map(([value, label]) => new Option(label, value)));
+  redraw(select, ...pairs.map(([value, label]) => new Option(label, value)));
   if (pairs.some(([value]) => String(value) === String(wanted))) select.value = wanted;
 }
 
@@ -60,8 +60,12 @@ export const writingTo = (place) => (text) => (place.textContent = text);
 /** The second press of a double click would land on whatever has taken the first one's place. */
 export const ignoreDoubleClicks = (root) => root.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
 
-/** Redraw a part of the page, and give the focus back to the control that had it. */
+const choicesIn = (element) => `${[...element.querySelectorAll("select")].map((select) => select.value)}`;
+const looksLike = (one, other) => one.isEqualNode(other) && choicesIn(one) === choicesIn(other);
+
+/** Redraw some controls only if they have changed, as that would close a list that is open. The focus is kept. */
 export function redraw(place, ...children) {
+  if (children.length === place.children.length && children.every((child, at) => looksLike(child, place.children[at]))) return;
   const focused = place.contains(document.activeElement) && document.activeElement.id;
   place.replaceChildren(...children);
   if (focused) byId(focused)?.focus({ preventScroll: true });

@@ -5,6 +5,7 @@ import { make } from "./dom.js";
 export const RANKS = "AKQJT98765432";
 export const SUITS = "SHDC";
 export const JOKER = "JK";
+export const BLANK = "?";
 const SYMBOLS = { S: "♠", H: "♥", D: "♦", C: "♣" };
 const SUIT_NAMES = { S: "spades", H: "hearts", D: "diamonds", C: "clubs" };
 const RANK_NAMES = { A: "ace", K: "king", Q: "queen", J: "jack", T: "10" };
@@ -23,6 +24,7 @@ export const inHandOrder = (cards) =>
 
 /** A picture of a card, or a button if it has something to do. */
 export function drawCard(card, { classes = "", ...button } = {}) {
+  if (card === BLANK) return make("span", { class: "card blank", role: "img", "aria-label": "any card" }, BLANK);
   const role = button.onclick ? { type: "button", ...button } : { role: "img" };
   const look = `card ${"HD".includes(card.at(-1)) ? "red" : ""} ${classes}`;
   return make(button.onclick ? "button" : "span",
