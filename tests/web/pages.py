@@ -66,9 +66,8 @@ def tap(page, cards):
 def choose(page, **choices):
     """Set some of the table's controls, each once the server has described the one before."""
     for name, value in choices.items():
-        with page.expect_response("**/api/rules?*") as reply:
-            page.locator(f"#your-table [name={name}]").select_option(str(value))
-        reply.value.finished()
+        page.locator(f"#your-table [name={name}]").select_option(str(value))
+        page.wait_for_selector("#your-table[data-busy=no]")
 
 
 @contextmanager

@@ -99,6 +99,7 @@ def test_other_rules_keep_your_changes_say_so_and_follow_you_to_other_pages(page
     expect(page.locator("#your-changes")).to_contain_text("32 cards, a joker")
     expect(page.locator("#about-rules")).to_contain_text("Misère")
     page.get_by_role("button", name="Undo them").click()
+    expect(page.locator("#your-changes")).to_be_hidden()
     choose(page, opponents="counter", rules="pub")
     expect(page.locator("#too-many")).to_contain_text("only 5 players")
     expect(page.locator("[name=players]")).to_have_value("5")

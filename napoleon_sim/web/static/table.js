@@ -140,6 +140,7 @@ function take({ name, value }) {
 /** The server works out what the choices come to, such as which bids are left. */
 async function update() {
   const signal = latest();
+  root.dataset.busy = "yes";
   try {
     inForce = await ask(`rules?${new URLSearchParams(table.ruleFields())}`, { signal });
     showError(byId("table-error"), null);
@@ -147,6 +148,7 @@ async function update() {
     if (signal.aborted) return;
     showError(byId("table-error"), error, update);
   }
+  root.dataset.busy = "no";
   draw();
   kept.set(KEY, JSON.stringify({ house: menu.rules[0], query: `${table.query()}` }));
   view.onChange();
