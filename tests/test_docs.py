@@ -1,7 +1,10 @@
 import re
 from pathlib import Path
 
+import pytest
+
 import napoleon_sim as nap
+from napoleon_sim.errors import NapWarning
 from napoleon_sim.strategies.bidders.features import features_of
 from tests.reference import STANDARD
 
@@ -14,12 +17,21 @@ def test_the_tutorial_runs_and_ends_in_its_verdict(tmp_path, monkeypatch):
         r"```python\n(.*?)```", (ROOT / "docs/tutorial.md").read_text("utf-8"), re.S
     )
     names = {"__name__": "tutorial"}
-    exec(compile("\n".join(blocks), "tutorial.py", "exec"), names)
+    with pytest.warns(NapWarning) as warned:
+        exec(compile("\n".join(blocks), "tutorial.py", "exec"), names)
     assert "K or less" in names["leaky"].leaks.hand[0]
     assert names["mended"].high < names["leaky"].low
     assert names["verdict"].ranking.strategy.tolist() == ["tuned", "counter", "first"]
     assert names["verdict"].gaps.real.all()
-    assert names["play"].pairs.high[0] < 0
+    worst, gain = names["found"].card_leaks.iloc[0], names["gain"].pairs.iloc[0]
+    assert worst.situation == "declaring, the opening lead"
+    assert "outside its best suit" in worst.chosen
+    assert worst.low < gain.high and 0 < gain.low < worst.high
+    assert names["same"].pairs.chips_per_deal[0] == gain.chips_per_deal
+    slow = {
+        str(each.message).split("'")[1] for each in warned if "plain Python" in str(each.message)
+    }
+    assert slow == {"plain", "better"}
 
 
 def test_every_field_that_a_strategy_sees_is_documented():
