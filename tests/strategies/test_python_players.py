@@ -185,6 +185,7 @@ def test_the_command_shows_a_traceback_of_the_users_own_calls(cli, tmp_path):
     assert "mine.py, line 3) raised KeyError" in said[-1]
 
 
+@pytest.mark.slow
 def test_a_breakpoint_stops_in_the_users_file_and_quitting_ends_the_run(tmp_path):
     (tmp_path / "mine.py").write_text(
         "def play(view):\n    breakpoint()\n    return view.legal & -view.legal\n"
@@ -203,6 +204,7 @@ def test_a_breakpoint_stops_in_the_users_file_and_quitting_ends_the_run(tmp_path
     assert "too late" not in done.stdout
 
 
+@pytest.mark.slow
 def test_the_default_deals_shrink_to_suit_its_speed(monkeypatch):
     clock, step = [0.0], [1e-6]
 
@@ -245,6 +247,7 @@ def test_it_shows_progress_and_is_asked_no_more_after_ctrl_c():
     assert (stopped.value.result.partial, stopped.value.result.deals) == (True, told[-1])
 
 
+@pytest.mark.slow
 def test_it_runs_on_a_cluster_and_its_faults_come_back(first, tmp_path):
     (tmp_path / "bad.py").write_text(
         "class Bot:\n  def __call__(self, view):\n    1 / 0\nbot = Bot()"
