@@ -1,18 +1,25 @@
 """Train `expert` by self-play, and write its weights into the package.
 
-    python -m analyses.train_expert [--seed 1] [--rounds 3600]
+    python -m analyses.train_expert [--seed 1] [--rounds 3600] [--start COMMIT]
 
 Each round deals at tables drawn at random. At every decision it finishes the deal once for each
 card, and teaches the network to order the cards by the chips that they brought. No card is chosen
 with hindsight: the network sees only the seat's view, so it learns what is best on average.
 After a quarter of the rounds it solves the bidding for its own play, and goes on at those tables.
+It ends with a quarter as many rounds again for two players, who have weights of their own.
+
+With `--start`, the weights of an earlier commit take the place of that first quarter. They must be
+for the same features, and may have more units and only the general situations.
 """
 
 import argparse
+import io
 import json
 import random
+import subprocess
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 
 import numba
@@ -21,18 +28,32 @@ from rich.progress import track
 
 from analyses.lessons import Lessons, lessons
 from analyses.provenance import digest_of_features
-from analyses.training_tables import likely_table, random_table, solved_bids
+from analyses.training_tables import (
+    blind_table,
+    likely_table,
+    random_table,
+    solved_bids,
+    table_for_two,
+)
 from napoleon_sim.io.files import replacing
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.players import Player
+from napoleon_sim.kernel.players import Network, Player
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.cards import HAND_SIZE
 from napoleon_sim.strategies.players.expert import WEIGHTS_FILE, with_weights
-from napoleon_sim.strategies.players.expert.features import SHAPE
+from napoleon_sim.strategies.players.expert.features import GENERAL_CASES, SHAPE
 
-ROUNDS, TABLES_A_ROUND, DEALS_A_TABLE = 3600, 12, 4000
-SCALE, LIMIT = 256, 4.0  # up to 31 rows of at most 4 * 256 fit 16 bits
-LEARNING_RATE, STAKE = 0.004, 6
+ROUNDS = 3600
+TABLES_A_ROUND = 8
+DEALS_A_TABLE = 8000
+SCALE = 256
+LIMIT = 4.0
+"""Up to 31 rows of weights this large, times `SCALE`, fit 16 bits."""
+LEARNING_RATE = 0.004
+TUNING_RATE = 0.001
+"""For weights that have been trained before."""
+STAKE = 6
+"""A usual gap in chips between two cards."""
 COMMON, OWN, UNITS = np.array(SHAPE.common), SHAPE.own, SHAPE.units
 FIRST_OWN = SHAPE.shared + 1
 
@@ -116,8 +137,8 @@ def whole_numbers(weights: Array) -> Array:
 
 
 def untrained(seed: int) -> Array:
-    """One set of weights, for two players and for more."""
-    dice, shape = np.random.default_rng(seed), (SHAPE.situations // 2, *SHAPE.of_weights[1:])
+    """Give weights for the general situations alone, which serve two players and more alike."""
+    dice, shape = np.random.default_rng(seed), (max(GENERAL_CASES) + 1, *SHAPE.of_weights[1:])
     # Rows of a feature start alike, so a value that is never met still means something.
     start = np.broadcast_to(dice.normal(0, 0.05, (*shape[:2], 1, UNITS)), shape)
     weights = start.astype("f4", order="C")
@@ -126,35 +147,77 @@ def untrained(seed: int) -> Array:
     return weights
 
 
+def tied(rows: int) -> Array:
+    """Give the row of weights that serves each situation, where there are only so many rows."""
+    general, players = np.repeat(GENERAL_CASES, 2), np.arange(SHAPE.situations) % 2
+    if rows == SHAPE.situations:
+        return np.arange(rows)
+    return general if rows == general.max() + 1 else 2 * general + players
+
+
 def train(
-    weights: Array, draw: Callable[[random.Random, Player], Table], seed: int, rounds: int
+    weights: Array,
+    draw: Callable[[random.Random, Player], Table],
+    seed: int,
+    rounds: int,
+    first_rate: float,
 ) -> None:
     generator, dice = random.Random(seed), np.random.default_rng(seed)
-    energy, copies = np.full(weights.shape[:3], 0.1, np.float32), SHAPE.situations // len(weights)
+    energy, rows = np.full(weights.shape[:3], 0.1, np.float32), tied(len(weights))
     with ThreadPoolExecutor(2) as pool:
         for done in track(range(rounds), "Training"):
-            learner = with_weights(whole_numbers(weights).repeat(copies, axis=0))
+            learner = with_weights(whole_numbers(weights)[rows])
             tables = [draw(generator, learner) for _ in range(TABLES_A_ROUND)]
             found = pool.map(lambda table: lessons(table, SHAPE, 0, DEALS_A_TABLE), tables)
             taught = Lessons(
                 *(np.ascontiguousarray(np.concatenate(part)) for part in zip(*found, strict=True))
             )
             order = dice.permutation(len(taught.stakes))
+            taught = taught._replace(situation=rows[taught.situation])
             # Situations share no weights, so two threads can learn without a race.
-            halves = [order[taught.situation[order] // 2 % 2 == half] for half in (0, 1)]
-            taught = taught._replace(situation=taught.situation // copies)
-            rate = LEARNING_RATE * (1 - done / rounds) ** 2
+            halves = [order[taught.situation[order] % 2 == half] for half in (0, 1)]
+            rate = first_rate * (1 - done / rounds) ** 2
             list(
                 pool.map(partial(learn, taught, weights=weights, energy=energy, rate=rate), halves)
             )
 
 
-def trained(seed: int, rounds: int) -> Array:
-    weights = untrained(seed)
-    train(weights, random_table, seed, rounds // 4)
-    weights = weights.repeat(2, axis=0)
+def carried_over(commit: str, seed: int) -> Array:
+    """Give an earlier commit's weights, cut down to the units that do most to part the cards."""
+    stored = f"{commit}:./{WEIGHTS_FILE.name}"
+    file = subprocess.check_output(["git", "show", stored], cwd=WEIGHTS_FILE.parent)
+    wide = np.load(io.BytesIO(file))["weights"]
+    wide = wide[tied(len(wide))]
+    player = replace(
+        with_weights(wide[..., :UNITS]), network=Network(SHAPE._replace(units=wide.shape[-1]), wide)
+    )
+    generator, effects = random.Random(seed), np.zeros((len(wide), wide.shape[-1]))
+    for kind in [random_table] * 40 + [partial(random_table, is_misere=True), blind_table] * 10:
+        taught = lessons(kind(generator, player), SHAPE, 0, DEALS_A_TABLE // 2)
+        layers = np.array([*COMMON, *np.tile(FIRST_OWN + np.arange(OWN), HAND_SIZE)])
+        rows = wide[taught.situation[:, None], layers, taught.features].astype(np.float32)
+        own = rows[:, len(COMMON) :].reshape(len(rows), HAND_SIZE, OWN, -1).sum(axis=2)
+        hidden = np.maximum(own + rows[:, None, : len(COMMON)].sum(axis=2), 0)
+        np.add.at(effects, taught.situation, hidden.std(axis=1, where=taught.options[..., None]))
+    busiest = np.argsort(-effects * np.abs(wide[:, -1, 0]), kind="stable")[:, None, None, :UNITS]
+    return np.asarray(np.take_along_axis(wide, busiest, axis=3) / SCALE, np.float32, order="C")
+
+
+def trained(seed: int, rounds: int, start: str | None) -> Array:
+    if start:
+        weights, rate = carried_over(start, seed), TUNING_RATE
+    else:
+        weights, rate = untrained(seed), LEARNING_RATE
+        train(weights, random_table, seed, rounds // 4, rate)
+        weights, rounds = weights[tied(len(weights))], rounds - rounds // 4
     bids = solved_bids(with_weights(whole_numbers(weights)), seed)
-    train(weights, partial(likely_table, bids), seed + 1, rounds - rounds // 4)
+    train(weights, partial(likely_table, bids), seed + 1, rounds, rate)
+    return polished(whole_numbers(weights), seed + 2, rounds // 4)
+
+
+def polished(stored: Array, seed: int, rounds: int) -> Array:
+    weights = np.asarray(stored / SCALE, np.float32)
+    train(weights, table_for_two, seed, rounds, TUNING_RATE / 2)
     return whole_numbers(weights)
 
 
@@ -163,11 +226,13 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--rounds", type=int, default=ROUNDS)
     parser.add_argument("--out", default=WEIGHTS_FILE)
+    parser.add_argument("--start", metavar="COMMIT")
     arguments = parser.parse_args()
-    result = trained(arguments.seed, arguments.rounds)
+    result = trained(arguments.seed, arguments.rounds, arguments.start)
     with replacing(arguments.out) as fresh, fresh.open("wb") as file:
         command = (
             f"python -m analyses.train_expert --seed {arguments.seed} --rounds {arguments.rounds}"
         )
+        command += f" --start {arguments.start}" if arguments.start else ""
         header = {"command": command, "seed": arguments.seed, "digest": digest_of_features()}
         np.savez_compressed(file, weights=result, header=json.dumps(header))

@@ -1,7 +1,6 @@
-"""The tables at which `expert` is trained. They owe nothing to an earlier `expert`."""
+"""The tables at which `expert` is trained."""
 
 import random
-import tempfile
 from contextlib import closing
 from dataclasses import replace
 from functools import cache
@@ -24,7 +23,7 @@ from napoleon_sim.runner import Runner
 from napoleon_sim.runner.pools import Threads
 from napoleon_sim.strategies import load_bidder
 from napoleon_sim.strategies.bidders.features import features_of
-from napoleon_sim.strategies.bidders.solved_file import load_solved, write_solved
+from napoleon_sim.strategies.bidders.solved_file import bid_table_of
 from napoleon_sim.strategies.bidders.tabulate import tabulate
 from napoleon_sim.strategies.players.baselines import GREEDY
 from napoleon_sim.strategies.players.sense import SENSE
@@ -46,13 +45,15 @@ MISERE_PLAYERS, MISERE_PACKS = (
     {2: 1, 3: 2, 4: 5, 5: 5, 6: 1},
     {24: 2, 28: 8, 32: 3, 36: 1, 44: 1, 52: 5},
 )
+BLIND_PLAYERS = {3: 1, 4: 6, 5: 1, 6: 1}
+"""Two players bid Nap so often that lessons from hopeless bids would cost them real chips."""
 JOKERS = 0.15
 POINTS_TO_BID = np.array([12, 25, 35, 45, 50])
 """With the full pack at four players. A smaller table needs fewer."""
 CAUTION = {2: -9, 3: -3, 4: 0, 5: 2, 6: 3}
 PUB = load_rules(Path(__file__).with_name("pub.toml"))
 SOLVED = {
-    (load_rules(), 2): 12,
+    (load_rules(), 2): 24,
     (load_rules(), 3): 4,
     (load_rules(), 4): 6,
     (load_rules(), 5): 2,
@@ -61,8 +62,7 @@ SOLVED = {
     (load_rules(settle="every-bidder"), 4): 1,
     (load_rules(pack=28), 4): 2,
     (load_rules("foster"), 4): 2,
-    (PUB, 2): 2,
-    (PUB, 3): 2,
+    (PUB, 3): 3,
     (PUB, 4): 6,
     (PUB, 5): 6,
 }
@@ -114,14 +114,25 @@ def random_table(generator: random.Random, learner: Player, is_misere: bool = Fa
     return Table(replace(rules, settle=settle), players, generator.getrandbits(62), entrants)
 
 
+def blind_table(generator: random.Random, learner: Player) -> Table:
+    """One at which any hand bids high, since the solver must know what every hand would make."""
+    rules, players = load_rules(), draw(generator, BLIND_PLAYERS)
+    bids = load_bidder(f"always-{draw(generator, {4: 1, 5: 1})}", rules, players)
+    seated = [learner, *[draw(generator, {learner: 2, SENSE: 1, GREEDY: 1})] * (players - 1)]
+    return Table(rules, players, generator.getrandbits(62), [Entrant("", bids, p) for p in seated])
+
+
 def solved_bids(player: Player, seed: int) -> dict[tuple[Rules, int], BidTable]:
+    """Give the shipped equilibrium where there is one, and elsewhere solve for this player."""
     bids = {}
-    with tempfile.TemporaryDirectory() as folder, closing(Runner(Threads(2))) as runner:
-        for at, (rules, players) in enumerate(track(SOLVED, "Solving")):
-            out = Path(folder, f"{at}.npz")
-            solved, _ = solving(Setup(rules, players, seed, runner), out, player, 0.01, 10**6, 330)
-            write_solved(out, solved)
-            bids[rules, players] = load_solved(out, rules, players)
+    with closing(Runner(Threads(2))) as runner:
+        for rules, players in track(SOLVED, "Solving"):
+            if rules.pack == Pack() and rules.ladder == load_rules().ladder:
+                bids[rules, players] = load_bidder("solved", rules, players)
+            else:
+                setup = Setup(rules, players, seed, runner)
+                solved, _ = solving(setup, None, player, 0.02, 300_000, 330)
+                bids[rules, players] = bid_table_of(solved, "training", rules, players)
     return bids
 
 
@@ -129,9 +140,17 @@ def likely_table(
     bids: dict[tuple[Rules, int], BidTable], generator: random.Random, learner: Player
 ) -> Table:
     """Most often one that bids at its equilibrium, so that the declarers hold what good ones do."""
-    kind = draw(generator, {"solved": 11, "any": 6, "misere": 3})
+    kind = draw(generator, {"solved": 11, "any": 6, "misere": 3, "blind": 5})
+    if kind == "blind":
+        return blind_table(generator, learner)
     if kind != "solved":
         return random_table(generator, learner, kind == "misere")
     rules, players = draw(generator, SOLVED)
     entrant = Entrant("", bids[rules, players], learner)
     return Table(rules, players, generator.getrandbits(62), [entrant] * players)
+
+
+def table_for_two(generator: random.Random, learner: Player) -> Table:
+    """The standard game for two, in which the play counts for most."""
+    entrant = Entrant("", load_bidder("solved", load_rules(), 2), learner)
+    return Table(load_rules(), 2, generator.getrandbits(62), [entrant] * 2)

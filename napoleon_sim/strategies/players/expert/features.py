@@ -36,13 +36,33 @@ from napoleon_sim.strategies.players.reading import (
     suit_places,
 )
 
-SHAPE = Shape(situations=40, shared=10, own=5, values=127, units=32)
+SHAPE = Shape(situations=54, shared=10, own=5, values=127, units=16)
 
-_PLACES, _NEEDS, _TRICKS = len(RANKS) + 1, MISERE_ALIVE + 1, HAND_SIZE - 1
-"""How many values each can take. The last trick has no choice."""
+# How many values a fact can take
+_PLACES = len(RANKS) + 1
+_NEEDS = MISERE_ALIVE + 1
+_TRICKS = HAND_SIZE - 1
+"""The last trick has no choice."""
 _FEWEST_RANKS = min(SIZES) // len(SUITS)
-_DECLARING, _DEFENDING, _OVERCALLED, _OPENING = 0, 2, 4, 18
-"""Aims, each followed by the same at Misère. The last is a situation by itself."""
+
+# Each situation has weights of its own. These are the first of three: on lead, early and late.
+_DECLARING = 0
+_DEFENDING = 6
+_OVERCALLED = 12
+_AT_MISERE = 3
+"""Added to one of those, it gives the same aim at Misère."""
+_TAKING_THE_REST = 20
+"""Declaring with no trick to spare, where only the chance of losing none counts."""
+_NEEDING_ONE = 23
+"""Defending against that."""
+# The opening lead
+_OPENING = 18
+_OPENING_MISERE = 19
+_OPENING_HIGH = 26
+"""With a bid of 4 or more."""
+
+GENERAL_CASES = [*range(_TAKING_THE_REST), 0, 1, 2, 6, 7, 8, _OPENING]
+"""For each situation, the one that it is a case of, from whose weights its training starts."""
 
 
 def expert(turn: Turn, stage: Stage) -> Choices:
@@ -105,7 +125,8 @@ def _opening(turn: Turn) -> Choices:
         ),
     )
     options = _distinct(hand, cards, [turn.seat == turn.seat] * HAND_SIZE, keep_highest=True)
-    return Choices(options, _OPENING + is_misere, shared, held, [*map(own, range(len(hand)))])
+    situation = where(is_misere, _OPENING_MISERE, where(target >= 4, _OPENING_HIGH, _OPENING))
+    return Choices(options, situation, shared, held, [*map(own, range(len(hand)))])
 
 
 def _later(turn: Turn, stage: Stage) -> Choices:
@@ -175,13 +196,17 @@ def _later(turn: Turn, stage: Stage) -> Choices:
         ),
     )
 
+    is_tight = seats.needs == HAND_SIZE - turn.trick
     aim = where(
-        is_declarer, _DECLARING + is_misere, where(seats.mine, _OVERCALLED, _DEFENDING) + ducks
+        is_declarer,
+        where(is_tight, _TAKING_THE_REST, _DECLARING + where(is_misere, _AT_MISERE)),
+        where(seats.mine, _OVERCALLED, where(is_tight, _NEEDING_ONE, _DEFENDING))
+        + where(ducks, _AT_MISERE),
     )
     is_late = where(
         is_declarer, turn.turn == turn.players - 1, to_declarer >= turn.players - turn.turn
     )
-    situation = len(Stage) * aim + (1 + is_late if stage is Stage.FOLLOWING else 0)
+    situation = aim + (1 + is_late if stage is Stage.FOLLOWING else 0)
     options = _distinct(hand.following(led), cards, wins, keep_highest=stage is Stage.LEADING)
     if stage is Stage.FOLLOWING:
         options = _cheapest(turn, options, wins, may_waste=ducks | is_misere)
@@ -255,12 +280,20 @@ def _cheapest(turn: Turn, legal: Hand, wins: Sequence[Vector], may_waste: Vector
 
 
 def _by_rule(turn: Turn, stage: Stage, seats: Seats, wins: Sequence[Vector]) -> Vector:
-    """Last to play, it takes a trick that decides the contract. With no bid at stake, `greedy`."""
-    legal = turn.hand.following(turn.led)
+    """Give the card where a rule knows it, or 0.
+
+    It takes a trick that is sure to decide the contract, and with no bid at stake plays `greedy`.
+    """
+    is_over = seats.needs + seats.mine + seats.bids_alive == 0
+    if stage is not Stage.FOLLOWING:
+        return where(is_over, greedy(turn, stage))
+    legal, is_alone = turn.hand.following(turn.led), turn.every_bidder == 0
     winner = Hand(where(does, card) for card, does in zip(legal, wins, strict=True)).lowest
-    defeats = (turn.winner == turn.declarer) & (seats.needs == HAND_SIZE - turn.trick)
-    decides = where(turn.seat == turn.declarer, seats.needs == 1, defeats)
+    has_played = seats_to_declarer(turn) >= turn.players - turn.turn
+    must_win = is_alone & has_played & (seats.needs == HAND_SIZE - turn.trick)
+    makes = (turn.seat == turn.declarer) & (seats.needs == 1) & (turn.turn == turn.players - 1)
+    is_ahead = turn.winner == turn.declarer
     return first_of(
-        where(decides & (turn.turn == turn.players - 1) & (turn.every_bidder == 0), winner),
-        where(seats.needs + seats.mine + seats.bids_alive == 0, greedy(turn, stage)),
+        where(is_alone & makes | must_win & is_ahead, winner),
+        where(is_over | must_win & ~is_ahead, greedy(turn, stage)),
     )
