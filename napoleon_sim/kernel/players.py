@@ -31,13 +31,15 @@ class Choices(NamedTuple):
     shared: Sequence[Value]
     """The features that are the same for every card."""
     held: Sequence[Value]
-    """One more of those for each place of the hand. They all use the same weights."""
+    """A feature for each card of the hand, which also counts for every card. They share weights."""
     own: Sequence[Sequence[Value]]
-    """Those of the card at each place, as the one to play."""
+    """The features of each card of the hand, as the one to be played."""
 
 
 @dataclass(frozen=True)
 class InVectors:
+    """A player in vector code, which gives a card or leaves the choice to its `Network`."""
+
     choose: Callable[[Turn, Stage], Vector | Choices]
 
 
@@ -70,6 +72,8 @@ in place of playing on, so that none prints, or stops at a breakpoint, after the
 
 
 class Shape(NamedTuple):
+    """The sizes of a `Network`, whose features are those of `Choices`."""
+
     situations: int
     shared: int
     own: int
@@ -79,7 +83,7 @@ class Shape(NamedTuple):
 
     @property
     def of_weights(self) -> tuple[int, ...]:
-        """By situation, feature, value and hidden unit. The last feature is the output layer."""
+        """The shape (situations, features, values, units). The last feature is the output layer."""
         return self.situations, self.shared + 1 + self.own + 1, self.values, self.units
 
     @property
@@ -94,7 +98,7 @@ class Shape(NamedTuple):
 
 
 class Network:
-    """It scores a card: add a row of weights for each feature, rectify, and weigh the units.
+    """To score a card, it adds a row of weights for each feature, and weighs the positive units.
 
     It is all 16-bit integers, so every machine plays the same cards.
     """
@@ -124,7 +128,7 @@ class Player:
     code: Choose | InVectors | InPython
     network: Network | None = None
     think: Callable[[Any, Game, Cards], Cards] | None = None
-    """Second thoughts in Python, from a `Table`, the deal as the seat sees it and `code`'s card."""
+    """A search in Python, given a `Table`, the deal as the seat sees it, and `code`'s card."""
     description: str = field(default="", compare=False)
     is_random: bool = field(default=True, compare=False)
     reads_calls: bool = field(default=True, compare=False)

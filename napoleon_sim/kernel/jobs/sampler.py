@@ -215,7 +215,7 @@ def _classed_hands(pack: Pack, cards: Cards, held: Cards) -> tuple[Array, Array]
 
 def _guide_to(running: Array) -> Array:
     share = (running[-1] + len(running) - 1) // len(running)
-    return np.searchsorted(running, share * np.arange(len(running)), "right").astype(np.int32)
+    return np.asarray(np.searchsorted(running, share * np.arange(len(running)), "right"), np.int32)
 
 
 def _whole(weights: Array) -> Array:
