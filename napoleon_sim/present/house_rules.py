@@ -8,7 +8,7 @@ from napoleon_sim.analysis import house_rules
 from napoleon_sim.present import display
 from napoleon_sim.present.reasons import a_call
 from napoleon_sim.present.result import Result
-from napoleon_sim.rules.contracts import titled
+from napoleon_sim.rules.contracts import ONLY_OVER, titled
 
 _TAKEN_OVER = 2 / 3
 """A bid with more of the contracts has taken over. In the standard game 3 has nearly as many."""
@@ -117,11 +117,19 @@ def _notes(bids: pd.DataFrame, thrown_in: float, deals: int) -> Iterator[str]:
                 f"{bid} has taken over. It is {display.percent(row.share / played)} of the "
                 f"contracts, and is made {display.percent(row.rate)} of the time."
             )
-        elif row.called_high < _RARE and not row.called:
-            yield f"{bid} is never worth bidding. Nobody chose it in {deals:,} deals."
         elif row.called_high < _RARE:
-            once = float(f"{1 / row.called:.1g}")
-            yield f"{bid} is almost never worth bidding: in about one deal in {once:,.0f}."
+            yield _rarely_bid(row.bid, row.called, deals)
+
+
+def _rarely_bid(bid: str, share: float, deals: int) -> str:
+    often = f"Nobody chose it in {deals:,} deals."
+    if share:
+        often = f"It is chosen in about one deal in {float(f'{1 / share:.1g}'):,.0f}."
+    never = "almost never" if share else "never"
+    if bid in ONLY_OVER:  # which may be worth bidding, if ever there were the chance
+        below = titled(ONLY_OVER[bid])
+        return f"{titled(bid)}, which must be over {below}, is {never} bid. {often}"
+    return f"{a_call(bid)} is {never} worth bidding. {often}"
 
 
 def _happening(outcome: str) -> str:

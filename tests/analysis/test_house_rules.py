@@ -51,11 +51,13 @@ def test_it_says_when_a_contract_has_taken_over_or_is_not_worth_bidding(varied):
 
 
 def test_a_bid_that_only_loses_is_never_worth_bidding(rough_solves):
-    rules = {"pack": 24, "ladder": [3, 4, "nap"], "contracts": {"nap": {"win": 0, "lose": 50}}}
+    rules = {"pack": 24, "ladder": [3, 4, "nap", "wellington"]}
+    rules["contracts"] = {"nap": {"win": 0, "lose": 50}}
     result = nap.compare_rules(rules, **TABLE)
     [note] = [note for note in result.notes if "worth" in note]
     assert "Nap is never worth bidding" in note or "Nap is almost never worth" in note
     assert result.contracts.set_index("bid").called["5"] < 0.001
+    assert "Wellington, which must be over Nap, is" in result.notes[-1]
 
 
 @pytest.mark.parametrize("settle", ["declarer", "every-bidder"])
