@@ -35,13 +35,19 @@ def test_the_tutorial_runs_and_ends_in_its_verdict(tmp_path, monkeypatch):
 
 
 def test_every_field_that_a_strategy_sees_is_documented():
-    page = (ROOT / "docs/strategies.md").read_text("utf-8")
-    assert [
-        name for name in (*features_of(STANDARD.pack), *nap.View._fields) if f"`{name}`" not in page
-    ] == []
+    for file, names in (("strategies", features_of(STANDARD.pack)), ("players", nap.View._fields)):
+        page = (ROOT / f"docs/{file}.md").read_text("utf-8")
+        assert [name for name in names if f"`{name}`" not in page] == []
 
 
-def test_every_link_between_pages_leads_somewhere():
+def test_every_link_between_pages_leads_to_a_file_and_a_heading():
     for page in (ROOT / "README.md", ROOT / "reports/README.md", *ROOT.glob("docs/*.md")):
-        for target in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
-            assert (page.parent / target).exists(), (page.name, target)
+        for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+            target = page.parent / file if file else page
+            assert target.exists(), (page.name, file)
+            assert not anchor or anchor in anchors_of(target), (page.name, file, anchor)
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}

@@ -281,7 +281,7 @@ def test_a_deal_from_a_spreadsheet_or_a_phone_reads_as_a_clean_one(text):
 
 
 def test_the_manuals_examples_are_read_and_decided():
-    page = (Path(__file__).parents[2] / "docs/formats.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/review.md").read_text("utf-8")
     [examples] = re.findall(r"```\n(# hands.*?)```", page, re.DOTALL)
     chips = [deal.chips for _, deal in read_log(examples.encode(), STANDARD, [])]
     assert chips == [[3, -3], [6, -3, -3], [-8, 4, 4], [-4, 8, -4]]
