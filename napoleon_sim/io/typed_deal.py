@@ -1,4 +1,4 @@
-"""A deal typed by hand: `hands | calls | cards played, and the result`. See docs/formats.md."""
+"""A deal typed by hand: `hands | calls | cards played, and the result`. See docs/review.md."""
 
 import re
 import unicodedata

@@ -36,7 +36,7 @@ NO_BID = -1
 
 
 class View(NamedTuple):
-    """All that one seat may know when it is to play. docs/strategies.md explains each field."""
+    """All that one seat may know when it is to play. docs/players.md explains each field."""
 
     hand: Cards
     legal: Cards

@@ -1,1 +1,1 @@
-"""`nap serve`: requests in, results out, and no logic. docs/web.md lists the routes and limits."""
+"""`nap serve`: requests in, results out, and no logic. docs/server.md lists the routes."""

@@ -19,7 +19,7 @@ def changed(
     misere_trumps: bool | None,
     stakes: str | None,
 ) -> Rules:
-    """`book` with any of these in place of its own. docs/web.md explains each."""
+    """`book` with any of these in place of its own. docs/server.md explains each."""
     rules = load_rules(book, min_bid=min_bid)
     ladder = list(rules.calls[1:])
     if min_bid is not None:  # the flag can only cut a ladder, but a control can lengthen one
