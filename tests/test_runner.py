@@ -61,7 +61,7 @@ def test_ctrl_c_is_heard_during_long_work_even_if_it_wakes_no_waiting_thread(is_
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     with setting_up({"threads": 1}) as setup, pytest.raises(KeyboardInterrupt):
         if is_side_by_side:
-            setup.runner.side_by_side([work], "")
+            setup.runner.run_concurrently([work], "")
         else:
             list(setup.runner.batches(work, range(1)))
     signal.signal(signal.SIGINT, handler)
@@ -125,7 +125,7 @@ def test_batches_outgrow_their_fixed_cost_unless_a_player_is_slow(fixed, each, s
 
 @pytest.mark.parametrize("victim", ["worker", "scheduler"])
 def test_a_lost_cluster_is_named_and_gives_the_figures_so_far(monkeypatch, victim):
-    monkeypatch.setattr(pools, "PATIENCE", 0)
+    monkeypatch.setattr(pools, "SECONDS_WITHOUT_WORKERS", 0)
     local = {"protocol": "tcp://", "host": "127.0.0.1", "dashboard_address": None}
     brief = dask.config.set({"distributed.comm.timeouts.connect": "3s"})
     with brief, LocalCluster(n_workers=1, processes=False, **local) as up:

@@ -84,7 +84,7 @@ def _rows_of(setup: Setup, deals: int) -> _Rows:
     table = setup.table(entrants_for(setup, [STRONGEST]) * setup.players)
     played = simulate_table(setup, table, deals)
     sums = setup.runner.total(partial(_bids_and_chips, table), deals, largest=LARGEST_BATCH).sums
-    setup.runner.insist()
+    setup.runner.raise_if_stopped()
     bids = [
         {
             "bid": row.bid,

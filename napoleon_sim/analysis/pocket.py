@@ -146,7 +146,7 @@ def _accuracy(setup: Setup, best: Entrant, tables: PocketTables, turns: int) -> 
         return cost, abs(chips - verdict.values[verdict.best].chips.value)
 
     costs, errors = np.array(setup.runner.each(check, range(turns), turns, "Checking it")).T
-    setup.runner.insist()
+    setup.runner.raise_if_stopped()
     thousandths = np.rint(costs * 1000).astype(np.int64)
     cost = stats.mean(
         thousandths.sum(), (thousandths**2).sum(), turns, 1000 * setup.most_chips, step=200

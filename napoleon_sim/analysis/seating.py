@@ -83,7 +83,7 @@ def _solve(setup: Setup, label: str) -> None:
     shelf = place_on_shelf(rules, setup.players)
     unfinished = shelf and shelf.with_suffix(".unfinished")
     goal = _TARGET * max(1, statistics.median(bid.lose for bid in rules.ladder) / _USUAL_STAKE)
-    runner = setup.runner.aside(label, _SLOW_RUNS, usual=_USUAL_DEALS)
+    runner = setup.runner.for_preparation(label, _SLOW_RUNS, usual=_USUAL_DEALS)
     solved, _ = solving(
         Setup(rules, setup.players, _SEED, runner),
         unfinished,
@@ -93,7 +93,7 @@ def _solve(setup: Setup, label: str) -> None:
         _GROUPS,
         must_save=False,
     )
-    runner.insist()
+    runner.raise_if_stopped()
     keep_or_hold(solved)
     if unfinished:
         discard_checkpoint(unfinished)

@@ -65,5 +65,5 @@ class Setup:
             raise Interrupted(result)
         if self.runner.stop:
             self.runner.stop.result = result
-        self.runner.insist()
+        self.runner.raise_if_stopped()
         return result

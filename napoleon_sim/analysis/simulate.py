@@ -19,7 +19,7 @@ from napoleon_sim.kernel.jobs.tally import tally
 from napoleon_sim.kernel.jobs.transcripts import Transcripts, transcribe
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.contracts import PASS
-from napoleon_sim.runner import NOTHING, Total
+from napoleon_sim.runner import EMPTY_TOTAL, Total
 from napoleon_sim.strategies.bidders.declaring import times_made
 
 
@@ -45,9 +45,9 @@ def simulate_and_log(setup: Setup, table: Table, deals: int, path: PathLike) -> 
     """
     job = partial(_tally_and_transcribe, table)
     job(0, 0)  # Ctrl-C ends a compile at once, which would leave a temporary file behind
-    total, size = NOTHING, 0
+    total, size = EMPTY_TOTAL, 0
     with drafting(path) as draft, draft.file.open("wb") as file:
-        with setup.runner.optional():
+        with setup.runner.interruptible():
             for count, (sums, played) in setup.runner.batches(
                 job, range(deals), "Logging", largest=4096
             ):
@@ -55,7 +55,7 @@ def simulate_and_log(setup: Setup, table: Table, deals: int, path: PathLike) -> 
                 total, size = total.plus(count, sums), size + written
         if not total.deals:
             warnings.warn(f"No deal was played, so {named(path)} wasn't written.", NapWarning, 2)
-            setup.runner.insist()
+            setup.runner.raise_if_stopped()
         if total.deals < deals:
             if is_file(draft.file):
                 file.truncate(size)

@@ -51,7 +51,7 @@ def sweep_grid(
     results = setup.runner.each(scored, points, len(points), "Sweeping")
     best = max(range(len(results)), key=lambda at: results[at]["chips_per_deal"])
     confirmed = results[best]
-    with setup.runner.optional():
+    with setup.runner.interruptible():
         confirmed = scored(points[best], Block.CONFIRMING)
     return Sweep(
         strategy=str(strategy),

@@ -116,9 +116,11 @@ def bids_of(setup: Setup, person: Temperament, solved: BidTable) -> BidTable:
     """How the person bids at this table. It takes seconds to work out, so it is cached."""
 
     def work_out() -> list[Array]:
-        runner = setup.runner.aside("Valuing calls, once", ["Valuing calls"], usual=VALUING_DEALS)
+        runner = setup.runner.for_preparation(
+            "Valuing calls, once", ["Valuing calls"], usual=VALUING_DEALS
+        )
         model = model_for(Setup(setup.rules, setup.players, person.seed, runner), solved)
-        runner.insist()
+        runner.raise_if_stopped()
         return [model.groups, model.shares(person)]
 
     table = (replace(setup.rules, name="", flags=""), setup.players)

@@ -33,7 +33,7 @@ def report(
         pictures = setup.runner.each(
             lambda each: picture_of(each, setup), figures, len(figures), "Drawing"
         )
-        setup.runner.insist()  # half a report must not replace a whole one
+        setup.runner.raise_if_stopped()  # half a report must not replace a whole one
 
         command = f"nap report {setup.flags} --seed {setup.seed}{' --quick' * quick}"
         files = {folder / name: data for name, data in files_of(found, figures, pictures, command)}

@@ -22,7 +22,7 @@ Item = TypeVar("Item")
 Progress = Callable[[str, int, int], None]
 """Told what is being done, how much of it is done, and how much there is."""
 
-_SLOW_SECONDS, _GROWTH, _FEW, _WARM_START = 0.5, 16, 1 << 14, 8192
+_SLOW_SECONDS, _MOST_GROWTH, _USUAL_SMALLEST_BATCH, _LARGEST_FIRST_BATCH = 0.5, 16, 1 << 14, 8192
 
 
 class Total(NamedTuple):
@@ -40,7 +40,7 @@ class Total(NamedTuple):
         return Total(self.deals + deals, added, kept)
 
 
-NOTHING = Total(0, {})
+EMPTY_TOTAL = Total(0, {})
 
 
 class Runner:
@@ -51,7 +51,7 @@ class Runner:
         """What cut the work short."""
         self._sizes: dict[str, int] = {}
         """By label, the last size of batch, from which a run of the same kind starts."""
-        self._pool, self._progress, self._told = pool, progress, progress
+        self._pool, self._progress, self._overall_progress = pool, progress, progress
         self._count_deals: Callable[[str, int], None] = lambda label, deals: None
         self._between_batches = BETWEEN_BATCHES.get()
 
@@ -59,7 +59,7 @@ class Runner:
     def interrupted(self) -> bool:
         return self.stop is not None
 
-    def aside(self, label: str, counted: Container[str], usual: int) -> "Runner":
+    def for_preparation(self, label: str, counted: Container[str], usual: int) -> "Runner":
         """A runner for work that the answer waits for, but isn't made of.
 
         Its progress shows under one label: the deals of all its runs whose labels are `counted`,
@@ -72,8 +72,8 @@ class Runner:
             so_far += deals if own in counted else 0
             # Past the usual number, what is left keeps shrinking, so the bar never stands still.
             left = max(usual - so_far, usual**2 // (10 * max(so_far, usual // 2)), 1)
-            if self._told:
-                self._told(label, so_far, so_far + left)
+            if self._overall_progress:
+                self._overall_progress(label, so_far, so_far + left)
 
         runner = Runner(self._pool)
         runner._count_deals = count
@@ -81,18 +81,18 @@ class Runner:
 
     def announce(self, sentence: str) -> None:
         """Tell of work that is to come. Its full stop sets a sentence apart from a label."""
-        if self._told:
-            self._told(sentence, 0, 1)
+        if self._overall_progress:
+            self._overall_progress(sentence, 0, 1)
 
     def close(self) -> None:
         self._pool.close()
 
-    def total(self, job: Job[Sums], deals: int, so_far: Total = NOTHING, **how: Any) -> Total:
+    def total(self, job: Job[Sums], deals: int, so_far: Total = EMPTY_TOTAL, **how: Any) -> Total:
         """Carry a total on to `deals`. Ctrl-C cuts it short, and sets `interrupted`."""
-        with self.optional():
+        with self.interruptible():
             for count, sums in self.batches(job, range(so_far.deals, deals), **how):
                 so_far = so_far.plus(count, sums)
-        self.insist(unless=so_far.deals)
+        self.raise_if_stopped(unless=so_far.deals)
         return so_far
 
     def each(
@@ -100,16 +100,16 @@ class Runner:
     ) -> list[Batch]:
         """Do a longer piece of work for each item, under one progress bar. Ctrl-C is as above."""
         done: list[Batch] = []
-        with self.optional():
+        with self.interruptible():
             for item in items:
                 with self.part_of(label, len(done), count):
                     result = work(item)
-                self.insist()
+                self.raise_if_stopped()
                 done.append(result)
-        self.insist(unless=done)
+        self.raise_if_stopped(unless=done)
         return done
 
-    def side_by_side(self, works: Sequence[Callable[["Runner"], None]], label: str) -> None:
+    def run_concurrently(self, works: Sequence[Callable[["Runner"], None]], label: str) -> None:
         """Two at a time, so that one's serial parts overlap the other's deals. All must end."""
         runners, start = [Runner(self._pool) for _ in works], time.perf_counter()
         threads = ThreadPoolExecutor(min(self._pool.workers, 2))
@@ -117,7 +117,7 @@ class Runner:
             for done, future in enumerate(list(map(threads.submit, works, runners))):
                 with self.part_of(label, done, len(works)):
                     result_of(future)
-                runners[done].insist()
+                runners[done].raise_if_stopped()
         finally:
             self.seconds += time.perf_counter() - start
             threads.shutdown(wait=False, cancel_futures=True)
@@ -125,14 +125,14 @@ class Runner:
                 runner.stop = KeyboardInterrupt()
 
     @contextmanager
-    def optional(self) -> Iterator[None]:
+    def interruptible(self) -> Iterator[None]:
         """Work that an answer can do without: Ctrl-C or lost workers end it, and set `stop`."""
         try:
             yield
         except (KeyboardInterrupt, WorkersLost) as stop:
             self.stop = stop
 
-    def insist(self, unless: object = None) -> None:
+    def raise_if_stopped(self, unless: object = None) -> None:
         """Where part of the work is no answer, pass on what cut it short."""
         if self.stop is not None and not unless:
             raise self.stop
@@ -157,12 +157,12 @@ class Runner:
         largest: int = 1 << 22,
     ) -> Iterator[tuple[int, Batch]]:
         """Each batch's size and result, in order of deal number."""
-        self.insist()
+        self.raise_if_stopped()
         job(0, 0)
-        begin, target = self._pool.starter(job), self._pool.batch_seconds
+        begin, target = self._pool.submitter(job), self._pool.batch_seconds
         share = max(smallest, -(-len(numbers) // self._pool.workers))
         running: deque[tuple[int, Future[tuple[Batch, float]]]] = deque()
-        size = max(smallest, min(self._sizes.get(label, 0), largest, _WARM_START))
+        size = max(smallest, min(self._sizes.get(label, 0), largest, _LARGEST_FIRST_BATCH))
         first, done, start = numbers.start, numbers.start, time.perf_counter()
         try:
             while first < numbers.stop or running:
@@ -192,10 +192,10 @@ def next_size(count: int, seconds: float, target: float) -> int:
     """The batch that should take `target` seconds, after one of `count` took `seconds`.
 
     A batch has a fixed cost in Python, which on a slow processor may fill `target` by itself. So
-    only one that is really slow, as when a player thinks for long, stays under `_FEW` deals.
+    only one that is really slow, as when a player thinks for long, stays under `_USUAL_SMALLEST_BATCH` deals.
     """
 
     def lasting(limit: float) -> int:
-        return math.ceil(count * min(limit / max(seconds, 1e-9), _GROWTH))
+        return math.ceil(count * min(limit / max(seconds, 1e-9), _MOST_GROWTH))
 
-    return max(lasting(target), min(lasting(_SLOW_SECONDS), _FEW))
+    return max(lasting(target), min(lasting(_SLOW_SECONDS), _USUAL_SMALLEST_BATCH))

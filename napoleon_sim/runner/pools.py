@@ -20,9 +20,9 @@ Batch = TypeVar("Batch")
 Job = Callable[[int, int], Batch]
 """From a first deal number and a count. With a count of 0 it only compiles."""
 
-PATIENCE = 15
+SECONDS_WITHOUT_WORKERS = 15
 """Seconds for a cluster that has no worker left to get one."""
-_SPELL_SECONDS = 0.1
+_POLL_SECONDS = 0.1
 _WHOLE_PACKAGE = ("**/*.py", "**/weights.npz")
 
 
@@ -35,7 +35,7 @@ class Threads:
         self._halt: list[BaseException] = []
         self._executor: Executor = ThreadPoolExecutor(self.workers, "nap", HALT.set, (self._halt,))
 
-    def starter(self, job: Job[Batch]) -> Job[Future[tuple[Batch, float]]]:
+    def submitter(self, job: Job[Batch]) -> Job[Future[tuple[Batch, float]]]:
         """What starts a batch. Its future has the result and the seconds that it took."""
         return lambda first, count: self._executor.submit(_timed, job, first, count)
 
@@ -56,9 +56,9 @@ class Remote(Threads):
         super().__init__(workers)
         self._remote = executor
 
-    def starter(self, job: Job[Batch]) -> Job[Future[tuple[Batch, float]]]:
-        parcel = zlib.compress(cloudpickle.dumps(job), 1)
-        return partial(self._submit, digest_of(*_WHOLE_PACKAGE), parcel)
+    def submitter(self, job: Job[Batch]) -> Job[Future[tuple[Batch, float]]]:
+        pickled_job = zlib.compress(cloudpickle.dumps(job), 1)
+        return partial(self._submit, digest_of(*_WHOLE_PACKAGE), pickled_job)
 
     def wait(self, future: Future[Batch]) -> Batch:
         with self._reporting_loss():
@@ -68,7 +68,7 @@ class Remote(Threads):
 
     def _submit(self, *arguments: Any) -> Future[Any]:
         with self._reporting_loss():
-            return self._remote.submit(_run_parcel, *arguments)
+            return self._remote.submit(_run_pickled, *arguments)
 
     def _check(self) -> None:
         """Raise if a batch can never end."""
@@ -99,7 +99,7 @@ class Cluster(Remote):
             raise CancelledError
         if self._client.nthreads():
             self._last_seen = time.monotonic()
-        elif time.monotonic() - self._last_seen > PATIENCE:
+        elif time.monotonic() - self._last_seen > SECONDS_WITHOUT_WORKERS:
             raise WorkersLost("The cluster lost its last worker: start one, and run this again.")
 
     @contextmanager
@@ -120,7 +120,7 @@ def result_of(future: Future[Batch]) -> Batch:
     """Wait in short spells, as on Windows Ctrl-C can't end a wait that has no time limit."""
     while not future.done():
         with suppress(TimeoutError):
-            future.exception(_SPELL_SECONDS)
+            future.exception(_POLL_SECONDS)
     return future.result()
 
 
@@ -157,15 +157,15 @@ def _timed(job: Job[Batch], first: int, count: int) -> tuple[Batch, float]:
     return job(first, count), time.perf_counter() - start
 
 
-def _run_parcel(digest: str, parcel: bytes, first: int, count: int) -> tuple[Any, float]:
+def _run_pickled(digest: str, pickled_job: bytes, first: int, count: int) -> tuple[Any, float]:
     if digest != digest_of(*_WHOLE_PACKAGE):
         raise NapError("A worker has another version of napoleon-sim: install this one on all.")
-    return _timed(_unpack(parcel), first, count)
+    return _timed(_unpickled(pickled_job), first, count)
 
 
 @lru_cache(maxsize=4)
-def _unpack(parcel: bytes) -> Any:
+def _unpickled(pickled_job: bytes) -> Any:
     """Every batch carries its job, so a worker may join or die at any time."""
-    job = cloudpickle.loads(zlib.decompress(parcel))
+    job = cloudpickle.loads(zlib.decompress(pickled_job))
     job(0, 0)
     return job

@@ -121,7 +121,7 @@ def advise_call(
     styles = pd.DataFrame(columns=["opponents", "best", "gain", "low", "high"])
     outlook = lead_contrast = rival_lead = needed = None
     if not setup.runner.interrupted and len(options) > 1:
-        with setup.runner.optional():
+        with setup.runner.interruptible():
             needed = None if advisor.pool is None else pool_needed(verdict)
             if best.lead and not lead:
                 costs = _lead_costs(verdict, verdict.suits.inside(hand))

@@ -36,7 +36,7 @@ def advise_card(
     worse = (own for own, cost in costs.items() if cost.low > 0 and cost.value >= NEGLIGIBLE_COST)
     rival, contrast = next(worse, None), None
     if rival and not advisor.setup.runner.interrupted:
-        with advisor.setup.runner.optional():
+        with advisor.setup.runner.interruptible():
             contrast = Explainer(verdict).contrast(best, rival)
     options = pd.DataFrame(
         {"card": verdict.suits.name(card)}

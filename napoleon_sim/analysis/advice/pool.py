@@ -105,7 +105,7 @@ def _sampled(judge: Sampling, options: list[Option], own: int) -> _Lines:
         return _Lines(means * units, scatter * np.outer(units, units) / total.deals)
 
     def look(_: list[Option], total: Total) -> NextHeat | None:
-        setup.runner.insist()
+        setup.runner.raise_if_stopped()
         chips, low, high = lines_of(total).interval(own)
         if low is None:
             return None

@@ -59,6 +59,6 @@ def standing_of(
         total = setup.runner.total(
             job, matches, label="Playing on", smallest=1 if table.is_slow else 2000
         )
-        setup.runner.insist()
+        setup.runner.raise_if_stopped()
         finals = finals + np.concatenate(total.kept, axis=1)
     return Standing(seat, finals)

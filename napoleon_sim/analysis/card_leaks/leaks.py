@@ -48,7 +48,7 @@ def find_card_leaks(setup: Setup, entrant: Entrant, deals: int | None) -> CardLe
         label="Trying other cards",
         largest=_BATCH,
     )
-    runner.insist()
+    runner.raise_if_stopped()
     leaks, rows = choose_leaks(np.concatenate(tried.kept)), []
     if leaks:
         job = partial(mend_leaks, table, leaks)

@@ -29,7 +29,7 @@ def loss_in_play(setup: Setup, loser: Entrant, rival: Player, deals: int) -> lis
     """Give the loss, if its own bidder clearly wins from a table of it with the rival's play."""
     if loser.player != rival and not setup.runner.interrupted:
         count = max(deals // _SHARE, min(deals, _FEWEST))
-        with setup.runner.optional():
+        with setup.runner.interruptible():
             found = compare_entrants(setup, [loser._replace(player=rival)], count, field=loser)
             [gain] = _estimates(found.pairs, "chips_per_deal")
             if gain.low > 0:

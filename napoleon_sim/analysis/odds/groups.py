@@ -61,7 +61,7 @@ class Breakdown(NamedTuple):
             return [{PLAYERS: players} | row for row in rows] if PLAYERS in self.names else rows
 
         tables: list[Rows] = []
-        with setup.runner.optional():
+        with setup.runner.interruptible():
             tables = setup.runner.each(at, self.sizes, len(self.sizes), "Breaking it down")
         return [row for rows in tables for row in rows]
 

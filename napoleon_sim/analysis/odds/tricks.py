@@ -65,7 +65,7 @@ def odds_of(setup: Setup, question: Question, by: Sequence[str] = ()) -> Odds:
     if not setup.runner.interrupted:
         if deals < USUAL_DEALS and judge.gave_up(deals):
             notes.append(Note(Kind.GAVE_UP, number=deals))
-        with setup.runner.optional():
+        with setup.runner.interruptible():
             [replayed] = replay(judge, [options[discussed]], deals // _REPLAYED_SHARE)
             outlook = outlook_of(judge.trial, replayed, discussed, question.suits)
     whole_kind = [row | {"deals": deals} for row in rows]

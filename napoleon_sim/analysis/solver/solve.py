@@ -140,9 +140,9 @@ def solving(
                 make_folder(Path(out).parent)
                 write_solved(checkpoint_path(out), snapshot(learner.state()))
 
-    with setup.runner.optional():
+    with setup.runner.interruptible():
         _learn(learner, checks, target if may_stop else -math.inf, most_deals, most_groups, save)
-    setup.runner.insist(unless=checks)
+    setup.runner.raise_if_stopped(unless=checks)
     return snapshot({}), learner.deals
 
 
@@ -189,7 +189,7 @@ def _checker(learner: Learner, most_groups: int) -> Callable[[int], Estimate]:
         first = Block.CHECKING_A_SOLVE + 100 * learner.deals
         numbers = range(first, first + max(deals, 10))
         response = best_response(setup, learner.average_strategy(), groups, numbers)
-        setup.runner.insist()
+        setup.runner.raise_if_stopped()
         return response.overall
 
     return exploitability

@@ -105,7 +105,7 @@ def study(setup: Setup, deals: Budget) -> Findings:
             close.append(_close_study(own, best[size], values, tables[size], deals))
 
     longest_first = sorted(sizes, key=lambda size: (size != setup.players, -size))
-    setup.runner.side_by_side([partial(study_size, size) for size in longest_first], "Playing")
+    setup.runner.run_concurrently([partial(study_size, size) for size in longest_first], "Playing")
     return Findings(setup, deals, best[setup.players].name, dict(sorted(tables.items())), *close)
 
 

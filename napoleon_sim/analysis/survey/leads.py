@@ -96,7 +96,7 @@ def _habit_sums(
     """Count each habit's cases, and sum their costs and squares; shape (habits, 3, calls)."""
     job = partial(_sums, setup.table([field]), habits, block)
     total = setup.runner.total(job, deals, label="Trying leads", largest=LARGEST_BATCH)
-    setup.runner.insist()
+    setup.runner.raise_if_stopped()
     return total.sums["costs"]
 
 

@@ -39,7 +39,7 @@ def call_costs(setup: Setup, field: Entrant, values: CallValues, deals: int) -> 
     group_of_key = values.of_class.take(classes_of(setup.rules.pack).of_key)
     job = partial(_call_sums, setup.table([field]), group_of_key, instead)
     total = setup.runner.total(job, deals, largest=LARGEST_BATCH).sums["costs"]
-    setup.runner.insist()
+    setup.runner.raise_if_stopped()
     mistakes = [*SLIPS, *(f"Never bidding {titled(setup.rules.calls[call])}" for call in shunned)]
     rows = [
         {"mistake": mistake, "turns": count}

@@ -119,7 +119,7 @@ class Counting:
             job = partial(self.trial.enumerated, new)
             smallest = 1 if self.trial.table.is_slow else 2 * LARGEST_BATCH
             total = self.setup.runner.total(job, hands, label="Counting", smallest=smallest)
-            self.setup.runner.insist()  # some of the hands, in order, are no fair sample
+            self.setup.runner.raise_if_stopped()  # some of the hands, in order, are no fair sample
             sums = zip(new, total.sums["sums"], total.sums["outcomes"], strict=True)
             unit = _unit_of(self.trial)
             self._known |= {
@@ -174,7 +174,7 @@ class Sampling:
         first = max(min(_FIRST_HEAT, most), deals // _FIRST_HEAT_SHARE) if deals else _FIRST_HEAT
 
         def judge(live: list[Option], total: Total) -> NextHeat | None:
-            self.setup.runner.insist()
+            self.setup.runner.raise_if_stopped()
             moments = self._moments(total)
             top = max(range(len(live)), key=lambda at: moments.mean(at).value)
             for index, family in list(racing.items()):

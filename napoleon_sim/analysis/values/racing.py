@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from napoleon_sim.kernel.jobs.moments import Sums
-from napoleon_sim.runner import NOTHING, Runner, Total
+from napoleon_sim.runner import EMPTY_TOTAL, Runner, Total
 from napoleon_sim.runner.pools import Job
 
 Choice = TypeVar("Choice")
@@ -31,7 +31,7 @@ def race(
     The first heat has `first` deals, and the race ends at `most` or at Ctrl-C. `judge` sees each
     heat's figures and nothing else, so the threads can't change where a race ends.
     """
-    live, total, deals = list(choices), NOTHING, first
+    live, total, deals = list(choices), EMPTY_TOTAL, first
     while True:
         total = runner.total(job_for(live), deals, total, **batching)
         heat = judge(live, total)

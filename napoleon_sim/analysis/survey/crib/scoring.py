@@ -47,5 +47,5 @@ def entrant_of(setup: Setup, rows: pd.DataFrame) -> Entrant:
 def cost_of(setup: Setup, lone: Entrant, field: Entrant, deals: int) -> Estimate:
     """Measure the chips a deal that one entrant loses at a table of another."""
     [duel] = compare_entrants(setup, [lone], deals, field=field).pairs.itertuples()
-    setup.runner.insist()
+    setup.runner.raise_if_stopped()
     return Estimate(-duel.chips_per_deal, -duel.high, -duel.low)
