@@ -15,7 +15,13 @@ from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.solver.exploit import header_for
 from napoleon_sim.analysis.stats import Estimate
-from napoleon_sim.analysis.temperament import VALUING_DEALS, Choices, Model, Temperament, model_for
+from napoleon_sim.analysis.temperament import (
+    VALUING_DEALS,
+    CallTerms,
+    Model,
+    Temperament,
+    model_for,
+)
 from napoleon_sim.errors import BadLines, quoted
 from napoleon_sim.io.deal_log import Seating, read_log
 from napoleon_sim.io.files import PathLike, Source, named
@@ -117,7 +123,7 @@ def _calls_of(log: Iterable[tuple[int, Recalled]], seat: int, name: str) -> Iter
             yield _Heard(game.rules, game.players, game.spoken[:at], hand, game.spoken[at])
 
 
-def _turns_of(model: Model, heard: Sequence[_Heard]) -> tuple[Choices, Array]:
+def _turns_of(model: Model, heard: Sequence[_Heard]) -> tuple[CallTerms, Array]:
     """The turns at one table, and a 1 for the call made at each, with shape (turns, calls)."""
     rules, tree = heard[0].rules, auction_tree(heard[0].rules, heard[0].players)
     nodes = np.array([tree.nodes[each.before] for each in heard])
@@ -126,7 +132,7 @@ def _turns_of(model: Model, heard: Sequence[_Heard]) -> tuple[Choices, Array]:
     return model.choices.at(nodes, model.groups[classes]), made
 
 
-def _log_likelihood(turns: Choices, made: Array) -> Array:
+def _log_likelihood(turns: CallTerms, made: Array) -> Array:
     """Of making each call `made` times at each turn, with shape (erratics, boldnesses)."""
     turn, call = np.nonzero(made)
     return np.array(

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from napoleon_sim.analysis.advice.advisor import Advisor
-from napoleon_sim.analysis.advice.notes import Kind, Note
+from napoleon_sim.analysis.advice.notes import Note, NoteKind
 from napoleon_sim.analysis.decisions import Decision, decisions_of, judge_step, luck_of, skill_of
 from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.setup import Setup
@@ -163,7 +163,7 @@ def _grade(advisor: Advisor, number: int, deal: Recalled, only: int) -> Graded:
     for decision, verdict in decisions_of(advisor, deal, number, only):
         decisions.append(decision)
         assumed = verdict.notes if verdict else []
-        notes += [note for note in assumed if note.kind is not Kind.ODD_CARD]
+        notes += [note for note in assumed if note.kind is not NoteKind.ODD_CARD]
     seats = {seat for seat, hand in enumerate(deal.game.hands) if hand and only in (0, seat + 1)}
     later = [card for card in deal.later_cards if card.seats & seats]
     judged = [(card, _after_gap(advisor, number, deal, card)) for card in later]

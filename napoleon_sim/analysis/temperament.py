@@ -42,7 +42,7 @@ class Temperament(NamedTuple):
     """That of the deals on which the calls are valued."""
 
 
-class Choices(NamedTuple):
+class CallTerms(NamedTuple):
     """Turns to call. Each array has shape (nodes, groups, calls), or else (turns, calls)."""
 
     worth: Array
@@ -52,8 +52,8 @@ class Choices(NamedTuple):
     habit: Array
     """The log odds on it that come from how often `solved` makes it."""
 
-    def at(self, nodes: Array, groups: Array) -> "Choices":
-        return Choices(*(part[nodes, groups] for part in self))
+    def at(self, nodes: Array, groups: Array) -> "CallTerms":
+        return CallTerms(*(part[nodes, groups] for part in self))
 
     def chances(self, boldness: Any, erratic: float) -> Array:
         """Each call's chance. `boldness` may be an array, with axes before those of the calls."""
@@ -68,7 +68,7 @@ class Model(NamedTuple):
 
     groups: Array
     """Each hand class's group, shape (classes,)."""
-    choices: Choices
+    choices: CallTerms
     turns: Array
     """How often each turn came up, shape (nodes, groups)."""
 
@@ -91,7 +91,7 @@ def model_for(setup: Setup, solved: BidTable) -> Model:
     to_beat = np.array([max(before, default=PASS) for before in tree.nodes])
     steps = (np.arange(calls) - to_beat[:, None, None]).clip(min=0)
     log_odds = np.log(np.array(habit) + _ODDS_ON_A_STRANGE_CALL)
-    choices = Choices(worth, np.broadcast_to(steps, worth.shape), log_odds)
+    choices = CallTerms(worth, np.broadcast_to(steps, worth.shape), log_odds)
     return Model(groups.of_class, choices, ledger.counts)
 
 

@@ -27,7 +27,7 @@ _TRIED = 30
 """The rows on which each way of reading a sheet is tried."""
 
 
-class Entry(NamedTuple):
+class ListedHand(NamedTuple):
     number: int
     hand: Cards
     options: dict[str, str]
@@ -42,7 +42,7 @@ class _Layout(NamedTuple):
     cards: list[int]
     """The columns that hold the hand. With no header, they all do."""
 
-    def entry(self, row: Row, pack: Pack) -> Entry:
+    def entry(self, row: Row, pack: Pack) -> ListedHand:
         titles = {at: heading(cell) for at, cell in enumerate(self.header) if cell}
         last = max(titles, default=-1)
         spilt = [*range(last + 1, len(row.cells))]  # commas in a last cell that wasn't quoted
@@ -58,11 +58,11 @@ class _Layout(NamedTuple):
                 options[_OWN_OPTIONS[titles[at]]] = text(at)
             else:
                 others[self.header[at]] = "".join(row.cells[at : at + 1])
-        return Entry(
+        return ListedHand(
             row.number, hand, {key: value for key, value in options.items() if value}, others
         )
 
-    def read(self, pack: Pack, most: int | None = None) -> tuple[list[Entry], dict[int, str]]:
+    def read(self, pack: Pack, most: int | None = None) -> tuple[list[ListedHand], dict[int, str]]:
         entries, faults = [], {}
         for row in self.rows[:most]:
             try:
@@ -75,7 +75,7 @@ class _Layout(NamedTuple):
 
 def read_hands(
     source: PathLike | Iterable[CardsLike], pack: Pack
-) -> tuple[str, list[Entry], dict[int, str]]:
+) -> tuple[str, list[ListedHand], dict[int, str]]:
     """What to call the source, its hands, and the fault of each row that isn't one."""
     if isinstance(source, str | os.PathLike):
         where, layouts = (

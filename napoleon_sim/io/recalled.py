@@ -28,7 +28,7 @@ def identity(name: str) -> str:
     return name.casefold().replace("\u2019", "'")
 
 
-class Outcome(NamedTuple):
+class StatedOutcome(NamedTuple):
     """The result of a bid, as it was put in words."""
 
     words: str
@@ -48,7 +48,7 @@ class Written(NamedTuple):
     plays: Sequence[Cards]
     """The cards in the order played, with 0 for one that is unknown."""
     names: Sequence[str | None]
-    outcome: Outcome | None = None
+    outcome: StatedOutcome | None = None
     only_seat: int | None = None
     """If set, `plays` has this seat's cards alone, one for each trick."""
 
@@ -250,7 +250,7 @@ def _placed(gaps: "Gaps", written: Written, index: int) -> Placed:
     return Placed(card, trick, {written.only_seat}, steps[0] if len(steps) == 1 else None)
 
 
-def _require_outcome(gaps: "Gaps", written: Written, game: Game, outcome: Outcome) -> Written:
+def _require_outcome(gaps: "Gaps", written: Written, game: Game, outcome: StatedOutcome) -> Written:
     """Keep the deals with this result. A bidder who has no name takes the one that it gives."""
     names, reached = list(written.names), len(written.plays)
     seat = written.seat_of(outcome.bidder) if outcome.bidder else game.declarer

@@ -8,7 +8,15 @@ from typing import NamedTuple
 
 from napoleon_sim.errors import NapError, listed, quoted
 from napoleon_sim.io.notation import parse_cards, parse_deal
-from napoleon_sim.io.recalled import WRITER, Misfit, Outcome, Recalled, Written, identity, recall
+from napoleon_sim.io.recalled import (
+    WRITER,
+    Misfit,
+    Recalled,
+    StatedOutcome,
+    Written,
+    identity,
+    recall,
+)
 from napoleon_sim.rules.cards import HAND_SIZE, SUITS, SYMBOLS, Cards, bare, count
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS, PASS, Rules, call_name
 
@@ -109,7 +117,7 @@ def _name_and_cards(text: str) -> tuple[str | None, str]:
     return (name.strip() or None, cards.strip() or "?") if colon and not is_suit else (None, text)
 
 
-def _take_outcome(text: str, names: Sequence[str | None]) -> tuple[str, Outcome | None]:
+def _take_outcome(text: str, names: Sequence[str | None]) -> tuple[str, StatedOutcome | None]:
     """Part the calls and cards from any result in words at their end."""
     found = _OUTCOME.search(text)
     if not found:
@@ -120,7 +128,7 @@ def _take_outcome(text: str, names: Sequence[str | None]) -> tuple[str, Outcome 
     bidder = _name_at_end(rest, names)
     rest = rest[: len(rest) - len(bidder)].rstrip(" ,;:(-\u2013\u2014")
     tricks = _COUNTS.index(short) + 1 if short in _COUNTS else int(short) if short else None
-    return rest, Outcome(found["words"], bool(found["made"]), tricks, bidder or None)
+    return rest, StatedOutcome(found["words"], bool(found["made"]), tricks, bidder or None)
 
 
 def _name_at_end(text: str, names: Sequence[str | None]) -> str:

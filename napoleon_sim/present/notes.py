@@ -1,6 +1,6 @@
 """What an answer had to assume, in words."""
 
-from napoleon_sim.analysis.advice.notes import Kind, Note
+from napoleon_sim.analysis.advice.notes import Note, NoteKind
 from napoleon_sim.analysis.advice.score import Score
 from napoleon_sim.present.display import plural
 from napoleon_sim.rules.cards import name, pretty
@@ -19,18 +19,18 @@ def _sentence(note: Note) -> str:
     if note.is_blocked:
         cause = f"next to no deal with the known cards has {note.who} call that"
     return {
-        Kind.ODD_CARD: f"Seat {note.seat + 1}'s {pretty(name(note.card or 1))} is an odd card: "
+        NoteKind.ODD_CARD: f"Seat {note.seat + 1}'s {pretty(name(note.card or 1))} is an odd card: "
         f"{note.who} would seldom play it there, so less is read into it.",
-        Kind.CARDS_UNREAD: "Next to no deal fits the way that the cards were played, so nothing "
+        NoteKind.CARDS_UNREAD: "Next to no deal fits the way that the cards were played, so nothing "
         "is read into anyone's choice of card.",
-        Kind.AT_MOST: f"{whose} is read as any hand with which it would call no more than "
+        NoteKind.AT_MOST: f"{whose} is read as any hand with which it would call no more than "
         f"{like}, because {cause}.",
-        Kind.AS_OPENING: (
+        NoteKind.AS_OPENING: (
             f"{whose} is read as a hand with which {who} would {opening}, because {cause}."
         ),
-        Kind.ANY_HAND: f"{whose} is read as any hand, because {cause}.",
-        Kind.FEW_HANDS: f"{whose} fits only {plural(note.number, 'hand')}; much rests on that.",
-        Kind.GAVE_UP: f"Sampling stopped at {note.number:,} deals, as deals that fit take long to "
+        NoteKind.ANY_HAND: f"{whose} is read as any hand, because {cause}.",
+        NoteKind.FEW_HANDS: f"{whose} fits only {plural(note.number, 'hand')}; much rests on that.",
+        NoteKind.GAVE_UP: f"Sampling stopped at {note.number:,} deals, as deals that fit take long to "
         "find: ask for more deals to narrow the intervals.",
     }[note.kind]
 

@@ -44,7 +44,7 @@ class NewDrill(AtTable):
     kind: str
 
 
-class Move(BaseModel):
+class MoveRequest(BaseModel):
     move: str
     turn: int | None = None
     """The `turn` of the state that it answers. With it, a move is never played twice."""
@@ -95,7 +95,7 @@ def _match_routes(
         store.run(lambda database: drop_match(database, key))
 
     @routes.post("/{key}/moves")
-    def move(key: str, asked: Move) -> dict[str, Any]:
+    def move(key: str, asked: MoveRequest) -> dict[str, Any]:
         match = loaded(key)
         turn = match.turn
         if asked.turn in (None, turn):
@@ -188,7 +188,7 @@ def _training_routes(
         return store.run(lambda database: ask_puzzle(database, key))
 
     @routes.post("/puzzles/{key}/answer")
-    def answer(key: PuzzleId, asked: Move) -> dict[str, Any]:
+    def answer(key: PuzzleId, asked: MoveRequest) -> dict[str, Any]:
         return store.run(lambda database: answer_puzzle(database, key, asked.move, asked.turn))
 
     return routes

@@ -42,7 +42,7 @@ class AboutAHand(AtTable):
         }
 
 
-class Turn(AboutAHand):
+class AboutATurn(AboutAHand):
     seat: int | None = None
     played: str | None = None
     score: str | None = None
@@ -63,7 +63,7 @@ def question_routes(menu: Menu, thinking: Thinking) -> APIRouter:
         return described(asked.rules_on(menu))
 
     @routes.get("/advice")
-    def advice(asked: Annotated[Turn, Query()]) -> dict[str, Any]:
+    def advice(asked: Annotated[AboutATurn, Query()]) -> dict[str, Any]:
         return as_reply(thinking.answer(advise, **asked.arguments(menu), progress=thinking.tell))
 
     @routes.get("/odds")
@@ -71,7 +71,7 @@ def question_routes(menu: Menu, thinking: Thinking) -> APIRouter:
         return as_reply(thinking.answer(odds, **asked.arguments(menu), progress=thinking.tell))
 
     @routes.get("/position")
-    def position(asked: Annotated[Turn, Query()]) -> dict[str, Any]:
+    def position(asked: Annotated[AboutATurn, Query()]) -> dict[str, Any]:
         rules, hand = asked.rules_on(menu), parse_hand(asked.hand)
         calls, plays = rules.parse_calls(asked.bids), parse_cards(asked.played or "")
         rules.check_players(asked.players)

@@ -17,7 +17,7 @@ from napoleon_sim.analysis.card_leaks.situations import (
     facts_of,
     scenes_of,
 )
-from napoleon_sim.analysis.card_leaks.turns import Turns
+from napoleon_sim.analysis.card_leaks.turns import CardTurns
 from napoleon_sim.io.notation import parse_card
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.io.typed_deal import Seating, read_typed
@@ -195,7 +195,10 @@ def test_every_word_of_a_leak_means_what_it_says(players, rules):
     rules = load_rules(rules.pop("source", "standard"), **rules)
     table, known = table_of("random+random", players, rules), {fact.words for fact in FACTS}
     played = played_out(table, np.arange(150))
-    turns, whole = Turns.with_a_choice(views_along(table, played), rules), transcribe(table, 0, 150)
+    turns, whole = (
+        CardTurns.with_a_choice(views_along(table, played), rules),
+        transcribe(table, 0, 150),
+    )
     facts, scenes, moves = facts_of(turns), scenes_of(turns), [move.card(turns) for move in MOVES]
     assert len(turns) > 300
     for at, (deal, step) in enumerate(zip(played.numbers[turns.deal], turns.step, strict=True)):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from napoleon_sim.analysis.advice.notes import Kind, Note
+from napoleon_sim.analysis.advice.notes import Note, NoteKind
 from napoleon_sim.analysis.advice.reading import read_table
 from napoleon_sim.analysis.advice.score import USEFUL_GAIN, Score, standing_of
 from napoleon_sim.analysis.kinds import HandKind
@@ -156,7 +156,7 @@ class Advisor:
             _best_for_chips(values, self.setup.rules), values, {}, suits, notes, judge
         )
         if judge.gave_up(verdict.deals):
-            notes.append(Note(Kind.GAVE_UP, number=verdict.deals))
+            notes.append(Note(NoteKind.GAVE_UP, number=verdict.deals))
         return self._to_the_score(self.score, verdict) if self.score else verdict
 
     def _to_the_score(self, score: Score, by_chips: Verdict) -> Verdict:

@@ -10,11 +10,11 @@ from napoleon_sim.analysis.advice.calls import SeatAdvice
 from napoleon_sim.analysis.advice.notes import Note
 from napoleon_sim.analysis.figures import figures
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.io.hand_list import Entry
+from napoleon_sim.io.hand_list import ListedHand
 from napoleon_sim.rules.cards import names
 from napoleon_sim.rules.contracts import Call
 
-Question = tuple[Advisor, tuple[Call, ...]]
+AdvisorAndCalls = tuple[Advisor, tuple[Call, ...]]
 """Who advises a hand, and the calls before it."""
 
 
@@ -27,11 +27,11 @@ class HandsAdvice(SeatAdvice):
 
 
 def advise_hands(
-    setup: Setup, asked: Sequence[tuple[Entry, Question]], errors: list[str]
+    setup: Setup, asked: Sequence[tuple[ListedHand, AdvisorAndCalls]], errors: list[str]
 ) -> HandsAdvice:
     notes, carried = dict[Note, None](), dict[str, None]()
 
-    def advise_one(item: tuple[Entry, Question]) -> dict[str, Any]:
+    def advise_one(item: tuple[ListedHand, AdvisorAndCalls]) -> dict[str, Any]:
         entry, (advisor, before) = item
         verdict = advisor.calls(entry.hand, before)
         best, calls = verdict.best, setup.rules.calls

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from napoleon_sim.rules.cards import Cards
 
 
-class Kind(Enum):
+class NoteKind(Enum):
     ODD_CARD = auto()
     CARDS_UNREAD = auto()
     AT_MOST = auto()
@@ -17,7 +17,7 @@ class Kind(Enum):
 
 
 class Note(NamedTuple):
-    kind: Kind
+    kind: NoteKind
     seat: int = 0
     call: str = ""
     who: str = ""

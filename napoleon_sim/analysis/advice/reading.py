@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from napoleon_sim.analysis.advice.notes import Kind, Note
+from napoleon_sim.analysis.advice.notes import Note, NoteKind
 from napoleon_sim.errors import NapError
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import CERTAIN, BidTable, auction_tree
@@ -75,7 +75,7 @@ def read_table(
             blocked.add(seat)
         chosen[seat] = next(meanings[seat])
 
-    notes = [Note(Kind.CARDS_UNREAD)] if game and not evidence else []
+    notes = [Note(NoteKind.CARDS_UNREAD)] if game and not evidence else []
     # Passes all round to the dealer are rare for a bold bidder, but nothing to remark on.
     is_passed_round = (
         table.players > 2
@@ -91,10 +91,10 @@ def read_table(
         if (told := chosen[seat].told) and (calls[seat] or not is_passed_round):
             notes.append(told._replace(**about, is_blocked=seat in blocked))
         if read[seat] is not None and sizes[seat] < _HANDFUL and not clues[seat].held:
-            notes.append(Note(Kind.FEW_HANDS, number=sizes[seat])._replace(**about))
+            notes.append(Note(NoteKind.FEW_HANDS, number=sizes[seat])._replace(**about))
         if evidence and sampler.has_played(seat):
             odd = _odd_cards(evidence, seat, found[seat])
-            notes += [Note(Kind.ODD_CARD, card=card)._replace(**about) for card in odd]
+            notes += [Note(NoteKind.ODD_CARD, card=card)._replace(**about) for card in odd]
     return Reading(sampler, notes, _TRIES_ALLOWED * _PILOT_DEALS // tries)
 
 
@@ -121,7 +121,7 @@ def _meanings(table: Table, calls: tuple[Call, ...], seat: int) -> Iterator[_Mea
     if rules.calls[call] != "misere" and shares[call] <= rare:
         high = int(np.argmax(shares >= min(_BROAD, shares[-1])))
         if 0 < shares[high] < 1:
-            told = Note(Kind.AT_MOST, like=rules.calls[high])
+            told = Note(NoteKind.AT_MOST, like=rules.calls[high])
             yield _Meaning(up_to[bids.groups, high], told)
     elif face_value.any():
         yield _Meaning(None if face_value.min() == face_value.max() else face_value)
@@ -130,11 +130,13 @@ def _meanings(table: Table, calls: tuple[Call, ...], seat: int) -> Iterator[_Mea
         for near in _nearest(rules, call, reach):
             chances = bidder.chances(unopposed, near)
             if chances.min() < chances.max():
-                yield _Meaning(chances, Note(Kind.AS_OPENING, like=rules.calls[near], detail=whose))
+                yield _Meaning(
+                    chances, Note(NoteKind.AS_OPENING, like=rules.calls[near], detail=whose)
+                )
 
     yield from nearby(bids, "", reach=1)
     yield from nearby(load_bidder(BEST_HEURISTIC, rules, table.players), BEST_HEURISTIC, 5)
-    yield _Meaning(None, Note(Kind.ANY_HAND))
+    yield _Meaning(None, Note(NoteKind.ANY_HAND))
 
 
 def _nearest(rules: Rules, call: Call, reach: float) -> list[Call]:

@@ -18,7 +18,7 @@ from napoleon_sim.analysis.card_leaks.situations import (
     facts_of,
     scenes_of,
 )
-from napoleon_sim.analysis.card_leaks.turns import Turns, lowest
+from napoleon_sim.analysis.card_leaks.turns import CardTurns, lowest
 from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.jobs.moments import Sums
@@ -56,7 +56,7 @@ _TRIED = np.dtype(
 def try_other_cards(table: Table, first: int, count: int) -> Sums:
     """Give as `keep` a record of each turn at which another card would have changed the chips."""
     played = played_out(table, np.arange(first, first + count) + Block.CHOOSING_CARD_LEAKS)
-    turns = Turns.with_a_choice(views_along(table, played), table.rules)
+    turns = CardTurns.with_a_choice(views_along(table, played), table.rules)
     left, cards = turns.legal.copy(), np.empty((HAND_SIZE, len(turns)), np.int64)
     for place in range(HAND_SIZE):
         cards[place] = lowest(left)
@@ -70,7 +70,7 @@ def try_other_cards(table: Table, first: int, count: int) -> Sums:
     return {"keep": _records(turns.where(matters), gains[:, matters].T)}
 
 
-def _records(turns: Turns, gains: Array) -> Array:
+def _records(turns: CardTurns, gains: Array) -> Array:
     tried = np.empty(len(turns), _TRIED)
     tried["facts"], tried["gains"], tried["scene"] = facts_of(turns), gains, scenes_of(turns)
     for number, move in enumerate(MOVES):

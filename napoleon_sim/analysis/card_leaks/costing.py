@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from napoleon_sim.analysis.card_leaks.situations import MOVES, Leak, scenes_of
-from napoleon_sim.analysis.card_leaks.turns import Turns
+from napoleon_sim.analysis.card_leaks.turns import CardTurns
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.jobs.moments import Sums
 from napoleon_sim.kernel.jobs.other_cards import Played, played_out, replayed, views_along
@@ -54,7 +54,7 @@ def _first_changes(
 
     With a change for each deal as `after`, only that leak, that seat and the later steps count.
     """
-    turns = Turns.with_a_choice(views_along(table, played), table.rules)
+    turns = CardTurns.with_a_choice(views_along(table, played), table.rules)
     if after is not None:
         seats, steps = (after[name][turns.deal] for name in ("seat", "step"))
         turns = turns.where((turns.seat - 1 == seats) & (turns.step > steps))

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from napoleon_sim.analysis.card_leaks.turns import Turns, highest, lowest, whole_suits
+from napoleon_sim.analysis.card_leaks.turns import CardTurns, highest, lowest, whole_suits
 from napoleon_sim.kernel import Array
 from napoleon_sim.rules.cards import JOKER
 from napoleon_sim.rules.contracts import Rules
 
-OfTurns = Callable[[Turns], Array]
+OfTurns = Callable[[CardTurns], Array]
 
 
 class Scene(NamedTuple):
@@ -31,7 +31,7 @@ SCENES = [
 ]
 
 
-def scenes_of(turns: Turns) -> Array:
+def scenes_of(turns: CardTurns) -> Array:
     """Give each turn's place in `SCENES`."""
     stage = (turns.step > 0).astype(np.uint8) + turns.is_following
     return np.asarray((2 * turns.is_declaring + turns.is_misere) * len(_STAGES) + stage, np.uint8)
@@ -57,50 +57,54 @@ class Topic(IntEnum):
     """What the player did."""
 
 
-class Fact(NamedTuple):
+class TurnFact(NamedTuple):
     topic: Topic
     words: str
     holds: OfTurns
 
 
-class Kind(NamedTuple):
+class CardKind(NamedTuple):
     """A kind of card. `cards` gives the legal ones that are of it."""
 
     words: str
     cards: OfTurns
 
 
-_ANY = Kind("card", lambda t: t.legal)
-_TAKER = Kind("card that beats the trick", lambda t: t.takers)
-_DUCK = Kind("card that doesn't beat the trick", lambda t: (t.legal ^ t.takers) * (t.takers != 0))
-_TRUMP = Kind("trump", lambda t: t.legal & t.trumps)
-_BEST_SUIT = Kind("card of its best suit", lambda t: t.best_suit)
-_OTHER_SUIT = Kind("card outside its best suit", lambda t: (t.legal ^ t.best_suit) * (t.step == 0))
-_SIDE = Kind("{side}card", lambda t: t.side)
-_MASTER = Kind("{side}master", lambda t: t.side & t.masters)
-_NO_MASTER = Kind("{side}card that isn't a master", lambda t: t.side & ~t.masters)
-_SINGLETON = Kind("{side}singleton", lambda t: t.side & ~t.long_suits)
-_LONG = Kind("card of a {side}suit of two or more", lambda t: t.side & t.long_suits)
-_SHOWN_OUT = Kind("card of a {side}suit that {rival} lacks", lambda t: t.side & t.rivals_voids)
-_NOT_SHOWN_OUT = Kind(
+_ANY = CardKind("card", lambda t: t.legal)
+_TAKER = CardKind("card that beats the trick", lambda t: t.takers)
+_DUCK = CardKind(
+    "card that doesn't beat the trick", lambda t: (t.legal ^ t.takers) * (t.takers != 0)
+)
+_TRUMP = CardKind("trump", lambda t: t.legal & t.trumps)
+_BEST_SUIT = CardKind("card of its best suit", lambda t: t.best_suit)
+_OTHER_SUIT = CardKind(
+    "card outside its best suit", lambda t: (t.legal ^ t.best_suit) * (t.step == 0)
+)
+_SIDE = CardKind("{side}card", lambda t: t.side)
+_MASTER = CardKind("{side}master", lambda t: t.side & t.masters)
+_NO_MASTER = CardKind("{side}card that isn't a master", lambda t: t.side & ~t.masters)
+_SINGLETON = CardKind("{side}singleton", lambda t: t.side & ~t.long_suits)
+_LONG = CardKind("card of a {side}suit of two or more", lambda t: t.side & t.long_suits)
+_SHOWN_OUT = CardKind("card of a {side}suit that {rival} lacks", lambda t: t.side & t.rivals_voids)
+_NOT_SHOWN_OUT = CardKind(
     "card of a {side}suit that {no_rival} shown out of", lambda t: t.side & ~t.rivals_voids
 )
-_OLD = Kind("card of a {side}suit already played", lambda t: t.side & whole_suits(t.played))
-_NEW = Kind("card of a {side}suit not yet played", lambda t: t.side & ~whole_suits(t.played))
-_SAME_SUIT = Kind("card of the same suit", lambda t: t.legal & whole_suits(t.card))
+_OLD = CardKind("card of a {side}suit already played", lambda t: t.side & whole_suits(t.played))
+_NEW = CardKind("card of a {side}suit not yet played", lambda t: t.side & ~whole_suits(t.played))
+_SAME_SUIT = CardKind("card of the same suit", lambda t: t.legal & whole_suits(t.card))
 
 
 class Move(NamedTuple):
     """A way to name one card. At a turn with no card of the kind, it names none."""
 
-    kind: Kind
+    kind: CardKind
     is_highest: bool
 
     @property
     def words(self) -> str:
         return f"its {'highest' if self.is_highest else 'lowest'} {self.kind.words}"
 
-    def card(self, turns: Turns) -> Array:
+    def card(self, turns: CardTurns) -> Array:
         return (highest if self.is_highest else lowest)(self.kind.cards(turns))
 
 
@@ -115,37 +119,39 @@ MOVES = [
 """Of two that come to the same, the earlier is named."""
 
 
-def _played_a(kind: Kind) -> Fact:
-    return Fact(Topic.CHOSEN, f"{{played}} a {kind.words}", lambda t: t.card & kind.cards(t) != 0)
+def _played_a(kind: CardKind) -> TurnFact:
+    return TurnFact(
+        Topic.CHOSEN, f"{{played}} a {kind.words}", lambda t: t.card & kind.cards(t) != 0
+    )
 
 
-def _played_its(kind: Kind, is_highest: bool) -> Fact:
+def _played_its(kind: CardKind, is_highest: bool) -> TurnFact:
     move = Move(kind, is_highest)
-    return Fact(Topic.CHOSEN, f"{{played}} {move.words}", lambda t: t.card == move.card(t))
+    return TurnFact(Topic.CHOSEN, f"{{played}} {move.words}", lambda t: t.card == move.card(t))
 
 
-def _either(topic: Topic, yes: str, no: str, holds: OfTurns, when: OfTurns) -> list[Fact]:
+def _either(topic: Topic, yes: str, no: str, holds: OfTurns, when: OfTurns) -> list[TurnFact]:
     """Give a fact and its opposite, neither of which is said unless `when` holds."""
     return [
-        Fact(topic, yes, lambda t: when(t) & holds(t)),
-        Fact(topic, no, lambda t: when(t) & ~holds(t)),
+        TurnFact(topic, yes, lambda t: when(t) & holds(t)),
+        TurnFact(topic, no, lambda t: when(t) & ~holds(t)),
     ]
 
 
-def _exactly(topic: Topic, words: str, field: str, value: int) -> Fact:
-    return Fact(topic, words, lambda t: getattr(t, field) == value)
+def _exactly(topic: Topic, words: str, field: str, value: int) -> TurnFact:
+    return TurnFact(topic, words, lambda t: getattr(t, field) == value)
 
 
-def _is_following(turns: Turns) -> Array:
+def _is_following(turns: CardTurns) -> Array:
     return turns.is_following
 
 
-def _has_trumps(turns: Turns) -> Array:
+def _has_trumps(turns: CardTurns) -> Array:
     """Whether a suit is trumps yet."""
     return np.asarray(turns.trumps & JOKER - 1 != 0)
 
 
-def _is_after_declarer(turns: Turns) -> Array:
+def _is_after_declarer(turns: CardTurns) -> Array:
     return np.asarray(~turns.is_declaring & (turns.declarer_to_play == 0))
 
 
@@ -160,12 +166,12 @@ FACTS = [
     _exactly(Topic.PLACE, "second to play", "turn", 1),
     _exactly(Topic.CONTRACT, "in Nap", "target", 5),
     *(_exactly(Topic.CONTRACT, f"in a bid of {bid}", "target", bid) for bid in (4, 3, 2, 1)),
-    Fact(Topic.CONTRACT, "in a bid of 4 or more", lambda t: t.target >= 4),
-    Fact(Topic.CONTRACT, "in a bid of 3 or less", lambda t: t.target <= 3),
-    Fact(Topic.CONTRACT, "in a bid below Nap", lambda t: t.target < 5),
+    TurnFact(Topic.CONTRACT, "in a bid of 4 or more", lambda t: t.target >= 4),
+    TurnFact(Topic.CONTRACT, "in a bid of 3 or less", lambda t: t.target <= 3),
+    TurnFact(Topic.CONTRACT, "in a bid below Nap", lambda t: t.target < 5),
     *(_exactly(Topic.TRICK, f"at trick {done + 1}", "trick", done) for done in range(4)),
-    Fact(Topic.TRICK, "before trick 3", lambda t: t.trick < 2),
-    Fact(Topic.TRICK, "from trick 3 on", lambda t: t.trick >= 2),
+    TurnFact(Topic.TRICK, "before trick 3", lambda t: t.trick < 2),
+    TurnFact(Topic.TRICK, "from trick 3 on", lambda t: t.trick >= 2),
     *_either(
         Topic.WHO_IS_WINNING,
         "the declarer is winning",
@@ -173,7 +179,7 @@ FACTS = [
         lambda t: t.winner == t.declarer,
         _is_after_declarer,
     ),
-    Fact(
+    TurnFact(
         Topic.WHO_IS_WINNING,
         "the declarer is still to play",
         lambda t: t.is_following & ~t.is_declaring & (t.declarer_to_play != 0),
@@ -206,15 +212,17 @@ FACTS = [
         lambda t: t.to_spare == 0,
         lambda t: (t.needed > 0) & (t.to_spare >= 0),
     ),
-    Fact(Topic.NEED, "{needs} one more trick", lambda t: t.needed == 1),
-    Fact(
+    TurnFact(Topic.NEED, "{needs} one more trick", lambda t: t.needed == 1),
+    TurnFact(
         Topic.OWN_BID,
         "short of a bid of its own",
         lambda t: ~t.is_declaring & (t.my_tricks < t.my_target),
     ),
-    Fact(Topic.TRUMPS_HELD, "holding no trump", lambda t: _has_trumps(t) & (t.trumps_held == 0)),
+    TurnFact(
+        Topic.TRUMPS_HELD, "holding no trump", lambda t: _has_trumps(t) & (t.trumps_held == 0)
+    ),
     _exactly(Topic.TRUMPS_HELD, "holding one trump", "trumps_held", 1),
-    Fact(Topic.TRUMPS_HELD, "holding two or more trumps", lambda t: t.trumps_held >= 2),
+    TurnFact(Topic.TRUMPS_HELD, "holding two or more trumps", lambda t: t.trumps_held >= 2),
     *_either(
         Topic.TOP_TRUMP,
         "with the master trump",
@@ -237,7 +245,7 @@ FACTS = [
         _has_trumps,
     ),
     # Of two of these that fit a leak as well, the earlier is named.
-    Fact(
+    TurnFact(
         Topic.CHOSEN,
         "could win the trick, and didn't",
         lambda t: t.card & _DUCK.cards(t) != 0,
@@ -245,7 +253,7 @@ FACTS = [
     _played_a(_OTHER_SUIT),
     _played_its(_BEST_SUIT, is_highest=False),
     _played_its(_BEST_SUIT, is_highest=True),
-    Fact(Topic.CHOSEN, "{played} its only trump", lambda t: t.card == t.hand & t.trumps),
+    TurnFact(Topic.CHOSEN, "{played} its only trump", lambda t: t.card == t.hand & t.trumps),
     _played_its(_TRUMP, is_highest=True),
     _played_its(_TRUMP, is_highest=False),
     _played_a(_TRUMP),
@@ -259,7 +267,7 @@ FACTS = [
 """A set of these is a number with a bit for each, so there may be at most 62."""
 
 
-def facts_of(turns: Turns) -> Array:
+def facts_of(turns: CardTurns) -> Array:
     """Give the set of the facts that hold at each turn."""
     held = np.zeros(len(turns), np.int64)
     for bit, fact in enumerate(FACTS):
@@ -274,7 +282,7 @@ class Leak(NamedTuple):
     facts: tuple[int, ...]
     move: int
 
-    def turns_in(self, turns: Turns) -> Turns:
+    def turns_in(self, turns: CardTurns) -> CardTurns:
         """Pick, from turns of its scene, those at which mending it changes the card."""
         for fact in self.facts:
             turns = turns.where(FACTS[fact].holds(turns))

@@ -38,7 +38,7 @@ def _under(cards: Array) -> Array:
     return cards
 
 
-class Turns:
+class CardTurns:
     """Each field of `views_along` is an attribute, with shape (turns,), as are those below."""
 
     def __init__(self, views: Mapping[str, Array], places: Array) -> None:
@@ -47,7 +47,7 @@ class Turns:
         self.players = len(views["voids"])
 
     @classmethod
-    def with_a_choice(cls, views: Mapping[str, Array], rules: Rules) -> "Turns":
+    def with_a_choice(cls, views: Mapping[str, Array], rules: Rules) -> "CardTurns":
         """Pick the turns with more than one legal card, at which chips may still be at stake."""
         legal, target, taken = views["legal"], views["target"], views["declarer_tricks"]
         is_open = legal & legal - 1 != 0
@@ -56,8 +56,8 @@ class Turns:
             is_open &= is_in_doubt | (target == _MISERE_TARGET) & (taken == 0)
         return cls(views, np.flatnonzero(is_open))
 
-    def where(self, wanted: Array) -> "Turns":
-        return Turns(self._views, self.places[wanted])
+    def where(self, wanted: Array) -> "CardTurns":
+        return CardTurns(self._views, self.places[wanted])
 
     def __len__(self) -> int:
         return len(self.places)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from napoleon_sim.analysis import stats
-from napoleon_sim.analysis.advice.notes import Kind, Note
+from napoleon_sim.analysis.advice.notes import Note, NoteKind
 from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.kinds import OfAKind
 from napoleon_sim.analysis.odds.declaration import STAGES, USUAL_DEALS, Question, declaration_of
@@ -64,7 +64,7 @@ def odds_of(setup: Setup, question: Question, by: Sequence[str] = ()) -> Odds:
     rows, outlook = declaration.rows(counts, judge.is_exact), None
     if not setup.runner.interrupted:
         if deals < USUAL_DEALS and judge.gave_up(deals):
-            notes.append(Note(Kind.GAVE_UP, number=deals))
+            notes.append(Note(NoteKind.GAVE_UP, number=deals))
         with setup.runner.interruptible():
             [replayed] = replay(judge, [options[discussed]], deals // _REPLAYED_SHARE)
             outlook = outlook_of(judge.trial, replayed, discussed, question.suits)
