@@ -12,7 +12,7 @@ from pathlib import Path
 from analyses.provenance import digest_of_play
 from analyses.solver_digest import digests_of_solver
 from napoleon_sim.analysis.solver.checkpoints import discard_checkpoint
-from napoleon_sim.analysis.solver.solve import solving
+from napoleon_sim.analysis.solver.solve import run_solver
 from napoleon_sim.api.options import setting_up
 from napoleon_sim.strategies.bidders.solved_file import SHIPPED, write_solved
 from napoleon_sim.strategies.players.expert import EXPERT
@@ -26,7 +26,7 @@ def remake(folder: Path, settle: str, players: int) -> None:
         )
     out = folder / f"{settle}-{players}.npz"
     with setting_up({"players": players, "settle": settle, "seed": 1}) as setup:
-        solved, _ = solving(setup, out, EXPERT, target, deals, groups, may_stop=False)
+        solved, _ = run_solver(setup, out, EXPERT, target, deals, groups, may_stop=False)
     source = {
         "command": "python -m analyses.solve_shipped",
         "digest": digest_of_play(),

@@ -20,7 +20,7 @@ from pathlib import Path
 import numpy as np
 
 from napoleon_sim.analysis.solver.learner import deals_in
-from napoleon_sim.analysis.solver.solve import solving
+from napoleon_sim.analysis.solver.solve import run_solver
 from napoleon_sim.api.options import Shared, setting_up
 from napoleon_sim.kernel import Array
 from napoleon_sim.strategies import load_player
@@ -56,7 +56,9 @@ def _solved(table: Shared, rounds: int) -> list[Array]:
     """For `greedy`, which never changes."""
     with tempfile.TemporaryDirectory() as folder, setting_up(table) as setup:
         out, player = Path(folder, "solve.npz"), load_player("greedy")
-        solved, _ = solving(setup, out, player, _TARGET, deals_in(rounds), _GROUPS, may_stop=False)
+        solved, _ = run_solver(
+            setup, out, player, _TARGET, deals_in(rounds), _GROUPS, may_stop=False
+        )
     return [solved.groups, solved.shares]
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from rich.progress import track
 
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.analysis.solver.solve import solving
+from napoleon_sim.analysis.solver.solve import run_solver
 from napoleon_sim.io.rule_file import from_document, load_rules
 from napoleon_sim.kernel.bidders import BidTable
 from napoleon_sim.kernel.classes import classes_of
@@ -131,7 +131,7 @@ def solved_bids(player: Player, seed: int) -> dict[tuple[Rules, int], BidTable]:
                 bids[rules, players] = load_bidder("solved", rules, players)
             else:
                 setup = Setup(rules, players, seed, runner)
-                solved, _ = solving(setup, None, player, 0.02, 300_000, 330)
+                solved, _ = run_solver(setup, None, player, 0.02, 300_000, 330)
                 bids[rules, players] = bid_table_of(solved, "training", rules, players)
     return bids
 

@@ -19,7 +19,7 @@ from napoleon_sim.kernel.jobs.duels import DECLARING, DEFENDING, Pairs, duels
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.runner import Total
 
-_FIRST_LOOK = 2_000
+_FIRST_DEALS = 2_000
 
 
 @figures
@@ -55,14 +55,14 @@ def compare_entrants(
     table = setup.table([*entrants, field] if field else entrants)
     job = partial(duels, table, pairs, hand_kinds(setup.rules.pack)[0], block)
 
-    def judge(_: Pairs, total: Total) -> NextHeat | None:
+    def next_heat(_: Pairs, total: Total) -> NextHeat | None:
         margin = max(_moments(setup, total).mean(pair).margin for pair in range(len(pairs)))
         if precision is None or margin <= precision:
             return None
         return NextHeat(deals_for(precision, margin, total.deals))
 
-    first = most if precision is None else min(most, _FIRST_LOOK)
-    total = race(setup.runner, lambda _: job, pairs, judge, first, most, largest=1 << 14)
+    first = most if precision is None else min(most, _FIRST_DEALS)
+    total = race(setup.runner, lambda _: job, pairs, next_heat, first, most, largest=1 << 14)
     return _summarise(setup, [entrant.name for entrant in table.entrants], pairs, total)
 
 

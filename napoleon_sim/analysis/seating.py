@@ -8,7 +8,7 @@ from dataclasses import replace
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.solver.checkpoints import discard_checkpoint
 from napoleon_sim.analysis.solver.learner import deals_in
-from napoleon_sim.analysis.solver.solve import solving
+from napoleon_sim.analysis.solver.solve import run_solver
 from napoleon_sim.analysis.temperament import Temperament, bids_of, person_for_another_size
 from napoleon_sim.errors import NapError
 from napoleon_sim.kernel.players import Player
@@ -84,7 +84,7 @@ def _solve(setup: Setup, label: str) -> None:
     unfinished = shelf and shelf.with_suffix(".unfinished")
     goal = _TARGET * max(1, statistics.median(bid.lose for bid in rules.ladder) / _USUAL_STAKE)
     runner = setup.runner.for_preparation(label, _SLOW_RUNS, usual=_USUAL_DEALS)
-    solved, _ = solving(
+    solved, _ = run_solver(
         Setup(rules, setup.players, _SEED, runner),
         unfinished,
         EXPERT,

@@ -240,7 +240,7 @@ def _against(style: str, advisor: Advisor, verdict: Verdict) -> dict[str, Any]:
     bids, before = load_bidder(style, setup.rules, setup.players), advised.calls[:-1]
     other = advisor.against(bids)
     judge, _ = other.judge(before, verdict.judge.trial.sampler.clues, len(verdict.values))
-    values = judge.score(list(verdict.values), is_glance=True)
+    values = judge.score(list(verdict.values), is_rough=True)
     gain = values[advised].cost
     best = min(values, key=lambda option: values[option].cost.value) if gain.low > 0 else advised
     return {"opponents": style, "best": setup.rules.calls[best.calls[-1]], **gain.named("gain")}

@@ -15,15 +15,15 @@ from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.advice.advisor import Verdict
 from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.stats import Floats
-from napoleon_sim.analysis.values.judges import LARGEST_BATCH, Sampling
+from napoleon_sim.analysis.values.judges import LARGEST_BATCH, SamplingJudge
 from napoleon_sim.analysis.values.racing import NextHeat, deals_for, race
 from napoleon_sim.kernel.jobs.trials import Option
 from napoleon_sim.runner import Total
 
 MAX_POOL = 10_000
 """The most chips that a pool may hold."""
-_FIRST_LOOK, _MOST_DEALS = 1 << 14, 1 << 19
-_SHARP_ENOUGH = 0.03
+_FIRST_DEALS, _MOST_DEALS = 1 << 14, 1 << 19
+_RELATIVE_PRECISION = 0.03
 """Sampling stops when the pool that is needed is known to this share, or to a chip."""
 
 
@@ -72,7 +72,7 @@ def pool_needed(verdict: Verdict) -> PoolNeeded | None:
     own = next((at for at, each in enumerate(options) if rules.takes_pool(each.calls[-1])), None)
     if own is None:
         return None
-    lines = _sampled(judge, options, own) if isinstance(judge, Sampling) else _counted(verdict)
+    lines = _sampled(judge, options, own) if isinstance(judge, SamplingJudge) else _counted(verdict)
     slopes = lines.means[len(options) :]
     chips, low, high = lines.interval(own)
     is_to_block = bool(chips and slopes[own] < -slopes[0])
@@ -91,7 +91,7 @@ def _counted(verdict: Verdict) -> _Lines:
     return _Lines(np.append(here - trial.pool * slopes, slopes), np.zeros((2 * len(here),) * 2))
 
 
-def _sampled(judge: Sampling, options: list[Option], own: int) -> _Lines:
+def _sampled(judge: SamplingJudge, options: list[Option], own: int) -> _Lines:
     """The deals don't depend on the pool that was asked about, so neither does the answer."""
     setup, trial = judge.setup, judge.trial
     units = np.repeat([1, 1 / setup.players], len(options))
@@ -104,13 +104,13 @@ def _sampled(judge: Sampling, options: list[Option], own: int) -> _Lines:
         scatter[slope, slope] += (stats.Z * (setup.players - 1)) ** 2 / total.deals
         return _Lines(means * units, scatter * np.outer(units, units) / total.deals)
 
-    def look(_: list[Option], total: Total) -> NextHeat | None:
+    def next_heat(_: list[Option], total: Total) -> NextHeat | None:
         setup.runner.raise_if_stopped()
         chips, low, high = lines_of(total).interval(own)
         if low is None:
             return None
         margin = math.inf if high is None else (high - low) / 2
-        wanted = max(_SHARP_ENOUGH * (chips or MAX_POOL), 1)
+        wanted = max(_RELATIVE_PRECISION * (chips or MAX_POOL), 1)
         return NextHeat(deals_for(wanted, margin, total.deals)) if margin > wanted else None
 
     most = judge.effort.deals or min(judge.affordable, _MOST_DEALS)
@@ -118,8 +118,8 @@ def _sampled(judge: Sampling, options: list[Option], own: int) -> _Lines:
         setup.runner,
         lambda live: partial(trial.with_any_pool, live, Block.SCORING),
         options,
-        look,
-        judge.effort.deals or min(_FIRST_LOOK, most),
+        next_heat,
+        judge.effort.deals or min(_FIRST_DEALS, most),
         most,
         label="Sizing the pool",
         largest=LARGEST_BATCH,

@@ -20,8 +20,8 @@ from napoleon_sim.strategies.bidders import BEST_HEURISTIC
 
 _PILOT_DEALS, _PILOT_TRIES, _PILOT_SEED = 64, 1_000_000, 0
 _TRIES_ALLOWED = 60_000_000
-_HANDFUL = 100
-_TRACE, _BROAD = 0.05, 1 / 3
+_FEW_HANDS = 100
+_NEGLIGIBLE_SHARE, _WEAKEST_SHARE = 0.05, 1 / 3
 """A call too low for the bidder is read as at least its weakest third of hands. Reading it as only
 the very worst would have the advice bet on that, and lose to someone who is merely timid."""
 
@@ -90,15 +90,15 @@ def read_table(
         }
         if (told := chosen[seat].told) and (calls[seat] or not is_passed_round):
             notes.append(told._replace(**about, is_blocked=seat in blocked))
-        if read[seat] is not None and sizes[seat] < _HANDFUL and not clues[seat].held:
+        if read[seat] is not None and sizes[seat] < _FEW_HANDS and not clues[seat].held:
             notes.append(Note(NoteKind.FEW_HANDS, number=sizes[seat])._replace(**about))
         if evidence and sampler.has_played(seat):
-            odd = _odd_cards(evidence, seat, found[seat])
+            odd = _unlikely_plays(evidence, seat, found[seat])
             notes += [Note(NoteKind.ODD_CARD, card=card)._replace(**about) for card in odd]
     return Reading(sampler, notes, _TRIES_ALLOWED * _PILOT_DEALS // tries)
 
 
-def _odd_cards(evidence: Evidence, seat: int, likely: Array) -> list[Cards]:
+def _unlikely_plays(evidence: Evidence, seat: int, likely: Array) -> list[Cards]:
     """Those that its player would not have played from most of the hands that are now likely."""
     fits = (evidence.likelihoods(seat, np.ascontiguousarray(likely)) >= TOUCHING).mean(axis=1)
     steps = zip(evidence.steps_of(seat), fits, strict=True)
@@ -114,12 +114,12 @@ def _meanings(table: Table, calls: tuple[Call, ...], seat: int) -> Iterator[_Mea
     if seat == table.players - 1 == rules.forced_seat(table.players) and sum(calls) == call == 1:
         face_value = face_value + bids.chances(here, PASS)  # for that dealer, they are one call
     # A solved bidder keeps traces of low calls that it has all but given up.
-    rare = _TRACE if bids.is_mixed else 0
+    rare = _NEGLIGIBLE_SHARE if bids.is_mixed else 0
     by_group = bids.by_group(here)[:, : len(rules.calls)]
     up_to = (by_group * [name != "misere" for name in rules.calls]).cumsum(axis=1)
     shares = bids.sizes @ up_to / bids.sizes.sum() / CERTAIN
     if rules.calls[call] != "misere" and shares[call] <= rare:
-        high = int(np.argmax(shares >= min(_BROAD, shares[-1])))
+        high = int(np.argmax(shares >= min(_WEAKEST_SHARE, shares[-1])))
         if 0 < shares[high] < 1:
             told = Note(NoteKind.AT_MOST, like=rules.calls[high])
             yield _Meaning(up_to[bids.groups, high], told)

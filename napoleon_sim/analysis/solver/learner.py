@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.analysis.values.groups import Groups, greatest, groups_of, whole_shares
+from napoleon_sim.analysis.values.groups import Groups, groups_of, max_of_last_axis, whole_shares
 from napoleon_sim.analysis.values.ledger import Ledger
 from napoleon_sim.analysis.values.profiles import stake_unit
 from napoleon_sim.kernel import Array
@@ -49,7 +49,7 @@ class Learner:
         """Bid the next round's deals by the gains so far, and fold that into the average."""
         ledger, number = self.ledger, self.rounds + 1
         gains = ledger.gains()
-        regrets = greatest(gains)[..., None] - gains
+        regrets = max_of_last_axis(gains)[..., None] - gains
         log_odds = regrets * -(4 + number) / stake_unit(self.setup.rules)
         odds = np.exp(log_odds.clip(min=_LEAST_LOG_ODDS))
         current = odds * ledger.legal / odds.sum(axis=2, keepdims=True)

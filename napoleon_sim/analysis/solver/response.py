@@ -9,7 +9,7 @@ import numpy as np
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.stats import Estimate
-from napoleon_sim.analysis.values.groups import Groups, greatest
+from napoleon_sim.analysis.values.groups import Groups, max_of_last_axis
 from napoleon_sim.analysis.values.ledger import LARGEST_BATCH, Ledger
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.classes import classes_of
@@ -103,7 +103,10 @@ def _fit(ledger: Ledger, table: Table, numbers: range) -> CounterBidder:
     nodes, groups, calls = ledger.sums.shape
     split = ledger.split(max(groups, min(groups * _SPLIT_INTO, _MOST_CELLS // (nodes * calls))))
     gains, of_class = split.refined(ledger.gains()), split.groups.of_class
-    best, regrets = gains.argmax(axis=2).astype(np.uint8), greatest(gains)[..., None] - gains
+    best, regrets = (
+        gains.argmax(axis=2).astype(np.uint8),
+        max_of_last_axis(gains)[..., None] - gains,
+    )
     group_of_key = of_class.take(classes_of(table.rules.pack).of_key)
     return CounterBidder(of_class, group_of_key, best, regrets)
 

@@ -74,7 +74,7 @@ def solve_auction(
     setup: Setup, out: PathLike, player: Player, target: float, most_deals: int, most_groups: int
 ) -> Solution:
     """Solve into the file `out`, and offer the result to `solved` if it is for `expert`."""
-    solved, deals = solving(setup, out, player, target, most_deals, most_groups)
+    solved, deals = run_solver(setup, out, player, target, most_deals, most_groups)
     last, is_kept = solved.header["checks"][-1], False
     if setup.runner.interrupted:
         out = checkpoint_path(out)
@@ -94,7 +94,7 @@ def solve_auction(
     )
 
 
-def solving(
+def run_solver(
     setup: Setup,
     out: PathLike | None,
     player: Player,

@@ -28,19 +28,19 @@ SLIPS = (
 
 def call_costs(setup: Setup, field: Entrant, values: CallValues, deals: int) -> pd.DataFrame:
     """Measure what each slip costs each time that it is made, and a deal if it always is."""
-    shunned = [
+    never_bid = [
         call for call, bid in enumerate(setup.rules.ladder, start=1) if bid.name in ("misere", "5")
     ]
     calls = np.arange(len(setup.rules.calls))
     instead = {
         call: np.where(calls == call, -np.inf, values.chips).argmax(axis=2).astype(np.uint8)
-        for call in shunned
+        for call in never_bid
     }
     group_of_key = values.of_class.take(classes_of(setup.rules.pack).of_key)
     job = partial(_call_sums, setup.table([field]), group_of_key, instead)
     total = setup.runner.total(job, deals, largest=LARGEST_BATCH).sums["costs"]
     setup.runner.raise_if_stopped()
-    mistakes = [*SLIPS, *(f"Never bidding {titled(setup.rules.calls[call])}" for call in shunned)]
+    mistakes = [*SLIPS, *(f"Never bidding {titled(setup.rules.calls[call])}" for call in never_bid)]
     rows = [
         {"mistake": mistake, "turns": count}
         | stats.mean(sums[0], sums[1], count, 2 * setup.most_chips).named("cost")

@@ -97,6 +97,6 @@ def whole_shares(chances: Array, rarest: float = _RAREST_MIX) -> Array:
     return np.stack([marks[0], *(marks[1:] - marks[:-1])], axis=2)
 
 
-def greatest(values: Array) -> Array:
+def max_of_last_axis(values: Array) -> Array:
     """Give the maximum along the last axis. For a short one, this is many times numpy's speed."""
     return np.asarray(reduce(np.maximum, np.moveaxis(values, -1, 0)))

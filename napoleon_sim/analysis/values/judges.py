@@ -25,27 +25,27 @@ DEFAULT_PRECISION = 0.05
 """The margin, in chips, to which the contenders are valued."""
 CHIPS_A_MATCH = 20
 """Winning a match counts as this many chips, so that one precision serves for both."""
-_FIRST_LOOK = 4096
+_FIRST_SCORING_DEALS = 4096
 """The deals that every option gets before any is dropped."""
-_FIRST_HEAT = 2048
+_FIRST_LEAD_DEALS = 2048
 """The deals that every lead gets before any is dropped."""
-_GLANCE = 4 * _FIRST_LOOK
+_MOST_ROUGH_DEALS = 4 * _FIRST_SCORING_DEALS
 """The most deals for a side remark."""
-_COSTING = 2 * _FIRST_LOOK
+_MOST_COSTING_DEALS = 2 * _FIRST_SCORING_DEALS
 """The most deals for what a choice costs."""
 _LONGEST_RACE = 4
 """With `deals` asked for, leads race on at most this many times those."""
-_FIRST_HEAT_SHARE = 8
+_FIRST_LEAD_SHARE = 8
 """With `deals` asked for, the leads' first heat has one in this many."""
 _NEGLIGIBLE = 1 / 8
 """A lead within this share of its call's margin from the best lead is as good."""
 _WORTH_RACING = 1 / 2
 """A rival lead would matter if it were ahead by this share of its call's margin."""
-_STILL_POSSIBLE = 2.5
+_MOST_ERRORS_TO_GAIN = 2.5
 """In standard errors, the most that a rival lead may yet gain."""
-_BEATEN = 2.0
+_MARGINS_TO_DROP = 2.0
 """An option is dropped when it trails by this many times the gap's margin: about 4 sigma."""
-_QUICK = 150_000_000
+_MOST_EXACT_PLAYOUTS = 150_000_000
 """Playouts, at `greedy`'s cost, that are worth spending unasked on an exact answer."""
 _USUAL_PLAYOUTS = 2_000_000
 """The deals times the options, before they shrink to suit a player that runs in Python."""
@@ -95,7 +95,7 @@ class Value(NamedTuple):
 
 
 @dataclass
-class Counting:
+class ExactJudge:
     """The exact judge, for where the deals that fit are few enough to play them all."""
 
     setup: Setup
@@ -113,7 +113,7 @@ class Counting:
         values = self.score([option for family in families for option in family])
         return [max(family, key=lambda option: values[option].chips.value) for family in families]
 
-    def score(self, options: Sequence[Option], is_glance: bool = False) -> dict[Option, Value]:
+    def score(self, options: Sequence[Option], is_rough: bool = False) -> dict[Option, Value]:
         hands = len(self.trial.sampler.layouts[1])
         if new := [option for option in options if option not in self._known]:
             job = partial(self.trial.enumerated, new)
@@ -141,7 +141,7 @@ class Counting:
 
 
 @dataclass
-class Sampling:
+class SamplingJudge:
     """The judge that samples, and spends little on options that are clearly beaten."""
 
     setup: Setup
@@ -171,15 +171,19 @@ class Sampling:
         chosen = {index: family[0] for index, family in racing.items()}
         deals = self.effort.deals
         most = _LONGEST_RACE * deals if deals else self.affordable
-        first = max(min(_FIRST_HEAT, most), deals // _FIRST_HEAT_SHARE) if deals else _FIRST_HEAT
+        first = (
+            max(min(_FIRST_LEAD_DEALS, most), deals // _FIRST_LEAD_SHARE)
+            if deals
+            else _FIRST_LEAD_DEALS
+        )
 
-        def judge(live: list[Option], total: Total) -> NextHeat | None:
+        def next_heat(live: list[Option], total: Total) -> NextHeat | None:
             self.setup.runner.raise_if_stopped()
             moments = self._moments(total)
             top = max(range(len(live)), key=lambda at: moments.mean(at).value)
             for index, family in list(racing.items()):
                 places = [live.index(option) for option in family]
-                leader, rivals = self._heat(moments, places, top)
+                leader, rivals = self._leader_and_rivals(moments, places, top)
                 chosen[index] = live[leader]
                 racing[index] = [live[at] for at in places if at == leader or at in rivals]
                 if not rivals and leader != top:
@@ -191,13 +195,15 @@ class Sampling:
 
         if any(len(family) > 1 for family in families):
             options = [option for family in families for option in family]
-            self._race(options, Block.CHOOSING_LEADS, judge, first, most, "Choosing leads")
+            self._race(options, Block.CHOOSING_LEADS, next_heat, first, most, "Choosing leads")
         return list(chosen.values())
 
-    def _heat(self, moments: Moments, leads: list[int], top: int) -> tuple[int, list[int]]:
+    def _leader_and_rivals(
+        self, moments: Moments, leads: list[int], top: int
+    ) -> tuple[int, list[int]]:
         """Find a family's leader, and those that might yet beat it by half its final margin."""
         best = max(leads, key=lambda at: moments.mean(at).value)
-        deals = self.effort.deals or (_FIRST_LOOK if _is_beaten(moments, best, top) else 0)
+        deals = self.effort.deals or (_FIRST_SCORING_DEALS if _is_beaten(moments, best, top) else 0)
         margin = self.precision
         if deals:
             own = stats.Z * moments.error(best) * math.sqrt(moments.samples / deals)
@@ -208,34 +214,40 @@ class Sampling:
             at
             for at in leads
             if moments.gap(leader, at).value + margin * _WORTH_RACING
-            < _STILL_POSSIBLE * moments.gap_error(leader, at)
+            < _MOST_ERRORS_TO_GAIN * moments.gap_error(leader, at)
         ]
         return leader, rivals
 
-    def score(self, options: Sequence[Option], is_glance: bool = False) -> dict[Option, Value]:
+    def score(self, options: Sequence[Option], is_rough: bool = False) -> dict[Option, Value]:
         """Value options on the same deals. A glance is a short look, for a side remark."""
-        most = self.effort.deals or max(self.affordable, _FIRST_LOOK)
-        if is_glance:
-            most = min(most, _GLANCE)
+        most = self.effort.deals or max(self.affordable, _FIRST_SCORING_DEALS)
+        if is_rough:
+            most = min(most, _MOST_ROUGH_DEALS)
         last_heats: dict[Option, tuple[Total, list[Option]]] = {}
         best = options[0]
 
-        def judge(live: list[Option], total: Total) -> NextHeat | None:
+        def next_heat(live: list[Option], total: Total) -> NextHeat | None:
             nonlocal best
             last_heats.update(dict.fromkeys(live, (total, live)))
             moments = self._moments(total)
             order = sorted(range(len(live)), key=lambda at: -moments.mean(at).value)
             best = live[order[0]]
             # The runner-up stays in, since the answer is explained against it.
-            safe = order[: 1 if is_glance else 2]
+            safe = order[: 1 if is_rough else 2]
             safe += [at for at in order if moments.gap(safe[-1], at).value == 0]
             kept = sorted(at for at in order if at in safe or not _is_beaten(moments, at, order[0]))
             margin = max(moments.mean(at).margin for at in kept)
-            if margin <= self.precision or (is_glance and len(kept) == 1):
+            if margin <= self.precision or (is_rough and len(kept) == 1):
                 return None
             return NextHeat(deals_for(self.precision, margin, total.deals), kept)
 
-        self._race(options, Block.SCORING, judge, most if self.effort.deals else _FIRST_LOOK, most)
+        self._race(
+            options,
+            Block.SCORING,
+            next_heat,
+            most if self.effort.deals else _FIRST_SCORING_DEALS,
+            most,
+        )
         return {option: self._value(option, best, *last_heats[option]) for option in options}
 
     def costs(self, chosen: Option, others: Sequence[Option], sample: int = 0) -> list[Estimate]:
@@ -243,8 +255,8 @@ class Sampling:
 
         Each `sample` has deals of its own, so that their errors are independent.
         """
-        deals = min(self.effort.deals or self.affordable, _COSTING)
-        offset = Block.COSTING + sample * _COSTING
+        deals = min(self.effort.deals or self.affordable, _MOST_COSTING_DEALS)
+        offset = Block.COSTING + sample * _MOST_COSTING_DEALS
         total = self._race([chosen, *others], offset, lambda *_: None, deals, deals)
         moments = self._moments(total)
         return [moments.gap(0, other + 1) for other in range(len(others))]
@@ -269,7 +281,7 @@ class Sampling:
         self,
         options: Sequence[Option],
         offset: int,
-        judge: Callable[[list[Option], Total], NextHeat | None],
+        next_heat: Callable[[list[Option], Total], NextHeat | None],
         first: int,
         most: int,
         label: str = "Playing",
@@ -279,7 +291,7 @@ class Sampling:
 
         runner = self.setup.runner
         return race(
-            runner, job_for, options, judge, first, most, label=label, largest=LARGEST_BATCH
+            runner, job_for, options, next_heat, first, most, label=label, largest=LARGEST_BATCH
         )
 
 
@@ -289,10 +301,10 @@ def _unit_of(trial: Trial) -> float:
 
 def _is_beaten(moments: Moments, at: int, top: int) -> bool:
     gap = moments.gap(top, at)
-    return gap.value > _BEATEN * (gap.value - gap.low)
+    return gap.value > _MARGINS_TO_DROP * (gap.value - gap.low)
 
 
-Judge = Counting | Sampling
+Judge = ExactJudge | SamplingJudge
 
 
 def judge_for(setup: Setup, trial: Trial, effort: Effort, options: int, affordable: int) -> Judge:
@@ -301,9 +313,9 @@ def judge_for(setup: Setup, trial: Trial, effort: Effort, options: int, affordab
         affordable = trial.table.usual(_USUAL_PLAYOUTS // max(options, _FEW_OPTIONS))
         effort = Effort() if is_counted(trial, Effort(), options) else Effort(affordable)
     if is_counted(trial, effort, options):
-        return Counting(setup, trial, affordable)
+        return ExactJudge(setup, trial, affordable)
     finer = (DEFAULT_PRECISION / (effort.precision or DEFAULT_PRECISION)) ** 2
-    return Sampling(setup, trial, effort, int(affordable * max(finer, 1)))
+    return SamplingJudge(setup, trial, effort, int(affordable * max(finer, 1)))
 
 
 def is_counted(trial: Trial, effort: Effort, options: int) -> bool:
@@ -323,4 +335,6 @@ def is_counted(trial: Trial, effort: Effort, options: int) -> bool:
     if effort.exact:
         return True
     cost = max(player.cost for player in players) * trial.table.slowdown
-    return layouts * options * cost <= _QUICK and (len(players) == 2 or layouts <= _MOST_LAYOUTS)
+    return layouts * options * cost <= _MOST_EXACT_PLAYOUTS and (
+        len(players) == 2 or layouts <= _MOST_LAYOUTS
+    )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.analysis.values.groups import Groups, greatest, groups_of
+from napoleon_sim.analysis.values.groups import Groups, groups_of, max_of_last_axis
 from napoleon_sim.analysis.values.profiles import expected_stakes
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import auction_tree
@@ -17,9 +17,9 @@ from napoleon_sim.rules.contracts import PASS
 
 LARGEST_BATCH = 1 << 15
 _RIDGE_PENALTY = 3.0
-_RARE = 0.003
+_RAREST_SPOT = 0.003
 """The share of deals that must reach a spot for its disagreements to split a group."""
-_OWN_EVIDENCE = 600
+_SHRINKAGE_TURNS = 600
 """The turns at which a group's own average counts as much as the trend across groups."""
 
 
@@ -75,12 +75,12 @@ class Ledger:
         groups' profiles at all nodes with the same seat and bid to beat, then by the trend at the
         node itself, and last by as much of the cell's own surprise as its turns can vouch for.
         """
-        traits, counts = _traits(self.groups.profiles), self.counts[..., None]
-        gains = self._by_spot(self.groups.profiles, self._slopes())[self.spots] * self.legal
-        gains += traits @ _fitted(
-            traits, self.counts, self.sums - counts * gains, 10 * _RIDGE_PENALTY
+        regressors, counts = _regressors(self.groups.profiles), self.counts[..., None]
+        gains = self._trend_by_spot(self.groups.profiles, self._slopes())[self.spots] * self.legal
+        gains += regressors @ _ridge_slopes(
+            regressors, self.counts, self.sums - counts * gains, 10 * _RIDGE_PENALTY
         )
-        gains += (self.sums - counts * gains) / (counts + _OWN_EVIDENCE)
+        gains += (self.sums - counts * gains) / (counts + _SHRINKAGE_TURNS)
         return np.where(self.legal, gains, -np.inf)
 
     def split(self, most: int) -> Split:
@@ -91,33 +91,33 @@ class Ledger:
         old, slopes = self.groups, self._slopes()
         slopes[..., PASS] = 0
         weights = classes_of(self.setup.rules.pack).weights
-        trend, turns = self._by_spot(old.profiles, slopes), self._pooled(self.counts)
+        trend, turns = self._trend_by_spot(old.profiles, slopes), self._pooled(self.counts)
         gains = self._pooled(
             np.nan_to_num(self.gains(), neginf=-1e6) * (self.counts[..., None] + 1)
         )
         gains /= self._pooled(self.counts + 1)[..., None]
-        common = np.flatnonzero(turns.sum(axis=1) > _RARE * turns[0].sum())
+        common = np.flatnonzero(turns.sum(axis=1) > _RAREST_SPOT * turns[0].sum())
         regrets = self._class_regrets(slopes[common], (gains - trend)[common], gains[common])
         regrets = regrets * weights * turns[common].sum(axis=1, keepdims=True)
-        of_class, parents = _parted(old.of_class, regrets, most)
+        of_class, parents = _split_by_regret(old.of_class, regrets, most)
         groups = groups_of(self.setup.rules.pack, of_class, old.class_profiles)
-        offsets = self._by_spot(groups.profiles, slopes) - trend[:, parents]
+        offsets = self._trend_by_spot(groups.profiles, slopes) - trend[:, parents]
         return Split(groups, parents, offsets[self.spots] * self.legal)
 
-    def _class_regrets(self, slopes: Array, surprises: Array, gains: Array) -> Array:
+    def _class_regrets(self, slopes: Array, residuals: Array, gains: Array) -> Array:
         """Give what each class loses by making its group's best call; shape (spots, classes).
 
-        `gains` has shape (spots, groups, calls), and `surprises` is its part that is off the trend.
+        `gains` has shape (spots, groups, calls), and `residuals` is its part that is off the trend.
         """
         profiles, groups = self.groups.class_profiles, self.groups.of_class.astype(np.intp)
-        guess, traits = self._guess(profiles), _traits(profiles)
+        guess, regressors = self._first_guess(profiles), _regressors(profiles)
         row_starts = np.arange(len(groups)) * guess.shape[1]
         regrets = np.empty((len(gains), len(groups)), np.float32)
         for spot, best in enumerate(gains.argmax(axis=2)):
-            own = traits @ slopes[spot]
+            own = regressors @ slopes[spot]
             own += guess
-            own += surprises[spot].take(groups, 0)
-            regrets[spot] = greatest(own) - own.take(row_starts + best.take(groups))
+            own += residuals[spot].take(groups, 0)
+            regrets[spot] = max_of_last_axis(own) - own.take(row_starts + best.take(groups))
         return regrets
 
     def after(self, split: Split) -> "Ledger":
@@ -138,7 +138,7 @@ class Ledger:
         pooling = (np.arange(self.spots.max() + 1)[:, None] == self.spots).astype(np.float32)
         return np.tensordot(pooling, by_node, 1)
 
-    def _guess(self, profiles: Array) -> Array:
+    def _first_guess(self, profiles: Array) -> Array:
         """Value each call as if nobody could overcall it; shape (rows, calls)."""
         stakes = expected_stakes(self.setup.rules, profiles) * (self.setup.players - 1)
         return np.pad(stakes, ((0, 0), (1, 0))).astype(np.float32)
@@ -146,28 +146,33 @@ class Ledger:
     def _slopes(self) -> Array:
         """Fit the first guess's errors to the profiles; shape (spots, traits, calls)."""
         profiles = self.groups.profiles
-        surprise = self.sums - self.counts[..., None] * self._guess(profiles) * self.legal
-        return _fitted(
-            _traits(profiles), self._pooled(self.counts), self._pooled(surprise), _RIDGE_PENALTY
+        residuals = self.sums - self.counts[..., None] * self._first_guess(profiles) * self.legal
+        return _ridge_slopes(
+            _regressors(profiles),
+            self._pooled(self.counts),
+            self._pooled(residuals),
+            _RIDGE_PENALTY,
         )
 
-    def _by_spot(self, profiles: Array, slopes: Array) -> Array:
-        return np.asarray(self._guess(profiles) + _traits(profiles) @ slopes)
+    def _trend_by_spot(self, profiles: Array, slopes: Array) -> Array:
+        return np.asarray(self._first_guess(profiles) + _regressors(profiles) @ slopes)
 
 
-def _traits(profiles: Array) -> Array:
+def _regressors(profiles: Array) -> Array:
     return np.hstack([np.ones((len(profiles), 1)), profiles, profiles**2], dtype=np.float32)
 
 
-def _fitted(traits: Array, counts: Array, sums: Array, ridge: float) -> Array:
+def _ridge_slopes(regressors: Array, counts: Array, sums: Array, ridge: float) -> Array:
     """Give the slopes of a ridge regression on the traits, for each row of counts."""
-    size = traits.shape[1]
-    products = (traits[:, :, None] * traits[:, None, :]).reshape(len(traits), -1).astype(float)
-    spread = (counts @ products).reshape(-1, size, size) + ridge * np.eye(size)
-    return np.linalg.solve(spread, traits.T @ sums).astype(np.float32)
+    size = regressors.shape[1]
+    products = (
+        (regressors[:, :, None] * regressors[:, None, :]).reshape(len(regressors), -1).astype(float)
+    )
+    gram = (counts @ products).reshape(-1, size, size) + ridge * np.eye(size)
+    return np.linalg.solve(gram, regressors.T @ sums).astype(np.float32)
 
 
-def _parted(of_class: Array, regrets: Array, most: int) -> tuple[Array, Array]:
+def _split_by_regret(of_class: Array, regrets: Array, most: int) -> tuple[Array, Array]:
     """Give each class's new group, and each group's parent. `regrets` is (spots, classes)."""
     of_class, classes = of_class.astype(np.intp), np.arange(len(of_class))
     parents = np.arange(of_class.max() + 1)

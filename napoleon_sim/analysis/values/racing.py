@@ -21,20 +21,20 @@ def race(
     runner: Runner,
     job_for: Callable[[list[Choice]], Job[Sums]],
     choices: Sequence[Choice],
-    judge: Callable[[list[Choice], Total], NextHeat | None],
+    next_heat: Callable[[list[Choice], Total], NextHeat | None],
     first: int,
     most: int,
     **batching: Any,
 ) -> Total:
-    """Play the choices on the same deals, in heats, until `judge` asks for no next heat.
+    """Play the choices on the same deals, in heats, until `next_heat` asks for no next heat.
 
-    The first heat has `first` deals, and the race ends at `most` or at Ctrl-C. `judge` sees each
+    The first heat has `first` deals, and the race ends at `most` or at Ctrl-C. `next_heat` sees each
     heat's figures and nothing else, so the threads can't change where a race ends.
     """
     live, total, deals = list(choices), EMPTY_TOTAL, first
     while True:
         total = runner.total(job_for(live), deals, total, **batching)
-        heat = judge(live, total)
+        heat = next_heat(live, total)
         if heat is None or deals >= most or runner.interrupted:
             return total
         if heat.kept is not None:

@@ -22,7 +22,7 @@ _LEARNING_RATE = 0.008
 _WARM_UP_STEPS = 200
 _USUAL_TRIES = 1_500_000
 """Those sizes suit this many. More deserve a wider network, trained for longer."""
-_OWN_EVIDENCE = 1500
+_SHRINKAGE_TRIES = 1500
 """The tries at which a class's own record counts as much as the network's word."""
 _FEATURES = [
     *("trumps", "top_trumps", "sure_tricks", "trump_high", "trump_second", "trump_third"),
@@ -56,7 +56,7 @@ def smoothed_chances(pack: Pack, hits: Array, tries: Array, seed: int) -> Array:
         rate = _LEARNING_RATE * min(step / _WARM_UP_STEPS, 1 - step / steps)
         network.weights -= rate * mean / np.sqrt(square)
     chances = network.forward(inputs)[-1]
-    return np.asarray(chances + (hits - chances * tries) / (tries + _OWN_EVIDENCE))
+    return np.asarray(chances + (hits - chances * tries) / (tries + _SHRINKAGE_TRIES))
 
 
 class _Network:

@@ -29,7 +29,7 @@ _MOST_POINTS = 30
 """What the best card of a count is worth."""
 _RARE_TURNS = 0.0005
 """A spot with fewer turns a deal shapes no count."""
-_EVENING_OUT = 0.7
+_TURNS_EXPONENT = 0.7
 """A spot weighs its turns to this power, since people reach the rare ones more than `solved`."""
 _SMALLEST_STAKE = 1e-6
 """A question is left out unless so many chips a deal ride on each of its two answers."""
@@ -82,7 +82,7 @@ def _gains_by_question(rules: Rules, name: str, spots: Sequence[Spot], hands: Ha
             if count_for(rules.contract(call)) == name and spot.turns > _RARE_TURNS:
                 yes, no = _sides(spot.legal, call, misere)
                 gain = spot.costs[:, no].min(axis=1) - spot.costs[:, yes].min(axis=1)
-                weighed = np.sign(gain) * penalty(abs(gain)) * spot.turns**_EVENING_OUT
+                weighed = np.sign(gain) * penalty(abs(gain)) * spot.turns**_TURNS_EXPONENT
                 gains = weighed[hands.groups] * hands.shares
                 if min(gains.clip(min=0).sum(), -gains.clip(max=0).sum()) > _SMALLEST_STAKE:
                     questions.append(gains)
