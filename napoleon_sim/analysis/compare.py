@@ -136,7 +136,7 @@ def _summarise(setup: Setup, names: list[str], pairs: Pairs, total: Total) -> Co
         _order=order,
         _pairs=pairs,
         _has_one_field=len(names) > len(lones),
-        **setup.about(total.deals),
+        **setup.result_fields(total.deals),
     )
 
 

@@ -112,7 +112,7 @@ def fit_person(setup: Setup, log: Source, hint: Seating, name: str, out: PathLik
         more_calls=0 if verdict else _more_calls(log_chances, model, person),
         errors=errors,
         _sizes=sorted(sizes),
-        **table.about(VALUING_DEALS),
+        **table.result_fields(VALUING_DEALS),
     )
 
 

@@ -77,7 +77,7 @@ class HandKind:
         chances = self._fits.astype(np.uint16) if narrows else None
         return Clue(suits.inside(self.held), chances=chances)
 
-    def about(self) -> dict[str, Any]:
+    def result_fields(self) -> dict[str, Any]:
         """Give the fields of `OfAKind`."""
         return {
             "hand": _written(self.held),

@@ -39,7 +39,7 @@ def play_matches(setup: Setup, table: Table, rounds: int, stake: int, count: int
         entrants=_entrants(setup, table, total, rounds, stake, fan),
         skill=_skill(setup, table, total, rounds),
         fan=fan,
-        **setup.about(total.deals * rounds),
+        **setup.result_fields(total.deals * rounds),
     )
 
 

@@ -153,7 +153,7 @@ def review_log(
         bad_lines=pd.DataFrame(bad_lines, columns=["line", "cause"]),
         _graded=done,
         _people=people,
-        **first.setup.about(max(row["deals"] for row in rows)),
+        **first.setup.result_fields(max(row["deals"] for row in rows)),
     )
 
 

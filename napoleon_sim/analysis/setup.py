@@ -48,7 +48,7 @@ class Setup:
     def most_chips(self) -> int:
         return self.rules.most_chips(self.players)
 
-    def about(self, deals: int) -> dict[str, Any]:
+    def result_fields(self, deals: int) -> dict[str, Any]:
         """The fields that every sampled result has."""
         return {
             "deals": deals,

@@ -59,5 +59,5 @@ def sweep_grid(
         points=pd.DataFrame(point | result for point, result in zip(points, results, strict=False)),
         best=points[best],
         **confirmed,
-        **setup.about(deals),
+        **setup.result_fields(deals),
     )

@@ -49,5 +49,5 @@ def pocket(
             size=len(page),
             accuracy=pd.DataFrame([cost | {"error": accuracy.error, "turns": accuracy.turns}]),
             **cost,
-            **setup.about(count),
+            **setup.result_fields(count),
         )

@@ -42,5 +42,5 @@ def report(
     replace_together(files)
     index = pd.DataFrame(figures)[["name", "title", "deals"]]
     return Report(
-        out=str(folder), findings=headlines(found), figures=index, **setup.about(max(deals))
+        out=str(folder), findings=headlines(found), figures=index, **setup.result_fields(max(deals))
     )

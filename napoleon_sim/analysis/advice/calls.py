@@ -45,9 +45,9 @@ class SeatAdvice(Sampled):
     play: str
 
 
-def about(advisor: Advisor, verdict: Verdict, seat: int) -> dict[str, Any]:
+def seat_advice_fields(advisor: Advisor, verdict: Verdict, seat: int) -> dict[str, Any]:
     """Give the fields of `SeatAdvice`."""
-    return advisor.setup.about(verdict.deals) | {
+    return advisor.setup.result_fields(verdict.deals) | {
         "seat": seat + 1,
         "exact": verdict.judge.is_exact,
         "pool": advisor.pool,
@@ -152,8 +152,8 @@ def advise_call(
         _lead_contrast=lead_contrast,
         _lowest=rules.calls[1],
         _must_play=next(iter(calls.values())).bid is not None,
-        **HandKind(rules.pack, hand, where).about(),
-        **about(advisor, verdict, len(before)),
+        **HandKind(rules.pack, hand, where).result_fields(),
+        **seat_advice_fields(advisor, verdict, len(before)),
     )
 
 

@@ -5,7 +5,13 @@ from collections.abc import Sequence
 import pandas as pd
 
 from napoleon_sim.analysis.advice.advisor import Advisor
-from napoleon_sim.analysis.advice.calls import NEGLIGIBLE_COST, SeatAdvice, about, is_close, ranked
+from napoleon_sim.analysis.advice.calls import (
+    NEGLIGIBLE_COST,
+    SeatAdvice,
+    is_close,
+    ranked,
+    seat_advice_fields,
+)
 from napoleon_sim.analysis.advice.explaining import Explainer
 from napoleon_sim.analysis.advice.holdings import holdings_of
 from napoleon_sim.analysis.figures import figures
@@ -57,5 +63,5 @@ def advise_card(
         _is_decided=verdict.game is not None and verdict.game.is_decided,
         _rival=verdict.suits.name(rival.plays[-1]) if rival else None,
         _contrast=contrast,
-        **about(advisor, verdict, seat),
+        **seat_advice_fields(advisor, verdict, seat),
     )

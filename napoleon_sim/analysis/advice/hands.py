@@ -68,5 +68,5 @@ def advise_hands(
         _carried=list(carried),
         opponents=advisor.assumed,
         play=advisor.player.name,
-        **advisor.setup.about(int(rows.deals.max())),
+        **advisor.setup.result_fields(int(rows.deals.max())),
     )

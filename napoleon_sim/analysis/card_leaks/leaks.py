@@ -67,7 +67,7 @@ def find_card_leaks(setup: Setup, entrant: Entrant, deals: int | None) -> CardLe
         strategy=entrant.name,
         card_leaks=frame[frame.cost > 0].sort_values("cost", ascending=False, ignore_index=True),
         _rule_flags=setup.rules.flags,
-        **setup.about(deals),
+        **setup.result_fields(deals),
     )
 
 

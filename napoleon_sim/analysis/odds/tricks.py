@@ -91,8 +91,8 @@ def odds_of(setup: Setup, question: Question, by: Sequence[str] = ()) -> Odds:
         _makes=makes[discussed],
         _outlook=outlook,
         _notes=notes,
-        **question.kind.about(),
-        **setup.about(deals),
+        **question.kind.result_fields(),
+        **setup.result_fields(deals),
     )
 
 

@@ -90,7 +90,7 @@ def solve_auction(
         reached=last["high"] <= target,
         convergence=pd.DataFrame(solved.header["checks"]),
         **{key: last[key] for key in ("exploitability", "low", "high")},
-        **setup.about(deals),
+        **setup.result_fields(deals),
     )
 
 
