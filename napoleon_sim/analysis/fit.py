@@ -63,7 +63,7 @@ class Fit(Sampled):
     _sizes: list[int]
 
 
-class _Heard(NamedTuple):
+class _LoggedCall(NamedTuple):
     """One of the person's calls."""
 
     rules: Rules
@@ -83,15 +83,15 @@ def fit_person(setup: Setup, log: Source, hint: Seating, name: str, out: PathLik
         none = f"{named(log)} has no deal with the five cards of {whose}: check the name or seat."
         raise BadLines(*errors, none)
     [(rules, _)] = Counter(each.rules for each in every).most_common(1)
-    heard = [each for each in every if each.rules == rules]
-    sizes = [players for players, _ in Counter(each.players for each in heard).most_common()]
+    logged = [each for each in every if each.rules == rules]
+    sizes = [players for players, _ in Counter(each.players for each in logged).most_common()]
 
     log_chances = _LOG_PRIOR.copy()
     for players in reversed(sizes):  # which ends on the commonest, and the file is for that
         table = replace(setup, rules=rules, players=players)
         [solved] = entrants_for(table, [STRONGEST])
         model = model_for(table, solved.bids)
-        here = [each for each in heard if each.players == players]
+        here = [each for each in logged if each.players == players]
         log_chances += _log_likelihood(*_turns_of(model, here))
     boldness, erratic = _estimates(log_chances)
     person = Temperament(boldness.value, erratic.value, setup.seed)
@@ -105,8 +105,8 @@ def fit_person(setup: Setup, log: Source, hint: Seating, name: str, out: PathLik
     return Fit(
         person="you" if name.casefold() in WRITER else name or f"seat {hint.seat}",
         out=os.fspath(out),
-        calls=len(heard),
-        skipped=len(every) - len(heard),
+        calls=len(logged),
+        skipped=len(every) - len(logged),
         parameters=pd.DataFrame(rows),
         verdict=verdict,
         more_calls=0 if verdict else _more_calls(log_chances, model, person),
@@ -116,19 +116,19 @@ def fit_person(setup: Setup, log: Source, hint: Seating, name: str, out: PathLik
     )
 
 
-def _calls_of(log: Iterable[tuple[int, Recalled]], seat: int, name: str) -> Iterator[_Heard]:
+def _calls_of(log: Iterable[tuple[int, Recalled]], seat: int, name: str) -> Iterator[_LoggedCall]:
     for _, deal in log:
         game, at = deal.game, (deal.seat_of(name) if name else seat) - 1
         if 0 <= at < game.players and (hand := game.hands[at]):
-            yield _Heard(game.rules, game.players, game.spoken[:at], hand, game.spoken[at])
+            yield _LoggedCall(game.rules, game.players, game.spoken[:at], hand, game.spoken[at])
 
 
-def _turns_of(model: Model, heard: Sequence[_Heard]) -> tuple[CallTerms, Array]:
+def _turns_of(model: Model, logged: Sequence[_LoggedCall]) -> tuple[CallTerms, Array]:
     """The turns at one table, and a 1 for the call made at each, with shape (turns, calls)."""
-    rules, tree = heard[0].rules, auction_tree(heard[0].rules, heard[0].players)
-    nodes = np.array([tree.nodes[each.before] for each in heard])
-    classes = classes_of(rules.pack).of_hands(np.array([each.hand for each in heard]))
-    made = np.eye(len(rules.calls))[[each.call for each in heard]]
+    rules, tree = logged[0].rules, auction_tree(logged[0].rules, logged[0].players)
+    nodes = np.array([tree.nodes[each.before] for each in logged])
+    classes = classes_of(rules.pack).of_hands(np.array([each.hand for each in logged]))
+    made = np.eye(len(rules.calls))[[each.call for each in logged]]
     return model.choices.at(nodes, model.groups[classes]), made
 
 
@@ -168,8 +168,8 @@ def _verdict(log_chances: Array) -> str | None:
 
 def _more_calls(log_chances: Array, model: Model, person: Temperament) -> int | None:
     """How many more calls would give a verdict, if each told as much as this person's should."""
-    dice, shares = np.random.default_rng(person.seed), model.turns.ravel().astype(float)
-    drawn = dice.choice(len(shares), _TYPICAL_TURNS, p=shares / shares.sum())
+    generator, shares = np.random.default_rng(person.seed), model.turns.ravel().astype(float)
+    drawn = generator.choice(len(shares), _TYPICAL_TURNS, p=shares / shares.sum())
     turns = model.choices.at(*np.unravel_index(drawn, model.turns.shape))
     a_call = _log_likelihood(turns, turns.chances(person.boldness, person.erratic)) / len(drawn)
     return next((more for more in _ROUND_NUMBERS if _verdict(log_chances + more * a_call)), None)

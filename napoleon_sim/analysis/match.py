@@ -16,7 +16,7 @@ from napoleon_sim.runner import Total
 
 _FAN_MATCHES, _FAN_POINTS = 20_000, 40
 _QUANTILES = {"p5": 0.05, "p25": 0.25, "median": 0.5, "p75": 0.75, "p95": 0.95}
-_SURE = 1.6448536269514722  # standard deviations, for 19 times in 20
+_Z_ONE_SIDED = 1.6448536269514722  # standard deviations, for 19 times in 20
 
 
 @figures
@@ -98,7 +98,7 @@ def _skill(setup: Setup, table: Table, total: Total, rounds: int) -> pd.DataFram
         gap = moments.gap(best, rival)
         noise = moments.gap_error(best, rival) * math.sqrt(total.deals)
         needed = [
-            math.ceil(rounds * (_SURE * noise / lead) ** 2) if gap.low > 0 else math.nan
+            math.ceil(rounds * (_Z_ONE_SIDED * noise / lead) ** 2) if gap.low > 0 else math.nan
             for lead in (gap.value, gap.high, gap.low)
         ]
         rows.append([names[best], names[rival], *needed])

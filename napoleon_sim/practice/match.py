@@ -24,7 +24,7 @@ from napoleon_sim.rules.game import Game
 
 NAMES = ("You", "Ney", "Murat", "Soult", "Davout", "Lannes")  # the Emperor's marshals
 _PACKETS = (3, 2)
-_DICE = random.SystemRandom()  # no seed, so none to leak
+_RANDOM = random.SystemRandom()  # no seed, so none to leak
 
 
 @dataclass
@@ -104,9 +104,9 @@ class PracticeMatch:
         return (person - self.first_speaker - round_) % self.players
 
     def begin(self, others: Sequence[Entrant]) -> None:
-        self.first_speaker = _DICE.randrange(self.players)
+        self.first_speaker = _RANDOM.randrange(self.players)
         self._deal()
-        self._let_move(others)
+        self._move_opponents(others)
 
     def move(self, move: str, others: Sequence[Entrant]) -> None:
         """Your call or card, or `next` for a new deal. An illegal move changes nothing."""
@@ -128,7 +128,7 @@ class PracticeMatch:
         else:
             raise NapError("This deal is over: go on to the next, or start a new match.")
         self.turn += 1
-        self._let_move(others)
+        self._move_opponents(others)
 
     def state(self) -> dict[str, Any]:
         """All that you may know. The others' cards appear only as they are played."""
@@ -168,19 +168,19 @@ class PracticeMatch:
         return log_line(self.rules, *deal, is_forced, **about, score=score, rounds_left=rounds_left)
 
     def _deal(self) -> None:
-        pack = _DICE.sample(list(each(self.rules.pack.cards)), HAND_SIZE * self.players)
+        pack = _RANDOM.sample(list(each(self.rules.pack.cards)), HAND_SIZE * self.players)
         dealt: list[list[Cards]] = [[] for _ in range(self.players)]
         for packet, hand in itertools.product(_PACKETS, dealt):
             hand += [pack.pop() for _ in range(packet)]
         self.played.append(Round(dealt))
 
-    def _let_move(self, others: Sequence[Entrant]) -> None:
+    def _move_opponents(self, others: Sequence[Entrant]) -> None:
         now, yours = self.played[-1], self.seat_of(YOU)
         seated = [others[(seat - yours) % self.players - 1] for seat in range(self.players)]
         while (seat := len(now.calls)) not in (yours, self.players):
             node = auction_tree(self.rules, self.players).nodes[tuple(now.calls)]
             [mix] = seated[seat].bids.by_hand(node, np.array([sum(now.dealt[seat])]))
-            now.calls += _DICE.choices(range(len(mix)), mix.tolist())
+            now.calls += _RANDOM.choices(range(len(mix)), mix.tolist())
         while (game := self.game) and not game.is_over and game.seat != yours:
-            table = Table(self.rules, self.players, _DICE.getrandbits(62), seated)
+            table = Table(self.rules, self.players, _RANDOM.getrandbits(62), seated)
             now.plays.append(next_card(table, game.seen()))

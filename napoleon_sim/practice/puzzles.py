@@ -28,9 +28,9 @@ from napoleon_sim.rules.game import Game
 
 WORTH_REPEATING = 0.5
 """The chips that a mistake must cost to come back."""
-_DAY, _LONGER, _AFTER_A_MISS = 86_400, 2.5, 600
+_SECONDS_A_DAY, _INTERVAL_GROWTH, _SECONDS_AFTER_A_MISS = 86_400, 2.5, 600
 _DRILLS_KEPT, _MOST_TRIES = 200, 60
-_CLEAR, _OBVIOUS = 0.4, 1.2
+_CLEAR_COST, _OBVIOUS_COST = 0.4, 1.2
 """A drill's next best answer costs at least this, and a call's at most this from each opponent."""
 DRILLS = ("calls", "leads", "defence")
 
@@ -157,13 +157,15 @@ def answer_puzzle(database: Database, key: int, choice: str, turn: int | None) -
         raise MovedOn("That one has been answered already: go on to the next.")
     marked = puzzle.marked(choice)
     streak = streak + 1 if marked["right"] else 0
-    gap = _DAY * _LONGER ** min(streak - 1, 9) if streak else _AFTER_A_MISS
+    gap = (
+        _SECONDS_A_DAY * _INTERVAL_GROWTH ** min(streak - 1, 9) if streak else _SECONDS_AFTER_A_MISS
+    )
     due = None if due is None and streak else time.time() + gap
     database.execute(
         "UPDATE puzzles SET due = ?, streak = ?, tries = ? WHERE id = ?",
         (due, streak, tries + 1, key),
     )
-    return marked | {"days": due and gap / _DAY}
+    return marked | {"days": due and gap / _SECONDS_A_DAY}
 
 
 def _load(database: Database, key: int) -> tuple[Puzzle, float | None, int, int]:
@@ -188,18 +190,18 @@ def read_puzzle(
 
 def find_drill(advisor: Advisor, kind: str) -> Puzzle:
     """From fresh deals, a position where the choice matters and the answer is clear."""
-    setup, dice, found = advisor.setup, random.SystemRandom(), []
-    table = replace(setup.table(advisor.seated(0)), seed=dice.getrandbits(62))
+    setup, generator, found = advisor.setup, random.SystemRandom(), []
+    table = replace(setup.table(advisor.seated(0)), seed=generator.getrandbits(62))
     for hands, calls, plays, _, _, is_forced in zip(
         *(own.tolist() for own in transcribe(table, 0, 20 * _MOST_TRIES)), strict=True
     ):
         spoken = [PASS] * setup.players if is_forced else calls
         game = Game(setup.rules, hands, spoken, plays if any(calls) else ())
         if steps := _steps_for(game, kind):
-            decision, verdict = judge_step(advisor, game, dice.choice(steps), 0)
+            decision, verdict = judge_step(advisor, game, generator.choice(steps), 0)
             if verdict:
                 found.append((_merit(verdict, kind), game, decision, verdict))
-                if found[-1][0] >= _CLEAR or len(found) == _MOST_TRIES:
+                if found[-1][0] >= _CLEAR_COST or len(found) == _MOST_TRIES:
                     break
     if not found:
         raise NapError(f"These rules leave no choice of {kind}: pick another drill.")
@@ -224,7 +226,7 @@ def _merit(verdict: Verdict, kind: str) -> float:
     costs = sorted((value.cost for value in verdict.values.values()), key=lambda cost: cost.value)
     rivals = [cost for cost in costs if cost.value >= GRADES["doubtful"] / 4]
     if not rivals or (
-        kind == "calls" and rivals[0].value > _OBVIOUS * (verdict.judge.setup.players - 1)
+        kind == "calls" and rivals[0].value > _OBVIOUS_COST * (verdict.judge.setup.players - 1)
     ):
         return 0
     return rivals[0].low

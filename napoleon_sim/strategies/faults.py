@@ -69,7 +69,7 @@ def illegal_card(fault: IllegalCard) -> NapError:
     cure = "mend the error" if outcome.error else "return one card of view.legal"
     message = (
         f"Player {quoted(fault.player.name)}{_place_among(choose, outcome.frames)} "
-        f"{_deed(outcome)} at trick {game.trick + 1}, where seat "
+        f"{_what_it_did(outcome)} at trick {game.trick + 1}, where seat "
         f"{game.seat + 1} may play {' '.join(names(game.legal))}: {cure}. "
         f"Hands: {hands}. Calls: {','.join(game.rules.calls[call] for call in game.calls)}. "
         f"Played: {' '.join(map(name, game.plays)) or 'nothing'}."
@@ -88,7 +88,7 @@ def _asked_again(choose: Choose, fault: IllegalCard) -> Outcome:
         return Outcome.of_error(error)
 
 
-def _deed(outcome: Outcome) -> str:
+def _what_it_did(outcome: Outcome) -> str:
     if outcome.error:
         return f"raised {outcome.error}"
     answer = outcome.answer

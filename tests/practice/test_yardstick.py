@@ -41,7 +41,7 @@ def follow_hints(client, players):
 
 @pytest.mark.parametrize(("players", "matches"), [(2, 2), (4, 1)])
 def test_a_followed_hint_is_never_a_mistake(players, matches, tmp_path, monkeypatch):
-    monkeypatch.setattr(match, "_DICE", random.Random(players))
+    monkeypatch.setattr(match, "_RANDOM", random.Random(players))
     app = create_app(Menu(STANDARD), Store(tmp_path))
     client = TestClient(app, base_url="http://127.0.0.1")
     decisions = [each for _ in range(matches) for each in follow_hints(client, players)]

@@ -30,13 +30,13 @@ MOST_LEAKS = 8
 _MOST_FACTS = 4
 _BEAM = 2
 """How many rules are carried on to one more fact, by each of two measures."""
-_DOUBT = 3
+_ERRORS_DEDUCTED = 3
 """The standard errors that are taken off a rule's gain, as thousands of rules are tried."""
 _PER_FACT = 0.93
 """What a rule's merit is multiplied by for each fact, so that a short one beats a like long one."""
 _NEARLY_ALL = 0.97
 """A fact describes a leak if it keeps this share of it."""
-_NEWS = 0.8
+_INFORMATIVE_SHARE = 0.8
 """It is worth telling if it holds at under this share of the scene's turns."""
 _DESCRIPTIONS = (Topic.CHOSEN, Topic.PLACE, Topic.CONTRACT, Topic.TRICK)
 _TOPICS = np.array([fact.topic for fact in FACTS])
@@ -118,12 +118,12 @@ class _SceneRecords:
         """Add facts that hardly narrow a leak, but that tell a reader where to look."""
         facts, records = leak.facts, self.of_move(leak.move)
         usual = sums_by_fact(self._facts, np.ones((len(self._facts), 3), np.int64), 0)
-        is_news = usual[: len(FACTS), 0] < _NEWS * len(self._facts)
+        is_informative = usual[: len(FACTS), 0] < _INFORMATIVE_SHARE * len(self._facts)
         for topic in _DESCRIPTIONS:
             merits, _, shares = records.with_each_fact(facts)
             fits = (topic == _TOPICS) & _is_free(facts) & (merits[:-1] >= _NEARLY_ALL * merits[-1])
             if topic != Topic.CHOSEN:
-                fits &= is_news & (shares[:-1] >= _NEARLY_ALL)
+                fits &= is_informative & (shares[:-1] >= _NEARLY_ALL)
             facts = (*facts, *np.flatnonzero(fits)[:1].tolist())
         return facts
 
@@ -171,7 +171,7 @@ class _MoveRecords(NamedTuple):
         sums = sums_by_fact(self.facts, self.values, _set_of(facts))[: len(FACTS) + 1]
         gains, squares, taken = sums.T
         fresh, shares = gains - taken - np.abs(taken), squares / max(squares[-1], 1)
-        return fresh - _DOUBT * np.sqrt(squares), fresh - shares * fresh[-1], shares
+        return fresh - _ERRORS_DEDUCTED * np.sqrt(squares), fresh - shares * fresh[-1], shares
 
 
 def _set_of(facts: tuple[int, ...]) -> int:

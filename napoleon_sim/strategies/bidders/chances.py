@@ -64,7 +64,7 @@ def _by_chances(rules: Rules, players: int, optimism: float) -> BidTable:
         if higher := [over - 1 for over in rules.legal_calls([call]) if over]:
             stands[call - 1] = np.average(worth[higher].max(axis=0) < defending, weights=weights)
 
-    def wishes(auction: Auction) -> Array:
+    def choose_calls(auction: Auction) -> Array:
         legal, seats_left = auction.legal, players - auction.seat
         holds = stands**seats_left
         no_bid = np.full(len(weights), defending)
@@ -74,7 +74,7 @@ def _by_chances(rules: Rules, players: int, optimism: float) -> BidTable:
         values[[call not in legal for call in rules.calls]] = -np.inf
         return np.asarray(values.argmax(axis=0))
 
-    return tabulate(wishes, kinds, rules, players)
+    return tabulate(choose_calls, kinds, rules, players)
 
 
 @lru_cache(maxsize=64)

@@ -73,7 +73,7 @@ class Chart:
 
     def __call__(self, hands: pd.DataFrame, auction: Auction) -> Any:
         calls, legal = auction.rules.calls, auction.legal
-        wishes = np.zeros(len(hands), np.uint8)
+        chosen = np.zeros(len(hands), np.uint8)
         columns = {name: hands[name].to_numpy() for name in hands}
         columns |= self._counted(Pack(auction.rules.pack, auction.rules.joker))
         for _, bid, to_beat, limits in self.rules:
@@ -83,8 +83,8 @@ class Chart:
                 fits = np.ones(len(hands), bool)
                 for limit in set(limits) - set(of_auction):
                     fits &= limit.allows(columns[limit.column])
-                wishes = np.maximum(wishes, fits * np.uint8(calls.index(bid)))
-        return pd.Categorical.from_codes(wishes, calls)
+                chosen = np.maximum(chosen, fits * np.uint8(calls.index(bid)))
+        return pd.Categorical.from_codes(chosen, calls)
 
     def _counted(self, pack: Pack) -> dict[str, Any]:
         """Every hand's points, which are the same in every auction."""

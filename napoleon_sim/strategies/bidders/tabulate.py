@@ -73,9 +73,9 @@ TableMaker = Callable[[Rules, int], BidTable]
 
 
 def tabulate(
-    wishes: Callable[[Auction], Array], kinds: Array, rules: Rules, players: int
+    choose_calls: Callable[[Auction], Array], kinds: Array, rules: Rules, players: int
 ) -> BidTable:
-    """`wishes` gives a call for each kind of hand, and `kinds` is the kind of each hand class.
+    """`choose_calls` gives a call for each kind of hand, and `kinds` is the kind of each hand class.
 
     It is asked again only where a field that it read has changed, so most bidders are asked a
     handful of times, and not at each of several hundred nodes.
@@ -91,14 +91,14 @@ def tabulate(
                 break
         else:
             auction, answer = Auction(rules, players, calls), len(answers)
-            answers.append(wishes(auction).astype(np.uint8))
+            answers.append(choose_calls(auction).astype(np.uint8))
             fields = tuple(sorted(auction._read))
             known.setdefault(fields, {})[_values(probe, fields)] = answer
         answer_at.append(answer)
 
     groups = np.zeros(len(answers[0]), np.int64)
-    for wished in answers:
-        groups = _renumbered(groups * MOST_CALLS + wished)
+    for chosen in answers:
+        groups = _renumbered(groups * MOST_CALLS + chosen)
     examples = np.zeros(groups.max() + 1, np.int64)
     examples[groups] = np.arange(len(groups))
     if len(examples) * len(answer_at) > MAX_CELLS:
@@ -106,7 +106,7 @@ def tabulate(
             f"A bidder treats {len(examples):,} groups of hands differently at {len(answer_at):,} "
             f"points of the auction, over the limit of {MAX_CELLS:,} cells: make it simpler."
         )
-    cells = np.stack([wished[examples] for wished in answers])[answer_at]
+    cells = np.stack([chosen[examples] for chosen in answers])[answer_at]
     cells *= np.take_along_axis(tree.legal, cells, axis=1)
     return BidTable.pure(rules.pack, groups.astype(np.uint32)[kinds], cells)
 
@@ -124,18 +124,18 @@ def table_of(bidder: Bidder, name: str, rules: Rules, players: int) -> BidTable:
     """The table of a bidder that is a function of the hands and the auction."""
     hands = features_of(rules.pack)
 
-    def wishes(auction: Auction) -> Array:
+    def choose_calls(auction: Auction) -> Array:
         try:
-            wished = bidder(hands.copy(deep=not _COPIES_ON_WRITE), auction)
+            chosen = bidder(hands.copy(deep=not _COPIES_ON_WRITE), auction)
         except Exception as error:
             place, cause = place_of(bidder, error), _explained(error, hands)
             raise NapError(f"Bidder {quoted(name)}{place} {cause}") from error
         try:
-            return _as_calls(wished, hands.index, rules)
+            return _as_calls(chosen, hands.index, rules)
         except NapError as error:
             raise NapError(f"Bidder {quoted(name)}{place_of(bidder)} {error}") from None
 
-    return tabulate(wishes, np.arange(len(hands)), rules, players)
+    return tabulate(choose_calls, np.arange(len(hands)), rules, players)
 
 
 def _explained(error: Exception, hands: pd.DataFrame) -> str:
@@ -149,16 +149,16 @@ def _explained(error: Exception, hands: pd.DataFrame) -> str:
     return f"raised {summary_of(error)}. A bidder takes (hands, auction) and returns the bids."
 
 
-def _as_calls(wished: Any, index: pd.Index, rules: Rules) -> Array:
+def _as_calls(chosen: Any, index: pd.Index, rules: Rules) -> Array:
     """The call for each hand. A bid that these rules don't have is a pass."""
-    if isinstance(wished, pd.Series) and wished.index.sort_values().equals(index):
-        wished = wished.sort_index()
-    if isinstance(wished, pd.Categorical) and len(wished) == len(index) and wished.notna().all():
-        distinct_calls = _as_calls(wished.categories, pd.RangeIndex(len(wished.categories)), rules)
-        return np.asarray(distinct_calls.take(wished.codes))
+    if isinstance(chosen, pd.Series) and chosen.index.sort_values().equals(index):
+        chosen = chosen.sort_index()
+    if isinstance(chosen, pd.Categorical) and len(chosen) == len(index) and chosen.notna().all():
+        distinct_calls = _as_calls(chosen.categories, pd.RangeIndex(len(chosen.categories)), rules)
+        return np.asarray(distinct_calls.take(chosen.codes))
     cure = "return 0 to 5, or a call's name, for each hand."
     try:
-        values = np.asarray(wished)
+        values = np.asarray(chosen)
     except ValueError:
         raise NapError(f"returned a ragged list: {cure}") from None
     if values.shape not in ((), index.shape):
@@ -173,6 +173,6 @@ def _as_calls(wished: Any, index: pd.Index, rules: Rules) -> Array:
         try:
             word = call_name(abs(value) if value == 0 else value)
         except NapError:
-            raise NapError(f"returned {'None' if wished is None else value}: {cure}") from None
+            raise NapError(f"returned {'None' if chosen is None else value}: {cure}") from None
         calls.append(rules.calls.index(word) if word in rules.calls else PASS)
     return np.broadcast_to(np.array(calls)[codes], index.shape)

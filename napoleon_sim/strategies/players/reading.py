@@ -119,8 +119,8 @@ def suit_places(
     for at, (card, (played, higher)) in enumerate(zip(cards, counts, strict=True)):
         suit, rank = card & SUIT_BITS, card >> RANK_SHIFT
         if at < len(hand):
-            own_over = total([none, *(are_mates(card, each) for each in hand[at + 1 :])])
-            own_under = total([none, *(are_mates(each, card) for each in hand[:at])])
+            own_over = total([none, *(share_a_suit(card, each) for each in hand[at + 1 :])])
+            own_under = total([none, *(share_a_suit(each, card) for each in hand[:at])])
         else:
             own_over = hand.within(suit).having(card.__lt__).size
             own_under, played = hand.within(suit).size - own_over, played - 1
@@ -131,7 +131,7 @@ def suit_places(
     return found
 
 
-def are_mates(one: Vector, other: Vector) -> Vector:
+def share_a_suit(one: Vector, other: Vector) -> Vector:
     """Tell whether two cards are of the same suit."""
     return one & other & SUIT_BITS != 0
 

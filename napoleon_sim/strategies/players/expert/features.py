@@ -30,9 +30,9 @@ from napoleon_sim.strategies.players.reading import (
     MISERE_ALIVE,
     Seats,
     SuitPlace,
-    are_mates,
     read_rivals,
     read_seats,
+    share_a_suit,
     suit_places,
 )
 
@@ -96,14 +96,14 @@ def _opening(turn: Turn) -> Choices:
     ]
 
     def own(at: int) -> tuple[Vector, ...]:
-        card, mates = cards[at], _mates(hand, at)
+        card, others = cards[at], _others_in_suit(hand, at)
         length, is_usual = card.own_over + card.own_under, hand[at] & usual != 0
         return (
             held[at],
             _crossed(places[at], (target, TRICK_COUNTS)),
             _crossed(length, (is_usual, 2), (card.own_over, 2), (target, TRICK_COUNTS)),
-            _crossed(_top_mate(hand, at, places), (length, 4), (is_usual, 2)),
-            _crossed(_place_of(mates.lowest, hand, places), (length, 4), (card.own_over, 2)),
+            _crossed(_top_other_in_suit(hand, at, places), (length, 4), (is_usual, 2)),
+            _crossed(_place_of(others.lowest, hand, places), (length, 4), (card.own_over, 2)),
         )
 
     trumps, side = hand.within(usual), hand.outside(usual)
@@ -153,7 +153,7 @@ def _later(turn: Turn, stage: Stage) -> Choices:
             ),
             _crossed(smallest(card.played, 6), *((suit & suits != 0, 2) for suits in shown)),
             _crossed(
-                _top_mate(hand, at, places),
+                _top_other_in_suit(hand, at, places),
                 (card.own_under, 4),
                 (is_trump, 2),
             ),
@@ -224,7 +224,7 @@ def _card(place: Vector, card: SuitPlace, is_trump: Vector, is_void: Value = 0) 
     return 1 + _crossed(where(is_trump, card.own_over != 0, side), (place, _PLACES))
 
 
-def _mates(hand: Hand, at: int) -> Hand:
+def _others_in_suit(hand: Hand, at: int) -> Hand:
     return Hand(hand[:at] + hand[at + 1 :]).within(hand[at] & SUIT_BITS)
 
 
@@ -234,11 +234,11 @@ def _place_of(card: Vector, hand: Hand, places: Sequence[Vector]) -> Vector:
     return where(card, found, _PLACES)
 
 
-def _top_mate(hand: Hand, at: int, places: Sequence[Vector]) -> Vector:
+def _top_other_in_suit(hand: Hand, at: int, places: Sequence[Vector]) -> Vector:
     """Give the place of the hand's highest other card of one card's suit, as `_place_of` would."""
     found: Value = _PLACES
     for other, (held, place) in enumerate(zip(hand, places, strict=True)):
-        found = found if other == at else where(are_mates(held, hand[at]), place, found)
+        found = found if other == at else where(share_a_suit(held, hand[at]), place, found)
     return cast(Vector, found)
 
 
@@ -260,7 +260,7 @@ def _distinct(
     def is_equal(at: int, other: int) -> Vector | None:
         if (other > at) != keep_highest:
             return None
-        is_same = are_mates(legal[at], legal[other])
+        is_same = share_a_suit(legal[at], legal[other])
         return is_same & (cards[at].over == cards[other].over) & (wins[at] == wins[other])
 
     return _without(legal, is_equal)
@@ -273,7 +273,7 @@ def _cheapest(turn: Turn, legal: Hand, wins: Sequence[Vector], may_waste: Vector
     def is_dearer(at: int, other: int) -> Vector | None:
         if other > at:
             return None
-        is_same = are_mates(legal[at], legal[other]) & (wins[at] == wins[other])
+        is_same = share_a_suit(legal[at], legal[other]) & (wins[at] == wins[other])
         return is_same & (~wins[at] | is_last) & ~may_waste
 
     return _without(legal, is_dearer)
