@@ -14,7 +14,10 @@ from napoleon_sim.kernel.jobs.matches import WHOLE_WIN, match_sums
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.runner import Total
 
-_FAN_MATCHES, _FAN_POINTS = 20_000, 40
+_FAN_MATCHES = 20_000
+"""The fan chart of chips by round is drawn from at most this many matches."""
+_FAN_POINTS = 40
+"""The fan chart has a point for at most this many rounds."""
 _QUANTILES = {"p5": 0.05, "p25": 0.25, "median": 0.5, "p75": 0.75, "p95": 0.95}
 _Z_ONE_SIDED = 1.6448536269514722  # standard deviations, for 19 times in 20
 

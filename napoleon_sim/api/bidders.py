@@ -23,7 +23,11 @@ from napoleon_sim.strategies import (
     load_player,
 )
 
-DEFAULT_TARGET, DEFAULT_GROUPS, MAX_GROUPS = 0.002, 1000, 4000
+DEFAULT_TARGET = 0.002
+"""The exploitability, in chips a deal, at which a solve stops."""
+DEFAULT_GROUPS = 1000
+"""How many groups of hands a solve tells apart."""
+MAX_GROUPS = 4000
 
 
 def catalogue() -> Catalogue:

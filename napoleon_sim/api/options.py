@@ -25,9 +25,14 @@ from napoleon_sim.strategies.faults import illegal_card
 Count = int | float | str
 """A number, or text such as `1e6`, `1,000,000` or `2M`."""
 
-DEFAULT_PLAYERS, DEFAULT_SEED = 4, 1
+DEFAULT_PLAYERS = 4
+DEFAULT_SEED = 1
 
-MAX_DEALS, MAX_CHIPS, MAX_THREADS, FINEST_PRECISION = 10**12, 10**9, 1024, 0.0001
+MAX_DEALS = 10**12
+MAX_CHIPS = 10**9
+MAX_THREADS = 1024
+FINEST_PRECISION = 0.0001
+"""The smallest margin, in chips, that may be asked for."""
 
 _SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
 

@@ -11,7 +11,10 @@ from napoleon_sim.cli.commands import app
 from napoleon_sim.cli.terminal import drop_output, warn
 from napoleon_sim.errors import BadLines, NapError, PlayerRaised
 
-BAD_INPUT, INTERRUPTED = 2, 130
+BAD_INPUT = 2
+"""The exit code for a mistake in the command or its files."""
+INTERRUPTED = 130
+"""The exit code after Ctrl-C, which by custom is 128 plus the signal's number."""
 
 
 def run(arguments: list[str]) -> int:

@@ -17,7 +17,11 @@ from napoleon_sim.rules.cards import Cards, name, names
 from napoleon_sim.rules.contracts import Call, Rules
 
 VERSION = 1
-MAX_LOGGED_DEALS, MAX_LINE, MAX_ERRORS = 10_000_000, 64 * 1024, 100
+MAX_LOGGED_DEALS = 10_000_000
+MAX_LINE = 64 * 1024
+"""The longest line of a log, in bytes."""
+MAX_ERRORS = 100
+"""At most this many bad lines are reported."""
 
 _RULING = "|,;-=_` \t"
 """A line of only these is a spreadsheet's empty row, or is ruled between deals."""

@@ -32,7 +32,8 @@ _GLYPHS = {
 # Outline symbols read as filled ones, and the emoji and text selectors are dropped.
 _PLAIN = str.maketrans("♧♢♡♤\u2013\u2014", f"{SYMBOLS}--", "\ufe0e\ufe0f\u200b\ufeff") | _GLYPHS
 _LETTERS = str.maketrans(SYMBOLS, SUITS)
-_RANK, _SUIT = "[2-9TJQKA]", "[CDHS]"
+_RANK = "[2-9TJQKA]"
+_SUIT = "[CDHS]"
 _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 RANK_WORDS = dict(zip((*_NUMBERS, "jack", "queen", "king", "ace"), RANKS, strict=True))
 RANK_WORDS |= {"deuce": "2", "knave": "J", "10": "T", **{rank.lower(): rank for rank in RANKS}}

@@ -15,10 +15,15 @@ from napoleon_sim.errors import NapError
 from napoleon_sim.io.files import MEGABYTE, PathLike, decode, named, read_bytes, too_large
 
 MAX_BYTES = 10 * MEGABYTE
-MAX_ROWS, MAX_COLUMNS, MAX_FAULTS = 100_000, 100, 100
+MAX_ROWS = 100_000
+MAX_COLUMNS = 100
+MAX_FAULTS = 100
+"""At most this many bad rows are reported."""
 HEADER_WITHIN = 50
 _SEPARATORS = "\t;,|"
-_LAST_EXCEL_ROW, _MOST_MERGED = 1 << 20, 1_000_000
+_LAST_EXCEL_ROW = 1 << 20
+_MOST_MERGED = 1_000_000
+"""This limits the work of filling in a workbook's merged cells."""
 _COMMENT = re.compile(r"#(?!$|REF!|N/A|DIV/0!|VALUE!|NAME\?|NUM!|NULL!|SPILL!)")
 
 

@@ -8,7 +8,10 @@ from napoleon_sim.practice.match import PracticeMatch
 from napoleon_sim.practice.refusals import Gone, NoRoom
 from napoleon_sim.practice.tables import Database, reading_a_row
 
-MAX_MATCHES, IDLE_SECONDS = 200, 3600
+MAX_MATCHES = 200
+"""The store keeps at most this many matches."""
+IDLE_SECONDS = 3600
+"""A match that is left for this long may be dropped to make room for another."""
 
 
 def add_match(database: Database, match: PracticeMatch) -> str:

@@ -28,10 +28,19 @@ from napoleon_sim.rules.game import Game
 
 WORTH_REPEATING = 0.5
 """The chips that a mistake must cost to come back."""
-_SECONDS_A_DAY, _INTERVAL_GROWTH, _SECONDS_AFTER_A_MISS = 86_400, 2.5, 600
-_DRILLS_KEPT, _MOST_TRIES = 200, 60
-_CLEAR_COST, _OBVIOUS_COST = 0.4, 1.2
-"""A drill's next best answer costs at least this, and a call's at most this from each opponent."""
+_SECONDS_A_DAY = 86_400
+_INTERVAL_GROWTH = 2.5
+"""Each further right answer multiplies the wait for a puzzle's return by this."""
+_SECONDS_AFTER_A_MISS = 600
+"""A puzzle that is answered wrongly comes back this soon."""
+_DRILLS_KEPT = 200
+"""A drill that isn't due is deleted once this many newer puzzles have been stored."""
+_MOST_TRIES = 60
+"""At most this many positions are valued in the search for one drill."""
+_CLEAR_COST = 0.4
+"""A position makes a good drill if its nearest wrong answer costs this many chips."""
+_OBVIOUS_COST = 1.2
+"""A call is too easy if the nearest wrong one costs more chips than this for each opponent."""
 DRILLS = ("calls", "leads", "defence")
 
 

@@ -22,7 +22,14 @@ Item = TypeVar("Item")
 Progress = Callable[[str, int, int], None]
 """Told what is being done, how much of it is done, and how much there is."""
 
-_SLOW_SECONDS, _MOST_GROWTH, _USUAL_SMALLEST_BATCH, _LARGEST_FIRST_BATCH = 0.5, 16, 1 << 14, 8192
+_SLOW_SECONDS = 0.5
+"""A batch that would take longer than this may be under `_USUAL_SMALLEST_BATCH` deals."""
+_MOST_GROWTH = 16
+"""A batch is at most this many times the size of the one that was timed."""
+_USUAL_SMALLEST_BATCH = 1 << 14
+"""This many deals are enough to outweigh a batch's fixed cost in Python."""
+_LARGEST_FIRST_BATCH = 8192
+"""A run starts with at most this many deals, as its players may be slower than the last run's."""
 
 
 class Total(NamedTuple):

@@ -10,7 +10,11 @@ from contextlib import ExitStack, contextmanager
 
 from threadpoolctl import threadpool_limits
 
-_LOCK, _LIMIT, _RUNNING = threading.Lock(), ExitStack(), set[object]()
+_LOCK = threading.Lock()
+_LIMIT = ExitStack()
+"""This holds the limit on BLAS's threads for as long as any analysis runs."""
+_RUNNING = set[object]()
+"""Each analysis that is running has a token here."""
 
 
 @contextmanager

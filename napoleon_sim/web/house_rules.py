@@ -9,7 +9,8 @@ from napoleon_sim.io.rule_file import from_document, load_rules, to_document
 from napoleon_sim.io.rule_keys import checked
 from napoleon_sim.rules.contracts import NUMBERS, Rules, call_name
 
-_NO_MISERE, _AT_THE_TOP = "no", "top"
+_NO_MISERE = "no"
+_AT_THE_TOP = "top"
 
 
 def changed(

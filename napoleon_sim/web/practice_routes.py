@@ -29,7 +29,9 @@ from napoleon_sim.web.menu import Menu
 from napoleon_sim.web.requests import AtTable, Log, SentLog, as_reply, download
 from napoleon_sim.web.thinking import Thinking
 
-MAX_ROUNDS, MAX_CHIPS = 100, 1_000_000
+MAX_ROUNDS = 100
+MAX_CHIPS = 1_000_000
+"""The most chips with which each player may start a match."""
 _SECONDS_FOR_GRADING = 0.5
 """Long enough, as a rule, for a deal that has just ended to count in the answer."""
 PuzzleId = Annotated[int, Path(ge=0, lt=1 << 62)]

@@ -22,7 +22,10 @@ from napoleon_sim.runner import Total
 
 MAX_POOL = 10_000
 """The most chips that a pool may hold."""
-_FIRST_DEALS, _MOST_DEALS = 1 << 14, 1 << 19
+_FIRST_DEALS = 1 << 14
+"""This many deals are played before the interval is first looked at."""
+_MOST_DEALS = 1 << 19
+"""Sampling stops here, unless a number of deals was asked for."""
 _RELATIVE_PRECISION = 0.03
 """Sampling stops when the pool that is needed is known to this share, or to a chip."""
 

@@ -18,12 +18,24 @@ from napoleon_sim.rules.game import Game
 from napoleon_sim.strategies import load_bidder
 from napoleon_sim.strategies.bidders import BEST_HEURISTIC
 
-_PILOT_DEALS, _PILOT_TRIES, _PILOT_SEED = 64, 1_000_000, 0
+_PILOT_DEALS = 64
+"""A pilot sample must find this many deals that fit, or the calls are read more loosely."""
+_PILOT_TRIES = 1_000_000
+"""The pilot sample makes at most this many draws."""
+_PILOT_SEED = 0
+"""It is fixed, so that how a call is read doesn't depend on the user's seed."""
 _TRIES_ALLOWED = 60_000_000
+"""The sampler makes about this many draws in a second or so."""
 _FEW_HANDS = 100
-_NEGLIGIBLE_SHARE, _WEAKEST_SHARE = 0.05, 1 / 3
-"""A call too low for the bidder is read as at least its weakest third of hands. Reading it as only
-the very worst would have the advice bet on that, and lose to someone who is merely timid."""
+"""A call that fewer hands than this would make gets a note."""
+_NEGLIGIBLE_SHARE = 0.05
+"""A mixed bidder that calls so low with at most this share of hands is taken never to."""
+_WEAKEST_SHARE = 1 / 3
+"""A call too low for the bidder is read as at least this share of its weakest hands.
+
+Reading it as only the very worst would have the advice bet on that, and lose to someone who is
+merely timid.
+"""
 
 
 class Reading(NamedTuple):

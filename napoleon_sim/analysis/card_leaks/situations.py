@@ -22,7 +22,10 @@ class Scene(NamedTuple):
     stage: str
 
 
-_OPENING, _LEADING, _FOLLOWING = _STAGES = ("the opening lead", "on lead", "following")
+_OPENING = "the opening lead"
+_LEADING = "on lead"
+_FOLLOWING = "following"
+_STAGES = (_OPENING, _LEADING, _FOLLOWING)
 SCENES = [
     Scene(is_declaring, is_misere, stage)
     for is_declaring in (False, True)

@@ -16,9 +16,16 @@ _FONT_SIZE = 8.5
 _MARGIN = 0.3
 """In inches, for both sides together."""
 _CAPTION_LETTERS_AN_INCH = 14
-_LINE, _ROW, _GAP = 0.155, 0.225, 0.075
-"""In inches: a line of text, a row of a table, and the space after either kind of block."""
-_TITLE, _CAPTION_LINE = 0.4, 0.135
+_LINE = 0.155
+"""The height of a line of text, in inches."""
+_ROW = 0.225
+"""The height of a table's row, in inches."""
+_GAP = 0.075
+"""The space after a paragraph or a table, in inches."""
+_TITLE = 0.4
+"""The room for the title, in inches."""
+_CAPTION_LINE = 0.135
+"""The height of a line of the caption, in inches."""
 _INDENT = 0.008
 """Before a row's label, as a share of the width."""
 _LABEL_SHARE = 0.3

@@ -15,18 +15,19 @@ from PIL import Image
 from napoleon_sim.io.files import PathLike, picture_format, replacing
 
 # Okabe and Ito's colours, which stay apart under every common kind of colour blindness.
-BLUE, ORANGE, GREEN, PINK, SKY, RED = (
-    "#0072B2",
-    "#E69F00",
-    "#009E73",
-    "#CC79A7",
-    "#56B4E9",
-    "#D55E00",
-)
+BLUE = "#0072B2"
+ORANGE = "#E69F00"
+GREEN = "#009E73"
+PINK = "#CC79A7"
+SKY = "#56B4E9"
+RED = "#D55E00"
 SERIES = (BLUE, ORANGE, GREEN, PINK, SKY, RED)
 MARKERS = "osD^vP"
-INK, MUTED, FAINT = "#1f2933", "#616e7c", "#e4e7eb"
-SEQUENTIAL, DIVERGING = "Blues", "RdBu"
+INK = "#1f2933"
+MUTED = "#616e7c"
+FAINT = "#e4e7eb"
+SEQUENTIAL = "Blues"
+DIVERGING = "RdBu"
 
 _STYLE: Any = {
     "axes.axisbelow": True,

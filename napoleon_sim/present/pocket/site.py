@@ -9,7 +9,10 @@ from PIL import Image, ImageDraw
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.present.pages import TEMPLATES
 
-_FELT, _PAPER = "#17533f", "#f6f4ee"
+_FELT = "#17533f"
+"""The green of the icon and of the browser's bar."""
+_PAPER = "#f6f4ee"
+"""The colour behind the page while it loads."""
 _ICON_SIZES = (180, 192, 512)
 """In pixels. iPhones use the first, and the manifest lists the others."""
 

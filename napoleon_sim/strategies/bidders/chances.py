@@ -25,7 +25,10 @@ from napoleon_sim.strategies.bidders.features import features_of, ranks_of
 from napoleon_sim.strategies.bidders.tabulate import Auction, tabulate
 from napoleon_sim.strategies.players.expert import EXPERT
 
-_DEALS, _SEED = 1_000_000, 20_211
+_DEALS = 1_000_000
+"""Each contract is played out on this many deals."""
+_SEED = 20_211
+"""It is fixed, so that these bidders are the same whatever a command's seed."""
 _DEFENDING_COSTS = 1.2
 """What a declarer wins from each other seat, on average, and so what a pass is taken to lose."""
 _SURVIVES_OVERCALL = 0.3

@@ -24,10 +24,12 @@ from napoleon_sim.rules.cards import (
 )
 from napoleon_sim.rules.pack import Pack
 
-# `strength`, a point count, is each trump's rank, but at least
-# `SMALL_TRUMP`; these points for side cards; and `SIDE_PAIR` for two side cards of one suit.
-SMALL_TRUMP, SIDE_PAIR = 8, 2
+SMALL_TRUMP = 8
+"""In the point count `strength`, a trump is worth its rank, but at least this."""
+SIDE_PAIR = 2
+"""The points that `strength` adds for two side cards of one suit."""
 SIDE_POINTS = {ACE: 7, KING: 4, QUEEN: 3, JACK: 2, TEN: 1}
+"""The points that `strength` gives for a side card of each rank."""
 
 
 @cache

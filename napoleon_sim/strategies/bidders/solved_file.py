@@ -28,7 +28,8 @@ from napoleon_sim.kernel.bidders import BidTable, auction_tree
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.rules.contracts import Rules
 
-VERSION, FORMAT = 1, "napoleon-sim solved bidder"
+VERSION = 1
+FORMAT = "napoleon-sim solved bidder"
 WHOLE = 240
 """A chance of 1, as stored."""
 MAX_BYTES = 1000 * MEGABYTE

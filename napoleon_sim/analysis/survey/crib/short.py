@@ -34,7 +34,10 @@ _STARTS = {
     "misere": {"lowest": [0] * 5 + [3] * 4 + [6] * 4, "higher": [3] * 7 + [6] * 6},
 }
 """Where the search begins: each kind of card's points, from the worst rank to the best."""
-_JOKER_START, _PAIR_START = 18, 3
+_JOKER_START = 18
+"""The joker's points when the search begins."""
+_PAIR_START = 3
+"""The points for two side cards of one suit when the search begins."""
 _HANDS_FITTED = 8000
 _FEWEST_TURNS = 0.02
 """Every spot weighs at least so many turns a deal, as people pass far more often than `solved`."""
