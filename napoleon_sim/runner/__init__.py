@@ -20,7 +20,7 @@ from napoleon_sim.runner.pools import Batch, Job, Threads, result_of
 
 Item = TypeVar("Item")
 Progress = Callable[[str, int, int], None]
-"""Told what is being done, how much of it is done, and how much there is."""
+"""A callback that is told what is being done, how much of it is done, and how much there is."""
 
 _SLOW_SECONDS = 0.5
 """A batch that would take longer than this may be under `_USUAL_SMALLEST_BATCH` deals."""
@@ -41,6 +41,7 @@ class Total(NamedTuple):
     """What the batches gave under the key `keep`, in order and not added up."""
 
     def plus(self, deals: int, sums: Sums) -> "Total":
+        """Add the sums of the next `deals` deals. Any `keep` is moved out of `sums` into `kept`."""
         kept = (*self.kept, sums.pop("keep")) if "keep" in sums else self.kept
         # As Python's integers, which can't overflow.
         added = {key: value.astype(object) + self.sums.get(key, 0) for key, value in sums.items()}
@@ -51,13 +52,15 @@ EMPTY_TOTAL = Total(0, {})
 
 
 class Runner:
+    """Runs jobs in batches on a pool, shows their progress, and remembers what cut them short."""
+
     def __init__(self, pool: Threads, progress: Progress | None = None) -> None:
         self.seconds = 0.0
-        """Spent on deals so far, without compiling."""
+        """The time spent on deals so far, without compiling."""
         self.stop: KeyboardInterrupt | WorkersLost | None = None
-        """What cut the work short."""
+        """The Ctrl-C or loss of workers that cut the work short, if there was one."""
         self._sizes: dict[str, int] = {}
-        """By label, the last size of batch, from which a run of the same kind starts."""
+        """Each label's last size of batch, from which a run of the same kind starts."""
         self._pool, self._progress, self._overall_progress = pool, progress, progress
         self._count_deals: Callable[[str, int], None] = lambda label, deals: None
         self._between_batches = BETWEEN_BATCHES.get()
@@ -67,7 +70,7 @@ class Runner:
         return self.stop is not None
 
     def for_preparation(self, label: str, counted: Container[str], usual: int) -> "Runner":
-        """A runner for work that the answer waits for, but isn't made of.
+        """Make a runner for work that must come before the answer, such as a first solve.
 
         Its progress shows under one label: the deals of all its runs whose labels are `counted`,
         which have no known end, against their `usual` number.
@@ -95,7 +98,11 @@ class Runner:
         self._pool.close()
 
     def total(self, job: Job[Sums], deals: int, so_far: Total = EMPTY_TOTAL, **how: Any) -> Total:
-        """Carry a total on to `deals`. Ctrl-C cuts it short, and sets `interrupted`."""
+        """Extend the total `so_far` until it covers `deals` deals. `how` goes to `batches`.
+
+        Ctrl-C gives the total of the deals that were done, and sets `interrupted`. If none were, it
+        is raised.
+        """
         with self.interruptible():
             for count, sums in self.batches(job, range(so_far.deals, deals), **how):
                 so_far = so_far.plus(count, sums)
@@ -105,7 +112,11 @@ class Runner:
     def each(
         self, work: Callable[[Item], Batch], items: Iterable[Item], count: int, label: str
     ) -> list[Batch]:
-        """Do a longer piece of work for each item, under one progress bar. Ctrl-C is as above."""
+        """Do `work` for each of `count` items, under one progress bar.
+
+        Ctrl-C gives the results of the items that were finished, and sets `interrupted`. If none
+        were, it is raised.
+        """
         done: list[Batch] = []
         with self.interruptible():
             for item in items:
@@ -117,7 +128,10 @@ class Runner:
         return done
 
     def run_concurrently(self, works: Sequence[Callable[["Runner"], None]], label: str) -> None:
-        """Two at a time, so that one's serial parts overlap the other's deals. All must end."""
+        """Do the works two at a time, so that one's serial parts overlap the other's deals.
+
+        Each is given a runner of its own. If any is cut short, the cause is raised.
+        """
         runners, start = [Runner(self._pool) for _ in works], time.perf_counter()
         threads = ThreadPoolExecutor(min(self._pool.workers, 2))
         try:
@@ -133,14 +147,14 @@ class Runner:
 
     @contextmanager
     def interruptible(self) -> Iterator[None]:
-        """Work that an answer can do without: Ctrl-C or lost workers end it, and set `stop`."""
+        """Let Ctrl-C or a loss of workers end the block early, and record that in `stop`."""
         try:
             yield
         except (KeyboardInterrupt, WorkersLost) as stop:
             self.stop = stop
 
     def raise_if_stopped(self, unless: object = None) -> None:
-        """Where part of the work is no answer, pass on what cut it short."""
+        """Raise whatever cut the work short, `unless` there is a partial result to give."""
         if self.stop is not None and not unless:
             raise self.stop
 
@@ -163,7 +177,7 @@ class Runner:
         smallest: int = 1,
         largest: int = 1 << 22,
     ) -> Iterator[tuple[int, Batch]]:
-        """Each batch's size and result, in order of deal number."""
+        """Run `job` on the deals `numbers`, and yield each batch's size and result in order."""
         self.raise_if_stopped()
         job(0, 0)
         begin, target = self._pool.submitter(job), self._pool.batch_seconds
@@ -196,10 +210,11 @@ class Runner:
 
 
 def next_size(count: int, seconds: float, target: float) -> int:
-    """The batch that should take `target` seconds, after one of `count` took `seconds`.
+    """Size a batch to take `target` seconds, given that `count` deals took `seconds`.
 
     A batch has a fixed cost in Python, which on a slow processor may fill `target` by itself. So
-    only one that is really slow, as when a player thinks for long, stays under `_USUAL_SMALLEST_BATCH` deals.
+    only one that is really slow, as when a player thinks for long, stays under
+    `_USUAL_SMALLEST_BATCH` deals.
     """
 
     def lasting(limit: float) -> int:

@@ -18,16 +18,23 @@ from napoleon_sim.kernel.players import HALT
 
 Batch = TypeVar("Batch")
 Job = Callable[[int, int], Batch]
-"""From a first deal number and a count. With a count of 0 it only compiles."""
+"""A job plays deals, given the first one's number and a count.
+
+With a count of 0 it only compiles.
+"""
 
 SECONDS_WITHOUT_WORKERS = 15
-"""Seconds for a cluster that has no worker left to get one."""
+"""A cluster that has lost its last worker is given this long to get another."""
 _POLL_SECONDS = 0.1
 _WHOLE_PACKAGE = ("**/*.py", "**/weights.npz")
+"""A worker's copy of these files must be the same as ours."""
 
 
 class Threads:
+    """A pool of this process's own threads. The other pools keep its interface."""
+
     batch_seconds = 0.03
+    """The runner sizes a batch to take about this long."""
 
     def __init__(self, workers: int | None = None) -> None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
@@ -36,7 +43,7 @@ class Threads:
         self._executor: Executor = ThreadPoolExecutor(self.workers, "nap", HALT.set, (self._halt,))
 
     def submitter(self, job: Job[Batch]) -> Job[Future[tuple[Batch, float]]]:
-        """What starts a batch. Its future has the result and the seconds that it took."""
+        """Give a function that starts a batch, whose future has the result and its seconds."""
         return lambda first, count: self._executor.submit(_timed, job, first, count)
 
     def wait(self, future: Future[Batch]) -> Batch:
@@ -48,7 +55,7 @@ class Threads:
 
 
 class Remote(Threads):
-    """A user's executor, which is theirs to close."""
+    """A pool that sends batches to a user's executor, which is theirs to close."""
 
     batch_seconds = 0.5
 
@@ -82,6 +89,8 @@ class Remote(Threads):
 
 
 class Cluster(Remote):
+    """A pool on a Dask cluster. It closes the client only if it `is_ours`."""
+
     def __init__(self, client: Any, workers: int | None, is_ours: bool = False) -> None:
         self._client, self._is_ours, self._last_seen = client, is_ours, time.monotonic()
         if not (threads := sum(client.nthreads().values())):
@@ -117,7 +126,7 @@ class Cluster(Remote):
 
 
 def result_of(future: Future[Batch]) -> Batch:
-    """Wait in short spells, as on Windows Ctrl-C can't end a wait that has no time limit."""
+    """Wait for a future by polling, as on Windows Ctrl-C can't end a wait with no time limit."""
     while not future.done():
         with suppress(TimeoutError):
             future.exception(_POLL_SECONDS)
@@ -125,6 +134,7 @@ def result_of(future: Future[Batch]) -> Batch:
 
 
 def pool_for(workers: int | None, executor: Any, address: str | None) -> Threads:
+    """Choose a Dask scheduler at `address`, the user's `executor`, or else our own threads."""
     if executor is not None and address is not None:
         raise NapError("scheduler and executor both say where to run: give one of them.")
     if address is not None:
@@ -158,6 +168,7 @@ def _timed(job: Job[Batch], first: int, count: int) -> tuple[Batch, float]:
 
 
 def _run_pickled(digest: str, pickled_job: bytes, first: int, count: int) -> tuple[Any, float]:
+    """Run a batch on a worker, once its copy of the package is known to match `digest`."""
     if digest != digest_of(*_WHOLE_PACKAGE):
         raise NapError("A worker has another version of napoleon-sim: install this one on all.")
     return _timed(_unpickled(pickled_job), first, count)
@@ -165,7 +176,7 @@ def _run_pickled(digest: str, pickled_job: bytes, first: int, count: int) -> tup
 
 @lru_cache(maxsize=4)
 def _unpickled(pickled_job: bytes) -> Any:
-    """Every batch carries its job, so a worker may join or die at any time."""
+    """Load and compile a job. Every batch carries its job, so a worker may join at any time."""
     job = cloudpickle.loads(zlib.decompress(pickled_job))
     job(0, 0)
     return job
