@@ -34,7 +34,10 @@ RARELY = 0.02
 
 
 class Verdict(NamedTuple):
-    """Options in the analysis's own suits, with the names to turn them back."""
+    """The value of each option at one decision, and which is best.
+
+    The options are in the analysis's own suits, which `suits` turns back into the user's.
+    """
 
     best: Option
     values: dict[Option, Value]
@@ -70,9 +73,11 @@ class Verdict(NamedTuple):
 
 @dataclass(frozen=True)
 class Advisor:
+    """Values one seat's calls and cards, against given opponents."""
+
     setup: Setup
     opponents: Sequence[Entrant]
-    """One for them all, or one for each other seat."""
+    """There is one entrant for all the other seats, or one for each."""
     player: Player
     """Who plays the advised seat's cards."""
     effort: Effort
@@ -83,10 +88,14 @@ class Advisor:
 
     @property
     def assumed(self) -> str:
+        """The opponents' names, as an answer states them."""
         return names_of(self.opponents)
 
     def seated(self, seat: int) -> list[Entrant]:
-        """The advised seat's calls are always given, so its bidder is never asked."""
+        """List the entrants by seat.
+
+        The advised seat's calls are given, so its bidder is unused.
+        """
         others = list(self.opponents) * ((self.setup.players - 1) // len(self.opponents))
         return [*others[:seat], others[0]._replace(player=self.player), *others[seat:]]
 
@@ -135,6 +144,10 @@ class Advisor:
     def judge(
         self, calls: Sequence[Call], clues: Sequence[Clue], options: int, game: Game | None = None
     ) -> tuple[Judge, list[Note]]:
+        """Make the judge for a position, with notes on how the calls and cards were read.
+
+        `clues` says what is known of each seat's hand, and `options` is how many will be valued.
+        """
         seat = game.seat if game else len(calls)
         table = self.setup.table(self.seated(seat))
         reading = read_table(table, calls, clues, game)
@@ -151,6 +164,7 @@ class Advisor:
     def _verdict(
         self, families: list[list[Option]], suits: SuitNames, judge: Judge, notes: list[Note]
     ) -> Verdict:
+        """Value the best option of each family, by chips and then by any score."""
         values = with_proofs(judge.trial, judge.score(judge.best_of_each(families)))
         verdict = Verdict(
             _best_for_chips(values, self.setup.rules), values, {}, suits, notes, judge
@@ -192,6 +206,7 @@ class Advisor:
         return verdict._replace(best=best, values=values, match_judge=judge)
 
     def _standing(self, score: Score, seat: int, matches: int) -> Standing:
+        """Give the seat's standing in the match, which is simulated once for each seat."""
         if seat not in self._standings:
             seated = self.seated(seat)
             if score.rounds_left:
@@ -202,7 +217,10 @@ class Advisor:
 
 
 def _best_for_chips(values: dict[Option, Value], rules: Rules) -> Option:
-    """A bid that is nearly always overcalled is a pass in all but name, unless it clearly gains."""
+    """Pick the option that wins most chips, or a pass in place of a bid that seldom stands.
+
+    A bid that is nearly always overcalled is a pass in all but name, unless it clearly gains.
+    """
     best, passing = min(values, key=lambda option: values[option].cost.value), next(iter(values))
     if best.plays or rules.every_bidder or values[passing].cost.low > 0:
         return best
@@ -236,6 +254,7 @@ def advisor_for(
     score: Score | None = None,
     pool: int | None = None,
 ) -> Advisor:
+    """Check the options against the table, and make an advisor with its opponents loaded."""
     if pool is not None and not setup.rules.takes_pool(len(setup.rules.ladder)):
         raise NapError("These rules have no Nap to take a pool: leave out --pool.")
     effort.check(setup.players)

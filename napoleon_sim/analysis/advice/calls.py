@@ -24,15 +24,16 @@ from napoleon_sim.rules.contracts import Call
 from napoleon_sim.strategies import load_bidder
 
 _STYLES = ("cautious", "bold")
+"""The advice is tried again against these bidders, to show whether it depends on the opponents."""
 NEGLIGIBLE_COST = 0.05
-"""In chips: a lead or a card that costs less does about as well as the best."""
+"""A lead or a card that costs fewer chips than this does about as well as the best."""
 _OFTEN_SETTLED = 0.1
 """A bid that isn't advised is discussed only if it is settled in this share of deals."""
 
 
 @figures
 class SeatAdvice(Sampled):
-    """What all advice to one seat has."""
+    """The fields that every kind of advice to one seat has."""
 
     seat: int
     exact: bool
@@ -109,6 +110,11 @@ class Advice(SeatAdvice, OfAKind):
 def advise_call(
     advisor: Advisor, hand: Cards, before: tuple[Call, ...], lead: Cards, where: Conditions = ()
 ) -> Advice:
+    """Advise on the call after those `before`, with its lead and its reasons.
+
+    A `lead` of 0 leaves the lead to be chosen. Ctrl-C after the calls are valued leaves out only
+    the explanations.
+    """
     setup, verdict = advisor.setup, advisor.calls(hand, before, lead, where)
     rules, best, explainer = setup.rules, verdict.best, Explainer(verdict)
     calls = {option: call_figures(verdict, option) for option in verdict.values}
@@ -164,6 +170,7 @@ def _rival_of(verdict: Verdict, calls: dict[Option, CallFigures]) -> Option | No
 
 
 def _discussed(verdict: Verdict, calls: dict[Option, CallFigures]) -> Option | None:
+    """Pick the bid to explain: the best call, or else the best bid that is often played."""
     if calls[verdict.best].has_makes:
         return verdict.best
     bids = (option for option in ranked(verdict) if calls[option].has_makes)
@@ -197,6 +204,7 @@ def _trick_rows(verdict: Verdict, best: CallFigures) -> pd.DataFrame:
 
 
 def _runs(verdict: Verdict, hand: Cards) -> dict[Cards, list[Cards]]:
+    """Map each distinct lead for the best call to the cards in sequence that it stands for."""
     bid = verdict.judge.setup.rules.contract(max(verdict.best.calls[-1], 1))
     return distinct_leads(hand, hand, bid)
 

@@ -36,6 +36,7 @@ class CardAdvice(SeatAdvice):
 def advise_card(
     advisor: Advisor, hand: Cards, calls: Sequence[Call], seat: int, plays: Sequence[Cards]
 ) -> CardAdvice:
+    """Advise `seat` on its next card, given the `hand` that it was dealt and the play so far."""
     verdict = advisor.cards(hand, calls, seat, plays)
     best, *others = order = ranked(verdict)
     costs = {option: verdict.values[option].cost for option in others if not verdict.match_judge}

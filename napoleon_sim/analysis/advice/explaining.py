@@ -21,15 +21,18 @@ _REPLAYED_SHARE = 6
 
 
 class CallReason(NamedTuple):
+    """Why one call is better than another."""
+
     gap: CallGap
     outlook: Outlook | None
-    """That of the bid which the gap turns on."""
+    """The outlook of the bid on which the gap turns."""
 
 
 Reason = CallReason | Contrast
 
 
 def call_figures(verdict: Verdict, option: Option) -> CallFigures:
+    """Give a call's chips, and how often it wins the auction and is made."""
     rules, players = verdict.judge.setup.rules, verdict.judge.setup.players
     call, value = option.calls[-1], verdict.values[option]
     is_exact = verdict.judge.is_exact or is_certain(verdict.judge.trial, option)
@@ -75,7 +78,7 @@ def success_of(verdict: Verdict, option: Option) -> Estimate | None:
 
 @dataclass
 class Explainer:
-    """It replays each of a verdict's options at most once, and only if it is asked about."""
+    """Finds the reasons for a verdict. It replays an option only when asked, and at most once."""
 
     verdict: Verdict
     _replays: dict[Option, Replay] = field(default_factory=dict, init=False)
@@ -91,6 +94,7 @@ class Explainer:
         return CallReason(gap, self.outlook(worse if is_failing else better))
 
     def outlook(self, option: Option) -> Outlook | None:
+        """Say where a bid's tricks come from, and which lies of the cards beat it."""
         judge = self.verdict.judge
         bid = judge.setup.rules.contract(max(option.calls[-1], 1))
         return outlook_of(judge.trial, self._replayed(option)[0], bid, self.verdict.suits)

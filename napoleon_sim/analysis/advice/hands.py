@@ -29,6 +29,7 @@ class HandsAdvice(SeatAdvice):
 def advise_hands(
     setup: Setup, asked: Sequence[tuple[ListedHand, AdvisorAndCalls]], errors: list[str]
 ) -> HandsAdvice:
+    """Give a row of advice for each hand. `errors` tells of the rows that couldn't be read."""
     notes, carried = dict[Note, None](), dict[str, None]()
 
     def advise_one(item: tuple[ListedHand, AdvisorAndCalls]) -> dict[str, Any]:

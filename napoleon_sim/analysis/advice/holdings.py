@@ -11,7 +11,9 @@ from napoleon_sim.io.notation import parse_cards
 from napoleon_sim.rules.cards import HAND_SIZE, count, name, names
 
 _DEALS = 8192
+"""The chances are measured on this many deals, unless they are exact."""
 _MOST_TRIES = 20_000_000
+"""At most this many draws are made to find those deals."""
 
 
 def holdings_of(verdict: Verdict, deciding: Fact | None) -> pd.DataFrame:

@@ -43,15 +43,18 @@ class PoolNeeded(NamedTuple):
 
 
 class _Lines(NamedTuple):
-    """Each option's chips with no pool, and then what each chip of the pool adds to each."""
+    """Each option's chips as a straight line in the pool: all the intercepts, then the slopes."""
 
     means: Floats
-    """Shape (2 * options,)."""
+    """The estimates of the intercepts and slopes, shape (2 * options,)."""
     covariance: Floats
-    """Of the errors of those means, shape (2 * options, 2 * options)."""
+    """The covariance of those estimates, shape (2 * options, 2 * options)."""
 
     def least_pool(self, own: int, sigmas: float = 0) -> int | None:
-        """Find where one option first beats all others, with its leads moved by so many errors."""
+        """Find the least pool at which the option in place `own` beats all the others.
+
+        Its advantage over each is first moved by `sigmas` standard errors.
+        """
         options, pools = len(self.means) // 2, np.arange(MAX_POOL + 1)
         is_best = np.ones(len(pools), bool)
         for rival in set(range(options)) - {own}:
@@ -83,7 +86,7 @@ def pool_needed(verdict: Verdict) -> PoolNeeded | None:
 
 
 def _counted(verdict: Verdict) -> _Lines:
-    """Two exact points fix each line, and the verdict has one of them."""
+    """Find each line exactly, from the verdict's own pool and one that is much larger."""
     trial = verdict.judge.trial
     larger = replace(verdict.judge, trial=replace(trial, pool=trial.pool + MAX_POOL))
     here, there = (
@@ -95,7 +98,10 @@ def _counted(verdict: Verdict) -> _Lines:
 
 
 def _sampled(judge: SamplingJudge, options: list[Option], own: int) -> _Lines:
-    """The deals don't depend on the pool that was asked about, so neither does the answer."""
+    """Sample the lines until the pool that the option in place `own` needs is known well.
+
+    The deals don't depend on the pool that was asked about, so neither does the answer.
+    """
     setup, trial = judge.setup, judge.trial
     units = np.repeat([1, 1 / setup.players], len(options))
 

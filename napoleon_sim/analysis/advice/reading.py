@@ -39,6 +39,8 @@ merely timid.
 
 
 class Reading(NamedTuple):
+    """A sampler of the deals that fit the calls and cards, with what it had to assume."""
+
     sampler: Sampler
     notes: list[Note]
     affordable: int
@@ -46,7 +48,10 @@ class Reading(NamedTuple):
 
 
 class _Meaning(NamedTuple):
+    """One way to read a call."""
+
     chances: Array | None
+    """Each class's weight of making the call, shape (classes,), or `None` if all are alike."""
     told: Note | None = None
     """How the call was read, if not at face value."""
 
@@ -111,14 +116,14 @@ def read_table(
 
 
 def _unlikely_plays(evidence: Evidence, seat: int, likely: Array) -> list[Cards]:
-    """Those that its player would not have played from most of the hands that are now likely."""
+    """List the seat's cards that its player wouldn't have played from most `likely` hands."""
     fits = (evidence.likelihoods(seat, np.ascontiguousarray(likely)) >= TOUCHING).mean(axis=1)
     steps = zip(evidence.steps_of(seat), fits, strict=True)
     return [evidence.game.plays[step] for step, share in steps if share < 1 / 2]
 
 
 def _meanings(table: Table, calls: tuple[Call, ...], seat: int) -> Iterator[_Meaning]:
-    """The readings of one call that some hand fits, from the most faithful to the loosest."""
+    """Yield the readings of one seat's call, from the most faithful to the loosest."""
     rules, call, bids = table.rules, calls[seat], table.seats[seat].bids
     nodes = auction_tree(rules, table.players).nodes
     here, unopposed = nodes[calls[:seat]], nodes[(PASS,) * seat]
@@ -152,7 +157,10 @@ def _meanings(table: Table, calls: tuple[Call, ...], seat: int) -> Iterator[_Mea
 
 
 def _nearest(rules: Rules, call: Call, reach: float) -> list[Call]:
-    """Calls that promise about as many tricks. A bid is never a pass, nor Misère another bid."""
+    """List the calls that promise within `reach` tricks of this one, nearest first.
+
+    A bid is never read as a pass, nor Misère as another bid.
+    """
     tricks = {PASS: 0} | {rung: bid.target or -9 for rung, bid in enumerate(rules.ladder, start=1)}
     if call == PASS:
         tricks[PASS] = min((target for target in tricks.values() if target > 0), default=1) - 1

@@ -25,9 +25,12 @@ _FEWEST_MATCHES = 4_000
 
 
 class Score(NamedTuple):
+    """The state of a match before a deal."""
+
     chips: tuple[int, ...]
-    """By seat, before this deal."""
+    """Each seat's chips before this deal."""
     rounds_left: int
+    """How many rounds will follow this one."""
 
     def matches(self, precision: float | None) -> int:
         """Say how many ways for the later rounds to go are played: fewer for a rough answer."""
@@ -50,7 +53,10 @@ class Score(NamedTuple):
 def standing_of(
     setup: Setup, score: Score, seated: Sequence[Entrant], seat: int, matches: int
 ) -> Standing:
-    """In the later rounds everyone, this seat too, plays for chips."""
+    """Simulate the later rounds `matches` times, to value this deal's chips for `seat`.
+
+    In the later rounds everyone, this seat too, plays for chips.
+    """
     finals = np.array(score.chips, np.int64)[:, None]
     if score.rounds_left:
         table = setup.table(seated)

@@ -21,17 +21,21 @@ from napoleon_sim.strategies.players import PLAYERS
 _MARK = "unfinished"
 _NAMES_TRIED = 5
 _NEVER_CHANGE = ("greedy", "random")
+"""These players are the same in every release, so their checkpoints need no fingerprint."""
 
 
 def checkpoint_path(out: PathLike) -> str:
-    """`out` itself, unless it holds something else, which only a finished solve may replace."""
+    """Give the path for checkpoints: `out` itself, or a name beside it if `out` is taken.
+
+    Only a finished solve may replace what `out` holds.
+    """
     names = itertools.chain([expanded(out)], names_beside(out, _MARK))
     begun = (name for name in itertools.islice(names, _NAMES_TRIED) if is_unfinished(name))
     return next(begun, None) or free_name(out, _MARK)
 
 
 def read_checkpoint(out: PathLike, recipe: dict[str, Any], fingerprint: str) -> Solved | None:
-    """The unfinished solve that was bound for `out`, if there is a sound one.
+    """Read the unfinished solve that was bound for `out`, if there is a sound one.
 
     It is refused if it was begun with another recipe, or for a player who has since been edited.
     """
@@ -51,7 +55,10 @@ def read_checkpoint(out: PathLike, recipe: dict[str, Any], fingerprint: str) -> 
 
 
 def _check_player(path: str, player: str, then: str | None, now: str) -> None:
-    """A built-in player changes with a release, and no upgrade may cost an unfinished solve."""
+    """Refuse a checkpoint if a user's player has changed since, and warn if a built-in has.
+
+    A built-in player changes with a release, and no upgrade may cost an unfinished solve.
+    """
     if then == now or player in _NEVER_CHANGE:
         return
     if then is not None and player not in PLAYERS:
@@ -68,7 +75,7 @@ def _check_player(path: str, player: str, then: str | None, now: str) -> None:
 
 
 def discard_checkpoint(out: PathLike) -> None:
-    """Call this once the finished solve is written."""
+    """Delete the checkpoint for `out`. Call this once the finished solve is written."""
     if is_unfinished(path := checkpoint_path(out)):
         with suppress(OSError):  # another process may be making the same solve
             os.unlink(path)

@@ -19,12 +19,15 @@ _MOST_LEAKS = 12
 _THOUSANDTHS = 1000
 """Regrets are summed in thousandths of a chip, as sums must be integers."""
 _CLASS_BITS = 20
-"""Enough to number the classes of any pack."""
+"""This many bits are enough to number the classes of any pack."""
 _COLUMNS = ["hand", "example", "seat", "to_beat", "call", "better", "cost", "low", "high"]
 
 
 class Leaks:
-    """A leak is numbered by its kind of hand, seat, bid to beat, call made and better call."""
+    """Adds up where a counter-bidder gains on a table's calls.
+
+    A leak is numbered by its kind of hand, seat, bid to beat, call made and better call.
+    """
 
     def __init__(self, table: Table) -> None:
         self.table, rules = table, table.rules

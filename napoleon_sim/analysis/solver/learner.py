@@ -34,7 +34,7 @@ class Learner:
 
     @classmethod
     def resumed(cls, setup: Setup, player: Player, saved: Solved) -> Self:
-        """The learner whose `state` was saved in an unfinished solve."""
+        """Rebuild the learner whose `state` was saved in an unfinished solve."""
         state = saved.state
         learner = cls(setup, player, groups_of(setup.rules.pack, saved.groups, state["prospects"]))
         learner.ledger.sums[:], learner.ledger.counts[:] = state["sums"], state["counts"]
@@ -66,14 +66,14 @@ class Learner:
         self.ledger, self.average = self.ledger.after(split), self.average[:, split.parents]
 
     def shares(self) -> Array:
-        """The average strategy as it is stored, shape (nodes, groups, calls)."""
+        """Give the average strategy as it is stored, shape (nodes, groups, calls)."""
         return whole_shares(self.average)
 
     def average_strategy(self) -> Entrant:
         return self._entrant(self.average)
 
     def state(self) -> dict[str, Array]:
-        """What an unfinished solve stores, under the names that its format gives them."""
+        """Give what an unfinished solve stores, under the names that its format gives them."""
         sums, counts = self.ledger.sums, self.ledger.counts
         return {
             "prospects": self.ledger.groups.class_profiles,
@@ -83,11 +83,12 @@ class Learner:
         }
 
     def _entrant(self, chances: Array) -> Entrant:
+        """Make an entrant that calls by `chances`, of shape (nodes, groups, calls)."""
         groups, shares = self.ledger.groups.of_class, whole_shares(chances)
         bids = BidTable.mixed(self.setup.rules.pack, groups, shares, WHOLE)
         return Entrant("solved", bids, self.player)
 
 
 def deals_in(rounds: int) -> int:
-    """How many deals the first so many rounds play in all."""
+    """Count the deals that the first so many rounds play in all."""
     return _DEALS_IN_FIRST_ROUND * rounds * (rounds + 1) // 2

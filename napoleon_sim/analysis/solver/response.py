@@ -21,18 +21,18 @@ from napoleon_sim.runner import Total
 FINE_GROUPS = 2000
 """A counter-bidder learns with so many groups of hands."""
 _SPLIT_INTO = 4
-"""It then splits them into up to this many times as many."""
+"""After learning, a counter-bidder splits its groups into up to this many times as many."""
 _MOST_CELLS = 20_000_000
-"""Nodes times groups times calls, which bounds its memory."""
+"""A counter-bidder has at most this many nodes times groups times calls, to bound its memory."""
 _THRESHOLDS = (0.0, 0.03, 0.1, 0.3)
-"""Chips. The one that wins most on the tuning deals becomes the counter-bidder's."""
+"""These regrets, in chips, are tried as the threshold, and the one that wins most is kept."""
 
 
 class Departures(NamedTuple):
     """What a counter-bidder would do at each turn. Each array has the shape of `Turns.calls`."""
 
     calls: Array
-    """Its best call."""
+    """The counter-bidder's best call."""
     regrets: Array
     """The chips that it expects that call to gain over the table's."""
     gains: Array
@@ -40,9 +40,12 @@ class Departures(NamedTuple):
 
 
 class CounterBidder(NamedTuple):
+    """A bidder that is fitted to win as much as it can from a table of one other bidder."""
+
     of_class: Array
     """Each hand class's group, shape (classes,)."""
     group_of_key: Array
+    """The group for each of the kernel's keys of a hand, shape (keys,)."""
     best: Array
     """Its best call, shape (nodes, groups)."""
     regrets: Array
@@ -51,6 +54,7 @@ class CounterBidder(NamedTuple):
     """It leaves the table's call only where that call's regret is above this."""
 
     def departures(self, turns: Turns) -> Departures:
+        """Say what it would call at each of the table's turns, and what that would gain."""
         _, groups, calls = self.regrets.shape
         cells = turns.nodes.astype(np.intp) * groups + self.group_of_key.take(turns.keys)
         best, places = self.best.take(cells), np.arange(cells.size).reshape(cells.shape)
@@ -63,15 +67,17 @@ class CounterBidder(NamedTuple):
 
 
 ExtraSums = Callable[[CounterBidder, Turns], Sums]
-"""More to sum over each batch of the deals that score a counter-bidder."""
+"""A function that gives further sums for each batch of the deals that score a counter-bidder."""
 
 
 class Response(NamedTuple):
+    """A counter-bidder, and what it wins on deals that it wasn't fitted to."""
+
     overall: Estimate
     """The chips a deal that the counter-bidder wins, averaged over the seats."""
     by_seat: list[Estimate]
     deals: int
-    """All that it was fitted, tuned and scored on."""
+    """How many deals it was fitted, tuned and scored on, in all."""
     bidder: CounterBidder
     scoring: Total
     """The deals that scored it, with whatever the extra sums kept."""
@@ -99,6 +105,7 @@ def best_response(
 
 
 def _fit(ledger: Ledger, table: Table, numbers: range) -> CounterBidder:
+    """Try every call on the deals `numbers`, and make the bidder that takes the best of them."""
     ledger.add(table, numbers, "Fitting a counter-bidder")
     nodes, groups, calls = ledger.sums.shape
     split = ledger.split(max(groups, min(groups * _SPLIT_INTO, _MOST_CELLS // (nodes * calls))))
@@ -120,7 +127,7 @@ def _winnings(
     first: int,
     count: int,
 ) -> Sums:
-    """For each threshold, the moments of a deal's gain over the table's calls, then of each seat's.
+    """For each threshold, sum the moments of a deal's gain over the table's calls, and each seat's.
 
     The table's own calls win nothing on average over the seats, so the gain is what is won.
     """

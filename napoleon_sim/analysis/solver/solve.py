@@ -37,20 +37,20 @@ _SECONDS_BETWEEN_SAVES = 3
 _CHECKED_ROUNDS = (1, 4, 12, 22, 32, 64, 90, 128, 180, 256, 362, 512, 724, 1024)
 """After these rounds, the solve measures its exploitability."""
 _CHECKED_IF_NEAR = 42
-"""One more check, so that a near miss at round 32 doesn't cost four times the deals."""
+"""A near miss at round 32 is checked again at this round, and not after four times the deals."""
 _NEAR = 1.5
 """A near miss is within this many times the target."""
 _GROUPS_BY_ROUND = {0: 0.5, 20: 0.75, 44: 0.9, 76: 1.0}
 """The share of its groups that a solve has from each round on."""
 _FEW_GROUPS = 100
-"""Fewer show too little of any trend to be split by it."""
+"""So few groups show too little of any trend to be split by it."""
 _FEWEST_CHECKING_GROUPS = 500
 _USUAL_TARGET = 0.002
-"""Chips a deal. A smaller target needs the hands to be profiled on more deals."""
+"""A target below this many chips a deal needs the hands to be profiled on more deals."""
 _CHECKED_SHARE = 0.6
 """A check plays this share of the deals that have been solved on."""
 _SMALLEST_CHECK = 40_000
-"""Deals."""
+"""A check plays at least this many deals, unless the whole solve has fewer."""
 _CONVINCING_CHECK = 250_000
 """A check of fewer deals finds too little to end a solve, so one that would is made again."""
 
@@ -196,6 +196,7 @@ def _checker(learner: Learner, most_groups: int) -> Callable[[int], Estimate]:
 
 
 def _groups_at(rounds: int, most: int) -> int:
+    """Say how many groups a solve has from this round on, if it ends with `most`."""
     return math.ceil(most * _GROUPS_BY_ROUND[rounds]) if most > _FEW_GROUPS else most
 
 

@@ -27,6 +27,7 @@ from napoleon_sim.strategies import STRONGEST, as_strategies
 from napoleon_sim.strategies.players.baselines import GREEDY
 
 BOOKS = ["foster", "hoffmann", "baxter-wray"]
+"""These built-in bidders follow the old books on the game."""
 RIVALS = ["chances", *BOOKS, "counter", "counter+greedy"]
 _CLOSER_FIT = 3
 """The table that is studied closely has its calls valued on so many times the deals."""
@@ -49,7 +50,7 @@ class Budget(NamedTuple):
 
 class FullCrib(NamedTuple):
     rows: pd.DataFrame
-    """The crib, as a chart."""
+    """The crib as the rows of a chart."""
     exceptions: pd.DataFrame
     cost: Estimate
     """The chips a deal that it gives up against a table of the strongest strategy."""
@@ -80,11 +81,11 @@ class CloseStudy(NamedTuple):
 @dataclass(frozen=True)
 class Findings:
     setup: Setup
-    """Its number of players is the size that is studied closely."""
+    """The setup, whose number of players is the size of table that is studied closely."""
     deals: Budget
     strongest: str
     tables: dict[int, TableStudy]
-    """By the number of players, from the fewest."""
+    """The study of each size of table, by the number of players, from the fewest."""
     close: CloseStudy
 
 

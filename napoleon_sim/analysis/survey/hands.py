@@ -13,7 +13,7 @@ from napoleon_sim.rules.contracts import Contract
 
 
 def trick_chances(setup: Setup, player: Player, deals: int) -> pd.DataFrame:
-    """By kind of hand, the chance of taking at least 1 to 5 tricks when playing for that many."""
+    """Give each kind of hand's chance of at least 1 to 5 tricks, when it plays for that many."""
     kinds, described = hand_kinds(setup.rules.pack)
     rows = []
     for tricks in range(1, TRICK_COUNTS):

@@ -23,6 +23,7 @@ FEWEST_CASES = 30
 
 
 def _highest(cards: Array) -> Array:
+    """Give the highest card of each mask, or 0 for an empty one."""
     highest: Array = np.int64(1) << np.frexp(cards)[1] >> 1
     return highest
 
@@ -32,6 +33,7 @@ def _lowest(cards: Array) -> Array:
 
 
 def _below_the_top(cards: Array) -> Array:
+    """Take the highest card out of each mask."""
     return np.asarray(cards ^ _highest(cards))
 
 
@@ -101,6 +103,7 @@ def _habit_sums(
 
 
 def _sums(table: Table, habits: Sequence[str], offset: int, first: int, count: int) -> Sums:
+    """Play one batch for `_habit_sums`, whose `costs` have shape (habits, 3, calls)."""
     deals, sums = declared_deals(table, offset + first, count), []
     for habit in habits:
         cards = HABITS[habit](deals.hands)

@@ -24,12 +24,14 @@ _COARSE_GROUPS = 1200
 _FEW_TURNS = 0.002
 """An auction that fewer deals than this share reach is also sampled with timid bidders."""
 _TIMID_SHARE = 5
-"""They play one deal for so many of the others."""
+"""The timid bidders play one deal for every so many that the usual bidders play."""
 _WEAKEST = 1 / 3
-"""The share of hands with which they are timid."""
+"""The timid bidders are timid with this share of their hands, from the weakest up."""
 
 
 class CallValues(NamedTuple):
+    """What each call is worth to each group of hands, at each node of the auction."""
+
     of_class: Array
     """Each class's group, shape (classes,)."""
     chips: Array

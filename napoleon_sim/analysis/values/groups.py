@@ -28,6 +28,8 @@ _RAREST_MIX = 0.02
 
 
 class Groups(NamedTuple):
+    """A sorting of the classes of hand into groups. `profiles_of` gives a profile's columns."""
+
     of_class: Array
     """Each class's group, shape (classes,)."""
     class_profiles: Array
@@ -42,7 +44,10 @@ def group_hands(setup: Setup, player: Player, deals: int, most: int) -> Groups:
 
 
 def group_profiles(setup: Setup, class_profiles: Array, most: int) -> Groups:
-    """Keep halving the group whose hands differ most in what they are worth."""
+    """Make at most `most` groups, by halving the one whose hands differ most, again and again.
+
+    `class_profiles` has shape (classes, columns).
+    """
     rules = setup.rules
     weights, parts = classes_of(rules.pack).weights, parts_of(rules, class_profiles)
     stakes = expected_stakes(rules, class_profiles) / stake_unit(rules)
@@ -59,7 +64,7 @@ def group_profiles(setup: Setup, class_profiles: Array, most: int) -> Groups:
     points = np.ascontiguousarray(points)
 
     def entry(members: Array) -> tuple[float, int, Array, Array]:
-        """A group as the heap ranks it, with which of its members lie in its upper half."""
+        """Make a group's entry in the heap, which ends with a mask of its upper half."""
         own, weight = points.take(members, 0), weights.take(members)
         own -= weight @ own / weight.sum()
         scatter = weight @ own**2

@@ -26,13 +26,13 @@ DEFAULT_PRECISION = 0.05
 CHIPS_A_MATCH = 20
 """Winning a match counts as this many chips, so that one precision serves for both."""
 _FIRST_SCORING_DEALS = 4096
-"""The deals that every option gets before any is dropped."""
+"""Every option gets this many deals before any is dropped."""
 _FIRST_LEAD_DEALS = 2048
-"""The deals that every lead gets before any is dropped."""
+"""Every lead gets this many deals before any is dropped."""
 _MOST_ROUGH_DEALS = 4 * _FIRST_SCORING_DEALS
-"""The most deals for a side remark."""
+"""A rough valuation, as for a side remark, uses at most this many deals."""
 _MOST_COSTING_DEALS = 2 * _FIRST_SCORING_DEALS
-"""The most deals for what a choice costs."""
+"""What a choice costs is measured on at most this many deals."""
 _LONGEST_RACE = 4
 """With `deals` asked for, leads race on at most this many times those."""
 _FIRST_LEAD_SHARE = 8
@@ -46,7 +46,7 @@ _MOST_ERRORS_TO_GAIN = 2.5
 _MARGINS_TO_DROP = 2.0
 """An option is dropped when it trails by this many times the gap's margin: about 4 sigma."""
 _MOST_EXACT_PLAYOUTS = 150_000_000
-"""Playouts, at `greedy`'s cost, that are worth spending unasked on an exact answer."""
+"""An exact answer is given unasked if it needs at most this many playouts, at `greedy`'s cost."""
 _USUAL_PLAYOUTS = 2_000_000
 """The deals times the options, before they shrink to suit a player that runs in Python."""
 _FEW_OPTIONS = 10
@@ -80,6 +80,7 @@ class Value(NamedTuple):
     """What one option is worth to the advised seat."""
 
     chips: Estimate
+    """The chips that the seat expects from the deal."""
     cost: Estimate
     """What it gives up against the best option, on the same deals."""
     outcomes: Array
@@ -96,11 +97,12 @@ class Value(NamedTuple):
 
 @dataclass
 class ExactJudge:
-    """The exact judge, for where the deals that fit are few enough to play them all."""
+    """Values options exactly, by playing every deal that fits what the seat knows."""
 
     setup: Setup
     trial: Trial
     affordable: int
+    """How many deals that fit can be found in a second or so."""
     is_exact = True
     _known: dict[Option, tuple[float, Array]] = field(default_factory=dict, init=False)
 
@@ -110,10 +112,12 @@ class ExactJudge:
         return self.affordable // _SPARE_SHARE
 
     def best_of_each(self, families: Sequence[Sequence[Option]]) -> list[Option]:
+        """Pick the best option of each family, such as the best lead for each call."""
         values = self.score([option for family in families for option in family])
         return [max(family, key=lambda option: values[option].chips.value) for family in families]
 
     def score(self, options: Sequence[Option], is_rough: bool = False) -> dict[Option, Value]:
+        """Value each option. `is_rough` changes nothing, as every deal is played."""
         hands = len(self.trial.sampler.layouts[1])
         if new := [option for option in options if option not in self._known]:
             job = partial(self.trial.enumerated, new)
@@ -136,18 +140,20 @@ class ExactJudge:
         return False
 
     def costs(self, chosen: Option, others: Sequence[Option], sample: int = 0) -> list[Estimate]:
+        """Give what each of `others` gives up against `chosen`."""
         values = self.score([chosen, *others])
         return [values[other].cost.scaled(1, -values[chosen].cost.value) for other in others]
 
 
 @dataclass
 class SamplingJudge:
-    """The judge that samples, and spends little on options that are clearly beaten."""
+    """Values options on sampled deals, and spends little on those that are clearly beaten."""
 
     setup: Setup
     trial: Trial
     effort: Effort
     affordable: int
+    """How many deals may be sampled, unless a number was asked for."""
     is_exact = False
 
     @property
@@ -163,9 +169,10 @@ class SamplingJudge:
         return self.effort.deals or self.affordable // _SPARE_SHARE
 
     def best_of_each(self, families: Sequence[Sequence[Option]]) -> list[Option]:
-        """Race each family until no rival can be better than its leader by enough to matter.
+        """Pick the best option of each family, such as the best lead for each call.
 
-        Among near equals, the first in the family leads.
+        A family is raced until no rival can be better than its leader by enough to matter. Among
+        near equals, the first in the family leads.
         """
         racing = {index: list(family) for index, family in enumerate(families)}
         chosen = {index: family[0] for index, family in racing.items()}
@@ -201,7 +208,10 @@ class SamplingJudge:
     def _leader_and_rivals(
         self, moments: Moments, leads: list[int], top: int
     ) -> tuple[int, list[int]]:
-        """Find a family's leader, and those that might yet beat it by half its final margin."""
+        """Find a family's leader, and those that might yet beat it by half its final margin.
+
+        `leads` are the family's places in `moments`, and `top` is the place of the best of all.
+        """
         best = max(leads, key=lambda at: moments.mean(at).value)
         deals = self.effort.deals or (_FIRST_SCORING_DEALS if _is_beaten(moments, best, top) else 0)
         margin = self.precision
@@ -219,7 +229,7 @@ class SamplingJudge:
         return leader, rivals
 
     def score(self, options: Sequence[Option], is_rough: bool = False) -> dict[Option, Value]:
-        """Value options on the same deals. A glance is a short look, for a side remark."""
+        """Value options on the same deals. If `is_rough`, stop as soon as the best is clear."""
         most = self.effort.deals or max(self.affordable, _FIRST_SCORING_DEALS)
         if is_rough:
             most = min(most, _MOST_ROUGH_DEALS)
@@ -296,10 +306,12 @@ class SamplingJudge:
 
 
 def _unit_of(trial: Trial) -> float:
+    """Give the chips for which one unit of the trial's integer sums stands."""
     return CHIPS_A_MATCH / WHOLE_CHANCE if trial.standing else 1 / trial.parts_a_chip
 
 
 def _is_beaten(moments: Moments, at: int, top: int) -> bool:
+    """Say whether the option in place `at` trails the one in place `top` beyond all doubt."""
     gap = moments.gap(top, at)
     return gap.value > _MARGINS_TO_DROP * (gap.value - gap.low)
 
@@ -319,6 +331,7 @@ def judge_for(setup: Setup, trial: Trial, effort: Effort, options: int, affordab
 
 
 def is_counted(trial: Trial, effort: Effort, options: int) -> bool:
+    """Say whether to play every deal that fits, and refuse `--exact` where that can't be done."""
     players = [each.player for each in trial.table.entrants]
     is_certain = not any(player.is_random for player in players)
     if effort.exact and not is_certain:

@@ -48,7 +48,7 @@ def opening_leads(cards: Cards, hand: Cards, contract: Contract) -> list[Cards]:
 
 
 def top_of_run(lead: Cards, hand: Cards) -> Cards:
-    """Opening leads that touch are one choice, which goes by the highest."""
+    """Give the highest card of the hand in sequence with `lead`, as such leads are one choice."""
     return highest(run_of(lead, hand, suit_of(lead))) if 0 < lead < JOKER else lead
 
 
@@ -79,10 +79,12 @@ class DeclaredDeals(NamedTuple):
         return self._declarers(chips_after_lead(self.table, self.played, leads) - self.played.chips)
 
     def _declarers(self, by_seat: Array) -> Array:
+        """Pick each declarer's entry from an array of shape (deals, seats)."""
         return np.asarray(by_seat[np.arange(len(by_seat)), self.played.calls.argmax(axis=1)])
 
 
 def declared_deals(table: Table, first: int, count: int) -> DeclaredDeals:
+    """Play `count` deals from the number `first`, and keep those that weren't passed out."""
     played = transcribe(table, first, count)
     is_declared = played.calls.any(axis=1)
     return DeclaredDeals(table, Transcripts(*(column[is_declared] for column in played)))

@@ -20,7 +20,7 @@ _RIDGE_PENALTY = 3.0
 _RAREST_SPOT = 0.003
 """The share of deals that must reach a spot for its disagreements to split a group."""
 _SHRINKAGE_TURNS = 600
-"""The turns at which a group's own average counts as much as the trend across groups."""
+"""With this many turns, a group's own average counts as much as the trend across groups."""
 
 
 class Split(NamedTuple):
@@ -38,7 +38,12 @@ class Split(NamedTuple):
 
 
 class Ledger:
-    """Sums of each call's chips. A *spot* is all the nodes with one seat and one bid to beat."""
+    """Sums of each call's chips, from which its value is estimated for every node and group.
+
+    `sums` has shape (nodes, groups, calls), and `counts` has the turns, shape (nodes, groups). A
+    *spot* is all the nodes with one seat and one bid to beat. `spots` gives each node's,
+    shape (nodes,).
+    """
 
     def __init__(self, setup: Setup, groups: Groups) -> None:
         self.setup, self.groups = setup, groups
@@ -108,6 +113,7 @@ class Ledger:
         """Give what each class loses by making its group's best call; shape (spots, classes).
 
         `gains` has shape (spots, groups, calls), and `residuals` is its part that is off the trend.
+        `slopes` has shape (spots, regressors, calls).
         """
         profiles, groups = self.groups.class_profiles, self.groups.of_class.astype(np.intp)
         guess, regressors = self._first_guess(profiles), _regressors(profiles)
@@ -144,7 +150,7 @@ class Ledger:
         return np.pad(stakes, ((0, 0), (1, 0))).astype(np.float32)
 
     def _slopes(self) -> Array:
-        """Fit the first guess's errors to the profiles; shape (spots, traits, calls)."""
+        """Regress the first guess's errors on the profiles; shape (spots, regressors, calls)."""
         profiles = self.groups.profiles
         residuals = self.sums - self.counts[..., None] * self._first_guess(profiles) * self.legal
         return _ridge_slopes(
@@ -155,15 +161,21 @@ class Ledger:
         )
 
     def _trend_by_spot(self, profiles: Array, slopes: Array) -> Array:
+        """Give the first guess as the regression corrects it; shape (spots, rows, calls)."""
         return np.asarray(self._first_guess(profiles) + _regressors(profiles) @ slopes)
 
 
 def _regressors(profiles: Array) -> Array:
+    """Give a constant, the profiles and their squares; shape (rows, regressors)."""
     return np.hstack([np.ones((len(profiles), 1)), profiles, profiles**2], dtype=np.float32)
 
 
 def _ridge_slopes(regressors: Array, counts: Array, sums: Array, ridge: float) -> Array:
-    """Give the slopes of a ridge regression on the traits, for each row of counts."""
+    """Fit a ridge regression for each node or spot; shape (rows, regressors, calls).
+
+    `regressors` has shape (groups, regressors), `counts` has shape (rows, groups), and `sums` has
+    shape (rows, groups, calls).
+    """
     size = regressors.shape[1]
     products = (
         (regressors[:, :, None] * regressors[:, None, :]).reshape(len(regressors), -1).astype(float)
@@ -173,7 +185,11 @@ def _ridge_slopes(regressors: Array, counts: Array, sums: Array, ridge: float) -
 
 
 def _split_by_regret(of_class: Array, regrets: Array, most: int) -> tuple[Array, Array]:
-    """Give each class's new group, and each group's parent. `regrets` is (spots, classes)."""
+    """Move the classes that regret their group's call into new groups, up to `most` in all.
+
+    It gives each class's new group, shape (classes,), and each group's parent, shape (groups,).
+    `regrets` has shape (spots, classes), and is cleared where a class has moved.
+    """
     of_class, classes = of_class.astype(np.intp), np.arange(len(of_class))
     parents = np.arange(of_class.max() + 1)
     for rounds_left in (3, 2, 1):

@@ -36,6 +36,7 @@ class ProfileParts(NamedTuple):
 
 
 def parts_of(rules: Rules, profiles: Array) -> ProfileParts:
+    """Cut profiles of shape (rows, columns) into their three sorts of column."""
     return ProfileParts(*np.hsplit(profiles, [len(rules.ladder), -len(_DEFENSIVE_TRICKS)]))
 
 
@@ -81,7 +82,7 @@ def stake_unit(rules: Rules) -> float:
 
 
 def _deal_numbers(pack: Pack, most: int) -> range:
-    """A smaller pack has fewer classes, and so gets fewer deals, but never under a fifth."""
+    """Give the deals to profile on. A smaller pack gets fewer, but never under a fifth."""
     share = len(classes_of(pack).hands) / _FULL_CLASSES
     deals = math.ceil(min(most, _MOST_DEALS) * min(max(share, 1 / 5), 1))
     return range(Block.SIZING_UP_HANDS, Block.SIZING_UP_HANDS + deals)

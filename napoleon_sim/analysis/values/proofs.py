@@ -8,6 +8,7 @@ from napoleon_sim.rules.game import Game
 
 
 def with_proofs(trial: Trial, values: dict[Option, Value]) -> dict[Option, Value]:
+    """Take the margin off each value whose chips are certain."""
     best = min(values, key=lambda option: values[option].cost.value)
     return {
         option: value._replace(
@@ -21,7 +22,7 @@ def with_proofs(trial: Trial, values: dict[Option, Value]) -> dict[Option, Value
 
 
 def is_certain(trial: Trial, option: Option) -> bool:
-    """Whether the chips are the same however the other cards lie and are played."""
+    """Say whether the option's chips are the same however the other cards lie and are played."""
     table, seat = trial.table, trial.seat
     later = table.players - len(option.calls)
     if later and len(table.rules.legal_calls(option.calls)) > 1:

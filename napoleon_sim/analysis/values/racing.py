@@ -11,6 +11,11 @@ Choice = TypeVar("Choice")
 
 
 class NextHeat(NamedTuple):
+    """How a race goes on.
+
+    A *heat* is the deals that are played between two looks at the figures.
+    """
+
     deals: int
     """How many deals the race will have played in all when it is next looked at."""
     kept: Sequence[int] | None = None
@@ -26,10 +31,10 @@ def race(
     most: int,
     **batching: Any,
 ) -> Total:
-    """Play the choices on the same deals, in heats, until `next_heat` asks for no next heat.
+    """Play the choices on the same deals, in heats, until `next_heat` gives `None`.
 
-    The first heat has `first` deals, and the race ends at `most` or at Ctrl-C. `next_heat` sees each
-    heat's figures and nothing else, so the threads can't change where a race ends.
+    The first heat has `first` deals, and the race ends at `most` or at Ctrl-C. `next_heat` sees
+    each heat's figures and nothing else, so the threads can't change where a race ends.
     """
     live, total, deals = list(choices), EMPTY_TOTAL, first
     while True:

@@ -17,19 +17,19 @@ _HIDDEN = np.array([64, 48])
 """The units in each hidden layer."""
 _STEPS = 2200
 _BATCH = 384
-"""Classes a step."""
+"""Each step of training sees this many classes."""
 _LEARNING_RATE = 0.008
 _WARM_UP_STEPS = 200
 _USUAL_TRIES = 1_500_000
-"""Those sizes suit this many. More deserve a wider network, trained for longer."""
+"""The network's size and steps suit this many tries. More get a wider one, trained for longer."""
 _SHRINKAGE_TRIES = 1500
-"""The tries at which a class's own record counts as much as the network's word."""
+"""With this many tries, a class's own record counts as much as the network's estimate."""
 _FEATURES = [
     *("trumps", "top_trumps", "sure_tricks", "trump_high", "trump_second", "trump_third"),
     *("aces", "kings", "side_aces", "side_kings", "side_high", "side_second"),
     *("suits", "high_card", "points"),
 ]
-"""Named, so that a new feature doesn't change what a seed solves to."""
+"""The features are listed by name, so that a new one doesn't change what a seed solves to."""
 
 
 def smoothed_chances(pack: Pack, hits: Array, tries: Array, seed: int) -> Array:
@@ -60,13 +60,13 @@ def smoothed_chances(pack: Pack, hits: Array, tries: Array, seed: int) -> Array:
 
 
 class _Network:
-    """Rectified layers, and then a logistic one."""
+    """A small neural network, with ReLU hidden layers and a logistic output layer."""
 
     def __init__(self, sizes: list[int], generator: np.random.Generator) -> None:
         shapes = [(before + 1, after) for before, after in pairwise(sizes)]
         drawn = [generator.normal(0, (rows - 1) ** -0.5, rows * units) for rows, units in shapes]
         self.weights = np.concatenate(drawn, dtype=np.float32)
-        """All in one row, so that a step of training is a few operations."""
+        """All the weights are in one row, so that a step of training is a few operations."""
         parts = np.split(self.weights, np.cumsum([len(each) for each in drawn[:-1]]))
         self.layers = [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)]
         """Views of the weights, each of shape (inputs + 1, units). The last row is the bias."""

@@ -30,10 +30,12 @@ class SuitNames:
         self._real = sorted(range(4), key=strength)
 
     def inside(self, cards: Cards) -> Cards:
+        """Turn cards in the user's suits into those of the analysis."""
         moved = ((cards >> real & _CLUBS) << suit for suit, real in enumerate(self._real))
         return sum(moved) | cards & JOKER
 
     def outside(self, cards: Cards) -> Cards:
+        """Turn cards in the analysis's suits back into the user's."""
         moved = ((cards >> suit & _CLUBS) << real for suit, real in enumerate(self._real))
         return sum(moved) | cards & JOKER
 

@@ -34,7 +34,7 @@ _TURNS_EXPONENT = 0.7
 _SMALLEST_STAKE = 1e-6
 """A question is left out unless so many chips a deal ride on each of its two answers."""
 _CASES = (3000, 6000, 12_000)
-"""How many cases each fit in turn is given."""
+"""The regression is fitted three times over, on about this many cases in turn."""
 _RIDGE_PENALTY = 3e-6
 
 

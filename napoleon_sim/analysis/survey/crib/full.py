@@ -88,7 +88,10 @@ def fit_full_crib(setup: Setup, values: CallValues) -> tuple[pd.DataFrame, list[
 
 
 def _needs(spot: Spot, points: Mapping[Call, Array], hands: Hands) -> dict[Call, int]:
-    """Set the points that each bid needs to the best, given the others', and go round twice."""
+    """Find the points that each bid needs at one spot. `points` has arrays of shape (hands,).
+
+    Each threshold is set to the best, given the others, and that is done twice over.
+    """
     needs, penalties = dict[Call, int](), penalty(spot.costs)
     first_cells = hands.groups.astype(np.intp) * penalties.shape[1]
     for call in spot.legal[1:] * 2:

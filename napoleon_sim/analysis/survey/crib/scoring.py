@@ -20,9 +20,11 @@ _LEADING_SHARE = 4
 
 
 class ShortCrib(NamedTuple):
+    """A short point count, with its leads and what following it costs."""
+
     counting: ShortCount
     rows: pd.DataFrame
-    """The same, as a chart."""
+    """The point count as the rows of a chart."""
     leads: dict[str, str]
     """For each count, the habit by which to lead after one of its bids."""
     cost: Estimate
@@ -32,6 +34,7 @@ class ShortCrib(NamedTuple):
 
 
 def short_crib_of(setup: Setup, field: Entrant, values: CallValues, deals: int) -> ShortCrib:
+    """Fit a short crib to `values`, and measure it against a table of `field` on `deals` deals."""
     counting = fit_short_count(setup, values)
     rows = chart_rows(setup.rules, counting)
     crib = entrant_of(setup, rows)

@@ -28,7 +28,7 @@ from napoleon_sim.rules.contracts import PASS, Call, Rules
 from napoleon_sim.strategies.bidders.features import count_terms, features_of
 
 MOST_NUMBERS = {"points": 20, "misere": 8}
-"""For each count, with the thresholds of its bids."""
+"""The most numbers to remember for each count, including the thresholds of its bids."""
 _STARTS = {
     "points": {"trump": [9] * 8 + [11, 11, 11, 14, 16], "side": [0] * 9 + [2, 2, 4, 7]},
     "misere": {"lowest": [0] * 5 + [3] * 4 + [6] * 4, "higher": [3] * 7 + [6] * 6},
@@ -42,7 +42,7 @@ _HANDS_FITTED = 8000
 _FEWEST_TURNS = 0.02
 """Every spot weighs at least so many turns a deal, as people pass far more often than `solved`."""
 _BLUNDER_WEIGHT = 0.05
-"""Less than the full crib's: with so few numbers, rare hands can't all be right."""
+"""Blunders weigh less than in the full crib: with so few numbers, rare hands can't all be right."""
 _EXAMPLE_RANK = 7
 """The example's small cards are near this rank."""
 _COLUMNS = ["bid", "to_beat", "count", "needs", "card", "worth"]
@@ -52,9 +52,10 @@ class Needs(NamedTuple):
     """The points that one bid needs, each of which is `None` for never."""
 
     counted_by: str
+    """The name of the count by which the bid is made."""
     usual: int | None
     next_up: int | None
-    """When the bid to beat is one of `just_below`."""
+    """The points that it needs when the bid to beat is one of `just_below`."""
     just_below: list[Call]
 
 
@@ -71,7 +72,7 @@ class ShortCount(NamedTuple):
     worths: dict[str, dict[str, int]]
     """For each count, what every one of its terms is worth."""
     needs: dict[Call, Needs]
-    """For the bids that it ever makes."""
+    """The points needed for each bid that the crib ever makes."""
     example: Example
 
 
@@ -117,6 +118,7 @@ def chart_rows(rules: Rules, crib: ShortCount) -> pd.DataFrame:
 
 
 def _bids_of(rules: Rules, name: str) -> list[Call]:
+    """List the bids that are made by the count called `name`."""
     ladder = enumerate(rules.ladder, start=1)
     return [call for call, bid in ladder if (bid.name == "misere") == (name == "misere")]
 
@@ -189,11 +191,13 @@ def _needs(rules: Rules, name: str, problem: Problem, count: Array) -> dict[Call
 
 
 def _points(rules: Rules, worths: Mapping[str, int], hands: Hands) -> Array:
+    """Add up each hand's points by one count; shape (hands,)."""
     held = count_terms(rules.pack)[list(worths)].to_numpy()[hands.classes]
     return np.asarray(held.astype(np.float32) @ np.array([*worths.values()], np.float32))
 
 
 def _needs_at(spot: Spot, needs: Mapping[Call, Needs]) -> dict[Call, int]:
+    """Give the points that each bid needs at one spot, leaving out those never made there."""
     here = {
         bid: own.next_up if spot.to_beat in own.just_below else own.usual
         for bid, own in needs.items()

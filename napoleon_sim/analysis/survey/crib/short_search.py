@@ -15,17 +15,17 @@ from napoleon_sim.kernel import Array
 from napoleon_sim.rules.contracts import PASS, Call
 
 NEVER = 1000
-"""More points than any hand has."""
+"""This threshold is more points than any hand has, so its bid is never made."""
 _MOST_POINTS = 20
 """What one card may be worth, so that five can be added up in the head."""
 _PRICE_OF_A_NUMBER = 0.012
 """One more number to remember must cut the loss by this share."""
 _NO_GAIN = 1e-7
-"""In chips a deal. Sums of single precision differ by this much in any case."""
+"""A gain of fewer chips a deal than this is only the rounding of single precision."""
 
 
 class Problem(NamedTuple):
-    """One count's part of a short crib."""
+    """All that the search needs in order to fit one count of a short crib."""
 
     terms: Array
     """How many of each term each hand has, shape (hands, terms)."""
@@ -64,6 +64,7 @@ def numbers_in(counts: Array, runs: Sequence[slice]) -> Array:
 
 
 def _is_in_order(counts: Array, runs: Sequence[slice]) -> Array:
+    """Say which of `counts`, shape (counts, terms), rise with rank and stay within bounds."""
     rising = [(np.diff(counts[:, run]) >= 0).all(axis=1) for run in runs]
     return np.asarray(np.all([*rising, *(counts >= 0).T, *(counts <= _MOST_POINTS).T], axis=0))
 

@@ -17,7 +17,7 @@ from napoleon_sim.rules.pack import Pack
 _BLUNDER_WEIGHT = 0.4
 """A mistake of c chips weighs c + this * c * c, so that rare blunders aren't traded away."""
 _ILLEGAL = -(10**6)
-"""In chips. It stands for minus infinity, which can't be averaged."""
+"""The chips for an illegal call. They stand for minus infinity, which can't be averaged."""
 
 
 class Spot(NamedTuple):
