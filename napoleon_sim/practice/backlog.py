@@ -14,6 +14,8 @@ _DEALS_AT_A_TIME = 100
 
 
 class Backlog:
+    """Grades the stored deals and adds them to the totals, in one task in the background."""
+
     def __init__(
         self, store: Store, trainer: Trainer, start: Callable[[Callable[[], None]], Future[None]]
     ) -> None:

@@ -59,7 +59,7 @@ def grade_deal(
 
 
 def _leads_advised(verdict: Verdict, game: Game, call: Decision) -> list[str]:
-    """A hint in the auction names a lead for each bid. List this bid's, and its equals."""
+    """List the lead that a hint in the auction named for the bid made, and that lead's equals."""
     [option] = (own for own in verdict.values if own.calls[-1] == game.spoken[call.step])
     hand = verdict.suits.inside(game.hands[call.step] or 0)
     runs = distinct_leads(hand, hand, game.rules.contract(max(option.calls[-1], 1)))
@@ -80,6 +80,7 @@ def _as_advised(decision: Decision) -> Decision:
 
 
 def _cost_to(entrant: Entrant, game: Game, yours: Decision, verdict: Verdict) -> float:
+    """Give the chips that `entrant` would have given up at the position of your decision."""
     costs = {
         choice: value.cost.value
         for option, value in verdict.values.items()
@@ -95,7 +96,7 @@ def _cost_to(entrant: Entrant, game: Game, yours: Decision, verdict: Verdict) ->
 
 
 def coaching(deals: Sequence[list[Grade]], chips: int, is_over: bool) -> dict[str, Any]:
-    """The last deal's decisions, and your skill and luck over the match."""
+    """Report the last deal's decisions, and your skill and luck over the match."""
     decisions = [[from_row(grade) for grade in deal] for deal in deals]
     skill = skill_of(itertools.chain(*decisions))
     luck = luck_of(chips, skill)

@@ -20,7 +20,7 @@ class StoredDeal(NamedTuple):
     key: int
     deal: Recalled
     seat: int
-    """Yours, counted from 1."""
+    """Your seat, counted from 1."""
     opponents: tuple[str, ...]
     hinted: list[int]
     """The steps at which a hint was given."""
@@ -47,7 +47,7 @@ def _score_in(line: str, deal: Recalled) -> Score | None:
 
 
 def read_grades(stored: str) -> list[Grade]:
-    """One deal's grades, once it is known that the coach and the totals can use them."""
+    """Read one deal's grades, and raise `Damaged` unless the coach and the totals can use them."""
     with reading_a_row():
         grades: list[Grade] = json.loads(stored)
         coaching([grades], 0, False)
@@ -56,13 +56,13 @@ def read_grades(stored: str) -> list[Grade]:
 
 
 def history(database: Database) -> str:
-    """Every finished deal, as a deal log."""
+    """Give every finished deal, as a deal log."""
     rows = database.execute(f"SELECT {_TO_GRADE} FROM deals ORDER BY id").fetchall()
     return "".join(row[1] for row in rows if StoredDeal.read(*row))
 
 
 def deals_of(database: Database, match: str) -> list[tuple[int, list[Grade] | None]]:
-    """The key of each finished deal of a match, and its grades if it has them yet."""
+    """List the key of each finished deal of a match, and its grades if it has them yet."""
     rows = database.execute("SELECT id, grades FROM deals WHERE match = ? ORDER BY id", [match])
     return [(key, None if grades is None else read_grades(grades)) for key, grades in rows]
 
@@ -73,7 +73,7 @@ def first_ungraded(database: Database) -> int | None:
 
 
 def load_ungraded(database: Database, key: int) -> StoredDeal | None:
-    """`None` if the deal has been graded or deleted meanwhile."""
+    """Load a deal to grade, or give `None` if it has been graded or deleted meanwhile."""
     row = database.execute(
         f"SELECT {_TO_GRADE} FROM deals WHERE id = ? AND grades IS NULL", [key]
     ).fetchone()
@@ -81,7 +81,7 @@ def load_ungraded(database: Database, key: int) -> StoredDeal | None:
 
 
 def keep_grades(database: Database, key: int, grades: list[Grade]) -> bool:
-    """Say whether the deal was still there to take them."""
+    """Store a deal's grades, and say whether the deal was still there to take them."""
     update = "UPDATE deals SET grades = ? WHERE id = ? AND grades IS NULL"
     return bool(database.execute(update, (json.dumps(grades), key)).rowcount)
 
@@ -107,19 +107,19 @@ def add_to_totals(database: Database, most: int) -> int:
 
 
 def progress(database: Database) -> dict[str, Any]:
-    """Your figures, from a few rows of the running totals however long the history is."""
+    """Give your figures, from a few rows of the running totals however long the history is."""
     counted, _ = _last_counted(database)
     return progress_of(counted, lambda deals: _totals_after(database, deals))
 
 
 def count_waiting(database: Database) -> int:
-    """How many finished deals are not yet graded and counted."""
+    """Count the finished deals that are not yet graded and in the totals."""
     _, last = _last_counted(database)
     return int(database.execute("SELECT count(*) FROM deals WHERE id > ?", [last]).fetchone()[0])
 
 
 def _last_counted(database: Database) -> tuple[int, int]:
-    """How many deals the totals count, and the key of the last of them."""
+    """Say how many deals the totals count, and the key of the last of them."""
     last = database.execute("SELECT number, deal FROM totals ORDER BY number DESC").fetchone()
     return last or (0, 0)
 

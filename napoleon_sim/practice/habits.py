@@ -24,6 +24,7 @@ HABITS = {
 
 
 def habit_of(game: Game, decision: Decision) -> str:
+    """Give the key in `HABITS` of the kind of mistake that a decision was."""
     if not decision.trick:
         own, best = (game.rules.calls.index(call) for call in (decision.chosen, decision.best))
         if "misere" in (decision.chosen, decision.best):

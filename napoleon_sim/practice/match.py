@@ -24,19 +24,23 @@ from napoleon_sim.rules.game import Game
 
 NAMES = ("You", "Ney", "Murat", "Soult", "Davout", "Lannes")  # the Emperor's marshals
 _PACKETS = (3, 2)
+"""The cards are dealt three at a time and then two."""
 _RANDOM = random.SystemRandom()  # no seed, so none to leak
 
 
 @dataclass
 class Round:
+    """One deal of a match, as far as it has gone."""
+
     dealt: list[list[Cards]]
-    """By seat, in the order dealt."""
+    """Each seat's cards, in the order dealt."""
     calls: list[Call] = field(default_factory=list)
     plays: list[Cards] = field(default_factory=list)
     hinted: list[int] = field(default_factory=list)
     """The steps at which a hint was given."""
 
     def game(self, rules: Rules) -> Game | None:
+        """Give the deal in play, or `None` while the auction goes on."""
         if len(self.calls) < len(self.dealt):
             return None
         return Game(rules, [sum(hand) for hand in self.dealt], self.calls, self.plays)
@@ -44,12 +48,14 @@ class Round:
 
 @dataclass
 class PracticeMatch:
+    """A match in progress. People are numbered from you, and their seats move round each deal."""
+
     rules: Rules
     players: int
     rounds: int
     stake: int
     opponents: list[str]
-    """Their names on the menu, from the one on your left."""
+    """The opponents' names on the menu, from the one on your left."""
     first_speaker: int = 0
     turn: int = 0
     """How many moves you have made."""
@@ -100,6 +106,7 @@ class PracticeMatch:
         return len(self.played) - (self.phase in ("bidding", "playing"))
 
     def seat_of(self, person: int, round_: int | None = None) -> int:
+        """Give a person's seat in a round, or by default in the latest. All count from 0."""
         round_ = len(self.played) - 1 if round_ is None else round_
         return (person - self.first_speaker - round_) % self.players
 
@@ -109,7 +116,7 @@ class PracticeMatch:
         self._move_opponents(others)
 
     def move(self, move: str, others: Sequence[Entrant]) -> None:
-        """Your call or card, or `next` for a new deal. An illegal move changes nothing."""
+        """Make your call or card, or `next` for a new deal. An illegal move changes nothing."""
         now, game, phase = self.played[-1], self.game, self.phase
         if game is None:
             now.calls.append(
@@ -131,7 +138,7 @@ class PracticeMatch:
         self._move_opponents(others)
 
     def state(self) -> dict[str, Any]:
-        """All that you may know. The others' cards appear only as they are played."""
+        """Give all that you may know. The others' cards appear only as they are played."""
         now, seat = self.played[-1], self.seat_of(YOU)
         open_to = range(self.players if self.finished == len(self.played) else 0)
         return shown_to(seat, self.rules, now.dealt[seat], self.players, now.calls, now.plays) | {
@@ -145,7 +152,7 @@ class PracticeMatch:
         }
 
     def chips(self, rounds: int) -> list[int]:
-        """By person, after so many rounds."""
+        """Give each person's chips after so many rounds."""
         won = [cast(Game, each.game(self.rules)).chips for each in self.played[:rounds]]
         return [
             self.stake + sum(chips[self.seat_of(person, at)] for at, chips in enumerate(won))
@@ -153,7 +160,7 @@ class PracticeMatch:
         ]
 
     def score_before(self, round_: int) -> Score:
-        """The score by which a round's hints are given and its decisions graded."""
+        """Give the score by which a round's hints are given and its decisions graded."""
         chips, yours = self.chips(round_), self.seat_of(YOU, round_)
         by_seat = (chips[(seat - yours) % self.players] for seat in range(self.players))
         return Score(tuple(by_seat), self.rounds - round_ - 1)
@@ -175,6 +182,7 @@ class PracticeMatch:
         self.played.append(Round(dealt))
 
     def _move_opponents(self, others: Sequence[Entrant]) -> None:
+        """Let the opponents call and play, until it is your turn or the deal is over."""
         now, yours = self.played[-1], self.seat_of(YOU)
         seated = [others[(seat - yours) % self.players - 1] for seat in range(self.players)]
         while (seat := len(now.calls)) not in (yours, self.players):

@@ -15,7 +15,11 @@ IDLE_SECONDS = 3600
 
 
 def add_match(database: Database, match: PracticeMatch) -> str:
-    """When full, a match that is over or long idle makes room. Its deals stay in the history."""
+    """Store a new match, and give its key.
+
+    If the store is full, a match that is over or long idle makes room. Its deals stay in the
+    history.
+    """
     if database.execute("SELECT count(*) FROM matches").fetchone()[0] >= MAX_MATCHES:
         spare = (
             "SELECT id FROM matches WHERE is_over OR used < ? ORDER BY is_over DESC, used LIMIT 1"
@@ -43,6 +47,7 @@ def read_match(state: str) -> PracticeMatch:
 
 
 def save_match(database: Database, key: str, match: PracticeMatch) -> None:
+    """Store a match, and add its latest deal to the history if that is over."""
     row = (key, time.time(), match.phase == "over", match.to_json())
     database.execute("REPLACE INTO matches VALUES (?, ?, ?, ?)", row)
     if match.finished == len(match.played):

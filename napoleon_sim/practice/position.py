@@ -19,7 +19,7 @@ def shown_to(
     calls: Sequence[Call],
     plays: Sequence[Cards],
 ) -> dict[str, Any]:
-    """It is given only that seat's own cards, so it can't tell of any other's."""
+    """Describe a deal for the page. It is given one seat's cards, so it can't reveal another's."""
 
     def person(at: int) -> int:
         return (at - seat) % players
@@ -52,7 +52,7 @@ def shown_to(
 
 
 def _legal_cards(game: Game) -> list[str]:
-    """A joker that opens is there once for each suit that it may name."""
+    """Name the legal cards. A joker that opens is listed once for each suit that it may name."""
     if game.plays or not game.legal & JOKER or not game.rules.contract(game.contract).trumps:
         return names(game.legal)
     return [*names(game.legal & ~JOKER), *(f"JK:{suit}" for suit in reversed(SUITS))]

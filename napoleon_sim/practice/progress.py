@@ -47,7 +47,7 @@ class Costs(NamedTuple):
         )
 
     def mean(self) -> Estimate:
-        """In chips a deal."""
+        """Give the mean cost, in chips a deal."""
         rare = _UNITS_A_CHIP * _UNSEEN_SLIP
         mean = stats.mean(self.total, self.squares, self.deals, self.largest + rare, rare)
         return mean.scaled(1 / _UNITS_A_CHIP)
@@ -57,7 +57,7 @@ class Totals(NamedTuple):
     """Running sums over the history. A part of a deal in which a hint was given doesn't count."""
 
     costs: list[dict[str, Costs]]
-    """For you and then each of `YARDSTICKS`, by part."""
+    """The costs by part of the deal, for you and then for each of `YARDSTICKS`."""
     habits: dict[str, tuple[int, float]]
     """How many times each was seen, and the chips that it cost in all."""
 
@@ -98,7 +98,7 @@ def _known(habit: str) -> str:
 
 
 def progress_of(deals: int, totals_after: Callable[[int], Totals]) -> dict[str, Any]:
-    """Your figures over so many `deals`, in chips given away a deal."""
+    """Give your figures over so many `deals`, in chips given away a deal."""
     totals = totals_after(deals)
     yours, *others = map(_given_away, totals.costs)
     if not yours:
@@ -117,7 +117,7 @@ def progress_of(deals: int, totals_after: Callable[[int], Totals]) -> dict[str, 
 
 
 def _course(deals: int, totals_after: Callable[[int], Totals]) -> list[dict[str, Any]]:
-    """Your figure in each stretch of the history, by the deal that ends it."""
+    """Give your figure in each stretch of the history, by the deal that ends it."""
     size, points = max(_FEWEST_DEALS_IN_A_POINT, math.ceil(deals / _POINTS_ON_THE_COURSE)), []
     for end in reversed(range(deals, size // 2, -size)):
         before, after = (totals_after(at).costs[0] for at in (max(end - size, 0), end))
@@ -127,7 +127,7 @@ def _course(deals: int, totals_after: Callable[[int], Totals]) -> list[dict[str,
 
 
 def _given_away(costs: dict[str, Costs]) -> dict[str, Estimate]:
-    """The mean of each part, and of `all` together. It is empty until every part has a deal."""
+    """Give the mean cost of each part and of `all`, or nothing until every part has a deal."""
     if not all(own.deals for own in costs.values()):
         return {}
     found = {part: own.mean() for part, own in costs.items()}

@@ -46,6 +46,8 @@ DRILLS = ("calls", "leads", "defence")
 
 @dataclass(frozen=True)
 class Puzzle:
+    """A position and its answers, in the form in which they are stored as JSON."""
+
     rules: dict[str, Any]
     players: int
     hand: list[str]
@@ -69,7 +71,7 @@ class Puzzle:
         )
 
     def in_other_suits(self, tries: int) -> "Puzzle":
-        """No suit keeps its name, and each try has its own way."""
+        """Rename every suit, in a way that changes with each try, so that no answer is learnt by rote."""
         orders = [
             order
             for order in itertools.permutations(SUITS)
@@ -99,6 +101,7 @@ class Puzzle:
         }
 
     def marked(self, choice: str) -> dict[str, Any]:
+        """Say whether a choice is right, why, and what the right answers are."""
         choice = next(
             (own for own in self.answers if choice in (own, own.partition(":")[0])), choice
         )
@@ -117,13 +120,14 @@ class Puzzle:
 
 
 def choices_for(verdict: Verdict, option: Option) -> list[str]:
+    """Name the call, or each of the equal cards, that an option stands for."""
     if option.plays:
         return [verdict.suits.name(card) for card in verdict.equals(option)]
     return [verdict.judge.setup.rules.calls[option.calls[-1]]]
 
 
 def keep_puzzle(database: Database, puzzle: Puzzle, is_drill: bool = False) -> int:
-    """A drill isn't due, and so comes back only if it is answered wrongly."""
+    """Store a puzzle, and give its key. A drill comes back only if it is answered wrongly."""
     position = json.dumps([puzzle.rules, puzzle.players, puzzle.hand, puzzle.calls, puzzle.plays])
     database.execute(
         "INSERT OR IGNORE INTO puzzles (puzzle, position, due) VALUES (?, ?, ?)",
@@ -147,6 +151,7 @@ def ask_puzzle(database: Database, key: int) -> dict[str, Any]:
 
 
 def next_due(database: Database) -> dict[str, Any]:
+    """Count the puzzles that are due now and later, and ask the one that has waited longest."""
     now = time.time()
     [(due,)] = database.execute("SELECT count(*) FROM puzzles WHERE due <= ?", [now])
     [(later,)] = database.execute("SELECT count(*) FROM puzzles WHERE due > ?", [now])
@@ -161,6 +166,7 @@ def next_due(database: Database) -> dict[str, Any]:
 
 
 def answer_puzzle(database: Database, key: int, choice: str, turn: int | None) -> dict[str, Any]:
+    """Mark an answer, and set when the puzzle comes back: later after each right answer."""
     puzzle, due, streak, tries = _load(database, key)
     if turn not in (None, tries):
         raise MovedOn("That one has been answered already: go on to the next.")
@@ -189,7 +195,7 @@ def _load(database: Database, key: int) -> tuple[Puzzle, float | None, int, int]
 def read_puzzle(
     stored: str, due: float | None, streak: int, tries: int
 ) -> tuple[Puzzle, float | None, int, int]:
-    """A row of the store, once it is known that the puzzle can be asked and marked."""
+    """Read a row of the store, and raise `Damaged` unless its puzzle can be asked and marked."""
     with reading_a_row():
         puzzle = Puzzle(**json.loads(stored)).in_other_suits(tries)
         for choice in puzzle.question()["legal"]:
@@ -198,7 +204,7 @@ def read_puzzle(
 
 
 def find_drill(advisor: Advisor, kind: str) -> Puzzle:
-    """From fresh deals, a position where the choice matters and the answer is clear."""
+    """Search fresh deals for a position where the choice matters and the answer is clear."""
     setup, generator, found = advisor.setup, random.SystemRandom(), []
     table = replace(setup.table(advisor.seated(0)), seed=generator.getrandbits(62))
     for hands, calls, plays, _, _, is_forced in zip(
@@ -219,6 +225,7 @@ def find_drill(advisor: Advisor, kind: str) -> Puzzle:
 
 
 def _steps_for(game: Game, kind: str) -> list[int]:
+    """List the steps of a deal at which a drill of this kind could be set."""
     steps = range(game.players, game.players + len(game.plays))
     if kind != "defence":
         return list(range(game.players) if kind == "calls" else steps[:1])
@@ -231,7 +238,7 @@ def _steps_for(game: Game, kind: str) -> list[int]:
 
 
 def _merit(verdict: Verdict, kind: str) -> float:
-    """The least that the nearest wrong answer costs, unless anyone would see it."""
+    """Give the least that the nearest wrong answer costs, or 0 if anyone would see it."""
     costs = sorted((value.cost for value in verdict.values.values()), key=lambda cost: cost.value)
     rivals = [cost for cost in costs if cost.value >= GRADES["doubtful"] / 4]
     if not rivals or (

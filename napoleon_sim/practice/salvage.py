@@ -51,6 +51,7 @@ def salvage(path: Path, target: Database) -> None:
 
 
 def _first_page(scratch: Path) -> bytes:
+    """Make the first page of a healthy file, by writing an empty one at `scratch`."""
     with closing(connect(scratch)) as fresh:
         fresh.execute(f"PRAGMA page_size = {_PAGE_BYTES}")
         for table, columns in RECORDS.items():
@@ -61,7 +62,7 @@ def _first_page(scratch: Path) -> bytes:
 
 
 def _readable(source: Database, table: str) -> Iterator[Row]:
-    """A table's rows, stepping past any that are on a damaged page."""
+    """Yield a table's rows, stepping past any that are on a damaged page."""
     select, wanted, lost = f"SELECT rowid, * FROM {table} WHERE rowid", 1, 0
     while lost < _MOST_LOST_IN_A_ROW:
         with suppress(sqlite3.DatabaseError):
@@ -76,6 +77,7 @@ def _readable(source: Database, table: str) -> Iterator[Row]:
 
 
 def _sound(table: str, rows: Iterable[Row]) -> Iterator[Row]:
+    """Yield the rows that practice can make sense of."""
     for row in rows:
         with suppress(Damaged):
             if table == "matches":
@@ -89,7 +91,7 @@ def _sound(table: str, rows: Iterable[Row]) -> Iterator[Row]:
 
 
 def _grades_if_sound(grades: str | None) -> str | None:
-    """A deal without grades is simply graded again."""
+    """Give a deal's grades, or `None` if they are damaged, so that it is graded again."""
     with suppress(Damaged):
         return grades if grades and read_grades(grades) else None
     return None

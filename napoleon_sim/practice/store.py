@@ -149,7 +149,7 @@ class Store:
 
     @contextmanager
     def _opened(self) -> Iterator[Database]:
-        """The file, in a transaction. Its first use checks it, and shows that it can be written."""
+        """Open the file in a transaction. The first time, check it and that it can be written."""
         self._check_version()
         with closing(connect(self._path, SECONDS_TO_WAIT)) as database:
             with _preparing():
@@ -163,7 +163,7 @@ class Store:
         self._is_checked = True
 
     def _check_version(self) -> None:
-        """A file that can't even say its version is left for the next step to find fault with."""
+        """Refuse a file from a later release. One that can't say is left for the next step."""
         with suppress(sqlite3.Error), closing(connect(self._path)) as database:
             if _version_of(database) > VERSION:
                 raise _TooNew("its file is from a newer version of napoleon-sim")
@@ -231,7 +231,7 @@ class Store:
 
 @contextmanager
 def _preparing() -> Iterator[None]:
-    """Our own first statements fail only on a damaged layout, unless the code says otherwise."""
+    """Raise `Damaged` if our own first statements fail, unless SQLite gives another cause."""
     try:
         yield
     except (sqlite3.Error, UnicodeDecodeError) as error:  # SQLite quotes the damaged bytes

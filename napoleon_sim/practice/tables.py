@@ -36,7 +36,7 @@ class Damaged(sqlite3.DatabaseError):
 
 @contextmanager
 def reading_a_row() -> Iterator[None]:
-    """Whatever goes wrong in making sense of a stored row means that the row is damaged."""
+    """Raise `Damaged` for whatever goes wrong in making sense of a stored row."""
     try:
         yield
     except Exception as error:

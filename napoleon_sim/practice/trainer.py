@@ -33,7 +33,7 @@ from napoleon_sim.strategies.players.expert import EXPERT
 
 
 class Trainer:
-    """Hints, grades and drills. None of its thinking is done while the store is locked."""
+    """Gives hints, grades and drills. None of its thinking is done while the store is locked."""
 
     def __init__(
         self, store: Store, named: Callable[[Sequence[str]], list[Strategy]], progress: Progress
@@ -44,7 +44,7 @@ class Trainer:
         self.opponents = lru_cache(maxsize=16)(self._opponents)
 
     def _opponents(self, rules: Rules, players: int, chosen: tuple[str, ...]) -> list[Entrant]:
-        """From the one on your left."""
+        """Load an entrant for each opponent, from the one on your left."""
         strategies = self._named(chosen)
         with setting_up({"rules": rules, "players": players, "progress": self._progress}) as setup:
             check_opponents(strategies, players)
@@ -58,6 +58,7 @@ class Trainer:
     def advisor(
         self, rules: Rules, others: list[Entrant], seat: int, score: Score | None = None
     ) -> Iterator[Advisor]:
+        """Lend an advisor for `seat`. `others` are the opponents, from the one on its left."""
         by_seat = others[len(others) - seat :] + others[: len(others) - seat]
         with setting_up({"rules": rules, "players": len(others) + 1}) as setup:
             yield Advisor(setup, by_seat, EXPERT, Effort(precision=PRECISION, is_usual=True), score)
@@ -72,7 +73,7 @@ class Trainer:
             return CardAdvice.of(advise_card(advisor, hand, game.spoken, seat, game.plays))
 
     def grades(self, match: str) -> list[list[Grade]]:
-        """The grades of each finished deal of a match. Any that lacks them is graded first."""
+        """Give the grades of each finished deal of a match, first grading any that lacks them."""
         for key, grades in self._store.run(partial(deals_of, match=match)):
             if grades is None:
                 self.grade(key)

@@ -45,13 +45,14 @@ StrategiesLike = StrategyLike | Sequence[StrategyLike] | Mapping[str, StrategyLi
 
 
 def name_of(part: BidderLike | PlayerLike) -> str:
+    """Give a bidder's or a player's name: a function's own, or else the text or path given."""
     if callable(part):
         return str(getattr(getattr(part, "func", part), "__name__", type(part).__name__))
     return os.fspath(part)
 
 
 def as_strategy(given: StrategyLike | None) -> Strategy:
-    """One strategy, with its built-in names checked before any slow work."""
+    """Read one strategy, and check its built-in names before any slow work."""
     if given is None:
         given = STRONGEST
     elif isinstance(given, str):
@@ -68,6 +69,7 @@ def as_strategy(given: StrategyLike | None) -> Strategy:
 
 
 def as_strategies(given: StrategiesLike | None) -> list[Strategy]:
+    """Read one strategy, a sequence of them, or a mapping from names to them."""
     if isinstance(given, Mapping):
         parsed = {str(name): as_strategy(each) for name, each in given.items()}
         return [Strategy(each.bidder, each.player, name) for name, each in parsed.items()]
@@ -77,11 +79,12 @@ def as_strategies(given: StrategiesLike | None) -> list[Strategy]:
 
 
 def as_opponents(given: StrategiesLike | None) -> list[Strategy]:
+    """Read the opponents' strategies. With none given, they play the strongest."""
     return as_strategies(given) or [STRONGEST]
 
 
 def as_defenders(given: Any) -> list[Strategy]:
-    """A strategy for each one given, where a player alone stands for `solved` with that player."""
+    """Read the defenders' strategies. A player alone stands for `solved` with that player."""
     several = isinstance(given, Sequence) and not isinstance(given, str) and not _is_pair(given)
     return [_defender(each) for each in (given if several else [given])] or [STRONGEST]
 
@@ -95,7 +98,7 @@ def _defender(given: Any) -> Strategy:
 
 
 def load_entrants(strategies: Sequence[Strategy], rules: Rules, players: int) -> list[Entrant]:
-    """Each strategy made ready, with a name that no different one has."""
+    """Load each strategy for this table, under a name that no different one has."""
     bidders = [each.bidder for each in strategies]
     tables: list[BidTable] = []
     for index, bidder in enumerate(bidders):
@@ -114,6 +117,7 @@ def load_entrants(strategies: Sequence[Strategy], rules: Rules, players: int) ->
 
 
 def load_bidder(bidder: BidderLike, rules: Rules, players: int) -> BidTable:
+    """Make the kernel's table from a built-in's name, a function, a solve or a chart."""
     name = name_of(bidder)
     if not callable(bidder):
         if name.lower() in BIDDERS:
@@ -130,6 +134,7 @@ def load_bidder(bidder: BidderLike, rules: Rules, players: int) -> BidTable:
 
 
 def load_player(player: PlayerLike | None) -> Player:
+    """Make a player from a built-in's name, a function, or `file.py:function`."""
     check_player(player)
     if callable(player):
         return player_of(player, name_of(player))
@@ -165,7 +170,7 @@ def _names_a_player(text: Any) -> bool:
 
 
 def _split(text: str) -> Strategy:
-    """`BIDDER+PLAYER`, where a file's name may hold a plus sign too."""
+    """Read `BIDDER+PLAYER`, where a file's name may hold a plus sign too."""
 
     def is_whole(part: str) -> bool:
         code = FILE_AND_FUNCTION.fullmatch(part)
@@ -181,7 +186,7 @@ def _split(text: str) -> Strategy:
 
 
 def _is_pair(given: Sequence[Any]) -> bool:
-    """Whether a tuple is a bidder and a player, and not two strategies."""
+    """Say whether a tuple is a bidder and a player, and not two strategies."""
     if not isinstance(given, tuple) or len(given) != 2:
         return False
     if callable(given[1]):

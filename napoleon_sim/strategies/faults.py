@@ -33,7 +33,7 @@ def file_of(function: Callable[..., Any]) -> str:
 
 
 def place_of(function: Callable[..., Any], error: BaseException | None = None) -> str:
-    """` (file, line N)`: where the error last was in the function's file, or else its start."""
+    """Give ` (file, line N)` for where the error last was in the function's file, or its start."""
     return _place_among(function, traceback.extract_tb(error.__traceback__) if error else [])
 
 
@@ -81,7 +81,7 @@ def illegal_card(fault: IllegalCard) -> NapError:
 
 
 def _asked_again(choose: Choose, fault: IllegalCard) -> Outcome:
-    """Compiled code doesn't say what it did, so run the same function in plain Python."""
+    """Run the player again in plain Python, as compiled code doesn't say what it did."""
     try:
         return Outcome.of_answer(choose(fault.game.view(fault.random)))
     except Exception as error:

@@ -102,7 +102,7 @@ def takes(function: Callable[..., Any], arguments: int) -> bool:
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    """It keeps the file of each piece of code, which messages need and cloudpickle forgets."""
+    """A pickler that keeps the file of each piece of code, which messages need."""
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, CodeType):
@@ -115,7 +115,7 @@ def _code_in(file: str, make: Callable[..., CodeType], parts: tuple[Any, ...]) -
 
 
 def _snapshot(function: Choose) -> bytes:
-    """By value, for the function's own module, and the modules and packages in its folder."""
+    """Pickle a function, taking its own module and the others in its folder by value."""
     folder = os.path.dirname(os.path.abspath(file_of(function)))
     packaged = modules_from(folder)
     own = [
@@ -138,5 +138,5 @@ def _snapshot(function: Choose) -> bytes:
 
 @lru_cache(maxsize=64)
 def _restored(snapshot: bytes) -> Any:
-    """The same snapshot gives the same function, which so is compiled only once."""
+    """Unpickle a function. The same snapshot gives the same one, which so is compiled once."""
     return cloudpickle.loads(snapshot)

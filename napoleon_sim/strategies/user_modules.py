@@ -17,7 +17,7 @@ from pathlib import Path
 from types import ModuleType
 
 IMPORT_STATE = threading.RLock()
-"""Held while `sys.path`, `sys.modules` or cloudpickle's registry is changed."""
+"""This lock is held while `sys.path`, `sys.modules` or cloudpickle's registry is changed."""
 
 _LIBRARY_FOLDERS = {
     os.path.abspath(folder)
@@ -50,18 +50,18 @@ def importing_from(folder: str) -> Iterator[None]:
 
 
 def modules_from(folder: str) -> dict[str, ModuleType]:
-    """The user's loaded modules and packages that lie in this folder, with their submodules."""
+    """Give the user's loaded modules and packages that lie in this folder, with their submodules."""
     return _with_submodules({name for name, home in _homes().items() if home == folder})
 
 
 def _namesakes_of(folder: str) -> dict[str, ModuleType]:
-    """The user's loaded modules from elsewhere that would stand in for one of this folder's."""
+    """Give the user's modules from elsewhere that would stand in for one of this folder's."""
     elsewhere = (name for name, home in _homes().items() if home != folder)
     return _with_submodules({name for name in elsewhere if PathFinder.find_spec(name, [folder])})
 
 
 def _homes() -> dict[str, str]:
-    """The folder from which each top-level module came, leaving out installed libraries."""
+    """Give the folder from which each top-level module came, leaving out installed libraries."""
     homes = {}
     for name, module in list(sys.modules.items()):
         own = getattr(module, "__dict__", {})

@@ -51,6 +51,7 @@ def bold(rules: Rules, players: int) -> BidTable:
 
 
 def _by_chances(rules: Rules, players: int, optimism: float) -> BidTable:
+    """Make the bidder that multiplies the odds on every contract by `optimism`."""
     kinds, made = _chances_by_kind(rules, players)
     made = made * optimism / (made * optimism + 1 - made)
     wins, losses = np.array([[[bid.win], [bid.lose]] for bid in rules.ladder]).transpose(1, 0, 2)
@@ -82,7 +83,10 @@ def _by_chances(rules: Rules, players: int, optimism: float) -> BidTable:
 
 @lru_cache(maxsize=64)
 def _chances_by_kind(rules: Rules, players: int) -> tuple[Array, Array]:
-    """Each hand class's kind, and each kind's chance of making each contract."""
+    """Give each hand class's kind, and each kind's chance of making each contract.
+
+    The two arrays have shape (classes,) and shape (contracts, kinds).
+    """
     pools = [_pools(rules.pack, bid.target == 0) for bid in rules.ladder]
     sorts = {bid.target == 0 for bid in rules.ladder}
     kinds = pd.factorize(sum(_pools(rules.pack, misere) << 20 * misere for misere in sorts))[0]
@@ -97,7 +101,7 @@ def _chances_by_kind(rules: Rules, players: int) -> tuple[Array, Array]:
 
 @cache
 def _pools(pack: Pack, for_misere: bool) -> Array:
-    """For each hand class, a pool of those with much the same prospects."""
+    """Number the hand classes so that those of much the same strength share a pool; (classes,)."""
     hands = features_of(pack)
     if for_misere:
         suits = [classes_of(pack).hands & CLUBS << suit for suit in range(4)]
@@ -112,6 +116,8 @@ def _pools(pack: Pack, for_misere: bool) -> Array:
 
 
 def _simulated(rules: Rules, players: int, bid: Contract) -> Array:
+    """Give each pool's chance of making `bid`, shape (pools,). It is cached on disk."""
+
     def simulate() -> list[Array]:
         with closing(Runner(Threads())) as runner:
             table = (replace(rules, settle="declarer"), players, _SEED)

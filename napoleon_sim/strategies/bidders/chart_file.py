@@ -37,6 +37,8 @@ _RANKS = {"t": TEN, "j": JACK, "q": QUEEN, "k": KING, "a": ACE}
 
 
 class Limit(NamedTuple):
+    """One cell of a chart: the least, or if `is_most` the most, that a column may be."""
+
     column: str
     is_most: bool
     value: float
@@ -46,6 +48,8 @@ class Limit(NamedTuple):
 
 
 class Rule(NamedTuple):
+    """One row of a chart: a bid, and the limits within which it is made."""
+
     number: int
     bid: str
     to_beat: str
@@ -55,7 +59,7 @@ class Rule(NamedTuple):
 
 @dataclass(frozen=True)
 class Chart:
-    """A bidder: the highest legal bid with a row that fits the hand."""
+    """A bidder that makes the highest legal bid that has a row which fits the hand."""
 
     where: str
     rules: list[Rule]
@@ -87,7 +91,7 @@ class Chart:
         return pd.Categorical.from_codes(chosen, calls)
 
     def _counted(self, pack: Pack) -> dict[str, Any]:
-        """Every hand's points, which are the same in every auction."""
+        """Give every class's points by each count, shape (classes,). No auction changes them."""
         if pack not in self._points:
             self._points[pack] = {
                 name: sum(
@@ -100,7 +104,7 @@ class Chart:
 
 
 def chart_of(frame: pd.DataFrame) -> Chart:
-    """The chart that this frame would be, saved as CSV."""
+    """Read a frame as the chart that it would be if it were saved as CSV."""
     return _chart("The chart", [rows_of_frame(frame)], fewest=0)
 
 
@@ -146,7 +150,7 @@ def _chart(where: str, sheets: Iterable[list[Row]], fewest: int) -> Chart:
 
 
 def _spelt(cell: str, known: list[str]) -> str:
-    """The known column that this heading names, whatever its case and spacing."""
+    """Give the known column that this heading names, whatever its case and spacing."""
     squashed = heading(cell).replace("_", "")
     return next((name for name in known if name.replace("_", "") == squashed), heading(cell))
 
@@ -154,7 +158,7 @@ def _spelt(cell: str, known: list[str]) -> str:
 def _find_header(
     where: str, sheets: Iterable[list[Row]], known: list[str]
 ) -> tuple[Row, list[Row]]:
-    """The row with a `bid` column and the most known ones, and the rows under it."""
+    """Find the row with a `bid` column and the most known ones, and the rows under it."""
     tops = [(row, sheet, at) for sheet in sheets for at, row in enumerate(sheet[:HEADER_WITHIN])]
     headers = [top for top in tops if "bid" in map(heading, top[0].cells[:MAX_COLUMNS])]
     if not headers:
@@ -173,7 +177,7 @@ def _cell(columns: list[str], row: Row, column: str) -> str:
 
 
 def _count_in(columns: list[str], row: Row) -> str:
-    """Its name, kept apart from those of the hands' columns."""
+    """Give the name of the row's count, marked to keep it apart from the hands' columns."""
     return f"count {_cell(columns, row, 'count').lower()}"
 
 

@@ -26,7 +26,10 @@ def tricks_by_class(
     numbers: range,
     declarer: int = 0,
 ) -> Array:
-    """Seat 1's counts, by hand class and tricks."""
+    """Count the tricks that the first seat takes when `declarer` bids `bid` on every deal.
+
+    The counts have shape (classes, tricks), by the class of the first seat's hand.
+    """
     alone = replace(rules, ladder=(bid,))
     table = Table(alone, players, seed, [Entrant("", passing(alone, players), player)])
     calls = [int(seat == declarer) for seat in range(players)]
@@ -38,6 +41,6 @@ def tricks_by_class(
 
 
 def times_made(bid: Contract, counts: Array) -> Array:
-    """Over the last axis, which is the tricks."""
+    """Sum the counts in which `bid` is made. The last axis of `counts` is the tricks taken."""
     made: Array = counts @ [bid.is_made(tricks) for tricks in range(TRICK_COUNTS)]
     return made

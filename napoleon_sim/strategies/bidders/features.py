@@ -34,7 +34,10 @@ SIDE_POINTS = {ACE: 7, KING: 4, QUEEN: 3, JACK: 2, TEN: 1}
 
 @cache
 def features_of(pack: Pack) -> pd.DataFrame:
-    """A row for each hand class. In a class's example, the best suit is spades, then hearts."""
+    """Give a row for each hand class.
+
+    In a class's example, the best suit is spades, then hearts.
+    """
     hands = classes_of(pack).hands
     trumps, side = ranks_of(hands & (SPADES | JOKER)), ranks_of(hands & ~(SPADES | JOKER))
     places = np.arange(HAND_SIZE, dtype=np.int8)[:, None]
@@ -70,7 +73,7 @@ def _strength(hands: Array, trumps: Array, side: Array) -> Array:
 
 
 def ranks_of(cards: Array) -> Array:
-    """Five rows: the rank of each set's highest card, of its next, and so on, with 0 for none."""
+    """Give each mask's ranks from the highest down, with 0 for none; shape (5, masks)."""
     ranks = np.zeros((HAND_SIZE, len(cards)), np.int8)
     for place in range(HAND_SIZE):
         length = np.frexp(cards)[1]  # exact, as a mask has no more bits than a float
@@ -81,7 +84,7 @@ def ranks_of(cards: Array) -> Array:
 
 @cache
 def count_terms(pack: Pack) -> pd.DataFrame:
-    """What a chart's own point count can give points for, and how many of each a hand has."""
+    """Give a column for each term that a point count may use, with how many each class has."""
     hands, suits = classes_of(pack).hands, (SPADES, HEARTS, DIAMONDS, CLUBS)
     trumps, side = ranks_of(hands & (SPADES | JOKER)), ranks_of(hands & ~(SPADES | JOKER))
     by_suit = np.array([ranks_of(hands & suit) for suit in suits])

@@ -16,7 +16,7 @@ _DEALS_IF_IT_THINKS = 2
 
 @lru_cache(maxsize=64)
 def fingerprint_of(player: Player, rules: Rules, players: int) -> str:
-    """A digest of the cards that it plays on fixed deals, in every contract.
+    """Give a digest of the cards that a player plays on fixed deals, in every contract.
 
     Tidying its code, or running it on another machine, changes nothing.
     """

@@ -1,4 +1,7 @@
-"""Where `solved` is found: among the shipped solves, or those kept in the user's data folder."""
+"""Where `solved` is found: among the shipped solves, or those kept in the user's data folder.
+
+The folder of kept solves is called the *shelf*.
+"""
 
 import hashlib
 import json
@@ -30,7 +33,7 @@ from napoleon_sim.strategies.players.expert import EXPERT
 ROUGH = 0.1
 """A solve that may be more exploitable than this is no better than a heuristic."""
 _MOST_KEPT = 200
-"""Solves, of well under a megabyte each."""
+"""The shelf holds at most this many solves, of well under a megabyte each."""
 _SECONDS_OF_GRACE = 30 * 24 * 3600
 """How long a file that this release won't use is left, in case another one installed does."""
 _OWN_FILES = "[0-9a-f]" * 16 + "-[2-6]-expert*"
@@ -50,12 +53,13 @@ def solved(rules: Rules, players: int) -> BidTable:
 
 @lru_cache(maxsize=32)
 def _bid_table_in(path: Path, modified: int, rules: Rules, players: int) -> BidTable:
+    """Load a solve. `modified` is there so that a changed file misses the cache."""
     found = read_solved(path) if path.parent == SHIPPED else _read_kept(path)
     return bid_table_of(found, path, rules, players)
 
 
 def find_solved(rules: Rules, players: int) -> Path | None:
-    """The solution for `expert` play: the shipped one, or else the user's own."""
+    """Find the solution for `expert` play: the shipped one, or else the user's own."""
     if shipped := _shipped(rules, players):
         return shipped
     path = place_on_shelf(rules, players)
@@ -63,7 +67,7 @@ def find_solved(rules: Rules, players: int) -> Path | None:
 
 
 def place_on_shelf(rules: Rules, players: int) -> Path | None:
-    """Where `solved` looks for a solve of these rules, unless the user has no data folder."""
+    """Give the path for a kept solve of these rules, unless the user has no data folder."""
     with suppress(OSError, RuntimeError):
         return _folder() / _file_name(rules, players)
     return None
@@ -110,7 +114,7 @@ def _shipped(rules: Rules, players: int) -> Path | None:
 
 
 def _read_kept(path: Path) -> Solved:
-    """Anything else in the format, such as a counter-bidder, must not pass for the equilibrium."""
+    """Read a kept solve, and refuse anything else in its format, such as a counter-bidder."""
     kept = read_solved(path)
     if not _is_current(kept):
         raise NapError(f"{named(path)} isn't a finished solve for this expert: delete it.")
@@ -118,6 +122,7 @@ def _read_kept(path: Path) -> Solved:
 
 
 def _is_current(kept: Solved) -> bool:
+    """Say whether a solve is finished, and was made for `expert` as it plays today."""
     header = kept.header
     today = fingerprint_of(EXPERT, kept.rules, header["players"])
     return bool(not kept.state and header.get("checks") and header.get("fingerprint") == today)
@@ -139,7 +144,7 @@ def _is_of_use(path: Path) -> bool:
 
 
 def _file_name(rules: Rules, players: int) -> str:
-    """Each set of rules has one of its own, and so does each version of `expert`."""
+    """Name a kept solve. Each set of rules has its own, and so does each version of `expert`."""
     terms = json.dumps([settings_of(rules), fingerprint_of(EXPERT, rules, players)], sort_keys=True)
     return f"{hashlib.sha256(terms.encode()).hexdigest()[:16]}-{players}-expert.npz"
 

@@ -31,12 +31,14 @@ from napoleon_sim.rules.contracts import Rules
 VERSION = 1
 FORMAT = "napoleon-sim solved bidder"
 WHOLE = 240
-"""A chance of 1, as stored."""
+"""A chance of 1 is stored as this number, so that any chance fits in a byte."""
 MAX_BYTES = 1000 * MEGABYTE
 SHIPPED = Path(__file__).parents[1] / "solved"
 
 
 class Solved(NamedTuple):
+    """The contents of a file in the format of a solve."""
+
     header: dict[str, Any]
     groups: Array
     """Each hand class's group, shape (classes,)."""
@@ -59,7 +61,7 @@ def write_solved(path: PathLike, solved: Solved) -> None:
 
 
 def is_solved_file(path: PathLike) -> bool:
-    """By its first entry's name, or failing that by its own."""
+    """Tell a solve by the name of its archive's first entry, or else by its own suffix."""
     if is_file(path):  # a pipe can be read only once
         with contextlib.suppress(OSError), open(expanded(path), "rb") as file:
             if b"header.npy" in file.read(64):
@@ -68,7 +70,7 @@ def is_solved_file(path: PathLike) -> bool:
 
 
 def is_unfinished(path: PathLike) -> bool:
-    """Whether it holds a solve that can be resumed, by its list of contents alone."""
+    """Say whether a file holds a solve that can be resumed, by its list of contents alone."""
     if is_file(path):
         with contextlib.suppress(Exception), zipfile.ZipFile(expanded(path)) as archive:
             return {"header.npy", "average.npy"} <= set(archive.namelist())
@@ -97,7 +99,7 @@ def read_solved(path: PathLike) -> Solved:
 
 
 def _is_sound(solved: Solved) -> bool:
-    """The kernel checks no index, so nothing unchecked may reach it."""
+    """Check a solve's shapes and values, as the kernel checks no index."""
     rules, groups, shares = solved.rules, solved.groups, solved.shares
     if solved.header["players"] not in range(2, 7):
         return False
@@ -113,7 +115,7 @@ def _is_sound(solved: Solved) -> bool:
 
 
 def load_solved(path: PathLike, rules: Rules, players: int) -> BidTable:
-    """The bidder in a file that the user named."""
+    """Load the bidder in a file that the user named."""
     solved = read_solved(path)
     bids = bid_table_of(solved, path, rules, players)
     if solved.state:
@@ -127,7 +129,7 @@ def load_solved(path: PathLike, rules: Rules, players: int) -> BidTable:
 
 
 def bid_table_of(solved: Solved, path: PathLike, rules: Rules, players: int) -> BidTable:
-    """Its bidder, which is refused at any table but the one that it was solved for."""
+    """Make a solve's bidder, and refuse it at any table but the one that it was solved for."""
     if solved.header["players"] != players:
         raise NapError(
             f"{named(path)} was solved for {solved.header['players']} players, not {players}: "

@@ -1,4 +1,4 @@
-"""Turning a bidder's wishes into the kernel's table."""
+"""Turning a bidder that is a function into the kernel's table of calls."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -75,10 +75,12 @@ TableMaker = Callable[[Rules, int], BidTable]
 def tabulate(
     choose_calls: Callable[[Auction], Array], kinds: Array, rules: Rules, players: int
 ) -> BidTable:
-    """`choose_calls` gives a call for each kind of hand, and `kinds` is the kind of each hand class.
+    """Build the table of a bidder's calls at every node of the auction.
 
-    It is asked again only where a field that it read has changed, so most bidders are asked a
-    handful of times, and not at each of several hundred nodes.
+    `choose_calls` gives a call for each kind of hand, shape (kinds,), and `kinds` is the kind of
+    each hand class, shape (classes,). The function is asked again only where a field that it read
+    has changed, so most bidders are asked a handful of times, and not at each of several hundred
+    nodes.
     """
     tree = auction_tree(rules, players)
     answers: list[Array] = []
@@ -116,12 +118,13 @@ def _values(auction: Auction, fields: tuple[str, ...]) -> tuple[Any, ...]:
 
 
 def _renumbered(codes: Array) -> Array:
+    """Replace each code by its rank among the distinct codes, so that they count from 0."""
     numbers: Array = np.cumsum(np.bincount(codes) > 0) - 1
     return numbers[codes]
 
 
 def table_of(bidder: Bidder, name: str, rules: Rules, players: int) -> BidTable:
-    """The table of a bidder that is a function of the hands and the auction."""
+    """Make the table of a bidder that is a function of the hands and the auction."""
     hands = features_of(rules.pack)
 
     def choose_calls(auction: Auction) -> Array:
@@ -139,6 +142,7 @@ def table_of(bidder: Bidder, name: str, rules: Rules, players: int) -> BidTable:
 
 
 def _explained(error: Exception, hands: pd.DataFrame) -> str:
+    """Say what a user's bidder raised, and the likely cure."""
     if "truth value" in str(error):
         return (
             "treats the hands as one, but it sees them all at once: "
@@ -150,7 +154,7 @@ def _explained(error: Exception, hands: pd.DataFrame) -> str:
 
 
 def _as_calls(chosen: Any, index: pd.Index, rules: Rules) -> Array:
-    """The call for each hand. A bid that these rules don't have is a pass."""
+    """Turn a bidder's answer into calls, shape (classes,). A bid that the rules lack is a pass."""
     if isinstance(chosen, pd.Series) and chosen.index.sort_values().equals(index):
         chosen = chosen.sort_index()
     if isinstance(chosen, pd.Categorical) and len(chosen) == len(index) and chosen.notna().all():

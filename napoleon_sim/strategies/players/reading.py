@@ -24,9 +24,9 @@ class Seats(NamedTuple):
     needs: Vector
     """The tricks that the declarer needs, as `needs_of` gives them."""
     mine: Vector
-    """Those that the seat to play needs, if its bid is settled."""
+    """The tricks that the seat to play needs, if its bid is settled."""
     winner_needs: Vector
-    """Those that the trick's winner so far needs for an overcalled bid."""
+    """The tricks that the trick's winner so far needs for an overcalled bid."""
     bids_alive: Vector
     """Overcalled bids that are neither made nor lost, with a seat still to play counted twice."""
     rivals_void: Vector
@@ -36,6 +36,7 @@ class Seats(NamedTuple):
     all_void: Vector
     """The suits that every seat still to play has shown out of."""
     out_of_trumps: Vector
+    """How many other seats have shown out of trumps."""
 
 
 def read_seats(turn: Turn) -> Seats:
@@ -104,9 +105,13 @@ class SuitPlace(NamedTuple):
     over: Vector
     """How many unseen cards outrank it."""
     under: Vector
+    """How many unseen cards it outranks."""
     own_over: Vector
+    """How many cards of the hand outrank it."""
     own_under: Vector
+    """How many cards of the hand it outranks."""
     played: Vector
+    """How many other cards of its suit have been played."""
 
 
 def suit_places(

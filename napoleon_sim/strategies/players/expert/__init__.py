@@ -16,6 +16,7 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 
 
 def with_weights(weights: Array) -> Player:
+    """Make `expert` with these weights, whose shape is `SHAPE.of_weights`."""
     return Player(
         "expert",
         InVectors(expert),

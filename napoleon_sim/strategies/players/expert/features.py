@@ -50,16 +50,16 @@ _DECLARING = 0
 _DEFENDING = 6
 _OVERCALLED = 12
 _AT_MISERE = 3
-"""Added to one of those, it gives the same aim at Misère."""
+"""Added to `_DECLARING`, `_DEFENDING` or `_OVERCALLED`, it gives the same aim at Misère."""
 _TAKING_THE_REST = 20
-"""Declaring with no trick to spare, where only the chance of losing none counts."""
+"""The seat declares with no trick to spare, so only the chance of losing none counts."""
 _NEEDING_ONE = 23
-"""Defending against that."""
+"""The seat defends against a declarer who has no trick to spare."""
 # The opening lead
 _OPENING = 18
 _OPENING_MISERE = 19
 _OPENING_HIGH = 26
-"""With a bid of 4 or more."""
+"""The seat makes the opening lead for a bid of 4 or more."""
 
 GENERAL_CASES = [*range(_TAKING_THE_REST), 0, 1, 2, 6, 7, 8, _OPENING]
 """For each situation, the one that it is a case of, from whose weights its training starts."""
@@ -72,7 +72,10 @@ def expert(turn: Turn, stage: Stage) -> Choices:
 
 
 def _crossed(first: Value, *digits: tuple[Value, int]) -> Vector:
-    """One number from several, each given with how many values it takes. More count as its last."""
+    """Pack several numbers into one, as digits. Each comes with how many values it takes.
+
+    A number that is too large counts as its last value.
+    """
     for value, size in digits:
         is_truth = isinstance(value, Vector) and value.bits == 1
         first = first * size + (value if is_truth else smallest(value, size - 1))
@@ -80,12 +83,13 @@ def _crossed(first: Value, *digits: tuple[Value, int]) -> Vector:
 
 
 def _table(turn: Turn) -> Vector:
+    """Give one feature for the contract and the size of the pack."""
     ranks = len(RANKS) - (turn.stripped >> 2) - _FEWEST_RANKS
     return _crossed(turn.goal - 1, (turn.no_trumps, 2), (ranks, len(SIZES)))
 
 
 def _opening(turn: Turn) -> Choices:
-    """The hand is described as if its best suit were trumps, and each lead by its own suit."""
+    """Describe the hand as if its best suit were trumps, and each opening lead by its own suit."""
     hand, is_misere = turn.hand, turn.goal == MISERE_GOAL
     usual = hand.top_of_best_suit & SUIT_BITS
     cards, target = suit_places(turn, where(turn.no_trumps, 0, usual), 0, []), turn.goal - 1
@@ -130,6 +134,7 @@ def _opening(turn: Turn) -> Choices:
 
 
 def _later(turn: Turn, stage: Stage) -> Choices:
+    """Describe the position and each card that may be played, after the opening lead."""
     hand, trumps, led = turn.hand, turn.trumps, turn.led
     is_declarer = turn.seat == turn.declarer
     seats, rivals, is_misere = read_seats(turn), read_rivals(turn), turn.goal == MISERE_GOAL
@@ -219,7 +224,7 @@ def _later(turn: Turn, stage: Stage) -> Choices:
 
 
 def _card(place: Vector, card: SuitPlace, is_trump: Vector, is_void: Value = 0) -> Vector:
-    """A held card: a top or a lower trump, or a side card that is alone, on top or beneath."""
+    """Describe a card as a top or a lower trump, or a side card that is alone, on top or beneath."""
     side = 2 + 3 * is_void + where(card.own_over, 2, card.own_under != 0)
     return 1 + _crossed(where(is_trump, card.own_over != 0, side), (place, _PLACES))
 
@@ -255,7 +260,7 @@ def _without(cards: Hand, is_spared_by: Callable[[int, int], Vector | None]) -> 
 def _distinct(
     legal: Hand, cards: Sequence[SuitPlace], wins: Sequence[Vector], keep_highest: bool
 ) -> Hand:
-    """One of each run of cards with no unseen one between them."""
+    """Keep one card of each run that has no unseen card within it."""
 
     def is_equal(at: int, other: int) -> Vector | None:
         if (other > at) != keep_highest:
@@ -267,7 +272,7 @@ def _distinct(
 
 
 def _cheapest(turn: Turn, legal: Hand, wins: Sequence[Vector], may_waste: Vector) -> Hand:
-    """Unless high cards are a burden, only the lowest of a suit that does the same to the trick."""
+    """Keep the lowest of a suit's cards that do the same to the trick, unless it `may_waste`."""
     is_last = turn.turn == turn.players - 1
 
     def is_dearer(at: int, other: int) -> Vector | None:

@@ -17,9 +17,9 @@ from napoleon_sim.strategies.players.expert import EXPERT
 _FIRST_DEALS = 384
 _MOST_DEALS = 3072
 _MOST_TRIES = 200_000
-"""Draws, in all, for deals that fit."""
+"""At most this many draws are made, in all, for deals that fit."""
 _LONGEST_LIST = 4096
-"""Hands for one seat, beyond which a sample of them stands in."""
+"""If more hands than this fit one seat, a sample of them stands in."""
 _CONVINCING = 1.0
 """The standard errors by which a card must beat the usual one in order to replace it."""
 _CLEAR = 2.5
