@@ -1,1 +1,1 @@
-"""A module for each question. Each returns a `Result` made of DataFrames."""
+"""A module for each question. Each returns a record of figures, made mostly of DataFrames."""

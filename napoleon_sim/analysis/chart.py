@@ -36,7 +36,7 @@ class BidChart:
 def chart_of_bidder(
     entrant: Entrant, rules: Rules, players: int, before: tuple[Call, ...] | None, is_full: bool
 ) -> BidChart:
-    """At every point of the auction, or only after the calls `before`."""
+    """Chart a bidder's calls at every point of the auction, or only after the calls `before`."""
     name, bids, _ = entrant
     kinds, described = hand_kinds(rules.pack)
     hands = np.zeros((len(described), len(bids.sizes)))
@@ -65,7 +65,10 @@ def chart_of_bidder(
 
 
 def _by_class(rules: Rules, chances: Array, by_kind: pd.DataFrame) -> pd.DataFrame:
-    """A row for each class of hand and each call that it makes, from the strongest hands down."""
+    """Give a row for each class of hand and each call that it makes, from the strongest down.
+
+    `chances` has shape (classes, calls).
+    """
     classes, features = classes_of(rules.pack), features_of(rules.pack)
     order = np.lexsort((classes.hands, features.strength))[::-1]
     places, calls = np.nonzero(chances[order])
@@ -84,7 +87,7 @@ def _by_class(rules: Rules, chances: Array, by_kind: pd.DataFrame) -> pd.DataFra
 
 @cache
 def hand_kinds(pack: Pack) -> tuple[Array, pd.DataFrame]:
-    """Each hand class's kind, and a row for each kind: what it is, and how often it is dealt."""
+    """Give each class's kind, shape (classes,), and a row for each kind with how often it is dealt."""
     hands, weights = features_of(pack), classes_of(pack).weights
     traits = pd.DataFrame(
         {
@@ -105,7 +108,7 @@ def hand_kinds(pack: Pack) -> tuple[Array, pd.DataFrame]:
 
 
 def _mixes_by_spot(bids: BidTable, rules: Rules, players: int) -> dict[tuple[int, Call], Floats]:
-    """Each group's chance of each call, by seat and bid to beat.
+    """Give each group's chance of each call, shape (groups, calls), by seat and bid to beat.
 
     Auctions that lead to the same spot count by how often a table of this bidder has them.
     """

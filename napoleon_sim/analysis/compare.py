@@ -20,6 +20,7 @@ from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.runner import Total
 
 _FIRST_DEALS = 2_000
+"""With a precision to reach, this many deals are played before the margin is first looked at."""
 
 
 @figures
@@ -45,7 +46,7 @@ def compare_entrants(
     field: Entrant | None = None,
     block: Block = Block.SCORING,
 ) -> Comparison:
-    """Each against a field of each other, or all against one `field`."""
+    """Play each entrant alone against a table of each other one, or all against one `field`."""
     count = len(entrants)
     pairs = (
         [(lone, count) for lone in range(count)]
@@ -67,7 +68,7 @@ def compare_entrants(
 
 
 def one_swing(setup: Setup) -> float:
-    """What a rare difference is taken to be worth: a middling contract, made in place of lost.
+    """Give the chips that a rare difference is taken to be worth: a middling bid, made and not lost.
 
     The worst that could happen in every rotation at once would make small samples' margins several
     times too wide.
@@ -141,7 +142,7 @@ def _summarise(setup: Setup, names: list[str], pairs: Pairs, total: Total) -> Co
 
 
 def _is_ahead(moments: stats.Moments, fields: list[int], rival: int, claims: int) -> bool:
-    """Whether a strategy does better against every field than its rival does against one.
+    """Say whether a strategy does better against every field than its rival does against one.
 
     By Bonferroni's rule, over all the `claims` that might have been picked, the chance of calling
     any gap real in error is at most 5%.
@@ -152,7 +153,7 @@ def _is_ahead(moments: stats.Moments, fields: list[int], rival: int, claims: int
 
 
 def _saving(setup: Setup, total: Total) -> float | None:
-    """How many times the games the same margin would take, were each game a fresh deal."""
+    """Say how many times the games the same margin would take, were each game a fresh deal."""
     moments, games = _moments(setup, total), total.deals * setup.players
     paired = unpaired = 0.0
     for pair, squares in enumerate(total.sums["game_squares"]):

@@ -42,7 +42,7 @@ def list_deals(setup: Setup, table: Table, count: int) -> pd.DataFrame:
 
 
 def _tricks_bid(rules: Rules) -> Array:
-    """For each call, the tricks that it promises: none for a pass, or at Misère."""
+    """Give the tricks that each call promises, shape (calls,): none for a pass, or at Misère."""
     return np.array([0, *(bid.target for bid in rules.ladder)], np.int16)
 
 
@@ -60,7 +60,7 @@ def _columns(table: Table, first: int, count: int) -> tuple[Array, ...]:
 
 
 def written(hands: Array) -> Array:
-    """Each hand as bytes of text, in the order of `names`."""
+    """Write each hand as bytes of text, in the order of `names`; shape (hands,)."""
     left, places = hands.copy(), np.empty((len(hands), HAND_SIZE), np.uint8)
     place_of_bit = np.argsort(_SHOWN).astype(np.uint8)
     for card in range(HAND_SIZE):

@@ -14,16 +14,19 @@ from napoleon_sim.rules.contracts import MAX_PLAYERS
 from napoleon_sim.rules.game import Game
 
 PRECISION = 0.15
+"""The margin, in chips, to which a decision's options are valued."""
 GRADES = {"blunder": 3.0, "error": 1.0, "doubtful": 0.2}
-"""The least cost in chips that earns each."""
+"""The least cost in chips that earns each grade."""
 _MOST_DECISIONS = MAX_PLAYERS * (HAND_SIZE + 1)
 
 
 class Decision(NamedTuple):
+    """One call or card, and what it cost against the best."""
+
     deal: int
     seat: int
     trick: int
-    """0 for a call."""
+    """The trick, counted from 1, or 0 for a call."""
     chosen: str
     best: str
     cost: float = 0.0
@@ -31,10 +34,10 @@ class Decision(NamedTuple):
     high: float = 0.0
     grade: str | None = None
     deals: int = 0
-    """0 if there was no real choice."""
+    """How many deals it was judged on, or 0 if there was no real choice."""
     name: str | None = None
     kind: str = "call"
-    """`call`, `opening`, `lead` or `card`."""
+    """It is a `call`, the `opening` lead, a later `lead` or another `card`."""
     declaring: bool = False
     success: float | None = None
     """How often the seat's side then succeeds: that the bid is made, or in defence beaten."""
@@ -48,7 +51,7 @@ class Decision(NamedTuple):
 
 
 Judged = tuple[Decision, Verdict | None]
-"""With the values of all the options, if there was a choice."""
+"""A decision, with the values of all its options if there was a choice."""
 
 
 def decisions_of(advisor: Advisor, deal: Recalled, number: int, only: int) -> Iterator[Judged]:
@@ -62,10 +65,12 @@ def decisions_of(advisor: Advisor, deal: Recalled, number: int, only: int) -> It
 
 
 def position_at(game: Game, step: int) -> Game:
+    """Give the deal as it stood after `step` calls and cards."""
     return Game(game.rules, game.hands, game.spoken, game.plays[: step - game.players])
 
 
 def judge_step(advisor: Advisor, game: Game, step: int, number: int) -> Judged:
+    """Judge the call or card that came after `step` others, in the deal numbered `number`."""
     rules = game.rules
     if step < game.players:
         before, call = game.spoken[:step], game.spoken[step]
@@ -96,7 +101,7 @@ def judge_step(advisor: Advisor, game: Game, step: int, number: int) -> Judged:
 
 
 def _judged(row: Decision, verdict: Verdict, chosen: Option, sample: int) -> Decision:
-    """The best was picked on some deals, so the cost is measured on others, by the same aim."""
+    """Fill in what `chosen` cost, measured on other deals than those that picked the best."""
     best, judge, values = verdict.best, verdict.match_judge or verdict.judge, verdict.by_aim
     if verdict.match_judge:
         row = row._replace(match_cost=0.0)
@@ -137,7 +142,7 @@ def _name_of(verdict: Verdict, option: Option) -> str:
 
 
 def skill_of(decisions: Iterable[Decision]) -> Estimate:
-    """Each cost was measured on deals of its own, so their margins add as squares."""
+    """Give minus the total cost. Each cost has deals of its own, so the margins add as squares."""
     cost = squares = 0.0
     for each in decisions:
         cost, squares = cost + each.cost, squares + ((each.high - each.low) / 2) ** 2
@@ -145,4 +150,5 @@ def skill_of(decisions: Iterable[Decision]) -> Estimate:
 
 
 def luck_of(chips: int, skill: Estimate) -> Estimate:
+    """Give the part of the chips won that the decisions don't explain."""
     return Estimate(chips - skill.value, chips - skill.high, chips - skill.low)

@@ -36,11 +36,11 @@ from napoleon_sim.strategies.bidders.solved_file import Solved, write_solved
 from napoleon_sim.strategies.players.expert import EXPERT
 
 ALIKE = 0.5
-"""Chips from each opponent. A boldness or an erratic within this is much as `solved`'s own."""
+"""A boldness or an erratic within this many chips from each opponent is much as `solved`'s."""
 _BOLDNESS = np.linspace(-4, 4, 161)
 _ERRATIC = np.geomspace(0.01, 20, 60)
 _LOG_PRIOR = -(_BOLDNESS**2 + (np.log(_ERRATIC[:, None] / 0.15) / 1.5) ** 2) / 2
-"""Shape (erratics, boldnesses). Before any call is seen, both are near `solved`'s own."""
+"""The prior, shape (erratics, boldnesses), which puts both near `solved`'s own."""
 _MOST_CALLS = 3_000
 _ROUND_NUMBERS = (5, 10, 15, 20, 30, 40, 50, 70, 100, 150, 200, 300, 500, 700, 1000, 1500, 2000)
 _TYPICAL_TURNS = 400
@@ -124,7 +124,7 @@ def _calls_of(log: Iterable[tuple[int, Recalled]], seat: int, name: str) -> Iter
 
 
 def _turns_of(model: Model, logged: Sequence[_LoggedCall]) -> tuple[CallTerms, Array]:
-    """The turns at one table, and a 1 for the call made at each, with shape (turns, calls)."""
+    """Give the turns at one table, and a 1 for the call made at each, with shape (turns, calls)."""
     rules, tree = logged[0].rules, auction_tree(logged[0].rules, logged[0].players)
     nodes = np.array([tree.nodes[each.before] for each in logged])
     classes = classes_of(rules.pack).of_hands(np.array([each.hand for each in logged]))
@@ -133,7 +133,10 @@ def _turns_of(model: Model, logged: Sequence[_LoggedCall]) -> tuple[CallTerms, A
 
 
 def _log_likelihood(turns: CallTerms, made: Array) -> Array:
-    """Of making each call `made` times at each turn, with shape (erratics, boldnesses)."""
+    """Give the log likelihood of the calls `made`, shape (erratics, boldnesses).
+
+    `made` counts each call at each turn, with shape (turns, calls).
+    """
     turn, call = np.nonzero(made)
     return np.array(
         [
@@ -145,13 +148,13 @@ def _log_likelihood(turns: CallTerms, made: Array) -> Array:
 
 
 def _estimates(log_chances: Array) -> tuple[Estimate, Estimate]:
-    """The median and 95% interval of boldness, and those of erratic."""
+    """Give the median and 95% interval of boldness, and those of erratic."""
     weights = np.exp(log_chances - log_chances.max())
     return _spread(_BOLDNESS, weights.sum(axis=0)), _spread(_ERRATIC, weights.sum(axis=1))
 
 
 def _spread(values: Array, weights: Array) -> Estimate:
-    """Each point of the grid stands for the stretch around it."""
+    """Give the median and 95% interval on a grid, whose points stand for the stretch around them."""
     edges = np.concatenate([values[:1], (values[1:] + values[:-1]) / 2, values[-1:]])
     below = np.concatenate([[0], weights.cumsum()]) / weights.sum()
     return Estimate(*np.interp([0.5, 0.025, 0.975], below, edges).tolist())
@@ -167,7 +170,7 @@ def _verdict(log_chances: Array) -> str | None:
 
 
 def _more_calls(log_chances: Array, model: Model, person: Temperament) -> int | None:
-    """How many more calls would give a verdict, if each told as much as this person's should."""
+    """Say how many more calls would give a verdict, if each told as much as is usual."""
     generator, shares = np.random.default_rng(person.seed), model.turns.ravel().astype(float)
     drawn = generator.choice(len(shares), _TYPICAL_TURNS, p=shares / shares.sum())
     turns = model.choices.at(*np.unravel_index(drawn, model.turns.shape))

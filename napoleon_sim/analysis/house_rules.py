@@ -30,7 +30,7 @@ class RulesComparison:
     solves: int
     """How many of the tables had to be solved first."""
     deals: int
-    """At each table."""
+    """How many deals were played at each table."""
     seed: int
     seconds: float
     partial: bool
@@ -76,7 +76,7 @@ def compare_tables(setups: Sequence[Setup], deals: int) -> RulesComparison:
 
 
 def _game_of(setup: Setup) -> object:
-    """Rules that differ only in name share a solve."""
+    """Give a key that tables share if they share a solve, as when their rules differ only in name."""
     return replace(setup.rules, name=""), setup.players
 
 

@@ -47,11 +47,12 @@ def play_matches(setup: Setup, table: Table, rounds: int, stake: int, count: int
 
 
 def _marks(rounds: int) -> Array:
+    """Choose the rounds at which the fan chart has a point."""
     return np.unique(np.linspace(1, rounds, _FAN_POINTS).round().astype(np.int64))
 
 
 def _play(setup: Setup, table: Table, rounds: int, chips: int, count: int) -> tuple[Total, Array]:
-    """The sums over all the matches, and the course of the first few thousand."""
+    """Give the sums over all the matches, and the first ones' chips as (marks, entrants, matches)."""
     job = partial(match_sums, table, rounds, chips, _marks(rounds), _FAN_MATCHES)
     # Each round has a fixed cost, which many matches must share unless a player is slow.
     smallest = 1 if table.is_slow else 1024 * setup.players
@@ -60,6 +61,7 @@ def _play(setup: Setup, table: Table, rounds: int, chips: int, count: int) -> tu
 
 
 def _fan(history: Array, marks: Array, stake: int) -> pd.DataFrame:
+    """Give the quantiles of each entrant's chips at each marked round."""
     course = np.concatenate([np.full_like(history[:1], stake), history])
     spread = np.quantile(course, list(_QUANTILES.values()), axis=2, method="nearest")
     return pd.DataFrame(
@@ -89,7 +91,7 @@ def _entrants(
 
 
 def _skill(setup: Setup, table: Table, total: Total, rounds: int) -> pd.DataFrame:
-    """The rounds after which the best entrant leads its best different rival 19 times in 20.
+    """Give the rounds after which the best entrant leads its best different rival 19 times in 20.
 
     A lead grows with the rounds, and its noise only with their square root.
     """

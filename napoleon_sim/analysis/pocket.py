@@ -28,7 +28,7 @@ from napoleon_sim.strategies import STRONGEST
 GROUPS = 3000
 """The most groups of hands that the page tells apart."""
 POCKET_DEALS = 1_200_000
-"""The deals on which the calls are valued. The next four counts go by this one."""
+"""The calls are valued on this many deals. The other steps' deals are in proportion to it."""
 _PROFILING_FACTOR = 5
 _LEADING_FACTOR = 3
 _DEALS_A_CRIB_DEAL = 6
@@ -52,8 +52,10 @@ class PocketTables(NamedTuple):
 
 
 class Accuracy(NamedTuple):
+    """How far following the page falls short of `advise`."""
+
     cost: Estimate
-    """In chips a deal."""
+    """The chips a deal that following the page gives up."""
     error: float
     """The median error of the chips shown for the best call."""
     turns: int

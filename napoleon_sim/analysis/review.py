@@ -75,7 +75,7 @@ class Person(NamedTuple):
 
     @property
     def seat(self) -> int:
-        """The first that they sat in."""
+        """The first seat that they sat in."""
         return self.sittings[0][1]
 
     @property
@@ -98,7 +98,7 @@ class Review(Sampled):
     bad_lines: pd.DataFrame
     _graded: list[Graded]
     _people: list[Person]
-    """One for each row of `seats`."""
+    """The person for each row of `seats`."""
     _lists_every_decision: bool = False
 
 
@@ -208,7 +208,7 @@ def _after_gap(advisor: Advisor, number: int, deal: Recalled, card: Placed) -> D
 
 
 def _people_of(done: Sequence[Graded]) -> list[Person]:
-    """Everyone who sat down, in order of first appearance."""
+    """List everyone who sat down, in order of first appearance."""
     names = {identity(name) for graded in done for name in graded.deal.names if name}
     own_seats = {graded.deal.written.own_seat for graded in done} - {None}
     # A hand that is the only one written is the writer's. If it never moves, it is that seat's.
@@ -233,7 +233,7 @@ def _people_of(done: Sequence[Graded]) -> list[Person]:
 
 
 def _totals(person: Person) -> dict[str, Any]:
-    """A row of `seats`, in which skill and luck add up to the chips of the decided deals."""
+    """Make a row of `seats`, in which skill and luck add up to the chips of the decided deals."""
     won = [graded.deal.chips[seat - 1] for graded, seat in person.sittings if graded.deal.chips]
     decided = skill_of(each for graded, each in person.decisions() if graded.deal.chips)
     apart = skill_of(each for graded, each in person.decisions() if not graded.deal.chips)

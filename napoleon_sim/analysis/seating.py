@@ -19,7 +19,7 @@ from napoleon_sim.strategies.bidders.shelf import keep_or_hold, place_on_shelf
 from napoleon_sim.strategies.players.expert import EXPERT
 
 _TARGET = 0.01
-"""Chips a deal: rougher than `nap solve`'s, as someone is waiting for an answer."""
+"""The exploitability to reach, in chips a deal. It is rough, as someone is waiting."""
 _GROUPS = 330
 _MOST_DEALS = 4_100_000
 _SEED = 1
@@ -33,6 +33,7 @@ _ONE_AT_A_TIME = threading.Lock()
 
 
 def entrants_for(setup: Setup, strategies: Sequence[Strategy]) -> list[Entrant]:
+    """Load strategies for the table, first solving its rules if one of them is `solved`."""
     # Someone who was fitted at another size of table is `solved`, with their own temperament.
     people = [_person_in(each, setup) for each in strategies]
     strategies = [
@@ -75,9 +76,10 @@ def is_solved(setup: Setup) -> bool:
 
 
 def _solve(setup: Setup, label: str) -> None:
-    """The result is kept, so nothing about this command may change it: not even its seed.
+    """Solve the table's rules for `solved`, and keep the result.
 
-    Two processes that start at once make the same solve, and each may resume from the other.
+    As it is kept, nothing about this command may change it: not even its seed. Two processes that
+    start at once make the same solve, and each may resume from the other.
     """
     rules = replace(setup.rules, name="house", flags="")
     shelf = place_on_shelf(rules, setup.players)

@@ -34,6 +34,7 @@ class Setup:
     def tricks_by_class(
         self, player: Player, bid: Contract, numbers: range, declarer: int = 0
     ) -> Array:
+        """Count the first seat's tricks, shape (classes, tricks), and remember the counts."""
         key, table = (
             (player, bid.target, bid.trumps, numbers, declarer),
             (self.rules, self.players, self.seed),
@@ -49,7 +50,7 @@ class Setup:
         return self.rules.most_chips(self.players)
 
     def result_fields(self, deals: int) -> dict[str, Any]:
-        """The fields that every sampled result has."""
+        """Give the fields that every sampled result has."""
         return {
             "deals": deals,
             "seed": self.seed,
@@ -60,7 +61,7 @@ class Setup:
         }
 
     def finish(self, result: Answer) -> Answer:
-        """What cut the run short still stops the caller, and hands it the figures so far."""
+        """Give back the result, or if the run was cut short, raise the cause with it attached."""
         if isinstance(self.runner.stop, KeyboardInterrupt):
             raise Interrupted(result)
         if self.runner.stop:

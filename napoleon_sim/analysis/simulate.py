@@ -72,7 +72,7 @@ def _tally_and_transcribe(table: Table, first: int, count: int) -> tuple[Sums, T
 
 
 def _log_lines(table: Table, played: Transcripts, first: int) -> bytes:
-    """The deals as lines of a log, numbered from `first`."""
+    """Write the deals as lines of a log, numbered from `first`."""
     deals = enumerate(zip(*(column.tolist() for column in played), strict=True), first)
     lines = (log_line(table.rules, *deal, deal=at, seed=table.seed) for at, deal in deals)
     return "".join(lines).encode("ascii")

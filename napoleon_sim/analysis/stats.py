@@ -10,9 +10,12 @@ from napoleon_sim.runner import Total
 
 Floats = NDArray[np.float64]
 Z = 1.959963984540054
+"""A 95% interval reaches this many standard errors to each side."""
 
 
 class Estimate(NamedTuple):
+    """A figure and the ends of its 95% interval."""
+
     value: float
     low: float
     high: float
@@ -26,16 +29,16 @@ class Estimate(NamedTuple):
         return max(self.value - self.low, self.high - self.value)
 
     def scaled(self, factor: float, offset: float = 0) -> "Estimate":
-        """For a factor that isn't negative."""
+        """Multiply by `factor`, which must not be negative, and then add `offset`."""
         return Estimate(*(part * factor + offset for part in self))
 
     def named(self, name: str, prefix: str = "") -> dict[str, Any]:
-        """As the columns of a row."""
+        """Give the value and the interval's ends as the columns of a row."""
         return {name: self.value, f"{prefix}low": self.low, f"{prefix}high": self.high}
 
 
 def rate(hits: float, tries: float) -> Estimate:
-    """A share, with Wilson's interval."""
+    """Give a share, with Wilson's interval."""
     if not tries:
         return Estimate.exact(math.nan)
     share, spread = float(hits / tries), Z * Z / float(tries)
@@ -45,7 +48,7 @@ def rate(hits: float, tries: float) -> Estimate:
 
 
 def rate_of(happened: NDArray[np.bool_]) -> Estimate:
-    """The share of some deals in which something happened."""
+    """Give the share of deals in which something `happened`, which has shape (deals,)."""
     return rate(int(np.count_nonzero(happened)), len(happened))
 
 
@@ -55,11 +58,11 @@ def standard_error(total: int, squares: int, samples: int) -> float:
 
 
 def mean(total: int, squares: int, samples: int, bound: float, step: float = math.inf) -> Estimate:
-    """The mean of a quantity that lies within `bound` of zero.
+    """Estimate the mean of a quantity that lies within `bound` of zero.
 
     An outcome that hasn't turned up may still have a chance of about 4 in `samples`. The normal
-    interval is widened by what the most extreme one would add, so it never has no width.
-    Where a sample is a sum of many deals, `step` is the most that one of them could change it.
+    interval is widened by what the most extreme one would add, so it never has no width. Where a
+    sample is a sum of many deals, `step` is the most that one of them could change it.
     """
     value = int(total) / samples
     noise, unseen = Z * standard_error(total, squares, samples), Z * Z / (samples + Z * Z)
@@ -72,7 +75,10 @@ class Moments:
     """Quantities measured on the same deals, so that their differences are paired."""
 
     def __init__(self, total: Total, bound: float, step: float = math.inf, unit: float = 1) -> None:
-        """Figures come out times `unit`."""
+        """Every figure is multiplied by `unit`.
+
+        `bound` and `step` are as in the function `mean`.
+        """
         self.samples, self._bound, self._step, self._unit = total.deals, bound, step, unit
         self._sums, self._products = total.sums["sums"], total.sums["products"]
 
@@ -85,6 +91,7 @@ class Moments:
         return self._unit * standard_error(self._sums[one], self._products[one, one], self.samples)
 
     def gap(self, one: int, other: int) -> Estimate:
+        """Estimate how far the quantity in place `one` is above that in place `other`."""
         if one == other:
             return Estimate.exact(0)
         return mean(
@@ -101,4 +108,5 @@ class Moments:
 
 
 def share(part: int, whole: int, is_exact: bool) -> Estimate:
+    """Give `part` over `whole`, with Wilson's interval unless it `is_exact`."""
     return Estimate.exact(part / whole) if is_exact and whole else rate(part, whole)

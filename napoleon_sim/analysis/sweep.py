@@ -24,7 +24,7 @@ class Sweep(Sampled):
     points: pd.DataFrame
     best: dict[str, Any]
     chips_per_deal: float
-    """The best point's, on fresh deals: on its own it is flattered by having been picked."""
+    """The best point's result on fresh deals, as its first is flattered by having been picked."""
     low: float
     high: float
 

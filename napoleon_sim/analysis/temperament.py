@@ -39,11 +39,14 @@ class Temperament(NamedTuple):
     boldness: float
     erratic: float
     seed: int
-    """That of the deals on which the calls are valued."""
+    """The seed of the deals on which the calls are valued."""
 
 
 class CallTerms(NamedTuple):
-    """Turns to call. Each array has shape (nodes, groups, calls), or else (turns, calls)."""
+    """What decides a person's call.
+
+    Each array is (nodes, groups, calls), or else (turns, calls).
+    """
 
     worth: Array
     """Each call's gain over a pass, in chips from each opponent; -inf if it is illegal."""
@@ -56,7 +59,7 @@ class CallTerms(NamedTuple):
         return CallTerms(*(part[nodes, groups] for part in self))
 
     def chances(self, boldness: Any, erratic: float) -> Array:
-        """Each call's chance. `boldness` may be an array, with axes before those of the calls."""
+        """Give each call's chance. `boldness` may be an array, whose axes come first."""
         logits = (self.worth + boldness * self.steps) / erratic + self.habit
         odds, legal = np.exp(logits - logits.max(axis=-1, keepdims=True)), np.isfinite(self.worth)
         odds *= (1 - _SLIPS) / odds.sum(axis=-1, keepdims=True)
@@ -73,7 +76,7 @@ class Model(NamedTuple):
     """How often each turn came up, shape (nodes, groups)."""
 
     def shares(self, person: Temperament) -> Array:
-        """The person's calls as a solved file holds them, shape (nodes, groups, calls)."""
+        """Give the person's calls as a solved file holds them, shape (nodes, groups, calls)."""
         return whole_shares(self.choices.chances(person.boldness, person.erratic), rarest=0)
 
 
@@ -96,7 +99,7 @@ def model_for(setup: Setup, solved: BidTable) -> Model:
 
 
 def person_for_another_size(path: PathLike, rules: Rules, players: int) -> Temperament | None:
-    """Who a file from `nap fit` describes, if its rules are these but its size of table isn't."""
+    """Read the person in a file from `nap fit`, if its rules are these but its size of table isn't."""
     if not (is_file(path) and is_solved_file(path)):
         return None
     saved = read_solved(path)
@@ -113,7 +116,7 @@ def person_for_another_size(path: PathLike, rules: Rules, players: int) -> Tempe
 
 
 def bids_of(setup: Setup, person: Temperament, solved: BidTable) -> BidTable:
-    """How the person bids at this table. It takes seconds to work out, so it is cached."""
+    """Work out how the person bids at this table. That takes seconds, so it is cached."""
 
     def work_out() -> list[Array]:
         runner = setup.runner.for_preparation(

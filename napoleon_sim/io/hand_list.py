@@ -28,6 +28,8 @@ _TRIED = 30
 
 
 class ListedHand(NamedTuple):
+    """One row of a list of hands."""
+
     number: int
     hand: Cards
     options: dict[str, str]
@@ -76,7 +78,7 @@ class _Layout(NamedTuple):
 def read_hands(
     source: PathLike | Iterable[CardsLike], pack: Pack
 ) -> tuple[str, list[ListedHand], dict[int, str]]:
-    """What to call the source, its hands, and the fault of each row that isn't one."""
+    """Give what to call the source, its hands, and the fault of each row that isn't one."""
     if isinstance(source, str | os.PathLike):
         where, layouts = (
             named(source),

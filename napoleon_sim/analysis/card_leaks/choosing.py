@@ -37,7 +37,7 @@ _PER_FACT = 0.93
 _NEARLY_ALL = 0.97
 """A fact describes a leak if it keeps this share of it."""
 _INFORMATIVE_SHARE = 0.8
-"""It is worth telling if it holds at under this share of the scene's turns."""
+"""A fact is worth telling if it holds at under this share of the scene's turns."""
 _DESCRIPTIONS = (Topic.CHOSEN, Topic.PLACE, Topic.CONTRACT, Topic.TRICK)
 _TOPICS = np.array([fact.topic for fact in FACTS])
 
@@ -139,7 +139,7 @@ class _MoveRecords(NamedTuple):
     """The turns at which one move would have changed the chips."""
 
     facts: Array
-    """With one more bit, which is always set."""
+    """The facts at each turn as bits, shape (turns,), with one more bit that is always set."""
     values: Array
     """The gain, its square, and the gain if the turn is taken, with shape (turns, 3)."""
 

@@ -20,11 +20,11 @@ from napoleon_sim.rules.contracts import PASS
 _EFFORT = 24_000_000
 """The default amount of work, in deals played by the cheapest player."""
 _OWN_COST = 60
-"""What sorting its turns adds to each deal, in the same unit."""
+"""What sorting the turns adds to each deal, where the cheapest player's deal costs 1."""
 _MOST_TO_CHOOSE_ON = 2_000_000
-"""Deals. Each leaves about a hundred bytes of records in memory."""
+"""Leaks are chosen on at most this many deals, as each leaves about a hundred bytes in memory."""
 _BATCH = 1 << 12
-"""Deals. The views of more would not fit the processor's cache."""
+"""A batch has at most this many deals, so that their views fit the processor's cache."""
 _COLUMNS = [
     *("situation", "chosen", "better", "role", "cost", "low", "high"),
     *("example", "trick", "seat", "card", "better_card"),

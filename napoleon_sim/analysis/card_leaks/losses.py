@@ -14,7 +14,7 @@ from napoleon_sim.kernel.table import Entrant
 _SHARE = 5
 """The check takes one in so many of a command's deals."""
 _FEWEST = 2_000
-"""Or this many, if the command has them."""
+"""The check takes at least this many deals, if the command has them."""
 
 
 class PlayLoss(NamedTuple):

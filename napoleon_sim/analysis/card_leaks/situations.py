@@ -61,6 +61,8 @@ class Topic(IntEnum):
 
 
 class TurnFact(NamedTuple):
+    """Something that may be true of a turn, in words and as a test."""
+
     topic: Topic
     words: str
     holds: OfTurns

@@ -18,7 +18,7 @@ def lowest(cards: Array) -> Array:
 
 
 def highest(cards: Array) -> Array:
-    """A mask fits a float exactly, and the float without its fraction is the top bit."""
+    """Give each mask's top card. A mask fits a float exactly, whose fraction is then cleared."""
     return (cards.astype(np.float64).view(np.int64) & -1 << 52).view(np.float64).astype(np.int64)
 
 
@@ -39,7 +39,7 @@ def _under(cards: Array) -> Array:
 
 
 class CardTurns:
-    """Each field of `views_along` is an attribute, with shape (turns,), as are those below."""
+    """Turns to play a card. Each field of `views_along` is an attribute, with shape (turns,)."""
 
     def __init__(self, views: Mapping[str, Array], places: Array) -> None:
         """`places` picks the turns from the views' steps and deals, laid end to end."""

@@ -33,7 +33,7 @@ STAGES = np.outer(10 ** np.arange(1, 13), (1, 2, 5)).ravel()
 """The numbers of deals at which a running count is noted: 10, 20, 50, 100 and so on."""
 
 Sorter = Callable[[Array, int], Array]
-"""From the declarer's hands and the first deal's number, it gives the bin of each deal."""
+"""A function that gives each deal's bin, from the declarer's hands and the first deal's number."""
 
 
 class Question(NamedTuple):
@@ -41,11 +41,11 @@ class Question(NamedTuple):
     before: tuple[Call, ...]
     """The calls before the declarer's, which tell of those seats' hands."""
     bid: Contract | None
-    """Without one, each number of tricks is played for."""
+    """The bid to play for. Without one, each number of tricks is played for."""
     lead: Cards
     player: Player
     defenders: Sequence[Strategy]
-    """One for them all, or one for each."""
+    """There is one strategy for all the defenders, or one for each."""
     effort: Effort
 
     @property
@@ -95,7 +95,7 @@ class Declaration(NamedTuple):
 
 
 def declaration_of(setup: Setup, question: Question, weights: Array | None = None) -> Declaration:
-    """With `weights`, of shape (classes,), the declarer's hands are drawn by those."""
+    """Make a question ready to play. Any `weights`, shape (classes,), draw the declarer's hands."""
     check_opponents(question.defenders, setup.players)
     before, suits = question.before, question.suits
     if before:

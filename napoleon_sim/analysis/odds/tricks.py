@@ -31,7 +31,7 @@ class Odds(Sampled, OfAKind):
     bids: list[str]
     """The calls before the declarer's."""
     bid: str | None
-    """Without one, each row is played for."""
+    """The bid that was played for. Without one, each row's own number of tricks was."""
     lead: str | None
     exact: bool
     play: str

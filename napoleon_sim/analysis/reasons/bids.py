@@ -24,6 +24,8 @@ _LEAST_DROP = 0.03
 
 
 class Danger(NamedTuple):
+    """A lie of the cards that beats a bid, with how often the bid is made with and without it."""
+
     fact: Fact
     chance: Estimate
     makes_if: Estimate
@@ -40,7 +42,7 @@ class Outlook(NamedTuple):
 
     bid: Contract
     lead: Cards
-    """It is 0 if the lead varies."""
+    """The opening lead, or 0 if it varies."""
     sure_cards: Cards
     """The trumps that nothing can beat."""
     sure_tricks: int
@@ -92,7 +94,7 @@ def outlook_of(trial: Trial, played: Replay, bid: Contract, suits: SuitNames) ->
 
 
 def _dangers(facts: list[Fact], played: Replay, bid: Contract) -> list[Danger]:
-    """Each danger is picked on the deals that the earlier ones leave, and measured on all."""
+    """Find the lies that beat the bid. Each is picked on the deals that the earlier ones leave."""
     picking, measuring = played.halves()
     fails, lies = ~picking.made(played.seat, bid), picking.lies
     if not fails.any():

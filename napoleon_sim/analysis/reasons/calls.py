@@ -20,7 +20,7 @@ class CallFigures(NamedTuple):
     chips: Estimate
     wins_auction: Estimate
     makes: Estimate
-    """Over the deals in which the bid is settled. It isn't a number if those are almost none."""
+    """How often the bid is made when it is settled, or NaN if it almost never is settled."""
     is_always_settled: bool
     pool_share: float = 0
 
