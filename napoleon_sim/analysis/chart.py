@@ -87,7 +87,7 @@ def _by_class(rules: Rules, chances: Array, by_kind: pd.DataFrame) -> pd.DataFra
 
 @cache
 def hand_kinds(pack: Pack) -> tuple[Array, pd.DataFrame]:
-    """Give each class's kind, shape (classes,), and a row for each kind with how often it is dealt."""
+    """Give each class's kind, shape (classes,), and a row for each kind with its chance."""
     hands, weights = features_of(pack), classes_of(pack).weights
     traits = pd.DataFrame(
         {

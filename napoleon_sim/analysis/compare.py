@@ -68,7 +68,7 @@ def compare_entrants(
 
 
 def one_swing(setup: Setup) -> float:
-    """Give the chips that a rare difference is taken to be worth: a middling bid, made and not lost.
+    """Give the chips that a rare difference is taken to be: a middling bid, made and not lost.
 
     The worst that could happen in every rotation at once would make small samples' margins several
     times too wide.

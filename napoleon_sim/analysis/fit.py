@@ -154,7 +154,7 @@ def _estimates(log_chances: Array) -> tuple[Estimate, Estimate]:
 
 
 def _spread(values: Array, weights: Array) -> Estimate:
-    """Give the median and 95% interval on a grid, whose points stand for the stretch around them."""
+    """Give the median and 95% interval on a grid, where a point stands for its surroundings."""
     edges = np.concatenate([values[:1], (values[1:] + values[:-1]) / 2, values[-1:]])
     below = np.concatenate([[0], weights.cumsum()]) / weights.sum()
     return Estimate(*np.interp([0.5, 0.025, 0.975], below, edges).tolist())

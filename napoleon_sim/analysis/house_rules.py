@@ -76,7 +76,7 @@ def compare_tables(setups: Sequence[Setup], deals: int) -> RulesComparison:
 
 
 def _game_of(setup: Setup) -> object:
-    """Give a key that tables share if they share a solve, as when their rules differ only in name."""
+    """Give a key for the table's solve. Rules that differ only in name share one."""
     return replace(setup.rules, name=""), setup.players
 
 

@@ -52,7 +52,10 @@ def _marks(rounds: int) -> Array:
 
 
 def _play(setup: Setup, table: Table, rounds: int, chips: int, count: int) -> tuple[Total, Array]:
-    """Give the sums over all the matches, and the first ones' chips as (marks, entrants, matches)."""
+    """Give the sums over all the matches, and the course of the first few thousand.
+
+    That is each entrant's gain so far, with shape (marks, entrants, matches).
+    """
     job = partial(match_sums, table, rounds, chips, _marks(rounds), _FAN_MATCHES)
     # Each round has a fixed cost, which many matches must share unless a player is slow.
     smallest = 1 if table.is_slow else 1024 * setup.players

@@ -99,7 +99,7 @@ def model_for(setup: Setup, solved: BidTable) -> Model:
 
 
 def person_for_another_size(path: PathLike, rules: Rules, players: int) -> Temperament | None:
-    """Read the person in a file from `nap fit`, if its rules are these but its size of table isn't."""
+    """Read the person in a file from `nap fit`, if it is for these rules at another size."""
     if not (is_file(path) and is_solved_file(path)):
         return None
     saved = read_solved(path)

@@ -71,7 +71,7 @@ class Puzzle:
         )
 
     def in_other_suits(self, tries: int) -> "Puzzle":
-        """Rename every suit, in a way that changes with each try, so that no answer is learnt by rote."""
+        """Rename every suit, differently on each try, so that no answer is learnt by rote."""
         orders = [
             order
             for order in itertools.permutations(SUITS)

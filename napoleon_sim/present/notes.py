@@ -21,8 +21,8 @@ def _sentence(note: Note) -> str:
     return {
         NoteKind.ODD_CARD: f"Seat {note.seat + 1}'s {pretty(name(note.card or 1))} is an odd card: "
         f"{note.who} would seldom play it there, so less is read into it.",
-        NoteKind.CARDS_UNREAD: "Next to no deal fits the way that the cards were played, so nothing "
-        "is read into anyone's choice of card.",
+        NoteKind.CARDS_UNREAD: "Next to no deal fits the way that the cards were played, so "
+        "nothing is read into anyone's choice of card.",
         NoteKind.AT_MOST: f"{whose} is read as any hand with which it would call no more than "
         f"{like}, because {cause}.",
         NoteKind.AS_OPENING: (
@@ -30,8 +30,8 @@ def _sentence(note: Note) -> str:
         ),
         NoteKind.ANY_HAND: f"{whose} is read as any hand, because {cause}.",
         NoteKind.FEW_HANDS: f"{whose} fits only {plural(note.number, 'hand')}; much rests on that.",
-        NoteKind.GAVE_UP: f"Sampling stopped at {note.number:,} deals, as deals that fit take long to "
-        "find: ask for more deals to narrow the intervals.",
+        NoteKind.GAVE_UP: f"Sampling stopped at {note.number:,} deals, as deals that fit take "
+        "long to find: ask for more deals to narrow the intervals.",
     }[note.kind]
 
 

@@ -50,7 +50,7 @@ def importing_from(folder: str) -> Iterator[None]:
 
 
 def modules_from(folder: str) -> dict[str, ModuleType]:
-    """Give the user's loaded modules and packages that lie in this folder, with their submodules."""
+    """Give the user's loaded modules and packages in this folder, with their submodules."""
     return _with_submodules({name for name, home in _homes().items() if home == folder})
 
 

@@ -101,7 +101,7 @@ def _chances_by_kind(rules: Rules, players: int) -> tuple[Array, Array]:
 
 @cache
 def _pools(pack: Pack, for_misere: bool) -> Array:
-    """Number the hand classes so that those of much the same strength share a pool; (classes,)."""
+    """Put the hand classes of much the same strength in one pool; shape (classes,)."""
     hands = features_of(pack)
     if for_misere:
         suits = [classes_of(pack).hands & CLUBS << suit for suit in range(4)]

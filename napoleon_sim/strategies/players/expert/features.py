@@ -224,7 +224,7 @@ def _later(turn: Turn, stage: Stage) -> Choices:
 
 
 def _card(place: Vector, card: SuitPlace, is_trump: Vector, is_void: Value = 0) -> Vector:
-    """Describe a card as a top or a lower trump, or a side card that is alone, on top or beneath."""
+    """Describe a card as a top or lower trump, or a side card that is alone, on top or beneath."""
     side = 2 + 3 * is_void + where(card.own_over, 2, card.own_under != 0)
     return 1 + _crossed(where(is_trump, card.own_over != 0, side), (place, _PLACES))
 
