@@ -25,7 +25,7 @@ _SECONDS_A_LINE = 2
 _REVIEWING = "Reviewing"
 _LONG_REVIEW = 10
 """The deals that a review must have done before it counts them into a pipe."""
-_PATIENCE = 0.7
+_SECONDS_BEFORE_A_BAR = 0.7
 """Seconds before a progress bar is worth showing."""
 
 
@@ -159,11 +159,11 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
             bar.live.stop()
 
     def report(label: str, done: int, total: int) -> None:
-        if _is_news(label):
+        if _is_announcement(label):
             warn(label)
             return
         bar.update(task, description=_counted(label, done, total), completed=done, total=total)
-        if time.monotonic() - first_report() > _PATIENCE:
+        if time.monotonic() - first_report() > _SECONDS_BEFORE_A_BAR:
             bar.start()
 
     sys.addaudithook(make_way_for_debugger)
@@ -173,7 +173,7 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
         bar.live.stop()
 
 
-def _is_news(label: str) -> bool:
+def _is_announcement(label: str) -> bool:
     """A whole sentence is said once and stays, where a label names the work of the moment."""
     return label.endswith(".")
 
@@ -185,7 +185,7 @@ def _progress_lines() -> Callable[[str, int, int], None]:
     def report(label: str, done: int, total: int) -> None:
         nonlocal told_at
         is_due = time.monotonic() - told_at > _SECONDS_A_LINE
-        if _is_news(label):
+        if _is_announcement(label):
             warn(label)
         elif is_due and label.startswith("Solving"):
             told_at = time.monotonic()

@@ -110,10 +110,10 @@ class Gaps:
         In way 0 an unknown card follows suit and loses if it can, in way 1 it is a discard, in
         way 2 it wins, and in each other way it is drawn at random.
         """
-        game, dice = Game(self._auction.rules, hands, self._auction.spoken), random.Random(way)
+        game, generator = Game(self._auction.rules, hands, self._auction.spoken), random.Random(way)
         so_far: Fact = []
         while len(game.plays) < length:
-            for card in _candidates(game, way, dice):
+            for card in _candidates(game, way, generator):
                 fact = so_far + self.plays(game.trick, game.seat, card)
                 if self._solve(fact, _DEAD_ENDS_IN_AN_EXAMPLE):
                     break
@@ -185,7 +185,7 @@ class Gaps:
         return answer
 
 
-def _candidates(game: Game, way: int, dice: random.Random) -> list[Cards]:
+def _candidates(game: Game, way: int, generator: random.Random) -> list[Cards]:
     """The cards that the seat to play may have played, in the order that this way prefers."""
     seen = sum(hand or 0 for hand in game.hands)
     cards = list(each(game.legal or game.rules.pack.cards & ~game.played & ~seen))
@@ -197,4 +197,4 @@ def _candidates(game: Game, way: int, dice: random.Random) -> list[Cards]:
         return sorted(cards, key=lambda card: (card & game.beating > 0, card & game.led > 0, card))
     if way == 2:
         return sorted(cards, key=lambda card: (not card & game.beating, -card))
-    return dice.sample(cards, len(cards))
+    return generator.sample(cards, len(cards))

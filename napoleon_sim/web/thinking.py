@@ -26,7 +26,7 @@ _IDLE_SECONDS = 0.5
 """A task that plays no batch for this long is only waiting, as for a solve, and has no claim."""
 _LONGEST_PAUSE = 0.3
 """Seconds between two batches of long work, so that it ends however busy the server is."""
-_GLANCE = 0.1
+_POLL_SECONDS = 0.1
 """Seconds between looks at whether anyone still waits."""
 _MOST_THREADS = 64
 _SOLVING = "Solving"
@@ -99,11 +99,11 @@ class Thinking:
         with self._changed:
             while self._count_fresh() >= _FRESH_AT_ONCE:
                 self._check_wanted(task)
-                self._changed.wait(_GLANCE)
+                self._changed.wait(_POLL_SECONDS)
             task.last_batch = time.monotonic()
             task.fresh_until = task.last_batch + _FRESH_SECONDS
             future = self._start(task, lambda: work(*arguments, **options))
-        while not concurrent.futures.wait([future], _GLANCE).done:
+        while not concurrent.futures.wait([future], _POLL_SECONDS).done:
             self._check_wanted(task)
         return future.result()
 
