@@ -44,30 +44,30 @@ class WorkersLost(NapError):
 
 
 def printable(text: object) -> str:
-    """A user's text with its control characters spelt out, so that a terminal only shows it."""
+    """Spell out the control characters in a user's text, so that a terminal only shows it."""
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in str(text))
 
 
 def quoted(value: object) -> str:
-    """A user's text, made short and safe to print on one line."""
+    """Make a user's text short and safe to print on one line."""
     text = str(value)
     return repr(text if len(text) <= 60 else text[:57] + "...")
 
 
 def summary_of(error: BaseException) -> str:
-    """An error's type and the start of its message, on one line."""
+    """Give an error's type and the start of its message, on one line."""
     first_line = str(error).strip().partition("\n")[0]
     return f"{type(error).__name__}: {first_line[:200]}".rstrip(":. ")
 
 
 def listed(items: Iterable[object], last: str = "or") -> str:
-    """`a, b or c`."""
+    """Join the items as in `a, b or c`."""
     *most, final = map(str, items)
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> NapError:
-    """The error for a name that isn't one of `known`, suggesting the nearest that is."""
+    """Make the error for a name that isn't one of `known`, suggesting the nearest that is."""
     choices = list(known)
     nearest = get_close_matches(str(name).lower()[:60], choices, n=1)
     cure = f"did you mean {quoted(nearest[0])}?" if nearest else f"use {listed(choices)}."

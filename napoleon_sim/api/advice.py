@@ -196,12 +196,12 @@ def odds(
     exact: bool = False,
     **options: Unpack[Shared],
 ) -> Odds:
-    """The chance of each number of tricks, declaring `bid` with `hand` against random hands.
+    """Give the chance of each number of tricks, declaring `bid` with `hand` against random hands.
 
-    Most players play to the contract, so without `bid` each number of tricks is played for.
-    With `?` for any card, or conditions in `where`, the chances are over all such hands.
-    With one or two names as `by`, give them for each value of a bidder's column, or of `players`.
-    With the calls before yours as `bids`, those seats hold hands that would have made them.
+    Most players play to the contract, so without `bid` each number of tricks is played for. With
+    `?` for any card, or conditions in `where`, the chances are over all such hands. With one or two
+    names as `by`, give them for each value of a bidder's column, or of `players`. With the calls
+    before yours as `bids`, those seats hold hands that would have made them.
     """
     if hand is None and not (where or by):
         raise NapError('Give a hand, such as "AS KS 9S 4H 2D" or "AS KS ? ? ?", or use --where.')

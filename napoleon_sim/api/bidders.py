@@ -31,7 +31,7 @@ MAX_GROUPS = 4000
 
 
 def catalogue() -> Catalogue:
-    """The built-in bidders, players and rule sets, a row for each."""
+    """List the built-in bidders, players and rule sets, a row for each."""
     return Catalogue.of(built_ins())
 
 
@@ -42,7 +42,7 @@ def chart(
     bids: CallsLike | None = None,
     **options: Unpack[Shared],
 ) -> BidChart:
-    """A bidder's commonest call, by kind of hand, seat and the bid to beat.
+    """Show a bidder's commonest call, by kind of hand, seat and the bid to beat.
 
     `bids` picks one point of the auction. `full` gives every class's chance of each call there.
     """
@@ -62,11 +62,11 @@ def exploit(
     cards: bool = False,
     **options: Unpack[Shared],
 ) -> Exploitation | CardLeaks:
-    """What the best counter-bidder found wins from a table of `strategy`, averaged over the seats.
+    """Measure what the best counter-bidder wins from a table of `strategy`, over all the seats.
 
-    It plays the cards as the table does. The figure is a lower bound on what could be won.
-    `out` names a file in which to keep it, as a bidder.
-    With `cards`, list the situations in which the strategy's card play loses most instead.
+    It plays the cards as the table does. The figure is a lower bound on what could be won. `out`
+    names a file in which to keep it, as a bidder. With `cards`, list the situations in which the
+    strategy's card play loses most instead.
     """
     chosen, asked = as_strategy(strategy), deal_count(deals, 0)
     if cards and out is not None:
@@ -106,5 +106,5 @@ def solve(
 
 
 def _deals_to_solve(slowdown: int) -> int:
-    """A solve is long already, so for a player in Python it shrinks ten times further."""
+    """Give a solve's default deals, which shrink by ten times a Python player's slowdown."""
     return 20_000_000 if slowdown == 1 else max(2_000_000 // slowdown, 10)

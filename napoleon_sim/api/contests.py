@@ -123,7 +123,7 @@ def implied_players(strategies: list[Strategy]) -> int:
 
 
 def table_for(strategies: list[Strategy], setup: Setup) -> Table:
-    """A table with an entrant for each seat."""
+    """Make a table with an entrant for each seat."""
     if len(strategies) not in (1, setup.players):
         raise NapError(
             f"{len(strategies)} strategies don't fill {setup.players} seats: "

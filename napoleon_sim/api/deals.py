@@ -53,7 +53,7 @@ def review(
 def double_dummy(
     hands: Sequence[CardsLike] | str, *, bid: str | int | None = None, **options: Unpack[Shared]
 ) -> DoubleDummy:
-    """The tricks that the first hand takes with each lead, under perfect play all round.
+    """Find the tricks that the first hand takes with each lead, under perfect play all round.
 
     With `bid="misere"` it takes as few as it can, and the others make it take as many as they can.
     """

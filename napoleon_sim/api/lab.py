@@ -86,7 +86,7 @@ def deals(
     deals: Count | None = None,
     **options: Unpack[Shared],
 ) -> pd.DataFrame:
-    """A row for each seat of each deal that `simulate` would play with the same seed.
+    """Give a row for each seat of each deal that `simulate` would play with the same seed.
 
     `call` is text, such as `"3"` or `"pass"`, and `tricks_bid` is the number.
     """

@@ -56,7 +56,10 @@ class Shared(TypedDict, total=False):
 
 @contextmanager
 def setting_up(options: Shared, players: int = DEFAULT_PLAYERS) -> Iterator[Setup]:
-    """`players` is the default, for a command whose arguments imply one."""
+    """Lend the `Setup` that the shared options describe.
+
+    `players` is the default, for a command whose arguments imply one.
+    """
     for key in options.keys() - Shared.__annotations__.keys():
         raise unknown("option", key, Shared.__annotations__)
     with one_command(), one_blas_thread():
@@ -84,7 +87,7 @@ def rules_from(options: Shared) -> Rules:
 
 
 def whole(value: Any, name: str, default: int, least: float, most: float) -> int:
-    """A whole number within its limits."""
+    """Read a whole number, and refuse one outside its limits."""
     if value is None:
         return default
     if isinstance(value, int) and value.bit_length() > 1000:
@@ -147,7 +150,7 @@ def score_of(score: str | Sequence[int] | None, rounds_left: Count | None) -> Sc
 
 
 def _seats_of(score: str) -> list[str]:
-    """Each seat's chips as typed. It is refused if a mark may be parting thousands."""
+    """Split a score into each seat's chips, and refuse it if a mark may be parting thousands."""
     text = unicodedata.normalize("NFKC", score).replace("\u2212", "-").strip()
     seats = re.findall(r"[^\s,;]+", text)
     is_parted_otherwise = re.search(r"[\s;]", text.strip(",; "))

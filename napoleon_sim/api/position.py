@@ -22,7 +22,7 @@ def view(
     random: int = 0,
     **options: Unpack[Shared],
 ) -> View:
-    """What a player that was dealt `hand` is shown, after the calls `bids` and the cards `played`.
+    """Show what a player dealt `hand` sees, after the calls `bids` and the cards `played`.
 
     `seat` is by default the one whose turn it is. `random` becomes the field of that name.
     """

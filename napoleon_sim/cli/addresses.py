@@ -32,7 +32,7 @@ def announce(own: str, for_phones: list[str], wants_phone: bool) -> None:
 
 
 def _show_code(address: str) -> None:
-    """A QR code, in colours of its own so that it scans on a light terminal as on a dark one."""
+    """Print a QR code, in its own colours so that it scans on a light or a dark terminal."""
     has_blocks, drawn = encodable(_HALF_BLOCKS, sys.stdout) == _HALF_BLOCKS, io.StringIO()
     segno.make_qr(address).terminal(drawn, compact=has_blocks)
     for line in drawn.getvalue().splitlines():

@@ -41,7 +41,7 @@ def app() -> None:
 
 
 def command(function: Callable[..., "Result"]) -> click.Command:
-    """A command that shows the result which its function returns."""
+    """Make a command that shows the result which its function returns."""
     name = function.__name__.strip("_").replace("_", "-")
     return app.command(name, short_help=str(function.__doc__))(FORMAT(answering(function)))
 

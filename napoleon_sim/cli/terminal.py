@@ -26,11 +26,11 @@ _REVIEWING = "Reviewing"
 _LONG_REVIEW = 10
 """The deals that a review must have done before it counts them into a pipe."""
 _SECONDS_BEFORE_A_BAR = 0.7
-"""Seconds before a progress bar is worth showing."""
+"""A run that ends sooner than this shows no progress bar."""
 
 
 def encodable(text: str, stream: TextIO) -> str:
-    """The text in characters that the stream has."""
+    """Give the text in characters that the stream has."""
     encoding = getattr(stream, "encoding", None) or "utf-8"
 
     def fallback(letter: str) -> str:
@@ -48,7 +48,7 @@ def warn(message: str) -> None:
 
 @contextmanager
 def plain_warnings() -> Iterator[None]:
-    """A line for each, without Python's file and line number."""
+    """Show each warning on one line, without Python's file and line number."""
     with warnings.catch_warnings():
         warnings.simplefilter("once", NapWarning)
         warnings.showwarning = lambda message, *_: warn(f"Warning: {message}")
@@ -72,7 +72,7 @@ def show(result: "Result", form: str) -> None:
 
 
 def _say_csv(text: str) -> None:
-    """Anywhere but on a screen it is UTF-8, whatever the system's own encoding is."""
+    """Print CSV. Anywhere but on a screen it is UTF-8, whatever the system's encoding is."""
     if text.isascii() or sys.stdout.isatty() or not hasattr(sys.stdout, "buffer"):
         say(text)
         return
@@ -81,10 +81,7 @@ def _say_csv(text: str) -> None:
 
 
 def _needs_a_mark() -> bool:
-    """Whether standard output goes where UTF-8 isn't expected unless a byte-order mark says so.
-
-    That is a file, which Excel may open, or any pipe on a system with another encoding.
-    """
+    """Say whether standard output goes where UTF-8 is expected only after a byte-order mark."""
     with suppress(OSError):
         if stat.S_ISREG((status := os.fstat(sys.stdout.fileno())).st_mode):
             return status.st_size == 0  # never in the middle of a file
@@ -140,7 +137,7 @@ def _laid_out(blocks: list[Any]) -> str:
 
 @contextmanager
 def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
-    """A callback that draws a bar on standard error, once a run has proved long."""
+    """Lend a callback that draws a bar on standard error, once a run has proved long."""
     if not sys.stderr.isatty():
         yield _progress_lines()
         return
@@ -174,12 +171,12 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
 
 
 def _is_announcement(label: str) -> bool:
-    """A whole sentence is said once and stays, where a label names the work of the moment."""
+    """Say whether this is a whole sentence, which is printed once, and not a bar's label."""
     return label.endswith(".")
 
 
 def _progress_lines() -> Callable[[str, int, int], None]:
-    """Into a pipe or a file, only a solve and a long review tell how they are going."""
+    """Make the callback for a pipe or a file, where only a solve or a long review reports."""
     told_at = -math.inf
 
     def report(label: str, done: int, total: int) -> None:

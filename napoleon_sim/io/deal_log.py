@@ -67,12 +67,12 @@ _UNSAID = Seating()
 
 
 def count_lines(path: Source) -> int:
-    """How many lines there are, or 0 for a pipe, which can be read only once."""
+    """Count the lines, or give 0 for a pipe, which can be read only once."""
     return sum(1 for _ in read_lines(path, MAX_LINE)) if _can_read_twice(path) else 0
 
 
 def count_deals(path: Source) -> int:
-    """How many lines should hold a deal, or 0 for a pipe, which can be read only once."""
+    """Count the lines that should hold a deal, or give 0 for a pipe, which is read only once."""
     return sum(1 for _ in _deal_lines(path)) if _can_read_twice(path) else 0
 
 
@@ -81,7 +81,7 @@ def _can_read_twice(path: Source) -> bool:
 
 
 def _deal_lines(path: Source) -> Iterator[tuple[int, str | None]]:
-    """Each line that isn't blank or a comment, with its number. One that is too long is `None`."""
+    """Yield each line that isn't blank or a comment, with its number. One too long is `None`."""
     for at, line in enumerate(read_lines(path, MAX_LINE), start=1):
         text = line if line is None else line.strip()
         if text is None or (text.strip(_RULING) and text[0] != "#"):
@@ -91,7 +91,7 @@ def _deal_lines(path: Source) -> Iterator[tuple[int, str | None]]:
 def read_log(
     path: Source, rules: Rules, errors: list[str], hint: Seating = _UNSAID
 ) -> Iterator[tuple[int, Recalled]]:
-    """Each good deal with its number, as a stream. Each bad line adds a `BadLine` to `errors`.
+    """Yield each good deal with its number. Each bad line adds a `BadLine` to `errors`.
 
     A line is JSON, or `hands | calls | cards played`. One that names no rules has `rules`.
     """

@@ -33,19 +33,19 @@ _uses: ContextVar[dict[object, str] | None] = ContextVar("uses", default=None)
 
 
 def named(path: Source) -> str:
-    """A path as an error message shows it, with Windows' backslashes left single."""
+    """Write a path as an error message shows it, with Windows' backslashes left single."""
     return "The log" if isinstance(path, bytes) else f"'{printable(os.fspath(path))}'"
 
 
 def expanded(path: PathLike) -> str:
-    """The path with `~` spelt out. Whatever looks at a user's path must look at this."""
+    """Give the path with `~` spelt out. Whatever looks at a user's path must look at this."""
     if not isinstance(path, str | os.PathLike) or "\0" in os.fspath(path):
         raise NapError(f"{quoted(path)} isn't a path: give the name of a file.")
     return os.path.expanduser(path)
 
 
 def is_file(path: PathLike) -> bool:
-    """Whether it names an ordinary file, and so not a folder, a pipe or nothing."""
+    """Say whether a path names an ordinary file, and so not a folder, a pipe or nothing."""
     return os.path.isfile(os.path.expanduser(path))
 
 
@@ -54,7 +54,7 @@ def too_large(path: PathLike, limit: int) -> NapError:
 
 
 def read_bytes(path: PathLike, limit: int) -> bytes:
-    """The file's contents, refused if there are more than `limit` bytes."""
+    """Read a file, and refuse it if it has more than `limit` bytes."""
     with _reading(path) as file:
         if os.fstat(file.fileno()).st_size > limit:
             raise too_large(path, limit)
@@ -65,12 +65,12 @@ def read_bytes(path: PathLike, limit: int) -> bytes:
 
 
 def decode(data: bytes, source: Source) -> str:
-    """The text of `data`, which was read from `source`, with plain spaces and line ends."""
+    """Give the text of `data`, which was read from `source`, with plain spaces and line ends."""
     return _plain(io.TextIOWrapper(io.BytesIO(data), _encoding_of(data, source)).read())
 
 
 def read_lines(path: Source, limit: int) -> Iterator[str | None]:
-    """The file's lines as a stream, with `None` for one of more than `limit` characters."""
+    """Yield the file's lines, with `None` for one of more than `limit` characters."""
     with _reading(path) as file:
         start = file.read(_SAMPLE_BYTES)
         encoding = _encoding_of(_whole_characters(start), path)
@@ -100,7 +100,7 @@ def _encoding_of(data: bytes, source: Source) -> str:
 
 
 def _whole_characters(start: bytes) -> bytes:
-    """A stream's sample, ending where no character of any encoding is cut in two."""
+    """Make a stream's sample end where no character of any encoding is cut in two."""
     if len(start) < _SAMPLE_BYTES:
         return start
     ends = (end for end in range(len(start), 0, -4) if start[end - 2 : end].isascii())
@@ -108,7 +108,7 @@ def _whole_characters(start: bytes) -> bytes:
 
 
 def _plain(text: str) -> str:
-    """Without byte-order marks, no-break spaces or DOS's mark for the end of a file."""
+    """Clear text of byte-order marks, no-break spaces and DOS's mark for the end of a file."""
     return text.replace("\ufeff", "").replace("\xa0", " ").strip("\x1a")
 
 
@@ -197,14 +197,14 @@ def picture_format(path: PathLike) -> str:
 
 
 def names_beside(path: PathLike, word: str) -> Iterator[str]:
-    """Ever more names for what can't go to `a.npz`: `a.WORD.npz`, `a.WORD-2.npz` and so on."""
+    """Yield names for what can't go to `a.npz`: `a.WORD.npz`, `a.WORD-2.npz` and so on."""
     stem, suffix = os.path.splitext(expanded(path))
     yield f"{stem}.{word}{suffix}"
     yield from (f"{stem}.{word}-{number}{suffix}" for number in itertools.count(2))
 
 
 def free_name(path: PathLike, word: str) -> str:
-    """The path itself, or failing that a name beside it, where writing replaces nothing."""
+    """Give the path itself, or failing that a name beside it, where writing replaces nothing."""
     names = itertools.chain([expanded(path)], names_beside(path, word))
     return next(name for name in names if not is_file(name) and not os.path.isdir(name))
 
@@ -219,7 +219,7 @@ class Draft:
 
 @contextmanager
 def drafting(path: PathLike) -> Iterator[Draft]:
-    """A temporary file to write, which is renamed to its destination if all goes well."""
+    """Lend a temporary file to write, which is renamed to its destination if all goes well."""
     with _reporting_write_errors(path):
         if _is_stream(path):
             yield Draft(Path(expanded(path)), path)
@@ -234,7 +234,7 @@ def drafting(path: PathLike) -> Iterator[Draft]:
 
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
-    """A temporary path to write, which takes the place of `path` if all goes well."""
+    """Lend a temporary path to write, which takes the place of `path` if all goes well."""
     with drafting(path) as draft:
         yield draft.file
 
@@ -283,13 +283,13 @@ def _resolved(path: PathLike) -> Path:
 
 
 def _is_stream(path: PathLike) -> bool:
-    """A pipe or a device must be written to, never renamed over."""
+    """Say whether this is a pipe or a device, which must be written to and never renamed over."""
     path = expanded(path)
     return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
 
 
 def _is_locked(file: Path) -> bool:
-    """Whether a program holds it as Excel does on Windows, so that no other may write it."""
+    """Say whether a program holds it as Excel does on Windows, so that no other may write it."""
     try:
         os.close(os.open(file, os.O_WRONLY))
     except OSError as error:

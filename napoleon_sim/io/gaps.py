@@ -53,9 +53,9 @@ class Gaps:
         self._leads = [self._one_of(self._seats) for _ in range(HAND_SIZE + 1)]
         """By trick and seat. Whoever leads to a trick won the one before it."""
         self._plays = [[self._one_of(each(cards)) for cards in may_hold] for _ in _TRICKS]
-        """By trick, seat and card."""
+        """The variables for which card is played, by trick, seat and card."""
         self._suits = [[self._one_of(_SUITS) for _ in self._seats] for _ in _TRICKS]
-        """By trick and seat, the suit of its card."""
+        """The variables for the suit of the card played, by trick and seat."""
 
         self.require([self._leads[0][auction.declarer]])
         self._deal_each_card_once(dealt)
@@ -68,7 +68,7 @@ class Gaps:
         self.require([-self._trumps[own_suit] if has_trumps else self._trumps[own_suit]])
 
     def allows(self, fact: Fact) -> bool:
-        """Whether some deal fits the fact. It is ruled out only by a proof."""
+        """Say whether some deal fits the fact. It is ruled out only by a proof."""
         return self._solve(fact, _DEAD_ENDS_IN_A_PROOF) is not False
 
     def require(self, fact: Fact) -> None:
@@ -80,14 +80,14 @@ class Gaps:
         return [self._leads[trick][seat]]
 
     def plays(self, trick: int, seat: int, card: Cards) -> Fact:
-        """The seat plays this card to the trick. A joker that opens may name trumps."""
+        """State that the seat plays this card to the trick. A joker that opens may name trumps."""
         names_trumps = card > JOKER and (trick, seat) == (0, self._auction.declarer)
         has_trumps = self._auction.rules.contract(self._auction.contract).trumps
         named = [self._trumps[position(card) & 3]] if names_trumps and has_trumps else []
         return [self._plays[trick][seat].get(bare(card), self._never), *named]
 
     def falls(self, step: int, card: Cards) -> Fact:
-        """This card is the one played after `step` others, whoever plays it."""
+        """State that this card is the one played after `step` others, whoever plays it."""
         (trick, turn), falls = divmod(step, len(self._seats)), next(self._numbers)
         for leader in self._seats:
             for variable in self.plays(trick, (leader + turn) % len(self._seats), card):
@@ -95,7 +95,7 @@ class Gaps:
         return [falls]
 
     def takes(self, seat: int, counts: Iterable[int], tricks: int = HAND_SIZE) -> Fact:
-        """Of the first `tricks` tricks, the seat takes one of these numbers."""
+        """State that the seat takes one of these numbers of the first `tricks` tricks."""
         takes, allowed = next(self._numbers), set(counts)
         wins = [self._leads[trick + 1][seat] for trick in range(tricks)]
         for won in itertools.product((False, True), repeat=tricks):
@@ -105,10 +105,10 @@ class Gaps:
         return [takes]
 
     def example(self, hands: Sequence[Cards | None], length: int, way: int) -> Game | None:
-        """How the first `length` cards may have fallen, or `None` if the solver gave up.
+        """Find how the first `length` cards may have fallen, or `None` if the solver gives up.
 
-        In way 0 an unknown card follows suit and loses if it can, in way 1 it is a discard, in
-        way 2 it wins, and in each other way it is drawn at random.
+        In way 0 an unknown card follows suit and loses if it can, in way 1 it is a discard, in way
+        2 it wins, and in each other way it is drawn at random.
         """
         game, generator = Game(self._auction.rules, hands, self._auction.spoken), random.Random(way)
         so_far: Fact = []
@@ -167,18 +167,18 @@ class Gaps:
                     self._implies([wins, others[suit], self._trumps[suit]], is_of_suit)
 
     def _one_of(self, things: Iterable[int]) -> dict[int, int]:
-        """A new variable for each thing, of which exactly one is true."""
+        """Make a new variable for each thing, of which exactly one is true."""
         variables = {thing: next(self._numbers) for thing in things}
         self._solver.add_clause(list(variables.values()))
         self._solver.add_atmost(list(variables.values()), 1)
         return variables
 
     def _implies(self, given: Fact, *either: int) -> None:
-        """Where all of `given` hold, so does one of `either`. With none, they can't all hold."""
+        """Require one of `either` wherever all of `given` hold. With none, they can't all hold."""
         self._solver.add_clause([*(-variable for variable in given), *either])
 
     def _solve(self, fact: Fact, dead_ends: int) -> bool | None:
-        """Whether some deal fits the fact, or `None` if the solver gave up."""
+        """Say whether some deal fits the fact, or give `None` if the solver gave up."""
         self._solver.conf_budget(dead_ends)
         # Told to expect an interrupt, the solver leaves Ctrl-C to Python.
         answer: bool | None = self._solver.solve_limited(fact, expect_interrupt=True)
@@ -186,7 +186,7 @@ class Gaps:
 
 
 def _candidates(game: Game, way: int, generator: random.Random) -> list[Cards]:
-    """The cards that the seat to play may have played, in the order that this way prefers."""
+    """List the cards that the seat to play may have played, in the order that `way` prefers."""
     seen = sum(hand or 0 for hand in game.hands)
     cards = list(each(game.legal or game.rules.pack.cards & ~game.played & ~seen))
     if JOKER in cards and not game.plays:

@@ -96,7 +96,7 @@ def read_hands(
         where, layouts = "hands", [_Layout(rows, [], [])]
 
     def merit(layout: _Layout) -> tuple[bool, int, int]:
-        """A header that works is never passed over, as its other columns may matter."""
+        """Rank a layout. A header that works comes first, as its other columns may matter."""
         hands = len(layout.read(Pack(joker=True), _TRIED)[0])
         return bool(hands and layout.header), hands, sum(map(bool, layout.header))
 
@@ -104,7 +104,7 @@ def read_hands(
 
 
 def _layouts(rows: list[Row]) -> Iterator[_Layout]:
-    """Under each row that may be a header, each choice of columns for the cards; then no header."""
+    """Yield each choice of columns for the cards under each likely header, and then no header."""
     for index, header in enumerate(rows[:HEADER_WITHIN]):
         titles = [heading(cell) for cell in header.cells[:MAX_COLUMNS]]
         columns = [at for at, title in enumerate(titles) if _CARD_COLUMN.fullmatch(title)]

@@ -45,7 +45,7 @@ _IN_WORDS = re.compile(
 
 
 def parse_cards(text: CardsLike, may_be_unknown: bool = False) -> list[Cards]:
-    """The cards in the order written. docs/commands.md lists the spellings."""
+    """Read the cards in the order written. docs/commands.md lists the spellings."""
     text = " ".join(unicodedata.normalize("NFKC", _as_text(text).translate(_PLAIN)).split())
     text = _IN_WORDS.sub(_as_letters, text)
     if re.match(rf"(?:10|{_RANK}) [{SYMBOLS}]", text, re.IGNORECASE):
@@ -69,12 +69,12 @@ def parse_card(text: str) -> Cards:
 
 
 def parse_hand(text: CardsLike) -> Cards:
-    """Five different cards, as a mask."""
+    """Read five different cards, as a mask."""
     return hand_of(parse_cards(text))
 
 
 def parse_known_cards(text: CardsLike) -> Cards:
-    """The cards that are named in a hand of five, in which `?` stands for any card."""
+    """Read the cards that are named in a hand of five, in which `?` stands for any card."""
     text = _as_text(text)
     cards = parse_cards(text, may_be_unknown=True)
     if len(cards) < HAND_SIZE:  # then `??` is two cards, and not one with two letters
@@ -94,7 +94,7 @@ def hand_of(cards: Sequence[Cards]) -> Cards:
 
 
 def parse_deal(hands: Iterable[CardsLike] | str, may_be_unknown: bool = False) -> list[Cards]:
-    """Several hands, with no card in two. In one text, every five cards are a hand."""
+    """Read several hands, with no card in two. In one text, every five cards are a hand."""
     if isinstance(hands, str):
         cards = [name(card) for card in parse_cards(hands.replace("|", " "))]
         hands = [cards[at : at + HAND_SIZE] for at in range(0, len(cards), HAND_SIZE)]
@@ -122,7 +122,7 @@ def _as_letters(spelt: re.Match[str]) -> str:
 
 
 def _parse_word(word: str, suit: str) -> tuple[list[Cards], str]:
-    """Its cards, and the suit that bare ranks after it would be of, as in `♠ A K`."""
+    """Give a word's cards, and the suit that bare ranks after it would be of, as in `♠ A K`."""
     text = word.upper().replace("10", "T").replace("JOKER", "JK")
     # Ranks before a letter would take in `AKs`, which is shorthand for many hands.
     if re.fullmatch(f"{_RANK}{{2,5}}[{SYMBOLS}]", text):

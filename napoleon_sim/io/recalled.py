@@ -24,7 +24,7 @@ _EXAMPLES = 12
 
 
 def identity(name: str) -> str:
-    """What is the same in each spelling of one person's name."""
+    """Give what is the same in each spelling of one person's name."""
     return name.casefold().replace("\u2019", "'")
 
 
@@ -61,7 +61,7 @@ class Written(NamedTuple):
         return full[0] if len(full) == 1 and not self.names[full[0]] else None
 
     def seat_of(self, person: str) -> int | None:
-        """Where someone sits, counted from 0. The writer may have no name, or any of `WRITER`."""
+        """Give someone's seat, counted from 0. The writer may have no name, or any of `WRITER`."""
         names, wanted = [identity(own or "") for own in self.names], identity(person)
         for alias in (wanted, *(WRITER if wanted in WRITER else ())):
             if alias and alias in names:
@@ -93,7 +93,7 @@ class Recalled:
     chips: list[int] | None
     """What each seat won, or `None` if what is remembered leaves a bid undecided."""
     later_cards: Sequence[Placed] = ()
-    """Those that are remembered after the first that isn't."""
+    """The cards that are remembered after the first one that isn't."""
     examples: Callable[[], Sequence[Game]] = tuple
     """Gives some ways of filling the gaps. Their made-up cards must never be shown."""
     is_size_assumed: bool = False
@@ -114,7 +114,7 @@ class Recalled:
         return [*cards, *self.later_cards]
 
     def seat_of(self, person: str) -> int:
-        """Where someone sits, counted from 1, or 0 if they aren't at the table."""
+        """Say where someone sits, counted from 1, or 0 if they aren't at the table."""
         seat = self.written.seat_of(person)
         return 0 if seat is None else seat + 1
 
@@ -175,7 +175,7 @@ def _up_to_first_gap(written: Written) -> Game:
 
 
 def _with_hands_seen(written: Written, game: Game, later_cards: Sequence[Placed]) -> Game:
-    """A seat whose five cards were all seen, in the play or beside it, has a known hand."""
+    """Fill in the hand of each seat whose five cards were all seen, in the play or beside it."""
     seen = [hand | shown for hand, shown in zip(written.dealt, game.shown, strict=True)]
     for later in later_cards:
         if later.seat is not None:
@@ -227,7 +227,7 @@ def _require_cards(gaps: "Gaps", written: Written, game: Game) -> None:
 
 
 def _why_not(gaps: "Gaps", written: Written, index: int) -> str:
-    """Why a card can't have been played where it is written, naming no other card."""
+    """Say why a card can't have been played where it is written, naming no other card."""
     card = bare(written.plays[index])
     if card in map(bare, written.plays[:index]):
         return "has already been played"
@@ -281,7 +281,7 @@ def _require_outcome(gaps: "Gaps", written: Written, game: Game, outcome: Stated
 
 
 def _certain_chips(gaps: "Gaps", written: Written, game: Game) -> list[int] | None:
-    """The chips, if the stated result and the finished tricks decide every settled bid."""
+    """Give the chips, if the stated result and the finished tricks decide every settled bid."""
     cards_a_trick = game.players if written.only_seat is None else 1
     finished = HAND_SIZE if written.outcome else len(written.plays) // cards_a_trick
     tricks = [0] * game.players

@@ -101,19 +101,19 @@ def description_of(name: str) -> str:
 
 
 def from_document(document: Settings, name: str) -> Rules:
-    """The rules that a document in the format of a rule file describes."""
+    """Make the rules that a document in the format of a rule file describes."""
     return to_rules(_completed(document, name))
 
 
 def _completed(document: Settings, name: str) -> Settings:
-    """Whole settings from what a rule file says, and its base for what it doesn't."""
+    """Complete the settings of a rule file, taking from its base whatever it doesn't say."""
     own = checked(document)
     base = _built_in(own.pop("base", "standard"))
     return _on_top(base, {"name": name, **own})
 
 
 def to_document(rules: Rules) -> Settings:
-    """What a rule file would say for these rules: only where they differ from the standard."""
+    """Write these rules as a rule file would: only where they differ from the standard."""
     standard, own = _built_in("standard"), settings_of(rules)
     contracts = {
         bid: terms
@@ -144,7 +144,7 @@ def _read(source: str) -> Settings:
 
 
 def _check_lines(text: str) -> None:
-    """TOML's reader takes far too long over a very deep key, and can't take a very long number."""
+    """Refuse a very deep key or a very long number, which TOML's reader can't cope with."""
     for number, line in enumerate(text.split("\n"), start=1):
         if line.lstrip().startswith("#"):
             continue

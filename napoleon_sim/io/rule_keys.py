@@ -37,13 +37,13 @@ class Key(NamedTuple):
 
 
 def checked(document: Mapping[str, Any]) -> Settings:
-    """The same settings, each in its one form, or an error that names the key at fault."""
+    """Put each setting in its one form, or raise an error that names the key at fault."""
     _version("version", document.get("version", VERSION))  # first: it may explain unknown keys
     return _table(document, {name: key.check for name, key in KEYS.items()}, prefix="")
 
 
 def to_rules(settings: Settings) -> Rules:
-    """The rules that checked settings describe. Every key must be there."""
+    """Make the rules that checked settings describe. Every key must be there."""
     ladder, min_bid = settings["ladder"], settings["min_bid"]
     too_low = [bid for bid in ladder if bid in NUMBERS and int(bid) < min_bid]
     if too_low:
@@ -63,7 +63,7 @@ def to_rules(settings: Settings) -> Rules:
 
 
 def settings_of(rules: Rules) -> Settings:
-    """All that bears on the game under these rules, and so not their name."""
+    """Give all that bears on the game under these rules, and so not their name."""
     return {name: key.value_in(rules) for name, key in KEYS.items() if key.value_in}
 
 

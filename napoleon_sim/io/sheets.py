@@ -33,7 +33,7 @@ class Fault(str):
 
 class Row(NamedTuple):
     number: int
-    """As the user's spreadsheet or editor shows it."""
+    """The row's number, as the user's spreadsheet or editor shows it."""
     cells: list[str]
 
     def at(self, *columns: int) -> list[str]:
@@ -45,13 +45,13 @@ class Row(NamedTuple):
 
 
 def heading(cell: str) -> str:
-    """`Top Trumps` as `top_trumps`."""
+    """Turn a heading such as `Top Trumps` into `top_trumps`."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", cell))
     return "_".join(re.findall(r"[^\W_]+", spaced.lower()))
 
 
 def read_sheets(path: PathLike) -> Iterator[list[Row]]:
-    """Each way to read the file: its visible sheets, or text split at each likely separator.
+    """Yield each way to read the file: its visible sheets, or text split at a likely separator.
 
     Empty rows and comments are left out. The caller knows which reading makes sense.
     """
@@ -68,13 +68,13 @@ def read_sheets(path: PathLike) -> Iterator[list[Row]]:
 
 
 def rows_of_frame(frame: Any) -> list[Row]:
-    """Its header is row 0, so that its rows count from 1."""
+    """Turn a frame into rows. Its header is row 0, so that its own rows count from 1."""
     cells = frame.astype(object).where(frame.notna(), None).itertuples(index=False)
     return _rows("The frame", enumerate([frame.columns, *cells]))
 
 
 def _split(where: str, lines: list[str], separator: str) -> Iterator[tuple[int, Sequence[str]]]:
-    """A quote left open would swallow the later rows, so that row is a fault and they are read."""
+    """Split lines into cells. A row with a quote left open is a fault, and the rest are read."""
 
     def row_at(start: int, strict: bool) -> tuple[list[str], int]:
         rest = (f"{lines[at]}\n" for at in range(start, len(lines)))
@@ -140,7 +140,7 @@ def _cells(stored: Any, written: Any) -> Iterator[tuple[int, Iterable[object]]]:
 
 
 def _unmerged(sheet: Any, rows: list[Row]) -> list[Row]:
-    """A merged cell holds for each of its rows, and if it is a number, for each of its columns."""
+    """Copy a merged cell into each of its rows, and if it is a number, each of its columns."""
     from openpyxl.utils import range_boundaries
 
     with sheet._get_source() as source:  # openpyxl's streaming reader skips the merges

@@ -7,5 +7,5 @@ import mslex
 
 
 def shell_word(text: str) -> str:
-    """The text as one argument, quoted for cmd on Windows and for sh anywhere else."""
+    """Quote the text as one argument, for cmd on Windows and for sh anywhere else."""
     return mslex.quote(text) if sys.platform == "win32" else shlex.quote(text)

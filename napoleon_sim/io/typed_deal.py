@@ -132,7 +132,7 @@ def _take_outcome(text: str, names: Sequence[str | None]) -> tuple[str, StatedOu
 
 
 def _name_at_end(text: str, names: Sequence[str | None]) -> str:
-    """The name that the text ends in: one of the deal's, or a capitalised word that is no card."""
+    """Find the name that ends the text: one of the deal's, or a capitalised word but no card."""
     for name in sorted((*filter(None, names), *WRITER), key=len, reverse=True):
         before, end = text[: -len(name)], text[-len(name) :]
         if identity(end) == identity(name) and not (before[-1:].isalnum() or name.isdigit()):
@@ -148,7 +148,7 @@ def _name_at_end(text: str, names: Sequence[str | None]) -> str:
 
 
 def _holder_of_all(written: Written) -> int | None:
-    """The seat whose own cards alone are written, if that is how the play is given.
+    """Find the seat whose own cards alone are written, if that is how the play is given.
 
     In the order of play, the first two cards could never be from one hand.
     """
@@ -188,7 +188,7 @@ def _are_all_known(dealt: Sequence[Cards]) -> bool:
 
 
 def _alone(written: Written, tricks: Sequence[int], hint: Seating) -> Recalled:
-    """With no other hand written, the play must show the size of the table and whose it is."""
+    """Recall a deal with one hand written, whose play must show the table's size and its seat."""
     calls = len(written.calls)
     told = tricks[0] if tricks and tricks[0] >= MIN_PLAYERS else hint.players
     largest = min(MAX_PLAYERS, written.rules.pack.most_players)

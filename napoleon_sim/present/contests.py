@@ -96,7 +96,7 @@ class Comparison(SampledResult, compare.Comparison):
         ]
 
     def _sources(self) -> list[display.Block]:
-        """Of the best strategy's gain: against the runner-up, or against the one field."""
+        """Show where the best strategy gains on the runner-up, or on the one field."""
         best = self._order[0]
         pair = best if self._has_one_field else self._pairs.index((best, self._order[1]))
 

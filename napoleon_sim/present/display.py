@@ -14,7 +14,7 @@ Block = list[str] | pd.DataFrame
 
 
 def percent(chance: float, digits: int = 0) -> str:
-    """Never rounded to a certainty that it isn't."""
+    """Write a chance as a percentage, never rounded to a certainty that it isn't."""
     if math.isnan(chance):
         return ""
     step = 0.01 / 10**digits
@@ -35,12 +35,12 @@ def percents(frame: pd.DataFrame, column: str, prefix: str = "") -> list[str]:
 
 
 def _supported(digits: int, margin: float) -> int:
-    """No more decimals than reach the margin's first digit."""
+    """Limit the decimals to those that reach the margin's first digit."""
     return min(digits, max(0, math.ceil(-math.log10(margin / 0.95)))) if margin > 0 else digits
 
 
 def plus_minus(value: float, low: float, high: float, digits: int = 2, sign: str = "+") -> str:
-    """`+6.10 ±0.02`, or `+6.1 ±0.3`."""
+    """Write a value with its margin, as in `+6.10 ±0.02` or `+6.1 ±0.3`."""
     if math.isnan(value):
         return ""
     margin = max(value - low, high - value)
@@ -58,7 +58,7 @@ def chances(frame: pd.DataFrame, column: str, prefix: str = "") -> list[str]:
 
 
 def _chance(value: float, low: float, high: float) -> str:
-    """`85.3% ±0.1`, or `100% (72 to 100)` where few trials make the interval lopsided."""
+    """Write `85.3% ±0.1`, or `100% (72 to 100)` where few trials make the interval lopsided."""
     if abs(high + low - 2 * value) > 0.01:
         return f"{percent(hedged(value, low, high))} ({100 * low:.0f} to {100 * high:.0f})"
     margin = 100 * max(value - low, high - value)
@@ -68,7 +68,7 @@ def _chance(value: float, low: float, high: float) -> str:
 
 
 def _margin(margin: float, digits: int) -> str:
-    """An exact value has none, and a sampled one never shows a margin of zero."""
+    """Write a margin. An exact value has none, and a sampled one never shows zero."""
     return f" ±{max(margin, 10**-digits):.{digits}f}" if margin > 0 else ""
 
 
@@ -84,7 +84,7 @@ def table(columns: Mapping[str, Iterable[Any]]) -> pd.DataFrame:
 
 
 def abbreviated(call: str) -> str:
-    """A call's name for a narrow column."""
+    """Shorten a call's name for a narrow column."""
     return {"misere": "Mis.", "wellington": "Well.", "blucher": "Blü."}.get(call, titled(call))
 
 
@@ -93,7 +93,7 @@ def plural(number: int, noun: str, nouns: str = "") -> str:
 
 
 def csv_text(frame: pd.DataFrame) -> str:
-    """CSV in which a spreadsheet can't take anyone's text for a formula."""
+    """Write cSV in which a spreadsheet can't take anyone's text for a formula."""
 
     def as_text(cell: Any) -> Any:
         if isinstance(cell, list):

@@ -39,7 +39,7 @@ class Odds(SampledResult, tricks.Odds, WithOutlook):
         return worded(self._notes)
 
     def to_csv(self) -> str:
-        """The `groups` if there are any, and otherwise the `tricks`."""
+        """Write the `groups` if there are any, and otherwise the `tricks`."""
         return self._csv(self.groups if len(self.groups) else self.tricks)
 
     @property

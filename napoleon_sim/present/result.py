@@ -26,7 +26,7 @@ class Result:
         return cls(**vars(figures))
 
     def to_dict(self) -> dict[str, Any]:
-        """Plain values, as in the JSON."""
+        """Give the result as plain values, as in the JSON."""
         own = (name for name in (*vars(self), *self._worded) if not name.startswith("_"))
         return {name: _plain(getattr(self, name)) for name in own}
 
@@ -34,7 +34,7 @@ class Result:
         return json.dumps(self.to_dict(), indent=2, allow_nan=False)
 
     def to_csv(self) -> str:
-        """The main table, with the run's deals, seed, players and rules on every row."""
+        """Write the main table, with the run's deals, seed, players and rules on every row."""
         return self._csv(getattr(self, self._main_table))
 
     def _csv(self, frame: pd.DataFrame) -> str:
@@ -44,7 +44,7 @@ class Result:
         return csv_text(frame.assign(**{k: getattr(self, k) for k in about if hasattr(self, k)}))
 
     def plot(self, path: PathLike | None = None) -> "Plot":
-        """The result as a matplotlib figure, saved too if a path is given."""
+        """Draw the result as a matplotlib figure, saved too if a path is given."""
         from napoleon_sim.present.plots.results import draw
         from napoleon_sim.present.plots.style import save
 
@@ -54,18 +54,18 @@ class Result:
         return figure
 
     def _headline(self) -> str:
-        """The answer, in a sentence."""
+        """Give the answer, in a sentence."""
         raise NotImplementedError
 
     def _body(self) -> list[Block]:
         raise NotImplementedError
 
     def _footer(self) -> str:
-        """What was assumed."""
+        """Say what was assumed."""
         raise NotImplementedError
 
     def _blocks(self) -> list[str | pd.DataFrame]:
-        """The headline, the body and the footer, safe to print."""
+        """Give the headline, the body and the footer, safe to print."""
         return [
             "\n".join(map(printable, block)) if isinstance(block, list) else block
             for block in ([self._headline()], *self._body(), [self._footer()])

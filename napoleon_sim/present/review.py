@@ -78,7 +78,7 @@ class Review(SampledResult, review.Review):
         return notes
 
     def _subject(self) -> int | None:
-        """The row of `seats` that the summary is about, if it is about one person."""
+        """Give the row of `seats` that the summary is about, if it is about one person."""
         graded = [at for at, person in enumerate(self._people) if any(person.decisions())]
         if len(graded) == 1:
             return graded[0]
@@ -227,7 +227,7 @@ def _undecided(deals: int) -> str:
 
 
 def _about(chips: float) -> str:
-    """To a tenth, so that skill and luck are seen to add up."""
+    """Write chips to a tenth, so that skill and luck are seen to add up."""
     return f"about {f'{chips:,.1f}'.removesuffix('.0')} {'chip' if chips == 1 else 'chips'}"
 
 
@@ -236,7 +236,7 @@ def _in_a_sentence(person: Person) -> str:
 
 
 def _deals(numbers: Sequence[int]) -> str:
-    """`deal 2`, or `deals 2, 3 and 5`."""
+    """Name some deals, as in `deal 2` or `deals 2, 3 and 5`."""
     named: list[object] = [*numbers[:_MOST_DEALS_NAMED]]
     if len(numbers) > _MOST_DEALS_NAMED:
         named.append(f"{len(numbers) - _MOST_DEALS_NAMED:,} more")
@@ -278,7 +278,7 @@ def _after_gap(decision: Decision) -> str:
 
 
 def _tricks(deal: Recalled, cards: int, who: Sequence[str]) -> str:
-    """The first `cards` cards of the play, by tricks, with `?` for each that isn't known."""
+    """Write the first `cards` cards of the play, by tricks, with `?` for each that isn't known."""
     players, shown, leaders = deal.game.players, ["?"] * cards, dict[int, str]()
     for placed in deal.cards:
         if placed.step is not None and placed.step < cards:

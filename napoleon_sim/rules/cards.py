@@ -32,44 +32,44 @@ NAMING_CLUBS = JOKER << len(SUITS)
 
 
 def count(cards: Cards) -> int:
-    """How many cards there are."""
+    """Count the cards."""
     return cards.bit_count()
 
 
 def position(cards: Cards) -> int:
-    """The number of the highest card's bit, or -1 if there are no cards."""
+    """Give the number of the highest card's bit, or -1 if there are no cards."""
     return cards.bit_length() - 1
 
 
 def lowest(cards: Cards) -> Cards:
-    """The lowest card, by rank and then suit, or 0 if there are none."""
+    """Give the lowest card, by rank and then suit, or 0 if there are none."""
     return cards & -cards
 
 
 def highest(cards: Cards) -> Cards:
-    """The highest card, by rank and then suit, or 0 if there are none."""
+    """Give the highest card, by rank and then suit, or 0 if there are none."""
     return cards & 1 << position(cards | 1)
 
 
 def nth(cards: Cards, index: int) -> Cards:
-    """The card that has `index` of these below it, for an index from 0 to 4."""
+    """Give the card that has `index` of these below it, for an index from 0 to 4."""
     for skipped in range(HAND_SIZE - 1):
         cards ^= lowest(cards) if skipped < index else 0
     return lowest(cards)
 
 
 def rank(cards: Cards) -> int:
-    """The rank of the highest card, from 2 to 14 for an ace and 15 for the joker, or 0 for none."""
+    """Give the highest card's rank: 2 to 14 for an ace, 15 for the joker, or 0 for no card."""
     return (position(cards) >> 2) + 2 if cards else 0
 
 
 def either(first: Cards, second: Cards) -> Cards:
-    """The first set, unless it is empty."""
+    """Give the first set, unless it is empty."""
     return first if first else second
 
 
 def suit_of(card: Cards) -> Cards:
-    """The whole of this card's suit. The joker's is `view.trumps`, which this can't know."""
+    """Give the whole of this card's suit. The joker's is `view.trumps`, which this can't know."""
     # Two tests and no bit counting, which most processors can't do on vectors.
     odd = DIAMONDS | SPADES if card & (DIAMONDS | SPADES) else CLUBS | HEARTS
     major = HEARTS | SPADES if card & (HEARTS | SPADES) else CLUBS | DIAMONDS
@@ -77,22 +77,22 @@ def suit_of(card: Cards) -> Cards:
 
 
 def above(card: Cards) -> Cards:
-    """The higher cards of this card's suit."""
+    """Give the higher cards of this card's suit."""
     return suit_of(card) & -(card << 1)
 
 
 def below(card: Cards) -> Cards:
-    """The lower cards of this card's suit."""
+    """Give the lower cards of this card's suit."""
     return suit_of(card) & card - 1
 
 
 def beaters(card: Cards, trumps: Cards) -> Cards:
-    """The cards that take a trick from this one: the rule of who wins."""
+    """Give the cards that take a trick from this one: the rule of who wins."""
     return 0 if card >= JOKER else above(card) | trumps & ~suit_of(card)
 
 
 def masters(cards: Cards, rivals: Cards) -> Cards:
-    """Those of `cards` that none of `rivals` outranks in their own suit."""
+    """Give those of `cards` that none of `rivals` outranks in their own suit."""
     outranked = (rivals & ~JOKER) >> 4
     outranked |= outranked >> 4
     outranked |= outranked >> 8
@@ -102,7 +102,7 @@ def masters(cards: Cards, rivals: Cards) -> Cards:
 
 
 def sure_trump_tricks(trumps: Cards, rivals: Cards) -> int:
-    """How many trumps must win, given that each rival trump can beat only one."""
+    """Say how many trumps must win, given that each rival trump can beat only one."""
     sure = 0
     while trumps:
         card = lowest(trumps)
@@ -112,56 +112,56 @@ def sure_trump_tricks(trumps: Cards, rivals: Cards) -> int:
 
 
 def run_of(card: Cards, hand: Cards, live: Cards) -> Cards:
-    """The card, and those of the hand with none of the `live` cards of its suit between them."""
+    """Give the card, and those of the hand with no `live` card of its suit between them."""
     others = live & ~hand
     ceiling, floor = lowest(others & -card), highest(others & card - 1)
     return card | hand & live & ceiling - 1 & -max(floor, 1)
 
 
 def suit_strength(hand: Cards, suit: int) -> int:
-    """A number that ranks a hand's suits: by length, then high cards, then the later suit."""
+    """Give a number that ranks a hand's suits: by length, then high cards, then the later suit."""
     held = hand >> suit & CLUBS
     return count(held) << 56 | held << 2 | suit
 
 
 def best_suit(hand: Cards) -> Cards:
-    """The hand's cards in its longest suit, and any joker. Ties go to higher cards, then suits."""
+    """Give the hand's longest suit, with any joker. Ties go to higher cards, then higher suits."""
     minor = max(suit_strength(hand, 0), suit_strength(hand, 1))
     major = max(suit_strength(hand, 2), suit_strength(hand, 3))
     return hand & (CLUBS << (max(minor, major) & 3) | JOKER)
 
 
 def bare(card: Cards) -> Cards:
-    """The card as it is held, without any suit that it names."""
+    """Give the card as it is held, without any suit that it names."""
     return min(card, JOKER)
 
 
 def joker_naming(card: Cards) -> Cards:
-    """The joker, as a lead that names this card's suit."""
+    """Give the joker, as a lead that names this card's suit."""
     return NAMING_CLUBS << (position(card) & 3)
 
 
 def each(cards: Cards) -> Iterator[Cards]:
-    """The cards one by one, from the highest down."""
+    """Yield the cards one by one, from the highest down."""
     while cards:
         yield highest(cards)
         cards ^= highest(cards)
 
 
 def name(card: Cards) -> str:
-    """The card as files hold it: `AS`, `TH`, `JK`, or `JK:S` for a joker that names spades."""
+    """Name a card as files do: `AS`, `TH`, `JK`, or `JK:S` for a joker that names spades."""
     if card >= JOKER:
         return "JK" if card == JOKER else f"JK:{SUITS[position(card) & 3]}"
     return RANKS[position(card) >> 2] + SUITS[position(card) & 3]
 
 
 def names(cards: Cards) -> list[str]:
-    """The cards' names as a hand is held: by suit from spades, and each suit from the top."""
+    """List the cards' names as a hand is held: by suit from spades, and each suit from the top."""
     suits = (JOKER, SPADES, HEARTS, DIAMONDS, CLUBS)
     return [name(card) for suit in suits for card in each(cards & suit)]
 
 
 def pretty(card_names: CardsLike) -> str:
-    """The named cards as people read them, such as `A♠ 10♥`."""
+    """Write the named cards as people read them, such as `A♠ 10♥`."""
     text = card_names if isinstance(card_names, str) else " ".join(card_names)
     return text.translate(str.maketrans(SUITS, SYMBOLS)).replace("T", "10").replace("JK", "Joker")

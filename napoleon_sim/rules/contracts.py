@@ -33,7 +33,7 @@ _ALIASES = {
 
 
 def call_name(text: object) -> str:
-    """The one written form of a call, however it was typed."""
+    """Give the one written form of a call, however it was typed."""
     word = unicodedata.normalize("NFKC", str(text)).strip().lower()
     word = re.sub(r"^(\d)[.,]0+$", r"\1", word)
     word = _ALIASES.get(word, word)
@@ -45,19 +45,19 @@ def call_name(text: object) -> str:
 
 
 def split_calls(calls: CallsLike) -> list[str]:
-    """The name of each call in a list, or in a text such as `pass, 2, nap`."""
+    """Give the name of each call in a list, or in a text such as `pass, 2, nap`."""
     if isinstance(calls, str) or not isinstance(calls, Iterable):
         calls = re.findall(r"[^\s,;/\[\]'\"]+", unicodedata.normalize("NFKC", str(calls)))
     return [call_name(call) for call in calls]
 
 
 def as_typed(call: str) -> str:
-    """A call's name as players type it, in which a bid of 5 is `nap`."""
+    """Give a call's name as players type it, in which a bid of 5 is `nap`."""
     return "nap" if call == "5" else call
 
 
 def titled(call: str) -> str:
-    """A call's name as it is written in a sentence."""
+    """Give a call's name as it is written in a sentence."""
     return {"5": "Nap", "misere": "Misère", "wellington": "Wellington", "blucher": "Blücher"}.get(
         call, call
     )
@@ -81,7 +81,7 @@ class Contract:
         return tricks >= self.target if self.target else tricks == 0
 
     def settle(self, tricks: int) -> int:
-        """What the bidder collects from each other player after taking so many tricks."""
+        """Give what the bidder collects from each other player after taking so many tricks."""
         return self.win if self.is_made(tricks) else -self.lose
 
 
@@ -113,26 +113,26 @@ class Rules:
         return self.ladder[call - 1]
 
     def payoff(self, call: Call, tricks: int) -> int:
-        """What a settled call collects from each other player."""
+        """Give what a settled call collects from each other player."""
         return self.contract(call).settle(tricks) if call else 0
 
     def takes_pool(self, call: Call) -> bool:
-        """Whether making this call takes the pool, as Nap and every bid above it do."""
+        """Say whether making this call takes the pool, as Nap and every bid above it do."""
         return "5" in self.calls[: call + 1]
 
     def legal_calls(self, before: Sequence[Call]) -> list[Call]:
-        """A pass, and every bid that may be made after these calls, from the lowest up."""
+        """List a pass, and every bid that may be made after these calls, from the lowest up."""
         high = max(before, default=PASS)
         higher = range(high + 1, len(self.calls))
         over = self.calls[high]
         return [PASS, *(call for call in higher if ONLY_OVER.get(self.calls[call], over) == over)]
 
     def forced_seat(self, players: int) -> int | None:
-        """Who must play for the lowest bid when all pass, counted from 0."""
+        """Say who must play for the lowest bid when all pass, counted from 0."""
         return {"void": None, "eldest": 0, "dealer": players - 1}[self.all_pass]
 
     def most_chips(self, players: int) -> int:
-        """A bound on what one seat can win or lose in a deal."""
+        """Give a bound on what one seat can win or lose in a deal."""
         stakes = sorted((max(bid.win, bid.lose) for bid in self.ladder), reverse=True)
         return stakes[0] * (players - 1) + (sum(stakes[1:players]) if self.every_bidder else 0)
 
@@ -154,14 +154,14 @@ class Rules:
             )
 
     def parse_calls(self, calls: CallsLike) -> tuple[Call, ...]:
-        """An auction, or the start of one, with each call checked against those before it."""
+        """Read an auction, or the start of one, and check each call against those before it."""
         auction: tuple[Call, ...] = ()
         for word in split_calls(calls):
             auction += (self._parse_call(word, auction),)
         return auction
 
     def parse_bid(self, text: str | int | None) -> Call:
-        """Any bid of the ladder, whatever came before it. The default is the one nearest 3."""
+        """Read any bid of the ladder, whatever came before. The default is the one nearest 3."""
         if text is None:
             return min(
                 range(1, len(self.calls)), key=lambda call: abs(self.contract(call).target - 3)

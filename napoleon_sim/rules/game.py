@@ -67,7 +67,7 @@ class View(NamedTuple):
     plays: Sequence[Cards] = ()
 
     def __repr__(self) -> str:
-        """A line for each field, with cards and suits by their names."""
+        """Show a line for each field, with cards and suits by their names."""
         lines = []
         for field, value in zip(self._fields, self, strict=True):
             text = _IN_WORDS.get(field, str)
@@ -168,11 +168,11 @@ class Game:
         return either(self.hand & self.led, self.hand)
 
     def suit_of(self, card: Cards) -> Cards:
-        """The whole of the suit that this card follows, in which the joker counts as a trump."""
+        """Give the whole suit that this card follows, in which the joker counts as a trump."""
         return self.trumps if card & self.trumps else suit_of(card)
 
     def equals(self, card: Cards) -> Cards:
-        """This card and those of the hand that touch it, counting the cards already gone."""
+        """Give this card and those of the hand that touch it, counting the cards already gone."""
         if not self.plays and card >= JOKER:
             return card
         return run_of(card, self.hand, self.suit_of(card) & (~self.played | self.winning_card))
@@ -217,7 +217,7 @@ class Game:
             self._start_trick(leader=self.winner)
 
     def settled_call(self, seat: int) -> Call:
-        """The seat's call, if chips will change hands for it."""
+        """Give the seat's call, if chips will change hands for it."""
         return self.calls[seat] if self.rules.every_bidder or seat == self.declarer else PASS
 
     @property
@@ -226,7 +226,7 @@ class Game:
         return self.chips_for(self.tricks)
 
     def chips_for(self, tricks: Sequence[int]) -> list[int]:
-        """What each seat would win. A settled bid collects from, or pays, every other player."""
+        """Give what each seat would win. A settled bid collects from, or pays, every other seat."""
         chips = [0] * self.players
         for bidder in range(self.players):
             stake = self.rules.payoff(self.settled_call(bidder), tricks[bidder])
@@ -241,12 +241,12 @@ class Game:
         return twin
 
     def seen(self) -> "Game":
-        """The deal as the seat to play sees it."""
+        """Give the deal as the seat to play sees it."""
         hands = [hand if seat == self.seat else None for seat, hand in enumerate(self.hands)]
         return Game(self.rules, hands, self.spoken, self.plays)
 
     def view(self, random: int = 0) -> View:
-        """What a player is shown when the seat to play must choose a card."""
+        """Give what a player is shown when the seat to play must choose a card."""
 
         def target(call: Call) -> int:
             return self.rules.contract(call).target if call else NO_BID
@@ -285,7 +285,10 @@ class Game:
         )
 
     def _name_trumps(self, lead: Cards) -> Cards:
-        """The joker is always a trump. Led with no word, it names its holder's best suit."""
+        """Set the trumps from the opening lead, and give that lead as it is recorded.
+
+        The joker is always a trump. Led with no word, it names its holder's best suit.
+        """
         self.trumps = self.rules.pack.cards & JOKER
         if not self.rules.contract(self.contract).trumps:
             return bare(lead)

@@ -39,7 +39,7 @@ def create_app(
     hosts: Sequence[str] = (),
     key: str | None = None,
 ) -> FastAPI:
-    """With a `key`, it also answers on the local network, at the addresses in `hosts`."""
+    """Make the app. With a `key`, it also answers on the local network, at `hosts`."""
     app, thinking = FastAPI(title="Nap", openapi_url=None), thinking or Thinking()
 
     @app.get("/api/menu")

@@ -20,7 +20,7 @@ def changed(
     misere_trumps: bool | None,
     stakes: str | None,
 ) -> Rules:
-    """`book` with any of these in place of its own. docs/server.md explains each."""
+    """Give `book` with any of these in place of its own. docs/server.md explains each."""
     rules = load_rules(book, min_bid=min_bid)
     ladder = list(rules.calls[1:])
     if min_bid is not None:  # the flag can only cut a ladder, but a control can lengthen one
@@ -40,7 +40,7 @@ def changed(
 
 
 def described(rules: Rules) -> dict[str, Any]:
-    """What each of the page's controls should show for these rules."""
+    """Say what each of the page's controls should show for these rules."""
     return {
         "calls": rules.calls,
         "pack": rules.pack.size,
@@ -59,7 +59,7 @@ def _lowest_number(rules: Rules) -> int:
 
 
 def _place_of_misere(ladder: list[str]) -> str:
-    """The bid that Misère ranks just below."""
+    """Name the bid that Misère ranks just below."""
     if "misere" not in ladder:
         return _NO_MISERE
     return [*ladder, _AT_THE_TOP][ladder.index("misere") + 1]

@@ -73,7 +73,7 @@ class Menu:
 
 
 def _about(name: str, rules: Rules) -> str:
-    """A line that says what a rule set is."""
+    """Write a line that says what a rule set is."""
     if name in BUILT_IN:  # whose lines are ASCII, for the sake of terminals
         return description_of(name).replace("Misere", "Misère").replace("Blucher", "Blücher")
     bids, joker = listed(map(titled, rules.calls[1:]), "and"), " and a joker" * rules.pack.joker

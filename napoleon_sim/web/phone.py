@@ -24,7 +24,7 @@ _NO_KEY = (
 
 
 def local_addresses() -> list[str]:
-    """This machine's addresses on local networks that are up, the likeliest first."""
+    """List this machine's addresses on local networks that are up, the likeliest first."""
     is_up = {name: stats.isup for name, stats in psutil.net_if_stats().items()}
     found = {
         IPv4Address(each.address)

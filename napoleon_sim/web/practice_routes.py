@@ -152,7 +152,7 @@ def _training_routes(
     routes = APIRouter(prefix="/api")
 
     def so_far(read: Callable[[Database], dict[str, Any]]) -> dict[str, Any]:
-        """An answer from the deals graded by now, with how many are still `waiting`."""
+        """Answer from the deals graded by now, and say how many are still `waiting`."""
         if store.run(deals.count_waiting):
             backlog.catch_up(_SECONDS_FOR_GRADING)
         return store.run(

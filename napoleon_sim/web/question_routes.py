@@ -33,7 +33,7 @@ class AboutAHand(AtTable):
     seed: str | None = None
 
     def arguments(self, menu: Menu) -> dict[str, Any]:
-        """For `advise` or `odds`, to which all but the table's rules are passed on by name."""
+        """Give the arguments for `advise` or `odds`, which take most of these fields by name."""
         return self.model_dump(exclude=AtTable.model_fields.keys() - {"players"}) | {
             "opponents": menu.strategies(self.opponents) if self.opponents else None,
             "rules": self.rules_on(menu),

@@ -27,7 +27,7 @@ _IDLE_SECONDS = 0.5
 _LONGEST_PAUSE = 0.3
 """Seconds between two batches of long work, so that it ends however busy the server is."""
 _POLL_SECONDS = 0.1
-"""Seconds between looks at whether anyone still waits."""
+"""A waiting request checks this often whether anyone still wants its answer."""
 _MOST_THREADS = 64
 _SOLVING = "Solving"
 _WHOLE_JOBS = (_SOLVING, "Reviewing")
@@ -113,7 +113,7 @@ class Thinking:
             return self._start(_Task(Asker(), comes_last=True), work)
 
     def tell(self, label: str, done: int, total: int) -> None:
-        """The progress callback for any work that runs here."""
+        """Record the progress of any work that runs here."""
         task = _TASK.get(None)
         if task and label.startswith((*_WHOLE_JOBS, *_STAGES)):
             total = total if label.startswith(_WHOLE_JOBS) else 0
@@ -122,7 +122,7 @@ class Thinking:
                 task.fresh_until, task.comes_last = 0, label.startswith(_SOLVING)
 
     def waiting_for(self, tag: str | None) -> dict[str, Any]:
-        """The progress of the request with that tag, or else of a solve, which it may be behind."""
+        """Give the progress of the request with this tag, or of a solve that it may be behind."""
         told = [task for task in list(self._tasks) if task.progress]
         own = [task for task in told if tag in (None, task.asker.tag)]
         solves = [task for task in told if task.progress["label"].startswith(_SOLVING)]

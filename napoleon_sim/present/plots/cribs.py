@@ -14,7 +14,7 @@ from napoleon_sim.present.plots.style import FAINT, INK, Plot, canvas
 
 _FONT_SIZE = 8.5
 _MARGIN = 0.3
-"""In inches, for both sides together."""
+"""The width of both side margins together, in inches."""
 _CAPTION_LETTERS_AN_INCH = 14
 _LINE = 0.155
 """The height of a line of text, in inches."""

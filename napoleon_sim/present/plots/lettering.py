@@ -17,7 +17,7 @@ from matplotlib.transforms import Affine2D
 
 POINTS_AN_INCH = 72
 _DIGIT_HEIGHT = 0.73
-"""As a share of the font's size."""
+"""The height of a digit, as a share of the font's size."""
 _LINE_SPACING = 1.2
 
 

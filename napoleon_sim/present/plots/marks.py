@@ -24,7 +24,7 @@ from napoleon_sim.present.plots.style import (
 
 
 def label(text: object) -> str:
-    """Short enough for an axis, however long a user's name for something is."""
+    """Make a name short enough for an axis, however long a user made it."""
     shown = printable(text)
     return textwrap.fill(shown if len(shown) <= 48 else f"{shown[:22]}…{shown[-25:]}", 32)
 
@@ -37,7 +37,7 @@ def _errors(frame: pd.DataFrame, value: str) -> np.ndarray:
 def gains(
     axes: Axes, frame: pd.DataFrame, names: Iterable[object], value: str, unit: str, digits: int = 2
 ) -> None:
-    """Signed bars from zero, one to a row, each with its interval and its value."""
+    """Draw signed bars from zero, one to a row, each with its interval and its value."""
     rows, values = np.arange(len(frame)), frame[value].to_numpy(float)
     colours = [BLUE if gain >= 0 else SERIES[-1] for gain in values]
     bars = axes.barh(rows, values, 0.62, color=colours, xerr=_errors(frame, value), ecolor=INK)
@@ -57,7 +57,7 @@ def gains(
 
 
 def rates(axes: Axes, frame: pd.DataFrame, names: Iterable[object], value: str, unit: str) -> None:
-    """Columns for chances, with their intervals if the frame has them."""
+    """Draw columns for chances, with their intervals if the frame has them."""
     places, values = np.arange(len(frame)), frame[value].to_numpy(float)
     errors = np.nan_to_num(_errors(frame, value)) if "low" in frame else None
     bars = axes.bar(places, np.nan_to_num(values), 0.66, color=BLUE, yerr=errors, ecolor=INK)
@@ -71,7 +71,7 @@ def rates(axes: Axes, frame: pd.DataFrame, names: Iterable[object], value: str, 
 
 
 def lines(axes: Axes, frame: pd.DataFrame, x: str, value: str, by: str | None = None) -> None:
-    """A line for each value of `by`, told apart by marker as well as colour, with its band."""
+    """Draw a line for each value of `by`, told apart by marker as well as colour, with its band."""
     groups = frame.groupby(by, sort=False) if by else [("", frame)]
     for index, (name, part) in enumerate(groups):
         colour, marker = SERIES[index % len(SERIES)], MARKERS[index % len(MARKERS)]
@@ -89,7 +89,7 @@ def heat(
     limits: tuple[float, float] | None = None,
     size: float = 9,
 ) -> ScalarMappable:
-    """A grid with each cell's text in it. Without `limits`, colours diverge from zero."""
+    """Draw a grid with each cell's text in it. Without `limits`, colours diverge from zero."""
     grid = values.to_numpy(float)
     reach = np.abs(np.nan_to_num(grid)).max() or 1
     low, high = limits or (-reach, reach)

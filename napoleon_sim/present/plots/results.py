@@ -79,7 +79,7 @@ def ranked(
     unit: str,
     digits: int = 2,
 ) -> Plot:
-    """One signed figure for each row."""
+    """Plot one signed figure for each row."""
     with canvas(title, caption, height=1.9 + 0.36 * len(frame)) as figure:
         gains(figure.subplots(), frame, names, value, unit, digits)
     return figure
@@ -87,7 +87,7 @@ def ranked(
 
 @draw.register
 def _cards(advice: CardAdvice, title: str, caption: str) -> Plot:
-    """The cards' values, beside a grid for each other seat of the chance that it has each card."""
+    """Plot the cards' values, beside a grid for each other seat of its chance of each card."""
     options, seats = advice.options, list(advice.holdings.groupby("seat"))
     with canvas(title, caption, 10, 1.6 + max(2.4, 1.35 * len(seats))) as figure:
         [[left, right]] = figure.subfigures(1, 2, squeeze=False, width_ratios=(2, 3))
@@ -207,7 +207,7 @@ def _fans(match: Match, title: str, caption: str) -> Plot:
 
 @draw.register
 def _calls_by_hand(bidder: BidChart, title: str, caption: str) -> Plot:
-    """A panel for each seat: kinds of hand down, the bid to beat across."""
+    """Plot a panel for each seat: kinds of hand down, the bid to beat across."""
     calls, ladder = bidder._kinds, bidder._ladder
     seats = [part for _, part in calls.groupby("seat")]
     widths = [part.to_beat.nunique() + 0.3 for part in seats]
@@ -275,7 +275,7 @@ def _convergence(solution: Solution, title: str, caption: str) -> Plot:
 
 @draw.register
 def _sweep(sweep: Sweep, title: str, caption: str) -> Plot:
-    """The parameter with most values across, and a line for each setting of the others."""
+    """Plot the parameter with most values across, and a line for each setting of the others."""
     across = max(sweep.best, key=lambda name: sweep.points[name].nunique())
     rows = sweep.points.astype(
         {name: str for name in sweep.best if sweep.points[name].dtype.kind not in "if"}

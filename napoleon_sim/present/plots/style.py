@@ -52,7 +52,7 @@ _STYLE: Any = {
 
 
 def _styled() -> AbstractContextManager[None]:
-    """Ours on top of matplotlib's defaults, so that no `matplotlibrc` can break a chart."""
+    """Put our style on matplotlib's defaults, so that no `matplotlibrc` can break a plot."""
     return matplotlib.style.context(_STYLE, after_reset=True)
 
 
@@ -74,7 +74,7 @@ class Plot(Figure):
         return self.png()
 
     def png(self) -> bytes:
-        """In 256 colours, which a chart doesn't miss, at a third of the size."""
+        """Give the plot as a PNG in 256 colours, which looks the same at a third of the size."""
         raster, small = FigureCanvasAgg(self), io.BytesIO()
         with _drawing():  # `savefig` would draw it twice
             pixels, size = raster.print_to_buffer()
@@ -85,7 +85,7 @@ class Plot(Figure):
 
 @contextmanager
 def canvas(title: str, caption: str, width: float = 8, height: float = 4.5) -> Iterator[Plot]:
-    """An empty figure under a title that states the finding, over a line on the method."""
+    """Lend an empty figure under a title that states the finding, over a line on the method."""
     with _styled():
         figure = Plot(figsize=(width, height), layout="constrained")
         heading = textwrap.fill(title, int(width * 9))

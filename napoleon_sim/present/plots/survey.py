@@ -15,7 +15,7 @@ def grid(
     unit: str,
     limits: tuple[float, float] | None,
 ) -> Plot:
-    """A heat map. The names of the frames' axes label the chart's."""
+    """Plot a heat map. The names of the frames' axes label the chart's."""
     lines_a_row = 1 + texts.map(lambda text: "\n" in str(text)).any(axis=None)
     height = 2.1 + len(values) * (0.12 + 0.15 * lines_a_row)
     with canvas(title, caption, max(7, 3 + 0.75 * values.shape[1]), max(height, 3.6)) as figure:
@@ -38,7 +38,7 @@ def curves(
     is_share: bool = False,
     log_x: bool = False,
 ) -> Plot:
-    """`columns` are the x, the value, and what tells the lines apart."""
+    """Plot some lines. `columns` names the x, the value, and what tells the lines apart."""
     with canvas(title, caption, 7.5, 4.6) as figure:
         axes = figure.subplots()
         lines(axes, frame, *columns)
@@ -59,7 +59,7 @@ def curves(
 
 
 def shares(title: str, caption: str, names: pd.Series, values: pd.Series, unit: str) -> Plot:
-    """Exact shares, one to a row."""
+    """Plot exact shares, one to a row."""
     with canvas(title, caption, 7, 1.7 + 0.25 * len(names)) as figure:
         axes = figure.subplots()
         bars = axes.barh(range(len(names)), values, 0.7, color=BLUE)

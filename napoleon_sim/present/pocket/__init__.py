@@ -27,7 +27,7 @@ GENERATOR = "napoleon-sim pocket"
 _MOST_STEPS = 30_000
 """A figure is stored as a number of steps, in two bytes."""
 _FINEST_STEP = 0.04
-"""In chips."""
+"""The page's figures are stored in steps of at least this many chips."""
 
 
 @figures
@@ -35,7 +35,7 @@ class Pocket(SampledResult):
     out: str | None
     site: str | None
     size: int
-    """In bytes."""
+    """The page's size in bytes."""
     cost: float
     low: float
     high: float
