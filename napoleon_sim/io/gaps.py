@@ -28,7 +28,8 @@ from napoleon_sim.rules.cards import (
 )
 from napoleon_sim.rules.game import Game
 
-Fact = list[int]
+PlayFact = list[int]
+"""Something that is known of the play, as literals for the SAT solver that must all be true."""
 
 _TRICKS = range(HAND_SIZE)
 _JOKERS_OWN_SUIT = len(SUITS)
@@ -67,26 +68,26 @@ class Gaps:
         has_trumps, own_suit = auction.rules.contract(auction.contract).trumps, _JOKERS_OWN_SUIT
         self.require([-self._trumps[own_suit] if has_trumps else self._trumps[own_suit]])
 
-    def allows(self, fact: Fact) -> bool:
+    def allows(self, fact: PlayFact) -> bool:
         """Say whether some deal fits the fact. It is ruled out only by a proof."""
         return self._solve(fact, _DEAD_ENDS_IN_A_PROOF) is not False
 
-    def require(self, fact: Fact) -> None:
+    def require(self, fact: PlayFact) -> None:
         """Keep only the deals that fit the fact."""
         for variable in fact:
             self._solver.add_clause([variable])
 
-    def leads(self, trick: int, seat: int) -> Fact:
+    def leads(self, trick: int, seat: int) -> PlayFact:
         return [self._leads[trick][seat]]
 
-    def plays(self, trick: int, seat: int, card: Cards) -> Fact:
+    def plays(self, trick: int, seat: int, card: Cards) -> PlayFact:
         """State that the seat plays this card to the trick. A joker that opens may name trumps."""
         names_trumps = card > JOKER and (trick, seat) == (0, self._auction.declarer)
         has_trumps = self._auction.rules.contract(self._auction.contract).trumps
         named = [self._trumps[position(card) & 3]] if names_trumps and has_trumps else []
         return [self._plays[trick][seat].get(bare(card), self._never), *named]
 
-    def falls(self, step: int, card: Cards) -> Fact:
+    def falls(self, step: int, card: Cards) -> PlayFact:
         """State that this card is the one played after `step` others, whoever plays it."""
         (trick, turn), falls = divmod(step, len(self._seats)), next(self._numbers)
         for leader in self._seats:
@@ -94,7 +95,7 @@ class Gaps:
                 self._implies([falls, self._leads[trick][leader]], variable)
         return [falls]
 
-    def takes(self, seat: int, counts: Iterable[int], tricks: int = HAND_SIZE) -> Fact:
+    def takes(self, seat: int, counts: Iterable[int], tricks: int = HAND_SIZE) -> PlayFact:
         """State that the seat takes one of these numbers of the first `tricks` tricks."""
         takes, allowed = next(self._numbers), set(counts)
         wins = [self._leads[trick + 1][seat] for trick in range(tricks)]
@@ -111,7 +112,7 @@ class Gaps:
         2 it wins, and in each other way it is drawn at random.
         """
         game, generator = Game(self._auction.rules, hands, self._auction.spoken), random.Random(way)
-        so_far: Fact = []
+        so_far: PlayFact = []
         while len(game.plays) < length:
             for card in _candidates(game, way, generator):
                 fact = so_far + self.plays(game.trick, game.seat, card)
@@ -173,11 +174,11 @@ class Gaps:
         self._solver.add_atmost(list(variables.values()), 1)
         return variables
 
-    def _implies(self, given: Fact, *either: int) -> None:
+    def _implies(self, given: PlayFact, *either: int) -> None:
         """Require one of `either` wherever all of `given` hold. With none, they can't all hold."""
         self._solver.add_clause([*(-variable for variable in given), *either])
 
-    def _solve(self, fact: Fact, dead_ends: int) -> bool | None:
+    def _solve(self, fact: PlayFact, dead_ends: int) -> bool | None:
         """Say whether some deal fits the fact, or give `None` if the solver gave up."""
         self._solver.conf_budget(dead_ends)
         # Told to expect an interrupt, the solver leaves Ctrl-C to Python.

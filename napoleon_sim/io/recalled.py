@@ -15,7 +15,7 @@ from napoleon_sim.rules.contracts import PASS, Call, Rules, titled
 from napoleon_sim.rules.game import Game
 
 if TYPE_CHECKING:
-    from napoleon_sim.io.gaps import Fact, Gaps
+    from napoleon_sim.io.gaps import Gaps, PlayFact
 
 WRITER = ("me", "i", "you")
 """The names, in lower case, that people give to themselves."""
@@ -269,7 +269,7 @@ def _require_outcome(gaps: "Gaps", written: Written, game: Game, outcome: Stated
         if bid.is_made(tricks) == outcome.is_made
         and outcome.tricks_short in (None, abs(bid.target - tricks))
     ]
-    fact: Fact = gaps.takes(seat, counts)
+    fact: PlayFact = gaps.takes(seat, counts)
     if not gaps.allows(fact):
         raise Misfit(
             f"with these cards, seat {seat + 1}'s bid of {titled(bid.name)} can't end "
