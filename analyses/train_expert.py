@@ -192,7 +192,8 @@ def carried_over(commit: str, seed: int) -> Array:
         with_weights(wide[..., :UNITS]), network=Network(SHAPE._replace(units=wide.shape[-1]), wide)
     )
     generator, effects = random.Random(seed), np.zeros((len(wide), wide.shape[-1]))
-    for kind in [random_table] * 40 + [partial(random_table, is_misere=True), blind_table] * 10:
+    kinds: list[Callable[..., Table]] = [partial(random_table, is_misere=True), blind_table]
+    for kind in [*[random_table] * 40, *kinds * 10]:
         taught = lessons(kind(generator, player), SHAPE, 0, DEALS_A_TABLE // 2)
         layers = np.array([*COMMON, *np.tile(FIRST_OWN + np.arange(OWN), HAND_SIZE)])
         rows = wide[taught.situation[:, None], layers, taught.features].astype(np.float32)
