@@ -1,6 +1,7 @@
 """The function that is being compiled, to which every operation adds its instructions."""
 
 from contextvars import ContextVar
+from functools import cache
 from typing import Any, NamedTuple
 
 from llvmlite import ir
@@ -33,6 +34,7 @@ def register_lanes() -> int:
     return 64 if "+avx512bw" in features else 32
 
 
+@cache
 def type_of(bits: int, lanes: int = 0) -> ir.Type:
     """Give LLVM's type for a vector of whole numbers, or with no lanes for a single one."""
     return ir.VectorType(ir.IntType(bits), lanes) if lanes else ir.IntType(bits)

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterable
-from functools import reduce
+from functools import cache, reduce
 from typing import Union, cast
 
 from llvmlite import ir
@@ -111,17 +111,21 @@ class Vector:
 
 def cast_to(value: Value, bits: int, lanes: int = 0) -> ir.Value:
     """Give LLVM's value of this width, repeated over the lanes if it was a single one."""
-    if isinstance(value, Vector):
-        resize = builder().zext if value.bits < bits else builder().trunc
-        resized = resize(value.code, type_of(bits, value.lanes))
-    elif 0 <= value < 1 << bits:
-        resized = type_of(bits)(int(value))
-    else:
-        raise OverflowError(f"{value} doesn't fit {bits} unsigned bits: widen with `to`.")
-    if resized.type == (kind := type_of(bits, lanes)):
+    if not isinstance(value, Vector):
+        return _literal(int(value), bits, lanes)
+    resize = builder().zext if value.bits < bits else builder().trunc
+    resized = resize(value.code, type_of(bits, value.lanes))
+    if value.lanes == lanes:
         return resized
-    first = builder().insert_element(kind(ir.Undefined), resized, type_of(32)(0))
-    return builder().shuffle_vector(first, first, type_of(32, lanes)(None))
+    first = builder().insert_element(type_of(bits, lanes)(ir.Undefined), resized, _literal(0, 32))
+    return builder().shuffle_vector(first, first, _literal(0, 32, lanes))
+
+
+@cache  # llvmlite is slow to spell out a constant vector, and does so once for each object
+def _literal(value: int, bits: int, lanes: int = 0) -> ir.Constant:
+    if not 0 <= value < 1 << bits:
+        raise OverflowError(f"{value} doesn't fit {bits} unsigned bits: widen with `to`.")
+    return type_of(bits, lanes)([value] * lanes if lanes else value)
 
 
 def _alike(narrowest: int, *values: Value, lanes: int = 0) -> list[ir.Value]:
