@@ -9,8 +9,8 @@ import numba
 import numpy as np
 from numba.core import serialize
 from numba.core.caching import NullCache
-from numba.core.ccallback import CFunc
 from numba.core.compiler import CompileResult
+from numba.core.registry import cpu_target
 
 from napoleon_sim.errors import NapError
 from napoleon_sim.kernel.cache import fetch, keep
@@ -31,15 +31,20 @@ class _Cache(NullCache):  # type: ignore[misc]
         self._name = (function.__module__, function.__qualname__)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        stored = fetch(self._key(signature, context))
+        stored = fetch(self._key(signature))
         return stored and CompileResult._rebuild(context, *pickle.loads(stored))
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        keep(serialize.dumps(compiled._reduce()), self._key(signature, compiled.target_context))
+        keep(serialize.dumps(compiled._reduce()), self._key(signature))
 
-    def _key(self, signature: Any, context: Any) -> object:
-        tools = (sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK)
-        return self._name, str(signature), context.codegen().magic_tuple(), tools
+    def _key(self, signature: Any) -> object:
+        return self._name, str(signature), compiler_version()
+
+
+def compiler_version() -> object:
+    """Give all that machine code depends on besides its source: the tools and the processor."""
+    processor = cpu_target.target_context.codegen().magic_tuple()
+    return sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK, processor
 
 
 def kernel(function: Function) -> Function:
@@ -47,16 +52,6 @@ def kernel(function: Function) -> Function:
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
     compiled._cache = _Cache(function)
     return cast(Function, compiled)
-
-
-def c_function(signature: Any, function: Callable[..., Any], is_kept: bool) -> Any:
-    """Compile a function that is called by its address, and cache it by name if `is_kept`."""
-    options = {"error_model": "numpy", "_nrt": False}
-    compiled = CFunc(function, (signature.args, signature.return_type), {}, options)
-    if is_kept:
-        compiled._cache = _Cache(function)
-    compiled.compile()
-    return compiled
 
 
 def inline(function: Function) -> Function:

@@ -12,33 +12,27 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import count
 from typing import Any
 
-import numba
 import numpy as np
 from llvmlite import ir
-from numba.extending import intrinsic
 
 from napoleon_sim.kernel.cache import is_watched
-from napoleon_sim.kernel.jit import c_function
 from napoleon_sim.kernel.simd.buffers import Buffer
 from napoleon_sim.kernel.simd.control import stop_unless
+from napoleon_sim.kernel.simd.machine_code import SIGNATURE, MachineCode
 from napoleon_sim.kernel.simd.records import Memory
 from napoleon_sim.kernel.simd.trace import (
     BYTE,
-    CURRENT,
     DONE,
     OUT_OF_BOUNDS,
     STOPPED,
     WORD,
-    Trace,
     builder,
     type_of,
 )
 from napoleon_sim.kernel.simd.values import Value, Vector
 
-_SIGNATURE = numba.int64(numba.types.voidptr)
 _C_SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)
 _POINTER = type_of(BYTE).as_pointer()
-_LLVM_SIGNATURE = ir.FunctionType(type_of(WORD), [_POINTER])
 _ONE_AT_A_TIME = threading.Lock()
 """Were a routine compiled twice, the address of one copy would outlive its code."""
 
@@ -99,7 +93,7 @@ class Callee:
         self._code, self._words = code, words
 
     def __call__(self) -> None:
-        function = builder().inttoptr(self._code.code, _LLVM_SIGNATURE.as_pointer())
+        function = builder().inttoptr(self._code.code, SIGNATURE.as_pointer())
         status = Vector(builder().call(function, [_pointer(self._words)]))
         stop_unless(status == DONE, status)
 
@@ -135,7 +129,7 @@ class routine:
         return Bound(_COMPILED[key].address, [*map(_listed, arguments)])
 
 
-_COMPILED: dict[Hashable, Any] = {}
+_COMPILED: dict[Hashable, MachineCode] = {}
 
 
 class _Listed(list[Bound]):
@@ -188,7 +182,7 @@ def _pointer(word: Vector) -> ir.Value:
     return builder().inttoptr(word.code, _POINTER)
 
 
-def _compile(function: Callable[..., None], kinds: Sequence[Any], constants: Any) -> Any:
+def _compile(function: Callable[..., None], kinds: Sequence[Any], constants: Any) -> MachineCode:
     lasting = _lasting_name((function, *kinds, *constants.items()))
     name = (
         f"{function.__name__}_{hashlib.sha256(lasting.encode()).hexdigest()[:16]}"
@@ -196,28 +190,12 @@ def _compile(function: Callable[..., None], kinds: Sequence[Any], constants: Any
         else f"{function.__name__}_{next(_SERIAL)}"
     )
 
-    def emit(context: Any, outer: ir.IRBuilder, signature: Any, values: Sequence[ir.Value]) -> Any:
-        body = ir.Function(outer.module, _LLVM_SIGNATURE, name)
-        body.linkage = "internal"
-        emitter = ir.IRBuilder(body.append_basic_block())  # the first block is for `on_stack`
-        emitter.position_at_end(emitter.branch(body.append_basic_block()).operands[0])
-        previous = CURRENT.set(Trace(emitter, context))
-        try:
-            table = Buffer(body.args[0], WORD, [1 << 16], [])
-            words = (table[index] for index in count())
-            function(*[_traced(kind, words) for kind in kinds], **constants)
-        finally:
-            CURRENT.reset(previous)
-        emitter.ret(type_of(WORD)(DONE))
-        return outer.call(body, values)
+    def body(pointer: ir.Value) -> None:
+        table = Buffer(pointer, WORD, [1 << 16], [])
+        words = (table[index] for index in count())
+        function(*[_traced(kind, words) for kind in kinds], **constants)
 
-    traced = intrinsic(lambda typing_context, words: (_SIGNATURE, emit))
-
-    def entry(words: int) -> int:
-        return traced(words)  # type: ignore[no-any-return]
-
-    entry.__qualname__ = name  # of its symbol, and of its file in the cache
-    return c_function(_SIGNATURE, entry, is_kept=bool(lasting))
+    return MachineCode(name, body, is_kept=bool(lasting))
 
 
 _SERIAL = count()
