@@ -10,7 +10,7 @@ from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.jobs.matches import WHOLE_WIN, match_sums
+from napoleon_sim.kernel.jobs.matches import WHOLE_WIN, largest_batch, match_sums
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.runner import Total
 
@@ -57,9 +57,7 @@ def _play(setup: Setup, table: Table, rounds: int, chips: int, count: int) -> tu
     That is each entrant's gain so far, with shape (marks, entrants, matches).
     """
     job = partial(match_sums, table, rounds, chips, _marks(rounds), _FAN_MATCHES)
-    # Each round has a fixed cost, which many matches must share unless a player is slow.
-    smallest = 1 if table.is_slow else 1024 * setup.players
-    total = setup.runner.total(job, count, smallest=smallest, largest=1 << 16)
+    total = setup.runner.total(job, count, largest=largest_batch(rounds))
     return total, np.concatenate(total.kept, axis=2)
 
 

@@ -3,13 +3,13 @@
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.engine import Deals, Lanes, Script, play_deals
+from napoleon_sim.kernel.engine import Deals, Script, kept_fields
 from napoleon_sim.kernel.jobs.moments import Sums, added, moments
-from napoleon_sim.kernel.simd import Buffer, Vector, counting, routine
 from napoleon_sim.kernel.table import Table
 
 WHOLE_WIN = 60
 """Any number of tied entrants can share it exactly."""
+_MOST_DEALS = 1 << 21
 
 
 def match_sums(
@@ -26,8 +26,8 @@ def match_sums(
         matches = np.arange(first + (shift - first) % players, first + count, players)
         now, least = np.zeros((2, players, len(matches)), np.int32)
         history = []
-        for round_ in range(rounds if count else 1):
-            play_round(table, shift + round_, matches * rounds + round_, now)
+        for round_, own in enumerate(play_rounds(table, shift, matches * rounds, rounds)):
+            now += own
             np.minimum(least, now, out=least)
             if round_ + 1 in marks:
                 history.append(now[:, : np.searchsorted(matches, followed)].copy())
@@ -40,19 +40,24 @@ def match_sums(
     )
 
 
-def play_round(table: Table, passed: int, numbers: Array, totals: Array) -> None:
-    """Play these deals after the deal has passed so many seats to the left.
+def play_rounds(table: Table, passed: int, starts: Array, rounds: int) -> Array:
+    """Give each entrant's chips in each round, with shape (rounds, entrants, matches).
 
-    Each entrant's chips are added to `totals`, which has shape (entrants, deals) and 32 bits.
+    `starts` has the number of each match's first deal, with shape (matches,). Before that deal, the
+    deal has passed so many seats to the left.
     """
-    seating = [(seat + passed) % table.players for seat in range(table.players)]
-    script = Script(seating=[entrant % len(table.entrants) for entrant in seating])
-    play_deals(table, Deals(numbers), [script], _add_chips, seating[0], totals)
+    players = table.players
+    chips = np.empty((rounds, players, len(starts)), np.int16)
+    for first in range(min(players, rounds)):  # rounds with the same dealer are played together
+        numbers = np.arange(first, rounds, players)[:, None] + starts
+        seating = (np.arange(players) + passed + first) % players
+        script = Script(seating=(seating % len(table.entrants)).tolist())
+        [[by_seat]] = kept_fields(table, Deals(numbers.ravel()), [script], chips=players)
+        for entrant, own in zip(seating, by_seat, strict=True):
+            chips[first::players, entrant] = own.reshape(numbers.shape)
+    return chips
 
 
-@routine
-def _add_chips(lanes: Lanes, first_entrant: Vector, totals: Buffer) -> None:
-    for seat in counting(lanes.players):
-        entrant = lanes.round_the_table(first_entrant + seat)
-        for deals in lanes.vectors():
-            totals[entrant, deals.span] += deals.chips[seat].signed(32)
+def largest_batch(rounds: int) -> int:
+    """Give the most matches to play at once, as every round's chips are held in memory."""
+    return max(_MOST_DEALS // rounds, 1)

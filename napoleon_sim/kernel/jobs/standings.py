@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.jobs.matches import WHOLE_WIN, play_round
+from napoleon_sim.kernel.jobs.matches import WHOLE_WIN, play_rounds
 from napoleon_sim.kernel.jobs.moments import Sums
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.contracts import MAX_PLAYERS
@@ -15,11 +15,8 @@ WHOLE_CHANCE = WHOLE_WIN * 1000
 
 def later_rounds(table: Table, rounds: int, offset: int, first: int, count: int) -> Sums:
     """Give what each of today's seats gains in the later rounds: `keep`, shape (seats, ways)."""
-    gains = np.zeros((table.players, count), np.int32)
-    for later in range(1, (rounds if count else 1) + 1):
-        numbers = offset + np.arange(first, first + count) * rounds + later - 1
-        play_round(table, later, numbers, gains)
-    return {"keep": gains}
+    starts = offset + np.arange(first, first + count) * rounds
+    return {"keep": play_rounds(table, 1, starts, rounds).sum(axis=0, dtype=np.int32)}
 
 
 @dataclass(frozen=True, eq=False)
