@@ -1,5 +1,6 @@
 """Telling a user what went wrong in their own code, and where."""
 
+import dis
 import os
 import re
 import traceback
@@ -10,6 +11,7 @@ from typing import Any, cast
 import numba
 
 from napoleon_sim.errors import NapError, PlayerRaised, quoted
+from napoleon_sim.kernel.functions import with_helpers
 from napoleon_sim.kernel.players import Choose, IllegalCard, InPython, Outcome
 from napoleon_sim.rules.cards import name, names
 from napoleon_sim.rules.pack import Pack
@@ -42,6 +44,17 @@ def _place_among(function: Callable[..., Any], frames: list[traceback.FrameSumma
         return ""
     lines = [frame.lineno for frame in frames if frame.filename == code.co_filename]
     return f" ({code.co_filename}, line {lines[-1] if lines else code.co_firstlineno})"
+
+
+def where_it_prints(choose: Choose) -> str:
+    """Name a line at which a function calls `print`, if any, as numba's doesn't print the same."""
+    places = (
+        f"it prints ({file_of(function)}, line {step.positions.lineno})"
+        for function in with_helpers(choose)
+        for step in dis.get_instructions(function)
+        if (step.opname, step.argval) == ("LOAD_GLOBAL", "print") and step.positions
+    )
+    return next(places, "")
 
 
 def why_not_compiled(choose: Choose, error: Exception) -> str:

@@ -19,7 +19,7 @@ from napoleon_sim.errors import NapError, NapWarning, quoted, summary_of, unknow
 from napoleon_sim.io.files import MEGABYTE, expanded, named, read_bytes
 from napoleon_sim.kernel.jobs.compiling import compile_plain, in_python
 from napoleon_sim.kernel.players import Choose, Player
-from napoleon_sim.strategies.faults import file_of, place_of, why_not_compiled
+from napoleon_sim.strategies.faults import file_of, place_of, where_it_prints, why_not_compiled
 from napoleon_sim.strategies.user_modules import IMPORT_STATE, importing_from, modules_from
 
 FILE_AND_FUNCTION = re.compile(r"(?P<path>.+\.py)(?::(?P<function>[^:+]*))?", re.IGNORECASE)
@@ -81,9 +81,10 @@ def player_of(choose: Choose, name: str) -> Player:
         with IMPORT_STATE:
             snapshot = _snapshot(choose)
             frozen = _restored(snapshot) if is_plain else None
-        if frozen:
+        if not frozen:
+            why = f"numba compiles only a plain function{place_of(choose)}"
+        elif not (why := where_it_prints(frozen)):
             return compile_plain(name, frozen)
-        why = f"numba compiles only a plain function{place_of(choose)}"
     except Exception as error:
         why = why_not_compiled(choose, error)
     slow = f"Player {quoted(name)} runs as plain Python, which is slow, because {why}."

@@ -9,6 +9,7 @@ import time
 import traceback
 from functools import partial
 
+import numba
 import numpy as np
 import pytest
 from distributed import Client, LocalCluster
@@ -321,3 +322,30 @@ def test_a_view_prints_as_cards():
 def test_a_position_that_cannot_be_is_refused(given, cause):
     with pytest.raises(nap.NapError, match=cause):
         nap.view(HAND, **given)
+
+
+def printing(view):
+    print(view, f"{view}")
+    return lowest(view.legal)
+
+
+def test_a_player_that_prints_a_view_runs_in_python_and_shows_its_cards(capsys):
+    with pytest.warns(NapWarning, match=r"it prints \(.*test_python_players.py, line \d+\)"):
+        nap.simulate(("counter", printing), deals=2)
+    printed = capsys.readouterr().out
+    assert ("  legal  " in printed, "withheld" in printed) == (True, False)
+
+
+def handing_over(view):
+    with numba.objmode(card="int64"):
+        card = lowest(view.legal)
+    return card
+
+
+def test_a_view_that_is_handed_to_python_from_compiled_code_does_not_crash():
+    ours, plain = (nap.deals(("counter", own), deals=20) for own in (handing_over, lowest_card))
+    assert ours.equals(plain)
+
+
+def lowest_card(view):
+    return lowest(view.legal)

@@ -6,11 +6,24 @@ from typing import Any
 import numba
 from llvmlite import ir
 from numba import types
+from numba.extending import box, models, register_model
 
 from napoleon_sim.kernel.simd.trace import CURRENT, WORD, builder
 from napoleon_sim.kernel.simd.values import Vector, cast_to, where
 
-_WITHHELD = types.Opaque("withheld")
+
+class _Withheld(types.Opaque):  # type: ignore[misc]
+    """The type of a value that isn't there."""
+
+
+_WITHHELD = _Withheld("withheld")
+register_model(_Withheld)(models.OpaqueModel)
+
+
+@box(_Withheld)  # type: ignore[untyped-decorator]
+def _refuse_to_box(kind: Any, value: Any, context: Any) -> None:
+    """numba would take it for a pointer to a Python object, and crash."""
+    raise TypeError("A value that is withheld can't be handed to Python.")
 
 
 def call_plain(function: Callable[..., int], *arguments: Any) -> Vector:
