@@ -127,7 +127,8 @@ def make_compilable(function: Callable[..., Any]) -> None:
     """Let compiled code call a plain function, and the plain functions that it calls."""
     if function not in _compilable and isinstance(function, FunctionType):
         _compilable.add(function)
-        register_jitable(forceinline=True, error_model="numpy")(function)
+        # As in Python, a division by zero or an index past the end is an error.
+        register_jitable(forceinline=True, error_model="python", boundscheck=True)(function)
         for helper in _helpers_of(function):
             make_compilable(helper)
 

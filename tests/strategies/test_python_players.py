@@ -349,3 +349,20 @@ def test_a_view_that_is_handed_to_python_from_compiled_code_does_not_crash():
 
 def lowest_card(view):
     return lowest(view.legal)
+
+
+WEIGHTS = np.array([1, 0, 1])
+
+
+@pytest.mark.filterwarnings("error:Player .* runs as plain Python")
+@pytest.mark.parametrize(
+    ("player", "error"),
+    [
+        (lambda view: lowest(view.legal) + 4 // view.trick * 0, "ZeroDivisionError"),
+        (lambda view: lowest(view.legal) + (view.my_tricks / view.trick < 0), "ZeroDivisionError"),
+        (lambda view: lowest(view.legal) + WEIGHTS[view.trick] * 0, "IndexError"),
+    ],
+)
+def test_what_is_an_error_in_python_is_one_when_compiled(player, error):
+    with pytest.raises(nap.NapError, match=f"raised {error}.* at trick"):
+        nap.simulate(("counter", player), deals=200)
