@@ -19,7 +19,12 @@ from napoleon_sim.strategies.bidders.chart_file import Chart, chart_of, read_cha
 from napoleon_sim.strategies.bidders.solved_file import is_solved_file, load_solved
 from napoleon_sim.strategies.bidders.tabulate import Bidder, table_of
 from napoleon_sim.strategies.players import DEFAULT_PLAYER, PLAYERS
-from napoleon_sim.strategies.user_code import FILE_AND_FUNCTION, loaded_function, player_of, takes
+from napoleon_sim.strategies.user_code import (
+    FILE_AND_FUNCTION,
+    loaded_function,
+    looks_like_a_player,
+    player_of,
+)
 
 BidderLike = str | os.PathLike[str] | Bidder
 PlayerLike = str | Choose
@@ -190,5 +195,5 @@ def _is_pair(given: Sequence[Any]) -> bool:
     if not isinstance(given, tuple) or len(given) != 2:
         return False
     if callable(given[1]):
-        return takes(given[1], 1) and not takes(given[1], 2)
+        return looks_like_a_player(given[1])
     return str(given[1]) in PLAYERS.keys() - BIDDERS.keys()

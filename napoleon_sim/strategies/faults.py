@@ -10,6 +10,7 @@ from typing import Any, cast
 
 import numba
 
+from napoleon_sim import cards
 from napoleon_sim.errors import NapError, PlayerRaised, quoted
 from napoleon_sim.kernel.functions import with_helpers
 from napoleon_sim.kernel.players import Choose, IllegalCard, InPython, Outcome
@@ -18,6 +19,7 @@ from napoleon_sim.rules.pack import Pack
 
 _OURS = (dirname(dirname(__file__)) + os.sep, dirname(numba.__file__) + os.sep)
 _NUMBA_PLACE = re.compile(r'File "(?P<file>[^"\n]+)", line (?P<line>\d+)')
+_NUMBA_CALL = re.compile(r"Function\(<function (?P<name>\w+)")
 _NUMBA_CAUSE = re.compile(
     r"Unknown attribute '\w+'|Untyped global name '\w+'|NameError: .*|Cannot unify \S+ and \S+"
     r"|Use of unsupported opcode \(\w+\)|Unsupported [^.\n]*|Invalid use of \S+"
@@ -70,6 +72,9 @@ def why_not_compiled(choose: Choose, error: Exception) -> str:
     )
     cause = _NUMBA_CAUSE.search(text)
     reason = f": {cause[0][:120].rstrip('. ')}" if cause else ""
+    if named and abspath(named[0][0]).startswith(_OURS):  # a cause inside a helper tells nothing
+        calls = (call for call in _NUMBA_CALL.finditer(text) if call["name"] in cards.__all__)
+        reason = next((f": {call['name']} doesn't compile" for call in calls), reason)
     return f"numba can't compile it{next(places, place_of(choose))}{reason}"
 
 
@@ -80,6 +85,8 @@ def illegal_card(fault: IllegalCard) -> NapError:
     outcome = fault.outcome or _asked_again(choose, fault)
     hands = " / ".join(" ".join(names(hand or 0)) for hand in game.hands)
     cure = "mend the error" if outcome.error else "return one card of view.legal"
+    if isinstance(outcome.answer, str):
+        cure += ", as a mask, which parse_hand makes from text"
     message = (
         f"Player {quoted(fault.player.name)}{_place_among(choose, outcome.frames)} "
         f"{_what_it_did(outcome)} at trick {game.trick + 1}, where seat "

@@ -71,6 +71,11 @@ def player_of(choose: Choose, name: str) -> Player:
     workers receive, so they need none of the user's files.
     """
     choose = getattr(choose, "py_func", choose)
+    if isinstance(choose, type):
+        raise NapError(
+            f"Player {quoted(name)} is a class: name an object of it, "
+            f"as with mine = {choose.__name__}()."
+        )
     if not takes(choose, 1):
         raise NapError(
             f"Player {quoted(name)}{place_of(choose)} must be a function of one argument: "
@@ -100,6 +105,14 @@ def takes(function: Callable[..., Any], arguments: int) -> bool:
     except TypeError:
         return False
     return True
+
+
+def looks_like_a_player(function: Callable[..., Any]) -> bool:
+    """Tell a player from a bidder: it takes just one argument, or else calls its first `view`."""
+    names: list[str] = []
+    with suppress(ValueError):
+        names += inspect.signature(function).parameters
+    return takes(function, 1) and (not takes(function, 2) or names[:1] == ["view"])
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]

@@ -366,3 +366,30 @@ WEIGHTS = np.array([1, 0, 1])
 def test_what_is_an_error_in_python_is_one_when_compiled(player, error):
     with pytest.raises(nap.NapError, match=f"raised {error}.* at trick"):
         nap.simulate(("counter", player), deals=200)
+
+
+@pytest.mark.parametrize(
+    ("strategy", "cure"),
+    [
+        ("{}:text", "as a card player does: name a bidder too"),
+        ("counter+{}:text", "as a mask, which parse_hand makes from text"),
+        ("counter+{}:Bot", r"is a class: name an object of it, as with mine = Bot\(\)"),
+    ],
+)
+def test_a_beginners_slip_is_told_its_cure(tmp_path, strategy, cure):
+    (tmp_path / "mine.py").write_text("def text(view):\n    return 'AS'\nclass Bot:\n    pass\n")
+    with pytest.raises(nap.NapError, match=cure):
+        nap.simulate(strategy.format(tmp_path / "mine.py"), deals=20)
+
+
+def test_the_warning_names_the_helper_that_does_not_compile_and_not_its_insides():
+    with pytest.warns(NapWarning, match=r"players.py, line \d+\): parse_hand doesn't compile"):
+        load_player(lambda view: parse_hand("AS"))
+
+
+def test_a_player_with_a_parameter_is_not_taken_for_a_second_bidder():
+    def tuned(view, is_high=False):
+        return highest(view.legal) if is_high else lowest(view.legal)
+
+    ours, plain = (nap.deals(("counter", own), deals=50) for own in (tuned, lowest_card))
+    assert ours.equals(plain)

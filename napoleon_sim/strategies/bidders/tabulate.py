@@ -150,6 +150,8 @@ def _explained(error: Exception, hands: pd.DataFrame) -> str:
         )
     if isinstance(error, KeyError) or "'DataFrame' object has no attribute" in str(error):
         return f"raised {summary_of(error)}. The hands' columns are {', '.join(hands.columns)}."
+    if "takes 1 positional argument" in str(error):
+        return "takes one argument, as a card player does: name a bidder too, as in counter+PLAYER."
     return f"raised {summary_of(error)}. A bidder takes (hands, auction) and returns the bids."
 
 
