@@ -49,10 +49,11 @@ def _place_among(function: Callable[..., Any], frames: list[traceback.FrameSumma
 
 
 def where_it_prints(choose: Choose) -> str:
-    """Name a line at which a function calls `print`, if any, as numba's doesn't print the same."""
+    """Name any line of its file at which a function calls `print`, as numba's prints otherwise."""
     places = (
         f"it prints ({file_of(function)}, line {step.positions.lineno})"
         for function in with_helpers(choose)
+        if file_of(function) == file_of(choose)
         for step in dis.get_instructions(function)
         if (step.opname, step.argval) == ("LOAD_GLOBAL", "print") and step.positions
     )

@@ -70,7 +70,7 @@ def test_a_first_player_runs_with_one_line_of_warning_and_its_prints_leave_json_
     code, out, said = cli(*asked, "--format", "json")
     assert code == 0
     assert "plain Python, which is slow" in said[0]
-    assert "first.py, line 8): Untyped global name 'Card'" in said[0]
+    assert "it prints (" in said[0] and "first.py, line 13)" in said[0]
     result, compiled = json.loads(out), nap.simulate(("counter", twin), deals=200, players=3)
     assert [seat["chips_per_deal"] for seat in result["seats"]] == [*compiled.seats.chips_per_deal]
     assert len(said[1:]) == 200 - result["passed_out"]
