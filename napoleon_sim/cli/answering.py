@@ -35,6 +35,9 @@ def answering(analysis: Callable[..., "Result"]) -> Callable[..., None]:
                 warn("Stopped early: these figures are partial.")
                 show(stopped.result, form)
             raise
+        except KeyboardInterrupt:
+            warn("Stopped before there were any figures to show.")
+            raise
         show(result, form)
         if plot is not None:
             result.plot(plot)

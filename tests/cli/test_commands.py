@@ -207,6 +207,15 @@ def test_ctrl_c_prints_the_figures_so_far():
     assert "Traceback" not in err
 
 
+def test_ctrl_c_before_any_figure_says_so(cli, monkeypatch):
+    def pressing(*given):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("napoleon_sim.runner.Total.plus", pressing)
+    code, out, said = cli("simulate", "counter+greedy", "--deals", 100)
+    assert (code, out, said[0]) == (130, "", "Stopped before there were any figures to show.")
+
+
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
 def test_nowhere_to_print_gets_one_line():
     with open("/dev/full", "w") as full:
