@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from contextlib import closing, contextmanager
 from decimal import Decimal
@@ -11,7 +12,7 @@ from typing import Any, TypedDict
 from napoleon_sim.analysis.advice.score import MAX_ROUNDS_LEFT, Score
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.values.judges import Effort
-from napoleon_sim.errors import NapError, quoted, unknown
+from napoleon_sim.errors import NapError, NapWarning, quoted, unknown
 from napoleon_sim.io.files import one_command
 from napoleon_sim.io.rule_file import RulesLike, load_rules
 from napoleon_sim.io.rule_keys import FLAGS
@@ -165,4 +166,7 @@ def _seats_of(score: str) -> list[str]:
             f"The score {quoted(score)} can be read in two ways: "
             "leave out the marks between thousands, as in 1050,950."
         )
+    if len(seats) > MIN_PLAYERS and re.search(r"\b[1-9],\d{3}\b", text):  # 1,150,950
+        doubt = f"The score {quoted(score)} is read as {len(seats)} seats, with no thousands in it."
+        warnings.warn(doubt, NapWarning, stacklevel=2)
     return seats

@@ -26,3 +26,8 @@ def test_a_score_whose_marks_may_part_thousands_is_refused(text):
 )
 def test_a_plain_score_is_read(text, chips):
     assert score_of(text, 0).chips == chips
+
+
+def test_a_score_that_is_only_doubtful_says_how_it_was_read():
+    with pytest.warns(UserWarning, match="read as 3 seats"):
+        assert score_of("1,150,950", 0).chips == (1, 150, 950)
