@@ -95,7 +95,10 @@ def read_log(
 
     A line is JSON, or `hands | calls | cards played`. One that names no rules has `rules`.
     """
-    for number, (at, text) in enumerate(_deal_lines(path), start=1):
+    number = 0
+    for at, text in _deal_lines(path):
+        # A bad deal keeps its number, but a title above the first deal has none.
+        number += bool(number or text is None or not set(text).isdisjoint("|\t{["))
         try:
             if text is None:
                 raise NapError(

@@ -20,7 +20,7 @@ from napoleon_sim.io.recalled import (
 from napoleon_sim.rules.cards import HAND_SIZE, SUITS, SYMBOLS, Cards, bare, count
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS, PASS, Rules, call_name
 
-_NOT_A_DEAL = "it isn't a deal: write hand / hand | calls | cards played."
+_NOT_A_DEAL = "it isn't a deal: write hand / hand | calls | cards played, or start it with #."
 _NUMBERING = re.compile(
     r"""
     (?:deal|round|game)[ ]?\#?\d+[ ]?[.):-]?                     # Deal 1:
@@ -37,11 +37,12 @@ _OUTCOME = re.compile(
         (?:not\ made|did(?:n't|n\u2019t|\ not)\ make)(?:\ it)? | failed | lost
         | (?:went\ |was\ )?(?:down(?:\ by)?\ (?P<after>{_COUNT})(?:\ tricks?)? | down)
         | (?:went\ |was\ )?(?P<before>1|{"|".join(_COUNTS)})\ down
-        | (?P<made>made(?:\ it)?)
+        | (?P<made>made(?:\ it)? | won | got\ it)
     )[.!)]{{0,3}}$
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_ALL_PASS = re.compile(r"\ball pass(?:ed)?\W*$", re.IGNORECASE)
 _DOUBTS = ("never", "nearly", "almost", "hardly", "maybe", "perhaps", "probably", "nobody")
 """Words that come before a result, and aren't somebody's name."""
 
@@ -66,10 +67,18 @@ def read_typed(text: str, rules: Rules, hint: Seating) -> Recalled:
     calls, plays, *more = (*rest.split("|"), "")
     if any(part.strip() for part in more):
         raise NapError(_NOT_A_DEAL)
-    dealt, auction = parse_deal(cards, True), rules.parse_calls(calls)
+    dealt = parse_deal(cards, True)
+    if _ALL_PASS.search(calls):  # the closing passes go without saying
+        calls = _ALL_PASS.sub("", calls).strip() or "pass"
+    try:
+        auction, played = rules.parse_calls(calls), parse_cards(plays, True)
+    except NapError as error:
+        ends_in_words = re.search(r"[^\W\d]{3}\W*$", plays) and not outcome
+        cure = " Write the result as made or down." if ends_in_words else ""
+        raise NapError(f"{error}{cure}") from None
     if len({identity(name) for name in names if name}) < sum(map(bool, names)):
         raise NapError("two hands have the same name: give each its own.")
-    written = Written(rules, dealt, auction, parse_cards(plays, True), names, outcome)
+    written = Written(rules, dealt, auction, played, names, outcome)
     holder = _holder_of_all(written)
     if holder is not None:
         written, plays = written._replace(only_seat=holder), ""

@@ -101,7 +101,11 @@ class Review(SampledResult, review.Review):
             more = len(mistakes) - _COSTLIEST
             told.append([f"{more:,} more cost chips: --every-decision lists them."])
         every = self._table_of_decisions() if self._lists_every_decision else []
-        return [*told, *self._totals(), *every, self.notes]
+        unread = len(self.bad_lines)
+        skipped = [[f"This leaves out {plural(unread, 'line')} that couldn't be read."]] * bool(
+            unread
+        )
+        return [*skipped, *told, *self._totals(), *every, self.notes]
 
     def _totals(self) -> list[display.Block]:
         seats = self.seats

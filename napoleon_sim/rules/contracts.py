@@ -25,7 +25,8 @@ MOST_CALLS = len(TARGETS) + 1
 ONLY_OVER = {"wellington": "5", "blucher": "wellington"}
 """The bids that may be made only over one other bid, and that bid."""
 _ALIASES = {
-    **dict.fromkeys(("p", "0"), "pass"),
+    **dict.fromkeys(("p", "0", "no"), "pass"),
+    **dict(zip(("one", "two", "three", "four", "five"), NUMBERS, strict=True)),
     **dict.fromkeys(("nap", "napoleon"), "5"),
     **dict.fromkeys(("misère", "misery", "mis"), "misere"),
     **dict.fromkeys(("blücher", "bluecher"), "blucher"),

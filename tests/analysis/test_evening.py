@@ -194,3 +194,8 @@ def test_the_plot_shows_no_luck_or_skill_that_is_unknown(evening):
 
     assert names(evening) == [["Me", "Pat"]] * 2
     assert names(reviewed(f"{HAND} / Pat: ? | 3")) == [["You"]]
+
+
+def test_the_account_says_near_its_top_that_lines_are_left_out():
+    said = str(nap.review(f"Friday\n{HAND} / ? | 3 made".encode(), **QUICK)).splitlines()
+    assert said[4] == "This leaves out 1 line that couldn't be read."

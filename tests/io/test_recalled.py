@@ -285,3 +285,25 @@ def test_the_manuals_examples_are_read_and_decided():
     [examples] = re.findall(r"```\n(# hands.*?)```", page, re.DOTALL)
     chips = [deal.chips for _, deal in read_log(examples.encode(), STANDARD, [])]
     assert chips == [[3, -3], [6, -3, -3], [-8, 4, 4], [-4, 8, -4]]
+
+
+@pytest.mark.parametrize(
+    ("rest", "chips"),
+    [
+        ("no three | Ann won", [-3, 3]),
+        ("three, all pass | got it", [3, -3]),
+        ("one three two down", [3, -3]),
+        ("All passed", [0, 0]),
+    ],
+)
+def test_calls_and_results_are_read_as_they_are_spoken(rest, chips):
+    errors = []
+    found = read_log(f"Me: {HAND} / Ann: ? | {rest}".encode(), STANDARD, errors)
+    assert ([deal.chips for _, deal in found], errors) == ([chips], [])
+
+
+def test_a_title_takes_no_number_and_a_result_in_other_words_is_told_the_right_ones():
+    text, errors = f"Friday\n{HAND} / ? | 3 | took 4 tricks\n{HAND} / ? | 3 made", []
+    assert [number for number, _ in read_log(text.encode(), STANDARD, errors)] == [2]
+    assert errors[0].endswith("or start it with #.")
+    assert errors[1].endswith("Write the result as made or down.")
