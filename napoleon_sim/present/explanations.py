@@ -180,7 +180,7 @@ def _to_the_score(
     if not advice._is_for_match:
         return (
             f"This is the best for chips, and wins the match {said[best]} of the time. "
-            "No other choice clearly adds a point to that."
+            "No other choice clearly raises that chance by as much as one in a hundred."
         )
     return (
         f"The score changes the advice: {named(best)} wins the match {said[best]} of the time. "

@@ -36,9 +36,11 @@ def _sentence(note: Note) -> str:
 
 
 def score_note(score: Score) -> str:
+    ties = "A tied match counts as an equal share of a win."
     if not score.rounds_left:
-        return "This is the last round. The others are assumed to play for chips, not to the score."
+        assumed = "The others are assumed to play for chips, not to the score."
+        return f"This is the last round. {assumed} {ties}"
     return (
         f"The others are assumed to play for chips, and so are you in the "
-        f"{plural(score.rounds_left, 'round').removeprefix('1 ')} left."
+        f"{plural(score.rounds_left, 'round').removeprefix('1 ')} left. {ties}"
     )
