@@ -14,6 +14,7 @@ from napoleon_sim.present.explanations import (
     explain_card,
     winner_rows,
 )
+from napoleon_sim.present.facts import lead_in_words
 from napoleon_sim.present.kinds import how_often_dealt, is_one_hand, one_call_note
 from napoleon_sim.present.notes import score_note, worded
 from napoleon_sim.present.pool import pool_note, pool_sentence
@@ -100,7 +101,7 @@ class Advice(SeatAdvice, calls.Advice, WithOutlook):
         call = "Pass" if self.best == "pass" else f"Bid {titled(self.best)}"
         call += "" if is_one_hand(self) else " with such a hand"
         joint = ", and if you must play, lead" if self.best == "pass" else " and lead"
-        return f"{call}{joint} {pretty(self.lead)}." if self.lead else f"{call}."
+        return f"{call}{joint} {lead_in_words(self.lead)}." if self.lead else f"{call}."
 
     @property
     def _has_leads(self) -> bool:
@@ -134,7 +135,9 @@ class CardAdvice(SeatAdvice, cards.CardAdvice):
     _main_table = "options"
 
     def _headline(self) -> str:
-        return f"Play {pretty(self.best)}{', your only legal card' * (len(self.options) == 1)}."
+        return (
+            f"Play {lead_in_words(self.best)}{', your only legal card' * (len(self.options) == 1)}."
+        )
 
     def _body(self) -> list[display.Block]:
         options = self.options

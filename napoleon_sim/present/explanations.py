@@ -35,6 +35,8 @@ from napoleon_sim.rules.contracts import titled
 _EVEN_RANGE = (0.05, 0.95)
 """Outside these, a chance at which two calls break even says nothing."""
 _SAFER = 0.02
+_NEAR = 0.1
+"""A card that surely costs fewer chips than this does about as well as the best."""
 _DANGER_COLUMNS = [
     *("fact", "cards", "chance", "low", "high"),
     *("makes_if", "makes_if_low", "makes_if_high"),
@@ -82,8 +84,12 @@ def explain_card(advice: CardAdvice) -> list[str]:
     equals = options.card[options.touching & (options.card != advice.best)].map(pretty).tolist()
     lines = [f"{listed(equals, 'and')} would do just the same."] if equals else []
     if advice.close:
+        others = options[~options.touching]
+        is_near = (others.cost_high < _NEAR) | (others.card == others.card.iloc[0])
+        near = others.card[is_near & (others.card != advice._rival)].map(pretty).tolist()
+        near = near or [pretty(others.card.iloc[0])]
         lines.append(
-            f"It is close: {pretty(options.card[~options.touching].iloc[0])} does about as well."
+            f"It is close: {listed(near, 'and')} do{'es' * (len(near) == 1)} about as well."
         )
     why = contrast_clause(advice._contrast) if advice._contrast else ""
     if advice._rival and not why:

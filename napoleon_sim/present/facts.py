@@ -68,6 +68,12 @@ def card_in_words(card: Cards) -> str:
     return "the joker" if card == JOKER else pretty(name(card))
 
 
+def lead_in_words(card: str) -> str:
+    """Word a card by its name. A joker that opens the play names the trumps too."""
+    _, names_trumps, suit = card.partition(":")
+    return f"the joker, naming {_SUIT_WORDS[suit]}s" if names_trumps else pretty(card)
+
+
 def cards_in_words(cards: Cards, word: str = "and") -> str:
     return listed(map(card_in_words, each(cards)), word)
 

@@ -364,7 +364,7 @@ def close(reader, call, card, is_idle):
     return reader.mean(0, (own.chips - theirs.chips)[:, reader.seat], rounding=0.1)
 
 
-@says("Leading CARDS does about as well")
+@says("(?:Leading|It is close:) CARDS do(?:es)? about as well")
 def near_leads(reader, cards):
     for card in cards_of(cards):
         reader.mean(0, _cost(reader, card), rounding=0.1)

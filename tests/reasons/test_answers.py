@@ -14,9 +14,9 @@ from napoleon_sim.io.notation import parse_hand
 from napoleon_sim.kernel.jobs.sampler import Sampler, one_known
 from napoleon_sim.present.facts import fact_in_words, with_suits_renamed
 from napoleon_sim.present.reasons import shortcoming
-from napoleon_sim.rules.cards import SPADES
+from napoleon_sim.rules.cards import SPADES, pretty
 from napoleon_sim.rules.contracts import Contract
-from tests.reference import HAND, STANDARD
+from tests.reference import GREEDY, HAND, STANDARD
 
 
 @pytest.mark.parametrize("players", [2, 4, 6])
@@ -138,3 +138,20 @@ def test_a_call_is_given_only_a_cause_that_is_true():
 def test_too_few_deals_give_no_reason_that_they_cannot_bear(deals):
     for answer in (nap.odds(HAND, bid=3, deals=deals), nap.advise(HAND, deals=deals)):
         assert answer.dangers.empty and json.loads(answer.to_json()) and str(answer)
+
+
+def test_a_case_of_the_main_danger_is_not_another_danger():
+    facts = nap.odds("AS KS QS 9S 4H", bid="nap").dangers.fact
+    assert sum("hearts above 4♥" in fact for fact in facts) == 1
+
+
+def test_a_joker_that_is_led_names_its_suit_in_words():
+    advice = nap.advise("JK AD KD 7C 2S", joker=True, lead="JK:D", **GREEDY, deals=500)
+    assert str(advice).splitlines()[0].endswith("lead the joker, naming diamonds.")
+
+
+def test_every_discard_that_does_about_as_well_is_named():
+    advice = nap.advise("AH KD 7D 2C 9C", bids="nap,p,p,p", seat=2, played="AS")
+    options = advice.options.query("not touching and cost_high < 0.1")
+    assert (advice.close, len(options) > 1) == (True, True)
+    assert all(pretty(card) in advice.reasons[0] for card in options.card)

@@ -108,7 +108,13 @@ def _dangers(facts: list[Fact], played: Replay, bid: Contract) -> list[Danger]:
         left &= ~lies.where(fact)
     made, lies = measuring.made(played.seat, bid), measuring.lies
     dangers = [_measured(fact, lies.where(fact), made) for fact in picked]
-    return sorted(filter(_is_borne_out, dangers), key=lambda danger: -danger.failures)
+    kept, covered = [], np.zeros(len(made), bool)
+    for danger in sorted(filter(_is_borne_out, dangers), key=lambda danger: -danger.failures):
+        holds = lies.where(danger.fact)
+        if (holds & ~covered).any():  # or else it is only a case of a greater danger
+            kept.append(danger)
+        covered |= holds
+    return kept
 
 
 def _measured(fact: Fact, holds: Array, made: Array) -> Danger:
