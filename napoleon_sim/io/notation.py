@@ -76,9 +76,15 @@ def parse_hand(text: CardsLike) -> Cards:
 def parse_known_cards(text: CardsLike) -> Cards:
     """Read the cards that are named in a hand of five, in which `?` stands for any card."""
     text = _as_text(text)
+    if re.search(r"(?<!\S)x+(?!\S)", text, re.IGNORECASE):
+        raise NapError(
+            'An x might be any card or a small one: write ? for any, as in "AS KS ? ? ?".'
+        )
     cards = parse_cards(text, may_be_unknown=True)
     if len(cards) < HAND_SIZE:  # then `??` is two cards, and not one with two letters
         cards = parse_cards(re.sub(r"\?(?=\?)", "? ", text), may_be_unknown=True)
+    if len(cards) < HAND_SIZE:
+        raise NapError(f"A hand is five cards, not {len(cards)}: add the rest, or ? for any card.")
     return hand_of(cards)
 
 

@@ -71,8 +71,8 @@ class RulesComparison(Result, house_rules.RulesComparison):
         outcome = changes.loc[name].idxmax()
         before, after = map(display.percent, shares.loc[[shares.index[0], name], outcome])
         return (
-            f"The game changes most under {name}: {_happening(outcome)} in {after} of deals, "
-            f"against {before} under {shares.index[0]}."
+            f"The biggest difference is that {_happening(outcome)} in {after} of deals under "
+            f'"{name}", and in {before} under "{shares.index[0]}".'
         )
 
     def _body(self) -> list[display.Block]:

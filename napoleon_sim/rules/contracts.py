@@ -171,7 +171,8 @@ class Rules:
         if word not in self.calls[1:]:
             bids = listed(map(as_typed, self.calls[1:]))
             raise NapError(
-                f"{as_typed(word)} isn't a bid under {quoted(self.name)} rules: use {bids}."
+                f"{as_typed(word)} isn't a bid under {quoted(self.name)} rules: use {bids}, "
+                "or rules that have it."
             )
         return self.calls.index(word)
 

@@ -236,6 +236,8 @@ def test_a_condition_is_never_run(tmp_path):
         (["odds", "--where", "trump_high=nan"], "give a rank"),
         (["odds", "--where", "trumps>1," * 200], "shorten it"),
         (["odds", "AS KS ? ?"], "five cards, not 4"),
+        (["odds", "AS KS AH"], "for any card"),
+        (["odds", "AS KS x x x"], "might be any card or a small one"),
         (["odds", "AS AS ? ? ?"], "twice"),
         (["odds", "A? KS ? ? ?"], "Can't read 'A?'"),
         (["odds", "AS ? ? ? ?", "--lead", "KS"], "in place of a ?"),
