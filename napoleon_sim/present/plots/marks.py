@@ -52,6 +52,7 @@ def gains(
     axes.axvline(0, color=MUTED, linewidth=0.8)
     axes.use_sticky_edges = False
     axes.margins(x=0.2)
+    axes.locator_params(axis="x", nbins=6)  # more would collide in a narrow panel
     axes.grid(axis="x")
     axes.set_xlabel(unit)
 

@@ -31,6 +31,7 @@ from napoleon_sim.present.plots.marks import gains, heat, label, lines, rates
 from napoleon_sim.present.plots.odds import odds_plot
 from napoleon_sim.present.plots.style import BLUE, MUTED, SERIES, Plot, canvas
 from napoleon_sim.present.plots.survey import curves
+from napoleon_sim.present.pool import pool_sentence
 from napoleon_sim.rules.cards import RANKS, pretty
 from napoleon_sim.rules.contracts import titled
 
@@ -49,6 +50,9 @@ draw.register(RulesComparison, shares_and_chips)
 @draw.register
 def _advice(advice: Advice, title: str, caption: str) -> Plot:
     options, tricks = advice.options, advice.tricks
+    if advice._pool_needed:
+        needed = pool_sentence(advice._pool_needed, bool(advice._score))
+        caption = f"The pool holds {advice.pool:,}. {needed} {caption}"
     with canvas(f"{hands_in_words(advice)}: {title}", caption, 9, 4.2) as figure:
         left, right = figure.subplots(1, 2)
         gains(left, options, options.call.map(titled), "chips", "Chips you can expect")
@@ -65,7 +69,11 @@ def _advice(advice: Advice, title: str, caption: str) -> Plot:
             right.set_xlabel("Your call")
         else:
             rates(right, tricks, tricks.tricks, "chance", "Chance")
-            role = "if you declare" if advice.discussed == advice.best else "defending"
+            role = (
+                f"playing for {titled(advice.best)}"
+                if advice.discussed == advice.best
+                else "defending"
+            )
             right.set_xlabel(f"Tricks you take {role}")
     return figure
 
