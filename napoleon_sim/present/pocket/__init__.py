@@ -26,6 +26,8 @@ GENERATOR = "napoleon-sim pocket"
 """What the page says made it, so that a site is replaced only by another."""
 _MOST_STEPS = 30_000
 """A figure is stored as a number of steps, in two bytes."""
+_ROUGH_TURNS = 30
+"""A page is checked on fewer hands than this only if it was made from few deals."""
 _FINEST_STEP = 0.04
 """The page's figures are stored in steps of at least this many chips."""
 
@@ -62,10 +64,12 @@ class Pocket(SampledResult):
 
 
 def accuracy_in_words(accuracy: Accuracy) -> str:
+    rough = " It is made from few deals, and misbids rare hands: nap pocket makes a better one."
     return (
         f"Following it costs {display.plus_minus(*accuracy.cost, 3, sign='')} chips a deal against "
         f"following nap advise, on {accuracy.turns:,} fresh hands. The chips shown for the best "
         f"call are usually within {max(accuracy.error, 0.1):.1f}."
+        f"{rough * (accuracy.turns < _ROUGH_TURNS)}"
     )
 
 
