@@ -106,7 +106,10 @@ def progress_of(deals: int, totals_after: Callable[[int], Totals]) -> dict[str, 
     return {
         "deals": deals,
         **yours["all"].named("cost"),
-        "parts": [{"part": part} | yours[part].named("cost") for part in PARTS],
+        "parts": [
+            {"part": part, "deals": totals.costs[0][part].deals} | yours[part].named("cost")
+            for part in PARTS
+        ],
         "yardsticks": [
             {"strategy": strategy} | found["all"].named("cost")
             for strategy, found in zip(YARDSTICKS, others, strict=True)

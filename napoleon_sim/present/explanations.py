@@ -176,7 +176,7 @@ def _the_lead(advice: Advice) -> str:
 def _to_the_score(
     advice: SeatAdvice, options: pd.DataFrame, best: str, named: Callable[[str], str]
 ) -> str:
-    if not advice._score:
+    if not advice._score or len(options) == 1:
         return ""
     wins, for_chips = options.wins_match, options.cost.idxmin()
     if wins.min() == wins.max() and wins[best] in (0, 1):

@@ -144,7 +144,9 @@ def test_cards_tapped_as_they_fall_give_the_terminals_card_and_reason(page):
         tap(page, played)
     advice = nap.advise(HAND, bids="3,pass,pass", seat=3, played=played)
     for _ in ("as tapped", "after a reload"):
-        expect(status).to_have_text(f"{advice._headline()} {advice.reasons[0]}")
+        expect(status).to_have_text(
+            f"{advice._headline()} {advice.reasons[0].split('. ')[0].rstrip('.')}."
+        )
         expect(page.get_by_role("table", name="Tricks so far").locator("span")).to_have_count(5)
         assert is_in_view(page, "#advise-status")
         page.reload()
@@ -195,3 +197,17 @@ def test_an_answer_that_arrives_leaves_the_list_that_is_open_alone(page):
         options = [page.query_selector(f"{box} option") for box in ("#call-1", "[name=opponents]")]
     expect(page.locator("#advise-status")).to_contain_text("Bid 3")
     assert all(option.evaluate("option => option.isConnected") for option in options)
+
+
+def test_a_stake_that_cannot_be_is_refused_at_its_box_and_blank_rounds_show_as_none(page):
+    page.get_by_text("Stakes and other rules").click()
+    box = page.get_by_label("3 wins")
+    box.fill("-2")
+    box.blur()
+    assert "greater than or equal to 0" in box.evaluate("box => box.validationMessage")
+    page.get_by_text("Play to the score").click()
+    rounds = page.get_by_label("Rounds after this one")
+    rounds.fill("")
+    rounds.blur()
+    expect(rounds).to_have_value("0")
+    expect(page.locator("#table-error")).to_be_empty()

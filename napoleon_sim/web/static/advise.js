@@ -43,6 +43,7 @@ const conditions = () => (mode.value === "play" ? "" : where.value.trim());
 /** Whether the cards not yet picked stand for any card, and so needn't be waited for. */
 const isAboutAKind = () => Boolean(conditions()) || (mode.value === "odds" && missing() < HAND_SIZE);
 const isFollowingPlay = () => mode.value === "play" && typedCards().length === HAND_SIZE;
+const firstSentence = (text) => text.split(/(?<=\.) /)[0];
 const bare = (card) => card.slice(0, 2);
 
 function pick(card) {
@@ -56,6 +57,7 @@ function pick(card) {
 
 function drawForm() {
   form.dataset.mode = mode.value;
+  roundsLeft.value ||= 0;
   drawAuction(mode.value === "play");
   drawScore(table.players, auction.seat);
   table.drawOpponents();
@@ -77,7 +79,7 @@ function stateNow() {
   add("bids", (mode.value === "play" ? auction.calls : callsBefore()).join(","));
   if (mode.value === "play") state.set("seat", auction.seat + 1), state.set("played", played.join(" "));
   if (mode.value === "odds") state.set("ask", "odds");
-  if (score.some(Boolean)) state.set("score", score.join(",")), state.set("rounds_left", roundsLeft.value || 0);
+  if (score.some(Boolean)) state.set("score", score.join(",")), state.set("rounds_left", roundsLeft.value);
   return state;
 }
 
@@ -163,7 +165,7 @@ async function adviseCard(question, how) {
   const advice = await ask(`advice?${question}`, how);
   const held = position.dealt.filter((card) => !played.map(bare).includes(card));
   return {
-    said: [make("b", {}, advice.headline), " ", make("span", { class: "reason" }, advice.reasons[0] ?? "")],
+    said: [make("b", {}, advice.headline), " ", make("span", { class: "reason" }, firstSentence(advice.reasons[0] ?? ""))],
     actions: [why()],
     drawn: [drawHand(held, advice.best), ...drawCardAdvice(advice)],
   };

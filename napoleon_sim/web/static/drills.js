@@ -67,6 +67,7 @@ function answer(move, control) {
   felt.hold();
   attempt(async (signal) => {
     round.marked = await ask(`puzzles/${id}/answer`, { method: "POST", body: { move, turn }, signal });
+    round.marked.move = move;
     round.tried += 1;
     round.right += round.marked.right;
     draw();
@@ -83,6 +84,7 @@ function draw() {
   felt.draw(marked ? { ...puzzle, legal: [], phase: "bidding" } : puzzle, puzzle.events.length, answer);
   const end = button("Stop", () => attempt(stop), "quiet way-out");
   if (marked) {
+    felt.hand.querySelector(`[data-card="${marked.move?.slice(0, 2)}"]`)?.classList.add("chosen");
     const back = marked.days ? ` It comes back ${marked.days < 1 ? "soon" : `in ${plural(Math.round(marked.days), "day")}`}.` : "";
     felt.prompt.replaceChildren(make("span", { class: "marking" }, make("b", {}, marked.right ? "Right. " : "Not this time. "), marked.reason + back));
     felt.offer(button("Next", ({ currentTarget: control }) => (felt.hold(), attempt(next, control)), "primary"), end);

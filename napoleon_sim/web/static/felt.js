@@ -50,7 +50,7 @@ function drawPerson(state, who, events, isNow) {
   const call = events.find((event) => event.who === who && event.call)?.call;
   const isDeclarer = events.length >= state.players && who === state.declarer;
   const isOpen = isNow && isSettled(state);
-  const classes = `${trick.at(-1)?.taken_by === who ? "chosen" : ""} ${own === events.at(-1) && !isNow ? "" : "old"}`;
+  const classes = `${trick.at(-1)?.taken_by === who ? "chosen" : ""} ${own === trick[0] ? "led" : ""} ${own === events.at(-1) && !isNow ? "" : "old"}`;
   const cards = isOpen ? state.hands[who].map((card) => drawCard(card)) : own ? [drawCard(own.card, { classes })] : [];
   const line = (text) => make("span", { class: "line" }, text);
   const chips = () => (isOpen ? `${state.chips[who]} (${signed(state.chips[who] - state.chips_before[who])})` : plural(state.chips_before[who], "chip"));

@@ -38,13 +38,18 @@ function drawCourse(course) {
     svg("text", { x: (BOX.width + BOX.left) / 2, y: BOX.height - 5, "text-anchor": "middle" }, "Deals played"));
 }
 
+function unaided({ deals, parts }) {
+  const fewest = Math.min(...parts.map((row) => row.deals));
+  return fewest < deals ? `. Hints don’t count, so part of it rests on only ${fewest} of them` : "";
+}
+
 function drawProgress(progress) {
   if (!progress.deals && progress.waiting) return [make("h2", {}, "Progress")];
   if (!progress.deals) return [make("h2", {}, "Progress"), make("p", {}, "Play a deal in Practise without hints, and your figure appears here.")];
   const rivals = [...progress.yardsticks, { ...progress, strategy: "You" }].sort((one, other) => one.cost - other.cost);
   return [
     make("h2", {}, `You give away ${rounded(progress, "cost")} chips a deal`),
-    make("p", { class: "small" }, `Most likely ${range(progress)}, from ${plural(progress.deals, "deal")}. Less is better.`),
+    make("p", { class: "small" }, `Most likely ${range(progress)}, from ${plural(progress.deals, "deal")}${unaided(progress)}. Less is better.`),
     table("Where they go", ["Where", "Chips a deal"], progress.parts.map((row) => ({ cells: [PARTS[row.part], cost(row)] }))),
     make("h3", {}, "Beside the built-in strategies"),
     table("In your place", ["In your place", "Chips a deal"], rivals.map((row) => ({ best: row.strategy === "You", cells: [row.strategy, cost(row)] }))),

@@ -66,7 +66,7 @@ function drawOpponents() {
   const others = new Set([...menu.opponents, ...opponents.filter(Boolean)]);
   const choices = [["", "Strongest"], ...others];
   const isMixed = opponents.length > 1;
-  const about = (name) => menu.about_opponents[name || "solved"] ?? "";
+  const about = (name) => (name ? (menu.about_opponents[name] ?? "") : `The same as solved. ${menu.about_opponents.solved}`);
   fillSelect(control("opponents"), players > 2 ? [...choices, [DIFFERENT, "Each their own…"]] : choices, isMixed ? DIFFERENT : (opponents[0] ?? ""));
   byId("about-opponents").textContent = isMixed ? "" : about(opponents[0]);
   redraw(byId("each-opponent"), ...(isMixed ? opponents : []).map((name, at) => {
@@ -76,13 +76,16 @@ function drawOpponents() {
   }));
 }
 
+/** A stake that can't be is refused at its box, in the browser's own words. */
+const stakeIn = (box) => (box.reportValidity() && box.value ? box.valueAsNumber : null);
+
 /** The boxes are made afresh only for another ladder, so that the one being typed in stays put. */
 function drawStakes() {
   const bids = inForce.calls.slice(1);
   const box = (bid, side) => make("input", {
     id: `stake-${bid}-${side}`, type: "number", inputmode: "numeric", min: 0, max: 1000,
     "aria-label": `${callName(bid)} ${["wins", "loses"][side]}`,
-    onchange: ({ target }) => (stakes[bid] = (stakes[bid] ?? inForce.stakes[bid]).with(side, target.value || inForce.stakes[bid][side])),
+    onchange: ({ target }) => (stakes[bid] = (stakes[bid] ?? inForce.stakes[bid]).with(side, stakeIn(target) ?? inForce.stakes[bid][side])),
   });
   if (byId("stakes").dataset.ladder !== `${bids}`) {
     byId("stakes").dataset.ladder = bids;
