@@ -215,7 +215,8 @@ def _classed_hands(pack: Pack, cards: Cards, held: Cards) -> tuple[Array, Array]
 
 def _guide_to(running: Array) -> Array:
     share = (running[-1] + len(running) - 1) // len(running)
-    return np.asarray(np.searchsorted(running, share * np.arange(len(running)), "right"), np.int32)
+    ending = np.bincount((running + (share - 1)) // share, minlength=len(running))
+    return np.asarray(ending[: len(running)].cumsum(dtype=np.int32))
 
 
 def _whole(weights: Array) -> Array:
