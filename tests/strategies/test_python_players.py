@@ -339,7 +339,7 @@ def test_a_player_that_prints_a_view_runs_in_python_and_shows_its_cards(capsys):
 def handing_over(view):
     with numba.objmode(card="int64"):
         card = lowest(view.legal)
-    return card
+    return card  # noqa: RET504 - numba allows no return inside the block
 
 
 def test_a_view_that_is_handed_to_python_from_compiled_code_does_not_crash():
