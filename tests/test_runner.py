@@ -5,6 +5,7 @@ import signal
 import threading
 import time
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
 
 import dask
 import pytest
@@ -14,7 +15,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 import napoleon_sim as nap
 from napoleon_sim.api.options import setting_up
 from napoleon_sim.rules.cards import lowest
-from napoleon_sim.runner import next_size, pools
+from napoleon_sim.runner import blas, next_size, pools
 from tests.reference import GREEDY, HAND, chips_of, figures
 
 
@@ -69,14 +70,17 @@ def test_ctrl_c_is_heard_during_long_work_even_if_it_wakes_no_waiting_thread(is_
     released.set()
 
 
-def test_blas_has_one_thread_until_the_last_analysis_ends():
+def test_blas_has_one_thread_until_the_last_analysis_ends(monkeypatch):
     def threads():
         return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
 
+    # Another test's server may still be grading, and hold the limit.
+    monkeypatch.setattr(blas, "_RUNNING", set())
+    monkeypatch.setattr(blas, "_LIMIT", ExitStack())
     with threadpool_limits(2, "blas"):
-        first, second = setting_up({}), setting_up({})
+        first = blas.one_blas_thread()
         first.__enter__()
-        with second:
+        with setting_up({}):
             first.__exit__(None, None, None)
             assert threads() == {1}
         assert threads() == {2}

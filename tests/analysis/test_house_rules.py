@@ -47,7 +47,7 @@ def test_it_says_when_a_contract_has_taken_over_or_is_not_worth_bidding(varied):
     assert share > 0.5 > misere.share[cheap]
     assert f"{dear}: Misère has taken over. It is {percent(share)} of the contracts" in repr(result)
     assert f"{cheap}: Misère has taken over" not in repr(result)
-    assert f"in {percent(misere.share[dear])} of deals, against" in repr(result).splitlines()[0]
+    assert f"in {percent(misere.share[dear])} of deals under" in repr(result).splitlines()[0]
 
 
 def test_a_bid_that_only_loses_is_never_worth_bidding(rough_solves):

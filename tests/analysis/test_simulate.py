@@ -14,7 +14,7 @@ from tests.reference import chips_of
 @pytest.mark.parametrize("players", [2, 4, 6])
 def test_the_baseline_agrees_with_the_yardstick(tmp_path, players):
     """Each seat's chips and each contract's counts, to four standard errors of the difference."""
-    source, deals = Path(__file__).parents[2] / "analyses/yardstick.c", 4_000_000
+    source, deals = Path(__file__).parents[2] / "analyses/benchmarks/yardstick.c", 4_000_000
     subprocess.run(["cc", "-O2", "-o", tmp_path / "c", source], check=True)
     theirs = json.loads(subprocess.check_output([tmp_path / "c", str(players), str(deals)]))
     ours = nap.simulate("counter+greedy", players=players, deals=deals)

@@ -57,8 +57,15 @@ def test_a_log_of_the_baseline(tmp_path, players, settle):
         assert (deal["tricks"], deal["chips"]) == (game.tricks, game.chips)
 
 
-@pytest.mark.parametrize("players", range(2, 7))
-@pytest.mark.parametrize("rules", BUILT_IN)
+@pytest.mark.parametrize(
+    ("rules", "players"),
+    [
+        (name, n)
+        for name in BUILT_IN
+        for n in range(2, 7)
+        if n <= load_rules(name).pack.most_players
+    ],
+)
 def test_mixed_tables_under_each_rule_set(rules, players):
     settle = "every-bidder" if players % 2 else "declarer"
     check(table_of(MIXED[:players], players, load_rules(rules, settle=settle)), 270)

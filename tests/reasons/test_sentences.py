@@ -44,7 +44,7 @@ RARE = [
 def no_other_styles(monkeypatch):
     """That remark is slow to make, and has its own test."""
 
-    def against(style, advisor, verdict, hand):
+    def against(style, advisor, verdict):
         return {"opponents": style, "best": advisor.setup.rules.calls[verdict.best.calls[-1]]}
 
     monkeypatch.setattr(call_advice, "_against", against)
