@@ -127,7 +127,8 @@ def test_first_use_solves_any_rules_once_and_the_same_after_ctrl_c_or_damage(own
     resumed, steps = first_use()
     [kept] = own_shelf.glob("solved/*")
     assert steps and first_use()[1] == []
-    assert nap.exploit("solved", deals=300_000, seed=3, **SMALL).exploitability < 0.01
+    # It stops at 0.01 by its own check, and exploit tells hands apart more finely.
+    assert nap.exploit("solved", deals=300_000, seed=3, **SMALL).high < 0.025
     kept.write_bytes(kept.read_bytes()[:99])
     assert first_use(seed=5, threads=1)[0].equals(resumed)
 

@@ -92,10 +92,11 @@ def test_a_misere_fails_when_everyone_can_duck():
 
 
 def test_a_discard_is_explained_by_the_guard_that_it_keeps_and_holdings_mark_its_cards():
-    advice = nap.advise("TH TC 5C 6H 7H", bids="nap,p", seat=2, played="JD 6H 5D 7H TD")
-    assert advice.best == "TH"
-    assert "when the declarer has a club above 10♣" in advice.reasons[-1]
-    assert set(advice.holdings.query("decides").card) == {"JC", "QC", "KC", "AC"}
+    advice = nap.advise("AH KD 7D 2C 9C", bids="nap,p,p,p", seat=2, played="AS")
+    assert advice.best != "AH"
+    assert "Kept back, A♥ takes a trick" in advice.reasons[-1]
+    assert "when the declarer has K♥" in advice.reasons[-1]
+    assert set(advice.holdings.query("decides").card) == {"KH"}
 
 
 def test_the_reasons_follow_the_suits_whatever_they_are_called():
