@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from napoleon_sim.analysis.advice.calls import Advice, SeatAdvice
+from napoleon_sim.analysis.advice.calls import NEGLIGIBLE_COST, Advice, SeatAdvice
 from napoleon_sim.analysis.advice.cards import CardAdvice
 from napoleon_sim.analysis.odds.tricks import Odds
 from napoleon_sim.analysis.reasons.bids import Outlook
@@ -35,8 +35,6 @@ from napoleon_sim.rules.contracts import titled
 _EVEN_RANGE = (0.05, 0.95)
 """Outside these, a chance at which two calls break even says nothing."""
 _SAFER = 0.02
-_NEAR = 0.1
-"""A card that surely costs fewer chips than this does about as well as the best."""
 _DANGER_COLUMNS = [
     *("fact", "cards", "chance", "low", "high"),
     *("makes_if", "makes_if_low", "makes_if_high"),
@@ -83,11 +81,10 @@ def explain_card(advice: CardAdvice) -> list[str]:
         return ["The result is already sure, so no card changes the chips."] * (len(options) > 1)
     equals = options.card[options.touching & (options.card != advice.best)].map(pretty).tolist()
     lines = [f"{listed(equals, 'and')} would do just the same."] if equals else []
-    if advice.close:
-        others = options[~options.touching]
-        is_near = (others.cost_high < _NEAR) | (others.card == others.card.iloc[0])
-        near = others.card[is_near & (others.card != advice._rival)].map(pretty).tolist()
-        near = near or [pretty(others.card.iloc[0])]
+    others = options[~options.touching]
+    is_near = (others.cost_high < NEGLIGIBLE_COST) & (not advice._is_for_match)
+    is_near.iloc[:1] |= advice.close
+    if near := others.card[is_near].map(pretty).tolist():
         lines.append(
             f"It is close: {listed(near, 'and')} do{'es' * (len(near) == 1)} about as well."
         )

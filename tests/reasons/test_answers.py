@@ -153,6 +153,6 @@ def test_a_joker_that_is_led_names_its_suit_in_words():
 
 def test_every_discard_that_does_about_as_well_is_named():
     advice = nap.advise("AH KD 7D 2C 9C", bids="nap,p,p,p", seat=2, played="AS")
-    options = advice.options.query("not touching and cost_high < 0.1")
-    assert (advice.close, len(options) > 1) == (True, True)
+    options = advice.options.query("not touching and cost_high < 0.05")
+    assert len(options) > 1
     assert all(pretty(card) in advice.reasons[0] for card in options.card)
