@@ -144,8 +144,8 @@ def joker_naming(card: Cards) -> Cards:
 def each(cards: Cards) -> Iterator[Cards]:
     """Yield the cards one by one, from the highest down."""
     while cards:
-        yield highest(cards)
-        cards ^= highest(cards)
+        yield (card := highest(cards))
+        cards ^= card
 
 
 def name(card: Cards) -> str:

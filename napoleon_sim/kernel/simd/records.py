@@ -136,6 +136,7 @@ class Memory:
 
     def __init__(self, layout: type[Record]) -> None:
         self.layout, self.bytes = layout, aligned_zeros(layout.size)
+        self.address = self.bytes.ctypes.data
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         field = getattr(self.layout, name)

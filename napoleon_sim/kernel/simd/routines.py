@@ -8,8 +8,9 @@ import ctypes
 import hashlib
 import sys
 import threading
+from array import array
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -46,8 +47,8 @@ class Bound:
 
     def __init__(self, address: int, arguments: Sequence[Any] = ()) -> None:
         self._address, self._arguments = address, arguments  # which must outlive their addresses
-        self._words = np.array([word for each in arguments for word in _words_of(each)], np.int64)
-        self.entry = address, self._words.ctypes.data
+        self._words = array("q", chain.from_iterable(map(_words_of, arguments)))
+        self.entry = address, self._words.buffer_info()[0]
         """The addresses of its code and its words, which are all that a call needs."""
 
     def run(self) -> None:
@@ -122,11 +123,12 @@ class routine:
     def bind(self, *arguments: Any, **constants: Hashable) -> Bound:
         kinds = tuple(map(_kind_of, arguments))
         key = self.function, kinds, tuple(constants.items())
-        if key not in _COMPILED:
+        if not (code := _COMPILED.get(key)):
             with _ONE_AT_A_TIME:
                 if key not in _COMPILED:
                     _COMPILED[key] = _compile(self.function, kinds, constants)
-        return Bound(_COMPILED[key].address, [*map(_listed, arguments)])
+            code = _COMPILED[key]
+        return Bound(code.address, [*map(_listed, arguments)])
 
 
 _COMPILED: dict[Hashable, MachineCode] = {}
@@ -159,7 +161,7 @@ def _words_of(argument: Any) -> Sequence[int]:
     if isinstance(argument, np.ndarray):
         return argument.ctypes.data, *argument.shape, *argument.strides
     if isinstance(argument, Memory):
-        return [argument.bytes.ctypes.data]
+        return [argument.address]
     if isinstance(argument, _Listed):
         return _words_of(argument.entries)
     return argument.entry if isinstance(argument, Bound) else [argument]
