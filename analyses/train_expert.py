@@ -1,15 +1,16 @@
 """Train `expert` by self-play, and write its weights into the package.
 
-    python -m analyses.train_expert [--seed 1] [--rounds 3600] [--start COMMIT]
+    python -m analyses.train_expert [--seed 1] [--rounds 3600] [--start COMMIT | --resume COMMIT]
 
 Each round deals at tables drawn at random. At every decision it finishes the deal once for each
 card, and teaches the network to order the cards by the chips that they brought. No card is chosen
 with hindsight: the network sees only the seat's view, so it learns what is best on average.
 After a quarter of the rounds it solves the bidding for its own play, and goes on at those tables.
-It ends with a quarter as many rounds again for two players, who have weights of their own.
+It ends with a stage for two players, who have weights of their own.
 
 With `--start`, the weights of an earlier commit take the place of that first quarter. They must be
-for the same features, and may have more units and only the general situations.
+for the same features, and may have more units and only the general situations. With
+`--resume`, a commit's weights are taken as they are, and only the last stage is run.
 """
 
 import argparse
@@ -29,6 +30,7 @@ from rich.progress import track
 from analyses.lessons import Lessons, lessons
 from analyses.provenance import digest_of_features
 from analyses.training_tables import (
+    bids_for_two,
     blind_table,
     likely_table,
     random_table,
@@ -44,6 +46,8 @@ from napoleon_sim.strategies.players.expert import WEIGHTS_FILE, with_weights
 from napoleon_sim.strategies.players.expert.features import GENERAL_CASES, SHAPE
 
 ROUNDS = 3600
+TURNS_FOR_TWO = 10
+ROUNDS_A_TURN = 120
 TABLES_A_ROUND = 8
 DEALS_A_TABLE = 8000
 SCALE = 256
@@ -182,11 +186,15 @@ def train(
             )
 
 
-def carried_over(commit: str, seed: int) -> Array:
-    """Give an earlier commit's weights, cut down to the units that do most to part the cards."""
+def weights_at(commit: str) -> Array:
     stored = f"{commit}:./{WEIGHTS_FILE.name}"
     file = subprocess.check_output(["git", "show", stored], cwd=WEIGHTS_FILE.parent)
-    wide = np.load(io.BytesIO(file))["weights"]
+    return np.asarray(np.load(io.BytesIO(file))["weights"])
+
+
+def carried_over(commit: str, seed: int) -> Array:
+    """Give an earlier commit's weights, cut down to the units that do most to part the cards."""
+    wide = weights_at(commit)
     wide = wide[tied(len(wide))]
     player = replace(
         with_weights(wide[..., :UNITS]), network=Network(SHAPE._replace(units=wide.shape[-1]), wide)
@@ -213,12 +221,20 @@ def trained(seed: int, rounds: int, start: str | None) -> Array:
         weights, rounds = weights[tied(len(weights))], rounds - rounds // 4
     bids = solved_bids(with_weights(whole_numbers(weights)), seed)
     train(weights, partial(likely_table, bids), seed + 1, rounds, rate)
-    return polished(whole_numbers(weights), seed + 2, rounds // 4)
+    return whole_numbers(weights)
 
 
-def polished(stored: Array, seed: int, rounds: int) -> Array:
-    weights = np.asarray(stored / SCALE, np.float32)
-    train(weights, table_for_two, seed, rounds, TUNING_RATE / 2)
+def polished(stored: Array, seed: int) -> Array:
+    """Train the two-player weights and solve the bidding by turns, which is fictitious play.
+
+    A bidder that is solved for a defender goes Nap with just the hands that it misreads. So a
+    defence that is fitted to one bidder is poor against the next, and must meet them all.
+    """
+    weights, bidders = np.asarray(stored / SCALE, np.float32), []
+    for turn in range(TURNS_FOR_TWO):
+        bidders.append(bids_for_two(with_weights(whole_numbers(weights)), seed + turn))
+        rate = TUNING_RATE / (1 + turn / 2)
+        train(weights, partial(table_for_two, bidders), seed + turn, ROUNDS_A_TURN, rate)
     return whole_numbers(weights)
 
 
@@ -228,12 +244,16 @@ if __name__ == "__main__":
     parser.add_argument("--rounds", type=int, default=ROUNDS)
     parser.add_argument("--out", default=WEIGHTS_FILE)
     parser.add_argument("--start", metavar="COMMIT")
+    parser.add_argument("--resume", metavar="COMMIT")
     arguments = parser.parse_args()
-    result = trained(arguments.seed, arguments.rounds, arguments.start)
-    with replacing(arguments.out) as fresh, fresh.open("wb") as file:
-        command = (
-            f"python -m analyses.train_expert --seed {arguments.seed} --rounds {arguments.rounds}"
-        )
+    seed, command = arguments.seed, f"python -m analyses.train_expert --seed {arguments.seed}"
+    if arguments.resume:
+        result, command = weights_at(arguments.resume), f"{command} --resume {arguments.resume}"
+    else:
+        result = trained(seed, arguments.rounds, arguments.start)
+        command += f" --rounds {arguments.rounds}"
         command += f" --start {arguments.start}" if arguments.start else ""
-        header = {"command": command, "seed": arguments.seed, "digest": digest_of_features()}
+    result = polished(result, seed + 2)
+    with replacing(arguments.out) as fresh, fresh.open("wb") as file:
+        header = {"command": command, "seed": seed, "digest": digest_of_features()}
         np.savez_compressed(file, weights=result, header=json.dumps(header))

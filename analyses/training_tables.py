@@ -20,6 +20,7 @@ from napoleon_sim.kernel.table import Entrant, Table
 from napoleon_sim.rules.contracts import NUMBERS, Rules
 from napoleon_sim.rules.pack import Pack
 from napoleon_sim.runner import Runner
+from napoleon_sim.runner.blas import one_blas_thread
 from napoleon_sim.runner.pools import Threads
 from napoleon_sim.strategies import load_bidder
 from napoleon_sim.strategies.bidders.features import features_of
@@ -150,7 +151,16 @@ def likely_table(
     return Table(rules, players, generator.getrandbits(62), [entrant] * players)
 
 
-def table_for_two(generator: random.Random, learner: Player) -> Table:
-    """The standard game for two, in which the play counts for most."""
-    entrant = Entrant("", load_bidder("solved", load_rules(), 2), learner)
-    return Table(load_rules(), 2, generator.getrandbits(62), [entrant] * 2)
+def bids_for_two(player: Player, seed: int) -> BidTable:
+    """Solve the standard game for two, closely enough to find where this player can be misled."""
+    rules = load_rules()
+    with closing(Runner(Threads(2))) as runner, one_blas_thread():
+        setup = Setup(rules, 2, seed, runner)
+        solved, _ = run_solver(setup, None, player, 0.001, 2_000_000, 2500, may_stop=False)
+    return bid_table_of(solved, "training", rules, 2)
+
+
+def table_for_two(bidders: list[BidTable], generator: random.Random, learner: Player) -> Table:
+    """Seat two players with one of the `bidders`, more often a later one."""
+    [bids] = generator.choices(bidders, range(1, len(bidders) + 1))
+    return Table(load_rules(), 2, generator.getrandbits(62), [Entrant("", bids, learner)] * 2)
