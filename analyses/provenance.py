@@ -1,6 +1,6 @@
-"""Digests of what shipped data is made from.
+"""A digest of what the shipped weights are made from.
 
-They are of behaviour on fixed deals, so that tidying the code doesn't make anything stale.
+It is of behaviour on fixed deals, so that tidying the code doesn't make anything stale.
 """
 
 import hashlib
@@ -11,12 +11,11 @@ import numpy as np
 from analyses.lessons import lessons
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Entrant, Table
 from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.strategies import load_bidder
-from napoleon_sim.strategies.players.expert import EXPERT, with_weights
+from napoleon_sim.strategies.players.expert import with_weights
 from napoleon_sim.strategies.players.expert.features import SHAPE
 
 
@@ -26,15 +25,6 @@ def digest_of_features() -> str:
     varied = load_rules("foster", pack=28, joker=True, settle="every-bidder")
     tables = (_table(*each, blank) for each in ((load_rules(), 2), (load_rules(), 6), (varied, 4)))
     return _digest(lessons(table, SHAPE, 0, 500)[:3] for table in tables)
-
-
-def digest_of_play() -> str:
-    """How `expert` plays under the rules of the shipped solves, which are made from that."""
-    tables = (
-        _table(load_rules(settle=settle), players, EXPERT)
-        for settle, players in (("declarer", 2), ("every-bidder", 6))
-    )
-    return _digest(transcribe(table, 0, 4000) for table in tables)
 
 
 def _table(rules: Rules, players: int, player: Player) -> Table:

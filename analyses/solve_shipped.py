@@ -1,4 +1,4 @@
-"""Remake the `solved` bidders that ship in the package.
+"""Remake those of the `solved` bidders in the package that are stale or missing.
 
     python -m analyses.solve_shipped [FOLDER]
 
@@ -9,34 +9,45 @@ import sys
 from itertools import product
 from pathlib import Path
 
-from analyses.provenance import digest_of_play
 from analyses.solver_digest import digests_of_solver
 from napoleon_sim.analysis.solver.checkpoints import discard_checkpoint
 from napoleon_sim.analysis.solver.solve import run_solver
 from napoleon_sim.api.options import setting_up
-from napoleon_sim.strategies.bidders.solved_file import SHIPPED, write_solved
+from napoleon_sim.strategies.bidders.fingerprint import fingerprint_of
+from napoleon_sim.strategies.bidders.solved_file import SHIPPED, read_solved, write_solved
 from napoleon_sim.strategies.players.expert import EXPERT
 
 
-def remake(folder: Path, settle: str, players: int) -> None:
+def is_for_todays_expert(path: Path) -> bool:
+    solved = read_solved(path)
+    today = fingerprint_of(EXPERT, solved.rules, solved.header["players"])
+    return bool(solved.header["fingerprint"] == today)
+
+
+def is_current(path: Path) -> bool:
+    return (
+        path.exists()
+        and is_for_todays_expert(path)
+        and read_solved(path).header["solver"] == digests_of_solver()
+    )
+
+
+def remake(out: Path, settle: str, players: int) -> None:
     target, groups, deals = 0.001, 1200, 2_800_000
     if settle == "declarer":
         target, groups, deals = (
             (0.0001, 4000, 12_000_000) if players == 2 else (0.0005, 2400, 5_100_000)
         )
-    out = folder / f"{settle}-{players}.npz"
     with setting_up({"players": players, "settle": settle, "seed": 1}) as setup:
         solved, _ = run_solver(setup, out, EXPERT, target, deals, groups, may_stop=False)
-    source = {
-        "command": "python -m analyses.solve_shipped",
-        "digest": digest_of_play(),
-        "solver": digests_of_solver(),
-    }
+    source = {"command": "python -m analyses.solve_shipped", "solver": digests_of_solver()}
     write_solved(out, solved._replace(header=solved.header | source))
     discard_checkpoint(out)
     print(out.name, solved.header["checks"][-1], flush=True)
 
 
 if __name__ == "__main__":
-    for each in product(("declarer", "every-bidder"), range(2, 7)):
-        remake(Path(sys.argv[1]) if sys.argv[1:] else SHIPPED, *each)
+    folder = Path(sys.argv[1]) if sys.argv[1:] else SHIPPED
+    for settle, players in product(("declarer", "every-bidder"), range(2, 7)):
+        if not is_current(path := folder / f"{settle}-{players}.npz"):
+            remake(path, settle, players)

@@ -6,7 +6,8 @@ import pytest
 import napoleon_sim as nap
 from analyses import books
 from analyses.benchmarks.plain_alpha_beta import plain_lead_values
-from analyses.provenance import digest_of_features, digest_of_play
+from analyses.provenance import digest_of_features
+from analyses.solve_shipped import is_for_todays_expert
 from analyses.solver_checks import plant_flaw
 from analyses.solver_digest import digests_of_solver
 from napoleon_sim.kernel.jobs.double_dummy import lead_values
@@ -46,7 +47,7 @@ def test_the_shipped_weights_are_not_stale():
 
 def test_the_shipped_solves_are_not_stale():
     headers = [read_solved(path).header for path in SHIPPED.iterdir()]
-    assert {header["digest"] for header in headers} == {digest_of_play()}, RESOLVE
+    assert all(map(is_for_todays_expert, SHIPPED.iterdir())), RESOLVE
     assert all("solver" in header for header in headers), RESOLVE
     now, then = digests_of_solver(), [header["solver"] for header in headers]
     if any(each["arithmetic"] != now["arithmetic"] for each in then):
