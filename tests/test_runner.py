@@ -7,9 +7,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 
-import dask
 import pytest
-from distributed import Client, LocalCluster
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import napoleon_sim as nap
@@ -99,10 +97,11 @@ def timid(view):
 @pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_figures_of_a_local_run():
     table = [nap.Strategy(lambda hands, auction: hands.trumps, timid), "counter+greedy"]
-    cluster = LocalCluster(
+    distributed = pytest.importorskip("distributed")
+    cluster = distributed.LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
     )
-    with cluster, Client(cluster) as client:
+    with cluster, distributed.Client(cluster) as client:
         victims, killed_at = [next(iter(client.run(os.getpid).values()))], []
 
         def kill_one(label, done, total):
@@ -131,8 +130,9 @@ def test_batches_outgrow_their_fixed_cost_unless_a_player_is_slow(fixed, each, s
 def test_a_lost_cluster_is_named_and_gives_the_figures_so_far(monkeypatch, victim):
     monkeypatch.setattr(pools, "SECONDS_WITHOUT_WORKERS", 0)
     local = {"protocol": "tcp://", "host": "127.0.0.1", "dashboard_address": None}
+    dask, distributed = map(pytest.importorskip, ("dask", "distributed"))
     brief = dask.config.set({"distributed.comm.timeouts.connect": "3s"})
-    with brief, LocalCluster(n_workers=1, processes=False, **local) as up:
+    with brief, distributed.LocalCluster(n_workers=1, processes=False, **local) as up:
         alive = [up.workers[0] if victim == "worker" else up.scheduler]
 
         def close(label, done, total):

@@ -12,7 +12,6 @@ from functools import partial
 import numba
 import numpy as np
 import pytest
-from distributed import Client, LocalCluster
 
 import napoleon_sim as nap
 from napoleon_sim.cards import either, highest, lowest, names, parse_hand
@@ -254,7 +253,9 @@ def test_it_runs_on_a_cluster_and_its_faults_come_back(first, tmp_path):
         "class Bot:\n  def __call__(self, view):\n    1 / 0\nbot = Bot()"
     )
     lock, how = threading.Lock(), {"host": "127.0.0.1", "dashboard_address": None}
-    with LocalCluster(n_workers=1, threads_per_worker=2, **how) as up, Client(up) as client:
+    distributed = pytest.importorskip("distributed")
+    cluster = distributed.LocalCluster(n_workers=1, threads_per_worker=2, **how)
+    with cluster, distributed.Client(cluster) as client:
         remote = nap.simulate(f"counter+{first}", deals=300, executor=client)
         with pytest.raises(nap.NapError, match=r"bad.py, line 3\) raised ZeroDivisionError"):
             nap.simulate(f"counter+{tmp_path}/bad.py:bot", deals=300, executor=client)

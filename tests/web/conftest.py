@@ -4,9 +4,10 @@ import os
 import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
 from tests.web.pages import Server
+
+playwright_api = pytest.importorskip("playwright.sync_api")
 
 NAMES = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
 
@@ -32,8 +33,8 @@ def browser():
     if CHROMIUM is None:
         skip = pytest.fail if os.environ.get("NAP_NEEDS_BROWSER") else pytest.skip
         skip("No Chromium here. On Debian: sudo apt-get install chromium")
-    expect.set_options(timeout=PATIENCE)
-    with sync_playwright() as playwright:
+    playwright_api.expect.set_options(timeout=PATIENCE)
+    with playwright_api.sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
 
 
