@@ -29,7 +29,7 @@ SETTINGS = {
 PUB = {"rules": Path(__file__).with_name("pub.toml"), "players": 5}
 PACKS = {f"{size} cards": {"pack": size} for size in range(24, 53, 4)}
 SEARCHED = {
-    "2 players": ("solved", "expert", 20_000, {"players": 2}),
+    "2 players": ("solved", "expert", 12_000, {"players": 2}),
     "4 players": ("solved", "expert", 12_000, {}),
     "28 cards, Misère, 5 players": ("solved", "expert", 1200, PUB),
     "24 cards, `chances`": ("chances", "expert", 1000, {"pack": 24}),
