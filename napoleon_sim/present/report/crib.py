@@ -69,7 +69,10 @@ def _count_table(terms: pd.DataFrame, bids: list[str]) -> pd.DataFrame:
         kind, _, rank = term.card.partition(" ")
         column = next(iter(columns)) if term.card in _EXTRAS else _KINDS[kind]
         columns.setdefault(column, {})[_EXTRAS.get(term.card) or pretty(rank)] = str(term.worth)
-    table, rows = pd.DataFrame(columns), [*map(pretty, RANKS[::-1]), *_EXTRAS.values()]
+    table, rows = (
+        pd.DataFrame(columns, dtype=object),
+        [*map(pretty, RANKS[::-1]), *_EXTRAS.values()],
+    )
     served = bids[0] if len(bids) == 1 else f"{bids[0]} to {bids[-1]}"
     return table.loc[[row for row in rows if row in table.index]].fillna("").rename_axis(served)
 
@@ -79,6 +82,7 @@ def _needs_table(bids: pd.DataFrame, order: list[str], place: str) -> pd.DataFra
     table = points.pivot(index="to_beat", columns="bid", values="needs")
     return (
         table.reindex(index=bids.to_beat.unique(), columns=order)
+        .astype(object)
         .fillna("")
         .rename(lambda call: "no bid yet" if call == "pass" else f"over {abbreviated(call)}")
         .rename(columns=abbreviated)
