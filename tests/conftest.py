@@ -1,3 +1,4 @@
+import random
 from pathlib import Path
 
 import platformdirs
@@ -28,6 +29,12 @@ def shared_shelf(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         keep_data_in(tmp_path_factory.mktemp("data"), patch)
         yield
+
+
+@pytest.fixture(autouse=True)
+def seeded_practice(monkeypatch):
+    """Practice has no seed of its own, and a test must meet the same deals each time."""
+    monkeypatch.setattr("napoleon_sim.practice.match._RANDOM", random.Random(1))
 
 
 @pytest.fixture

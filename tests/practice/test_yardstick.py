@@ -10,7 +10,6 @@ from fastapi.testclient import TestClient
 import napoleon_sim as nap
 from napoleon_sim.analysis.advice.score import Score
 from napoleon_sim.io.deal_log import read_log
-from napoleon_sim.practice import match
 from napoleon_sim.practice.coach import coaching, grade_deal
 from napoleon_sim.practice.store import Store
 from napoleon_sim.practice.trainer import Trainer
@@ -39,15 +38,19 @@ def follow_hints(client, players):
     return decisions + client.get(f"{address}/coach").json()["decisions"]
 
 
-@pytest.mark.parametrize(("players", "matches"), [(2, 2), (4, 1)])
-def test_a_followed_hint_is_never_a_mistake(players, matches, tmp_path, monkeypatch):
-    monkeypatch.setattr(match, "_RANDOM", random.Random(players))
+@pytest.mark.parametrize("players", [2, pytest.param(4, marks=pytest.mark.slow)])
+def test_a_followed_hint_is_never_a_mistake(players, tmp_path):
     app = create_app(Menu(STANDARD), Store(tmp_path))
     client = TestClient(app, base_url="http://127.0.0.1")
-    decisions = [each for _ in range(matches) for each in follow_hints(client, players)]
+    decisions = []
+    for _ in range(10):  # until the score has overruled the chips
+        decisions += follow_hints(client, players)
+        if any(each["match_cost"] is not None for each in decisions):
+            break
+    else:
+        pytest.fail("No hint played to the score")
     assert [(each["grade"], each["cost"]) for each in decisions] == [(None, 0)] * len(decisions)
     assert client.get("/api/puzzles").json()["due"] == 0
-    assert players > 2 or any(each["match_cost"] is not None for each in decisions)
     last = json.loads(client.get("/api/history").text.splitlines()[-1])
     assert (sum(last["score"]), last["rounds_left"]) == (100 * players, 0)
 
