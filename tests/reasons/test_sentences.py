@@ -1,6 +1,7 @@
 """Every kind of reason, read from its words and checked on fresh deals."""
 
 import random
+import re
 from contextlib import contextmanager
 
 import pytest
@@ -150,11 +151,11 @@ def test_every_kind_of_sentence_holds_over_hundreds_of_positions():
     ("true", "false"),
     [
         (
-            "wins the auction 19% of the time, and is made in 86% of those deals",
-            "is made 86% of the time",
+            r"wins the auction \d+% of the time, and is made in (\d+%) of those deals",
+            r"is made \1 of the time",
         ),
         ("of those deals,", "of deals,"),
-        ("two or more trumps", "a trump"),
+        ("has (a trump|two or more trumps)", "has three or more trumps"),
         ("pays more", "is safer"),
     ],
 )
@@ -163,6 +164,7 @@ def test_the_reader_catches_a_false_sentence(true, false):
         advice, reader = reader_of_call(advisor, parse_hand("7S 3S JH 8H QD"), ())
     text = " ".join(advice.reasons[:-1])
     reader.check(text)
-    assert true in text
+    falsified, changes = re.subn(true, false, text)
+    assert changes
     with pytest.raises(AssertionError):
-        reader.check(text.replace(true, false))
+        reader.check(falsified)
