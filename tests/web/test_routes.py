@@ -144,8 +144,9 @@ def test_a_whole_match_hides_the_cards_refuses_bad_moves_and_can_be_reviewed(
         refused = move(client, state, stranger)
         assert (refused.status_code, client.get(address).json()) == (400, state)
         assert "seat" not in refused.text
-        hint = client.get(f"{address}/hint").json()  # its holdings list every unseen card alike
-        sent = json.dumps([state, hint | {"holdings": None}])
+        hint = client.get(f"{address}/hint").json()
+        # These two speak of unseen cards, wherever they lie.
+        sent = json.dumps([state, hint | {"holdings": None, "dangers": None}])
         assert set(re.findall(r'"([2-9TJQKA][CDHS])"', sent)) <= known
         assert client.get(f"{address}/log").text.count("\n") == state["round"] - 1
         state = move(client, state, state["legal"][0]).json()
