@@ -5,7 +5,6 @@ import signal
 import threading
 import time
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack
 
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
@@ -68,20 +67,23 @@ def test_ctrl_c_is_heard_during_long_work_even_if_it_wakes_no_waiting_thread(is_
     released.set()
 
 
-def test_blas_has_one_thread_until_the_last_analysis_ends(monkeypatch):
+def blas_threads_as_two_analyses_end():
     def threads():
         return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
 
-    # Another test's server may still be grading, and hold the limit.
-    monkeypatch.setattr(blas, "_RUNNING", set())
-    monkeypatch.setattr(blas, "_LIMIT", ExitStack())
     with threadpool_limits(2, "blas"):
         first = blas.one_blas_thread()
         first.__enter__()
         with setting_up({}):
             first.__exit__(None, None, None)
-            assert threads() == {1}
-        assert threads() == {2}
+            after_the_first = threads()
+        return after_the_first, threads()
+
+
+def test_blas_has_one_thread_until_the_last_analysis_ends():
+    # In this process another test's server may still be grading, and hold the limit.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        assert pool.submit(blas_threads_as_two_analyses_end).result() == ({1}, {2})
 
 
 def test_any_executor_gives_the_same_figures():
