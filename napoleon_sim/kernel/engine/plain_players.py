@@ -45,7 +45,9 @@ def _ask_compiled(lanes: Lanes, *, choose: Choose, names: tuple[str, ...]) -> No
     make_compilable(choose)
 
     def with_plays(view: View, step: int) -> int:
-        return choose(View(*view[:-1], [view.plays[at] for at in range(step)]))
+        # From Python 3.12, numba can't read a comprehension inside a call with a star.
+        plays = [view.plays[at] for at in range(step)]
+        return choose(View(*view[:-1], plays))
 
     def without_plays(view: View, step: int) -> int:
         return choose(view)
