@@ -31,7 +31,7 @@ def written(tmp_path_factory):
 
 def test_every_figure_has_a_png_and_a_csv_and_the_page_stands_alone(written):
     folder, report = written
-    page = (folder / "index.html").read_text()
+    page = (folder / "index.html").read_text("utf-8")
     names = {f"{name}.{kind}" for name in report.figures.name for kind in ("png", "csv")}
     assert {path.name for path in folder.iterdir()} == names | {
         "index.html",
@@ -77,6 +77,7 @@ def test_the_cribs_fit_holds_with_rare_terms_and_lopsided_stakes():
 
 
 def test_only_the_report_loads_the_regression_library():
+    pytest.importorskip("fastapi", exc_type=ImportError)
     program = (
         "import sys, napoleon_sim as nap, napoleon_sim.web.app; nap.pocket, nap.advise;"
         "print('sklearn' in sys.modules); nap.report; print('sklearn' in sys.modules)"
@@ -87,7 +88,7 @@ def test_only_the_report_loads_the_regression_library():
 def test_house_rules_are_solved_for_it_and_their_name_stays_text(tmp_path, rough_solves):
     (tmp_path / "club.toml").write_text('name = "<i>$club$</i>"\nmin_bid = 4')
     report = nap.report(tmp_path / "out", **SMALL | {"rules": tmp_path / "club.toml"})
-    page = (tmp_path / "out" / "index.html").read_text()
+    page = (tmp_path / "out" / "index.html").read_text("utf-8")
     assert "A table of solved+expert" in page
     assert "<i>" not in page
     assert "crib-5" not in set(report.figures.name)

@@ -44,6 +44,7 @@ def test_every_json_key_is_still_there(tmp_path, rough_solves, monkeypatch):
 
 
 def test_every_route_still_answers_with_its_keys():
+    pytest.importorskip("fastapi", exc_type=ImportError)
     assert promised("routes") - set(script.routes()) == set()
 
 
@@ -78,6 +79,7 @@ def test_its_unfinished_solve_carries_on(files, tmp_path):
 
 @pytest.mark.parametrize("stored", sorted(RELEASES.glob("*/practice.sqlite")), ids=id_of)
 def test_its_practice_goes_on(stored, tmp_path):
+    pytest.importorskip("fastapi", exc_type=ImportError)
     shutil.copy(stored, tmp_path)
     with script.serving(tmp_path) as ask:
         for path, said in json.loads(stored.with_suffix(".json").read_text()).items():

@@ -177,7 +177,7 @@ def test_the_command_shows_a_traceback_of_the_users_own_calls(cli, tmp_path):
     (tmp_path / "mine.py").write_text(
         "import tools\ndef play(view):\n    return tools.pick(view)\n"
     )
-    code, out, said = cli("simulate", f"counter+{tmp_path}/mine.py:play", "--deals", 50)
+    code, out, said = cli("simulate", f"counter+{tmp_path / 'mine.py'}:play", "--deals", 50)
     assert (code, out) == (2, "")
     assert "tools.py, line 2)" in said[0]
     places = [line.rpartition(os.sep)[2] for line in said if line.startswith("  File")]
