@@ -111,18 +111,16 @@ def shared_slopes(terms: Array, gains: Array, seed: int) -> Array:
     generator, stakes = np.random.default_rng(seed), abs(gains) / rarer.sum()
     terms, size = terms.astype(np.float32), terms.shape[1]
     model = LogisticRegression(
-        C=1 / _RIDGE_PENALTY,
-        fit_intercept=False,
-        solver="newton-cholesky",
-        tol=1e-6,
-        warm_start=True,
+        fit_intercept=False, solver="newton-cholesky", tol=1e-6, warm_start=True
     )
     doubts = np.ones_like(stakes)
     for cases in _CASES:
         drawn, chances = draw_by(_balanced(stakes * doubts, gains > 0).ravel(), cases, generator)
         questions, hands = np.divmod(drawn, len(terms))
         inputs = np.hstack([terms[hands], np.eye(len(gains))[questions]])
-        model.fit(inputs, gains[questions, hands] > 0, stakes[questions, hands] / chances)
+        # The weights carry the penalty, since scikit-learn's name for it differs by version.
+        weights = stakes[questions, hands] / chances / _RIDGE_PENALTY
+        model.fit(inputs, gains[questions, hands] > 0, weights)
         fitted = model.coef_[0].astype(np.float32)
         margins = np.sign(gains) * (terms @ fitted[:size] + fitted[size:, None])
         doubts = 1 / (1 + margins.clip(min=0) ** 3)
