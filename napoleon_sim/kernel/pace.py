@@ -1,14 +1,12 @@
 """How many fewer deals a command plays by default, for a player that runs as plain Python."""
 
-import bdb
 import itertools
 import random
 import statistics
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from time import perf_counter
 
-from napoleon_sim.kernel.players import Choose, InPython, Player
+from napoleon_sim.kernel.players import Choose, InPython, Player, stop_if_debugger_quit
 from napoleon_sim.rules.cards import HAND_SIZE, each, lowest
 from napoleon_sim.rules.contracts import PASS, Rules
 from napoleon_sim.rules.game import Game, View
@@ -37,11 +35,10 @@ def _timed(choose: Choose, rules: Rules, seats: int) -> int:
     seconds: list[float] = []
     for view in itertools.islice(_some_views(rules, seats), _TIMED_TURNS):
         start = perf_counter()
-        with suppress(Exception, SystemExit):  # a fault is for the run itself to report
-            try:
-                choose(view)
-            except bdb.BdbQuit:
-                raise KeyboardInterrupt from None
+        try:
+            choose(view)
+        except (Exception, SystemExit) as error:  # a fault is for the run itself to report
+            stop_if_debugger_quit(error)
         seconds.append(perf_counter() - start)
         if len(seconds) >= _FEWEST_TIMED_TURNS and sum(seconds) > _PATIENCE:
             break

@@ -1,5 +1,6 @@
 """A player as the kernel knows it: its code, its weights, and what it declares of itself."""
 
+import bdb
 import hashlib
 import reprlib
 import traceback
@@ -64,6 +65,14 @@ class InPython:
 
 def _in_python(parcel: bytes) -> InPython:
     return InPython(cloudpickle.loads(parcel), parcel)
+
+
+def stop_if_debugger_quit(error: BaseException) -> None:
+    """Take a quit from the debugger for Ctrl-C. From Python 3.14, pdb quits with `sys.exit`."""
+    *_, (innermost, _) = traceback.walk_tb(error.__traceback__)
+    is_exit = isinstance(error, SystemExit) and innermost.f_globals.get("__name__") == "pdb"
+    if is_exit or isinstance(error, bdb.BdbQuit):
+        raise KeyboardInterrupt from None
 
 
 HALT: ContextVar[list[BaseException]] = ContextVar("halt")

@@ -193,7 +193,7 @@ def test_a_breakpoint_stops_in_the_users_file_and_quitting_ends_the_run(tmp_path
     command = ["simulate", f"counter+{tmp_path}/mine.py:play", "--deals", "99", "--threads", "4"]
     done = subprocess.run(
         [sys.executable, "-m", "napoleon_sim", *command],
-        input="p view\nc\nq\n" + "p 'too late'\nq\n" * 9,
+        input="p view\nc\nq\ny\n" + "p 'too late'\nq\n" * 9,
         capture_output=True,
         text=True,
         env=os.environ | {"PYTHONBREAKPOINT": ""},

@@ -1,6 +1,5 @@
 """Asking a player that is a function of a `View` and runs as ordinary Python."""
 
-import bdb
 import threading
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -12,7 +11,7 @@ import numpy as np
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.engine.lanes import Lanes
 from napoleon_sim.kernel.engine.views import catch_up, entries_of, take_answers, width_of
-from napoleon_sim.kernel.players import HALT, Choose, IllegalCard, Outcome
+from napoleon_sim.kernel.players import HALT, Choose, IllegalCard, Outcome, stop_if_debugger_quit
 from napoleon_sim.kernel.simd import LANES, Bound, Buffer, Callback, Callee, Memory, routine, when
 from napoleon_sim.rules.game import View
 
@@ -63,9 +62,8 @@ def _answer(lanes: Memory, choose: Choose, blame: Blame, views: Array, answers: 
 def _card_from(choose: Choose, view: View, blame: Blame, lane: int) -> int:
     try:
         card: Any = choose(view)
-    except bdb.BdbQuit:  # to quit the debugger is to stop the run
-        raise KeyboardInterrupt from None
     except (Exception, SystemExit) as error:
+        stop_if_debugger_quit(error)
         raise blame(lane, Outcome.of_error(error)) from error
     if type(card) is not int and isinstance(card, Integral):
         card = int(card)
