@@ -46,7 +46,7 @@ def reading_a_row() -> Iterator[None]:
 def connect(path: Path | None = None, seconds_to_wait: float = 0) -> Database:
     """Open a file, or with no path an empty database in memory."""
     database = sqlite3.connect(
-        path or ":memory:", seconds_to_wait, isolation_level=None, check_same_thread=False
+        path or ":memory:", timeout=seconds_to_wait, isolation_level=None, check_same_thread=False
     )
     database.text_factory = lambda stored: stored.decode(errors="replace")
     return database
