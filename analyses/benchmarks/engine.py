@@ -8,7 +8,7 @@ GREEDY = "counter+greedy"
 STRATEGIES = {
     GREEDY: (GREEDY, "10M"),
     "A user's copy of greedy": (f"counter+{USER_CODE}:my_greedy", "4M"),
-    "counter+sense": ("counter+sense", "2M"),
+    "counter+sense": ("counter+sense", "8M"),
     "solved+expert": ("solved+expert", "2M"),
 }
 
