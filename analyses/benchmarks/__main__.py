@@ -5,6 +5,7 @@
 Every module of this package that has a `measure` function is one. Each prints rows of a table.
 """
 
+import multiprocessing
 import pkgutil
 import sys
 from importlib import import_module
@@ -16,4 +17,7 @@ if __name__ == "__main__":
     for name in sys.argv[1:] or [name for name in found if name != "__main__"]:
         if measure := getattr(import_module(f"{benchmarks.__name__}.{name}"), "measure", None):
             print(f"\n## {name}\n", flush=True)
-            measure()
+            # A command's peak of memory starts from its parent's, so each has a fresh parent.
+            process = multiprocessing.get_context("spawn").Process(target=measure)
+            process.start()
+            process.join()

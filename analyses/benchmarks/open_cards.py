@@ -5,17 +5,15 @@ from collections.abc import Callable
 from functools import partial
 
 from analyses.benchmarks.measuring import show
+from analyses.benchmarks.plain_alpha_beta import plain_lead_values
+from napoleon_sim.io.rule_file import load_rules
+from napoleon_sim.kernel.jobs.double_dummy import lead_values
+from napoleon_sim.kernel.jobs.transcripts import transcribe
+from napoleon_sim.kernel.table import Table
+from napoleon_sim.strategies import as_strategies, load_entrants
 
 
 def measure() -> None:
-    # Imported here, as the other benchmarks' processes would inherit this one's peak of memory.
-    from analyses.benchmarks.plain_alpha_beta import plain_lead_values
-    from napoleon_sim.io.rule_file import load_rules
-    from napoleon_sim.kernel.jobs.double_dummy import lead_values
-    from napoleon_sim.kernel.jobs.transcripts import transcribe
-    from napoleon_sim.kernel.table import Table
-    from napoleon_sim.strategies import as_strategies, load_entrants
-
     def rate(solve: Callable) -> float:
         start = time.perf_counter()
         solve(deals)

@@ -4,8 +4,12 @@ import os
 from functools import partial
 from typing import Any
 
+from distributed import Client, LocalCluster
+
 import napoleon_sim as nap
 from analyses.benchmarks.measuring import show
+from napoleon_sim.runner import Runner
+from napoleon_sim.runner.pools import Cluster
 
 
 def _speed(**options: Any) -> float:
@@ -14,11 +18,6 @@ def _speed(**options: Any) -> float:
 
 
 def measure() -> None:
-    from distributed import Client, LocalCluster
-
-    from napoleon_sim.runner import Runner
-    from napoleon_sim.runner.pools import Cluster
-
     local = LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
     )
