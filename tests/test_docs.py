@@ -6,9 +6,14 @@ import pytest
 import napoleon_sim as nap
 from napoleon_sim.errors import NapWarning
 from napoleon_sim.strategies.bidders.features import features_of
-from tests.reference import STANDARD
+from tests.reference import HAND, STANDARD
 
 ROOT = Path(__file__).parents[1]
+
+
+def test_the_readme_shows_what_its_first_command_says(cli):
+    shown = re.search(r"says:\n\n```(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)[1]
+    assert cli("advise", HAND)[1].split() == shown.split()
 
 
 def test_the_tutorial_runs_and_ends_in_its_verdict(tmp_path, monkeypatch):
