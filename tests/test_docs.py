@@ -16,6 +16,7 @@ def test_the_readme_shows_what_its_first_command_says(cli):
     assert cli("advise", HAND)[1].split() == shown.split()
 
 
+@pytest.mark.slow
 def test_the_tutorial_runs_and_ends_in_its_verdict(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     blocks = re.findall(

@@ -33,6 +33,7 @@ def planted(tmp_path, is_leaky):
     return path
 
 
+@pytest.mark.slow
 def test_a_planted_leak_comes_first_and_mending_it_wins_its_cost(tmp_path):
     leaky, mended = planted(tmp_path, True), planted(tmp_path, False)
     found = nap.exploit(leaky, players=2, deals=600_000, out=tmp_path / "counter")

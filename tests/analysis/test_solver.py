@@ -112,6 +112,7 @@ def test_a_solve_ends_at_the_first_check_that_meets_its_target(tmp_path):
     assert highs.iloc[-1] <= 0.05 < highs[:-1].min()
 
 
+@pytest.mark.slow
 def test_first_use_solves_any_rules_once_and_the_same_after_ctrl_c_or_damage(own_shelf):
     def press(label, done, total):
         if done > 5_000:
@@ -133,6 +134,7 @@ def test_first_use_solves_any_rules_once_and_the_same_after_ctrl_c_or_damage(own
     assert first_use(seed=5, threads=1)[0].equals(resumed)
 
 
+@pytest.mark.slow
 def test_two_processes_may_start_the_same_solve_and_each_tells_a_pipe_how_it_goes(own_shelf):
     flags = ["--players", "2", "--pack", "24", "--min-bid", "3", "--format", "csv"]
     command, pipe = [sys.executable, "-m", "napoleon_sim", "chart", *flags], subprocess.PIPE

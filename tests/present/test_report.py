@@ -85,6 +85,7 @@ def test_only_the_report_loads_the_regression_library():
     assert subprocess.check_output([sys.executable, "-c", program]).split() == [b"False", b"True"]
 
 
+@pytest.mark.slow
 def test_house_rules_are_solved_for_it_and_their_name_stays_text(tmp_path, rough_solves):
     (tmp_path / "club.toml").write_text('name = "<i>$club$</i>"\nmin_bid = 4')
     report = nap.report(tmp_path / "out", **SMALL | {"rules": tmp_path / "club.toml"})
@@ -121,6 +122,7 @@ def most_it_gives_up(chart, players):
 
 
 @pytest.mark.parametrize("players", range(2, 7))
+@pytest.mark.slow
 def test_the_shipped_cribs_give_up_little(players):
     full, short = (REPORTS / f"standard/{kind}-{players}.csv" for kind in ("crib", "short-crib"))
     assert most_it_gives_up(full, players) < FULL_CRIB_MOST

@@ -28,6 +28,11 @@ QUIET = [
 PATIENCE = 90_000
 
 
+def pytest_itemcollected(item):
+    if "browser" in item.fixturenames:
+        item.add_marker("slow")
+
+
 @pytest.fixture(scope="package")
 def browser():
     if CHROMIUM is None:

@@ -36,7 +36,6 @@ def test_no_shipped_crib_is_clipped(rules, open_page):
     check_nothing_is_clipped(REPORTS / rules, open_page)
 
 
-@pytest.mark.slow
 def test_nor_is_one_with_every_bid_and_a_joker(open_page, tmp_path, rough_solves):
     nap.report(tmp_path, rules="foster", joker=True, pack=28, quick=True)
     check_nothing_is_clipped(tmp_path, open_page)

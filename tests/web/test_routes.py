@@ -129,6 +129,7 @@ def test_matches_past_the_limit_are_refused_and_none_in_play_is_lost(client, mon
         ),
     ],
 )
+@pytest.mark.slow
 def test_a_whole_match_hides_the_cards_refuses_bad_moves_and_can_be_reviewed(
     client, tmp_path, rough_solves, players, rules
 ):
