@@ -88,6 +88,26 @@ class Remote(Threads):
             raise WorkersLost("The executor stopped: start another, and run this again.") from None
 
 
+class _DaskExecutor(Executor):
+    """Dask's own executor fails on a batch whose worker leaves just as its result arrives."""
+
+    def __init__(self, client: Any) -> None:
+        self._client = client
+
+    def submit(self, work: Callable[..., Batch], /, *arguments: Any, **named: Any) -> Future[Batch]:
+        import asyncio  # slow to load, and only a cluster needs it
+
+        task = self._client.submit(work, *arguments, **named, pure=False)
+
+        async def result() -> Any:
+            try:
+                return await task
+            finally:
+                task.release()
+
+        return asyncio.run_coroutine_threadsafe(result(), self._client.loop.asyncio_loop)
+
+
 class Cluster(Remote):
     """A pool on a Dask cluster. It closes the client only if it `is_ours`."""
 
@@ -97,7 +117,7 @@ class Cluster(Remote):
             if is_ours:
                 client.close()
             raise NapError("The Dask scheduler has no workers: start one with `dask worker`.")
-        super().__init__(client.get_executor(pure=False), workers or threads)
+        super().__init__(_DaskExecutor(client), workers or threads)
 
     def close(self) -> None:
         if self._is_ours:
