@@ -8,6 +8,7 @@ Every module of this package that has a `measure` function is one. Each prints r
 import multiprocessing
 import pkgutil
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
 
 from analyses import benchmarks
@@ -17,7 +18,7 @@ if __name__ == "__main__":
     for name in sys.argv[1:] or [name for name in found if name != "__main__"]:
         if measure := getattr(import_module(f"{benchmarks.__name__}.{name}"), "measure", None):
             print(f"\n## {name}\n", flush=True)
-            # A command's peak of memory starts from its parent's, so each has a fresh parent.
-            process = multiprocessing.get_context("spawn").Process(target=measure)
-            process.start()
-            process.join()
+            # Linux counts a parent's peak memory in its child's, so one benchmark's memory
+            # would show in the commands that a later one starts from the same process.
+            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+                pool.submit(measure).result()
