@@ -24,6 +24,8 @@ _KINDS = {
     "higher": "other card",
 }
 _EXTRAS = {"joker": "Joker", "side pair": "Pair", "two trumps": "Short"}
+_HEADS = [*map(pretty, RANKS[::-1]), *_EXTRAS.values()]
+"""Everything that a count may give points for, in the order that it is shown."""
 
 
 class FullCard(NamedTuple):
@@ -69,12 +71,9 @@ def _count_table(terms: pd.DataFrame, bids: list[str]) -> pd.DataFrame:
         kind, _, rank = term.card.partition(" ")
         column = next(iter(columns)) if term.card in _EXTRAS else _KINDS[kind]
         columns.setdefault(column, {})[_EXTRAS.get(term.card) or pretty(rank)] = str(term.worth)
-    table, rows = (
-        pd.DataFrame(columns, dtype=object),
-        [*map(pretty, RANKS[::-1]), *_EXTRAS.values()],
-    )
+    table = pd.DataFrame(columns, dtype=object)
     served = bids[0] if len(bids) == 1 else f"{bids[0]} to {bids[-1]}"
-    return table.loc[[row for row in rows if row in table.index]].fillna("").rename_axis(served)
+    return table.loc[[row for row in _HEADS if row in table.index]].fillna("").rename_axis(served)
 
 
 def _needs_table(bids: pd.DataFrame, order: list[str], place: str) -> pd.DataFrame:
@@ -93,8 +92,8 @@ def _needs_table(bids: pd.DataFrame, order: list[str], place: str) -> pd.DataFra
 def counts_in_one_table(card: FullCard) -> pd.DataFrame:
     """Put every count in one wide table, with ranks across, for the picture."""
     parts = [count.T.add_prefix(f"{count.index.name}: ", axis=0) for count in card.counts]
-    table, heads = pd.concat(parts), [*map(pretty, RANKS[::-1]), *_EXTRAS.values()]
-    table = table[[head for head in heads if head in table]].fillna("")
+    table = pd.concat(parts)
+    table = table[[head for head in _HEADS if head in table]].fillna("")
     return table.rename_axis(index="Points", columns=None)
 
 
