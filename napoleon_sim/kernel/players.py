@@ -68,7 +68,10 @@ def _in_python(parcel: bytes) -> InPython:
 
 
 def stop_if_debugger_quit(error: BaseException) -> None:
-    """Take a quit from the debugger for Ctrl-C. From Python 3.14, pdb quits with `sys.exit`."""
+    """Stop the run as Ctrl-C would, if a player raised this because the user quit the debugger.
+
+    pdb quits by raising `BdbQuit`, or from Python 3.14 by calling `sys.exit`.
+    """
     *_, (innermost, _) = traceback.walk_tb(error.__traceback__)
     is_exit = isinstance(error, SystemExit) and innermost.f_globals.get("__name__") == "pdb"
     if is_exit or isinstance(error, bdb.BdbQuit):

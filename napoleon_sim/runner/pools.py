@@ -89,7 +89,11 @@ class Remote(Threads):
 
 
 class _DaskExecutor(Executor):
-    """Dask's own executor fails on a batch whose worker leaves just as its result arrives."""
+    """An executor that runs its work on a Dask cluster.
+
+    The one from `Client.get_executor` raises `ValueError` if a worker leaves just as its result
+    arrives, which would end a run that the other workers could finish.
+    """
 
     def __init__(self, client: Any) -> None:
         self._client = client

@@ -118,7 +118,8 @@ def shared_slopes(terms: Array, gains: Array, seed: int) -> Array:
         drawn, chances = draw_by(_balanced(stakes * doubts, gains > 0).ravel(), cases, generator)
         questions, hands = np.divmod(drawn, len(terms))
         inputs = np.hstack([terms[hands], np.eye(len(gains))[questions]])
-        # The weights carry the penalty, since scikit-learn's name for it differs by version.
+        # Dividing the weights is the same as multiplying the ridge penalty, whose own argument
+        # scikit-learn renamed in 1.10.
         weights = stakes[questions, hands] / chances / _RIDGE_PENALTY
         model.fit(inputs, gains[questions, hands] > 0, weights)
         fitted = model.coef_[0].astype(np.float32)
