@@ -39,7 +39,10 @@ def test_progress_is_what_the_coach_charged_and_the_history_can_be_kept_or_delet
     assert progress["cost"] == pytest.approx(-coach["skill"] / 14, abs=0.002)
     assert progress["cost"] == pytest.approx(sum(part["cost"] for part in progress["parts"]))
     assert progress["yardsticks"][0]["cost"] * 3 < progress["cost"] < progress["high"]
-    assert "You bid more than the hand can take" in [it.split(":")[0] for it in progress["habits"]]
+    habits = progress["habits"]
+    assert any(habit.startswith("You bid more than the hand can take") for habit in habits)
+    costs = [float(re.search(r"about ([\d.]+) chips", habit)[1]) for habit in habits]
+    assert costs == sorted(costs, reverse=True)
     assert [point["deal"] for point in progress["course"]] == [4, 9, 14]
 
     play(client, 3, is_hinted=True)
