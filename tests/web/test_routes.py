@@ -120,14 +120,7 @@ def test_matches_past_the_limit_are_refused_and_none_in_play_is_lost(client, mon
 
 @pytest.mark.parametrize(
     ("players", "rules"),
-    [
-        (4, "standard"),
-        (2, "foster"),
-        *(
-            pytest.param(*table, marks=pytest.mark.slow)
-            for table in ((2, "standard"), (6, "standard"), (3, "foster"))
-        ),
-    ],
+    [(4, "standard"), (2, "foster"), (2, "standard"), (6, "standard"), (3, "foster")],
 )
 @pytest.mark.slow
 def test_a_whole_match_hides_the_cards_refuses_bad_moves_and_can_be_reviewed(
