@@ -28,6 +28,7 @@ FUNCTIONS = [
     "advise",
     "chart",
     "compare",
+    "compare_rules",
     "double_dummy",
     "exploit",
     "fit",
@@ -144,6 +145,10 @@ def other_results(files, folder):
     yield "fit", nap.fit(files / "deals.txt", seat=1, out=folder / "fitted.npz")
     yield "full chart", nap.chart("counter", full=True, **SMALL)
     yield "deals", nap.deals("counter+greedy", deals=2)
+    yield "pool", nap.advise(HAND, pool=40, deals=500)
+    yield "kind", nap.odds(where="top_trumps=2", bid=3, by="players", deals=500)
+    yield "card leaks", nap.exploit("counter+greedy", cards=True, deals=2000, **SMALL)
+    yield "rules compared", nap.compare_rules(["standard"], vary={"players": [2, 3]}, deals=500)
     yield "pocket", nap.pocket(folder / "pocket.html", deals=1000, players=2, pack=24)
 
 
@@ -223,7 +228,7 @@ def names():
     """Every name that a program may rely on, with the place of each positional argument."""
     found = [f"cards.{name}" for name in cards.__all__] + [f"nap.{name}" for name in dir(nap)]
     found += [f"View.{name} at {at}" for at, name in enumerate(nap.View._fields)]
-    for name in (*FUNCTIONS, "deals", "Strategy"):
+    for name in (*FUNCTIONS, "deals", "view", "Strategy"):
         for at, each in enumerate(inspect.signature(getattr(nap, name)).parameters.values()):
             found.append(f"{name}({each.name})")
             found += [f"{name}({each.name}) at {at}"] * (each.kind is each.POSITIONAL_OR_KEYWORD)
