@@ -12,11 +12,11 @@ if TYPE_CHECKING:
     from napoleon_sim.api.bidders import chart, exploit, solve
     from napoleon_sim.api.contests import compare, match, simulate
     from napoleon_sim.api.deals import double_dummy, review
-    from napoleon_sim.api.house_rules import compare_rules
     from napoleon_sim.api.lab import deals, fit, sweep
     from napoleon_sim.api.pocket import pocket
     from napoleon_sim.api.position import view
     from napoleon_sim.api.report import report
+    from napoleon_sim.api.rule_sets import compare_rules
     from napoleon_sim.errors import Interrupted, NapError
     from napoleon_sim.rules.game import View
     from napoleon_sim.strategies import Strategy
@@ -54,7 +54,7 @@ _HOMES = {
     "api.bidders": ("chart", "exploit", "list", "solve"),
     "api.contests": ("compare", "match", "simulate"),
     "api.deals": ("double_dummy", "review"),
-    "api.house_rules": ("compare_rules",),
+    "api.rule_sets": ("compare_rules",),
     "api.lab": ("deals", "fit", "sweep"),
     "api.pocket": ("pocket",),
     "api.position": ("view",),

@@ -10,7 +10,7 @@ from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.jobs.matches import WHOLE_WIN, largest_batch, match_sums
+from napoleon_sim.kernel.jobs.evenings import WHOLE_WIN, largest_batch, match_sums
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.runner import Total
 

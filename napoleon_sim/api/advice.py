@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple, Unpack
 
-from napoleon_sim.analysis.advice import calls, cards
+from napoleon_sim.analysis.advice import calls, next_card
 from napoleon_sim.analysis.advice.advisor import Advisor, advisor_for, position_after
 from napoleon_sim.analysis.advice.hands import advise_hands
 from napoleon_sim.analysis.advice.pool import MAX_POOL
@@ -150,7 +150,7 @@ def _advise_card(hand: CardsLike, played: CardsLike, asked: _Asked, options: Sha
             raise NapError(f"Advice in play needs your seat: give --seat 1 to {count}.")
         position = (held, setup.rules.parse_calls(asked.calls), asked.seat - 1, parse_cards(played))
         position_after(setup, *position)
-        return setup.finish(CardAdvice.of(cards.advise_card(asked.advisor(setup), *position)))
+        return setup.finish(CardAdvice.of(next_card.advise_card(asked.advisor(setup), *position)))
 
 
 def _advise_file(

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from functools import partial
 
-from napoleon_sim.practice.deals import add_to_totals, first_ungraded
+from napoleon_sim.practice.deal_store import add_to_totals, first_ungraded
 from napoleon_sim.practice.store import Store
 from napoleon_sim.practice.trainer import Trainer
 

@@ -19,7 +19,7 @@ from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.kernel.jobs.trials import Option
 from napoleon_sim.practice.position import shown_to
 from napoleon_sim.practice.refusals import Gone, MovedOn
-from napoleon_sim.practice.tables import Database, reading_a_row
+from napoleon_sim.practice.schema import Database, reading_a_row
 from napoleon_sim.present.decisions import as_row, from_row, verdict_on
 from napoleon_sim.present.facts import with_suits_renamed
 from napoleon_sim.rules.cards import SUITS, name, names

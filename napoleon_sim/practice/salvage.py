@@ -7,10 +7,10 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from napoleon_sim.practice.deals import StoredDeal, read_grades
-from napoleon_sim.practice.matches import read_match
+from napoleon_sim.practice.deal_store import StoredDeal, read_grades
+from napoleon_sim.practice.match_store import read_match
 from napoleon_sim.practice.puzzles import read_puzzle
-from napoleon_sim.practice.tables import RECORDS, Damaged, Database, connect
+from napoleon_sim.practice.schema import RECORDS, Damaged, Database, connect
 
 Row = tuple[Any, ...]
 

@@ -18,7 +18,7 @@ from napoleon_sim.errors import NapError
 from napoleon_sim.io.files import PathLike, named
 from napoleon_sim.practice.refusals import Busy
 from napoleon_sim.practice.salvage import merge, salvage
-from napoleon_sim.practice.tables import (
+from napoleon_sim.practice.schema import (
     RECORDS,
     VERSION,
     Damaged,

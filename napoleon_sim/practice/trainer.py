@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 
 from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.advice.calls import advise_call
-from napoleon_sim.analysis.advice.cards import advise_card
+from napoleon_sim.analysis.advice.next_card import advise_card
 from napoleon_sim.analysis.advice.score import Score
 from napoleon_sim.analysis.decisions import PRECISION
 from napoleon_sim.analysis.seating import check_opponents, entrants_for
@@ -18,12 +18,12 @@ from napoleon_sim.errors import NapError, unknown
 from napoleon_sim.io.deal_log import Seating, read_log
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.practice.coach import Grade, grade_deal
-from napoleon_sim.practice.deals import StoredDeal, deals_of, keep_grades, load_ungraded
+from napoleon_sim.practice.deal_store import StoredDeal, deals_of, keep_grades, load_ungraded
 from napoleon_sim.practice.match import PracticeMatch
 from napoleon_sim.practice.position import YOU
 from napoleon_sim.practice.puzzles import DRILLS, Puzzle, find_drill, keep_mistakes
+from napoleon_sim.practice.schema import Database
 from napoleon_sim.practice.store import Store
-from napoleon_sim.practice.tables import Database
 from napoleon_sim.present.advice import Advice, CardAdvice
 from napoleon_sim.present.result import Result
 from napoleon_sim.rules.contracts import Rules

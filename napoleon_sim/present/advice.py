@@ -4,7 +4,7 @@ from typing import ClassVar
 
 import pandas as pd
 
-from napoleon_sim.analysis.advice import calls, cards, hands
+from napoleon_sim.analysis.advice import calls, hands, next_card
 from napoleon_sim.analysis.reasons.bids import Outlook
 from napoleon_sim.errors import listed, quoted
 from napoleon_sim.present import display
@@ -125,7 +125,7 @@ class Advice(SeatAdvice, calls.Advice, WithOutlook):
         return [self.reasons, display.table(columns), self.notes]
 
 
-class CardAdvice(SeatAdvice, cards.CardAdvice):
+class CardAdvice(SeatAdvice, next_card.CardAdvice):
     _worded = ("notes", "reasons")
 
     @property

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import pandas as pd
 
 from napoleon_sim.analysis.advice.calls import NEGLIGIBLE_COST, Advice, SeatAdvice
-from napoleon_sim.analysis.advice.cards import CardAdvice
+from napoleon_sim.analysis.advice.next_card import CardAdvice
 from napoleon_sim.analysis.odds.tricks import Odds
 from napoleon_sim.analysis.reasons.bids import Outlook
 from napoleon_sim.analysis.reasons.calls import Cause, break_even

@@ -8,7 +8,7 @@ import re
 from napoleon_sim.analysis.advice.explaining import CallReason, Reason
 from napoleon_sim.analysis.reasons.bids import Danger, Outlook
 from napoleon_sim.analysis.reasons.calls import CallFigures, CallGap, Cause
-from napoleon_sim.analysis.reasons.cards import Contrast, Rates
+from napoleon_sim.analysis.reasons.contrasts import Contrast, Rates
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.errors import listed
 from napoleon_sim.present.display import hedged, percent, plural

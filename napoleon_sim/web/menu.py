@@ -10,7 +10,7 @@ from napoleon_sim.rules.contracts import ONLY_OVER, Rules, titled
 from napoleon_sim.strategies import STRONGEST, Strategy, as_opponents, as_strategy
 from napoleon_sim.strategies.bidders import BIDDERS
 from napoleon_sim.strategies.players import PLAYERS
-from napoleon_sim.web.house_rules import described
+from napoleon_sim.web.rule_controls import described
 
 _TOO_SLOW = ("search",)
 _FOR_PLAYERS = {

@@ -9,11 +9,11 @@ from pydantic import BaseModel
 from napoleon_sim.analysis.seating import names_of
 from napoleon_sim.api.options import whole
 from napoleon_sim.errors import NapError
-from napoleon_sim.practice import deals
+from napoleon_sim.practice import deal_store
 from napoleon_sim.practice.backlog import Backlog
 from napoleon_sim.practice.coach import coaching
 from napoleon_sim.practice.match import PracticeMatch
-from napoleon_sim.practice.matches import (
+from napoleon_sim.practice.match_store import (
     add_match,
     drop_match,
     load_match,
@@ -22,8 +22,8 @@ from napoleon_sim.practice.matches import (
 from napoleon_sim.practice.position import YOU
 from napoleon_sim.practice.puzzles import answer_puzzle, ask_puzzle, keep_puzzle, next_due
 from napoleon_sim.practice.refusals import MovedOn
+from napoleon_sim.practice.schema import Database
 from napoleon_sim.practice.store import Store
-from napoleon_sim.practice.tables import Database
 from napoleon_sim.practice.trainer import Trainer
 from napoleon_sim.web.menu import Menu
 from napoleon_sim.web.requests import AtTable, Log, SentLog, as_reply, download
@@ -153,19 +153,19 @@ def _training_routes(
 
     def so_far(read: Callable[[Database], dict[str, Any]]) -> dict[str, Any]:
         """Answer from the deals graded by now, and say how many are still `waiting`."""
-        if store.run(deals.count_waiting):
+        if store.run(deal_store.count_waiting):
             backlog.catch_up(_SECONDS_FOR_GRADING)
         return store.run(
-            lambda database: read(database) | {"waiting": deals.count_waiting(database)}
+            lambda database: read(database) | {"waiting": deal_store.count_waiting(database)}
         )
 
     @routes.get("/progress")
     def progress() -> dict[str, Any]:
-        return so_far(deals.progress) | {"notice": store.notice}
+        return so_far(deal_store.progress) | {"notice": store.notice}
 
     @routes.get("/history")
     def whole_log() -> Response:
-        return download(store.run(deals.history), "nap-history.jsonl")
+        return download(store.run(deal_store.history), "nap-history.jsonl")
 
     @routes.delete("/history", status_code=204)
     def forget() -> None:

@@ -16,9 +16,9 @@ from napoleon_sim.practice.position import shown_to
 from napoleon_sim.present.pocket import pocket_page
 from napoleon_sim.rules.cards import each
 from napoleon_sim.rules.contracts import Rules
-from napoleon_sim.web.house_rules import described
 from napoleon_sim.web.menu import Menu
 from napoleon_sim.web.requests import AtTable, Log, SentLog, as_reply, download
+from napoleon_sim.web.rule_controls import described
 from napoleon_sim.web.thinking import Thinking
 
 MAX_DEALS = 200_000

@@ -10,8 +10,8 @@ from napoleon_sim.io.deal_log import count_lines
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.present.result import Result
 from napoleon_sim.rules.contracts import Rules
-from napoleon_sim.web.house_rules import changed
 from napoleon_sim.web.menu import Menu
+from napoleon_sim.web.rule_controls import changed
 from napoleon_sim.web.wording import without_flags
 
 MAX_LOG_LINES = 200

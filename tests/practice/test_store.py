@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from napoleon_sim.practice import store, tables
+from napoleon_sim.practice import schema, store
 from napoleon_sim.practice.store import FILE_NAME, Store
 from tests.web.client import RASH, move, play, progress_in, server
 
@@ -38,7 +38,7 @@ def disk(monkeypatch):
     """Set `is_full`, and SQLite can add no page to a file."""
 
     def connect(path=None, seconds_to_wait=0):
-        database = tables.connect(path, seconds_to_wait)
+        database = schema.connect(path, seconds_to_wait)
         if path and connect.is_full:
             database.execute("PRAGMA max_page_count = 1")
         if path and connect.is_read_only:
@@ -180,7 +180,7 @@ def test_a_long_history_is_answered_from_as_few_rows_as_a_short_one(healthy, tmp
     """The measure is the steps of SQLite's own machine, in which each row that is read counts."""
 
     def counting(*arguments):
-        database = tables.connect(*arguments)
+        database = schema.connect(*arguments)
         database.set_progress_handler(lambda: steps.append(1), 1)
         return database
 

@@ -8,8 +8,8 @@ import pytest
 
 from napoleon_sim.analysis.advice import calls as call_advice
 from napoleon_sim.analysis.advice.advisor import Advisor
-from napoleon_sim.analysis.advice.cards import advise_card
 from napoleon_sim.analysis.advice.explaining import Explainer
+from napoleon_sim.analysis.advice.next_card import advise_card
 from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.values.judges import Effort
 from napoleon_sim.analysis.values.suits import SuitNames

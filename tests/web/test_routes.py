@@ -11,7 +11,7 @@ from fastapi.testclient import TestClient
 
 import napoleon_sim as nap
 from napoleon_sim.io.rule_file import from_document, load_rules
-from napoleon_sim.practice import matches
+from napoleon_sim.practice import match_store
 from napoleon_sim.practice.store import Store
 from napoleon_sim.web import guard
 from napoleon_sim.web.app import create_app
@@ -109,7 +109,7 @@ def test_requests_past_the_limit_in_flight_are_refused(client, monkeypatch):
 
 
 def test_matches_past_the_limit_are_refused_and_none_in_play_is_lost(client, monkeypatch):
-    monkeypatch.setattr(matches, "MAX_MATCHES", 2)
+    monkeypatch.setattr(match_store, "MAX_MATCHES", 2)
     first, second = start(client), start(client)
     assert client.post("/api/matches", json={}).status_code == 429
     client.delete(f"/api/matches/{second['id']}")

@@ -14,7 +14,7 @@ from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.kinds import HandKind, OfAKind
 from napoleon_sim.analysis.reasons.bids import Outlook
 from napoleon_sim.analysis.reasons.calls import CallFigures, CallGap, call_gap
-from napoleon_sim.analysis.reasons.cards import Contrast
+from napoleon_sim.analysis.reasons.contrasts import Contrast
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.values.leads import distinct_leads
 from napoleon_sim.io.conditions import Conditions

@@ -8,7 +8,7 @@ from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.advice.advisor import RARELY, Verdict
 from napoleon_sim.analysis.reasons.bids import Outlook, outlook_of
 from napoleon_sim.analysis.reasons.calls import CallFigures, CallGap, Cause, call_gap
-from napoleon_sim.analysis.reasons.cards import Contrast, Rates, contrast_of
+from napoleon_sim.analysis.reasons.contrasts import Contrast, Rates, contrast_of
 from napoleon_sim.analysis.reasons.replays import Replay, replay
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.values.proofs import is_certain

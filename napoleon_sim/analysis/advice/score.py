@@ -12,7 +12,7 @@ from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.values.judges import DEFAULT_PRECISION
-from napoleon_sim.kernel.jobs.matches import largest_batch
+from napoleon_sim.kernel.jobs.evenings import largest_batch
 from napoleon_sim.kernel.jobs.standings import Standing, later_rounds
 from napoleon_sim.kernel.table import Entrant
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.jobs.matches import WHOLE_WIN, play_rounds
+from napoleon_sim.kernel.jobs.evenings import WHOLE_WIN, play_rounds
 from napoleon_sim.kernel.jobs.moments import Sums
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.contracts import MAX_PLAYERS

@@ -7,14 +7,14 @@ import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
 from napoleon_sim.analysis.advice.calls import Advice
-from napoleon_sim.analysis.advice.cards import CardAdvice
 from napoleon_sim.analysis.advice.hands import HandsAdvice
+from napoleon_sim.analysis.advice.next_card import CardAdvice
 from napoleon_sim.analysis.card_leaks.leaks import CardLeaks
 from napoleon_sim.analysis.chart import AGREED, BidChart
 from napoleon_sim.analysis.compare import Comparison
+from napoleon_sim.analysis.compare_rules import RulesComparison
 from napoleon_sim.analysis.double_dummy import DoubleDummy
 from napoleon_sim.analysis.fit import Fit
-from napoleon_sim.analysis.house_rules import RulesComparison
 from napoleon_sim.analysis.match import Match
 from napoleon_sim.analysis.review import Review
 from napoleon_sim.analysis.simulate import Simulation
@@ -26,7 +26,7 @@ from napoleon_sim.present.display import abbreviated, hedged, percent, percents
 from napoleon_sim.present.kinds import hands_in_words
 from napoleon_sim.present.odds import Odds
 from napoleon_sim.present.plots.card_leaks import leak_bars
-from napoleon_sim.present.plots.house_rules import shares_and_chips
+from napoleon_sim.present.plots.contract_shares import shares_and_chips
 from napoleon_sim.present.plots.marks import gains, heat, label, lines, rates
 from napoleon_sim.present.plots.odds import odds_plot
 from napoleon_sim.present.plots.style import BLUE, MUTED, SERIES, Plot, canvas

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, Unpack
 
-from napoleon_sim.analysis.house_rules import compare_tables
+from napoleon_sim.analysis.compare_rules import compare_tables
 from napoleon_sim.api.options import DEFAULT_PLAYERS, Count, Shared, deal_count, setting_up, whole
 from napoleon_sim.errors import NapError, quoted
 from napoleon_sim.io.files import one_command
 from napoleon_sim.io.rule_file import RulesLike
 from napoleon_sim.io.rule_keys import FLAGS
 from napoleon_sim.io.variations import VaryLike, check_size, read_vary, values_in, variations
-from napoleon_sim.present.house_rules import RulesComparison
+from napoleon_sim.present.rule_effects import RulesComparison
 from napoleon_sim.rules.contracts import Rules
 
 _USUAL_DEALS = 500_000

@@ -10,7 +10,7 @@ from napoleon_sim.io.recalled import Recalled
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.practice.coach import Grade, coaching
 from napoleon_sim.practice.progress import Totals, progress_of
-from napoleon_sim.practice.tables import Database, reading_a_row
+from napoleon_sim.practice.schema import Database, reading_a_row
 
 _STANDARD = load_rules()
 _TO_GRADE = "id, line, opponents, hinted"

@@ -3,9 +3,8 @@
 import numpy as np
 from matplotlib.ticker import PercentFormatter
 
-from napoleon_sim.analysis.house_rules import RulesComparison
+from napoleon_sim.analysis.compare_rules import RulesComparison
 from napoleon_sim.present.display import percent
-from napoleon_sim.present.house_rules import THROWN_IN, shares_of
 from napoleon_sim.present.plots.marks import label
 from napoleon_sim.present.plots.style import (
     FAINT,
@@ -18,6 +17,7 @@ from napoleon_sim.present.plots.style import (
     Plot,
     canvas,
 )
+from napoleon_sim.present.rule_effects import THROWN_IN, shares_of
 from napoleon_sim.rules.contracts import titled
 
 _COLOURS = {

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from napoleon_sim.analysis import house_rules
+from napoleon_sim.analysis import compare_rules
 from napoleon_sim.present import display
 from napoleon_sim.present.reasons import a_call
 from napoleon_sim.present.result import Result
@@ -39,13 +39,13 @@ def side_by_side(rows: pd.DataFrame, cells: object, across: str = "bid") -> pd.D
     return wide[[bid for bid in _LADDER if bid in wide]] if across == "bid" else wide
 
 
-def shares_of(found: house_rules.RulesComparison) -> pd.DataFrame:
+def shares_of(found: compare_rules.RulesComparison) -> pd.DataFrame:
     """Give each table's share of deals with each contract, and thrown in."""
     shares = side_by_side(found.contracts, found.contracts.share)
     return shares.assign(**{THROWN_IN: found.tables.thrown_in.to_numpy()})
 
 
-class RulesComparison(Result, house_rules.RulesComparison):
+class RulesComparison(Result, compare_rules.RulesComparison):
     _main_table = "contracts"
     _worded = ("notes",)
 

@@ -6,7 +6,7 @@ import time
 
 from napoleon_sim.practice.match import PracticeMatch
 from napoleon_sim.practice.refusals import Gone, NoRoom
-from napoleon_sim.practice.tables import Database, reading_a_row
+from napoleon_sim.practice.schema import Database, reading_a_row
 
 MAX_MATCHES = 200
 """The store keeps at most this many matches."""

@@ -15,7 +15,7 @@ from napoleon_sim.analysis.advice.calls import (
 from napoleon_sim.analysis.advice.explaining import Explainer
 from napoleon_sim.analysis.advice.holdings import holdings_of
 from napoleon_sim.analysis.figures import figures
-from napoleon_sim.analysis.reasons.cards import Contrast
+from napoleon_sim.analysis.reasons.contrasts import Contrast
 from napoleon_sim.rules.cards import Cards, names
 from napoleon_sim.rules.contracts import Call
 
