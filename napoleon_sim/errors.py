@@ -1,20 +1,57 @@
 """What bad input and Ctrl-C raise, and help in wording a message."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, Self
+
+_OPTION = re.compile("\0<([a-z_]+)>\0")
+"""An option's mark. A user's text can't pass for one, since `quoted` and `printable` escape it."""
+
+
+def option(name: str) -> str:
+    """Mark an option in a message, by its name in Python, for each front end to word for itself."""
+    return f"\0<{name}>\0"
+
+
+class Message(str):
+    """Text that may name options. It reads as Python words them, and `marked` keeps the marks."""
+
+    marked: str
+
+    def __new__(cls, text: str) -> Self:
+        marked = text.marked if isinstance(text, Message) else text
+        message = super().__new__(cls, _OPTION.sub(r"`\1`", marked))
+        message.marked = marked
+        return message
+
+
+def worded(text: str, spell: Callable[[str], str]) -> str:
+    """Give the text with each option, if it is a `Message`, as a front end spells it."""
+    if not isinstance(text, Message):
+        return text
+    return _OPTION.sub(lambda found: spell(found[1]), text.marked)
 
 
 class NapError(ValueError):
     """Bad input. The message is one line that names the cause and the cure."""
+
+    def __init__(self, message: str = "") -> None:
+        self.message = Message(message)
+        super().__init__(str(self.message))
+
+    @property
+    def marked(self) -> str:
+        """The text to put inside another message, so that its options stay options."""
+        return self.message.marked
 
 
 class BadLines(NapError):
     """Several faults in one file, each on a line of its own."""
 
     def __init__(self, *lines: str) -> None:
-        super().__init__("\n".join(lines))
-        self.lines = lines
+        self.lines = [line if isinstance(line, Message) else Message(line) for line in lines]
+        super().__init__("\n".join(line.marked for line in self.lines))
 
 
 class PlayerRaised(NapError):
@@ -57,7 +94,7 @@ def quoted(value: object) -> str:
 def summary_of(error: BaseException) -> str:
     """Give an error's type and the start of its message, on one line."""
     first_line = str(error).strip().partition("\n")[0]
-    return f"{type(error).__name__}: {first_line[:200]}".rstrip(":. ")
+    return f"{type(error).__name__}: {printable(first_line[:200])}".rstrip(":. ")
 
 
 def listed(items: Iterable[object], last: str = "or") -> str:

@@ -25,7 +25,7 @@ from napoleon_sim.api.options import (
     setting_up,
     whole,
 )
-from napoleon_sim.errors import BadLines, NapError
+from napoleon_sim.errors import BadLines, Message, NapError, option
 from napoleon_sim.io.conditions import TextsLike, parse_conditions, parse_names
 from napoleon_sim.io.files import PathLike
 from napoleon_sim.io.hand_list import read_hands
@@ -81,9 +81,15 @@ def advise(
     chips = None if pool is None else whole(pool, "pool", 0, 0, MAX_POOL)
     asked = _Asked(words, number, as_opponents(opponents), play, effort, standing, chips)
     if where and (in_play or hands is not None):
-        raise NapError("--where asks about a kind of hand: leave out --played and --hands.")
+        raise NapError(
+            f"{option('where')} asks about a kind of hand: "
+            f"leave out {option('played')} and {option('hands')}."
+        )
     if (lead is not None and in_play) or (hands is not None and (in_play or lead is not None)):
-        raise NapError("--lead, --played and --hands ask different questions: give only one.")
+        raise NapError(
+            f"{option('lead')}, {option('played')} and {option('hands')} ask different "
+            "questions: give only one."
+        )
     if hand is None and hands is not None:
         return _advise_file(hands, asked, options)
     if (hand is None and not where) or hands is not None:
@@ -116,7 +122,8 @@ class _Asked(NamedTuple):
         setup.rules.check_turn(count, setup.players)
         if seat not in (0, count + 1):
             raise NapError(
-                f"Seat {seat} speaks after {seat - 1} calls, not {count}: list them in --bids."
+                f"Seat {seat} speaks after {seat - 1} calls, not {count}: "
+                f"list them in {option('bids')}."
             )
         return setup.rules.parse_calls(self.calls)
 
@@ -144,10 +151,11 @@ def _advise_card(hand: CardsLike, played: CardsLike, asked: _Asked, options: Sha
         held = _kind_and_lead(setup, hand, None, None)[0].held
         if count != setup.players:
             raise NapError(
-                f"Advice in play needs all {setup.players} calls, not {count}: list them in --bids."
+                f"Advice in play needs all {setup.players} calls, not {count}: "
+                f"list them in {option('bids')}."
             )
         if not 1 <= asked.seat <= count:
-            raise NapError(f"Advice in play needs your seat: give --seat 1 to {count}.")
+            raise NapError(f"Advice in play needs your seat: give {option('seat')} 1 to {count}.")
         position = (held, setup.rules.parse_calls(asked.calls), asked.seat - 1, parse_cards(played))
         position_after(setup, *position)
         return setup.finish(CardAdvice.of(next_card.advise_card(asked.advisor(setup), *position)))
@@ -174,8 +182,8 @@ def _advise_file(
                 before = own.calls_before(replace(setup, players=players))
                 questions.append((entry, (advisor_at(players), before)))
             except NapError as error:
-                faults[entry.number] = str(error)
-        errors = [f"{where}, row {number}: {faults[number]}" for number in sorted(faults)]
+                faults[entry.number] = error.marked
+        errors = [Message(f"{where}, row {row}: {faults[row]}") for row in sorted(faults)]
         if not questions:
             empty = f"There is no hand in {where}: give one a line, such as AS KS 9S 4H 2D."
             raise BadLines(*errors[:MAX_FAULTS] or [empty])
@@ -204,7 +212,9 @@ def odds(
     before yours as `bids`, those seats hold hands that would have made them.
     """
     if hand is None and not (where or by):
-        raise NapError('Give a hand, such as "AS KS 9S 4H 2D" or "AS KS ? ? ?", or use --where.')
+        raise NapError(
+            f'Give a hand, such as "AS KS 9S 4H 2D" or "AS KS ? ? ?", or use {option("where")}.'
+        )
     effort, words = effort_of(deals, None, exact), split_calls(() if bids is None else bids)
     defenders = as_defenders(opponents)
     with setting_up(options, players_with(defenders)) as setup:

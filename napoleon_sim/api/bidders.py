@@ -10,7 +10,7 @@ from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.solver.exploit import exploit_entrant
 from napoleon_sim.analysis.solver.solve import solve_auction
 from napoleon_sim.api.options import Count, Shared, chips_precision, deal_count, setting_up, whole
-from napoleon_sim.errors import NapError
+from napoleon_sim.errors import NapError, option
 from napoleon_sim.io.files import PathLike, claim_output
 from napoleon_sim.kernel.pace import slowdown_of
 from napoleon_sim.present.bidders import BidChart, Catalogue, Exploitation, Solution
@@ -70,7 +70,10 @@ def exploit(
     """
     chosen, asked = as_strategy(strategy), deal_count(deals, 0)
     if cards and out is not None:
-        raise NapError("--out keeps a counter-bidder, and --cards makes none: give one of them.")
+        raise NapError(
+            f"{option('out')} keeps a counter-bidder, and {option('cards')} makes none: "
+            "give one of them."
+        )
     with setting_up(options) as setup:
         if out is not None:
             out = claim_output(out)

@@ -19,7 +19,7 @@ from napoleon_sim.api.options import (
     setting_up,
     whole,
 )
-from napoleon_sim.errors import NapError
+from napoleon_sim.errors import NapError, option
 from napoleon_sim.io.deal_log import MAX_LOGGED_DEALS
 from napoleon_sim.io.files import PathLike, claim_output
 from napoleon_sim.kernel.table import Table
@@ -107,7 +107,10 @@ def match(
     """
     seated = as_strategies(strategies)
     if matches is not None and deals is not None:
-        raise NapError("--matches and --deals both say how many to play: give one of them.")
+        raise NapError(
+            f"{option('matches')} and {option('deals')} both say how many to play: "
+            "give one of them."
+        )
     length = whole(rounds, "rounds", 30, 1, MAX_ROUNDS)
     stake = whole(chips, "chips", 100, 1, MAX_CHIPS)
     asked = deal_count(deals, 0)

@@ -10,7 +10,7 @@ from napoleon_sim.analysis.decisions import PRECISION
 from napoleon_sim.analysis.double_dummy import open_card_values
 from napoleon_sim.analysis.review import review_log
 from napoleon_sim.api.options import Count, Shared, effort_of, setting_up, whole
-from napoleon_sim.errors import NapError
+from napoleon_sim.errors import NapError, option
 from napoleon_sim.io.deal_log import Seating
 from napoleon_sim.io.files import Source
 from napoleon_sim.io.notation import parse_deal
@@ -43,7 +43,9 @@ def review(
     with setting_up(options, players=2) as setup:
         others, player = as_opponents(opponents), load_player(play)
         if len(others) > 1 and not only:
-            raise NapError("Opponents who differ are those of one seat: name it with --seat.")
+            raise NapError(
+                f"Opponents who differ are those of one seat: name it with {option('seat')}."
+            )
         hint = Seating(only, setup.players if options.get("players") else 0)
         advisor_at = partial(advisor_for, opponents=others, player=player, effort=effort)
         found = review_log(setup, file, advisor_at, hint, str(name or "").strip())

@@ -17,7 +17,7 @@ from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.sweep import sweep_grid
 from napoleon_sim.api.contests import implied_players, table_for
 from napoleon_sim.api.options import Count, Shared, deal_count, setting_up, whole
-from napoleon_sim.errors import NapError, listed, printable, quoted
+from napoleon_sim.errors import NapError, listed, option, printable, quoted
 from napoleon_sim.io.deal_log import Seating
 from napoleon_sim.io.files import PathLike, Source, claim_output
 from napoleon_sim.present.lab import Fit, Sweep
@@ -72,7 +72,7 @@ def fit(
 ) -> Fit:
     """Make a bidder that calls as one person of a deal log did, and save it as `out`."""
     if (seat is None) == (not name):
-        raise NapError("Say whose calls to fit: give either --seat or --name.")
+        raise NapError(f"Say whose calls to fit: give either {option('seat')} or {option('name')}.")
     number = whole(seat, "seat", 0, 1, MAX_PLAYERS)
     with setting_up(options, players=MIN_PLAYERS) as setup:
         out = claim_output(out)
@@ -106,7 +106,7 @@ def _grid_of(param: Grid) -> dict[str, list[Any]]:
         pairs = [(name.strip(), _values_of(values)) for name, _, values in parts]
     grid = dict(pairs)
     if not grid or not all(name and values for name, values in pairs):
-        raise NapError("A sweep needs values for a parameter: write --param NAME=1,2,3.")
+        raise NapError(f"A sweep needs values for a parameter: write {option('param')} NAME=1,2,3.")
     if len(grid) < len(pairs) or grid.keys() & _TAKEN:
         raise NapError(f"Each parameter needs a name of its own, other than {listed(_TAKEN)}.")
     if (points := math.prod(map(len, grid.values()))) > MAX_POINTS:
@@ -146,5 +146,5 @@ def _check_parameters(bidder: Bidder, grid: Mapping[str, Any]) -> None:
     except TypeError as error:
         takes = f"{name_of(bidder)}{inspect.signature(bidder)}"
         raise NapError(
-            f"{printable(takes)} doesn't fit those parameters ({error}): check --param."
+            f"{printable(takes)} doesn't fit those parameters ({error}): check {option('param')}."
         ) from None

@@ -12,7 +12,7 @@ from typing import Any, TypedDict
 from napoleon_sim.analysis.advice.score import MAX_ROUNDS_LEFT, Score
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.values.judges import Effort
-from napoleon_sim.errors import NapError, NapWarning, quoted, unknown
+from napoleon_sim.errors import NapError, NapWarning, option, quoted, unknown
 from napoleon_sim.io.files import one_command
 from napoleon_sim.io.rule_file import RulesLike, load_rules
 from napoleon_sim.io.rule_keys import FLAGS
@@ -120,9 +120,14 @@ def chips_precision(value: Any, name: str = "precision") -> float:
 
 def effort_of(deals: Count | None, precision: object, exact: bool) -> Effort:
     if exact and (deals is not None or precision is not None):
-        raise NapError("--exact plays every hand: leave it out, or --deals and --precision.")
+        raise NapError(
+            f"{option('exact')} plays every hand: "
+            f"leave it out, or {option('deals')} and {option('precision')}."
+        )
     if deals is not None and precision is not None:
-        raise NapError("--deals and --precision both say when to stop: give one of them.")
+        raise NapError(
+            f"{option('deals')} and {option('precision')} both say when to stop: give one of them."
+        )
     return Effort(
         None if deals is None else deal_count(deals, 0),
         None if precision is None else chips_precision(precision),
@@ -138,10 +143,15 @@ def players_with(opponents: Sized) -> int:
 def score_of(score: str | Sequence[int] | None, rounds_left: Count | None) -> Score | None:
     if score is None:
         if rounds_left is not None:
-            raise NapError("--rounds-left needs the score: add --score, with each seat's chips.")
+            raise NapError(
+                f"{option('rounds_left')} needs the score: "
+                f"add {option('score')}, with each seat's chips."
+            )
         return None
     if rounds_left is None:
-        raise NapError("--score needs --rounds-left: give 0 if this is the last round.")
+        raise NapError(
+            f"{option('score')} needs {option('rounds_left')}: give 0 if this is the last round."
+        )
     given = score if isinstance(score, Iterable) and not isinstance(score, str) else None
     parts = _seats_of(str(score)) if given is None else given
     chips = tuple(whole(part, "a score", 0, -MAX_CHIPS, MAX_CHIPS) for part in parts)

@@ -9,7 +9,7 @@ import pandas as pd
 from napoleon_sim.analysis.pocket import POCKET_DEALS, pocket_of
 from napoleon_sim.api.options import Count, Shared, setting_up, whole
 from napoleon_sim.api.page_folder import claim_folder
-from napoleon_sim.errors import NapError
+from napoleon_sim.errors import NapError, option
 from napoleon_sim.io.files import PathLike, claim_output, replace_together
 from napoleon_sim.present.pocket import GENERATOR, Pocket, pocket_page
 from napoleon_sim.present.pocket.site import site_files
@@ -27,7 +27,10 @@ def pocket(
     `out` names a file for it. `site` names a folder, for a site that a phone can install.
     """
     if out is None and site is None:
-        raise NapError("Say where to write the page: give --out nap.html, or --site and a folder.")
+        raise NapError(
+            f"Say where to write the page: "
+            f"give {option('out')} nap.html, or {option('site')} and a folder."
+        )
     count = whole(deals, "deals", POCKET_DEALS, 1000, 20 * POCKET_DEALS)
     with setting_up(options) as setup:
         folder = None if site is None else claim_folder(site, GENERATOR, "a pocket page")

@@ -8,7 +8,7 @@ from typing import Any, Unpack
 
 from napoleon_sim.analysis.compare_rules import compare_tables
 from napoleon_sim.api.options import DEFAULT_PLAYERS, Count, Shared, deal_count, setting_up, whole
-from napoleon_sim.errors import NapError, quoted
+from napoleon_sim.errors import NapError, option, quoted
 from napoleon_sim.io.files import one_command
 from napoleon_sim.io.rule_file import RulesLike
 from napoleon_sim.io.rule_keys import FLAGS
@@ -53,7 +53,7 @@ def _listed(rules: Any) -> list[RulesLike]:
 
 def _sizes(varied: list[Any] | None, given: Any) -> list[int]:
     if varied is not None and given is not None:
-        raise NapError("players is both set and varied: leave out --players.")
+        raise NapError(f"players is both set and varied: leave out {option('players')}.")
     sizes = varied or values_in(given) or [given]
     numbers = (whole(size, "players", DEFAULT_PLAYERS, -math.inf, math.inf) for size in sizes)
     return list(dict.fromkeys(numbers))
@@ -77,4 +77,4 @@ def _check_seats(rules: Rules, sizes: list[int]) -> None:
         try:
             rules.check_players(size)
         except NapError as error:
-            raise NapError(f"Under {quoted(rules.name)}: {error}") from None
+            raise NapError(f"Under {quoted(rules.name)}: {error.marked}") from None

@@ -24,7 +24,7 @@ def run(arguments: list[str]) -> int:
     except NapError as error:
         for line in error.traceback if isinstance(error, PlayerRaised) else ():
             warn(line)
-        for line in error.lines if isinstance(error, BadLines) else [str(error)]:
+        for line in error.lines if isinstance(error, BadLines) else [error.message]:
             warn(line)
         return BAD_INPUT
     except click.ClickException as error:

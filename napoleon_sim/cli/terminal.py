@@ -15,7 +15,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any, TextIO
 
-from napoleon_sim.errors import NapError, NapWarning, printable
+from napoleon_sim.errors import NapError, NapWarning, printable, worded
 
 if TYPE_CHECKING:
     from napoleon_sim.present.result import Result
@@ -42,8 +42,12 @@ def encodable(text: str, stream: TextIO) -> str:
     )
 
 
+def with_flags(text: str) -> str:
+    return worded(text, lambda name: "--" + name.replace("_", "-"))
+
+
 def warn(message: str) -> None:
-    print(encodable(printable(message), sys.stderr), file=sys.stderr, flush=True)
+    print(encodable(printable(with_flags(message)), sys.stderr), file=sys.stderr, flush=True)
 
 
 @contextmanager
@@ -62,7 +66,7 @@ def say(text: str) -> None:
 
 def show(result: "Result", form: str) -> None:
     if form == "table":
-        blocks = result._blocks()
+        blocks = result._blocks(with_flags)
         with _printing():  # rich touches the stream too
             say(_laid_out(blocks))
     elif form == "json":

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterable
 from typing import Any, NamedTuple
 
-from napoleon_sim.errors import NapError, quoted, unknown
+from napoleon_sim.errors import NapError, option, quoted, unknown
 from napoleon_sim.io.notation import RANK_WORDS
 from napoleon_sim.rules.cards import ACE, RANKS
 
@@ -67,18 +67,18 @@ def value_name(column: str, value: float) -> str:
 
 def parse_conditions(given: TextsLike, columns: Collection[str]) -> Conditions:
     """Read conditions, each of which must be on one of `columns`."""
-    return tuple(_condition(part, columns) for part in _parts(given, "--where"))
+    return tuple(_condition(part, columns) for part in _parts(given, "where"))
 
 
 def parse_names(given: TextsLike, known: Collection[str]) -> list[str]:
     """Read a list of columns, each of which must be `known`."""
-    return [_column(part, known) for part in _parts(given, "--by")]
+    return [_column(part, known) for part in _parts(given, "by")]
 
 
-def _parts(given: TextsLike, flag: str) -> list[str]:
+def _parts(given: TextsLike, name: str) -> list[str]:
     texts = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     if len(text := ",".join(map(str, texts))) > MAX_LENGTH:
-        raise NapError(f"{flag} is over {MAX_LENGTH:,} characters long: shorten it.")
+        raise NapError(f"{option(name)} is over {MAX_LENGTH:,} characters long: shorten it.")
     text = " ".join(unicodedata.normalize("NFKC", text).lower().split())
     parts = (part.strip(" '\"\u2018\u2019\u201c\u201d") for part in re.split(r"[,;&]| and ", text))
     return [part for part in parts if part]
@@ -98,7 +98,10 @@ def _condition(text: str, columns: Collection[str]) -> Condition:
             'a number or rank, with commas between conditions, as in "trumps>=4, trump_high=A".'
         )
     if parts[1] == "players":
-        raise NapError("--where is about the hand alone: for the size of the table, use --players.")
+        raise NapError(
+            f"{option('where')} is about the hand alone: "
+            f"for the size of the table, use {option('players')}."
+        )
     column, word = _column(parts[1], columns), parts[3]
     if not word.isalpha():
         return Condition(column, sign, float(word))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from napoleon_sim.errors import NapError, quoted
+from napoleon_sim.errors import Message, NapError, quoted
 from napoleon_sim.io.files import Source, is_file, named, read_lines
 from napoleon_sim.io.notation import parse_cards, parse_deal
 from napoleon_sim.io.recalled import Recalled, Written, recall
@@ -50,7 +50,7 @@ def log_line(
     return json.dumps(deal | more | {"rules": _document_of(rules), "version": VERSION}) + "\n"
 
 
-class BadLine(str):
+class BadLine(Message):
     """The message about a line that was refused, which also knows its `line` and its `cause`."""
 
     line: int
@@ -59,7 +59,7 @@ class BadLine(str):
     @classmethod
     def of(cls, path: Source, line: int, cause: str) -> "BadLine":
         message = cls(f"{named(path)}, line {line}: {cause}")
-        message.line, message.cause = line, cause
+        message.line, message.cause = line, Message(cause)
         return message
 
 
@@ -107,7 +107,7 @@ def read_log(
             is_json = text[0] == "{" or (text[0] == "[" and "|" not in text)
             deal = _from_json(text, rules) if is_json else read_typed(text, rules, hint)
         except NapError as error:
-            errors.append(BadLine.of(path, at, str(error)))
+            errors.append(BadLine.of(path, at, error.marked))
             if len(errors) == MAX_ERRORS:
                 errors.append(f"{named(path)} has too many bad lines to read on: check the file.")
                 return

@@ -71,7 +71,7 @@ class _Layout(NamedTuple):
                 if row.cells != self.header:
                     entries.append(self.entry(row, pack))
             except NapError as error:
-                faults[row.number] = str(error)
+                faults[row.number] = error.marked
         return entries, faults
 
 

@@ -110,7 +110,7 @@ def parse_deal(hands: Iterable[CardsLike] | str, may_be_unknown: bool = False) -
             written = parse_cards(text, may_be_unknown)
             hand = UNKNOWN if written == [UNKNOWN] else hand_of(written)
         except NapError as error:
-            raise NapError(f"Hand {len(dealt) + 1}: {error}") from None
+            raise NapError(f"Hand {len(dealt) + 1}: {error.marked}") from None
         if twice := hand & sum(dealt):
             raise NapError(f"{name(lowest(twice))} is in two hands: give each card once.")
         dealt.append(hand)

@@ -170,7 +170,7 @@ def _up_to_first_gap(written: Written) -> Game:
         try:
             game.play(card)
         except NapError as error:
-            raise Misfit(str(error), len(game.plays)) from None
+            raise Misfit(error.marked, len(game.plays)) from None
     return game
 
 

@@ -116,7 +116,7 @@ def _bid(key: str, value: Any) -> str:
     try:
         bid = call_name(value)
     except NapError as error:
-        raise NapError(f"{key}: {error}") from None
+        raise NapError(f"{key}: {error.marked}") from None
     if bid == "pass":
         raise NapError(f"{key} lists bids, and a pass isn't one: take it out.")
     return bid

@@ -75,7 +75,7 @@ def read_typed(text: str, rules: Rules, hint: Seating) -> Recalled:
     except NapError as error:
         ends_in_words = re.search(r"[^\W\d]{3}\W*$", plays) and not outcome
         cure = " Write the result as made or down." if ends_in_words else ""
-        raise NapError(f"{error}{cure}") from None
+        raise NapError(f"{error.marked}{cure}") from None
     if len({identity(name) for name in names if name}) < sum(map(bool, names)):
         raise NapError("two hands have the same name: give each its own.")
     written = Written(rules, dealt, auction, played, names, outcome)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from napoleon_sim.errors import NapError, quoted, unknown
+from napoleon_sim.errors import NapError, option, quoted, unknown
 from napoleon_sim.io.rule_file import RulesLike, labels_of, load_rules
 from napoleon_sim.io.rule_keys import KEYS, Settings, checked
 from napoleon_sim.rules.contracts import Rules, titled
@@ -64,7 +64,7 @@ def check_size(*counts: int) -> None:
 def variations(source: RulesLike, flags: Settings, vary: Mapping[str, list[Any]]) -> list[Rules]:
     """Make one set of rules, with the flags on top, for every combination of the values."""
     for key in vary.keys() & {key for key, value in flags.items() if value is not None}:
-        raise NapError(f"{key} is both set and varied: leave out --{key.replace('_', '-')}.")
+        raise NapError(f"{key} is both set and varied: leave out {option(key)}.")
     name, found = load_rules(source, **flags).name, []
     for values in itertools.product(*vary.values()):
         changes = _document(dict(zip(vary, values, strict=True)))

@@ -14,7 +14,7 @@ from typing import TypeVar
 import filelock
 import platformdirs
 
-from napoleon_sim.errors import NapError
+from napoleon_sim.errors import NapError, option
 from napoleon_sim.io.files import PathLike, named
 from napoleon_sim.practice.refusals import Busy
 from napoleon_sim.practice.salvage import merge, salvage
@@ -195,7 +195,8 @@ class Store:
         reason = getattr(cause, "strerror", None) or cause
         self._tell(
             f"Practice works, but won't be kept unless its file can be written before the server "
-            f"stops ({str(reason).lower()}). Mend that, or start again with another --data folder."
+            f"stops ({str(reason).lower()}). Mend that, or start again with another "
+            f"{option('data')} folder."
         )
 
     def _copy_file_to(self, memory: Database) -> None:

@@ -33,9 +33,7 @@ class BidChart(Result, chart.BidChart):
         seats = {f"Seat {seat}": rows[seat].str.rstrip() for seat in calls.seat.unique()}
         to_beat = ", ".join(calls.to_beat.replace({"pass": "nothing", "5": "nap"}).unique())
         key = f"From seat 2 on, the calls across are for a bid to beat of {to_beat}."
-        rows_in_all = (
-            f"For all {len(self.calls):,} rows, add --format csv, or in Python read `calls`."
-        )
+        rows_in_all = f"For all {len(self.calls):,} rows, ask for CSV, or in Python read `calls`."
         rest = [] if self.calls is self._kinds else [rows_in_all]
         return [
             display.table({"Hand": calls.hand.unique()} | seats),

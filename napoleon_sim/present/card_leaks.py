@@ -6,6 +6,7 @@ import pandas as pd
 
 from napoleon_sim.analysis.card_leaks import leaks
 from napoleon_sim.analysis.card_leaks.losses import PlayLoss
+from napoleon_sim.errors import Message, option
 from napoleon_sim.io.shell import shell_word
 from napoleon_sim.present import display
 from napoleon_sim.present.result import SampledResult
@@ -28,7 +29,7 @@ class CardLeaks(SampledResult, leaks.CardLeaks):
     def _body(self) -> list[display.Block]:
         found = self.card_leaks
         if found.empty:
-            return [["More --deals may show a smaller one."]]
+            return [[Message(f"More {option('deals')} may show a smaller one.")]]
         told: list[display.Block] = [
             [
                 f"{number}. {leak.situation[0].upper()}{leak.situation[1:]}: {cost} chips a deal.",

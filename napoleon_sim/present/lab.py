@@ -1,7 +1,7 @@
 """A sweep and a fit, in words."""
 
 from napoleon_sim.analysis import fit, sweep
-from napoleon_sim.errors import listed
+from napoleon_sim.errors import Message, listed, option, printable
 from napoleon_sim.present import display
 from napoleon_sim.present.result import SampledResult
 
@@ -70,7 +70,10 @@ class Fit(SampledResult, fit.Fit):
         lines = [
             "Boldness is what they would pay each opponent, in chips, to bid a step higher.",
             "Erratic is by how many such chips they misjudge a call.",
-            f"Saved as {self.out}, a bidder for any size of table: use --opponents {self.out}.",
+            Message(
+                f"Saved as {printable(self.out)}, a bidder for any size of table: "
+                f"give it as {option('opponents')}."
+            ),
         ]
         skipped = f"{display.plural(self.skipped, 'deal')} under other rules went unused."
         return [display.table(columns), lines + [skipped] * bool(self.skipped)]

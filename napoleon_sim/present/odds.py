@@ -7,7 +7,7 @@ import pandas as pd
 
 from napoleon_sim.analysis.odds import tricks
 from napoleon_sim.analysis.odds.groups import PLAYERS
-from napoleon_sim.errors import listed
+from napoleon_sim.errors import Message, listed, option
 from napoleon_sim.io.conditions import RANK_COLUMNS, value_name
 from napoleon_sim.present import display
 from napoleon_sim.present.advice import WithOutlook, sample_behind
@@ -121,10 +121,12 @@ class Odds(SampledResult, tricks.Odds, WithOutlook):
         grid = self._grid(pd.Series(display.percents(rows, "chance"))).fillna("")
         margin = np.maximum(rows.high - rows.chance, rows.chance - rows.low).max()
         points = display.plural(math.ceil(100 * margin), "point")
-        others = " Give --bid for another contract." * (self.bid is None)
-        lines = [
-            f"The chance of making {a_call(bid.name)}, with {grid.index.name} down and "
-            f"{grid.columns.name} across. Each figure is within {points}.{others}"
+        others = f" Give {option('bid')} for another contract." if self.bid is None else ""
+        lines: list[str] = [
+            Message(
+                f"The chance of making {a_call(bid.name)}, with {grid.index.name} down and "
+                f"{grid.columns.name} across. Each figure is within {points}.{others}"
+            )
         ]
         return [lines, display.table({grid.index.name: grid.index, **grid.to_dict("list")})]
 

@@ -2,6 +2,7 @@
 
 import html
 import json
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import pandas as pd
@@ -64,10 +65,12 @@ class Result:
         """Say what was assumed."""
         raise NotImplementedError
 
-    def _blocks(self) -> list[str | pd.DataFrame]:
+    def _blocks(self, reword: Callable[[str], str] = str) -> list[str | pd.DataFrame]:
         """Give the headline, the body and the footer, safe to print."""
         return [
-            "\n".join(map(printable, block)) if isinstance(block, list) else block
+            "\n".join(printable(reword(line)) for line in block)
+            if isinstance(block, list)
+            else block
             for block in ([self._headline()], *self._body(), [self._footer()])
             if len(block)
         ]

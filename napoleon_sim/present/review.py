@@ -1,7 +1,7 @@
 """A review, told as a friend would tell it: how it went, and then what cost most."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import pandas as pd
@@ -9,7 +9,7 @@ import pandas as pd
 from napoleon_sim.analysis import review
 from napoleon_sim.analysis.decisions import Decision
 from napoleon_sim.analysis.review import Caveat, Graded, Person
-from napoleon_sim.errors import listed, printable
+from napoleon_sim.errors import Message, listed, option, printable
 from napoleon_sim.io.recalled import WRITER, Recalled
 from napoleon_sim.present import display
 from napoleon_sim.present.decisions import verdict_on
@@ -87,8 +87,8 @@ class Review(SampledResult, review.Review):
     def _headline(self) -> str:
         return self.summary[0]
 
-    def _blocks(self) -> list[str | pd.DataFrame]:
-        return ["\n".join(map(printable, self.summary)), *super()._blocks()[1:]]
+    def _blocks(self, reword: Callable[[str], str] = str) -> list[str | pd.DataFrame]:
+        return ["\n".join(map(printable, self.summary)), *super()._blocks(reword)[1:]]
 
     def _body(self) -> list[display.Block]:
         mistakes = self.mistakes
@@ -99,7 +99,9 @@ class Review(SampledResult, review.Review):
             told[0].insert(0, f"The costliest decision{'s' * (len(told) > 1)}:")
         if len(mistakes) > _COSTLIEST and not self._lists_every_decision:
             more = len(mistakes) - _COSTLIEST
-            told.append([f"{more:,} more cost chips: --every-decision lists them."])
+            told.append(
+                [Message(f"{more:,} more cost chips: {option('every_decision')} lists them.")]
+            )
         every = self._table_of_decisions() if self._lists_every_decision else []
         unread = len(self.bad_lines)
         skipped = [[f"This leaves out {plural(unread, 'line')} that couldn't be read."]] * bool(

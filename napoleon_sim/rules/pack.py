@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from napoleon_sim.errors import NapError
+from napoleon_sim.errors import NapError, option
 from napoleon_sim.rules.cards import HAND_SIZE, JOKER, RANKS, SUITS, Cards, count, lowest, name
 
 FULL_SIZE = len(RANKS) * len(SUITS)
@@ -33,7 +33,9 @@ class Pack:
     def check(self, cards: Cards) -> None:
         """Refuse any of these cards that isn't in the pack."""
         if cards >= JOKER and not self.joker:
-            raise NapError("These rules have no joker: change the card, or add --joker.")
+            raise NapError(
+                f"These rules have no joker: change the card, or turn on {option('joker')}."
+            )
         if strays := cards & ~self.cards & JOKER - 1:
             raise NapError(
                 f"{name(lowest(strays))} isn't in a {self.size}-card pack, which runs from "

@@ -15,12 +15,12 @@ from napoleon_sim.io.files import PathLike
 from napoleon_sim.practice.refusals import Busy, Gone, MovedOn, NoRoom
 from napoleon_sim.practice.store import Store
 from napoleon_sim.web.guard import Guard, refusal
+from napoleon_sim.web.labels import with_labels
 from napoleon_sim.web.menu import Menu
 from napoleon_sim.web.phone import KeyCheck
 from napoleon_sim.web.practice_routes import practice_routes
 from napoleon_sim.web.question_routes import question_routes
 from napoleon_sim.web.thinking import Abandoned, Thinking
-from napoleon_sim.web.wording import without_flags
 
 _STATUSES: dict[type, int] = {Gone: 404, MovedOn: 409, NoRoom: 429, Busy: 503, Abandoned: 503}
 _TYPES = {
@@ -79,9 +79,9 @@ def _refuse(request: Request, error: Exception) -> Response:
         if first["loc"] == ("body",) or first["type"] == "json_invalid":
             return refusal(400, _NOT_JSON)
         return refusal(400, f"{first['loc'][-1]}: {first['msg']}.")
-    message = without_flags(str(error))
+    message = with_labels(error.message) if isinstance(error, NapError) else str(error)
     if isinstance(error, BadLines):
         bad = [each for each in error.lines if isinstance(each, BadLine)]
-        marks = [{"line": each.line, "cause": without_flags(each.cause)} for each in bad]
+        marks = [{"line": each.line, "cause": with_labels(each.cause)} for each in bad]
         return refusal(400, message, bad_lines=marks)
     return refusal(_STATUSES.get(type(error), 400), message)

@@ -10,9 +10,9 @@ from napoleon_sim.io.deal_log import count_lines
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.present.result import Result
 from napoleon_sim.rules.contracts import Rules
+from napoleon_sim.web.labels import with_labels
 from napoleon_sim.web.menu import Menu
 from napoleon_sim.web.rule_controls import changed
-from napoleon_sim.web.wording import without_flags
 
 MAX_LOG_LINES = 200
 
@@ -57,9 +57,9 @@ def as_reply(result: Result) -> dict[str, Any]:
     reply = result.to_dict()
     reply.update(headline=result._headline(), footer=result._footer())
     for row in reply.get("bad_lines", []):
-        row["cause"] = without_flags(row["cause"])
+        row["cause"] = with_labels(row["cause"])
     return reply | {
-        key: list(map(without_flags, reply[key])) for key in ("notes", "errors") if key in reply
+        key: list(map(with_labels, reply[key])) for key in ("notes", "errors") if key in reply
     }
 
 

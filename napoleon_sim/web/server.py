@@ -13,7 +13,7 @@ import uvicorn
 from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.api.advice import advise
 from napoleon_sim.api.options import DEFAULT_PLAYERS, Shared, rules_from, setting_up, whole
-from napoleon_sim.errors import NapError
+from napoleon_sim.errors import NapError, option
 from napoleon_sim.io.files import PathLike
 from napoleon_sim.practice.store import Store
 from napoleon_sim.rules.contracts import Rules
@@ -87,5 +87,6 @@ def _listening(host: str, port: int) -> socket.socket:
         return socket.create_server((host, port), backlog=256)
     except OSError:
         raise NapError(
-            f"Port {port} of {host} is in use, or not allowed: choose another with --port."
+            f"Port {port} of {host} is in use, or not allowed: "
+            f"choose another with {option('port')}."
         ) from None

@@ -244,7 +244,7 @@ def test_too_few_deals_show_no_leak_and_say_so(tmp_path):
         assert "no clear leak" in str(found)
     assert found.to_csv().startswith("situation,chosen,better,role,cost,low,high,example")
     found.plot(tmp_path / "none.png")
-    with pytest.raises(nap.NapError, match="--cards makes none"):
+    with pytest.raises(nap.NapError, match="`cards` makes none"):
         nap.exploit("counter", cards=True, out=tmp_path / "counter.npz")
 
 

@@ -75,7 +75,7 @@ def test_progress_errors_and_the_answer_show_where_the_finger_is(open_page, serv
     assert is_in_view(page, "#advise-status")
     page.get_by_label("Tap them below").fill("JK KS 9S 4H 2D")
     page.keyboard.press("Enter")
-    expect(page.locator("#advise-error")).to_contain_text("set Joker to Yes")
+    expect(page.locator("#advise-error")).to_contain_text("turn on “Joker”")
     assert is_in_view(page, "#advise-error") and "400" in page.faults.pop()
 
 

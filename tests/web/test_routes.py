@@ -15,9 +15,9 @@ from napoleon_sim.practice import match_store
 from napoleon_sim.practice.store import Store
 from napoleon_sim.web import guard
 from napoleon_sim.web.app import create_app
+from napoleon_sim.web.labels import LABELS
 from napoleon_sim.web.menu import Menu
 from napoleon_sim.web.requests import AtTable
-from napoleon_sim.web.wording import without_flags
 from tests.reference import HAND
 
 
@@ -234,11 +234,14 @@ def test_a_refusal_names_no_flag_of_the_command_line(client, asked):
     error = client.get("/api/advice", params={"hand": HAND} | dict(parse_qsl(asked, True))).json()[
         "error"
     ]
-    assert "--" not in error
+    assert not any(mark in error for mark in ("--", "`", "\0"))
 
 
-def test_a_users_own_text_is_quoted_as_it_was_typed():
-    assert without_flags("Can't read 'a --b': see --min-bid.") == "Can't read 'a --b': see min bid."
+def test_a_refusal_names_a_control_by_its_label(client):
+    error = client.get("/api/advice", params={"hand": "JK KS 9S 4H 2D"}).json()["error"]
+    assert error.endswith("turn on “Joker”.")
+    page = client.get("/").text
+    assert all(f">{label[1:-1]}" in page for label in LABELS.values() if label[0] == "“")
 
 
 def test_the_odds_are_the_same_as_in_python(client):

@@ -14,7 +14,7 @@ from napoleon_sim.analysis.values.judges import CHIPS_A_MATCH, Effort, Judge, Va
 from napoleon_sim.analysis.values.leads import distinct_leads, opening_leads
 from napoleon_sim.analysis.values.proofs import with_proofs
 from napoleon_sim.analysis.values.suits import SuitNames, by_preference
-from napoleon_sim.errors import NapError
+from napoleon_sim.errors import NapError, option
 from napoleon_sim.io.conditions import Conditions
 from napoleon_sim.kernel.bidders import BidTable
 from napoleon_sim.kernel.jobs.sampler import Clue, clues_in
@@ -256,7 +256,7 @@ def advisor_for(
 ) -> Advisor:
     """Check the options against the table, and make an advisor with its opponents loaded."""
     if pool is not None and not setup.rules.takes_pool(len(setup.rules.ladder)):
-        raise NapError("These rules have no Nap to take a pool: leave out --pool.")
+        raise NapError(f"These rules have no Nap to take a pool: leave out {option('pool')}.")
     effort.check(setup.players)
     check_opponents(opponents, setup.players)
     if score and len(score.chips) != setup.players:

@@ -27,7 +27,7 @@ class HandsAdvice(SeatAdvice):
 
 
 def advise_hands(
-    setup: Setup, asked: Sequence[tuple[ListedHand, AdvisorAndCalls]], errors: list[str]
+    setup: Setup, asked: Sequence[tuple[ListedHand, AdvisorAndCalls]], errors: Sequence[str]
 ) -> HandsAdvice:
     """Give a row of advice for each hand. `errors` tells of the rows that couldn't be read."""
     notes, carried = dict[Note, None](), dict[str, None]()
@@ -59,7 +59,7 @@ def advise_hands(
     advisor, before = asked[0][1]
     return HandsAdvice(
         hands=rows,
-        errors=errors,
+        errors=list(errors),
         seat=len(before) + 1,
         exact=bool(rows.exact.all()),
         pool=advisor.pool,

@@ -16,7 +16,7 @@ from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.values.judges import LARGEST_BATCH, Effort, Judge
 from napoleon_sim.analysis.values.leads import top_of_run
 from napoleon_sim.analysis.values.suits import SuitNames
-from napoleon_sim.errors import NapError
+from napoleon_sim.errors import NapError, option
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import passing
 from napoleon_sim.kernel.jobs.moments import Sums
@@ -125,8 +125,8 @@ def _numbers_over(rules: Rules, before: tuple[Call, ...]) -> list[Contract]:
     bids = (rules.contract(call) for call in rules.legal_calls(before) if call != PASS)
     if not (numbers := sorted((bid for bid in bids if bid.target), key=lambda bid: bid.target)):
         raise NapError(
-            f"No number of tricks beats the {as_typed(rules.calls[max(before)])} in --bids, so you "
-            "can't declare one: change the calls."
+            f"No number of tricks beats the {as_typed(rules.calls[max(before)])} in "
+            f"{option('bids')}, so you can't declare one: change the calls."
         )
     return numbers
 

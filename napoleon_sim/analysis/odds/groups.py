@@ -10,7 +10,7 @@ import numpy as np
 from napoleon_sim.analysis.kinds import HandKind
 from napoleon_sim.analysis.odds.declaration import USUAL_DEALS, Question, declaration_of
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.errors import NapError
+from napoleon_sim.errors import NapError, option
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS
@@ -69,13 +69,21 @@ class Breakdown(NamedTuple):
 def breakdown_of(setup: Setup, question: Question, names: Sequence[str]) -> Breakdown:
     """Plan the breakdown, and refuse one that can't be made before any deal is played."""
     if len(names) > 2 or len(set(names)) < len(names):
-        raise NapError("--by takes one name, or two different ones, such as trumps,players.")
+        raise NapError(
+            f"{option('by')} takes one name, or two different ones, such as trumps,players."
+        )
     if question.effort.exact:
-        raise NapError("--exact and --by ask for different things: leave out --exact to sample.")
+        raise NapError(
+            f"{option('exact')} and {option('by')} ask for different things: "
+            f"leave out {option('exact')} to sample."
+        )
     sizes = range(setup.players, setup.players + 1)
     if PLAYERS in names:
         if len(question.defenders) > 1:
-            raise NapError("--by players changes the size of the table: give --opponents once.")
+            raise NapError(
+                f"{option('by')} players changes the size of the table: "
+                f"give {option('opponents')} once."
+            )
         most = min(MAX_PLAYERS, setup.rules.pack.most_players)
         sizes = range(max(MIN_PLAYERS, len(question.before) + 1), most + 1)
     columns = [name for name in names if name != PLAYERS]
@@ -87,8 +95,9 @@ def _grouping(kind: HandKind, columns: list[str]) -> Grouping:
     classes = features_of(kind.pack)[columns].assign(hands=kind.by_class)[is_in].groupby(columns)
     if classes.ngroups > MAX_GROUPS:
         raise NapError(
-            f"--by {','.join(columns)} makes {classes.ngroups:,} groups, over the limit of "
-            f"{MAX_GROUPS}: use another name, or narrow the hands with --where."
+            f"{option('by')} {','.join(columns)} makes {classes.ngroups:,} groups, over "
+            f"the limit of {MAX_GROUPS}: use another name, or narrow the hands with "
+            f"{option('where')}."
         )
     sizes, of_class = classes.hands.sum(), np.zeros(len(is_in), np.intp)
     of_class[is_in] = classes.ngroup()

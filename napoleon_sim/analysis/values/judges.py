@@ -11,7 +11,7 @@ from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.stats import Estimate, Moments
 from napoleon_sim.analysis.values.racing import NextHeat, deals_for, race
-from napoleon_sim.errors import NapError
+from napoleon_sim.errors import NapError, option
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.jobs.moments import Sums
 from napoleon_sim.kernel.jobs.standings import WHOLE_CHANCE
@@ -73,7 +73,9 @@ class Effort(NamedTuple):
 
     def check(self, players: int) -> None:
         if self.exact and players != 2:
-            raise NapError(f"--exact needs two players, not {players}: leave it out to sample.")
+            raise NapError(
+                f"{option('exact')} needs two players, not {players}: leave it out to sample."
+            )
 
 
 class Value(NamedTuple):
@@ -335,13 +337,17 @@ def is_counted(trial: Trial, effort: Effort, options: int) -> bool:
     players = [each.player for each in trial.table.entrants]
     is_certain = not any(player.is_random for player in players)
     if effort.exact and not is_certain:
-        raise NapError("--exact needs players that use no random numbers: leave it out to sample.")
+        raise NapError(
+            f"{option('exact')} needs players that use no random numbers: leave it out to sample."
+        )
     if not is_certain or effort.deals:
         return False
     layouts = trial.sampler.most_layouts
     if layouts > _MOST_LISTED:
         if effort.exact:
-            raise NapError("--exact can't play so many pairs of hands: leave it out to sample.")
+            raise NapError(
+                f"{option('exact')} can't play so many pairs of hands: leave it out to sample."
+            )
         return False
     if effort.precision:
         return trial.sampler.evidence is not None and layouts <= _FEW_LAYOUTS

@@ -143,7 +143,7 @@ def _chart(where: str, sheets: Iterable[list[Row]], fewest: int) -> Chart:
             else:
                 chart.append(_read_row(columns, row, counts))
         except NapError as error:
-            faults.append(f"{where}, row {row.number}: {error}")
+            faults.append(f"{where}, row {row.number}: {error.marked}")
     if faults:
         raise BadLines(*faults[:MAX_FAULTS])
     return Chart(where, chart, counts)

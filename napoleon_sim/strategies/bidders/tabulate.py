@@ -136,7 +136,7 @@ def table_of(bidder: Bidder, name: str, rules: Rules, players: int) -> BidTable:
         try:
             return _as_calls(chosen, hands.index, rules)
         except NapError as error:
-            raise NapError(f"Bidder {quoted(name)}{place_of(bidder)} {error}") from None
+            raise NapError(f"Bidder {quoted(name)}{place_of(bidder)} {error.marked}") from None
 
     return tabulate(choose_calls, np.arange(len(hands)), rules, players)
 
