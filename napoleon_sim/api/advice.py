@@ -186,7 +186,7 @@ def _advise_file(
         errors = [Message(f"{where}, row {row}: {faults[row]}") for row in sorted(faults)]
         if not questions:
             empty = f"There is no hand in {where}: give one a line, such as AS KS 9S 4H 2D."
-            raise BadLines(*errors[:MAX_FAULTS] or [empty])
+            raise BadLines(*errors[:MAX_FAULTS] or [Message(empty)])
         return setup.finish(HandsAdvice.of(advise_hands(setup, questions, errors)))
 
 
