@@ -15,5 +15,5 @@ class NoRoom(NapError):
     """As many matches are in play as may be kept."""
 
 
-class Busy(NapError):
-    """Another program holds the practice file for now."""
+class Unavailable(NapError):
+    """The practice file can't be used for now. The same request will work once it can."""

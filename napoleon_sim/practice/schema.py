@@ -45,9 +45,7 @@ def reading_a_row() -> Iterator[None]:
 
 def connect(path: Path | None = None, seconds_to_wait: float = 0) -> Database:
     """Open a file, or with no path an empty database in memory."""
-    database = sqlite3.connect(
-        path or ":memory:", timeout=seconds_to_wait, isolation_level=None, check_same_thread=False
-    )
+    database = sqlite3.connect(path or ":memory:", timeout=seconds_to_wait, isolation_level=None)
     database.text_factory = lambda stored: stored.decode(errors="replace")
     return database
 

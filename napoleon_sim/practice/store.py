@@ -14,10 +14,9 @@ from typing import TypeVar
 import filelock
 import platformdirs
 
-from napoleon_sim.errors import NapError, option
 from napoleon_sim.io.files import PathLike, named
-from napoleon_sim.practice.refusals import Busy
-from napoleon_sim.practice.salvage import merge, salvage
+from napoleon_sim.practice.refusals import Unavailable
+from napoleon_sim.practice.salvage import salvage
 from napoleon_sim.practice.schema import (
     RECORDS,
     VERSION,
@@ -32,9 +31,6 @@ Answer = TypeVar("Answer")
 
 FILE_NAME = "practice.sqlite"
 SECONDS_TO_WAIT = 5
-SECONDS_BETWEEN_TRIES = 5
-"""How often practice that is in memory tries to return to the file."""
-_BUSY = "Another program is using the practice file: try again in a moment."
 
 
 class _Fault(Enum):
@@ -57,22 +53,18 @@ _FAULTS = {
 """Any other code, such as a failed constraint's, is the fault of a request and not of the file."""
 
 
-class _TooNew(Exception):
-    """The file is from a later release, and must be left as it is."""
-
-
 def _fault_of(error: Exception) -> _Fault | None:
     if isinstance(error, Damaged):
         return _Fault.DAMAGED
     if isinstance(error, filelock.Timeout):
         return _Fault.BUSY
-    if isinstance(error, OSError | _TooNew):
+    if isinstance(error, OSError):
         return _Fault.UNWRITABLE
     return _FAULTS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
 
 
 class Store:
-    """Runs transactions on the file, or on a copy in memory for as long as it can't be written.
+    """Runs transactions on the file, and refuses any change that the file can't take.
 
     The file is open only during a transaction, and under a lock that all servers share. So none
     of them can be writing to a file that another is setting aside.
@@ -80,57 +72,47 @@ class Store:
 
     def __init__(self, folder: PathLike | None = None, warn: Callable[[str], None] = print) -> None:
         self.notice = ""
-        """What the user should know about where their practice is kept."""
+        """What the user should know of a damaged file that was set aside."""
         folder = folder or platformdirs.user_data_path("napoleon-sim")
         self._path = Path(os.path.expanduser(folder), FILE_NAME)
         self._file_lock = filelock.FileLock(self._path.with_suffix(".lock"), SECONDS_TO_WAIT)
         self._thread_lock, self._warn = threading.RLock(), warn
         self._is_checked = False
-        self._memory: Database | None = None
-        self._copied_matches = set[str]()
-        """The file's matches when it was copied, of which some may have been ended since."""
-        self._next_try = 0.0
-        with suppress(Busy):  # it is checked at its first use instead
-            self.run(lambda database: None)
+        try:
+            self.run(_mark_version)  # a write, to find out now if none can be made
+        except Unavailable as refusal:
+            warn(f"{refusal} Advice works meanwhile.")
 
     def run(self, work: Callable[[Database], Answer]) -> Answer:
-        """Do `work` as one transaction, which shuts out all others and is kept on return."""
+        """Do `work` as one transaction, which shuts out all others and is kept on return.
+
+        If it can't be kept, `Unavailable` says why, and nothing has changed.
+        """
         with self._thread_lock:
-            if self._memory and time.monotonic() >= self._next_try:
-                self._try_to_return()
-            if self._memory is None:
-                try:
-                    return self._on_the_file(work)
-                except Exception as error:
-                    if _fault_of(error) is None:
-                        raise
-                    if _fault_of(error) is _Fault.BUSY:
-                        raise Busy(_BUSY) from None
-                    self._move_to_memory(error)
-            assert self._memory is not None
-            with _transaction(self._memory) as database:
-                return work(database)
+            try:
+                return self._on_the_file(work)
+            except (OSError, sqlite3.Error) as error:
+                if _fault_of(error) is None:
+                    raise
+                if _fault_of(error) is _Fault.BUSY:
+                    raise Unavailable(
+                        "Another program is using the practice file: try again in a moment."
+                    ) from None
+                cause = str(getattr(error, "strerror", None) or error).lower()
+            try:
+                return self._only_reading(work)
+            except sqlite3.Error:
+                raise Unavailable(
+                    f"Practice is on hold, as {named(self._path)} can't be written ({cause}). "
+                    "Nothing has changed: mend that, and try again."
+                ) from None
 
     def delete_all(self) -> None:
-        """Empty the file, and any copy in memory. A file too full to change is removed."""
-        with self._thread_lock:
-            self.run(_empty)
-            if self._memory is None:
-                return
-            try:
-                with self._locked():
-                    self._check_version()
-                    self._path.unlink(missing_ok=True)
-            except (OSError, _TooNew):
-                if os.path.exists(self._path):
-                    raise NapError(
-                        f"{named(self._path)} can't be changed, so it still holds your earlier "
-                        "practice: delete that file yourself."
-                    ) from None
-            self._try_to_return()
+        self.run(_empty)
 
     def _on_the_file(self, work: Callable[[Database], Answer]) -> Answer:
-        with self._locked():
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        with self._file_lock:
             try:
                 with self._opened() as database:
                     return work(database)
@@ -141,22 +123,24 @@ class Store:
             with self._opened() as database:
                 return work(database)
 
-    @contextmanager
-    def _locked(self) -> Iterator[None]:
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        with self._file_lock:
-            yield
+    def _only_reading(self, work: Callable[[Database], Answer]) -> Answer:
+        """Do `work` if it changes nothing. That needs no lock, which a read-only folder denies."""
+        self._check_version()
+        with closing(connect(self._path, SECONDS_TO_WAIT)) as database:
+            database.execute("PRAGMA query_only = ON")
+            database.execute("BEGIN")
+            return work(database)
 
     @contextmanager
     def _opened(self) -> Iterator[Database]:
-        """Open the file in a transaction. The first time, check it and that it can be written."""
+        """Open the file in a transaction. The first time, check the whole of it."""
         self._check_version()
         with closing(connect(self._path, SECONDS_TO_WAIT)) as database:
             with _preparing():
                 database.execute("BEGIN IMMEDIATE")
                 if not self._is_checked or _version_of(database) != VERSION:
                     check_whole(database)
-                    database.execute(f"PRAGMA user_version = {VERSION}")
+                    _mark_version(database)
                 add_missing_tables(database)
             with database:
                 yield database
@@ -166,7 +150,10 @@ class Store:
         """Refuse a file from a later release. One that can't say is left for the next step."""
         with suppress(sqlite3.Error), closing(connect(self._path)) as database:
             if _version_of(database) > VERSION:
-                raise _TooNew("its file is from a newer version of napoleon-sim")
+                raise Unavailable(
+                    f"{named(self._path)} is from a newer version of napoleon-sim: upgrade, or "
+                    "start the server with another data folder."
+                )
 
     def _start_afresh(self) -> None:
         """Set a damaged file aside, and begin a new one with all that can be read of it."""
@@ -174,7 +161,8 @@ class Store:
         aside = self._path.with_name(f"practice-damaged-{day}-{tag}.sqlite")
         mended = self._path.with_suffix(".mended")
         mended.unlink(missing_ok=True)
-        with closing(connect(mended)) as database, _transaction(database):
+        with closing(connect(mended)) as database, database:
+            database.execute("BEGIN")
             salvage(self._path, add_missing_tables(database))
             kept = (f"{table}: {_count(database, table):,}" for table in RECORDS)
             notice = (
@@ -183,49 +171,6 @@ class Store:
             )
         self._path.rename(aside)
         mended.rename(self._path)
-        self._tell(notice)
-
-    def _move_to_memory(self, cause: Exception) -> None:
-        self._memory = add_missing_tables(connect())
-        if not isinstance(cause, _TooNew):
-            with suppress(OSError, sqlite3.Error), _transaction(self._memory):
-                self._copy_file_to(self._memory)
-        self._copied_matches = _matches_in(self._memory)
-        self._next_try = time.monotonic() + SECONDS_BETWEEN_TRIES
-        reason = getattr(cause, "strerror", None) or cause
-        self._tell(
-            f"Practice works, but won't be kept unless its file can be written before the server "
-            f"stops ({str(reason).lower()}). Mend that, or start again with another "
-            f"{option('data')} folder."
-        )
-
-    def _copy_file_to(self, memory: Database) -> None:
-        if not self._is_checked:
-            return salvage(self._path, memory)
-        with closing(connect(self._path, SECONDS_TO_WAIT)) as file:
-            return merge(file, memory)
-
-    def _try_to_return(self) -> None:
-        """Merge the memory into the file, which another server may have added to meanwhile."""
-        memory = self._memory
-        assert memory is not None
-
-        def bring_back(file: Database) -> None:
-            ended = self._copied_matches - _matches_in(memory)
-            file.executemany("DELETE FROM matches WHERE id = ?", zip(ended))
-            merge(memory, file)
-            file.execute(f"PRAGMA user_version = {VERSION}")  # fails if it still can't be written
-
-        try:
-            self._on_the_file(bring_back)
-        except (OSError, sqlite3.Error, _TooNew):
-            self._next_try = time.monotonic() + SECONDS_BETWEEN_TRIES
-            return
-        memory.close()
-        self._memory, self.notice = None, ""
-        self._warn("The practice file can be written again, and all your practice is in it.")
-
-    def _tell(self, notice: str) -> None:
         self.notice = notice
         self._warn(notice)
 
@@ -241,11 +186,8 @@ def _preparing() -> Iterator[None]:
         raise Damaged("Its layout can't be read.") from error
 
 
-@contextmanager
-def _transaction(database: Database) -> Iterator[Database]:
-    database.execute("BEGIN IMMEDIATE")
-    with database:
-        yield database
+def _mark_version(database: Database) -> None:
+    database.execute(f"PRAGMA user_version = {VERSION}")
 
 
 def _version_of(database: Database) -> int:
@@ -254,10 +196,6 @@ def _version_of(database: Database) -> int:
 
 def _count(database: Database, table: str) -> int:
     return int(database.execute(f"SELECT count(*) FROM {table}").fetchone()[0])
-
-
-def _matches_in(database: Database) -> set[str]:
-    return {key for (key,) in database.execute("SELECT id FROM matches")}
 
 
 def _empty(database: Database) -> None:

@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 from napoleon_sim.errors import BadLines, NapError
 from napoleon_sim.io.deal_log import BadLine
 from napoleon_sim.io.files import PathLike
-from napoleon_sim.practice.refusals import Busy, Gone, MovedOn, NoRoom
+from napoleon_sim.practice.refusals import Gone, MovedOn, NoRoom, Unavailable
 from napoleon_sim.practice.store import Store
 from napoleon_sim.web.guard import Guard, refusal
 from napoleon_sim.web.labels import with_labels
@@ -22,7 +22,13 @@ from napoleon_sim.web.practice_routes import practice_routes
 from napoleon_sim.web.question_routes import question_routes
 from napoleon_sim.web.thinking import Abandoned, Thinking
 
-_STATUSES: dict[type, int] = {Gone: 404, MovedOn: 409, NoRoom: 429, Busy: 503, Abandoned: 503}
+_STATUSES: dict[type, int] = {
+    Gone: 404,
+    MovedOn: 409,
+    NoRoom: 429,
+    Unavailable: 503,
+    Abandoned: 503,
+}
 _TYPES = {
     ".css": "text/css; charset=utf-8",
     ".html": "text/html; charset=utf-8",

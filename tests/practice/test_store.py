@@ -1,15 +1,19 @@
 """The practice file, when it is damaged, busy, full or from another release."""
 
+import errno
 import json
 import random
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
+from unittest.mock import Mock
 
+import filelock
 import pytest
 
 from napoleon_sim.practice import schema, store
 from napoleon_sim.practice.store import FILE_NAME, Store
+from tests.reference import HAND
 from tests.web.client import RASH, move, play, progress_in, server
 
 
@@ -35,7 +39,7 @@ def healthy(tmp_path_factory):
 
 @pytest.fixture
 def disk(monkeypatch):
-    """Set `is_full`, and SQLite can add no page to a file."""
+    """Set `is_full`, and SQLite can add no page to a file; or `is_read_only`, and change none."""
 
     def connect(path=None, seconds_to_wait=0):
         database = schema.connect(path, seconds_to_wait)
@@ -47,7 +51,6 @@ def disk(monkeypatch):
 
     connect.is_full = connect.is_read_only = False
     monkeypatch.setattr(store, "connect", connect)
-    monkeypatch.setattr(store, "SECONDS_BETWEEN_TRIES", 0)
     return connect
 
 
@@ -77,13 +80,14 @@ def test_one_changed_byte_never_fails_a_request_and_loses_little(healthy, tmp_pa
     ("damage", "deals"),
     [
         (lambda data: b"not a database" * 99, 0),
-        (lambda data: b"X" + data[1:], 4),
-        (lambda data: data.replace(b"CREATE TABLE deals", b"CREATE TAB\xffE deals"), 4),
+        (lambda data: b"X" + data[1:], 0),
+        (lambda data: data.replace(b"CREATE TABLE deals", b"CREATE TAB\xffE deals"), 0),
+        (lambda data: data.replace(b"CREATE TABLE puzzles", b"CREATE TAB\xffE puzzles"), 4),
         (lambda data: data.replace(b"DEFAULT 0, tries", b"DEFAULT 9, tries"), 4),
         (lambda data: data.replace(b'"deal": 2, "you"', b'"deal": 2, "y\xffu"'), 3),
         (lambda data: data[:-4096], None),
     ],
-    ids=["all", "header", "layout", "default", "one deal", "cut short"],
+    ids=["all", "header", "its layout", "another layout", "default", "one deal", "cut short"],
 )
 def test_a_damaged_file_is_set_aside_whole_and_what_can_be_read_is_kept(
     healthy, tmp_path, damage, deals
@@ -129,51 +133,82 @@ def test_a_file_that_is_busy_at_the_start_is_used_once_it_is_free(healthy, tmp_p
     assert rows_in(tmp_path / FILE_NAME, "deals") == 5
 
 
-def test_with_nowhere_to_write_or_a_newer_file_it_works_and_says_so(tmp_path):
+def test_with_nowhere_to_write_or_a_newer_file_practice_is_refused_and_advice_goes_on(tmp_path):
     with closing(sqlite3.connect(tmp_path / FILE_NAME)) as newer:
         newer.execute("PRAGMA user_version = 2")
     before = (tmp_path / FILE_NAME).read_bytes()
-    for folder in (tmp_path, tmp_path / FILE_NAME / "under a file"):
-        assert "won't be kept" in play(server(folder), 1)["notice"]
-    assert "delete that file yourself" in server(tmp_path).delete("/api/history").json()["error"]
+    causes = {tmp_path: "newer version", tmp_path / FILE_NAME / "under a file": "can't be written"}
+    for folder, cause in causes.items():
+        warnings, client = [], server(folder)
+        Store(folder, warnings.append)
+        assert [cause in warning for warning in warnings] == [True]
+        for reply in (client.post("/api/matches", json={}), client.delete("/api/history")):
+            assert (reply.status_code, cause in reply.json()["error"]) == (503, True)
+        assert client.get("/api/menu").status_code == 200
+        assert client.get("/api/advice", params={"hand": HAND, "deals": 9}).status_code == 200
     assert (tmp_path / FILE_NAME).read_bytes() == before
 
 
-def test_practice_returns_to_the_file_and_keeps_what_another_server_added(tmp_path, disk):
-    client = server(tmp_path)
-    ended, going_on = (client.post("/api/matches", json={}).json() for _ in range(2))
-    disk.is_read_only = True
-    assert "won't be kept" in play(client, 2)["notice"]
-    client.delete(f"/api/matches/{ended['id']}")
-    going_on = move(client, going_on, "pass").json()
-    progress_in(client)
-    disk.is_read_only = False
-    play(server(tmp_path), 1)
-    assert client.get("/api/history").text.count("\n") == 3
-    assert client.get("/api/menu").json()["notice"] == ""
-    later = server(tmp_path)
-    assert later.get(f"/api/matches/{ended['id']}").status_code == 404
-    assert later.get(f"/api/matches/{going_on['id']}").json()["events"] == going_on["events"]
-    assert progress_in(later)["deals"] == 3
+@pytest.fixture(params=["file", "folder"])
+def read_only(request, disk):
+    """Makes the practice file read-only for a while, or denies its lock as such a folder does."""
+
+    @contextmanager
+    def for_a_while():
+        with pytest.MonkeyPatch.context() as patch:
+            if request.param == "file":
+                patch.setattr(disk, "is_read_only", True)
+            else:
+                denied = PermissionError(errno.EACCES, "Permission denied")
+                patch.setattr(filelock.FileLock, "acquire", Mock(side_effect=denied))
+            yield
+
+    return for_a_while
 
 
-def test_a_disk_that_fills_up_loses_no_match(tmp_path, disk):
+def test_no_change_is_accepted_that_cant_be_stored_and_each_works_once_it_can(
+    healthy, tmp_path, read_only
+):
+    data, (ended, going_on) = healthy
+    (tmp_path / FILE_NAME).write_bytes(data)
     client = server(tmp_path)
-    first = play(client, 1)
+    state = client.get(f"/api/matches/{going_on}").json()
+    puzzle = client.get("/api/puzzles").json()["puzzle"]
+    answer = {"move": puzzle["legal"][0], "turn": puzzle["turn"]}
+    changes = [
+        lambda: client.get(f"/api/matches/{going_on}/hint"),
+        lambda: move(client, state, "pass"),
+        lambda: client.post("/api/matches", json={}),
+        lambda: client.post(f"/api/puzzles/{puzzle['id']}/answer", json=answer),
+        lambda: client.delete(f"/api/matches/{ended}"),
+        lambda: client.delete("/api/history"),
+    ]
+    before = (tmp_path / FILE_NAME).read_bytes()
+    with read_only():
+        for reply in (change() for change in changes):
+            assert (reply.status_code, "can't be written" in reply.json()["error"]) == (503, True)
+        for reader in (client, server(tmp_path)):
+            assert reader.get(f"/api/matches/{going_on}").json() == state
+            assert reader.get("/api/history").text.count("\n") == progress_in(reader)["deals"] == 4
+    assert (tmp_path / FILE_NAME).read_bytes() == before
+    assert [change().status_code for change in changes] == [200, 200, 201, 200, 204, 204]
+    assert rows_in(tmp_path / FILE_NAME, "deals") == 0
+
+
+def test_on_a_full_disk_every_move_that_was_accepted_outlasts_the_server(tmp_path, disk):
+    def tap(client, state):
+        return move(client, state, "next" if state["phase"] == "settled" else state["legal"][-1])
+
+    client = server(tmp_path)
+    state = client.post("/api/matches", json={"players": 2, "rounds": 100}).json()
     disk.is_full = True
-    assert "won't be kept" in play(client, 12)["notice"]
-    assert client.get(f"/api/matches/{first['id']}").json()["chips"] == first["chips"]
-    assert progress_in(client)["deals"] == 13
-
-
-def test_deleting_all_while_in_memory_empties_the_file_too(healthy, tmp_path, disk):
-    (tmp_path / FILE_NAME).write_bytes(healthy[0])
-    disk.is_read_only = True
-    client = server(tmp_path)
-    assert client.get("/api/history").text.count("\n") == 4
-    assert client.delete("/api/history").status_code == 204
-    disk.is_read_only = False
-    assert [each.get("/api/history").text for each in (server(tmp_path), client)] == ["", ""]
+    while (reply := tap(client, state)).is_success:
+        state = reply.json()
+    assert (reply.status_code, "disk is full" in reply.json()["error"]) == (503, True)
+    disk.is_full = False
+    later = server(tmp_path)
+    assert later.get(f"/api/matches/{state['id']}").json() == state
+    assert tap(later, state).is_success
 
 
 def test_a_long_history_is_answered_from_as_few_rows_as_a_short_one(healthy, tmp_path, monkeypatch):
