@@ -35,7 +35,7 @@ def report(
         )
         setup.runner.raise_if_stopped()  # half a report must not replace a whole one
 
-        command = f"nap report {setup.flags} --seed {setup.seed}{' --quick' * quick}"
+        command = f"nap report {setup.flags} --seed {setup.seed}{' --quick' if quick else ''}"
         files = {folder / name: data for name, data in files_of(found, figures, pictures, command)}
         for path in files:
             claim_output(path)

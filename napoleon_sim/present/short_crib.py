@@ -51,7 +51,7 @@ def cost_in_words(crib: ShortCrib, against: str) -> str:
     )
 
 
-def naming_trumps(rules: Rules) -> str:
+def _naming_trumps(rules: Rules) -> str:
     joker = ", and the joker" * rules.pack.joker
     return f"Trumps are your longest suit{joker}. In a tie, compare the top cards, then the next."
 
@@ -60,7 +60,7 @@ def _main_count(
     crib: ShortCrib, rules: Rules, needs: Mapping[Call, Needs]
 ) -> Iterator[str | pd.DataFrame]:
     worths = crib.counting.worths["points"]
-    yield f"{naming_trumps(rules)} Add up your five cards:"
+    yield f"{_naming_trumps(rules)} Add up your five cards:"
     yield from _worth_tables(worths, ("trump", "side"))
     if worths["side pair"]:
         yield f"Add {worths['side pair']} if two side cards are of one suit."

@@ -1,22 +1,17 @@
 import html
 import re
-import subprocess
-import sys
 
-import numpy as np
 import pandas as pd
 import pytest
 
 import napoleon_sim as nap
 from analyses.study import REPORTS
-from napoleon_sim.analysis.survey.crib.counts import shared_slopes
 from napoleon_sim.analysis.survey.findings import Budget, study
 from napoleon_sim.api.options import setting_up
 from napoleon_sim.io.files import replace_together
 from napoleon_sim.present.report.headlines import headlines
 
 PUB = REPORTS.parent / "analyses/pub.toml"
-FULL_CRIB_MOST = 0.03
 SMALL = {"min_bid": 4, "pack": 24, "players": 2, "quick": True}
 
 
@@ -38,7 +33,7 @@ def test_every_figure_has_a_png_and_a_csv_and_the_page_stands_alone(written):
         "pocket.html",
         "mine.txt",
     }
-    assert {f"{kind}-{n}" for kind in ("short-crib", "crib", "tricks") for n in range(2, 7)} <= set(
+    assert {f"{kind}-{n}" for kind in ("short-crib", "tricks") for n in range(2, 7)} <= set(
         report.figures.name
     )
     assert page.count('src="data:image/png') == page.count("src=") > 10
@@ -61,28 +56,11 @@ def test_the_figures_are_right(written):
     ]
 
 
-@pytest.mark.parametrize("name", ["crib-4.csv", "short-crib-4.csv"])
-def test_a_crib_runs_as_a_bidder_and_gives_up_little(written, name):
-    pairs = nap.compare([written[0] / name], field="solved", deals=100_000, seed=5).pairs
+def test_a_crib_runs_as_a_bidder_and_gives_up_little(written):
+    pairs = nap.compare(
+        [written[0] / "short-crib-4.csv"], field="solved", deals=100_000, seed=5
+    ).pairs
     assert -0.12 < pairs.low[0] < 0  # a quick fit; one on all the deals gives up less
-
-
-def test_the_cribs_fit_holds_with_rare_terms_and_lopsided_stakes():
-    dice, worths = np.random.default_rng(1), np.arange(1, 13)
-    terms = dice.random((3000, 12)) < np.geomspace(0.5, 0.002, 12)
-    signs = np.array([np.where(terms @ worths > need, 1, -1) for need in (2, 6, 14)])
-    fitted = shared_slopes(terms, signs * dice.lognormal(0, 4, signs.shape), seed=1)
-    assert np.corrcoef(fitted[:10], worths[:10])[0, 1] > 0.9
-    assert 0 < fitted[10:].min() < fitted[10:].max() < fitted.max()  # too rare to fit, so shrunk
-
-
-def test_only_the_report_loads_the_regression_library():
-    pytest.importorskip("fastapi", exc_type=ImportError)
-    program = (
-        "import sys, napoleon_sim as nap, napoleon_sim.web.app; nap.pocket, nap.advise;"
-        "print('sklearn' in sys.modules); nap.report; print('sklearn' in sys.modules)"
-    )
-    assert subprocess.check_output([sys.executable, "-c", program]).split() == [b"False", b"True"]
 
 
 @pytest.mark.slow
@@ -92,7 +70,7 @@ def test_house_rules_are_solved_for_it_and_their_name_stays_text(tmp_path, rough
     page = (tmp_path / "out" / "index.html").read_text("utf-8")
     assert "A table of solved+expert" in page
     assert "<i>" not in page
-    assert "crib-5" not in set(report.figures.name)
+    assert {"short-crib-4", "short-crib-5"} & set(report.figures.name) == {"short-crib-4"}
 
 
 def test_an_interrupted_run_leaves_the_last_report_whole(written, rough_solves):
@@ -124,20 +102,14 @@ def most_it_gives_up(chart, players):
 @pytest.mark.parametrize("players", range(2, 7))
 @pytest.mark.slow
 def test_the_shipped_cribs_give_up_little(players):
-    full, short = (REPORTS / f"standard/{kind}-{players}.csv" for kind in ("crib", "short-crib"))
-    assert most_it_gives_up(full, players) < FULL_CRIB_MOST
+    short = REPORTS / f"standard/short-crib-{players}.csv"
     assert most_it_gives_up(short, players) < (0.05 if players == 4 else 0.06)
 
 
 def test_a_crib_that_asks_two_points_too_many_gives_up_more(tmp_path):
-    rows = pd.read_csv(REPORTS / "standard/crib-4.csv", dtype=str)
+    rows = pd.read_csv(REPORTS / "standard/short-crib-4.csv", dtype=str)
     rows.assign(needs=pd.to_numeric(rows.needs) + 2).to_csv(tmp_path / "timid.csv", index=False)
-    assert most_it_gives_up(tmp_path / "timid.csv", 4) > FULL_CRIB_MOST
-
-
-def test_the_shipped_crib_has_no_blunder_with_the_rare_hands_that_people_notice():
-    calls = nap.chart(REPORTS / "standard/crib-4.csv", full=True).calls.set_index("hand").call
-    assert (calls["AS KS QS JS 2H"], calls["AS KS AH AD AC"]) == ("4", "5")
+    assert most_it_gives_up(tmp_path / "timid.csv", 4) > 0.05
 
 
 def test_where_misere_is_the_usual_contract_the_findings_say_so_before_lesser_ones(

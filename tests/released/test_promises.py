@@ -60,6 +60,13 @@ def test_the_baselines_and_stored_files_give_the_same_figures(files):
     assert_holds(script.figures(files), seen["figures"])
 
 
+def test_a_full_crib_that_a_report_wrote_still_runs_as_a_chart():
+    crib = RELEASES / "a869269/crib-4.csv"
+    contracts = nap.simulate(nap.Strategy(crib, "greedy"), deals=20_000).contracts
+    assert contracts.declared.tolist() == [0, 5671, 12_564, 1503, 262]
+    assert contracts.made.tolist() == [0, 3891, 9152, 1081, 189]
+
+
 @pytest.mark.parametrize("log", sorted(RELEASES.glob("*/*.jsonl")), ids=id_of)
 def test_its_log_opens_whole(log):
     deals = [json.loads(line) for line in log.read_text().splitlines()]

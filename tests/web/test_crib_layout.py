@@ -21,7 +21,7 @@ def pixels(millimetres):
 
 def check_nothing_is_clipped(report, open_page):
     page = open_page((report / "index.html").as_uri(), 320)
-    assert page.locator(".crib table").count() > 20
+    assert page.locator(".crib table").count() >= 8
     assert page.evaluate(STRAYS) == []
     page.emulate_media(media="print")
     for width, height in PAPER.values():

@@ -48,7 +48,7 @@ def test_advice_is_the_same_as_in_python(client):
         {"rules": "pyproject.toml"},
         {"opponents": "analyses/boldness.py:bidder"},
         {"opponents": "counter+analyses/benchmarks/user_code.py:my_greedy"},
-        {"opponents": "reports/standard/crib-4.csv"},
+        {"opponents": "reports/standard/short-crib-4.csv"},
         {"play": "analyses/benchmarks/user_code.py:my_greedy"},
         {"play": "search"},
         {"hands": "README.md"},

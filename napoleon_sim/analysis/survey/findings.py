@@ -6,20 +6,16 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.compare import Comparison, compare_entrants
 from napoleon_sim.analysis.pocket import GROUPS, PocketContents, pocket_from
 from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.simulate import Simulation, simulate_table
-from napoleon_sim.analysis.stats import Estimate
-from napoleon_sim.analysis.survey.crib.full import exceptions_among, fit_full_crib
-from napoleon_sim.analysis.survey.crib.scoring import ShortCrib, cost_of, entrant_of, short_crib_of
+from napoleon_sim.analysis.survey.crib.scoring import ShortCrib, entrant_of, short_crib_of
 from napoleon_sim.analysis.survey.hands import trick_chances
 from napoleon_sim.analysis.survey.leads import lead_costs
 from napoleon_sim.analysis.survey.mistakes import call_costs
 from napoleon_sim.analysis.values.call_values import CallValues, call_values_of
-from napoleon_sim.analysis.values.judges import Effort
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS
 from napoleon_sim.runner import Runner
@@ -41,19 +37,10 @@ class Budget(NamedTuple):
     tricks: int = 1_000_000
     crib_fit: int = 100_000
     crib_cost: int = 200_000
-    exception: int = 8000
     table: int = 600_000
     rival: int = 300_000
     mistakes: int = 200_000
     league: int = 40_000
-
-
-class FullCrib(NamedTuple):
-    rows: pd.DataFrame
-    """The crib as the rows of a chart."""
-    exceptions: pd.DataFrame
-    cost: Estimate
-    """The chips a deal that it gives up against a table of the strongest strategy."""
 
 
 class TableStudy(NamedTuple):
@@ -61,7 +48,6 @@ class TableStudy(NamedTuple):
 
     tricks: pd.DataFrame
     short_crib: ShortCrib
-    full_crib: FullCrib
     simulation: Simulation
     """With the strongest strategy in every seat."""
 
@@ -111,13 +97,9 @@ def study(setup: Setup, deals: Budget) -> Findings:
 
 
 def _table_study(setup: Setup, best: Entrant, values: CallValues, deals: Budget) -> TableStudy:
-    rows, suspects = fit_full_crib(setup, values)
-    advisor = Advisor(setup, [best], best.player, Effort(deals.exception))
-    cost = cost_of(setup, entrant_of(setup, rows), best, deals.crib_cost)
     return TableStudy(
         trick_chances(setup, best.player, deals.tricks),
         short_crib_of(setup, best, values, deals.crib_cost),
-        FullCrib(rows, exceptions_among(suspects, advisor), cost),
         simulate_table(setup, setup.table([best] * setup.players), deals.table),
     )
 
@@ -134,6 +116,6 @@ def _close_study(
             rival.name: simulate_table(setup, setup.table([rival] * setup.players), deals.rival)
             for rival in rivals
         },
-        compare_entrants(setup, [*rivals, entrant_of(setup, table.full_crib.rows)], deals.league),
+        compare_entrants(setup, [*rivals, entrant_of(setup, table.short_crib.rows)], deals.league),
         pocket_from(setup, best, values, table.short_crib, _CLOSER_FIT * deals.crib_fit),
     )

@@ -1,4 +1,4 @@
-"""The cribs as pictures, which are all words and tables."""
+"""The crib as a picture, which is all words and tables."""
 
 from collections.abc import Sequence
 from itertools import pairwise

@@ -9,13 +9,12 @@ import pandas as pd
 
 from napoleon_sim.analysis.chart import hand_kinds
 from napoleon_sim.analysis.survey.crib.scoring import ShortCrib
-from napoleon_sim.analysis.survey.findings import Findings, FullCrib
+from napoleon_sim.analysis.survey.findings import Findings
 from napoleon_sim.analysis.survey.mistakes import SLIPS
 from napoleon_sim.present import display
 from napoleon_sim.present.display import percent, plus_minus
 from napoleon_sim.present.plots import cribs, results, survey
 from napoleon_sim.present.plots.style import Plot
-from napoleon_sim.present.report.crib import FullCard, counts_in_one_table, full_card
 from napoleon_sim.present.short_crib import Card, cost_in_words, short_card
 from napoleon_sim.rules.contracts import titled
 
@@ -23,7 +22,6 @@ OPENING = "The short crib"
 """The section of one figure that stands above the findings."""
 _SHORT_CARD_INCHES = 4
 """The picture's width, at which the standard crib has about the shape of a playing card."""
-_FULL_CARD_INCHES = 8.5
 
 
 class Exhibit(NamedTuple):
@@ -36,7 +34,7 @@ class Exhibit(NamedTuple):
     data: pd.DataFrame
     draw: Callable[[str, str], Plot]
     """Makes the picture from a title and a caption."""
-    card: Card | FullCard | None = None
+    card: Card | None = None
     """What the page shows in place of the picture."""
 
 
@@ -50,7 +48,6 @@ def exhibits_of(found: Findings) -> list[Exhibit]:
             for n, own in own_first
             if len(own.short_crib.rows)
         ),
-        *(_full_crib(found, n, own.full_crib) for n, own in tables if len(own.full_crib.rows)),
         _dealt(found),
         *(_tricks(found, players) for players in found.tables),
         _break_even(found),
@@ -94,23 +91,6 @@ def _short_crib(found: Findings, players: int, crib: ShortCrib) -> Exhibit:
         found.deals.crib_cost,
         crib.rows,
         partial(cribs.card, blocks=card, width=_SHORT_CARD_INCHES),
-        card,
-    )
-
-
-def _full_crib(found: Findings, players: int, crib: FullCrib) -> Exhibit:
-    card, cost = full_card(crib, found.setup.rules), plus_minus(*crib.cost, 3, sign="")
-    exceptions = ["Its costliest exceptions:", *card.exceptions] if card.exceptions else []
-    blocks = [*card.how, counts_in_one_table(card), *card.needs, *exceptions]
-    return Exhibit(
-        "The full crib",
-        f"crib-{players}",
-        f"The full crib for {players} players",
-        f"Following it gives up {cost} chips a deal against a table of {found.strongest}. It "
-        "was fitted on other deals.",
-        found.deals.crib_cost,
-        crib.rows,
-        partial(cribs.card, blocks=blocks, width=_FULL_CARD_INCHES),
         card,
     )
 

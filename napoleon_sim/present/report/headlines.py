@@ -34,8 +34,7 @@ def _bidding(found: Findings) -> Iterator[tuple[float, str]]:
     yield (
         cost.value - table.short_crib.cost.value,
         f"Bid by the crib. Counting trumps and aces, as the old books do, gives up {_chips(*cost)} "
-        f"chips a deal at best. The short crib gives up {_chips(*table.short_crib.cost)}, and the "
-        f"full one {_chips(*table.full_crib.cost)}.",
+        f"chips a deal at best. The short crib gives up {_chips(*table.short_crib.cost)}.",
     )
 
 

@@ -1,1 +1,1 @@
-"""Cribs: point counts by which a person can bid at the table, nearly as well as `solved`."""
+"""The crib: a point count by which a person can bid at the table, nearly as well as `solved`."""

@@ -39,7 +39,7 @@ def short_crib_of(setup: Setup, field: Entrant, values: CallValues, deals: int) 
     rows = chart_rows(setup.rules, counting)
     crib = entrant_of(setup, rows)
     leads, lead_cost = best_habits(setup, crib, max(deals // _LEADING_SHARE, 1))
-    return ShortCrib(counting, rows, leads, cost_of(setup, crib, field, deals), lead_cost)
+    return ShortCrib(counting, rows, leads, _cost_of(setup, crib, field, deals), lead_cost)
 
 
 def entrant_of(setup: Setup, rows: pd.DataFrame) -> Entrant:
@@ -47,7 +47,7 @@ def entrant_of(setup: Setup, rows: pd.DataFrame) -> Entrant:
     return entrants_for(setup, [Strategy(chart_of(rows), name="crib")])[0]
 
 
-def cost_of(setup: Setup, lone: Entrant, field: Entrant, deals: int) -> Estimate:
+def _cost_of(setup: Setup, lone: Entrant, field: Entrant, deals: int) -> Estimate:
     """Measure the chips a deal that one entrant loses at a table of another."""
     [duel] = compare_entrants(setup, [lone], deals, field=field).pairs.itertuples()
     setup.runner.raise_if_stopped()

@@ -16,7 +16,6 @@ from napoleon_sim.analysis.survey.crib.spots import (
     Spot,
     calls_made,
     every_hand,
-    penalty,
     sample_of,
     spots_of,
 )
@@ -42,7 +41,7 @@ _HANDS_FITTED = 8000
 _FEWEST_TURNS = 0.02
 """Every spot weighs at least so many turns a deal, as people pass far more often than `solved`."""
 _BLUNDER_WEIGHT = 0.05
-"""Blunders weigh less than in the full crib: with so few numbers, rare hands can't all be right."""
+"""A mistake of c chips weighs c + this * c * c, so that rare blunders aren't traded away."""
 _EXAMPLE_RANK = 7
 """The example's small cards are near this rank."""
 _COLUMNS = ["bid", "to_beat", "count", "needs", "card", "worth"]
@@ -165,7 +164,7 @@ def _problem(
     losses = np.empty((len(hands.groups), len(spots), len(calls)), np.float32)
     for at, spot in enumerate(spots):
         other = calls_made(_needs_at(spot, others), points, len(losses))
-        weighed = penalty(spot.costs, _BLUNDER_WEIGHT) * max(spot.turns, _FEWEST_TURNS)
+        weighed = spot.costs * (1 + _BLUNDER_WEIGHT * spot.costs) * max(spot.turns, _FEWEST_TURNS)
         made = np.maximum(calls[:, None], calls) * np.isin(calls, spot.legal)
         losses[:, at] = weighed[:, made][hands.groups, other]
     losses *= hands.shares.astype(np.float32)[:, None, None]

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csc_array
 
 from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.binning import sums_by_bin
 from napoleon_sim.rules.contracts import PASS, Call
 
 NEVER = 1000
@@ -111,13 +111,9 @@ def best_needs(problem: Problem, counts: Array) -> tuple[Array, dict[Call, Array
 
 def _by_points(problem: Problem, counts: Array) -> Array:
     """Add up the losses of the hands with equal points; shape (counts, points, spots, calls)."""
-    points = (problem.terms @ counts.T.astype(np.float32)).astype(np.int32)
-    hands, width = len(points), points.max() + 1
-    rows = (points + width * np.arange(len(counts), dtype=np.int32)).ravel()
-    starts = len(counts) * np.arange(hands + 1, dtype=np.int32)
-    adder = csc_array((np.ones(len(rows), np.float32), rows, starts), (len(counts) * width, hands))
-    sums: Array = adder @ problem.losses.reshape(hands, -1)
-    return sums.reshape(len(counts), width, *problem.losses.shape[1:])
+    points = (counts.astype(np.float32) @ problem.terms.T).astype(np.int32)
+    sums = sums_by_bin(points, problem.losses.reshape(len(problem.terms), -1))
+    return sums.reshape(len(counts), -1, *problem.losses.shape[1:])
 
 
 def _best_pair(usual: Array, next_up: Array) -> Array:

@@ -1,4 +1,4 @@
-"""What both cribs are fitted to: the cost of each call, by place at the table and bid to beat."""
+"""What the crib is fitted to: the cost of each call, by place at the table and bid to beat."""
 
 import itertools
 from collections.abc import Mapping
@@ -14,8 +14,6 @@ from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.rules.contracts import PASS, Call
 from napoleon_sim.rules.pack import Pack
 
-_BLUNDER_WEIGHT = 0.4
-"""A mistake of c chips weighs c + this * c * c, so that rare blunders aren't traded away."""
 _ILLEGAL = -(10**6)
 """The chips for an illegal call. They stand for minus infinity, which can't be averaged."""
 
@@ -23,13 +21,10 @@ _ILLEGAL = -(10**6)
 class Spot(NamedTuple):
     """All the turns with one place at the table and one bid to beat."""
 
-    place: str
     to_beat: Call
     legal: list[Call]
     turns: float
     """How many such turns a deal has."""
-    before: tuple[Call, ...]
-    """The commonest auction that leads to it."""
     costs: Array
     """The chips that each call gives up against the best one, shape (groups, calls)."""
 
@@ -43,23 +38,12 @@ class Hands(NamedTuple):
     """The share of all hands dealt that each stands for."""
 
 
-def places(players: int) -> dict[str, range]:
-    """Give the seats, counted from 1, that share a row of the full crib."""
-    spans = {
-        "first": range(1, 2),
-        "middle": range(2, players),
-        "dealer": range(players, players + 1),
-    }
-    return {place: seats for place, seats in spans.items() if seats}
-
-
 def spots_of(setup: Setup, values: CallValues) -> list[Spot]:
     """List every spot at which there is a choice, starting with that of the first to speak."""
     rules, auctions = setup.rules, list(auction_tree(setup.rules, setup.players).nodes)
     spots = []
-    for (place, seats), to_beat in itertools.product(
-        places(setup.players).items(), range(len(rules.calls))
-    ):
+    places = ([1], range(2, setup.players), [setup.players])  # first, in between, and the dealer
+    for seats, to_beat in itertools.product(places, range(len(rules.calls))):
         legal = rules.legal_calls([to_beat])
         nodes = [
             node
@@ -71,8 +55,7 @@ def spots_of(setup: Setup, values: CallValues) -> list[Spot]:
             by_node = np.nan_to_num(values.chips[nodes], neginf=_ILLEGAL)
             chips = np.tensordot(turns / turns.sum(), by_node, 1)
             costs = (chips.max(axis=1, keepdims=True) - chips).astype(np.float32)
-            commonest = auctions[nodes[turns.argmax()]]
-            spots.append(Spot(place, to_beat, legal, float(turns.sum()), commonest, costs))
+            spots.append(Spot(to_beat, legal, float(turns.sum()), costs))
     return spots
 
 
@@ -84,20 +67,9 @@ def every_hand(pack: Pack, values: CallValues) -> Hands:
 def sample_of(hands: Hands, size: int, seed: int) -> Hands:
     """Draw about `size` of the hands. Small groups, where the high bids are, get extra draws."""
     wanted = hands.shares / np.sqrt(np.bincount(hands.groups, hands.shares)[hands.groups])
-    drawn, chances = draw_by(wanted, size, np.random.default_rng(seed))
-    return Hands(hands.classes[drawn], hands.groups[drawn], hands.shares[drawn] / chances)
-
-
-def draw_by(weights: Array, size: int, generator: np.random.Generator) -> tuple[Array, Array]:
-    """Draw about `size` indices in proportion to `weights`, and give the chance that each had."""
-    chances = (weights * (size / weights.sum())).clip(max=1)
-    drawn = np.flatnonzero(generator.random(len(chances), np.float32) < chances)
-    return drawn, chances[drawn]
-
-
-def penalty(costs: Array, weight: float = _BLUNDER_WEIGHT) -> Array:
-    """Weigh costs in chips so that one large mistake is worse than several small ones."""
-    return np.asarray(costs * (1 + weight * costs))
+    chances = (wanted * (size / wanted.sum())).clip(max=1)
+    drawn = np.flatnonzero(np.random.default_rng(seed).random(len(chances), np.float32) < chances)
+    return Hands(hands.classes[drawn], hands.groups[drawn], hands.shares[drawn] / chances[drawn])
 
 
 def calls_made(needs: Mapping[Call, int], points: Mapping[Call, Array], hands: int) -> Array:
