@@ -1,8 +1,9 @@
 """The pocket page as a static site, which a phone can install and then open with no network."""
 
-import hashlib
+import base64
 import io
 import json
+from pathlib import Path
 
 from PIL import Image, ImageDraw
 
@@ -15,6 +16,7 @@ _PAPER = "#f6f4ee"
 """The colour behind the page while it loads."""
 _ICON_SIZES = (180, 192, 512)
 """In pixels. iPhones use the first, and the manifest lists the others."""
+_TYPES = {".html": "text/html; charset=utf-8", ".json": "application/json", ".png": "image/png"}
 
 
 def site_files(setup: Setup, page: bytes) -> dict[str, bytes]:
@@ -33,9 +35,11 @@ def site_files(setup: Setup, page: bytes) -> dict[str, bytes]:
     }
     files = {f"icon-{size}.png": _icon(size) for size in _ICON_SIZES}
     files |= {"manifest.json": json.dumps(manifest, indent=2).encode(), "index.html": page}
-    # A browser fetches the site again only when the worker's own text changes.
-    version = hashlib.sha256(b"".join(files.values())).hexdigest()[:16]
-    worker = TEMPLATES.get_template("pocket/worker.js").render(version=version, files=list(files))
+    held = [
+        {"name": name, "type": _TYPES[Path(name).suffix], "base64": base64.b64encode(data).decode()}
+        for name, data in files.items()
+    ]
+    worker = TEMPLATES.get_template("pocket/worker.js").render(files=held)
     return files | {"worker.js": worker.encode()}
 
 
