@@ -33,8 +33,13 @@ def announce(own: str, for_phones: list[str], wants_phone: bool) -> None:
 
 def _show_code(address: str) -> None:
     """Print a QR code, in its own colours so that it scans on a light or a dark terminal."""
-    has_blocks, drawn = encodable(_HALF_BLOCKS, sys.stdout) == _HALF_BLOCKS, io.StringIO()
-    segno.make_qr(address).terminal(drawn, compact=has_blocks)
-    for line in drawn.getvalue().splitlines():
-        # Without half blocks, the code is drawn in colour alone, which must then be kept.
-        click.echo(click.style(line, "bright_white", "black"), color=not has_blocks or None)
+    code = segno.make_qr(address)
+    if encodable(_HALF_BLOCKS, sys.stdout) == _HALF_BLOCKS:
+        code.terminal(drawn := io.StringIO(), compact=True)
+        for line in drawn.getvalue().splitlines():
+            click.secho(line, fg="bright_white", bg="black")
+        return
+    # segno's own squares take the terminal's colours, and so are inverted on a light one.
+    dark, light = click.style("  ", bg="black"), click.style("  ", bg="bright_white")
+    for row in code.matrix_iter():
+        click.echo("".join(dark if is_dark else light for is_dark in row), color=True)

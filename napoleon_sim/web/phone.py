@@ -2,6 +2,7 @@
 
 import secrets
 import socket
+from contextlib import suppress
 from ipaddress import IPv4Address
 from urllib.parse import urlencode
 
@@ -17,6 +18,8 @@ _KEY_BYTES = 16
 _COOKIE_SECONDS = 30 * 86_400
 _LIKELIEST_FIRST = ("192.168.", "10.", "172.")
 """Home routers favour the first. Docker and WSL make networks in the last that no phone is on."""
+_ELSEWHERE = ("203.0.113.1", 9)
+"""An address that is reserved for examples, so that only the default route leads to it."""
 _NO_KEY = (
     "This browser hasn't been let in. Scan the code that nap serve shows on the computer, or open "
     "the whole address printed there. It changes each time the server starts."
@@ -24,16 +27,33 @@ _NO_KEY = (
 
 
 def local_addresses() -> list[str]:
-    """List this machine's addresses on local networks that are up, the likeliest first."""
+    """List this machine's addresses on local networks that are up, the likeliest first.
+
+    That is the default route's, unless it is the end of a tunnel, as a VPN's is.
+    """
     is_up = {name: stats.isup for name, stats in psutil.net_if_stats().items()}
-    found = {
-        IPv4Address(each.address)
+    is_tunnel = {
+        IPv4Address(each.address): bool(each.ptp)
         for name, addresses in psutil.net_if_addrs().items()
         for each in addresses
         if each.family == socket.AF_INET and is_up.get(name, True)
     }
-    local = [str(own) for own in sorted(found) if not (own.is_global or own.is_loopback)]
-    return sorted(local, key=lambda own: [not own.startswith(start) for start in _LIKELIEST_FIRST])
+    default = _default_routes_address()
+
+    def doubts(own: IPv4Address) -> list[bool]:
+        outside = [not str(own).startswith(start) for start in _LIKELIEST_FIRST]
+        return [is_tunnel[own], own != default, *outside]
+
+    local = sorted(own for own in is_tunnel if not (own.is_global or own.is_loopback))
+    return [str(own) for own in sorted(local, key=doubts)]
+
+
+def _default_routes_address() -> IPv4Address | None:
+    """Ask the system which address it would send from. To connect a UDP socket sends nothing."""
+    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as unused:
+        unused.connect(_ELSEWHERE)
+        return IPv4Address(unused.getsockname()[0])
+    return None
 
 
 def new_key() -> str:

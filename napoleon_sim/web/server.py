@@ -84,9 +84,12 @@ class _Server(uvicorn.Server):
 
 def _listening(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), backlog=256)
+        listener = socket.create_server((host, port), backlog=256)
     except OSError:
         raise NapError(
             f"Port {port} of {host} is in use, or not allowed: "
             f"choose another with {option('port')}."
         ) from None
+    # Each connection inherits this. Without it, a reply's body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    return listener

@@ -164,6 +164,20 @@ def test_by_default_the_network_is_not_listened_to(network):
         assert run_in(network[1], SEND, [(COMPUTER, port, "GET", "/", {})]) == [[None, None]]
 
 
+def test_the_default_routes_address_comes_before_a_lower_one():
+    script = (
+        "from napoleon_sim.web.phone import *; import json; print(json.dumps(local_addresses()))"
+    )
+    with namespace("routed") as routed:
+        ip("-n", routed, "link", "add", "wifi", "type", "veth", "peer", "boxes")
+        for link, address in (("wifi", COMPUTER), ("boxes", "192.168.56.1")):
+            ip("-n", routed, "address", "add", f"{address}/24", "dev", link)
+            ip("-n", routed, "link", "set", link, "up")
+        assert run_in(routed, script, None) == ["192.168.56.1", COMPUTER]
+        ip("-n", routed, "route", "add", "default", "via", PHONE)
+        assert run_in(routed, script, None) == [COMPUTER, "192.168.56.1"]
+
+
 def test_with_no_network_it_says_so_and_still_serves_this_machine():
     with namespace("alone") as alone, serving(alone, "no local network", "--phone") as (port, said):
         assert "key=" not in said
