@@ -83,7 +83,7 @@ export function drawOdds(odds) {
   return [
     make("h2", {}, odds.headline),
     make("figure", { class: "odds" }, table("The chance of each number of tricks", ["Tricks", "", "Chance"], rows)),
-    make("p", { class: "small" }, "Each is the chance when you win the auction and play for that many."),
+    make("p", { class: "small" }, "Each is the chance of taking that many when you play for them. Every deal counts, even one in which someone would outbid you."),
     ...odds.reasons.map((reason) => make("p", {}, reason)),
     ...remarks({ notes: [], ...odds }),
   ];
