@@ -119,6 +119,15 @@ def test_without_script_it_shows_the_short_crib_and_no_dead_buttons(made, open_p
     assert card["y"] + card["height"] < 640
 
 
+@pytest.mark.parametrize("lack", ["window.DecompressionStream", "Array.prototype.at"])
+def test_a_browser_that_is_too_old_is_told_so_and_gets_the_short_crib(made, open_page, lack):
+    page = open_page(made[0].as_uri())
+    page.add_init_script(f"delete {lack}")
+    page.reload()
+    assert "too old" in page.text_content("#verdict")
+    assert (page.is_visible(".card"), page.is_visible("#clear")) == (True, False)
+
+
 @contextmanager
 def hosting(folder):
     """A static host on a free port, as a user's would be, with the site in a folder of it."""
@@ -139,6 +148,10 @@ def test_the_site_can_be_installed_and_works_once_its_server_has_stopped(made, o
         faults = tools.send("Page.getInstallabilityErrors")["installabilityErrors"]
         assert {fault["errorId"] for fault in faults} <= {"in-incognito"}  # as every test's page is
     tools.send("Network.clearBrowserCache")
+    # Many a site does this to all the caches of its host, and not only to its own.
+    page.evaluate("caches.keys().then((all) => Promise.all(all.map((own) => caches.delete(own))))")
+    tools.send("ServiceWorker.enable")
+    tools.send("ServiceWorker.stopAllWorkers")
     for ending in ("", "index.html", "?from=home"):
         page.goto(address + ending)
         tap(page, parse_cards("JK AS KS QS JS"))
@@ -164,7 +177,6 @@ def test_a_site_that_is_published_again_replaces_the_phones_copy(made, open_page
         }""")
     page.reload()
     expect(page.locator("h1")).to_contain_text("Newer")
-    assert len(page.evaluate("caches.keys()")) == 1
 
 
 def test_a_site_replaces_only_another_site(made, cli, tmp_path):

@@ -125,8 +125,9 @@ byId("undo").onclick = () => {
 };
 byId("clear").onclick = () => change([], []);
 
-byId("verdict").textContent = "DecompressionStream" in window ? "One moment…" : "This browser is too old for advice, so here is the short crib.";
-tables = await unpack();
-for (const part of document.querySelectorAll("[hidden]")) part.hidden = false;
-document.body.classList.add("running");
-draw();
+if (isNewEnough) {
+  tables = await unpack();
+  for (const part of document.querySelectorAll("[hidden]")) part.hidden = false;
+  document.body.classList.add("running");
+  draw();
+}

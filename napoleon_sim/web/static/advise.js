@@ -43,7 +43,7 @@ const conditions = () => (mode.value === "play" ? "" : where.value.trim());
 /** Whether the cards not yet picked stand for any card, and so needn't be waited for. */
 const isAboutAKind = () => Boolean(conditions()) || (mode.value === "odds" && missing() < HAND_SIZE);
 const isFollowingPlay = () => mode.value === "play" && typedCards().length === HAND_SIZE;
-const firstSentence = (text) => text.split(/(?<=\.) /)[0];
+const firstSentence = (text) => text.replace(/\. .*/s, ".");
 const bare = (card) => card.slice(0, 2);
 
 function pick(card) {

@@ -71,21 +71,24 @@ export function redraw(place, ...children) {
   if (focused) byId(focused)?.focus({ preventScroll: true });
 }
 
-/** What the browser keeps for the page. It may be set to keep nothing. */
-export const kept = {
+/** One of the browser's stores. It may be full, or so blocked that even to name it throws. */
+const storeNamed = (name) => ({
   get(key) {
     try {
-      return localStorage.getItem(key);
+      return window[name].getItem(key);
     } catch {
       return null;
     }
   },
   set(key, text) {
     try {
-      if (text === null) localStorage.removeItem(key);
-      else localStorage.setItem(key, text);
+      if (text === null) window[name].removeItem(key);
+      else window[name].setItem(key, text);
     } catch {
       // The page works all the same, until it is reloaded.
     }
   },
-};
+});
+
+export const kept = storeNamed("localStorage");
+export const keptForThisTab = storeNamed("sessionStorage");

@@ -1,7 +1,7 @@
 // The Drills page: your own mistakes again, and fresh positions. The next is fetched while you think.
 
 import { ask, oneAtATime } from "./api.js";
-import { button, byId, make, setWaiting, showError, waitingOn, writingTo } from "./dom.js";
+import { button, byId, keptForThisTab, make, setWaiting, showError, waitingOn, writingTo } from "./dom.js";
 import { callButtons, makeFelt } from "./felt.js";
 import { table } from "./table.js";
 import { plural } from "./words.js";
@@ -16,7 +16,7 @@ const felt = makeFelt(byId("drill"), "drill-");
 const nextStep = oneAtATime();
 const nextStock = oneAtATime();
 /** The `kind`, the `table`, how many were `right` of those `tried`, the `puzzle` on show, and how it was `marked`. */
-let round = JSON.parse(sessionStorage.getItem(KEY));
+let round = JSON.parse(keptForThisTab.get(KEY));
 let stock;
 
 /** Do one step, in place of any that is under way, so that the latest tap always counts. */
@@ -76,7 +76,7 @@ function answer(move, control) {
 
 function draw() {
   const { kind, puzzle, marked, right, tried } = round;
-  sessionStorage.setItem(KEY, JSON.stringify(round));
+  keptForThisTab.set(KEY, JSON.stringify(round));
   form.hidden = true;
   byId("drill").hidden = false;
   felt.title.textContent = TITLES[kind] + (tried ? `: ${right} right, ${tried - right} wrong` : "");
@@ -96,7 +96,7 @@ function draw() {
 async function stop(signal) {
   round = null;
   emptyStock();
-  sessionStorage.removeItem(KEY);
+  keptForThisTab.set(KEY, null);
   byId("drill").hidden = true;
   form.hidden = false;
   const { due, later, waiting } = await ask("puzzles", { signal });

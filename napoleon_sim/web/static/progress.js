@@ -32,7 +32,7 @@ function drawCourse(course) {
       svg("line", { x1: BOX.left, x2: BOX.width - BOX.right, y1: y(chips), y2: y(chips) }),
       svg("text", { x: BOX.left - 5, y: y(chips) + 4, "text-anchor": "end" }, `${chips}`),
     ]),
-    svg("polygon", { points: `${line(course, "high")} ${line(course.toReversed(), "low")}` }),
+    svg("polygon", { points: `${line(course, "high")} ${line([...course].reverse(), "low")}` }),
     svg("polyline", { points: line(course, "cost") }),
     ...[first, last].map(({ deal }) => svg("text", { x: x(deal), y: y(0) + 15, "text-anchor": "middle" }, `${deal}`)),
     svg("text", { x: (BOX.width + BOX.left) / 2, y: BOX.height - 5, "text-anchor": "middle" }, "Deals played"));

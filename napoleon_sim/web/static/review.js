@@ -2,7 +2,7 @@
 
 import { drawReview } from "./answers.js";
 import { ask, oneAtATime } from "./api.js";
-import { button, byId, kept, make, setWaiting, showError, waitingOn, writingTo } from "./dom.js";
+import { button, byId, kept, keptForThisTab, make, setWaiting, showError, waitingOn, writingTo } from "./dom.js";
 import { table } from "./table.js";
 import { plural } from "./words.js";
 
@@ -47,12 +47,12 @@ async function review() {
   const whose = name.value.trim() ? `&${new URLSearchParams({ name: name.value })}` : "";
   showError(byId("review-error"), null);
   byId("reviewed").replaceChildren();
-  sessionStorage.removeItem(ANSWER);
+  keptForThisTab.set(ANSWER, null);
   setWaiting(status, "Going over every decision…");
   try {
     const answer = await ask(`review?${rules}${whose}`, { method: "POST", body: new Blob([text]), signal, onProgress: writingTo(status) });
     const shown = { answer: withoutDecisions(answer), text, rules };
-    sessionStorage.setItem(ANSWER, JSON.stringify(shown));
+    keptForThisTab.set(ANSWER, JSON.stringify(shown));
     markBadLines(text, answer.bad_lines);
     draw(shown);
     if (!causes.size) showAccount();
@@ -117,7 +117,7 @@ export function setUpReview() {
   const draft = JSON.parse(kept.get(DRAFT)) ?? { text: "", name: "", causes: [] };
   [log.value, name.value, causes] = [draft.text, draft.name, new Map(draft.causes)];
   drawMarks();
-  const last = JSON.parse(sessionStorage.getItem(ANSWER));
+  const last = JSON.parse(keptForThisTab.get(ANSWER));
   if (last) draw(last);
   for (const box of [log, name]) box.addEventListener("input", saveDraft);
   let reading;

@@ -85,7 +85,10 @@ function drawStakes() {
   const box = (bid, side) => make("input", {
     id: `stake-${bid}-${side}`, type: "number", inputmode: "numeric", min: 0, max: 1000,
     "aria-label": `${callName(bid)} ${["wins", "loses"][side]}`,
-    onchange: ({ target }) => (stakes[bid] = (stakes[bid] ?? inForce.stakes[bid]).with(side, stakeIn(target) ?? inForce.stakes[bid][side])),
+    onchange: ({ target }) => {
+      stakes[bid] = [...(stakes[bid] ?? inForce.stakes[bid])];
+      stakes[bid][side] = stakeIn(target) ?? inForce.stakes[bid][side];
+    },
   });
   if (byId("stakes").dataset.ladder !== `${bids}`) {
     byId("stakes").dataset.ladder = bids;

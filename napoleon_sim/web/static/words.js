@@ -20,7 +20,7 @@ export const cardName = (card) =>
 export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export const inHandOrder = (cards) =>
-  cards.toSorted((a, b) => SUITS.indexOf(a[1]) - SUITS.indexOf(b[1]) || RANKS.indexOf(a[0]) - RANKS.indexOf(b[0]));
+  [...cards].sort((a, b) => SUITS.indexOf(a[1]) - SUITS.indexOf(b[1]) || RANKS.indexOf(a[0]) - RANKS.indexOf(b[0]));
 
 /** A picture of a card, or a button if it has something to do. */
 export function drawCard(card, { classes = "", ...button } = {}) {
