@@ -5,28 +5,26 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from napoleon_sim.errors import NapError, unknown
 from napoleon_sim.io.files import MEGABYTE, PathLike, decode, expanded, named, read_bytes
-from napoleon_sim.io.rule_keys import (
-    FLAGS,
-    MAX_STAKE,
-    VERSION,
-    Settings,
-    checked,
-    settings_of,
-    to_rules,
-)
+from napoleon_sim.io.ladder_keys import with_terms
+from napoleon_sim.io.rule_checks import MAX_STAKE, Settings
+from napoleon_sim.io.rule_keys import FLAGS, VERSION, checked, settings_of, to_rules
 from napoleon_sim.io.shell import shell_word
-from napoleon_sim.rules.contracts import Rules, titled
+from napoleon_sim.rules.contracts import KNOWN_BIDS, Rules, titled
 
 RulesLike = PathLike | Mapping[str, Any] | Rules
 """A built-in set's name, a rule file's path, or a dict with a rule file's keys."""
 
 BUILT_IN = ("standard", "foster", "hoffmann", "baxter-wray", "britannica", "pub")
 _MOST_DOTS = 100
+_FIRST_KEYS = {"pack", "joker", "all_pass", "settle", "ladder", "contracts"}
+_FIRST_TERMS = ("win", "lose", "trumps")
+"""With `_FIRST_KEYS` and the known bids, these are all that version 1 of the format has."""
 
 
 def load_rules(source: RulesLike = "standard", **changes: Any) -> Rules:
@@ -79,8 +77,12 @@ def labels_of(changes: Settings) -> Iterator[str]:
             yield FLAGS[key].label.format(value)
 
 
-def _term_label(term: str, value: int) -> str:
-    return f"{term}s {value}" if term != "trumps" else f"with{'' if value else 'out'} trumps"
+def _term_label(term: str, value: Any) -> str:
+    if term == "trumps":
+        return "with trumps" if value else "without trumps"
+    if term in ("win", "lose"):
+        return f"{term}s {value}"
+    return f"{term.replace('_', ' ')} {str(value).lower()}"
 
 
 def _flags_for(flags: str, changes: Settings) -> str:
@@ -113,17 +115,29 @@ def _completed(document: Settings, name: str) -> Settings:
 
 
 def to_document(rules: Rules) -> Settings:
-    """Write these rules as a rule file would: only where they differ from the standard."""
-    standard, own = _built_in("standard"), settings_of(rules)
-    contracts = {
-        bid: terms
-        for bid, terms in own.pop("contracts").items()
-        if terms != {"trumps": True, **standard["contracts"][bid]}
-    }
-    document = {key: value for key, value in own.items() if value != standard[key]}
+    """Write these rules as a rule file would: only where they differ from the standard.
+
+    The version is the lowest that holds them, so that an earlier release reads what it can play.
+    """
+    own, usual = settings_of(rules), _standard_settings()
+    contracts = {}
+    for bid, terms in own.pop("contracts").items():
+        known = usual["contracts"].get(bid, {})
+        if changed := {term: value for term, value in terms.items() if known.get(term) != value}:
+            contracts[bid] = {term: terms[term] for term in _FIRST_TERMS} | changed
+    document = {key: value for key, value in own.items() if value != usual[key]}
     if contracts:
         document["contracts"] = contracts
-    return {"version": VERSION, "name": rules.name, **document}
+    has_new_terms = any(len(terms) > len(_FIRST_TERMS) for terms in contracts.values())
+    version = VERSION if has_new_terms or document.keys() - _FIRST_KEYS else 1
+    return {"version": version, "name": rules.name, **document}
+
+
+@cache
+def _standard_settings() -> Settings:
+    """Give the standard settings, with the terms of every known bid."""
+    every_bid = settings_of(from_document({"ladder": list(KNOWN_BIDS)}, ""))["contracts"]
+    return settings_of(load_rules()) | {"contracts": every_bid}
 
 
 def _read(source: str) -> Settings:
@@ -166,6 +180,6 @@ def _built_in(name: str) -> Settings:
 
 
 def _on_top(base: Settings, changes: Settings) -> Settings:
-    changed = changes.get("contracts", {})
-    contracts = {bid: terms | changed.get(bid, {}) for bid, terms in base["contracts"].items()}
-    return {**base, **changes, "contracts": contracts}
+    settings = base | changes
+    contracts = with_terms(base["contracts"], changes.get("contracts", {}), settings["ladder"])
+    return settings | {"contracts": contracts}

@@ -9,8 +9,9 @@ from dataclasses import replace
 from typing import Any
 
 from napoleon_sim.errors import NapError, option, quoted, unknown
+from napoleon_sim.io.rule_checks import Settings
 from napoleon_sim.io.rule_file import RulesLike, labels_of, load_rules
-from napoleon_sim.io.rule_keys import KEYS, Settings, checked
+from napoleon_sim.io.rule_keys import KEYS, checked
 from napoleon_sim.rules.contracts import Rules, titled
 
 VaryLike = str | Iterable[str] | Mapping[str, Any]

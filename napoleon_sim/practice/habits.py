@@ -27,7 +27,7 @@ def habit_of(game: Game, decision: Decision) -> str:
     """Give the key in `HABITS` of the kind of mistake that a decision was."""
     if not decision.trick:
         own, best = (game.rules.calls.index(call) for call in (decision.chosen, decision.best))
-        if "misere" in (decision.chosen, decision.best):
+        if any(call and game.rules.contract(call).is_misere for call in (own, best)):
             return "misere call"
         return "overbid" if own > best else "underbid" if own else "timid"
     if not game.rules.contract(game.contract).target:

@@ -17,66 +17,78 @@ CallsLike = str | int | Iterable[str | int]
 PASS: Call = 0
 MIN_PLAYERS = 2
 MAX_PLAYERS = 6
-NUMBERS = ("1", "2", "3", "4", "5")
-TARGETS = {**{bid: int(bid) for bid in NUMBERS}, "misere": 0, "wellington": 5, "blucher": 5}
-"""For each bid that any rules may have, the tricks that it undertakes to win."""
-MOST_CALLS = len(TARGETS) + 1
-"""The longest ladder has every bid and a pass."""
-ONLY_OVER = {"wellington": "5", "blucher": "wellington"}
-"""The bids that may be made only over one other bid, and that bid."""
+NAP = "5"
+"""The name of the bid of five, as results and files give it."""
+NUMBERS = ("1", "2", "3", "4", NAP)
+KNOWN_BIDS = (*NUMBERS, "misere", "wellington", "blucher")
+"""The bids that every table has heard of. A rule file may add others."""
+MOST_CALLS = 12
+"""The longest ladder has so many calls, with the pass."""
+
 _ALIASES = {
     **dict.fromkeys(("p", "0", "no"), "pass"),
     **dict(zip(("one", "two", "three", "four", "five"), NUMBERS, strict=True)),
-    **dict.fromkeys(("nap", "napoleon"), "5"),
+    **dict.fromkeys(("nap", "napoleon"), NAP),
     **dict.fromkeys(("misère", "misery", "mis"), "misere"),
     **dict.fromkeys(("blücher", "bluecher"), "blucher"),
 }
+_TITLES = {"pass": "pass", NAP: "Nap", "misere": "Misère", "blucher": "Blücher"}
 
 
-def call_name(text: object) -> str:
-    """Give the one written form of a call, however it was typed."""
-    word = unicodedata.normalize("NFKC", str(text)).strip().lower()
+def spelling(text: object) -> str:
+    """Give the one written form of a word that stands for a call, however it was typed."""
+    word = unicodedata.normalize("NFKC", str(text)).strip().lower().replace("_", "-")
     word = re.sub(r"^(\d)[.,]0+$", r"\1", word)
-    word = _ALIASES.get(word, word)
-    if word != "pass" and word not in TARGETS:
-        raise NapError(
-            f"{quoted(text)} isn't a call: use pass, 1 to 5, nap, misere, wellington or blucher."
-        )
+    return _ALIASES.get(word, word)
+
+
+def call_name(text: object, calls: Sequence[str] = ()) -> str:
+    """Give the name of a call, which must be a known one or among a table's own `calls`."""
+    word = spelling(text)
+    if word not in ("pass", *KNOWN_BIDS, *calls):
+        usual = ("pass", "1 to 5", "nap", "misere", "wellington", "blucher")
+        own = (call for call in calls[1:] if call not in KNOWN_BIDS)
+        raise NapError(f"{quoted(text)} isn't a call: use {listed([*usual, *own])}.")
     return word
 
 
 def split_calls(calls: CallsLike) -> list[str]:
-    """Give the name of each call in a list, or in a text such as `pass, 2, nap`."""
+    """Give the spelling of each call in a list, or in a text such as `pass, 2, nap`."""
     if isinstance(calls, str) or not isinstance(calls, Iterable):
         calls = re.findall(r"[^\s,;/\[\]'\"]+", unicodedata.normalize("NFKC", str(calls)))
-    return [call_name(call) for call in calls]
+    return [spelling(call) for call in calls]
 
 
 def as_typed(call: str) -> str:
     """Give a call's name as players type it, in which a bid of 5 is `nap`."""
-    return "nap" if call == "5" else call
+    return "nap" if call == NAP else call
 
 
 def titled(call: str) -> str:
     """Give a call's name as it is written in a sentence."""
-    return {"5": "Nap", "misere": "Misère", "wellington": "Wellington", "blucher": "Blücher"}.get(
-        call, call
-    )
+    return _TITLES.get(call) or call.replace("-", " ").capitalize()
 
 
 @dataclass(frozen=True)
 class Contract:
-    """A bid, and what it wins from or loses to each other player."""
+    """A bid with all its own facts. Its stakes are won from, or lost to, each other player."""
 
     name: str
+    target: int
+    """The tricks to take. At Misère it is 0, and means none at all."""
     win: int
     lose: int
     trumps: bool = True
+    only_over: str | None = None
+    """The one bid over which it may be made, if there is such a rule."""
 
     @property
-    def target(self) -> int:
-        """The tricks to take. At Misère it is 0, and means none at all."""
-        return TARGETS[self.name]
+    def is_misere(self) -> bool:
+        return self.target == 0
+
+    def may_follow(self, lower: "Contract | None") -> bool:
+        """Say whether it may be bid over a lower bid, or where there is none."""
+        return self.only_over is None or (lower is not None and lower.name == self.only_over)
 
     def is_made(self, tricks: int) -> bool:
         return tricks >= self.target if self.target else tricks == 0
@@ -119,14 +131,14 @@ class Rules:
 
     def takes_pool(self, call: Call) -> bool:
         """Say whether making this call takes the pool, as Nap and every bid above it do."""
-        return "5" in self.calls[: call + 1]
+        return any(bid.target == HAND_SIZE for bid in self.ladder[:call])
 
     def legal_calls(self, before: Sequence[Call]) -> list[Call]:
         """List a pass, and every bid that may be made after these calls, from the lowest up."""
         high = max(before, default=PASS)
-        higher = range(high + 1, len(self.calls))
-        over = self.calls[high]
-        return [PASS, *(call for call in higher if ONLY_OVER.get(self.calls[call], over) == over)]
+        standing = self.contract(high) if high else None
+        higher = enumerate(self.ladder[high:], start=high + 1)
+        return [PASS, *(call for call, bid in higher if bid.may_follow(standing))]
 
     def forced_seat(self, players: int) -> int | None:
         """Say who must play for the lowest bid when all pass, counted from 0."""
@@ -158,7 +170,7 @@ class Rules:
         """Read an auction, or the start of one, and check each call against those before it."""
         auction: tuple[Call, ...] = ()
         for word in split_calls(calls):
-            auction += (self._parse_call(word, auction),)
+            auction += (self.parse_call(word, auction),)
         return auction
 
     def parse_bid(self, text: str | int | None) -> Call:
@@ -167,7 +179,7 @@ class Rules:
             return min(
                 range(1, len(self.calls)), key=lambda call: abs(self.contract(call).target - 3)
             )
-        word = call_name(text)
+        word = call_name(text, self.calls)
         if word not in self.calls[1:]:
             bids = listed(map(as_typed, self.calls[1:]))
             raise NapError(
@@ -176,14 +188,15 @@ class Rules:
             )
         return self.calls.index(word)
 
-    def _parse_call(self, word: str, before: tuple[Call, ...]) -> Call:
-        legal = self.legal_calls(before)
+    def parse_call(self, text: object, before: Sequence[Call]) -> Call:
+        """Read one call, and refuse it unless it may be made after those `before`."""
+        word, legal = call_name(text, self.calls), self.legal_calls(before)
         if word not in self.calls:
             cause = f"isn't a bid under {quoted(self.name)} rules"
         elif (call := self.calls.index(word)) in legal:
             return call
         elif call > max(before, default=PASS):
-            cause = f"may only be bid over {as_typed(ONLY_OVER[word])}"
+            cause = f"may only be bid over {as_typed(str(self.contract(call).only_over))}"
         else:
             cause = f"doesn't beat the {as_typed(self.calls[max(before)])} before it"
         choices = listed(as_typed(self.calls[call]) for call in legal)

@@ -6,7 +6,7 @@ from typing import Any
 
 from napoleon_sim.errors import listed, unknown
 from napoleon_sim.io.rule_file import BUILT_IN, description_of, load_rules
-from napoleon_sim.rules.contracts import ONLY_OVER, Rules, titled
+from napoleon_sim.rules.contracts import Rules, titled
 from napoleon_sim.strategies import STRONGEST, Strategy, as_opponents, as_strategy
 from napoleon_sim.strategies.bidders import BIDDERS
 from napoleon_sim.strategies.players import PLAYERS
@@ -66,7 +66,12 @@ class Menu:
         about |= {name: bidder.description for name, bidder in BIDDERS.items()} | _FOR_PLAYERS
         return {
             "rules": rules,
-            "only_over": ONLY_OVER,
+            "only_over": {
+                bid.name: bid.only_over
+                for each in self._rules.values()
+                for bid in each.ladder
+                if bid.only_over
+            },
             "opponents": [*self._own, *BIDDERS],
             "about_opponents": about,
         }

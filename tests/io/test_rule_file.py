@@ -136,7 +136,7 @@ def test_a_rule_file_changes_its_base(tmp_path, data):
         ('ladder = [4, "wellington"]', "no nap before it"),
         ("ladder = [3, 2]", "out of order"),
         ('base = "fostr"', "did you mean 'foster'"),
-        ("version = 2\nwidow = true", "newer"),
+        ("version = 3\nwidow = true", "newer"),
         ("pack = ", "isn't TOML"),
         ("#" * 1_000_001, "limit of 1 MB"),
     ],

@@ -125,10 +125,10 @@ def call(bid, chips, makes):
 
 
 def test_a_call_is_given_only_a_cause_that_is_true():
-    misere, three, one = Contract("misere", 3, 3), Contract("3", 3, 3), Contract("1", 1, 1)
+    misere, three, one = Contract("misere", 0, 3, 3), Contract("3", 3, 3, 3), Contract("1", 1, 1, 1)
     assert call_gap(call(misere, 1.8, 0.8), call(three, 0.6, 0.6), 2).cause is Cause.MADE_LESS
     assert call_gap(call(None, 1, np.nan), call(one, 0.62, 0.81), 2) is None
-    costly = Contract("misere", 3, 6)
+    costly = Contract("misere", 0, 3, 6)
     gap = call_gap(call(three, 0, 0.5), call(costly, -1.5, 0.5), 2)
     assert (
         shortcoming(gap) == "loses 6 chips to each opponent if it fails, where a bid of 3 loses 3"

@@ -133,9 +133,10 @@ def _meanings(table: Table, calls: tuple[Call, ...], seat: int) -> Iterator[_Mea
     # A solved bidder keeps traces of low calls that it has all but given up.
     rare = _NEGLIGIBLE_SHARE if bids.is_mixed else 0
     by_group = bids.by_group(here)[:, : len(rules.calls)]
-    up_to = (by_group * [name != "misere" for name in rules.calls]).cumsum(axis=1)
+    is_misere = np.array([False, *(bid.is_misere for bid in rules.ladder)])
+    up_to = (by_group * ~is_misere).cumsum(axis=1)
     shares = bids.sizes @ up_to / bids.sizes.sum() / CERTAIN
-    if rules.calls[call] != "misere" and shares[call] <= rare:
+    if not is_misere[call] and shares[call] <= rare:
         high = int(np.argmax(shares >= min(_WEAKEST_SHARE, shares[-1])))
         if 0 < shares[high] < 1:
             told = Note(NoteKind.AT_MOST, like=rules.calls[high])

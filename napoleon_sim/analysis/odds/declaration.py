@@ -103,7 +103,11 @@ def declaration_of(setup: Setup, question: Question, weights: Array | None = Non
         defenders = entrants_for(setup, question.defenders)
     else:
         # With no call to read, no bidder is needed, and any number of tricks may be played for.
-        bids = [question.bid] if question.bid else [Contract(number, 1, 1) for number in NUMBERS]
+        bids = (
+            [question.bid]
+            if question.bid
+            else [Contract(name, int(name), 1, 1) for name in NUMBERS]
+        )
         setup = replace(setup, rules=replace(setup.rules, ladder=tuple(bids)))
         silent = passing(setup.rules, setup.players)
         defenders = [Entrant("", silent, load_player(each.player)) for each in question.defenders]

@@ -17,7 +17,7 @@ def trick_chances(setup: Setup, player: Player, deals: int) -> pd.DataFrame:
     kinds, described = hand_kinds(setup.rules.pack)
     rows = []
     for tricks in range(1, TRICK_COUNTS):
-        made = made_by_class(setup, player, Contract(str(tricks), 1, 1), deals)
+        made = made_by_class(setup, player, Contract(str(tricks), tricks, 1, 1), deals)
         hits, tries = (np.bincount(kinds, counts) for counts in made)
         for kind, hand in enumerate(described.drop(columns="dealt").to_dict("records")):
             chance = stats.rate(hits[kind], tries[kind]).named("chance")

@@ -1,0 +1,144 @@
+"""The keys of a rule file that make its ladder: `ladder`, `min_bid` and `[contracts]`."""
+
+import re
+from collections.abc import Collection
+from typing import Any
+
+from napoleon_sim.errors import NapError, quoted, unknown
+from napoleon_sim.io.rule_checks import Check, Settings, checked_table, key_name, one_of, stake
+from napoleon_sim.rules.cards import TRICK_COUNTS
+from napoleon_sim.rules.contracts import (
+    KNOWN_BIDS,
+    MOST_CALLS,
+    NUMBERS,
+    Contract,
+    as_typed,
+    spelling,
+)
+
+_OWN_NAME = re.compile(r"(?=.*[^\W\d]{3})\w[\w-]{2,19}")
+"""With three letters in a row, a name can't be taken for a card or a number."""
+_RESERVED = ("peep", "joker", "all", "next")
+"""These words already mean something wherever a call may stand."""
+
+
+def bid_name(key: str, value: Any) -> str:
+    bid = spelling(value)
+    if bid == "pass":
+        raise NapError(f"{key} lists bids, and a pass isn't one: take it out.")
+    if bid not in KNOWN_BIDS and (bid in _RESERVED or not _OWN_NAME.fullmatch(bid)):
+        raise NapError(
+            f"{key}: {quoted(value)} can't name a bid: use 1 to 5, or a word of your own with 3 to "
+            '20 letters, digits and hyphens, such as "garnet".'
+        )
+    return bid
+
+
+TERMS: dict[str, Check] = {
+    "win": stake,
+    "lose": stake,
+    "trumps": one_of(True, False),
+    "tricks": one_of(*range(TRICK_COUNTS)),
+    "only_over": lambda key, value: value is not False and bid_name(key, value),
+}
+
+
+def checked_ladder(key: str, value: Any) -> list[str]:
+    if not isinstance(value, list) or not value:
+        raise NapError(f'{key} needs at least one bid: write it like [2, 3, "misere", 4, "nap"].')
+    if len(value) >= MOST_CALLS:
+        raise NapError(f"{key} has {len(value)} bids: keep at most {MOST_CALLS - 1}.")
+    ladder = [bid_name(key, bid) for bid in value]
+    for rung, bid in enumerate(ladder):
+        if bid in ladder[:rung]:
+            raise NapError(f"{key} has {as_typed(bid)} twice: keep one.")
+    numbers = [bid for bid in ladder if bid in NUMBERS]
+    if numbers != sorted(numbers):
+        raise NapError(f"{key} has its numbers out of order: list them from the lowest up.")
+    return ladder
+
+
+def checked_contracts(key: str, value: Any, outer: Collection[str]) -> Settings:
+    """Check each bid's terms. The keys in `outer` belong at the top of the file."""
+    if not isinstance(value, dict):
+        raise NapError(f"{key} must be a table: write [contracts], then nap = {{ win = 5 }}.")
+    contracts = {}
+    for written, terms in value.items():
+        if key_name(written) in outer:
+            raise NapError(f"{written} is under [{key}]: move it to the top of the file.")
+        bid = bid_name(key, written)
+        if bid in contracts:
+            raise NapError(f"{key} has {as_typed(bid)} twice: keep one.")
+        if not isinstance(terms, dict):
+            raise NapError(
+                f"{key}.{as_typed(bid)} must be a table, such as {{ win = 5, lose = 5 }}."
+            )
+        contracts[bid] = checked_table(terms, TERMS, f"{key}.{as_typed(bid)}.", outer)
+    return contracts
+
+
+def with_terms(contracts: Settings, changes: Settings, ladder: list[str]) -> Settings:
+    """Put some bids' terms on top of `contracts`, and see that they suit `ladder`.
+
+    A new bid takes whatever it doesn't say from the known one for the same tricks.
+    """
+    known = {contracts[bid]["tricks"]: contracts[bid] for bid in (*NUMBERS, "misere")}
+    merged = dict(contracts)
+    for bid in dict.fromkeys([*changes, *ladder]):
+        terms = changes.get(bid, {})
+        if bid not in contracts and "tricks" not in terms:
+            raise NapError(
+                f"{unknown('bid', bid, map(as_typed, contracts))} To add a bid, give its tricks "
+                f"under [contracts], as in {bid} = {{ tricks = 5 }}."
+            )
+        if bid not in contracts and bid not in ladder:
+            raise NapError(f"contracts.{bid} isn't on the ladder: add it there, or take it out.")
+        merged[bid] = (contracts.get(bid) or known[terms["tricks"]]) | terms
+        if bid in KNOWN_BIDS and merged[bid]["tricks"] != contracts[bid]["tricks"]:
+            raise NapError(
+                f"{as_typed(bid)} is a bid for {contracts[bid]['tricks']} tricks: "
+                "leave its tricks out, or give your bid another name."
+            )
+    return merged
+
+
+def ladder_of(settings: Settings) -> tuple[Contract, ...]:
+    """Make the bids that whole settings describe, from the lowest up."""
+    ladder = [_contract(bid, settings["contracts"][bid]) for bid in settings["ladder"]]
+    min_bid = settings["min_bid"]
+    if any(0 < bid.target < min_bid for bid in ladder):
+        # The lowest bid cuts the ladder, and takes a Misère that ranks below it too.
+        high_enough = [rung for rung, bid in enumerate(ladder) if bid.target >= min_bid]
+        if not high_enough:
+            raise NapError(f"min_bid is {min_bid}, above every bid on the ladder: lower it.")
+        ladder = [bid for bid in ladder[high_enough[0] :] if not 0 < bid.target < min_bid]
+    for rung, bid in enumerate(ladder):
+        lower = {each.name: each for each in ladder[:rung]}
+        if bid.only_over and bid.only_over not in lower:
+            raise NapError(
+                f"ladder has {as_typed(bid.name)} with no {as_typed(bid.only_over)} before it, "
+                "which is all that it may be bid over: add one."
+            )
+    return tuple(ladder)
+
+
+def _contract(bid: str, terms: Settings) -> Contract:
+    return Contract(
+        bid,
+        terms["tricks"],
+        terms["win"],
+        terms["lose"],
+        trumps=terms.get("trumps", True),
+        only_over=terms.get("only_over") or None,
+    )
+
+
+def terms_of(bid: Contract) -> Settings:
+    """Give all of a bid's terms, as a rule file would hold them."""
+    return {
+        "win": bid.win,
+        "lose": bid.lose,
+        "trumps": bid.trumps,
+        "tricks": bid.target,
+        "only_over": bid.only_over or False,
+    }
