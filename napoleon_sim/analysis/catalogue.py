@@ -2,14 +2,14 @@
 
 import pandas as pd
 
-from napoleon_sim.analysis.figures import figures
+from napoleon_sim.analysis.figures import Result, figures
 from napoleon_sim.io.rule_file import BUILT_IN, description_of
 from napoleon_sim.strategies.bidders import BIDDERS
 from napoleon_sim.strategies.players import PLAYERS
 
 
 @figures
-class Catalogue:
+class Catalogue(Result):
     built_in: pd.DataFrame
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from napoleon_sim.analysis.dealt import written
-from napoleon_sim.analysis.figures import figures
+from napoleon_sim.analysis.figures import Detail, Result, figures
 from napoleon_sim.analysis.stats import Floats
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import CERTAIN, BidTable, auction_tree
@@ -23,14 +23,14 @@ _HEADS_WITH_JOKER = ("no joker", "joker", "joker A", "joker AK")
 
 
 @figures
-class BidChart:
+class BidChart(Result):
     strategy: str
     players: int
     rules: str
     calls: pd.DataFrame
-    _kinds: pd.DataFrame
+    kinds: Detail[pd.DataFrame]
     """The commonest call by kind of hand, which is `calls` unless every class was asked for."""
-    _ladder: tuple[str, ...]
+    ladder: Detail[tuple[str, ...]]
 
 
 def chart_of_bidder(
@@ -59,8 +59,8 @@ def chart_of_bidder(
         players=players,
         rules=rules.name,
         calls=_by_class(rules, mix[bids.groups], by_kind) if is_full else by_kind,
-        _kinds=by_kind,
-        _ladder=rules.calls,
+        kinds=by_kind,
+        ladder=rules.calls,
     )
 
 

@@ -12,7 +12,7 @@ import pandas as pd
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.chart import hand_kinds
 from napoleon_sim.analysis.deal_numbers import Block
-from napoleon_sim.analysis.figures import Sampled, figures
+from napoleon_sim.analysis.figures import Detail, Sampled, figures, in_words
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.values.racing import NextHeat, deals_for, race
 from napoleon_sim.kernel.jobs.duels import DECLARING, DEFENDING, Pairs, duels
@@ -32,10 +32,11 @@ class Comparison(Sampled):
     by_seat: pd.DataFrame
     by_hand: pd.DataFrame
     saving: float | None
-    _order: list[int]
+    notes: list[str] = in_words(list)
+    order: Detail[list[int]]
     """The entrants, as given, in the order of the ranking. Their names may not be distinct."""
-    _pairs: Pairs
-    _has_one_field: bool
+    duels: Detail[Pairs]
+    has_one_field: Detail[bool]
 
 
 def compare_entrants(
@@ -134,9 +135,9 @@ def _summarise(setup: Setup, names: list[str], pairs: Pairs, total: Total) -> Co
         by_seat=split("seats", [(seat, {"seat": seat + 1}) for seat in range(setup.players)]),
         by_hand=split("kinds", [(kind, {"hand": hand}) for kind, hand in enumerate(kinds)]),
         saving=_saving(setup, total),
-        _order=order,
-        _pairs=pairs,
-        _has_one_field=len(names) > len(lones),
+        order=order,
+        duels=pairs,
+        has_one_field=len(names) > len(lones),
         **setup.result_fields(total.deals),
     )
 

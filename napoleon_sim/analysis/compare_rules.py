@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from napoleon_sim.analysis import stats
-from napoleon_sim.analysis.figures import figures
+from napoleon_sim.analysis.figures import Result, figures, in_words
 from napoleon_sim.analysis.seating import entrants_for, is_solved, solve_once
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.simulate import simulate_table
@@ -22,7 +22,7 @@ from napoleon_sim.strategies import STRONGEST
 
 
 @figures
-class RulesComparison:
+class RulesComparison(Result):
     contracts: pd.DataFrame
     tables: pd.DataFrame
     seats: pd.DataFrame
@@ -34,6 +34,7 @@ class RulesComparison:
     seed: int
     seconds: float
     partial: bool
+    notes: list[str] = in_words(list)
 
 
 class _Rows(NamedTuple):

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from napoleon_sim.analysis.figures import figures
+from napoleon_sim.analysis.figures import Result, figures
 from napoleon_sim.analysis.values.leads import opening_leads
 from napoleon_sim.kernel.jobs.double_dummy import lead_values
 from napoleon_sim.rules.cards import CLUBS, Cards, bare, count, name, names, position
@@ -11,7 +11,7 @@ from napoleon_sim.rules.contracts import Contract, Rules
 
 
 @figures
-class DoubleDummy:
+class DoubleDummy(Result):
     hands: list[list[str]]
     players: int
     rules: str

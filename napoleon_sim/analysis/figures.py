@@ -1,22 +1,108 @@
-"""What every analysis returns: a frozen record whose public fields are its JSON keys."""
+"""What every analysis returns: a frozen record of figures, whose fields are its JSON keys.
 
-from dataclasses import dataclass
-from typing import TypeVar, dataclass_transform
+An analysis makes the figures. Before a user sees them, `present/` adds the keys that are sentences,
+and the function that gives an account of the whole.
+"""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields, replace
+from typing import (
+    TYPE_CHECKING,
+    Annotated,
+    Any,
+    Protocol,
+    Self,
+    TypeVar,
+    dataclass_transform,
+    get_origin,
+)
+
+import pandas as pd
+
+from napoleon_sim.io.files import PathLike
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 Class = TypeVar("Class", bound=type)
+Kind = TypeVar("Kind")
+
+Detail = Annotated[Kind, "not a JSON key"]
+"""A field that serves only to word or draw the result, and so isn't promised to users."""
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)
 def figures(cls: Class) -> Class:
-    """Declare an analysis's fields. Those that start with `_` are only for showing it."""
+    """Declare an analysis's fields."""
     return dataclass(frozen=True, kw_only=True, repr=False, eq=False)(cls)  # type: ignore[return-value]
 
 
+def in_words(empty: Callable[[], Kind]) -> Kind:
+    """Declare a key that holds sentences, and so is `empty` until the result is worded."""
+    return field(default_factory=empty)
+
+
+class Told(Protocol):
+    """The ways to show a result."""
+
+    headline: str
+    footer: str
+
+    def blocks(self, reword: Callable[[str], str] = str) -> list[str | pd.DataFrame]: ...
+    def text(self) -> str: ...
+    def html(self) -> str: ...
+    def csv(self) -> str: ...
+    def plot(self, path: PathLike | None) -> "Figure": ...
+
+
 @figures
-class Sampled:
+class Result:
+    teller: Detail[Callable[[Any], Told] | None] = None
+
+    def told_by(self, teller: Callable[[Self], Told]) -> Self:
+        """Give the same figures, with the function that words and draws them."""
+        return replace(self, teller=teller)
+
+    def account(self) -> Told:
+        if self.teller is None:
+            raise TypeError("These figures have no wording yet: give them one with `told_by`.")
+        return self.teller(self)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the result as plain values, as in the JSON."""
+        keys = (each.name for each in fields(self) if get_origin(each.type) is not Annotated)
+        return {key: _plain(getattr(self, key)) for key in keys}
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_dict(), indent=2, allow_nan=False)
+
+    def to_csv(self) -> str:
+        """Write the main table, with the run's deals, seed, players and rules on every row."""
+        return self.account().csv()
+
+    def plot(self, path: PathLike | None = None) -> "Figure":
+        """Draw the result as a matplotlib figure, saved too if a path is given."""
+        return self.account().plot(path)
+
+    def __repr__(self) -> str:
+        return self.account().text() if self.teller else super().__repr__()
+
+    def _repr_html_(self) -> str:
+        return self.account().html()
+
+
+@figures
+class Sampled(Result):
     deals: int
     seed: int
     players: int
     rules: str
     seconds: float
     partial: bool
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, pd.DataFrame):
+        return value.astype(object).where(value.notna(), None).to_dict("records")
+    return value

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from napoleon_sim.analysis.figures import Sampled, figures
+from napoleon_sim.analysis.figures import Detail, Sampled, figures
 from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.solver.exploit import header_for
@@ -60,7 +60,7 @@ class Fit(Sampled):
     more_calls: int | None
     """About how many more would give a verdict: 0 if there is one, and `None` if thousands."""
     errors: list[str]
-    _sizes: list[int]
+    sizes: Detail[list[int]]
 
 
 class _LoggedCall(NamedTuple):
@@ -111,7 +111,7 @@ def fit_person(setup: Setup, log: Source, hint: Seating, name: str, out: PathLik
         verdict=verdict,
         more_calls=0 if verdict else _more_calls(log_chances, model, person),
         errors=errors,
-        _sizes=sorted(sizes),
+        sizes=sorted(sizes),
         **table.result_fields(VALUING_DEALS),
     )
 

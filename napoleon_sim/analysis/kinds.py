@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from napoleon_sim.analysis.figures import figures
+from napoleon_sim.analysis.figures import Detail, figures
 from napoleon_sim.analysis.values.suits import SuitNames
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.conditions import Condition, Conditions, value_name
@@ -36,7 +36,7 @@ class OfAKind:
     where: str | None
     dealt: float
     """The exact chance of being dealt such a hand."""
-    _hand_count: int
+    hand_count: Detail[int]
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class HandKind:
             "hand": _written(self.held),
             "where": _joined(self.conditions) or None,
             "dealt": self.dealt,
-            "_hand_count": self.size,
+            "hand_count": self.size,
         }
 
     @cached_property

@@ -13,7 +13,7 @@ import pandas as pd
 from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.advice.notes import Note, NoteKind
 from napoleon_sim.analysis.decisions import Decision, decisions_of, judge_step, luck_of, skill_of
-from napoleon_sim.analysis.figures import Sampled, figures
+from napoleon_sim.analysis.figures import Detail, Sampled, figures, in_words
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.errors import BadLines, listed, quoted
@@ -96,10 +96,14 @@ class Review(Sampled):
     seats: pd.DataFrame
     errors: list[str]
     bad_lines: pd.DataFrame
-    _graded: list[Graded]
-    _people: list[Person]
+    notes: list[str] = in_words(list)
+    costliest: list[str] = in_words(list)
+    summary: list[str] = in_words(list)
+    mistakes: pd.DataFrame = in_words(pd.DataFrame)
+    graded: Detail[list[Graded]]
+    people: Detail[list[Person]]
     """The person for each row of `seats`."""
-    _lists_every_decision: bool = False
+    lists_every_decision: Detail[bool] = False
 
 
 def review_log(
@@ -151,8 +155,8 @@ def review_log(
         seats=seats.astype({"chips": "Int64"} if seats.chips.isna().any() else {}),
         errors=errors,
         bad_lines=pd.DataFrame(bad_lines, columns=["line", "cause"]),
-        _graded=done,
-        _people=people,
+        graded=done,
+        people=people,
         **first.setup.result_fields(max(row["deals"] for row in rows)),
     )
 

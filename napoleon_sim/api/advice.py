@@ -5,15 +5,16 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple, Unpack
 
-from napoleon_sim.analysis.advice import calls, next_card
 from napoleon_sim.analysis.advice.advisor import Advisor, advisor_for, position_after
-from napoleon_sim.analysis.advice.hands import advise_hands
+from napoleon_sim.analysis.advice.calls import Advice, advise_call
+from napoleon_sim.analysis.advice.hands import HandsAdvice, advise_hands
+from napoleon_sim.analysis.advice.next_card import CardAdvice, advise_card
 from napoleon_sim.analysis.advice.pool import MAX_POOL
 from napoleon_sim.analysis.advice.score import Score
 from napoleon_sim.analysis.kinds import HandKind, kind_of
 from napoleon_sim.analysis.odds.declaration import Question
 from napoleon_sim.analysis.odds.groups import PLAYERS
-from napoleon_sim.analysis.odds.tricks import odds_of
+from napoleon_sim.analysis.odds.tricks import Odds, odds_of
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.values.judges import Effort
 from napoleon_sim.api.options import (
@@ -31,8 +32,8 @@ from napoleon_sim.io.files import PathLike
 from napoleon_sim.io.hand_list import read_hands
 from napoleon_sim.io.notation import UNKNOWN, parse_card, parse_cards, parse_known_cards
 from napoleon_sim.io.sheets import MAX_FAULTS
-from napoleon_sim.present.advice import Advice, CardAdvice, HandsAdvice
-from napoleon_sim.present.odds import Odds
+from napoleon_sim.present.advice import word_call, word_card, word_hands
+from napoleon_sim.present.odds import word_odds
 from napoleon_sim.rules.cards import HAND_SIZE, Cards, CardsLike, bare, name
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS, Call, CallsLike, split_calls
 from napoleon_sim.strategies import (
@@ -138,8 +139,8 @@ def _advise_call(
     with setting_up(options, asked.players) as setup:
         kind, opening = _kind_and_lead(setup, hand, where, lead)
         before = asked.calls_before(setup)
-        found = calls.advise_call(asked.advisor(setup), kind.held, before, opening, kind.conditions)
-        return setup.finish(Advice.of(found))
+        found = advise_call(asked.advisor(setup), kind.held, before, opening, kind.conditions)
+        return setup.finish(word_call(found))
 
 
 def _advise_card(hand: CardsLike, played: CardsLike, asked: _Asked, options: Shared) -> CardAdvice:
@@ -158,7 +159,7 @@ def _advise_card(hand: CardsLike, played: CardsLike, asked: _Asked, options: Sha
             raise NapError(f"Advice in play needs your seat: give {option('seat')} 1 to {count}.")
         position = (held, setup.rules.parse_calls(asked.calls), asked.seat - 1, parse_cards(played))
         position_after(setup, *position)
-        return setup.finish(CardAdvice.of(next_card.advise_card(asked.advisor(setup), *position)))
+        return setup.finish(word_card(advise_card(asked.advisor(setup), *position)))
 
 
 def _advise_file(
@@ -187,7 +188,7 @@ def _advise_file(
         if not questions:
             empty = f"There is no hand in {where}: give one a line, such as AS KS 9S 4H 2D."
             raise BadLines(*errors[:MAX_FAULTS] or [Message(empty)])
-        return setup.finish(HandsAdvice.of(advise_hands(setup, questions, errors)))
+        return setup.finish(word_hands(advise_hands(setup, questions, errors)))
 
 
 def odds(
@@ -227,7 +228,7 @@ def odds(
         if contract and before:
             rules.parse_calls([*words, contract.name])
         question = Question(kind, before, contract, opening, load_player(play), defenders, effort)
-        return setup.finish(Odds.of(odds_of(setup, question, names)))
+        return setup.finish(word_odds(odds_of(setup, question, names)))
 
 
 def _kind_and_lead(

@@ -1,20 +1,26 @@
 """Questions about bidding: what is built in, what a bidder calls, and the equilibrium."""
 
+from dataclasses import replace
 from typing import Unpack
 
-from napoleon_sim.analysis.card_leaks.leaks import find_card_leaks
+from napoleon_sim.analysis.card_leaks.leaks import CardLeaks, find_card_leaks
 from napoleon_sim.analysis.card_leaks.losses import loss_in_play
-from napoleon_sim.analysis.catalogue import built_ins
-from napoleon_sim.analysis.chart import chart_of_bidder
+from napoleon_sim.analysis.catalogue import Catalogue, built_ins
+from napoleon_sim.analysis.chart import BidChart, chart_of_bidder
 from napoleon_sim.analysis.seating import entrants_for
-from napoleon_sim.analysis.solver.exploit import exploit_entrant
-from napoleon_sim.analysis.solver.solve import solve_auction
+from napoleon_sim.analysis.solver.exploit import Exploitation, exploit_entrant
+from napoleon_sim.analysis.solver.solve import Solution, solve_auction
 from napoleon_sim.api.options import Count, Shared, chips_precision, deal_count, setting_up, whole
 from napoleon_sim.errors import NapError, option
 from napoleon_sim.io.files import PathLike, claim_output
 from napoleon_sim.kernel.pace import slowdown_of
-from napoleon_sim.present.bidders import BidChart, Catalogue, Exploitation, Solution
-from napoleon_sim.present.card_leaks import CardLeaks, pointers
+from napoleon_sim.present.bidders import (
+    catalogue_account,
+    chart_account,
+    exploitation_account,
+    solution_account,
+)
+from napoleon_sim.present.card_leaks import leaks_account, pointers
 from napoleon_sim.rules.contracts import CallsLike
 from napoleon_sim.strategies import (
     PlayerLike,
@@ -32,7 +38,7 @@ MAX_GROUPS = 4000
 
 def catalogue() -> Catalogue:
     """List the built-in bidders, players and rule sets, a row for each."""
-    return Catalogue.of(built_ins())
+    return built_ins().told_by(catalogue_account)
 
 
 def chart(
@@ -51,7 +57,8 @@ def chart(
         before = None if bids is None else setup.rules.parse_calls(bids)
         setup.rules.check_turn(len(before or ()), setup.players)
         [entrant] = entrants_for(setup, [chosen])
-        return BidChart.of(chart_of_bidder(entrant, setup.rules, setup.players, before, bool(full)))
+        found = chart_of_bidder(entrant, setup.rules, setup.players, before, bool(full))
+        return found.told_by(chart_account)
 
 
 def exploit(
@@ -79,10 +86,11 @@ def exploit(
             out = claim_output(out)
         [entrant] = entrants_for(setup, [chosen])
         if cards:
-            return setup.finish(CardLeaks.of(find_card_leaks(setup, entrant, asked)))
+            return setup.finish(find_card_leaks(setup, entrant, asked).told_by(leaks_account))
         found = exploit_entrant(setup, entrant, asked, out)
         losses = loss_in_play(setup, entrant, load_player(None), found.deals)
-        return setup.finish(Exploitation(**vars(found), notes=pointers(losses, setup.flags)))
+        found = replace(found, notes=pointers(losses, setup.flags))
+        return setup.finish(found.told_by(exploitation_account))
 
 
 def solve(
@@ -105,7 +113,8 @@ def solve(
         out = claim_output(out)
         player = load_player(play)
         most = most or _deals_to_solve(slowdown_of([player], setup.rules, setup.players))
-        return setup.finish(Solution.of(solve_auction(setup, out, player, goal, most, size)))
+        solution = solve_auction(setup, out, player, goal, most, size)
+        return setup.finish(solution.told_by(solution_account))
 
 
 def _deals_to_solve(slowdown: int) -> int:

@@ -1,13 +1,14 @@
 """Questions about strategies that meet: at one table, in pairs, and over an evening."""
 
+from dataclasses import replace
 from typing import Unpack
 
 from napoleon_sim.analysis.card_leaks.losses import losses_in
-from napoleon_sim.analysis.compare import compare_entrants
-from napoleon_sim.analysis.match import play_matches
+from napoleon_sim.analysis.compare import Comparison, compare_entrants
+from napoleon_sim.analysis.match import Match, play_matches
 from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.analysis.simulate import simulate_and_log, simulate_table
+from napoleon_sim.analysis.simulate import Simulation, simulate_and_log, simulate_table
 from napoleon_sim.api.options import (
     DEFAULT_PLAYERS,
     MAX_CHIPS,
@@ -24,7 +25,7 @@ from napoleon_sim.io.deal_log import MAX_LOGGED_DEALS
 from napoleon_sim.io.files import PathLike, claim_output
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.present.card_leaks import pointers
-from napoleon_sim.present.contests import Comparison, Match, Simulation
+from napoleon_sim.present.contests import comparison_account, match_account, simulation_account
 from napoleon_sim.strategies import (
     StrategiesLike,
     Strategy,
@@ -57,8 +58,10 @@ def simulate(
         table = table_for(seated, setup)
         count = asked or table.usual(1_000_000 if log is None else 10_000)
         if path is None:
-            return setup.finish(Simulation.of(simulate_table(setup, table, count)))
-        return setup.finish(Simulation.of(simulate_and_log(setup, table, count, path)))
+            found = simulate_table(setup, table, count)
+        else:
+            found = simulate_and_log(setup, table, count, path)
+        return setup.finish(found.told_by(simulation_account))
 
 
 def compare(
@@ -89,7 +92,7 @@ def compare(
         against = entrants.pop() if fields else None
         found = compare_entrants(setup, entrants, most, wanted, against)
         notes = pointers(losses_in(setup, found, entrants, against), setup.flags)
-        return setup.finish(Comparison(**vars(found), notes=notes))
+        return setup.finish(replace(found, notes=notes).told_by(comparison_account))
 
 
 def match(
@@ -118,7 +121,7 @@ def match(
     with setting_up(options, implied_players(seated)) as setup:
         table = table_for(seated, setup)
         count = count or -(-(asked or table.usual(3_000_000)) // length)
-        return setup.finish(Match.of(play_matches(setup, table, length, stake, count)))
+        return setup.finish(play_matches(setup, table, length, stake, count).told_by(match_account))
 
 
 def implied_players(strategies: list[Strategy]) -> int:

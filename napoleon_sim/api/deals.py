@@ -7,15 +7,15 @@ from typing import Unpack
 
 from napoleon_sim.analysis.advice.advisor import advisor_for
 from napoleon_sim.analysis.decisions import PRECISION
-from napoleon_sim.analysis.double_dummy import open_card_values
-from napoleon_sim.analysis.review import review_log
+from napoleon_sim.analysis.double_dummy import DoubleDummy, open_card_values
+from napoleon_sim.analysis.review import Review, review_log
 from napoleon_sim.api.options import Count, Shared, effort_of, setting_up, whole
 from napoleon_sim.errors import NapError, option
 from napoleon_sim.io.deal_log import Seating
 from napoleon_sim.io.files import Source
 from napoleon_sim.io.notation import parse_deal
-from napoleon_sim.present.deals import DoubleDummy
-from napoleon_sim.present.review import Review
+from napoleon_sim.present.deals import double_dummy_account
+from napoleon_sim.present.review import word_review
 from napoleon_sim.rules.cards import CardsLike
 from napoleon_sim.rules.contracts import MAX_PLAYERS
 from napoleon_sim.strategies import PlayerLike, StrategiesLike, as_opponents, load_player
@@ -49,7 +49,7 @@ def review(
         hint = Seating(only, setup.players if options.get("players") else 0)
         advisor_at = partial(advisor_for, opponents=others, player=player, effort=effort)
         found = review_log(setup, file, advisor_at, hint, str(name or "").strip())
-        return setup.finish(Review.of(replace(found, _lists_every_decision=every_decision)))
+        return setup.finish(word_review(replace(found, lists_every_decision=every_decision)))
 
 
 def double_dummy(
@@ -67,4 +67,5 @@ def double_dummy(
                 f"{len(dealt)} hands don't fill {setup.players} seats: give one for each."
             )
     rules.pack.check(sum(dealt))
-    return DoubleDummy.of(open_card_values(rules, dealt, rules.contract(rules.parse_bid(bid))))
+    found = open_card_values(rules, dealt, rules.contract(rules.parse_bid(bid)))
+    return found.told_by(double_dummy_account)

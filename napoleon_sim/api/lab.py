@@ -12,15 +12,15 @@ import numpy as np
 import pandas as pd
 
 from napoleon_sim.analysis.dealt import MAX_LISTED_DEALS, list_deals
-from napoleon_sim.analysis.fit import fit_person
+from napoleon_sim.analysis.fit import Fit, fit_person
 from napoleon_sim.analysis.seating import entrants_for
-from napoleon_sim.analysis.sweep import sweep_grid
+from napoleon_sim.analysis.sweep import Sweep, sweep_grid
 from napoleon_sim.api.contests import implied_players, table_for
 from napoleon_sim.api.options import Count, Shared, deal_count, setting_up, whole
 from napoleon_sim.errors import NapError, listed, option, printable, quoted
 from napoleon_sim.io.deal_log import Seating
 from napoleon_sim.io.files import PathLike, Source, claim_output
-from napoleon_sim.present.lab import Fit, Sweep
+from napoleon_sim.present.lab import fit_account, sweep_account
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS
 from napoleon_sim.strategies import (
     BidderLike,
@@ -59,7 +59,7 @@ def sweep(
         with _function_of(strategy.bidder) as function:
             _check_parameters(function, grid)
             swept = sweep_grid(setup, strategy, function, grid, others, count)
-        return setup.finish(Sweep.of(swept))
+        return setup.finish(swept.told_by(sweep_account))
 
 
 def fit(
@@ -77,7 +77,8 @@ def fit(
     with setting_up(options, players=MIN_PLAYERS) as setup:
         out = claim_output(out)
         hint = Seating(number, setup.players if options.get("players") else 0)
-        return setup.finish(Fit.of(fit_person(setup, log, hint, str(name or "").strip(), out)))
+        found = fit_person(setup, log, hint, str(name or "").strip(), out)
+        return setup.finish(found.told_by(fit_account))
 
 
 def deals(

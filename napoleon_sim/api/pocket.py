@@ -11,7 +11,7 @@ from napoleon_sim.api.options import Count, Shared, setting_up, whole
 from napoleon_sim.api.page_folder import claim_folder
 from napoleon_sim.errors import NapError, option
 from napoleon_sim.io.files import PathLike, claim_output, replace_together
-from napoleon_sim.present.pocket import GENERATOR, Pocket, pocket_page
+from napoleon_sim.present.pocket import GENERATOR, Pocket, pocket_account, pocket_page
 from napoleon_sim.present.pocket.site import site_files
 
 
@@ -53,4 +53,4 @@ def pocket(
             accuracy=pd.DataFrame([cost | {"error": accuracy.error, "turns": accuracy.turns}]),
             **cost,
             **setup.result_fields(count),
-        )
+        ).told_by(pocket_account)

@@ -10,7 +10,7 @@ from napoleon_sim.api.page_folder import claim_folder
 from napoleon_sim.io.files import PathLike, check_writable, claim_output, replace_together
 from napoleon_sim.present.report.exhibits import exhibits_of
 from napoleon_sim.present.report.headlines import headlines
-from napoleon_sim.present.report.page import GENERATOR, Report, files_of, picture_of
+from napoleon_sim.present.report.page import GENERATOR, Report, files_of, picture_of, report_account
 
 _QUICK = 50
 """A quick report plays one deal for every so many."""
@@ -43,4 +43,4 @@ def report(
     index = pd.DataFrame(figures)[["name", "title", "deals"]]
     return Report(
         out=str(folder), findings=headlines(found), figures=index, **setup.result_fields(max(deals))
-    )
+    ).told_by(report_account)

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, Unpack
 
-from napoleon_sim.analysis.compare_rules import compare_tables
+from napoleon_sim.analysis.compare_rules import RulesComparison, compare_tables
 from napoleon_sim.api.options import DEFAULT_PLAYERS, Count, Shared, deal_count, setting_up, whole
 from napoleon_sim.errors import NapError, option, quoted
 from napoleon_sim.io.files import one_command
 from napoleon_sim.io.rule_file import RulesLike
 from napoleon_sim.io.rule_keys import FLAGS
 from napoleon_sim.io.variations import VaryLike, check_size, read_vary, values_in, variations
-from napoleon_sim.present.rule_effects import RulesComparison
+from napoleon_sim.present.rule_effects import word_rules
 from napoleon_sim.rules.contracts import Rules
 
 _USUAL_DEALS = 500_000
@@ -42,7 +42,7 @@ def compare_rules(
             _check_seats(rules, sizes)
         with setting_up(options | Shared(rules=every[0], players=sizes[0])) as setup:
             setups = [replace(setup, rules=own, players=size) for own in every for size in sizes]
-            return setup.finish(RulesComparison.of(compare_tables(setups, count)))
+            return setup.finish(word_rules(compare_tables(setups, count)))
 
 
 def _listed(rules: Any) -> list[RulesLike]:

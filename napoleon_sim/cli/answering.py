@@ -14,7 +14,7 @@ from napoleon_sim.errors import Interrupted, WorkersLost
 from napoleon_sim.io.files import claim_output, one_command, picture_format
 
 if TYPE_CHECKING:
-    from napoleon_sim.present.result import Result
+    from napoleon_sim.analysis.figures import Result
 
 
 def answering(analysis: Callable[..., "Result"]) -> Callable[..., None]:

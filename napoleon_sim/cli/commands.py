@@ -27,8 +27,8 @@ from napoleon_sim.cli.flags import (
 from napoleon_sim.cli.terminal import compile_notice, plain_warnings, warn
 
 if TYPE_CHECKING:
+    from napoleon_sim.analysis.figures import Result
     from napoleon_sim.api.options import Shared
-    from napoleon_sim.present.result import Result
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 from napoleon_sim.errors import NapError, NapWarning, printable, worded
 
 if TYPE_CHECKING:
-    from napoleon_sim.present.result import Result
+    from napoleon_sim.analysis.figures import Result
 
 _PLAIN = {"♠": "S", "♥": "H", "♦": "D", "♣": "C", "±": "+/-", "×": "x"}
 _SECONDS_A_LINE = 2
@@ -66,7 +66,7 @@ def say(text: str) -> None:
 
 def show(result: "Result", form: str) -> None:
     if form == "table":
-        blocks = result._blocks(with_flags)
+        blocks = result.account().blocks(with_flags)
         with _printing():  # rich touches the stream too
             say(_laid_out(blocks))
     elif form == "json":

@@ -11,6 +11,7 @@ from napoleon_sim.analysis.advice.calls import advise_call
 from napoleon_sim.analysis.advice.next_card import advise_card
 from napoleon_sim.analysis.advice.score import Score
 from napoleon_sim.analysis.decisions import PRECISION
+from napoleon_sim.analysis.figures import Result
 from napoleon_sim.analysis.seating import check_opponents, entrants_for
 from napoleon_sim.analysis.values.judges import Effort
 from napoleon_sim.api.options import setting_up
@@ -24,8 +25,7 @@ from napoleon_sim.practice.position import YOU
 from napoleon_sim.practice.puzzles import DRILLS, Puzzle, find_drill, keep_mistakes
 from napoleon_sim.practice.schema import Database
 from napoleon_sim.practice.store import Store
-from napoleon_sim.present.advice import Advice, CardAdvice
-from napoleon_sim.present.result import Result
+from napoleon_sim.present.advice import word_call, word_card
 from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.runner import Progress
 from napoleon_sim.strategies import STRONGEST, Strategy
@@ -69,8 +69,8 @@ class Trainer:
         with self.advisor(match.rules, self.others_in(match), seat, score) as advisor:
             hand = sum(now.dealt[seat])
             if game is None:
-                return Advice.of(advise_call(advisor, hand, tuple(now.calls), 0))
-            return CardAdvice.of(advise_card(advisor, hand, game.spoken, seat, game.plays))
+                return word_call(advise_call(advisor, hand, tuple(now.calls), 0))
+            return word_card(advise_card(advisor, hand, game.spoken, seat, game.plays))
 
     def grades(self, match: str) -> list[list[Grade]]:
         """Give the grades of each finished deal of a match, first grading any that lacks them."""

@@ -4,54 +4,54 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from napoleon_sim.analysis.card_leaks import leaks
+from napoleon_sim.analysis.card_leaks.leaks import CardLeaks
 from napoleon_sim.analysis.card_leaks.losses import PlayLoss
 from napoleon_sim.errors import Message, option
 from napoleon_sim.io.shell import shell_word
 from napoleon_sim.present import display
-from napoleon_sim.present.result import SampledResult
+from napoleon_sim.present.account import Account, sample, setting
 from napoleon_sim.rules.cards import pretty
 
 
-class CardLeaks(SampledResult, leaks.CardLeaks):
-    _main_table = "card_leaks"
+def leaks_account(leaks: CardLeaks) -> Account:
+    footer = f"{setting(leaks)}; chosen on some deals and costed on others. {sample(leaks)}"
+    return Account(leaks, _headline(leaks), _body(leaks), footer, leaks.card_leaks)
 
-    def _headline(self) -> str:
-        clear = self.card_leaks[self.card_leaks.low > 0]
-        if clear.empty:
-            return f"These deals show no clear leak in the card play of {self.strategy}."
-        worst = clear.iloc[0]
-        return (
-            f"The costliest leak of {self.strategy} is {_costs(clear)[0]} chips a deal: "
-            f"{worst.situation}, it {worst.chosen}."
+
+def _headline(leaks: CardLeaks) -> str:
+    clear = leaks.card_leaks[leaks.card_leaks.low > 0]
+    if clear.empty:
+        return f"These deals show no clear leak in the card play of {leaks.strategy}."
+    worst = clear.iloc[0]
+    return (
+        f"The costliest leak of {leaks.strategy} is {_costs(clear)[0]} chips a deal: "
+        f"{worst.situation}, it {worst.chosen}."
+    )
+
+
+def _body(leaks: CardLeaks) -> list[display.Block]:
+    found = leaks.card_leaks
+    if found.empty:
+        return [[Message(f"More {option('deals')} may show a smaller one.")]]
+    told: list[display.Block] = [
+        [
+            f"{number}. {leak.situation[0].upper()}{leak.situation[1:]}: {cost} chips a deal.",
+            f"   It {leak.chosen}. Better: {leak.better}.",
+            f"   Here seat {leak.seat} played {pretty(leak.card)} to trick {leak.trick}, "
+            f"where {pretty(leak.better_card)} would have won more:",
+            f"   {leak.example}",
+        ]
+        for number, (leak, cost) in enumerate(
+            zip(found.itertuples(), _costs(found), strict=True), start=1
         )
-
-    def _body(self) -> list[display.Block]:
-        found = self.card_leaks
-        if found.empty:
-            return [[Message(f"More {option('deals')} may show a smaller one.")]]
-        told: list[display.Block] = [
-            [
-                f"{number}. {leak.situation[0].upper()}{leak.situation[1:]}: {cost} chips a deal.",
-                f"   It {leak.chosen}. Better: {leak.better}.",
-                f"   Here seat {leak.seat} played {pretty(leak.card)} to trick {leak.trick}, "
-                f"where {pretty(leak.better_card)} would have won more:",
-                f"   {leak.example}",
-            ]
-            for number, (leak, cost) in enumerate(
-                zip(found.itertuples(), _costs(found), strict=True), start=1
-            )
-        ]
-        notes = [
-            "A cost is what one player would win by mending just that leak. Costs may overlap.",
-            f"To go through an example, save its line for: nap review FILE{self._rule_flags}",
-        ]
-        if any("master" in text for text in found.situation + found.chosen + found.better):
-            notes.insert(0, "A master is a card that no unseen card of its suit outranks.")
-        return [*told, notes]
-
-    def _footer(self) -> str:
-        return f"{self._setting()}; chosen on some deals and costed on others. {self._sample()}"
+    ]
+    notes = [
+        "A cost is what one player would win by mending just that leak. Costs may overlap.",
+        f"To go through an example, save its line for: nap review FILE{leaks.rule_flags}",
+    ]
+    if any("master" in text for text in found.situation + found.chosen + found.better):
+        notes.insert(0, "A master is a card that no unseen card of its suit outranks.")
+    return [*told, notes]
 
 
 def _costs(found: pd.DataFrame) -> list[str]:

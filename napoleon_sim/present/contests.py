@@ -5,42 +5,40 @@ import math
 import numpy as np
 import pandas as pd
 
-from napoleon_sim.analysis import compare, match, simulate
-from napoleon_sim.analysis.figures import figures
+from napoleon_sim.analysis.compare import Comparison
+from napoleon_sim.analysis.match import Match
+from napoleon_sim.analysis.simulate import Simulation
 from napoleon_sim.present import display
-from napoleon_sim.present.result import SampledResult
+from napoleon_sim.present.account import Account, sample, setting
 from napoleon_sim.rules.contracts import titled
 
 _KINDS_SHOWN = 5
 
 
-class Simulation(SampledResult, simulate.Simulation):
-    _main_table = "seats"
+def simulation_account(simulation: Simulation) -> Account:
+    seats = {
+        "Seat": simulation.seats.seat,
+        "Strategy": simulation.seats.strategy,
+        "Chips a deal": display.figures(simulation.seats, "chips_per_deal", 3),
+    }
+    thrown_in = display.percent(simulation.passed_out / simulation.deals, 1)
+    body = [
+        display.table(seats),
+        _bids_table(simulation.contracts, "Declared", simulation.contracts.declared),
+        _bids_table(simulation.overcalled, "Overcalled", simulation.overcalled.settled),
+        [f"Thrown in: {display.plural(simulation.passed_out, 'deal')} ({thrown_in})."],
+    ]
+    footer = f"{setting(simulation)}. {sample(simulation)}"
+    return Account(simulation, _best_seat(simulation), body, footer, simulation.seats)
 
-    def _headline(self) -> str:
-        best = self.seats.loc[self.seats.chips_per_deal.idxmax()]
-        if self.passed_out == self.deals:
-            return "Every deal was thrown in."
-        if best.low <= self.seats.high.drop(best.name).max():
-            return "No seat is clearly the best."
-        return f"Seat {best.seat} does best, at {best.chips_per_deal:+.3f} chips a deal."
 
-    def _body(self) -> list[display.Block]:
-        seats = {
-            "Seat": self.seats.seat,
-            "Strategy": self.seats.strategy,
-            "Chips a deal": display.figures(self.seats, "chips_per_deal", 3),
-        }
-        thrown_in = display.percent(self.passed_out / self.deals, 1)
-        return [
-            display.table(seats),
-            _bids_table(self.contracts, "Declared", self.contracts.declared),
-            _bids_table(self.overcalled, "Overcalled", self.overcalled.settled),
-            [f"Thrown in: {display.plural(self.passed_out, 'deal')} ({thrown_in})."],
-        ]
-
-    def _footer(self) -> str:
-        return f"{self._setting()}. {self._sample()}"
+def _best_seat(simulation: Simulation) -> str:
+    best = simulation.seats.loc[simulation.seats.chips_per_deal.idxmax()]
+    if simulation.passed_out == simulation.deals:
+        return "Every deal was thrown in."
+    if best.low <= simulation.seats.high.drop(best.name).max():
+        return "No seat is clearly the best."
+    return f"Seat {best.seat} does best, at {best.chips_per_deal:+.3f} chips a deal."
 
 
 def _bids_table(bids: pd.DataFrame, heading: str, counts: pd.Series) -> pd.DataFrame:
@@ -55,108 +53,106 @@ def _bids_table(bids: pd.DataFrame, heading: str, counts: pd.Series) -> pd.DataF
     )
 
 
-@figures
-class Comparison(SampledResult, compare.Comparison):
-    notes: list[str]
-    _main_table = "pairs"
-
-    def _headline(self) -> str:
-        if len(self.ranking) == 1:
-            [row] = self.pairs.itertuples()
-            figure = display.plus_minus(row.chips_per_deal, row.low, row.high, 3)
-            return f"{row.strategy} gets {figure} chips a deal against a field of {row.field}."
-        first, second = self.ranking.strategy[:2]
-        if not self.gaps.real[0]:
-            return f"Too close to call between {first} and {second}."
-        return f"{first} is {'better' if len(self.ranking) == 2 else 'the best'}."
-
-    def _body(self) -> list[display.Block]:
-        ranking, pairs, count = self.ranking, self.pairs, len(self.ranking)
-        # Gaps run from each strategy to every one below it, so the first of each run is the next.
-        neighbours = np.cumsum([0, *range(count - 1, 1, -1)])[: count - 1]
-        verdicts = ["real" if real else "unproven" for real in self.gaps.real[neighbours]]
-        top = {
-            "Strategy": ranking.strategy,
-            "Field" if self._has_one_field else "Worst field": ranking.worst_field,
-            "Chips a deal": display.figures(ranking, "chips_per_deal", 3),
-            "Lead over next": [*verdicts, ""],
-        }
-        every = {
-            "Alone": pairs.strategy,
-            "Against a field of": pairs.field,
-            "Chips a deal": display.figures(pairs, "chips_per_deal", 3),
-        }
-        saving = f"Unpaired play would need {self.saving or 0:.1f} times the deals."
-        return [
-            display.table(top),
-            *([display.table(every)] if len(pairs) > count else []),
-            self.notes,
-            *self._sources(),
-            [saving] if self.saving else [],
-        ]
-
-    def _sources(self) -> list[display.Block]:
-        """Show where the best strategy gains on the runner-up, or on the one field."""
-        best = self._order[0]
-        pair = best if self._has_one_field else self._pairs.index((best, self._order[1]))
-
-        def part_of(rows: pd.DataFrame) -> pd.DataFrame:
-            size = len(rows) // len(self.pairs)
-            return rows[pair * size : (pair + 1) * size]
-
-        parts, seats, kinds = map(part_of, (self.breakdown, self.by_seat, self.by_hand))
-        declaring, defending = parts[parts.role == "declaring"], parts[parts.role == "defending"]
-        kinds = kinds.loc[kinds.chips_per_deal.abs().nlargest(_KINDS_SHOWN).index]
-        sources = {
-            "Contract": declaring.bid.map(titled),
-            "Declaring": display.figures(declaring, "chips_per_deal", 3),
-            "Defending": display.figures(defending, "chips_per_deal", 3),
-        }
-        first, second = self.pairs.strategy[pair], self.pairs.field[pair]
-        return [
-            [f"Where {first} gains or loses against {second}, in chips a deal:"],
-            display.table(sources),
-            display.table(
-                {"Seat": seats.seat, "Gain": display.figures(seats, "chips_per_deal", 3)}
-            ),
-            display.table(
-                {
-                    "Hands that matter most": kinds.hand,
-                    "Gain": display.figures(kinds, "chips_per_deal", 3),
-                }
-            ),
-        ]
-
-    def _footer(self) -> str:
-        return f"{self._setting()}; each deal is played from every seat. {self._sample()}"
+def comparison_account(league: Comparison) -> Account:
+    footer = f"{setting(league)}; each deal is played from every seat. {sample(league)}"
+    return Account(league, _best_strategy(league), _standings(league), footer, league.pairs)
 
 
-class Match(SampledResult, match.Match):
-    _main_table = "entrants"
+def _best_strategy(league: Comparison) -> str:
+    if len(league.ranking) == 1:
+        [row] = league.pairs.itertuples()
+        figure = display.plus_minus(row.chips_per_deal, row.low, row.high, 3)
+        return f"{row.strategy} gets {figure} chips a deal against a field of {row.field}."
+    first, second = league.ranking.strategy[:2]
+    if not league.gaps.real[0]:
+        return f"Too close to call between {first} and {second}."
+    return f"{first} is {'better' if len(league.ranking) == 2 else 'the best'}."
 
-    def _headline(self) -> str:
-        if self.skill.empty:
-            return f"With one strategy all round, an evening of {self.rounds:,} is all luck."
-        best = self.entrants.loc[self.entrants.wins.idxmax()]
-        evening = display.plural(self.rounds, "round")
-        return f"{best.strategy} wins {display.percent(best.wins)} of evenings of {evening}."
 
-    def _body(self) -> list[display.Block]:
-        entrants = self.entrants
-        columns = {
-            "Strategy": entrants.strategy,
-            "Wins": display.chances(entrants, "wins"),
-            "Final chips": [
-                text.lstrip("+") for text in display.figures(entrants, "chips", 1, "chips_")
-            ],
-            "9 in 10 end": [f"{row.p5:.0f} to {row.p95:.0f}" for row in entrants.itertuples()],
-            "Goes broke": display.chances(entrants, "goes_broke", "goes_broke_"),
-        }
-        return [display.table(columns), [_skill_line(row) for _, row in self.skill.iterrows()]]
+def _standings(league: Comparison) -> list[display.Block]:
+    ranking, pairs, count = league.ranking, league.pairs, len(league.ranking)
+    # Gaps run from each strategy to every one below it, so the first of each run is the next.
+    neighbours = np.cumsum([0, *range(count - 1, 1, -1)])[: count - 1]
+    verdicts = ["real" if real else "unproven" for real in league.gaps.real[neighbours]]
+    top = {
+        "Strategy": ranking.strategy,
+        "Field" if league.has_one_field else "Worst field": ranking.worst_field,
+        "Chips a deal": display.figures(ranking, "chips_per_deal", 3),
+        "Lead over next": [*verdicts, ""],
+    }
+    every = {
+        "Alone": pairs.strategy,
+        "Against a field of": pairs.field,
+        "Chips a deal": display.figures(pairs, "chips_per_deal", 3),
+    }
+    saving = f"Unpaired play would need {league.saving or 0:.1f} times the deals."
+    return [
+        display.table(top),
+        *([display.table(every)] if len(pairs) > count else []),
+        league.notes,
+        *_sources(league),
+        [saving] if league.saving else [],
+    ]
 
-    def _footer(self) -> str:
-        matches = display.plural(self.matches, "match", "matches")
-        return f"{self._setting()}, {self.starting_chips:,} chips each. {matches}: {self._sample()}"
+
+def _sources(league: Comparison) -> list[display.Block]:
+    """Show where the best strategy gains on the runner-up, or on the one field."""
+    best = league.order[0]
+    pair = best if league.has_one_field else league.duels.index((best, league.order[1]))
+
+    def part_of(rows: pd.DataFrame) -> pd.DataFrame:
+        size = len(rows) // len(league.pairs)
+        return rows[pair * size : (pair + 1) * size]
+
+    parts, seats, kinds = map(part_of, (league.breakdown, league.by_seat, league.by_hand))
+    declaring, defending = parts[parts.role == "declaring"], parts[parts.role == "defending"]
+    kinds = kinds.loc[kinds.chips_per_deal.abs().nlargest(_KINDS_SHOWN).index]
+    sources = {
+        "Contract": declaring.bid.map(titled),
+        "Declaring": display.figures(declaring, "chips_per_deal", 3),
+        "Defending": display.figures(defending, "chips_per_deal", 3),
+    }
+    first, second = league.pairs.strategy[pair], league.pairs.field[pair]
+    return [
+        [f"Where {first} gains or loses against {second}, in chips a deal:"],
+        display.table(sources),
+        display.table({"Seat": seats.seat, "Gain": display.figures(seats, "chips_per_deal", 3)}),
+        display.table(
+            {
+                "Hands that matter most": kinds.hand,
+                "Gain": display.figures(kinds, "chips_per_deal", 3),
+            }
+        ),
+    ]
+
+
+def match_account(match: Match) -> Account:
+    entrants = match.entrants
+    columns = {
+        "Strategy": entrants.strategy,
+        "Wins": display.chances(entrants, "wins"),
+        "Final chips": [
+            text.lstrip("+") for text in display.figures(entrants, "chips", 1, "chips_")
+        ],
+        "9 in 10 end": [f"{row.p5:.0f} to {row.p95:.0f}" for row in entrants.itertuples()],
+        "Goes broke": display.chances(entrants, "goes_broke", "goes_broke_"),
+    }
+    matches = display.plural(match.matches, "match", "matches")
+    return Account(
+        match,
+        _winner(match),
+        [display.table(columns), [_skill_line(row) for _, row in match.skill.iterrows()]],
+        f"{setting(match)}, {match.starting_chips:,} chips each. {matches}: {sample(match)}",
+        entrants,
+    )
+
+
+def _winner(match: Match) -> str:
+    if match.skill.empty:
+        return f"With one strategy all round, an evening of {match.rounds:,} is all luck."
+    best = match.entrants.loc[match.entrants.wins.idxmax()]
+    evening = display.plural(match.rounds, "round")
+    return f"{best.strategy} wins {display.percent(best.wins)} of evenings of {evening}."
 
 
 def _skill_line(row: pd.Series) -> str:

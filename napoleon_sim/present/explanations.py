@@ -57,40 +57,40 @@ def danger_rows(outlook: Outlook | None) -> pd.DataFrame:
 
 
 def explain_odds(odds: Odds) -> list[str]:
-    if not (outlook := odds._outlook):
+    if not (outlook := odds.outlook):
         return []
     bid = capital(a_call(outlook.bid.name))
-    made = "can't fail" if odds._makes.low == 1 else f"is made {chance(odds._makes)} of the time"
+    made = "can't fail" if odds.makes.low == 1 else f"is made {chance(odds.makes)} of the time"
     lines = [with_lead(outlook, f"{bid} {made}."), tricks_sentences(outlook, "deals")]
     return _said([*lines, danger_sentences(outlook.dangers, "deals")])
 
 
 def explain_call(advice: Advice) -> list[str]:
-    if advice._rival is None:
+    if advice.rival is None:
         return ["You have no other call."]
     score = _to_the_score(advice, advice.options.set_index("call"), advice.best, a_call)
-    forced = f"All the others have passed, so a pass means playing for {titled(advice._lowest)}."
-    story = [*_the_bid(advice), _the_lead(advice), _the_rival(advice), forced * advice._must_play]
-    lines = [score, *story] if advice._is_for_match else [*story, score]
+    forced = f"All the others have passed, so a pass means playing for {titled(advice.lowest)}."
+    story = [*_the_bid(advice), _the_lead(advice), _the_rival(advice), forced * advice.must_play]
+    lines = [score, *story] if advice.is_for_match else [*story, score]
     return _said([_closeness(advice), *lines, _robustness(advice)])
 
 
 def explain_card(advice: CardAdvice) -> list[str]:
     options = advice.options.set_index("card", drop=False)
-    if advice._is_decided:
+    if advice.is_decided:
         return ["The result is already sure, so no card changes the chips."] * (len(options) > 1)
     equals = options.card[options.touching & (options.card != advice.best)].map(pretty).tolist()
     lines = [f"{listed(equals, 'and')} would do just the same."] if equals else []
     others = options[~options.touching]
-    is_near = (others.cost_high < NEGLIGIBLE_COST) & (not advice._is_for_match)
+    is_near = (others.cost_high < NEGLIGIBLE_COST) & (not advice.is_for_match)
     is_near.iloc[:1] |= advice.close
     if near := others.card[is_near].map(pretty).tolist():
         lines.append(
             f"It is close: {listed(near, 'and')} do{'es' * (len(near) == 1)} about as well."
         )
-    why = contrast_clause(advice._contrast) if advice._contrast else ""
-    if advice._rival and not why:
-        why = f"{pretty(advice._rival)} costs {_cost(options.loc[advice._rival], 'cost_')}."
+    why = contrast_clause(advice.contrast) if advice.contrast else ""
+    if advice.rival and not why:
+        why = f"{pretty(advice.rival)} costs {_cost(options.loc[advice.rival], 'cost_')}."
     return _said([*lines, capital(why), _to_the_score(advice, options, advice.best, pretty)])
 
 
@@ -103,9 +103,9 @@ def _cost(row: pd.Series, prefix: str = "") -> str:
 
 
 def _closeness(advice: Advice) -> str:
-    if not (advice.close and advice._rival):
+    if not (advice.close and advice.rival):
         return ""
-    rival = advice._calls[advice._rival]
+    rival = advice.calls[advice.rival]
     is_idle = rival.bid and not rival.has_makes
     return (
         f"It is close: {a_call(rival.name)} does about as well"
@@ -115,16 +115,16 @@ def _closeness(advice: Advice) -> str:
 
 def _the_bid(advice: Advice) -> list[str]:
     """Say how often the discussed bid is made, with which tricks, and what beats it."""
-    best, lines = advice._calls[advice.best], []
+    best, lines = advice.calls[advice.best], []
     if best.bid and not best.has_makes:
         lines.append(f"{capital(a_call(best.name))} is nearly always overcalled.")
     if advice.discussed is None:
         return lines
-    call, outlook = advice._calls[advice.discussed], advice._outlook
-    other = advice._calls[advice._rival or advice.best] if call is best else best
+    call, outlook = advice.calls[advice.discussed], advice.outlook
+    other = advice.calls[advice.rival or advice.best] if call is best else best
     line = f"{capital(bid_of(call))} {how_often_made(call)}."
     needed = break_even(call, other, advice.players)
-    is_telling = not (advice._is_for_match or (advice.close and other.name == advice._rival))
+    is_telling = not (advice.is_for_match or (advice.close and other.name == advice.rival))
     if _EVEN_RANGE[0] < needed < _EVEN_RANGE[1] and call.makes.low < 1 and is_telling:
         line += f" It needs {percent(needed)} to break even with {a_call(other.name)}."
     lines.append(line)
@@ -137,7 +137,7 @@ def _the_bid(advice: Advice) -> list[str]:
 
 
 def _the_rival(advice: Advice) -> str:
-    gap = advice._gap
+    gap = advice.gap
     if gap is None or advice.close or gap.cause in (Cause.FAILS, Cause.PAYS):
         return ""
     if gap.cause is Cause.SACRIFICE:
@@ -156,16 +156,14 @@ def _the_lead(advice: Advice) -> str:
     leads, parts = advice.leads, []
     if len(equals := leads.lead[leads.touching.astype(bool)]):
         parts.append(f"{listed(map(pretty, [advice.lead or '', *equals]), 'and')} are equal leads.")
-    if near := advice._near_leads:
+    if near := advice.near_leads:
         parts.append(f"Leading {listed(map(pretty, near))} does about as well.")
-    if advice._rival_lead:
-        row = leads.set_index("lead").loc[advice._rival_lead]
-        is_all = (
-            counts_every_deal(call := advice._calls[advice.best]) and not call.is_always_settled
-        )
+    if advice.rival_lead:
+        row = leads.set_index("lead").loc[advice.rival_lead]
+        is_all = counts_every_deal(call := advice.calls[advice.best]) and not call.is_always_settled
         deals = "deals" if is_all else "the deals in which you declare"
-        parts.append(f"Leading {pretty(advice._rival_lead)} costs {_cost(row)}.")
-        if contrast := advice._lead_contrast:
+        parts.append(f"Leading {pretty(advice.rival_lead)} costs {_cost(row)}.")
+        if contrast := advice.lead_contrast:
             parts.append(contrast_sentences(contrast, deals))
     return " ".join(_said(parts))
 
@@ -173,14 +171,14 @@ def _the_lead(advice: Advice) -> str:
 def _to_the_score(
     advice: SeatAdvice, options: pd.DataFrame, best: str, named: Callable[[str], str]
 ) -> str:
-    if not advice._score or len(options) == 1:
+    if not advice.score or len(options) == 1:
         return ""
     wins, for_chips = options.wins_match, options.cost.idxmin()
     if wins.min() == wins.max() and wins[best] in (0, 1):
         fate = "won" if wins[best] else "lost"
         return f"The match was {fate} in every deal tried, so this is the best for chips."
     said = dict(zip(options.index, percents(options, "wins_match", "wins_match_"), strict=True))
-    if not advice._is_for_match:
+    if not advice.is_for_match:
         return (
             f"This is the best for chips, and wins the match {said[best]} of the time. "
             "No other choice clearly raises that chance by as much as one in a hundred."
@@ -194,8 +192,8 @@ def _to_the_score(
 
 def _robustness(advice: Advice) -> str:
     styles = advice.styles
-    if advice._must_play and advice.best != "pass":
-        styles = styles.replace({"best": {"pass": advice._lowest}})
+    if advice.must_play and advice.best != "pass":
+        styles = styles.replace({"best": {"pass": advice.lowest}})
     holds = styles[styles.best == advice.best].opponents.tolist()
     parts = [f"This holds against {listed(holds, 'and')} opponents."] if holds else []
     for style in styles[styles.best != advice.best].itertuples():

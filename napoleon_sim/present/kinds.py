@@ -25,7 +25,7 @@ def rarity(dealt: float) -> str:
 
 
 def how_often_dealt(kind: OfAKind) -> str:
-    fitting, every = kind._hand_count, round(kind._hand_count / kind.dealt)
+    fitting, every = kind.hand_count, round(kind.hand_count / kind.dealt)
     if fitting == every:
         return f"All {every:,} hands are counted, as often as each is dealt."
     often = f"once in {1 / kind.dealt:,.0f} deals"

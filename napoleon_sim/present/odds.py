@@ -1,155 +1,117 @@
 """The odds, in words and tables."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from napoleon_sim.analysis.odds import tricks
 from napoleon_sim.analysis.odds.groups import PLAYERS
+from napoleon_sim.analysis.odds.tricks import Odds
 from napoleon_sim.errors import Message, listed, option
-from napoleon_sim.io.conditions import RANK_COLUMNS, value_name
 from napoleon_sim.present import display
-from napoleon_sim.present.advice import WithOutlook, sample_behind
-from napoleon_sim.present.explanations import explain_odds
+from napoleon_sim.present.account import Account, sample, sample_with_reasons, setting
+from napoleon_sim.present.explanations import danger_rows, explain_odds, winner_rows
 from napoleon_sim.present.kinds import hands_in_words, how_often_dealt, is_one_hand, rarity
 from napoleon_sim.present.notes import worded
+from napoleon_sim.present.odds_tables import (
+    exactly_shown,
+    grid_of,
+    made_by_group,
+    most_varied,
+    value_in_words,
+)
 from napoleon_sim.present.reasons import a_call
-from napoleon_sim.present.result import SampledResult
 from napoleon_sim.rules.cards import pretty
-from napoleon_sim.rules.contracts import Contract, titled
+from napoleon_sim.rules.contracts import titled
 
 
-def value_in_words(name: str, value: int) -> str:
-    """Write one value of a name that the odds are broken down by."""
-    if name not in RANK_COLUMNS:
-        return str(value)
-    return pretty(value_name(name, value)) if value else "none"
+def word_odds(odds: Odds) -> Odds:
+    return replace(
+        odds,
+        reasons=_dealt_lines(odds) + explain_odds(odds),
+        winners=winner_rows(odds.outlook, odds.hand),
+        dangers=danger_rows(odds.outlook),
+        notes=worded(odds.assumptions),
+    ).told_by(_tricks_account if odds.groups.empty else _groups_account)
 
 
-class Odds(SampledResult, tricks.Odds, WithOutlook):
-    _worded = ("reasons", "winners", "dangers", "notes")
+def _tricks_account(odds: Odds) -> Account:
+    tricks = odds.tricks
+    usual = display.plural(int(tricks.tricks[tricks.exactly.idxmax()]), "trick")
+    average = (tricks.tricks * tricks.exactly).sum()
+    columns = {
+        "Tricks": tricks.tricks,
+        "Exactly": [display.percent(chance, 1) for chance in exactly_shown(odds)],
+        "At least": display.chances(tricks, "at_least"),
+    }
+    behind = sample_with_reasons(odds, odds.exact, not is_one_hand(odds))
+    return Account(
+        odds,
+        f"{hands_in_words(odds)} most often takes {usual}, and {average:.1f} on average.",
+        [odds.reasons, display.table(columns), odds.notes],
+        f"{setting(odds)}: {_who_plays(odds)} {behind}",
+        tricks,
+    )
 
-    @property
-    def reasons(self) -> list[str]:
-        return self._dealt_lines + explain_odds(self)
 
-    @property
-    def notes(self) -> list[str]:
-        return worded(self._notes)
+def _groups_account(odds: Odds) -> Account:
+    bid = most_varied(odds)
+    chances = display.percents(made_by_group(odds, bid).dropna().sort_values("chance"), "chance")
+    often = " to ".join(dict.fromkeys([chances[0], chances[-1]]))
+    blocks = _by_one_name(odds) if len(odds.by) == 1 else _by_two_names(odds)
+    sizes = _span(odds.groups[PLAYERS]) if PLAYERS in odds.by else odds.players
+    deals = f"{_span(odds.groups.deals)} {'deal' if odds.groups.deals.max() == 1 else 'deals'}"
+    behind = sample(odds, f"{deals} a group")
+    return Account(
+        odds,
+        f"{hands_in_words(odds)} makes {a_call(bid.name)} in {often} of deals, "
+        f"by {listed(odds.by, 'and')}.",
+        [_dealt_lines(odds), *blocks, odds.notes],
+        f"{sizes} players, {odds.rules} rules: {_who_plays(odds)} {behind}",
+        odds.groups,
+    )
 
-    def to_csv(self) -> str:
-        """Write the `groups` if there are any, and otherwise the `tricks`."""
-        return self._csv(self.groups if len(self.groups) else self.tricks)
 
-    @property
-    def _dealt_lines(self) -> list[str]:
-        return [] if is_one_hand(self) else [how_often_dealt(self)]
+def _by_one_name(odds: Odds) -> list[display.Block]:
+    [name], groups = odds.by, made_by_group(odds, odds.played_for[0])
+    columns = {
+        name: [value_in_words(name, value) for value in groups[name]],
+        **({} if name == PLAYERS else {"Dealt": groups.dealt.map(rarity)}),
+        **{
+            f"Makes {titled(bid.name)}": display.chances(made_by_group(odds, bid), "chance")
+            for bid in odds.played_for
+        },
+    }
+    return [display.table(columns)]
 
-    @property
-    def _exactly(self) -> pd.Series:
-        """The chance of each number of tricks, as it is shown: if sampled, never as certain."""
-        exactly = self.tricks.exactly
-        return exactly if self.exact else exactly.map(lambda chance: display.hedged(chance, 0, 1))
 
-    def _made(self, bid: Contract) -> pd.DataFrame:
-        """Give a row for each group, with its `chance` of making `bid` and that one's interval."""
-        rows = self.groups[self.groups.tricks == max(bid.target, 1)].reset_index(drop=True)
-        if bid.target:
-            return rows.assign(chance=rows.at_least)
-        return rows.assign(chance=1 - rows.at_least, low=1 - rows.high, high=1 - rows.low)
+def _by_two_names(odds: Odds) -> list[display.Block]:
+    bid = most_varied(odds)
+    rows = made_by_group(odds, bid)
+    grid = grid_of(odds, pd.Series(display.percents(rows, "chance"))).fillna("")
+    margin = np.maximum(rows.high - rows.chance, rows.chance - rows.low).max()
+    points = display.plural(math.ceil(100 * margin), "point")
+    others = f" Give {option('bid')} for another contract." if odds.bid is None else ""
+    key = Message(
+        f"The chance of making {a_call(bid.name)}, with {grid.index.name} down and "
+        f"{grid.columns.name} across. Each figure is within {points}.{others}"
+    )
+    return [[key], display.table({grid.index.name: grid.index, **grid.to_dict("list")})]
 
-    @property
-    def _most_varied(self) -> Contract:
-        """Of the bids that were played for, the one whose chance differs most between groups."""
 
-        def spread(bid: Contract) -> float:
-            rows = self._made(bid).dropna()
-            return float(np.cov(rows.chance, aweights=rows.dealt, ddof=0))
+def _dealt_lines(odds: Odds) -> list[str]:
+    return [] if is_one_hand(odds) else [how_often_dealt(odds)]
 
-        return max(self._played_for, key=spread)
 
-    def _grid(self, cells: pd.Series) -> pd.DataFrame:
-        """Lay out a cell for each group. The name with more values runs down the side."""
-        down, across = sorted(self.by, key=lambda name: -self.groups[name].nunique())
-        groups = self._made(self._played_for[0]).assign(cell=cells)
-        return groups.pivot(index=down, columns=across, values="cell").rename(
-            index=lambda value: value_in_words(down, value),
-            columns=lambda value: value_in_words(across, value),
-        )
+def _who_plays(odds: Odds) -> str:
+    numbers = "each number of tricks that it may bid" if odds.bids else "each number of tricks"
+    aim = titled(odds.bid) if odds.bid else f"{numbers} in turn"
+    lead = f", leading {pretty(odds.lead)}," if odds.lead else ""
+    after = f"after {', '.join(map(titled, odds.bids))}, " if odds.bids else ""
+    return f"{after}{odds.play} plays for {aim}{lead} against {odds.opponents}."
 
-    def _headline(self) -> str:
-        if len(self.groups):
-            bid = self._most_varied
-            rows = self._made(bid).dropna().sort_values("chance")
-            least, *_, most = display.percents(rows, "chance") * 2
-            often = least if least == most else f"{least} to {most}"
-            return (
-                f"{hands_in_words(self)} makes {a_call(bid.name)} in {often} of deals, "
-                f"by {listed(self.by, 'and')}."
-            )
-        usual = display.plural(int(self.tricks.tricks[self.tricks.exactly.idxmax()]), "trick")
-        average = (self.tricks.tricks * self.tricks.exactly).sum()
-        return f"{hands_in_words(self)} most often takes {usual}, and {average:.1f} on average."
 
-    def _body(self) -> list[display.Block]:
-        if len(self.groups):
-            blocks = self._by_one_name() if len(self.by) == 1 else self._by_two_names()
-            return [self._dealt_lines, *blocks, self.notes]
-        columns = {
-            "Tricks": self.tricks.tricks,
-            "Exactly": [display.percent(chance, 1) for chance in self._exactly],
-            "At least": display.chances(self.tricks, "at_least"),
-        }
-        return [self.reasons, display.table(columns), self.notes]
-
-    def _by_one_name(self) -> list[display.Block]:
-        [name], groups = self.by, self._made(self._played_for[0])
-        columns = {
-            name: [value_in_words(name, value) for value in groups[name]],
-            **({} if name == PLAYERS else {"Dealt": groups.dealt.map(rarity)}),
-            **{
-                f"Makes {titled(bid.name)}": display.chances(self._made(bid), "chance")
-                for bid in self._played_for
-            },
-        }
-        return [display.table(columns)]
-
-    def _by_two_names(self) -> list[display.Block]:
-        bid = self._most_varied
-        rows = self._made(bid)
-        grid = self._grid(pd.Series(display.percents(rows, "chance"))).fillna("")
-        margin = np.maximum(rows.high - rows.chance, rows.chance - rows.low).max()
-        points = display.plural(math.ceil(100 * margin), "point")
-        others = f" Give {option('bid')} for another contract." if self.bid is None else ""
-        lines: list[str] = [
-            Message(
-                f"The chance of making {a_call(bid.name)}, with {grid.index.name} down and "
-                f"{grid.columns.name} across. Each figure is within {points}.{others}"
-            )
-        ]
-        return [lines, display.table({grid.index.name: grid.index, **grid.to_dict("list")})]
-
-    def _setting(self) -> str:
-        if PLAYERS not in self.by or self.groups.empty:
-            return super()._setting()
-        sizes = dict.fromkeys(map(str, self.groups[PLAYERS].agg(["min", "max"])))
-        return f"{' to '.join(sizes)} players, {self.rules} rules"
-
-    def _footer(self) -> str:
-        numbers = "each number of tricks" + " that it may bid" * bool(self.bids)
-        aim = titled(self.bid) if self.bid else f"{numbers} in turn"
-        lead = f", leading {pretty(self.lead)}," if self.lead else ""
-        after = f"after {', '.join(map(titled, self.bids))}, " if self.bids else ""
-        return (
-            f"{self._setting()}: {after}{self.play} plays for {aim}{lead} against "
-            f"{self.opponents}. {sample_behind(self, self.exact and self.groups.empty)}"
-        )
-
-    def _sample(self, exact: bool = False) -> str:
-        if self.groups.empty:
-            return super()._sample(exact)
-        least, most = self.groups.deals.agg(["min", "max"])
-        deals = f"{least:,} to " * (least < most) + display.plural(most, "deal")
-        stopped = "Partial: stopped early, after " if self.partial else ""
-        return f"{stopped}{deals} a group, seed {self.seed}; ± is a 95% interval."
+def _span(numbers: pd.Series) -> str:
+    """Write the least and the most, as in `2 to 6`, or the one number if they are the same."""
+    return " to ".join(dict.fromkeys(f"{end:,}" for end in (numbers.min(), numbers.max())))

@@ -1,21 +1,21 @@
 """A review, told as a friend would tell it: how it went, and then what cost most."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
-from napoleon_sim.analysis import review
 from napoleon_sim.analysis.decisions import Decision
-from napoleon_sim.analysis.review import Caveat, Graded, Person
-from napoleon_sim.errors import Message, listed, option, printable
+from napoleon_sim.analysis.review import Caveat, Graded, Person, Review
+from napoleon_sim.errors import Message, listed, option
 from napoleon_sim.io.recalled import WRITER, Recalled
 from napoleon_sim.present import display
+from napoleon_sim.present.account import Account, sample
 from napoleon_sim.present.decisions import verdict_on
 from napoleon_sim.present.display import plural
 from napoleon_sim.present.notes import worded
-from napoleon_sim.present.result import SampledResult
 from napoleon_sim.rules.cards import name, names, pretty
 from napoleon_sim.rules.contracts import MAX_PLAYERS, titled
 
@@ -37,137 +37,139 @@ _CAVEATS = {
 }
 
 
-class Review(SampledResult, review.Review):
-    _worded = ("notes", "costliest", "summary", "mistakes")
-    _main_table = "decisions"
+def word_review(review: Review) -> Review:
+    mistakes = _mistakes(review)
+    return replace(
+        review,
+        notes=_notes(review),
+        costliest=[f"{row.title}: {row.verdict}" for row in mistakes[:_COSTLIEST].itertuples()],
+        summary=_summary(review),
+        mistakes=mistakes,
+    ).told_by(_account)
 
-    @property
-    def summary(self) -> list[str]:
-        """The evening in three sentences: the chips, skill and luck, and the mistakes."""
-        subject = self._subject()
-        if subject is None:
-            return _of_the_table(self.seats, self.reviewed, self._people)
-        return _of_one(self.seats.iloc[subject], self._people[subject])
 
-    @property
-    def mistakes(self) -> pd.DataFrame:
-        """Each decision that clearly cost chips, in words, with the costliest first."""
-        found = [
-            _mistake(person, graded, decision)
-            for person in self._people
-            for graded, decision in person.decisions()
-            if decision.grade
-        ]
-        found.sort(key=lambda row: (-row["cost"], row["deal"]))
-        return pd.DataFrame(found, columns=_MISTAKE_COLUMNS)
+def _account(review: Review) -> Account:
+    headline, *rest = review.summary
+    return Account(
+        review, headline, _body(review), _footer(review), review.decisions, under_headline=rest
+    )
 
-    @property
-    def costliest(self) -> list[str]:
-        return [f"{row.title}: {row.verdict}" for row in self.mistakes[:_COSTLIEST].itertuples()]
 
-    @property
-    def notes(self) -> list[str]:
-        assumed: dict[str, list[int]] = defaultdict(list)
-        for graded in self._graded:
-            for sentence in worded(graded.notes):
-                assumed[sentence].append(graded.number)
-        notes = [f"{_deals(own).capitalize()}: {sentence}" for sentence, own in assumed.items()]
-        for caveat, sentence in _CAVEATS.items():
-            if numbers := [graded.number for graded in self._graded if caveat in graded.caveats]:
-                notes.append(sentence.format(_deals(numbers)))
-        return notes
+def _summary(review: Review) -> list[str]:
+    """Tell the evening in three sentences: the chips, skill and luck, and the mistakes."""
+    subject = _subject(review)
+    if subject is None:
+        return _of_the_table(review.seats, review.reviewed, review.people)
+    return _of_one(review.seats.iloc[subject], review.people[subject])
 
-    def _subject(self) -> int | None:
-        """Give the row of `seats` that the summary is about, if it is about one person."""
-        graded = [at for at, person in enumerate(self._people) if any(person.decisions())]
-        if len(graded) == 1:
-            return graded[0]
-        return next((at for at, person in enumerate(self._people) if person.is_writer), None)
 
-    def _headline(self) -> str:
-        return self.summary[0]
+def _mistakes(review: Review) -> pd.DataFrame:
+    """List each decision that clearly cost chips, in words, with the costliest first."""
+    found = [
+        _mistake(person, graded, decision)
+        for person in review.people
+        for graded, decision in person.decisions()
+        if decision.grade
+    ]
+    found.sort(key=lambda row: (-row["cost"], row["deal"]))
+    return pd.DataFrame(found, columns=_MISTAKE_COLUMNS)
 
-    def _blocks(self, reword: Callable[[str], str] = str) -> list[str | pd.DataFrame]:
-        return ["\n".join(map(printable, self.summary)), *super()._blocks(reword)[1:]]
 
-    def _body(self) -> list[display.Block]:
-        mistakes = self.mistakes
-        told = [
-            _told(number, row) for number, row in enumerate(mistakes[:_COSTLIEST].itertuples(), 1)
-        ]
-        if told:
-            told[0].insert(0, f"The costliest decision{'s' * (len(told) > 1)}:")
-        if len(mistakes) > _COSTLIEST and not self._lists_every_decision:
-            more = len(mistakes) - _COSTLIEST
-            told.append(
-                [Message(f"{more:,} more cost chips: {option('every_decision')} lists them.")]
-            )
-        every = self._table_of_decisions() if self._lists_every_decision else []
-        unread = len(self.bad_lines)
-        skipped = [[f"This leaves out {plural(unread, 'line')} that couldn't be read."]] * bool(
-            unread
-        )
-        return [*skipped, *told, *self._totals(), *every, self.notes]
+def _notes(review: Review) -> list[str]:
+    assumed: dict[str, list[int]] = defaultdict(list)
+    for graded in review.graded:
+        for sentence in worded(graded.notes):
+            assumed[sentence].append(graded.number)
+    notes = [f"{_deals(own).capitalize()}: {sentence}" for sentence, own in assumed.items()]
+    for caveat, sentence in _CAVEATS.items():
+        if numbers := [graded.number for graded in review.graded if caveat in graded.caveats]:
+            notes.append(sentence.format(_deals(numbers)))
+    return notes
 
-    def _totals(self) -> list[display.Block]:
-        seats = self.seats
-        is_counted = seats.chips.notna()
-        is_graded = pd.Series([any(person.decisions()) for person in self._people])
 
-        def where(is_shown: pd.Series, cells: Iterable[Any]) -> list[Any]:
-            return [cell if shown else "" for cell, shown in zip(cells, is_shown, strict=True)]
+def _subject(review: Review) -> int | None:
+    """Give the row of `seats` that the summary is about, if it is about one person."""
+    graded = [at for at, person in enumerate(review.people) if any(person.decisions())]
+    if len(graded) == 1:
+        return graded[0]
+    return next((at for at, person in enumerate(review.people) if person.is_writer), None)
 
-        columns = {
-            "Who": seats.who,
-            "Deals": seats.sat - seats.undecided,
-            "Chips": where(is_counted, (f"{chips:+d}" for chips in seats.chips.fillna(0))),
-            "Skill": where(is_counted & is_graded, display.figures(seats, "skill", 1)),
-            "Luck": where(is_graded, display.figures(seats, "luck", 1, "luck_")),
-        }
-        key = [
-            "Skill is minus what a player's own decisions cost, where they could be graded.",
-            "Luck is the rest of their chips: the cards, and the others' mistakes.",
-        ]
-        if seats.undecided.any():
-            apart = display.figures(seats, "undecided_skill", 1, "undecided_skill_")
-            columns["Undecided"] = seats.undecided
-            columns["Skill in those"] = where(is_graded & (seats.undecided > 0), apart)
-        return [display.table(columns), key]
 
-    def _table_of_decisions(self) -> list[display.Block]:
-        rows = self.decisions[self.decisions.deals > 0].reset_index()
-        is_call, is_fine = rows.trick == 0, rows.low <= 0
-        who = {
-            (graded.number, seat): person.who
-            for person in self._people
-            for graded, seat in person.sittings
-        }
+def _body(review: Review) -> list[display.Block]:
+    mistakes = review.mistakes
+    told = [_told(number, row) for number, row in enumerate(mistakes[:_COSTLIEST].itertuples(), 1)]
+    if told:
+        told[0].insert(0, f"The costliest {'decisions' if len(told) > 1 else 'decision'}:")
+    if len(mistakes) > _COSTLIEST and not review.lists_every_decision:
+        more = len(mistakes) - _COSTLIEST
+        told.append([Message(f"{more:,} more cost chips: {option('every_decision')} lists them.")])
+    every = _table_of_decisions(review) if review.lists_every_decision else []
+    unread = len(review.bad_lines)
+    skipped = [f"This leaves out {plural(unread, 'line')} that couldn't be read."] if unread else []
+    return [skipped, *told, *_totals(review), *every, review.notes]
 
-        def shown(column: pd.Series) -> pd.Series:
-            return column.map(titled).where(is_call, column.map(pretty))
 
-        costs = pd.Series(display.figures(rows, "cost"), dtype=object)
-        columns = {
-            "Deal": rows.deal,
-            "Trick": rows.trick.astype(str).mask(is_call, "call"),
-            "Who": [who[place] for place in zip(rows.deal, rows.seat, strict=True)],
-            "Chosen": shown(rows.chosen),
-            "Best": shown(rows.best.mask(is_fine, rows.chosen)).mask(is_fine & rows.after_gap, "?"),
-            "Cost": costs.map(lambda cost: cost.lstrip("+")).mask(is_fine, ""),
-            "Grade": rows.grade.fillna(""),
-        }
-        if rows.empty:
-            return [["No decision could have mattered."]]
-        return [["Every decision that could have mattered:"], display.table(columns)]
+def _totals(review: Review) -> list[display.Block]:
+    seats = review.seats
+    is_counted = seats.chips.notna()
+    is_graded = pd.Series([any(person.decisions()) for person in review.people])
 
-    def _footer(self) -> str:
-        games = [graded.deal.game for graded in self._graded]
-        sizes = listed(sorted({game.players for game in games}))
-        rules = listed(dict.fromkeys(game.rules.name for game in games))
-        return (
-            f"{sizes} players, {rules} rules, judged as {self.play} against {self.opponents}. "
-            f"For each decision, up to {self._sample()}"
-        )
+    def where(is_shown: pd.Series, cells: Iterable[Any]) -> list[Any]:
+        return [cell if shown else "" for cell, shown in zip(cells, is_shown, strict=True)]
+
+    columns = {
+        "Who": seats.who,
+        "Deals": seats.sat - seats.undecided,
+        "Chips": where(is_counted, (f"{chips:+d}" for chips in seats.chips.fillna(0))),
+        "Skill": where(is_counted & is_graded, display.figures(seats, "skill", 1)),
+        "Luck": where(is_graded, display.figures(seats, "luck", 1, "luck_")),
+    }
+    key = [
+        "Skill is minus what a player's own decisions cost, where they could be graded.",
+        "Luck is the rest of their chips: the cards, and the others' mistakes.",
+    ]
+    if seats.undecided.any():
+        apart = display.figures(seats, "undecided_skill", 1, "undecided_skill_")
+        columns["Undecided"] = seats.undecided
+        columns["Skill in those"] = where(is_graded & (seats.undecided > 0), apart)
+    return [display.table(columns), key]
+
+
+def _table_of_decisions(review: Review) -> list[display.Block]:
+    rows = review.decisions[review.decisions.deals > 0].reset_index()
+    is_call, is_fine = rows.trick == 0, rows.low <= 0
+    who = {
+        (graded.number, seat): person.who
+        for person in review.people
+        for graded, seat in person.sittings
+    }
+
+    def shown(column: pd.Series) -> pd.Series:
+        return column.map(titled).where(is_call, column.map(pretty))
+
+    costs = pd.Series(display.figures(rows, "cost"), dtype=object)
+    columns = {
+        "Deal": rows.deal,
+        "Trick": rows.trick.astype(str).mask(is_call, "call"),
+        "Who": [who[place] for place in zip(rows.deal, rows.seat, strict=True)],
+        "Chosen": shown(rows.chosen),
+        "Best": shown(rows.best.mask(is_fine, rows.chosen)).mask(is_fine & rows.after_gap, "?"),
+        "Cost": costs.map(lambda cost: cost.lstrip("+")).mask(is_fine, ""),
+        "Grade": rows.grade.fillna(""),
+    }
+    if rows.empty:
+        return [["No decision could have mattered."]]
+    return [["Every decision that could have mattered:"], display.table(columns)]
+
+
+def _footer(review: Review) -> str:
+    games = [graded.deal.game for graded in review.graded]
+    sizes = listed(sorted({game.players for game in games}))
+    rules = listed(dict.fromkeys(game.rules.name for game in games))
+    return (
+        f"{sizes} players, {rules} rules, judged as {review.play} against {review.opponents}. "
+        f"For each decision, up to {sample(review)}"
+    )
 
 
 def _of_one(row: Any, person: Person) -> list[str]:

@@ -1,13 +1,15 @@
 """House rules side by side, in words and tables."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import pandas as pd
 
-from napoleon_sim.analysis import compare_rules
+from napoleon_sim.analysis.compare_rules import RulesComparison
 from napoleon_sim.present import display
+from napoleon_sim.present.account import Account
 from napoleon_sim.present.reasons import a_call
-from napoleon_sim.present.result import Result
+from napoleon_sim.present.side_by_side import THROWN_IN, shares_of, side_by_side, table_names
 from napoleon_sim.rules.contracts import ONLY_OVER, titled
 
 _TAKEN_OVER = 2 / 3
@@ -21,89 +23,68 @@ _FEWEST_CONTRACTS = 30
 """How often a bid is made says nothing with fewer."""
 _NOTICEABLE = 0.03
 """A smaller change in a contract's share may be only the difference between two solves."""
-_LADDER = ["1", "2", "3", "misere", "4", "5", "wellington", "blucher"]
-THROWN_IN = "thrown in"
 
 
-def table_names(rows: pd.DataFrame) -> pd.Series:
-    """Name each row's table by its rules, and by its players if those differ."""
-    if rows.players.nunique() == 1:
-        return rows.rules
-    return rows.rules + rows.players.map(", {} players".format)
+def word_rules(found: RulesComparison) -> RulesComparison:
+    """Note where a bid has taken over or is not worth making, and where all often pass."""
+    by_table = found.contracts.groupby(table_names(found.contracts), sort=False)
+    notes = [
+        f"{name}: {note}"
+        for (name, bids), table in zip(by_table, found.tables.itertuples(), strict=True)
+        for note in _notes(bids, table.thrown_in, found.deals)
+    ]
+    return replace(found, notes=notes).told_by(_account)
 
 
-def side_by_side(rows: pd.DataFrame, cells: object, across: str = "bid") -> pd.DataFrame:
-    """Lay one cell for each row out with a row for each table, and bids or seats across."""
-    long = rows.assign(table=table_names(rows), cell=cells)
-    wide = long.pivot(index="table", columns=across, values="cell").loc[long.table.unique()]
-    return wide[[bid for bid in _LADDER if bid in wide]] if across == "bid" else wide
+def _account(found: RulesComparison) -> Account:
+    return Account(found, _headline(found), _body(found), _footer(found), found.contracts)
 
 
-def shares_of(found: compare_rules.RulesComparison) -> pd.DataFrame:
-    """Give each table's share of deals with each contract, and thrown in."""
-    shares = side_by_side(found.contracts, found.contracts.share)
-    return shares.assign(**{THROWN_IN: found.tables.thrown_in.to_numpy()})
+def _headline(found: RulesComparison) -> str:
+    shares = shares_of(found).fillna(0)
+    if len(shares) == 1:
+        outcome, share = shares.iloc[0].idxmax(), display.percent(shares.iloc[0].max())
+        return f"Under {shares.index[0]}, {_happening(outcome)} in {share} of deals."
+    changes = (shares - shares.iloc[0]).abs()
+    name = changes.sum(axis=1).idxmax()
+    if changes.max(axis=None) < _NOTICEABLE:
+        return "These rules give much the same contracts."
+    outcome = changes.loc[name].idxmax()
+    before, after = map(display.percent, shares.loc[[shares.index[0], name], outcome])
+    return (
+        f"The biggest difference is that {_happening(outcome)} in {after} of deals under "
+        f'"{name}", and in {before} under "{shares.index[0]}".'
+    )
 
 
-class RulesComparison(Result, compare_rules.RulesComparison):
-    _main_table = "contracts"
-    _worded = ("notes",)
+def _body(found: RulesComparison) -> list[display.Block]:
+    contracts, tables = found.contracts, found.tables
+    is_known = contracts.declared >= _FEWEST_CONTRACTS
+    shares = side_by_side(contracts, display.percents(contracts, "share", "share_"))
+    shares["Thrown in"] = display.percents(tables, "thrown_in", "thrown_in_")
+    made = side_by_side(contracts, pd.Series(display.chances(contracts, "rate")).where(is_known))
+    seats = side_by_side(found.seats, display.figures(found.seats, "chips_per_deal"), "seat")
+    chips = seats.add_prefix("Seat ")
+    moved = display.figures(tables, "chips_moved", prefix="chips_moved_")
+    chips.insert(0, "Change hands", [text.lstrip("+") for text in moved])
+    return [
+        found.notes,
+        _as_text("Share of deals", shares),
+        _as_text("How often made", made.dropna(axis=1, how="all")),
+        _as_text("Chips a deal", chips),
+    ]
 
-    @property
-    def notes(self) -> list[str]:
-        """Say where a bid has taken over or is not worth making, and where all often pass."""
-        by_table = self.contracts.groupby(table_names(self.contracts), sort=False)
-        return [
-            f"{name}: {note}"
-            for (name, bids), table in zip(by_table, self.tables.itertuples(), strict=True)
-            for note in _notes(bids, table.thrown_in, self.deals)
-        ]
 
-    def _headline(self) -> str:
-        shares = shares_of(self).fillna(0)
-        if len(shares) == 1:
-            outcome, share = shares.iloc[0].idxmax(), display.percent(shares.iloc[0].max())
-            return f"Under {shares.index[0]}, {_happening(outcome)} in {share} of deals."
-        changes = (shares - shares.iloc[0]).abs()
-        name = changes.sum(axis=1).idxmax()
-        if changes.max(axis=None) < _NOTICEABLE:
-            return "These rules give much the same contracts."
-        outcome = changes.loc[name].idxmax()
-        before, after = map(display.percent, shares.loc[[shares.index[0], name], outcome])
-        return (
-            f"The biggest difference is that {_happening(outcome)} in {after} of deals under "
-            f'"{name}", and in {before} under "{shares.index[0]}".'
-        )
-
-    def _body(self) -> list[display.Block]:
-        contracts, tables = self.contracts, self.tables
-        is_known = contracts.declared >= _FEWEST_CONTRACTS
-        shares = side_by_side(contracts, display.percents(contracts, "share", "share_"))
-        shares["Thrown in"] = display.percents(tables, "thrown_in", "thrown_in_")
-        made = side_by_side(
-            contracts, pd.Series(display.chances(contracts, "rate")).where(is_known)
-        )
-        seats = side_by_side(self.seats, display.figures(self.seats, "chips_per_deal"), "seat")
-        chips = seats.add_prefix("Seat ")
-        moved = display.figures(tables, "chips_moved", prefix="chips_moved_")
-        chips.insert(0, "Change hands", [text.lstrip("+") for text in moved])
-        return [
-            self.notes,
-            _as_text("Share of deals", shares),
-            _as_text("How often made", made.dropna(axis=1, how="all")),
-            _as_text("Chips a deal", chips),
-        ]
-
-    def _footer(self) -> str:
-        sizes = self.tables.players.unique()
-        players = f"{sizes[0]} players, all" if len(sizes) == 1 else "Every seat is"
-        margin = 100 * (self.contracts.share_high - self.contracts.share_low).max() / 2
-        stopped = "Partial: stopped before the last table. " * self.partial
-        return (
-            f"{stopped}{players} {self.strategy}, solved for each set of rules. "
-            f"{display.plural(self.deals, 'deal')} each, seed {self.seed}; ± is a 95% interval, "
-            f"and a share's is within ±{max(margin, 0.1):.1f} points."
-        )
+def _footer(found: RulesComparison) -> str:
+    sizes = found.tables.players.unique()
+    players = f"{sizes[0]} players, all" if len(sizes) == 1 else "Every seat is"
+    margin = 100 * (found.contracts.share_high - found.contracts.share_low).max() / 2
+    stopped = "Partial: stopped before the last table. " if found.partial else ""
+    return (
+        f"{stopped}{players} {found.strategy}, solved for each set of rules. "
+        f"{display.plural(found.deals, 'deal')} each, seed {found.seed}; ± is a 95% interval, "
+        f"and a share's is within ±{max(margin, 0.1):.1f} points."
+    )
 
 
 def _notes(bids: pd.DataFrame, thrown_in: float, deals: int) -> Iterator[str]:

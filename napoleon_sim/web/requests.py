@@ -5,10 +5,10 @@ from typing import Annotated, Any
 from fastapi import Depends, Request, Response
 from pydantic import BaseModel, ConfigDict
 
+from napoleon_sim.analysis.figures import Result
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.deal_log import count_lines
 from napoleon_sim.io.rule_file import load_rules
-from napoleon_sim.present.result import Result
 from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.web.labels import with_labels
 from napoleon_sim.web.menu import Menu
@@ -54,8 +54,8 @@ SentLog = Annotated[bytes, Depends(log_in)]
 
 
 def as_reply(result: Result) -> dict[str, Any]:
-    reply = result.to_dict()
-    reply.update(headline=result._headline(), footer=result._footer())
+    reply, account = result.to_dict(), result.account()
+    reply.update(headline=account.headline, footer=account.footer)
     for row in reply.get("bad_lines", []):
         row["cause"] = with_labels(row["cause"])
     return reply | {

@@ -94,7 +94,7 @@ def test_a_costly_decision_is_told_with_its_position_and_its_reason():
         "Pat bid 1, you bid Nap, Lee passed",
         "you led A♠, 3♠, 5♠",
     )
-    assert mistake.verdict == verdict_on(result._graded[0].decisions[-1])
+    assert mistake.verdict == verdict_on(result.graded[0].decisions[-1])
     told = [mistake.title, mistake.hand, mistake.calls, mistake.tricks, mistake.verdict, "Skill"]
     assert re.search(".*".join(map(re.escape, told)), str(result), re.DOTALL)
 

@@ -17,7 +17,7 @@ from napoleon_sim.api.options import setting_up
 from napoleon_sim.io.notation import parse_card, parse_hand
 from napoleon_sim.kernel.jobs.sampler import clues_in, one_known
 from napoleon_sim.kernel.jobs.transcripts import transcribe
-from napoleon_sim.present.advice import Advice, CardAdvice
+from napoleon_sim.present.advice import word_call, word_card
 from napoleon_sim.present.reasons import reason_in_words
 from napoleon_sim.rules.game import Game
 from napoleon_sim.strategies import as_strategies
@@ -61,7 +61,7 @@ def advisor_at(table):
 
 def reader_of_call(advisor, hand, before):
     """The hand's suits must be in the analysis's own order, as a player breaks ties by suit."""
-    advice = Advice.of(call_advice.advise_call(advisor, hand, before, 0))
+    advice = word_call(call_advice.advise_call(advisor, hand, before, 0))
     rules, seat = advisor.setup.rules, len(before)
     leads = {
         rules.calls.index(row.call): parse_card(row.lead) if isinstance(row.lead, str) else 0
@@ -89,7 +89,7 @@ def check_card(advisor, game):
     hands = [hand and suits.inside(hand) for hand in game.hands]
     game = Game(game.rules, hands, game.spoken, [suits.inside(card) for card in game.plays])
     asked = (hands[game.seat], game.spoken, game.seat, game.plays)
-    advice = CardAdvice.of(advise_card(advisor, *asked))
+    advice = word_card(advise_card(advisor, *asked))
     trial = advisor.judge(game.spoken, clues_in(game), 1, game)[0].trial
     reader = Reader(trial, game.spoken, game=game, best=parse_card(advice.best))
     for line in advice.reasons:

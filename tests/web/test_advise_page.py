@@ -145,7 +145,7 @@ def test_cards_tapped_as_they_fall_give_the_terminals_card_and_reason(page):
     advice = nap.advise(HAND, bids="3,pass,pass", seat=3, played=played)
     for _ in ("as tapped", "after a reload"):
         expect(status).to_have_text(
-            f"{advice._headline()} {advice.reasons[0].split('. ')[0].rstrip('.')}."
+            f"{advice.account().headline} {advice.reasons[0].split('. ')[0].rstrip('.')}."
         )
         expect(page.get_by_role("table", name="Tricks so far").locator("span")).to_have_count(5)
         assert is_in_view(page, "#advise-status")
@@ -164,14 +164,14 @@ def test_cards_left_blank_give_the_call_and_the_odds_of_that_kind_of_hand(page):
     kind, status = "AS KS AH ? ?", page.locator("#advise-status")
     tap(page, "AS KS AH")
     page.get_by_role("button", name="Leave blank").click()
-    expect(status).to_have_text(nap.advise(kind)._headline())
+    expect(status).to_have_text(nap.advise(kind).account().headline)
     page.get_by_role("button", name="See the odds").click()
     page.get_by_text("Any hand of a kind").click()
     page.get_by_label("Only hands where").fill("trumps>=3")
     page.keyboard.press("Enter")
     odds = nap.odds(kind, where="trumps>=3")
     for _ in ("as asked", "after a reload"):
-        expect(status).to_have_text(odds._headline())
+        expect(status).to_have_text(odds.account().headline)
         expect(page.locator("#answer")).to_contain_text(odds.reasons[0])
         widths = page.locator(".reach").evaluate_all("bars => bars.map(bar => bar.offsetWidth)")
         shares = odds.tricks.at_least[1:] / odds.tricks.at_least[1]

@@ -10,7 +10,7 @@ from napoleon_sim.analysis.advice.explaining import Explainer, call_figures
 from napoleon_sim.analysis.advice.notes import Note
 from napoleon_sim.analysis.advice.pool import PoolNeeded, pool_needed
 from napoleon_sim.analysis.advice.score import Score
-from napoleon_sim.analysis.figures import Sampled, figures
+from napoleon_sim.analysis.figures import Detail, Sampled, figures, in_words
 from napoleon_sim.analysis.kinds import HandKind, OfAKind
 from napoleon_sim.analysis.reasons.bids import Outlook
 from napoleon_sim.analysis.reasons.calls import CallFigures, CallGap, call_gap
@@ -38,10 +38,10 @@ class SeatAdvice(Sampled):
     seat: int
     exact: bool
     pool: int | None
-    _score: Score | None
-    _is_for_match: bool
+    score: Detail[Score | None]
+    is_for_match: Detail[bool]
     """Whether the score overrules chips."""
-    _notes: list[Note]
+    assumptions: Detail[list[Note]]
     opponents: str
     play: str
 
@@ -52,9 +52,9 @@ def seat_advice_fields(advisor: Advisor, verdict: Verdict, seat: int) -> dict[st
         "seat": seat + 1,
         "exact": verdict.judge.is_exact,
         "pool": advisor.pool,
-        "_score": advisor.score,
-        "_is_for_match": verdict.match_judge is not None,
-        "_notes": verdict.notes,
+        "score": advisor.score,
+        "is_for_match": verdict.match_judge is not None,
+        "assumptions": verdict.notes,
         "opponents": advisor.assumed,
         "play": advisor.player.name,
     }
@@ -90,20 +90,28 @@ class Advice(SeatAdvice, OfAKind):
     leads: pd.DataFrame
     tricks: pd.DataFrame
     styles: pd.DataFrame
-    _pool_needed: PoolNeeded | None
-    _calls: dict[str, CallFigures]
-    _outlook: Outlook | None
-    _rival: str | None
+    notes: list[str] = in_words(list)
+    reasons: list[str] = in_words(list)
+    winners: pd.DataFrame = in_words(pd.DataFrame)
+    dangers: pd.DataFrame = in_words(pd.DataFrame)
+    pool_needed: int | None
+    pool_needed_low: int | None
+    pool_needed_high: int | None
+    turning_pool: Detail[PoolNeeded | None]
+    """The pool at which the advice turns to the bid that takes it."""
+    calls: Detail[dict[str, CallFigures]]
+    outlook: Detail[Outlook | None]
+    rival: Detail[str | None]
     """The next best call."""
-    _gap: CallGap | None
-    _near_leads: list[str]
+    gap: Detail[CallGap | None]
+    near_leads: Detail[list[str]]
     """The leads that aren't the advised one's equals, but cost next to nothing."""
-    _rival_lead: str | None
+    rival_lead: Detail[str | None]
     """A worse lead that a player might expect to be advised."""
-    _lead_contrast: Contrast | None
-    _lowest: str
+    lead_contrast: Detail[Contrast | None]
+    lowest: Detail[str]
     """The lowest bid."""
-    _must_play: bool
+    must_play: Detail[bool]
     """Whether a pass is the lowest bid by another name."""
 
 
@@ -148,16 +156,19 @@ def advise_call(
         leads=leads,
         tricks=_trick_rows(verdict, calls[best]),
         styles=styles,
-        _pool_needed=needed,
-        _calls={own.name: own for own in calls.values()},
-        _outlook=outlook,
-        _rival=calls[rival].name if rival else None,
-        _gap=call_gap(calls[best], calls[rival], setup.players) if rival and is_by_chips else None,
-        _near_leads=leads.lead[is_near].tolist() if discussed == best else [],
-        _rival_lead=verdict.suits.name(rival_lead) if rival_lead else None,
-        _lead_contrast=lead_contrast,
-        _lowest=rules.calls[1],
-        _must_play=next(iter(calls.values())).bid is not None,
+        pool_needed=needed.chips if needed else None,
+        pool_needed_low=needed.low if needed else None,
+        pool_needed_high=needed.high if needed else None,
+        turning_pool=needed,
+        calls={own.name: own for own in calls.values()},
+        outlook=outlook,
+        rival=calls[rival].name if rival else None,
+        gap=call_gap(calls[best], calls[rival], setup.players) if rival and is_by_chips else None,
+        near_leads=leads.lead[is_near].tolist() if discussed == best else [],
+        rival_lead=verdict.suits.name(rival_lead) if rival_lead else None,
+        lead_contrast=lead_contrast,
+        lowest=rules.calls[1],
+        must_play=next(iter(calls.values())).bid is not None,
         **HandKind(rules.pack, hand, where).result_fields(),
         **seat_advice_fields(advisor, verdict, len(before)),
     )

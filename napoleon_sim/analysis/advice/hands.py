@@ -8,7 +8,7 @@ import pandas as pd
 from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.advice.calls import SeatAdvice
 from napoleon_sim.analysis.advice.notes import Note
-from napoleon_sim.analysis.figures import figures
+from napoleon_sim.analysis.figures import Detail, figures, in_words
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.io.hand_list import ListedHand
 from napoleon_sim.rules.cards import names
@@ -22,7 +22,8 @@ AdvisorAndCalls = tuple[Advisor, tuple[Call, ...]]
 class HandsAdvice(SeatAdvice):
     hands: pd.DataFrame
     errors: list[str]
-    _carried: list[str]
+    notes: list[str] = in_words(list)
+    carried: Detail[list[str]]
     """The file's other columns, as they are called in `hands`."""
 
 
@@ -63,10 +64,10 @@ def advise_hands(
         seat=len(before) + 1,
         exact=bool(rows.exact.all()),
         pool=advisor.pool,
-        _notes=list(notes),
-        _score=advisor.score,
-        _is_for_match=False,
-        _carried=list(carried),
+        assumptions=list(notes),
+        score=advisor.score,
+        is_for_match=False,
+        carried=list(carried),
         opponents=advisor.assumed,
         play=advisor.player.name,
         **advisor.setup.result_fields(int(rows.deals.max())),

@@ -14,7 +14,7 @@ from napoleon_sim.analysis.advice.calls import (
 )
 from napoleon_sim.analysis.advice.explaining import Explainer
 from napoleon_sim.analysis.advice.holdings import holdings_of
-from napoleon_sim.analysis.figures import figures
+from napoleon_sim.analysis.figures import Detail, figures, in_words
 from napoleon_sim.analysis.reasons.contrasts import Contrast
 from napoleon_sim.rules.cards import Cards, names
 from napoleon_sim.rules.contracts import Call
@@ -27,10 +27,12 @@ class CardAdvice(SeatAdvice):
     close: bool
     options: pd.DataFrame
     holdings: pd.DataFrame
-    _is_decided: bool
-    _rival: str | None
+    notes: list[str] = in_words(list)
+    reasons: list[str] = in_words(list)
+    is_decided: Detail[bool]
+    rival: Detail[str | None]
     """The best of the cards that clearly cost chips."""
-    _contrast: Contrast | None
+    contrast: Detail[Contrast | None]
 
 
 def advise_card(
@@ -61,8 +63,8 @@ def advise_card(
         close=any(is_close(verdict, option) for option in others[:1]),
         options=options,
         holdings=holdings_of(verdict, decider.fact if decider else None),
-        _is_decided=verdict.game is not None and verdict.game.is_decided,
-        _rival=verdict.suits.name(rival.plays[-1]) if rival else None,
-        _contrast=contrast,
+        is_decided=verdict.game is not None and verdict.game.is_decided,
+        rival=verdict.suits.name(rival.plays[-1]) if rival else None,
+        contrast=contrast,
         **seat_advice_fields(advisor, verdict, seat),
     )

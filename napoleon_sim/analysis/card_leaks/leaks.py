@@ -10,7 +10,7 @@ from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.card_leaks.choosing import choose_leaks, try_other_cards
 from napoleon_sim.analysis.card_leaks.costing import mend_leaks
 from napoleon_sim.analysis.compare import one_swing
-from napoleon_sim.analysis.figures import Sampled, figures
+from napoleon_sim.analysis.figures import Detail, Sampled, figures
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.kernel.table import Entrant, Table
@@ -35,7 +35,7 @@ _COLUMNS = [
 class CardLeaks(Sampled):
     strategy: str
     card_leaks: pd.DataFrame
-    _rule_flags: str
+    rule_flags: Detail[str]
 
 
 def find_card_leaks(setup: Setup, entrant: Entrant, deals: int | None) -> CardLeaks:
@@ -66,7 +66,7 @@ def find_card_leaks(setup: Setup, entrant: Entrant, deals: int | None) -> CardLe
     return CardLeaks(
         strategy=entrant.name,
         card_leaks=frame[frame.cost > 0].sort_values("cost", ascending=False, ignore_index=True),
-        _rule_flags=setup.rules.flags,
+        rule_flags=setup.rules.flags,
         **setup.result_fields(deals),
     )
 

@@ -41,7 +41,7 @@ def losses_in(
     setup: Setup, found: Comparison, entrants: Sequence[Entrant], field: Entrant | None
 ) -> list[PlayLoss]:
     """Check those that are really behind the best, or behind the field if it beats them all."""
-    best, *others = ranked = [entrants[at] for at in found._order]
+    best, *others = ranked = [entrants[at] for at in found.order]
     if field and found.ranking.high[0] < 0:
         results = _estimates(found.ranking, "chips_per_deal")
         gaps = [Estimate(-own.value, -own.high, -own.low) for own in results]
@@ -50,8 +50,8 @@ def losses_in(
         gaps = _estimates(found.gaps, "gap")
         if not field:  # a gap would count the same difference from both sides
             results = _estimates(found.pairs, "chips_per_deal")
-            first, *rest = found._order
-            gaps = [results[found._pairs.index((first, other))] for other in rest]
+            first, *rest = found.order
+            gaps = [results[found.duels.index((first, other))] for other in rest]
         rows = zip(others, gaps, found.gaps.real, strict=False)
         behind = [(loser, gap) for loser, gap, is_real in rows if is_real]
     losses = []

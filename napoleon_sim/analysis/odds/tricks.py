@@ -7,7 +7,7 @@ import pandas as pd
 
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.advice.notes import Note, NoteKind
-from napoleon_sim.analysis.figures import Sampled, figures
+from napoleon_sim.analysis.figures import Detail, Sampled, figures, in_words
 from napoleon_sim.analysis.kinds import OfAKind
 from napoleon_sim.analysis.odds.declaration import STAGES, USUAL_DEALS, Question, declaration_of
 from napoleon_sim.analysis.odds.groups import breakdown_of
@@ -43,10 +43,14 @@ class Odds(Sampled, OfAKind):
     """The bid that the reasons are about: the one asked for, or the highest usually made."""
     settling: pd.DataFrame
     """The sampled chance of making that bid, as the deals mounted."""
-    _played_for: list[Contract]
-    _makes: Estimate
-    _outlook: Outlook | None
-    _notes: list[Note]
+    reasons: list[str] = in_words(list)
+    winners: pd.DataFrame = in_words(pd.DataFrame)
+    dangers: pd.DataFrame = in_words(pd.DataFrame)
+    notes: list[str] = in_words(list)
+    played_for: Detail[list[Contract]]
+    makes: Detail[Estimate]
+    outlook: Detail[Outlook | None]
+    assumptions: Detail[list[Note]]
 
 
 def odds_of(setup: Setup, question: Question, by: Sequence[str] = ()) -> Odds:
@@ -87,10 +91,10 @@ def odds_of(setup: Setup, question: Question, by: Sequence[str] = ()) -> Odds:
         ),
         discussed=discussed.name,
         settling=_settling(discussed, sampled, deals),
-        _played_for=bids,
-        _makes=makes[discussed],
-        _outlook=outlook,
-        _notes=notes,
+        played_for=bids,
+        makes=makes[discussed],
+        outlook=outlook,
+        assumptions=notes,
         **question.kind.result_fields(),
         **setup.result_fields(deals),
     )

@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 from napoleon_sim.analysis.deal_numbers import Block
-from napoleon_sim.analysis.figures import Sampled, figures
+from napoleon_sim.analysis.figures import Detail, Sampled, figures
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.solver.checkpoints import (
     checkpoint_path,
@@ -66,7 +66,7 @@ class Solution(Sampled):
     target: float
     reached: bool
     convergence: pd.DataFrame
-    _is_kept: bool
+    is_kept: Detail[bool]
     """Whether `solved` will use a copy of it."""
 
 
@@ -86,7 +86,7 @@ def solve_auction(
         out=os.fspath(out),
         play=player.name,
         target=target,
-        _is_kept=is_kept,
+        is_kept=is_kept,
         reached=last["high"] <= target,
         convergence=pd.DataFrame(solved.header["checks"]),
         **{key: last[key] for key in ("exploitability", "low", "high")},

@@ -17,7 +17,7 @@ from napoleon_sim.present.plots.style import (
     Plot,
     canvas,
 )
-from napoleon_sim.present.rule_effects import THROWN_IN, shares_of
+from napoleon_sim.present.side_by_side import THROWN_IN, shares_of
 from napoleon_sim.rules.contracts import titled
 
 _COLOURS = {

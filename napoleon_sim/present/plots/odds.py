@@ -4,9 +4,16 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from napoleon_sim.analysis.odds.tricks import Odds
 from napoleon_sim.io.conditions import RANK_COLUMNS
 from napoleon_sim.present.display import percents
-from napoleon_sim.present.odds import Odds, value_in_words
+from napoleon_sim.present.odds_tables import (
+    exactly_shown,
+    grid_of,
+    made_by_group,
+    most_varied,
+    value_in_words,
+)
 from napoleon_sim.present.plots.marks import lines, rates
 from napoleon_sim.present.plots.style import MUTED, Plot, canvas
 from napoleon_sim.present.plots.survey import grid
@@ -23,10 +30,10 @@ def odds_plot(odds: Odds, title: str, caption: str) -> Plot:
 
 def _tricks(odds: Odds, title: str, caption: str) -> Plot:
     tricks, is_sampled = odds.tricks, len(odds.settling) > 1
-    panels = [["exactly", "at least"]] + [["settling"] * 2] * is_sampled
-    with canvas(title, caption, 9, 4.2 + 2.2 * is_sampled) as figure:
+    panels = [["exactly", "at least"]] + ([["settling", "settling"]] if is_sampled else [])
+    with canvas(title, caption, 9, 6.4 if is_sampled else 4.2) as figure:
         axes = figure.subplot_mosaic(panels, height_ratios=[3, 2][: len(panels)])  # type: ignore[arg-type]
-        rates(axes["exactly"], odds._exactly.to_frame(), tricks.tricks, "exactly", "Chance")
+        rates(axes["exactly"], exactly_shown(odds).to_frame(), tricks.tricks, "exactly", "Chance")
         axes["exactly"].set_xlabel("Exactly this many tricks")
         rates(axes["at least"], tricks[1:], tricks.tricks[1:], "at_least", "Chance")
         axes["at least"].set_xlabel("At least this many tricks")
@@ -47,7 +54,9 @@ def _settling(axes: Axes, so_far: pd.DataFrame, bid: str) -> None:
 
 def _by_one_name(odds: Odds, title: str, caption: str) -> Plot:
     [name] = odds.by
-    rows = pd.concat(odds._made(bid).assign(bid=titled(bid.name)) for bid in odds._played_for)
+    rows = pd.concat(
+        made_by_group(odds, bid).assign(bid=titled(bid.name)) for bid in odds.played_for
+    )
     # A column's values may have gaps, and a 0 for no such card, so each gets the next place.
     values = sorted(rows[name].unique())
     is_listed = len(values) <= _MOST_TICKS or name in RANK_COLUMNS
@@ -66,9 +75,9 @@ def _by_one_name(odds: Odds, title: str, caption: str) -> Plot:
 
 
 def _by_two_names(odds: Odds, title: str, caption: str) -> Plot:
-    bid = odds._most_varied
-    rows = odds._made(bid)
+    bid = most_varied(odds)
+    rows = made_by_group(odds, bid)
     chances, texts = (
-        odds._grid(cells) for cells in (rows.chance, pd.Series(percents(rows, "chance")))
+        grid_of(odds, cells) for cells in (rows.chance, pd.Series(percents(rows, "chance")))
     )
     return grid(title, caption, chances, texts, f"Chance of making {titled(bid.name)}", (0, 1))

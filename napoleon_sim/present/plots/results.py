@@ -16,6 +16,7 @@ from napoleon_sim.analysis.compare_rules import RulesComparison
 from napoleon_sim.analysis.double_dummy import DoubleDummy
 from napoleon_sim.analysis.fit import Fit
 from napoleon_sim.analysis.match import Match
+from napoleon_sim.analysis.odds.tricks import Odds
 from napoleon_sim.analysis.review import Review
 from napoleon_sim.analysis.simulate import Simulation
 from napoleon_sim.analysis.solver.exploit import Exploitation
@@ -23,15 +24,12 @@ from napoleon_sim.analysis.solver.solve import Solution
 from napoleon_sim.analysis.sweep import Sweep
 from napoleon_sim.errors import NapError
 from napoleon_sim.present.display import abbreviated, hedged, percent, percents
-from napoleon_sim.present.kinds import hands_in_words
-from napoleon_sim.present.odds import Odds
 from napoleon_sim.present.plots.card_leaks import leak_bars
 from napoleon_sim.present.plots.contract_shares import shares_and_chips
 from napoleon_sim.present.plots.marks import gains, heat, label, lines, rates
 from napoleon_sim.present.plots.odds import odds_plot
 from napoleon_sim.present.plots.style import BLUE, MUTED, SERIES, Plot, canvas
 from napoleon_sim.present.plots.survey import curves
-from napoleon_sim.present.pool import pool_sentence
 from napoleon_sim.rules.cards import RANKS, pretty
 from napoleon_sim.rules.contracts import titled
 
@@ -50,14 +48,11 @@ draw.register(RulesComparison, shares_and_chips)
 @draw.register
 def _advice(advice: Advice, title: str, caption: str) -> Plot:
     options, tricks = advice.options, advice.tricks
-    if advice._pool_needed:
-        needed = pool_sentence(advice._pool_needed, bool(advice._score))
-        caption = f"The pool holds {advice.pool:,}. {needed} {caption}"
-    with canvas(f"{hands_in_words(advice)}: {title}", caption, 9, 4.2) as figure:
+    with canvas(title, caption, 9, 4.2) as figure:
         left, right = figure.subplots(1, 2)
         gains(left, options, options.call.map(titled), "chips", "Chips you can expect")
         left.set_ylabel("Your call")
-        if advice._score:
+        if advice.score:
             wins = options.assign(low=options.wins_match_low, high=options.wins_match_high)
             rates(
                 right,
@@ -161,8 +156,8 @@ def _simulation(simulation: Simulation, title: str, caption: str) -> Plot:
 
 @draw.register
 def _league(league: Comparison, title: str, caption: str) -> Plot:
-    size, pairs = len(league._order), league.pairs
-    if league._has_one_field:
+    size, pairs = len(league.order), league.pairs
+    if league.has_one_field:
         unit = f"Chips a deal, against a field of {label(pairs.field[0])}"
         return ranked(
             title, caption, league.ranking, league.ranking.strategy, "chips_per_deal", unit, 3
@@ -172,9 +167,9 @@ def _league(league: Comparison, title: str, caption: str) -> Plot:
         unit = "Chips a deal, playing alone against a field of the other"
         return ranked(title, caption, lone, lone.strategy, "chips_per_deal", unit, 3)
     grids = np.full((2, size, size), np.nan)
-    lone, field = np.array(league._pairs).T
+    lone, field = np.array(league.duels).T
     grids[:, lone, field] = pairs.chips_per_deal, (pairs.high - pairs.low) / 2
-    names, order = league.ranking.strategy, np.ix_(league._order, league._order)
+    names, order = league.ranking.strategy, np.ix_(league.order, league.order)
     chips, margins = (pd.DataFrame(grid[order], names, names) for grid in grids)
     with canvas(title, caption, max(7, 3.4 + 0.85 * size), max(4.5, 2.6 + 0.5 * size)) as figure:
         axes = figure.subplots()
@@ -216,7 +211,7 @@ def _fans(match: Match, title: str, caption: str) -> Plot:
 @draw.register
 def _calls_by_hand(bidder: BidChart, title: str, caption: str) -> Plot:
     """Plot a panel for each seat: kinds of hand down, the bid to beat across."""
-    calls, ladder = bidder._kinds, bidder._ladder
+    calls, ladder = bidder.kinds, bidder.ladder
     seats = [part for _, part in calls.groupby("seat")]
     widths = [part.to_beat.nunique() + 0.3 for part in seats]
     height = 2.2 + 0.24 * calls.hand.nunique()
@@ -257,7 +252,7 @@ def _leads(open_cards: DoubleDummy, title: str, caption: str) -> Plot:
 
 @draw.register
 def _skill_and_luck(review: Review, title: str, caption: str) -> Plot:
-    seats = review.seats[[any(person.decisions()) for person in review._people]]
+    seats = review.seats[[any(person.decisions()) for person in review.people]]
     with canvas(title, caption, 8, 2.2 + 0.4 * len(seats)) as figure:
         # Someone with no decided deal has no luck to show.
         luck = seats.assign(low=seats.luck_low, high=seats.luck_high).dropna(subset="luck")

@@ -6,7 +6,7 @@ import zlib
 import numpy as np
 import pandas as pd
 
-from napoleon_sim.analysis.figures import figures
+from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.pocket import Accuracy, PocketTables
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.stats import Estimate
@@ -15,8 +15,8 @@ from napoleon_sim.analysis.values.limits import chip_limits
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.present import display
+from napoleon_sim.present.account import Account, sample, setting
 from napoleon_sim.present.pages import TEMPLATES
-from napoleon_sim.present.result import SampledResult
 from napoleon_sim.present.short_crib import cost_in_words, short_card
 from napoleon_sim.rules.cards import names
 from napoleon_sim.rules.contracts import Call, titled
@@ -33,7 +33,7 @@ _FINEST_STEP = 0.04
 
 
 @figures
-class Pocket(SampledResult):
+class Pocket(Sampled):
     out: str | None
     site: str | None
     size: int
@@ -43,24 +43,23 @@ class Pocket(SampledResult):
     high: float
     accuracy: pd.DataFrame
 
-    _main_table = "accuracy"
 
-    def _headline(self) -> str:
-        size = f"({self.size / 1e6:.1f} MB)"
-        page = f"Wrote {self.out} {size}. Copy it to a phone, and open it."
-        site = (
-            f"Wrote the site {self.site} {size}. Publish that folder at an https address, open it "
-            "on a phone, and add it to the home screen."
-        )
-        return " ".join(line for line, path in ((page, self.out), (site, self.site)) if path)
-
-    def _body(self) -> list[display.Block]:
-        [row] = self.accuracy.itertuples()
-        cost = Estimate(row.cost, row.low, row.high)
-        return [[accuracy_in_words(Accuracy(cost, row.error, row.turns))]]
-
-    def _footer(self) -> str:
-        return f"{self._setting()}, against solved+expert. {self._sample()}"
+def pocket_account(pocket: Pocket) -> Account:
+    size = f"({pocket.size / 1e6:.1f} MB)"
+    page = f"Wrote {pocket.out} {size}. Copy it to a phone, and open it."
+    site = (
+        f"Wrote the site {pocket.site} {size}. Publish that folder at an https address, open it "
+        "on a phone, and add it to the home screen."
+    )
+    [row] = pocket.accuracy.itertuples()
+    accuracy = Accuracy(Estimate(row.cost, row.low, row.high), row.error, row.turns)
+    return Account(
+        pocket,
+        " ".join(line for line, path in ((page, pocket.out), (site, pocket.site)) if path),
+        [[accuracy_in_words(accuracy)]],
+        f"{setting(pocket)}, against solved+expert. {sample(pocket)}",
+        pocket.accuracy,
+    )
 
 
 def accuracy_in_words(accuracy: Accuracy) -> str:

@@ -7,37 +7,36 @@ from itertools import groupby
 
 import pandas as pd
 
-from napoleon_sim.analysis.figures import figures
+from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.survey.findings import Findings
 from napoleon_sim.errors import printable
 from napoleon_sim.present import display
+from napoleon_sim.present.account import Account, sample
 from napoleon_sim.present.pages import TEMPLATES
 from napoleon_sim.present.pocket import pocket_page
 from napoleon_sim.present.report.exhibits import OPENING, Exhibit
 from napoleon_sim.present.report.headlines import headlines
-from napoleon_sim.present.result import SampledResult
 
 GENERATOR = "napoleon-sim"
 """What the page says made it, so that it is replaced only by another report."""
 
 
 @figures
-class Report(SampledResult):
+class Report(Sampled):
     out: str
     findings: list[str]
     figures: pd.DataFrame
 
-    _main_table = "figures"
 
-    def _headline(self) -> str:
-        return f"Wrote {os.path.join(self.out, 'index.html')} and {len(self.figures)} figures."
-
-    def _body(self) -> list[display.Block]:
-        return [[f"{at}. {line}" for at, line in enumerate(self.findings, start=1)]]
-
-    def _footer(self) -> str:
-        return f"{self.rules} rules. For each figure, up to {self._sample()}"
+def report_account(report: Report) -> Account:
+    return Account(
+        report,
+        f"Wrote {os.path.join(report.out, 'index.html')} and {len(report.figures)} figures.",
+        [[f"{at}. {line}" for at, line in enumerate(report.findings, start=1)]],
+        f"{report.rules} rules. For each figure, up to {sample(report)}",
+        report.figures,
+    )
 
 
 def files_of(
