@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from napoleon_sim.analysis import stats
-from napoleon_sim.analysis.figures import Result, figures, in_words
+from napoleon_sim.analysis.figures import Detail, Result, figures, in_words
 from napoleon_sim.analysis.seating import entrants_for, is_solved, solve_once
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.simulate import simulate_table
@@ -35,6 +35,8 @@ class RulesComparison(Result):
     seconds: float
     partial: bool
     notes: list[str] = in_words(list)
+    only_over: Detail[dict[str, str]]
+    """For each bid that may be made over only one other, that other."""
 
 
 class _Rows(NamedTuple):
@@ -63,6 +65,7 @@ def compare_tables(setups: Sequence[Setup], deals: int) -> RulesComparison:
     contracts, tables, seats = (
         pd.concat(own, ignore_index=True) for own in zip(*found, strict=True)
     )
+    bids = [bid for setup in setups for bid in setup.rules.ladder]
     return RulesComparison(
         contracts=contracts,
         tables=tables,
@@ -73,6 +76,7 @@ def compare_tables(setups: Sequence[Setup], deals: int) -> RulesComparison:
         seed=setups[0].seed,
         seconds=runner.seconds,
         partial=runner.interrupted,
+        only_over={bid.name: bid.only_over for bid in bids if bid.only_over},
     )
 
 

@@ -10,7 +10,7 @@ from napoleon_sim.present import display
 from napoleon_sim.present.account import Account
 from napoleon_sim.present.reasons import a_call
 from napoleon_sim.present.side_by_side import THROWN_IN, shares_of, side_by_side, table_names
-from napoleon_sim.rules.contracts import ONLY_OVER, titled
+from napoleon_sim.rules.contracts import titled
 
 _TAKEN_OVER = 2 / 3
 """A bid with more of the contracts has taken over. In the standard game 3 has nearly as many."""
@@ -31,7 +31,7 @@ def word_rules(found: RulesComparison) -> RulesComparison:
     notes = [
         f"{name}: {note}"
         for (name, bids), table in zip(by_table, found.tables.itertuples(), strict=True)
-        for note in _notes(bids, table.thrown_in, found.deals)
+        for note in _notes(bids, table.thrown_in, found)
     ]
     return replace(found, notes=notes).told_by(_account)
 
@@ -87,7 +87,7 @@ def _footer(found: RulesComparison) -> str:
     )
 
 
-def _notes(bids: pd.DataFrame, thrown_in: float, deals: int) -> Iterator[str]:
+def _notes(bids: pd.DataFrame, thrown_in: float, found: RulesComparison) -> Iterator[str]:
     if thrown_in > _OFTEN_THROWN_IN:
         yield f"{display.percent(thrown_in)} of the deals are thrown in."
     for row in bids.itertuples():
@@ -99,16 +99,16 @@ def _notes(bids: pd.DataFrame, thrown_in: float, deals: int) -> Iterator[str]:
                 f"contracts, and is made {display.percent(row.rate)} of the time."
             )
         elif row.called_high < _RARE:
-            yield _rarely_bid(row.bid, row.called, deals)
+            yield _rarely_bid(row.bid, row.called, found.deals, found.only_over.get(row.bid))
 
 
-def _rarely_bid(bid: str, share: float, deals: int) -> str:
+def _rarely_bid(bid: str, share: float, deals: int, only_over: str | None) -> str:
     often = f"Nobody chose it in {deals:,} deals."
     if share:
         often = f"It is chosen in about one deal in {float(f'{1 / share:.1g}'):,.0f}."
     never = "almost never" if share else "never"
-    if bid in ONLY_OVER:  # which may be worth bidding, if ever there were the chance
-        below = titled(ONLY_OVER[bid])
+    if only_over:  # which may be worth bidding, if ever there were the chance
+        below = titled(only_over)
         return f"{titled(bid)}, which must be over {below}, is {never} bid. {often}"
     return f"{a_call(bid)} is {never} worth bidding. {often}"
 
