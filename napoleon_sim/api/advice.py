@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import NamedTuple, Unpack
+from typing import NamedTuple, Unpack, overload
 
 from napoleon_sim.analysis.advice.advisor import Advisor, advisor_for, position_after
 from napoleon_sim.analysis.advice.calls import Advice, advise_call
@@ -48,6 +48,46 @@ from napoleon_sim.strategies import (
 from napoleon_sim.strategies.bidders.features import features_of
 
 
+class _AnyAdvice(Shared, total=False):
+    """The options of `advise` that don't decide which kind of advice it gives."""
+
+    bids: CallsLike | None
+    opponents: StrategiesLike | None
+    play: PlayerLike | None
+    precision: float | None
+    deals: Count | None
+    exact: bool
+    score: str | Sequence[int] | None
+    rounds_left: int | None
+    pool: Count | None
+
+
+@overload
+def advise(
+    hand: CardsLike | None = None,
+    *,
+    where: TextsLike | None = None,
+    lead: str | None = None,
+    **options: Unpack[_AnyAdvice],
+) -> Advice: ...
+@overload
+def advise(
+    hand: CardsLike, *, seat: int, played: CardsLike, **options: Unpack[_AnyAdvice]
+) -> CardAdvice: ...
+@overload
+def advise(
+    hand: CardsLike | None = None,
+    *,
+    where: TextsLike | None = None,
+    lead: str | None = None,
+    seat: int | None = None,
+    played: CardsLike | None = None,
+    **options: Unpack[_AnyAdvice],
+) -> Advice | CardAdvice: ...
+@overload
+def advise(
+    *, hands: PathLike | Iterable[CardsLike], seat: int | None = None, **options: Unpack[_AnyAdvice]
+) -> HandsAdvice: ...
 def advise(
     hand: CardsLike | None = None,
     *,

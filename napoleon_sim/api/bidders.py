@@ -1,7 +1,7 @@
 """Questions about bidding: what is built in, what a bidder calls, and the equilibrium."""
 
 from dataclasses import replace
-from typing import Unpack
+from typing import Literal, Unpack, overload
 
 from napoleon_sim.analysis.card_leaks.leaks import CardLeaks, find_card_leaks
 from napoleon_sim.analysis.card_leaks.losses import loss_in_play
@@ -61,6 +61,32 @@ def chart(
         return found.told_by(chart_account)
 
 
+@overload
+def exploit(
+    strategy: StrategyLike | None = None,
+    *,
+    deals: Count | None = None,
+    out: PathLike | None = None,
+    cards: Literal[False] = False,
+    **options: Unpack[Shared],
+) -> Exploitation: ...
+@overload
+def exploit(
+    strategy: StrategyLike | None = None,
+    *,
+    deals: Count | None = None,
+    cards: Literal[True],
+    **options: Unpack[Shared],
+) -> CardLeaks: ...
+@overload
+def exploit(
+    strategy: StrategyLike | None = None,
+    *,
+    deals: Count | None = None,
+    out: PathLike | None = None,
+    cards: bool,
+    **options: Unpack[Shared],
+) -> Exploitation | CardLeaks: ...
 def exploit(
     strategy: StrategyLike | None = None,
     *,

@@ -59,7 +59,7 @@ def command(function: Callable[..., "Result"]) -> click.Command:
 @SAMPLED
 def advise(hand: tuple[str, ...], **given: Any) -> "Result":
     """What do I call, and what do I lead? Or which card now?"""
-    return nap.advise(hand or None, **given)
+    return cast("Result", nap.advise(hand or None, **given))
 
 
 @command
@@ -158,7 +158,7 @@ def review(**given: Any) -> "Result":
 @together(DEALS, SAMPLED)
 def exploit(**given: Any) -> "Result":
     """Where does this strategy lose chips, in its bids or its cards?"""
-    return nap.exploit(**given)
+    return cast("Result", nap.exploit(**given))
 
 
 @command
