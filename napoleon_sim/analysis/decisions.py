@@ -45,7 +45,10 @@ class Decision(NamedTuple):
     step: int = 0
     """How many calls and cards came before it."""
     match_cost: float | None = None
-    """Where the score overruled chips, the chance of the match given up. `cost` is then 0."""
+    """Where the score overruled chips, the chance of the match given up.
+
+    `best` is then the best for the match, and `cost` is 0 unless the choice was bad for both.
+    """
     reason: Reason | str | None = None
     """Why the best was better: as figures, or once it has been stored, in words."""
 
@@ -101,19 +104,47 @@ def judge_step(advisor: Advisor, game: Game, step: int, number: int) -> Judged:
 
 
 def _judged(row: Decision, verdict: Verdict, chosen: Option, sample: int) -> Decision:
-    """Fill in what `chosen` cost, measured on other deals than those that picked the best."""
-    best, judge, values = verdict.best, verdict.match_judge or verdict.judge, verdict.by_aim
-    if verdict.match_judge:
-        row = row._replace(match_cost=0.0)
-    if chosen in values and values[chosen].cost.value <= values[best].cost.value:
-        return row
-    [cost] = judge.costs(best, [chosen], sample)
+    """Fill in what `chosen` cost, by the aim in force.
+
+    Where the score overruled chips, it excuses a choice that serves the match. One that is bad for
+    both the match and chips still costs its chips.
+    """
+    cost = _measured_cost(verdict, chosen, sample)
+    if not verdict.match_judge:
+        if cost.value <= 0:
+            return row._replace(high=max(cost.high, 0.0))
+        return charged(row, Explainer(verdict), chosen, cost)
     if cost.value <= 0:
-        return row if verdict.match_judge else row._replace(high=max(cost.high, 0.0))
-    if verdict.match_judge:
-        match_cost = cost.value / CHIPS_A_MATCH
-        return row._replace(best=_name_of(verdict, best), grade=_grade(cost), match_cost=match_cost)
-    return charged(row, Explainer(verdict), chosen, cost)
+        return row._replace(match_cost=0.0)
+    row = row._replace(
+        best=_name_of(verdict, verdict.best),
+        grade=_grade(cost),
+        match_cost=cost.value / CHIPS_A_MATCH,
+    )
+    if row.grade and _grade(chips := _measured_cost(verdict.by_chips, chosen, sample)):
+        greater = max(cost, chips, key=lambda each: each.value)
+        return row._replace(grade=_grade(greater), **chips.named("cost"))
+    return row
+
+
+def _measured_cost(verdict: Verdict, chosen: Option, sample: int) -> Estimate:
+    """Measure `chosen` against the best, on other deals than those that picked the best."""
+    if chosen in verdict.values and _shortfall(verdict, chosen) <= 0:
+        return Estimate.exact(0.0)
+    [cost] = (verdict.match_judge or verdict.judge).costs(verdict.best, [chosen], sample)
+    return cost
+
+
+def likely_charge(verdict: Verdict, option: Option) -> float:
+    """Give the chips that an option would be charged, going by the deals that valued it."""
+    if verdict.match_judge and CHIPS_A_MATCH * _shortfall(verdict, option) < GRADES["doubtful"]:
+        return 0.0
+    return verdict.values[option].cost.value
+
+
+def _shortfall(verdict: Verdict, option: Option) -> float:
+    """Say how much worse than the best an option was valued, by the aim in force."""
+    return verdict.by_aim[option].cost.value - verdict.by_aim[verdict.best].cost.value
 
 
 def charged(row: Decision, explainer: Explainer, chosen: Option, cost: Estimate) -> Decision:

@@ -7,7 +7,14 @@ from typing import Any
 import numpy as np
 
 from napoleon_sim.analysis.advice.advisor import Advisor, Verdict
-from napoleon_sim.analysis.decisions import Decision, decisions_of, luck_of, position_at, skill_of
+from napoleon_sim.analysis.decisions import (
+    Decision,
+    decisions_of,
+    likely_charge,
+    luck_of,
+    position_at,
+    skill_of,
+)
 from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.values.leads import distinct_leads
@@ -43,18 +50,20 @@ def grade_deal(
             hinted_leads = _leads_advised(verdict, deal.game, decision)
         elif decision.kind == "opening" and decision.chosen in hinted_leads:
             decision = _as_advised(decision)
-        # A puzzle doesn't show the score, and the yardsticks are measured in chips.
-        by_chips = verdict if decision.match_cost is None else None
         others = [
-            _cost_to(each, deal.game, decision, by_chips) if by_chips else 0 for each in entrants
+            _cost_to(each, deal.game, decision, verdict) if verdict else 0 for each in entrants
         ]
-        habit = habit_of(deal.game, decision) if by_chips and decision.grade else None
+        habit = None
+        if verdict and decision.grade and decision.cost:
+            by_chips = verdict.by_chips  # since neither a habit nor a puzzle shows the score
+            best, *_ = choices_for(by_chips, by_chips.best)
+            habit = habit_of(deal.game, decision._replace(best=best))
+            if decision.cost >= WORTH_REPEATING:
+                puzzles.append(Puzzle.of(deal.game, decision._replace(match_cost=None), by_chips))
         grades.append(
             as_row(decision)
             | {"hinted": decision.step in hinted, "habit": habit, "yardsticks": others}
         )
-        if by_chips and decision.grade and decision.cost >= WORTH_REPEATING:
-            puzzles.append(Puzzle.of(deal.game, decision, by_chips))
     return grades, puzzles
 
 
@@ -82,8 +91,8 @@ def _as_advised(decision: Decision) -> Decision:
 def _cost_to(entrant: Entrant, game: Game, yours: Decision, verdict: Verdict) -> float:
     """Give the chips that `entrant` would have given up at the position of your decision."""
     costs = {
-        choice: value.cost.value
-        for option, value in verdict.values.items()
+        choice: likely_charge(verdict, option)
+        for option in verdict.values
         for choice in choices_for(verdict, option)
     }
     costs[yours.chosen] = yours.cost

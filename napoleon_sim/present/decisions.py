@@ -28,12 +28,14 @@ def verdict_on(decision: Decision, is_imagined: bool = False) -> str:
     did = capital(_doing(decision))
     if not decision.deals:
         return f"{did} made no difference."
-    aim = " for the match" * (decision.match_cost is not None)
+    aim = "" if decision.match_cost is None else " for the match"
     if not decision.grade:
         return f"{did} was {'best' if decision.best == decision.chosen else 'fine'}{aim}."
     better = pretty(decision.best) if decision.trick else a_call(decision.best)
     if decision.match_cost is not None:
         lost = f"about {plural(max(round(100 * decision.match_cost), 1), 'point')}"
+        if decision.cost:
+            lost = f"about {chips_in_words(decision.cost)}, and {lost}"
         return f"{did} cost {lost} of the chance of the match; at that score {better} was better."
     reason, cost = reason_in_words(decision.reason), chips_in_words(decision.cost)
     because = f", because {reason}" if reason else "."

@@ -11,6 +11,7 @@ import napoleon_sim as nap
 from napoleon_sim.analysis.advice.score import Score
 from napoleon_sim.io.deal_log import read_log
 from napoleon_sim.practice.coach import coaching, grade_deal
+from napoleon_sim.practice.progress import Totals
 from napoleon_sim.practice.store import Store
 from napoleon_sim.practice.trainer import Trainer
 from napoleon_sim.strategies import as_opponents
@@ -72,6 +73,23 @@ def test_a_call_is_judged_by_the_aim_that_was_in_force(tmp_path):
     timid, puzzles = graded(tmp_path, "3 pass", behind)
     assert (timid["best"], timid["cost"], puzzles) == ("5", 0, [])
     assert timid["match_cost"] == pytest.approx(0.083, abs=0.01)  # half of Nap's chance: a tie
+
+
+def test_a_call_that_is_bad_for_both_chips_and_the_match_costs_its_chips(tmp_path):
+    close = Score((97, 103), 0)  # a 3 is best for chips, and a 4 for the match
+    for_chips, [plain_puzzle] = graded(tmp_path, "nap pass", None)
+    hopeless, [puzzle] = graded(tmp_path, "nap pass", close)
+    assert hopeless["cost"] == for_chips["cost"] == pytest.approx(1.5, abs=0.2)
+    assert hopeless["verdict"] == (
+        "Bidding Nap cost about 1.5 chips, and about 28 points of the chance of the match; "
+        "at that score a bid of 4 was better."
+    )
+    assert (hopeless["habit"], hopeless["yardsticks"]) == ("overbid", for_chips["yardsticks"])
+    assert Totals.none().plus([hopeless]) == Totals.none().plus([for_chips])
+    assert puzzle.marked("3")["answers"] == plain_puzzle.marked("3")["answers"] == ["3"]
+    assert "match" not in puzzle.marked("5")["reason"]  # a puzzle doesn't show the score
+    hinted, puzzles = graded(tmp_path, "4 pass", close)
+    assert (hinted["cost"], hinted["grade"], puzzles) == (0, None, [])
 
 
 def test_a_puzzle_in_other_suits_gives_its_reason_in_those_suits(tmp_path):

@@ -173,6 +173,7 @@ def test_cards_left_blank_give_the_call_and_the_odds_of_that_kind_of_hand(page):
     for _ in ("as asked", "after a reload"):
         expect(status).to_have_text(odds.account().headline)
         expect(page.locator("#answer")).to_contain_text(odds.reasons[0])
+        expect(page.locator("figure.odds + p")).to_contain_text("Every deal counts")
         widths = page.locator(".reach").evaluate_all("bars => bars.map(bar => bar.offsetWidth)")
         shares = odds.tricks.at_least[1:] / odds.tricks.at_least[1]
         assert [width / widths[0] for width in widths] == pytest.approx(list(shares), abs=0.02)

@@ -61,6 +61,12 @@ class Verdict(NamedTuple):
         """The values by the aim in force, which is chips unless the score overrules them."""
         return self.wins if self.match_judge else self.values
 
+    @property
+    def by_chips(self) -> "Verdict":
+        """The verdict as it would be if the score had not overruled chips."""
+        best = _best_for_chips(self.values, self.judge.setup.rules)
+        return self._replace(best=best, match_judge=None)
+
     def equals(self, option: Option) -> list[Cards]:
         """In play, list the cards that an option stands for, with its own first."""
         card = option.plays[-1]
