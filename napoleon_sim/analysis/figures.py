@@ -96,6 +96,8 @@ class Result:
 class Sampled(Result):
     deals: int
     seed: int
+    repeatable: bool
+    """Whether the seed fixes the figures, which it may not if a player keeps state."""
     players: int
     rules: str
     seconds: float

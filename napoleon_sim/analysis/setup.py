@@ -21,6 +21,8 @@ class Setup:
     players: int
     seed: int
     runner: Runner
+    stateful: set[str] = field(default_factory=set, compare=False)
+    """The names of the players met so far that may keep state of their own."""
     _sized_up: dict[object, Array] = field(default_factory=dict, init=False, compare=False)
 
     @property
@@ -29,12 +31,15 @@ class Setup:
         return f"--players {self.players}{self.rules.flags}"
 
     def table(self, entrants: Sequence[Entrant]) -> Table:
+        self.stateful.update(each.player.name for each in entrants if each.player.has_state)
         return Table(self.rules, self.players, self.seed, entrants)
 
     def tricks_by_class(
         self, player: Player, bid: Contract, numbers: range, declarer: int = 0
     ) -> Array:
         """Count the first seat's tricks, shape (classes, tricks), and remember the counts."""
+        if player.has_state:
+            self.stateful.add(player.name)
         key, table = (
             (player, bid.target, bid.trumps, numbers, declarer),
             (self.rules, self.players, self.seed),
@@ -54,6 +59,7 @@ class Setup:
         return {
             "deals": deals,
             "seed": self.seed,
+            "repeatable": not self.stateful,
             "players": self.players,
             "rules": self.rules.name,
             "seconds": self.runner.seconds,

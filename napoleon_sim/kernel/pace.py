@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from time import perf_counter
 
 from napoleon_sim.kernel.players import Choose, InPython, Player, stop_if_debugger_quit
+from napoleon_sim.kernel.purity import ONE_AT_A_TIME, borrowing_generators
 from napoleon_sim.rules.cards import HAND_SIZE, each, lowest
 from napoleon_sim.rules.contracts import PASS, Rules
 from napoleon_sim.rules.game import Game, View
@@ -26,7 +27,9 @@ def slowdown_of(players: Iterable[Player], rules: Rules, seats: int) -> int:
     """Give what a default number of deals is divided by: 1, unless a player runs in Python."""
     codes = [each.code for each in players if isinstance(each.code, InPython)]
     for code in codes:
-        code.slowdown = code.slowdown or _timed(code.choose, rules, seats)
+        if not code.slowdown:
+            with ONE_AT_A_TIME, borrowing_generators():
+                code.slowdown = _timed(code.choose, rules, seats)
     return max((code.slowdown for code in codes), default=1)
 
 

@@ -51,6 +51,8 @@ class InPython:
     choose: Choose
     parcel: bytes | None = None
     """It and all that it uses, pickled for another process, if they can be."""
+    is_seeded: bool = False
+    """Whether the shared generators are seeded before each of its turns."""
     slowdown: int = 0
     """See `kernel.pace`, which measures it when it is first needed."""
 
@@ -60,11 +62,11 @@ class InPython:
                 "A player that uses an open file, a lock or the like can't be sent to a worker: "
                 "run it on this machine, or open that inside the function."
             )
-        return _in_python, (self.parcel,)
+        return _in_python, (self.parcel, self.is_seeded)
 
 
-def _in_python(parcel: bytes) -> InPython:
-    return InPython(cloudpickle.loads(parcel), parcel)
+def _in_python(parcel: bytes, is_seeded: bool) -> InPython:
+    return InPython(cloudpickle.loads(parcel), parcel, is_seeded)
 
 
 def stop_if_debugger_quit(error: BaseException) -> None:
@@ -143,6 +145,8 @@ class Player:
     """A search in Python, given a `Table`, the deal as the seat sees it, and `code`'s card."""
     description: str = field(default="", compare=False)
     is_random: bool = field(default=True, compare=False)
+    has_state: bool = field(default=False, compare=False)
+    """Whether it may keep state of its own, so that a seed doesn't fix its cards."""
     reads_calls: bool = field(default=True, compare=False)
     """Whether more of the auction than the settled bids may change its cards."""
     cost: int = field(default=50, compare=False)

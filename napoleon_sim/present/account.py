@@ -82,7 +82,10 @@ def sample(result: Sampled, deals: str = "") -> str:
     """Say what was sampled. `deals` says how many, where one number doesn't."""
     stopped = "Partial: stopped early, after " if result.partial else ""
     deals = deals or plural(result.deals, "deal")
-    return f"{stopped}{deals}, seed {result.seed}; ± is a 95% interval."
+    said = f"{stopped}{deals}, seed {result.seed}; ± is a 95% interval."
+    if result.repeatable:
+        return said
+    return f"{said} A player may keep state of its own, so the seed may not repeat this."
 
 
 def sample_or_count(result: Sampled, is_exact: bool, is_of_a_kind: bool = False) -> str:

@@ -17,7 +17,7 @@ from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.strategies.bidders import BIDDERS, DEFAULT_BIDDER, built_in_table
 from napoleon_sim.strategies.bidders.chart_file import Chart, chart_of, read_chart
 from napoleon_sim.strategies.bidders.solved_file import is_solved_file, load_solved
-from napoleon_sim.strategies.bidders.tabulate import Bidder, table_of
+from napoleon_sim.strategies.bidders.tabulate import Bidder, checked_table_of, table_of
 from napoleon_sim.strategies.players import DEFAULT_PLAYER, PLAYERS
 from napoleon_sim.strategies.user_code import (
     FILE_AND_FUNCTION,
@@ -129,13 +129,14 @@ def load_bidder(bidder: BidderLike, rules: Rules, players: int) -> BidTable:
             return built_in_table(name.lower(), rules, players)
         if code := FILE_AND_FUNCTION.fullmatch(name):
             with loaded_function(code["path"], code["function"]) as function:
-                return table_of(function, name, rules, players)
+                return checked_table_of(function, name, rules, players)
         if is_solved_file(name):
             return load_solved(name, rules, players)
         bidder = read_chart(name)
     if isinstance(bidder, Chart):
         bidder.warn_of_unused(rules)
-    return table_of(bidder, name, rules, players)
+        return table_of(bidder, name, rules, players)
+    return checked_table_of(bidder, name, rules, players)
 
 
 def load_player(player: PlayerLike | None) -> Player:

@@ -14,6 +14,7 @@ from napoleon_sim import cards
 from napoleon_sim.errors import NapError, PlayerRaised, quoted
 from napoleon_sim.kernel.functions import with_helpers
 from napoleon_sim.kernel.players import Choose, IllegalCard, InPython, Outcome
+from napoleon_sim.kernel.purity import ONE_AT_A_TIME, borrowing_generators, seed_as_compiled
 from napoleon_sim.rules.cards import name, names
 from napoleon_sim.rules.pack import Pack
 
@@ -103,10 +104,12 @@ def illegal_card(fault: IllegalCard) -> NapError:
 
 def _asked_again(choose: Choose, fault: IllegalCard) -> Outcome:
     """Run the player again in plain Python, as compiled code doesn't say what it did."""
-    try:
-        return Outcome.of_answer(choose(fault.game.view(fault.random)))
-    except Exception as error:
-        return Outcome.of_error(error)
+    with ONE_AT_A_TIME, borrowing_generators():
+        seed_as_compiled(fault.random)
+        try:
+            return Outcome.of_answer(choose(fault.game.view(fault.random)))
+        except (Exception, SystemExit) as error:
+            return Outcome.of_error(error)
 
 
 def _what_it_did(outcome: Outcome) -> str:

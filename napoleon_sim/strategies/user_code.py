@@ -19,6 +19,7 @@ from napoleon_sim.errors import NapError, NapWarning, quoted, summary_of, unknow
 from napoleon_sim.io.files import MEGABYTE, expanded, named, read_bytes
 from napoleon_sim.kernel.jobs.compiling import compile_plain, in_python
 from napoleon_sim.kernel.players import Choose, Player
+from napoleon_sim.kernel.purity import shared_generator_of
 from napoleon_sim.strategies.faults import file_of, place_of, where_it_prints, why_not_compiled
 from napoleon_sim.strategies.user_modules import IMPORT_STATE, importing_from, modules_from
 
@@ -121,6 +122,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, CodeType):
             return _code_in, (value.co_filename, *self.dispatch_table[CodeType](value))
+        if home := shared_generator_of(value):  # or it would take along a copy of its generator
+            return getattr, (home, value.__name__)
         return super().reducer_override(value)
 
 

@@ -8,6 +8,7 @@ from napoleon_sim.kernel.engine.lanes import Lanes
 from napoleon_sim.kernel.engine.views import Entry, catch_up, entries_of, take_answers, width_of
 from napoleon_sim.kernel.functions import make_compilable, names_used
 from napoleon_sim.kernel.players import Choose
+from napoleon_sim.kernel.purity import reach_of, seed_generators
 from napoleon_sim.kernel.simd import (
     Bound,
     Memory,
@@ -31,7 +32,8 @@ def fields_read(choose: Choose) -> tuple[str, ...]:
     Those are the ones that its code names, if it compiles with the others withheld. It won't if it
     takes the view as a tuple.
     """
-    named = tuple(name for name in View._fields if name in names_used(choose))
+    used = names_used(choose) | ({"random"} if reach_of(choose).draws else set())
+    named = tuple(name for name in View._fields if name in used)
     try:
         _ask_compiled.bind(Memory(Lanes), choose=choose, names=named)
     except Exception:
@@ -40,17 +42,28 @@ def fields_read(choose: Choose) -> tuple[str, ...]:
     return named
 
 
+def _seeded(choose: Choose) -> Choose:
+    """Make a function's draws depend on the deal and the turn, and not on which thread asks."""
+
+    def seeded(view: View) -> int:
+        seed_generators(view.random)
+        return choose(view)
+
+    return seeded
+
+
 @routine
 def _ask_compiled(lanes: Lanes, *, choose: Choose, names: tuple[str, ...]) -> None:
-    make_compilable(choose)
+    answer = _seeded(choose) if reach_of(choose).draws else choose
+    make_compilable(answer)
 
     def with_plays(view: View, step: int) -> int:
         # From Python 3.12, numba can't read a comprehension inside a call with a star.
         plays = [view.plays[at] for at in range(step)]
-        return choose(View(*view[:-1], plays))
+        return answer(View(*view[:-1], plays))
 
     def without_plays(view: View, step: int) -> int:
-        return choose(view)
+        return answer(view)
 
     def ask(entries: list[Entry], step: Vector, *own: Vector) -> Vector:
         parts, fields = iter(own), dict.fromkeys(View._fields, cast(Any, None))

@@ -1,7 +1,7 @@
 """Asking a player that is a function of a `View` and runs as ordinary Python."""
 
-import threading
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from functools import partial
 from numbers import Integral
 from typing import Any
@@ -11,7 +11,15 @@ import numpy as np
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.engine.lanes import Lanes
 from napoleon_sim.kernel.engine.views import catch_up, entries_of, take_answers, width_of
-from napoleon_sim.kernel.players import HALT, Choose, IllegalCard, Outcome, stop_if_debugger_quit
+from napoleon_sim.kernel.players import (
+    HALT,
+    Choose,
+    IllegalCard,
+    InPython,
+    Outcome,
+    stop_if_debugger_quit,
+)
+from napoleon_sim.kernel.purity import ONE_AT_A_TIME, borrowing_generators, seed_generators
 from napoleon_sim.kernel.simd import LANES, Bound, Buffer, Callback, Callee, Memory, routine, when
 from napoleon_sim.rules.game import View
 
@@ -20,13 +28,11 @@ Blame = Callable[[int, Outcome], IllegalCard]
 
 _TRUTHS = ("declarer_to_play", "no_trumps", "every_bidder")
 _ROWS = sum(width_of(name) or 1 for name in View._fields)
-_ONE_AT_A_TIME = threading.RLock()
-"""Threads gain nothing in plain Python, and would all talk to a debugger at once."""
 
 
-def ask_in_python(lanes: Memory, choose: Choose, blame: Blame) -> Bound:
+def ask_in_python(lanes: Memory, code: InPython, blame: Blame) -> Bound:
     views, answers = np.zeros((_ROWS, LANES), np.int64), np.zeros(LANES, np.int64)
-    ask = Callback(partial(_answer, lanes, choose, blame, views, answers))
+    ask = Callback(partial(_answer, lanes, code, blame, views, answers))
     return _ask_in_python.bind(lanes, views, answers, ask)
 
 
@@ -43,17 +49,19 @@ def _ask_in_python(lanes: Lanes, views: Buffer, answers: Buffer, ask: Callee) ->
         take_answers(deals, answers[deals.lanes])
 
 
-def _answer(lanes: Memory, choose: Choose, blame: Blame, views: Array, answers: Array) -> None:
+def _answer(lanes: Memory, code: InPython, blame: Blame, views: Array, answers: Array) -> None:
     asked = np.flatnonzero(lanes["waiting"][: lanes["active"]] & lanes["asked_seats"])
     if not len(asked):
         return
     step, halt = int(lanes["trick"] * lanes["players"] + lanes["turn"]), HALT.get([])
-    with _ONE_AT_A_TIME:
+    with ONE_AT_A_TIME, borrowing_generators() if code.is_seeded else nullcontext():
         for lane, view in zip(asked.tolist(), _views_in(views[:, asked], step), strict=True):
             if halt:
                 raise halt[0]
             try:
-                answers[lane] = _card_from(choose, view, blame, lane)
+                if code.is_seeded:
+                    seed_generators(view.random)
+                answers[lane] = _card_from(code.choose, view, blame, lane)
             except BaseException as stop:
                 halt.append(stop)
                 raise

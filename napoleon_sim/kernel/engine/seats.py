@@ -60,7 +60,7 @@ def _asking(lanes: Memory, player: Player, blame: Blame) -> Bound:
         weights, shape = (network.weights, network.shape) if network else (_NO_WEIGHTS, None)
         return _ask_vector_code.bind(lanes, weights, choose=code.choose, shape=shape)
     if isinstance(code, InPython):
-        return ask_in_python(lanes, code.choose, blame)
+        return ask_in_python(lanes, code, blame)
     return ask_compiled(lanes, code)
 
 

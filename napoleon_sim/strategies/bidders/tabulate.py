@@ -1,6 +1,8 @@
 """Turning a bidder that is a function into the kernel's table of calls."""
 
+import itertools
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,12 +11,16 @@ import pandas as pd
 from napoleon_sim.errors import NapError, quoted, summary_of
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import BidTable, auction_tree
+from napoleon_sim.kernel.players import stop_if_debugger_quit
+from napoleon_sim.kernel.purity import generator_states, reach_of
 from napoleon_sim.rules.contracts import MOST_CALLS, PASS, Call, Rules, call_name
 from napoleon_sim.strategies.bidders.features import features_of
 from napoleon_sim.strategies.faults import place_of
 
 _COPIES_ON_WRITE = not pd.__version__.startswith("2.")
 MAX_CELLS = 100_000_000
+_RECHECKS = 32
+"""A bidder that may be fickle must repeat this many of its answers once its table is made."""
 
 
 class RulesSeen(NamedTuple):
@@ -125,23 +131,62 @@ def _renumbered(codes: Array) -> Array:
 
 def table_of(bidder: Bidder, name: str, rules: Rules, players: int) -> BidTable:
     """Make the table of a bidder that is a function of the hands and the auction."""
+    kinds = np.arange(len(features_of(rules.pack)))
+    return tabulate(partial(_calls_of, bidder, name, rules), kinds, rules, players)
+
+
+def checked_table_of(bidder: Bidder, name: str, rules: Rules, players: int) -> BidTable:
+    """Do the same for a user's function, and refuse it if its answers can change.
+
+    One answer stands for every deal, so a coin would be tossed only once. A function that may be
+    fickle is therefore asked each question twice, and the first ones again at the end.
+    """
+    reach = reach_of(bidder)
+    if not (reach.draws or reach.has_state):
+        return table_of(bidder, name, rules, players)
+    ask = partial(_calls_of, bidder, name, rules)
+    asked: list[tuple[Auction, Array]] = []
+
+    def asked_twice(auction: Auction) -> Array:
+        calls, states = ask(auction), generator_states()
+        # The generators end in the same state only if it leaves them alone, or seeds them itself.
+        if not np.array_equal(ask(auction), calls) or generator_states() != states:
+            raise _fickle(bidder, name)
+        if len(asked) < _RECHECKS:
+            asked.append((auction, calls))
+        return calls
+
+    table = tabulate(asked_twice, np.arange(len(features_of(rules.pack))), rules, players)
+    for auction, calls in itertools.islice(itertools.cycle(asked), _RECHECKS):
+        if not np.array_equal(ask(auction), calls):
+            raise _fickle(bidder, name)
+    return table
+
+
+def _fickle(bidder: Bidder, name: str) -> NapError:
+    return NapError(
+        f"Bidder {quoted(name)}{place_of(bidder)} can answer one question in two ways, but it is "
+        "asked once for all deals: to vary a call, go by the cards, as "
+        "np.where(hands.points % 2, 2, 0) bids 2 with about half of all hands."
+    )
+
+
+def _calls_of(bidder: Bidder, name: str, rules: Rules, auction: Auction) -> Array:
+    """Ask a bidder one question, and give its call for each class of hand, shape (classes,)."""
     hands = features_of(rules.pack)
-
-    def choose_calls(auction: Auction) -> Array:
-        try:
-            chosen = bidder(hands.copy(deep=not _COPIES_ON_WRITE), auction)
-        except Exception as error:
-            place, cause = place_of(bidder, error), _explained(error, hands)
-            raise NapError(f"Bidder {quoted(name)}{place} {cause}") from error
-        try:
-            return _as_calls(chosen, hands.index, rules)
-        except NapError as error:
-            raise NapError(f"Bidder {quoted(name)}{place_of(bidder)} {error.marked}") from None
-
-    return tabulate(choose_calls, np.arange(len(hands)), rules, players)
+    try:
+        chosen = bidder(hands.copy(deep=not _COPIES_ON_WRITE), auction)
+    except (Exception, SystemExit) as error:
+        stop_if_debugger_quit(error)
+        place, cause = place_of(bidder, error), _explained(error, hands)
+        raise NapError(f"Bidder {quoted(name)}{place} {cause}") from error
+    try:
+        return _as_calls(chosen, hands.index, rules)
+    except NapError as error:
+        raise NapError(f"Bidder {quoted(name)}{place_of(bidder)} {error}") from None
 
 
-def _explained(error: Exception, hands: pd.DataFrame) -> str:
+def _explained(error: BaseException, hands: pd.DataFrame) -> str:
     """Say what a user's bidder raised, and the likely cure."""
     if "truth value" in str(error):
         return (
