@@ -6,7 +6,7 @@ import napoleon_sim as nap
 from analyses.study import SEED, publish
 
 
-def bidder(hands: pd.DataFrame, auction: object, boldness: int) -> pd.Series:
+def bidder(hands: pd.DataFrame, auction: object, boldness: int = 0) -> pd.Series:
     return ((hands.strength + boldness) // 10).clip(0, 5)
 
 

@@ -37,9 +37,8 @@ def certain_tricks(trumps: str) -> int:
         for length in range(6)
         for held in combinations(spades[:6], length)
     )
-    return min(
-        nap.double_dummy([mine, rival]).leads.set_index("lead").tricks[mine[0]] for rival in rivals
-    )
+    leads = (nap.double_dummy([mine, rival]).leads.set_index("lead") for rival in rivals)
+    return min(int(each.tricks[mine[0]]) for each in leads)
 
 
 def certain_of(tricks: int) -> list[str]:

@@ -1,10 +1,12 @@
 """Do `advise`'s intervals cover the exact two-player values 19 times in 20?"""
 
+from typing import Any
+
 import napoleon_sim as nap
 from napoleon_sim.analysis.stats import rate
 
 HANDS = ("KS QS 7S 5H 3D", "QS 9S QH TH JD", "AS 4S KH 8D 6C", "TS 8S 6S 3S AH")
-HOW = {"players": 2, "opponents": "counter+greedy", "play": "greedy"}
+HOW: dict[str, Any] = {"players": 2, "opponents": "counter+greedy", "play": "greedy"}
 
 
 def main(seeds: int = 150) -> None:

@@ -1,9 +1,11 @@
 """How does each house rule change the bidding?"""
 
+from collections.abc import Mapping
+
 import napoleon_sim as nap
 from analyses.study import SEED, publish
 
-RULES = [
+RULES: list[str | Mapping[str, object]] = [
     {},
     {"settle": "every-bidder"},
     *({"min_bid": bid} for bid in (2, 3)),

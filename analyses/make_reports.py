@@ -51,7 +51,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as os.environ[
-        "XDG_DATA_HOME"
-    ]:  # no solve of the maker's own
+    with tempfile.TemporaryDirectory() as empty:
+        os.environ["XDG_DATA_HOME"] = empty  # so that no solve of the maker's own is used
         main()

@@ -4,13 +4,15 @@ python -m analyses.play_strength [expert] [search] [open_cards]
 """
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import napoleon_sim as nap
 from napoleon_sim.present.display import plus_minus
 from napoleon_sim.rules.contracts import titled
 
-SETTINGS = {
+SETTINGS: dict[str, tuple[Any, dict[str, Any]]] = {
     "`counter`, 2 players": ("counter", {"players": 2}),
     "`counter`, 4 players": ("counter", {}),
     "`counter`, 6 players": ("counter", {"players": 6}),
@@ -26,9 +28,9 @@ SETTINGS = {
 }
 
 
-PUB = {"rules": Path(__file__).with_name("pub.toml"), "players": 5}
-PACKS = {f"{size} cards": {"pack": size} for size in range(24, 53, 4)}
-SEARCHED = {
+PUB: dict[str, Any] = {"rules": Path(__file__).with_name("pub.toml"), "players": 5}
+PACKS: dict[str, dict[str, Any]] = {f"{size} cards": {"pack": size} for size in range(24, 53, 4)}
+SEARCHED: dict[str, tuple[str, str, int, dict[str, Any]]] = {
     "2 players": ("solved", "expert", 12_000, {"players": 2}),
     "4 players": ("solved", "expert", 12_000, {}),
     "28 cards, Misère, 5 players": ("solved", "expert", 1200, PUB),
@@ -67,7 +69,8 @@ def search_table(share: float = 1) -> None:
         )
         wins, gap = found.pairs.iloc[0], found.gaps.iloc[0]
         sign = 1 if "search" in gap.better else -1
-        more = plus_minus(sign * gap.gap, *sorted((sign * gap.low, sign * gap.high)), 3)
+        low, high = sorted((sign * gap.low, sign * gap.high))
+        more = plus_minus(sign * gap.gap, low, high, 3)
         figure = plus_minus(wins.chips_per_deal, wins.low, wins.high, 3)
         print(f"| {name} | `{field}` | {found.deals:,} | {figure} | {more} |", flush=True)
 
@@ -91,5 +94,10 @@ def open_cards_table(deals: int = 3000) -> None:
 
 
 if __name__ == "__main__":
-    for table in sys.argv[1:] or ("expert", "search", "open_cards"):
-        {"expert": expert_table, "open_cards": open_cards_table, "search": search_table}[table]()
+    tables: dict[str, Callable[[], None]] = {
+        "expert": expert_table,
+        "search": search_table,
+        "open_cards": open_cards_table,
+    }
+    for table in sys.argv[1:] or tables:
+        tables[table]()

@@ -5,6 +5,7 @@ python -m analyses.solver_checks [shipped] [by_hand] [rivals] [flaw]
 
 import sys
 import tempfile
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -113,5 +114,11 @@ def flaw() -> None:
 
 
 if __name__ == "__main__":
-    for check in sys.argv[1:] or ("shipped", "by_hand", "rivals", "flaw"):
-        {"shipped": shipped, "by_hand": by_hand, "rivals": rivals, "flaw": flaw}[check]()
+    checks: dict[str, Callable[[], None]] = {
+        "shipped": shipped,
+        "by_hand": by_hand,
+        "rivals": rivals,
+        "flaw": flaw,
+    }
+    for check in sys.argv[1:] or checks:
+        checks[check]()

@@ -1,4 +1,4 @@
-"""Twenty local clients at once for a minute, against a server that this starts. Linux only.
+"""Twenty local clients at once for a minute, against a server that this starts.
 
 Every answer is checked against the same call in Python.
 """
@@ -11,14 +11,16 @@ import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from typing import Any
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
+
+import psutil
 
 import napoleon_sim as nap
 
 CLIENTS, SECONDS = 20, 60
-QUESTIONS = [
+QUESTIONS: list[dict[str, Any]] = [
     {"hand": "AS KS 9S 4H 2D"},
     {"hand": "KS QS 7S 5H 3D", "bids": "2,pass"},
     {"hand": "AH 9H 8H 3H KC", "players": 6, "bids": "pass,2,3"},
@@ -36,10 +38,9 @@ def main() -> None:
     expected = [nap.advise(**question).to_dict()["options"] for question in QUESTIONS]
     serve = [sys.executable, "-m", "napoleon_sim", "serve", "--port", "0"]
     with subprocess.Popen(serve, stdout=subprocess.PIPE, text=True) as server:
-        address, opener = (
-            re.search(r"http\S+", server.stdout.readline())[0],
-            build_opener(ProxyHandler({})),
-        )
+        assert server.stdout
+        [address] = re.findall(r"http\S+", server.stdout.readline())
+        opener = build_opener(ProxyHandler({}))
 
         def ask(index: int) -> None:
             with opener.open(f"{address}api/advice?{urlencode(QUESTIONS[index])}") as response:
@@ -52,11 +53,9 @@ def main() -> None:
                 answers += 1
             return answers
 
-        def megabytes() -> int:
-            return (
-                int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())[1])
-                // 1000
-            )
+        def megabytes_after(seconds: float) -> int:
+            time.sleep(seconds)
+            return psutil.Process(server.pid).memory_info().rss // 1_024_000
 
         try:
             pairs = [
@@ -69,7 +68,7 @@ def main() -> None:
             end = time.monotonic() + SECONDS
             with ThreadPoolExecutor(CLIENTS) as pool:
                 running = pool.map(client, range(CLIENTS))
-                sizes = [time.sleep(SECONDS / 6) or megabytes() for _ in range(6)]
+                sizes = [megabytes_after(SECONDS / 6) for _ in range(6)]
                 print(f"{sum(running)} right answers and no errors. Megabytes: {sizes}")
         finally:
             server.terminate()

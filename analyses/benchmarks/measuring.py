@@ -15,7 +15,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-RELEASE = "c16e812"
+RELEASE = "a869269"
 """The commit of the last release, beside which the benchmarks run."""
 ROOT = Path(__file__).parents[2]
 USER_CODE = Path(__file__).with_name("user_code.py")
@@ -54,6 +54,7 @@ class Version:
     def python(self, *arguments: str) -> Finished:
         start = time.perf_counter()
         with self.start(*arguments) as process:
+            assert process.stdout
             output = process.stdout.read()
             _, status, usage = os.wait4(process.pid, 0)
         assert status == 0, arguments
@@ -71,15 +72,17 @@ class Version:
         return self._ask(name, arguments, options | {"threads": threads})[1]
 
     def _ask(self, *call: Any) -> list[float]:
+        assert self._server.stdin and self._server.stdout
         self._server.stdin.write(json.dumps(call).encode() + b"\n")
         self._server.stdin.flush()
-        return json.loads(self._server.stdout.readline())
+        figures: list[float] = json.loads(self._server.stdout.readline())
+        return figures
 
     @cached_property
-    def _server(self) -> subprocess.Popen:
+    def _server(self) -> subprocess.Popen[bytes]:
         return self.start("-c", _SERVING)
 
-    def start(self, *arguments: str) -> subprocess.Popen:
+    def start(self, *arguments: str) -> subprocess.Popen[bytes]:
         settings = {"PYTHONPATH": str(self.folder), "XDG_DATA_HOME": SCRATCH.name, **self.settings}
         return subprocess.Popen(
             [sys.executable, *arguments],
@@ -110,7 +113,7 @@ def _yardstick_for(target: str) -> Path:
 
 def yardstick(players: int = 4, target: str = "native", copies: int = 1) -> float:
     """Give the deals a second of the C simulator, or of several copies side by side."""
-    command = [_yardstick_for(target), str(players), "1500000"]
+    command = [str(_yardstick_for(target)), str(players), "1500000"]
     runs = [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(copies)]
     return sum(json.loads(run.communicate()[0])["deals_per_second"] for run in runs)
 

@@ -7,6 +7,7 @@ from functools import partial
 from analyses.benchmarks.measuring import show
 from analyses.benchmarks.plain_alpha_beta import plain_lead_values
 from napoleon_sim.io.rule_file import load_rules
+from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.jobs.double_dummy import lead_values
 from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.kernel.table import Table
@@ -14,7 +15,7 @@ from napoleon_sim.strategies import as_strategies, load_entrants
 
 
 def measure() -> None:
-    def rate(solve: Callable) -> float:
+    def rate(solve: Callable[[Array], object]) -> float:
         start = time.perf_counter()
         solve(deals)
         return len(deals) / (time.perf_counter() - start)

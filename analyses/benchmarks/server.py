@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 from urllib.request import ProxyHandler, build_opener
 
@@ -33,7 +34,8 @@ def _serving(deals: int = 0) -> Iterator[int]:
         command = ("-m", "napoleon_sim", "serve", "--port", "0", "--data", folder)
         with NOW.given(XDG_DATA_HOME=folder).start(*command) as server:
             try:
-                port = int(re.search(rb":(\d+)/", server.stdout.readline())[1])
+                assert server.stdout
+                [port] = map(int, re.findall(rb":(\d+)/", server.stdout.readline()))
                 while _answer(port, "progress")["waiting"]:
                     pass
                 yield port
@@ -55,7 +57,7 @@ def _write_history(path: Path, deals: int) -> None:
             )
 
 
-def _answer(port: int, route: str) -> dict:
+def _answer(port: int, route: str) -> Any:
     with _OPENER.open(f"http://127.0.0.1:{port}/api/{route}") as reply:
         return json.load(reply)
 

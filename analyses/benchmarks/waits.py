@@ -47,10 +47,8 @@ def measure() -> None:
                 f"| {now.seconds / importing():.3g} | {now.seconds:.3g} / {then.seconds:.3g}; "
                 f"{now.megabytes:.0f} / {then.megabytes:.0f} MB |"
             )
-        for label, arguments in _WARM.items():
-            show(
-                label, *(partial(_seconds, each, arguments) for each in versions), importing, runs=3
-            )
+        for label, command in _WARM.items():
+            show(label, *(partial(_seconds, each, command) for each in versions), importing, runs=3)
 
     print("\n| After 1,2,3,4,pass at six players | Times speaking first | Seconds |")
     first = (*_GREEDY, "--players", "6", "--deals", "300000")

@@ -61,7 +61,7 @@ def _version(key: str, value: Any) -> Any:
     return one_of(*range(1, VERSION + 1))(key, value)
 
 
-KEYS = {
+KEYS: dict[str, Key] = {
     "version": Key(_version),
     "name": Key(text),
     "description": Key(text),
