@@ -100,7 +100,7 @@ def hand_kinds(pack: Pack) -> tuple[Array, pd.DataFrame]:
     described = grouped.sum().reset_index()
     heads = _HEADS_WITH_JOKER if pack.joker else _HEADS
     names = [
-        f"{kind.trumps} trumps, {heads[kind.top_trumps]}{', side ace' * kind.side_aces}"
+        f"{kind.trumps} trumps, {heads[kind.top_trumps]}{', side ace' if kind.side_aces else ''}"
         for kind in described.itertuples()
     ]
     described.insert(0, "hand", names)

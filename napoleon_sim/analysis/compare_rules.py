@@ -52,7 +52,7 @@ def compare_tables(setups: Sequence[Setup], deals: int) -> RulesComparison:
     runner = setups[0].runner
     unsolved = list(dict.fromkeys(_game_of(each) for each in setups if not is_solved(each)))
     if unsolved:
-        solves = f"{len(unsolved)} solve{'s' * (len(unsolved) > 1)}"
+        solves = "1 solve" if len(unsolved) == 1 else f"{len(unsolved)} solves"
         runner.announce(f"This needs {solves}, of about 20 seconds each. Each is kept.")
 
     def rows_of(setup: Setup) -> _Rows:

@@ -122,7 +122,8 @@ def _limits(column: str, possible: Array, is_narrowed: bool) -> str:
     least, most = (value_name(column, value) for value in possible[[0, -1]])
     extent = f"is always {least}" if least == most else f"runs from {least} to {most}"
     has_gaps = len(possible) <= possible[-1] - possible[0]
-    return f"{column} {'then ' * is_narrowed}{extent}{', with gaps' * bool(has_gaps)}"
+    then, gaps = "then " if is_narrowed else "", ", with gaps" if has_gaps else ""
+    return f"{column} {then}{extent}{gaps}"
 
 
 def _written(held: Cards) -> list[str]:

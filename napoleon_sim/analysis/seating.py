@@ -103,9 +103,10 @@ def _solve(setup: Setup, label: str) -> None:
 
 def check_opponents(opponents: Sized, players: int) -> None:
     if len(opponents) not in (1, players - 1):
+        or_each = f", or {players - 1} in seat order" if players > 2 else ""
         raise NapError(
             f"{len(opponents)} opponents don't fit a table of {players}: "
-            f"give one for them all{f', or {players - 1} in seat order' * (players > 2)}."
+            f"give one for them all{or_each}."
         )
 
 

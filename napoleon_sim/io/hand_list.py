@@ -109,6 +109,9 @@ def _layouts(rows: list[Row]) -> Iterator[_Layout]:
         titles = [heading(cell) for cell in header.cells[:MAX_COLUMNS]]
         columns = [at for at, title in enumerate(titles) if _CARD_COLUMN.fullmatch(title)]
         singles = [at for at in columns if titles[at][-1].isdigit()]
-        for cards in [singles] * bool(singles) + [[at] for at in columns[:3] if at not in singles]:
-            yield _Layout(rows[index + 1 :], header.cells, cards)
+        if singles:
+            yield _Layout(rows[index + 1 :], header.cells, singles)
+        for at in columns[:3]:
+            if at not in singles:
+                yield _Layout(rows[index + 1 :], header.cells, [at])
     yield _Layout(rows, [], [])

@@ -78,16 +78,17 @@ def explain_call(advice: Advice) -> list[str]:
 def explain_card(advice: CardAdvice) -> list[str]:
     options = advice.options.set_index("card", drop=False)
     if advice.is_decided:
-        return ["The result is already sure, so no card changes the chips."] * (len(options) > 1)
+        if len(options) == 1:
+            return []
+        return ["The result is already sure, so no card changes the chips."]
     equals = options.card[options.touching & (options.card != advice.best)].map(pretty).tolist()
     lines = [f"{listed(equals, 'and')} would do just the same."] if equals else []
     others = options[~options.touching]
     is_near = (others.cost_high < NEGLIGIBLE_COST) & (not advice.is_for_match)
     is_near.iloc[:1] |= advice.close
     if near := others.card[is_near].map(pretty).tolist():
-        lines.append(
-            f"It is close: {listed(near, 'and')} do{'es' * (len(near) == 1)} about as well."
-        )
+        does = "does" if len(near) == 1 else "do"
+        lines.append(f"It is close: {listed(near, 'and')} {does} about as well.")
     why = contrast_clause(advice.contrast) if advice.contrast else ""
     if advice.rival and not why:
         why = f"{pretty(advice.rival)} costs {_cost(options.loc[advice.rival], 'cost_')}."

@@ -53,7 +53,8 @@ def fact_in_words(fact: Fact) -> str:
         can = "can" if fact.is_denied else "can't"
         return f"{subject} {can} play under {card_in_words(fact.void.below)}"
     if fact.void:
-        return f"{subject} {is_} void in {_noun(fact.void)}s{f' with {holding}' * bool(holding)}"
+        void = f"{subject} {is_} void in {_noun(fact.void)}s"
+        return f"{void} with {holding}" if holding else void
     return f"{subject} {has} {holding}"
 
 
@@ -85,7 +86,7 @@ def _holding(part: SuitPart, length: int, noun: str = "") -> str:
     bound += f" below {card_in_words(part.below)}" if part.below else ""
     if length == 1:
         return f"{noun or f'a {_noun(part)}'}{bound}"
-    or_more = " or more" * (length < count(part.cards))
+    or_more = " or more" if length < count(part.cards) else ""
     return f"{NUMBER_WORDS[length]}{or_more} {_noun(part)}s{bound}"
 
 

@@ -8,7 +8,7 @@ from napoleon_sim.rules.contracts import titled
 def pool_sentence(needed: PoolNeeded, is_beside_score: bool) -> str:
     """Say how large the pool must be before the bid that takes it is best."""
     call, chips, low, high, is_to_block = needed
-    bid = f"{'For chips alone, ' * is_beside_score}{titled(call)}"
+    bid = f"For chips alone, {titled(call)}" if is_beside_score else titled(call)
     if chips is None:
         return f"{bid} isn't best with any pool of up to {low or MAX_POOL:,} chips."
     if not chips:
@@ -16,7 +16,7 @@ def pool_sentence(needed: PoolNeeded, is_beside_score: bool) -> str:
     size = plural(chips, "chip")
     if low != high:
         size = f"about {size} ({low:,} {'or more' if high is None else f'to {high:,}'})"
-    why = ", and then mostly to keep it from the others" * is_to_block
+    why = ", and then mostly to keep it from the others" if is_to_block else ""
     return f"{bid} is best once the pool holds {size}{why}."
 
 

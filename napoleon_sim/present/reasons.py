@@ -41,7 +41,7 @@ def a_call(call: str) -> str:
 
 def chips_in_words(chips: float) -> str:
     amount = f"{chips:.0f}" if chips >= 2 else f"{chips:.1f}".removesuffix(".0")
-    return f"{amount} chip{'s' * (amount != '1')}"
+    return "1 chip" if amount == "1" else f"{amount} chips"
 
 
 def counts_every_deal(call: CallFigures) -> bool:
@@ -53,7 +53,7 @@ def how_often_made(call: CallFigures) -> str:
     made = "can't fail" if call.makes.low == 1 else f"is made {chance(call.makes)} of the time"
     if counts_every_deal(call):
         is_counted = call.is_always_settled and call.wins_auction.value < _NEARLY_ALL
-        return made + ", overcalled or not" * is_counted
+        return f"{made}, overcalled or not" if is_counted else made
     stands = f"wins the auction {chance(call.wins_auction)} of the time"
     if call.makes.low == 1:
         return f"{stands}, and then can't fail"
@@ -76,8 +76,8 @@ def tricks_sentences(outlook: Outlook, deals: str) -> str:
         shown = [card for card in others[:2] if outlook.winners[card].value >= _NOTABLE_AT_MISERE]
     parts = []
     if outlook.sure_tricks > count(sure) and outlook.sure_tricks >= min(target, 2):
-        tricks = f"{NUMBER_WORDS[outlook.sure_tricks]} trick{'s' * (outlook.sure_tricks > 1)}"
-        parts.append(f"The trumps are sure to take {tricks}.")
+        tricks = "trick" if outlook.sure_tricks == 1 else "tricks"
+        parts.append(f"The trumps are sure to take {NUMBER_WORDS[outlook.sure_tricks]} {tricks}.")
         shown = shown if outlook.sure_tricks < HAND_SIZE - 1 else []
     elif sure:
         are = "is a sure trick" if count(sure) == 1 else "are sure tricks"
@@ -137,7 +137,8 @@ def shortcoming(gap: CallGap) -> str:
     one = a_call(better.bid.name)
     if cause is Cause.WINS_LESS:
         less, more = (f"{round(call.win, 1):g}" for call in (worse, better))
-        won, pool = f"{less} chip{'s' * (less != '1')}", " with the pool" * bool(better.pool_share)
+        won = "1 chip" if less == "1" else f"{less} chips"
+        pool = " with the pool" if better.pool_share else ""
         return f"wins {won} from each opponent, where {one} wins {more}{pool}"
     if cause is Cause.LOSES_MORE:
         lost = plural(worse.bid.lose, "chip")
@@ -179,7 +180,8 @@ def contrast_sentences(contrast: Contrast, deals: str) -> str:
             f"({chance(decider.chance)} of {deals}): it then {_verb(contrast)} the bid "
             f"{_against(decider.success_if)}."
         )
-        parts += [f"Otherwise {worse} does better."] * decider.is_reversed_otherwise
+        if decider.is_reversed_otherwise:
+            parts.append(f"Otherwise {worse} does better.")
     return " ".join(parts)
 
 
@@ -203,7 +205,8 @@ def reason_in_words(reason: Reason | str | None) -> str:
         return f"{sacrifice_clause(gap)}."
     else:
         parts = [f"{bid_of(worse)} {shortcoming(gap)}."]
-        parts += [f"{capital(bid_of(better))} {how_often_made(better)}."] * (not is_failing)
+        if not is_failing:
+            parts.append(f"{capital(bid_of(better))} {how_often_made(better)}.")
     if outlook and call.makes.value >= HOPELESS:
         deals = counted_deals(call)
         dangers = danger_sentences(outlook.dangers[:1], deals) if is_failing else ""
@@ -216,7 +219,7 @@ def with_lead(outlook: Outlook, text: str, names_bid: bool = False) -> str:
     """Open sentences about a bid with its lead, which names the trumps that they speak of."""
     if not text or not (outlook.lead or names_bid):
         return text
-    bid = f" for {titled(outlook.bid.name)}" * names_bid
+    bid = f" for {titled(outlook.bid.name)}" if names_bid else ""
     opening = f"With {card_in_words(outlook.lead)} led{bid}" if outlook.lead else f"Playing{bid}"
     return f"{opening}, {re.sub('^(A|The|It) ', lambda word: word[0].lower(), text)}"
 

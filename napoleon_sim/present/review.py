@@ -186,7 +186,7 @@ def _of_one(row: Any, person: Person) -> list[str]:
     return [
         f"{who} finished {_standing(row.chips)} over {plural(row.sat - row.undecided, 'deal')}"
         f"{_undecided(row.undecided)}.",
-        f"{costs}{' in the decided deals' * bool(row.undecided)}, and luck "
+        f"{costs}{' in the decided deals' if row.undecided else ''}, and luck "
         f"{luck_did if luck else 'came out even'}.",
         mistakes,
     ]
@@ -211,7 +211,7 @@ def _count_of_mistakes(people: Sequence[Person], whose: str) -> str:
     choices = [each for graded, each in decisions if each.deals and not graded.is_after_gap(each)]
     clear = sum(each.grade is not None for each in choices)
     likely = sum(each.grade is not None for _, each in decisions) - clear
-    after_gap = f", and {plural(likely, 'card')} after a gap probably did" * bool(likely)
+    after_gap = f", and {plural(likely, 'card')} after a gap probably did" if likely else ""
     if not choices and not likely:
         return "There was no real choice to grade."
     return (
@@ -248,7 +248,7 @@ def _deals(numbers: Sequence[int]) -> str:
     named: list[object] = [*numbers[:_MOST_DEALS_NAMED]]
     if len(numbers) > _MOST_DEALS_NAMED:
         named.append(f"{len(numbers) - _MOST_DEALS_NAMED:,} more")
-    return f"deal{'s' * (len(numbers) > 1)} {listed(named, 'and')}"
+    return f"{'deals' if len(numbers) > 1 else 'deal'} {listed(named, 'and')}"
 
 
 def _mistake(person: Person, graded: Graded, decision: Decision) -> dict[str, Any]:
@@ -262,7 +262,7 @@ def _mistake(person: Person, graded: Graded, decision: Decision) -> dict[str, An
     ]
     if decision.trick and not any(game.spoken):
         calls.append(f"so {who[game.declarer]} had to play")
-    trick = f"trick {decision.trick}, " * bool(decision.trick)
+    trick = f"trick {decision.trick}, " if decision.trick else ""
     return {
         "deal": graded.number,
         "line": deal.line,

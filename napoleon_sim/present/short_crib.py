@@ -52,7 +52,7 @@ def cost_in_words(crib: ShortCrib, against: str) -> str:
 
 
 def _naming_trumps(rules: Rules) -> str:
-    joker = ", and the joker" * rules.pack.joker
+    joker = ", and the joker" if rules.pack.joker else ""
     return f"Trumps are your longest suit{joker}. In a tie, compare the top cards, then the next."
 
 
@@ -86,12 +86,14 @@ def _main_count(
 
 def _misere_count(crib: ShortCrib, rules: Rules, bid: Call) -> Iterator[str | pd.DataFrame]:
     own = crib.counting.needs[bid]
-    yield f"For Misère, count your cards this way{', with 0 for the joker' * rules.pack.joker}:"
+    joker = ", with 0 for the joker" if rules.pack.joker else ""
+    yield f"For Misère, count your cards this way{joker}:"
     yield from _worth_tables(crib.counting.worths["misere"], ("lowest", "higher"))
     ways = [] if own.usual is None else [_holding(own.usual)]
     if own.next_up is not None and own.next_up != own.usual:
         ways.append(f"{_holding(own.next_up)} over {titled(rules.calls[own.just_below[0]])}")
-    unless = ", unless you have the points for a higher bid" * (bid < max(crib.counting.needs))
+    is_highest = bid == max(crib.counting.needs)
+    unless = "" if is_highest else ", unless you have the points for a higher bid"
     yield f"Bid it {', or '.join(ways)}{unless}. Lead {_LEADS[crib.leads['misere']]}."
 
 
@@ -125,7 +127,8 @@ def _example(crib: ShortCrib, rules: Rules) -> str:
     side = sorted(each(example.hand ^ trumps), key=lambda card: "HDC".index(name(card)[1]))
     cards = [*each(trumps), *side]
     points = [worths[_term(card, trumps)] for card in cards]
-    points += [worths["side pair"]] * (example.has_pair and worths["side pair"] > 0)
+    if example.has_pair and worths["side pair"] > 0:
+        points.append(worths["side pair"])
     [lead] = HABITS[crib.leads["points"]](np.array([example.hand])).tolist()
     bid = f"bid {titled(rules.calls[example.call])} and lead {pretty(name(lead))}"
     return (

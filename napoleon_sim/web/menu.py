@@ -81,5 +81,6 @@ def _about(name: str, rules: Rules) -> str:
     """Write a line that says what a rule set is."""
     if name in BUILT_IN:  # whose lines are ASCII, for the sake of terminals
         return description_of(name).replace("Misere", "Misère").replace("Blucher", "Blücher")
-    bids, joker = listed(map(titled, rules.calls[1:]), "and"), " and a joker" * rules.pack.joker
+    bids = listed(map(titled, rules.calls[1:]), "and")
+    joker = " and a joker" if rules.pack.joker else ""
     return f"Your own rules: {rules.pack.size} cards{joker}, and bids of {bids}."

@@ -300,7 +300,7 @@ class Leak(NamedTuple):
         facts = {FACTS[fact].topic: FACTS[fact].words for fact in sorted(self.facts)}
         chosen = facts.pop(Topic.CHOSEN, "{played} another card")
         role = "declaring" if scene.is_declaring else "defending"
-        parts = [role + " Misère" * scene.is_misere, facts.pop(Topic.PLACE, scene.stage)]
+        parts = [f"{role} Misère" if scene.is_misere else role, facts.pop(Topic.PLACE, scene.stage)]
         words = {
             "situation": ", ".join([*parts, *facts.values()]),
             "chosen": chosen,

@@ -82,7 +82,7 @@ def outlook_of(trial: Trial, played: Replay, bid: Contract, suits: SuitNames) ->
         for card in each(hand)
     }
     facts = vocabulary(opponents_of(trial), unseen, hand & ~JOKER, [trumps], not bid.target)
-    dangers = _dangers([OVERCALLED] * is_overcalled + facts, played, bid)
+    dangers = _dangers([OVERCALLED, *facts] if is_overcalled else facts, played, bid)
     return Outlook(
         bid,
         suits.outside(lead),

@@ -126,7 +126,7 @@ def _cards(advice: CardAdvice, title: str, caption: str) -> Plot:
 def _hands(advice: HandsAdvice, title: str, caption: str) -> Plot:
     hands = advice.hands[:_MOST_HANDS]
     labels = hands.hand.map(pretty) + ": " + hands.best.map(titled)
-    shown = f" The first {_MOST_HANDS} are drawn." * (len(advice.hands) > _MOST_HANDS)
+    shown = f" The first {_MOST_HANDS} are drawn." if len(advice.hands) > _MOST_HANDS else ""
     return ranked(title, caption + shown, hands, labels, "chips", "Chips, after the best call")
 
 

@@ -68,7 +68,7 @@ def accuracy_in_words(accuracy: Accuracy) -> str:
         f"Following it costs {display.plus_minus(*accuracy.cost, 3, sign='')} chips a deal against "
         f"following nap advise, on {accuracy.turns:,} fresh hands. The chips shown for the best "
         f"call are usually within {max(accuracy.error, 0.1):.1f}."
-        f"{rough * (accuracy.turns < _ROUGH_TURNS)}"
+        f"{rough if accuracy.turns < _ROUGH_TURNS else ''}"
     )
 
 

@@ -165,7 +165,7 @@ def _problem(
     for at, spot in enumerate(spots):
         other = calls_made(_needs_at(spot, others), points, len(losses))
         weighed = spot.costs * (1 + _BLUNDER_WEIGHT * spot.costs) * max(spot.turns, _FEWEST_TURNS)
-        made = np.maximum(calls[:, None], calls) * np.isin(calls, spot.legal)
+        made = np.where(np.isin(calls, spot.legal), np.maximum(calls[:, None], calls), PASS)
         losses[:, at] = weighed[:, made][hands.groups, other]
     losses *= hands.shares.astype(np.float32)[:, None, None]
     firsts = [min(at for at, term in enumerate(terms) if kind in term) for kind in _STARTS[name]]
