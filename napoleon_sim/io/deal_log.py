@@ -1,20 +1,23 @@
 """The deal log: JSON Lines, a deal a line. docs/formats.md describes it."""
 
 import json
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
 
 from napoleon_sim.errors import Message, NapError, quoted
 from napoleon_sim.io.files import Source, is_file, named, read_lines
 from napoleon_sim.io.notation import parse_cards, parse_deal
-from napoleon_sim.io.recalled import Recalled, Written, recall
+from napoleon_sim.io.recalled import WRITER, Recalled, Written, identity, recall
 from napoleon_sim.io.rule_file import from_document, to_document
 from napoleon_sim.io.typed_deal import Seating as Seating
 from napoleon_sim.io.typed_deal import read_typed
 from napoleon_sim.rules.cards import Cards, name, names
-from napoleon_sim.rules.contracts import Call, Rules
+from napoleon_sim.rules.contracts import PASS, Call, Rules
 
 VERSION = 1
 MAX_LOGGED_DEALS = 10_000_000
@@ -25,6 +28,11 @@ MAX_ERRORS = 100
 
 _RULING = "|,;-=_` \t"
 """A line of only these is a spreadsheet's empty row, or is ruled between deals."""
+_COMMENT = re.compile(r"#(?!\d+[ .):-])")
+"""A line that starts like `#4 ` is a numbered deal."""
+_KEYS = ("hands", "calls", "plays", "forced", "names", "rules", "version")
+"""The keys that say what the deal was, so that a slip in one must not pass."""
+_OTHER_KEYS = ("tricks", "chips", "deal", "you", "seed", "score", "rounds_left")
 
 _document_of = lru_cache(maxsize=8)(to_document)
 
@@ -84,7 +92,7 @@ def _deal_lines(path: Source) -> Iterator[tuple[int, str | None]]:
     """Yield each line that isn't blank or a comment, with its number. One too long is `None`."""
     for at, line in enumerate(read_lines(path, MAX_LINE), start=1):
         text = line if line is None else line.strip()
-        if text is None or (text.strip(_RULING) and text[0] != "#"):
+        if text is None or (text.strip(_RULING) and not _COMMENT.match(text)):
             yield at, text
 
 
@@ -116,10 +124,53 @@ def read_log(
 
 
 def _from_json(text: str, rules: Rules) -> Recalled:
+    deal = _keys_in(text)
+    own = deal.get("rules")
+    if own is not None:  # a name is only ever a built-in set: a log may not open files
+        rules = from_document(
+            own if isinstance(own, dict) else {"base": own},
+            "the log's" if isinstance(own, dict) else str(own),
+        )
+    calls, dealt = rules.parse_calls(deal["calls"]), parse_deal(deal["hands"], True)
+    spoken = _before_forcing(calls, rules, len(dealt)) if deal.get("forced") else calls
+    plays, names = parse_cards(deal.get("plays", ""), True), _names_in(deal)
+    number = deal["deal"] if type(deal.get("deal")) is int else None
+    recalled = recall(Written(rules, dealt, spoken, plays, names, number=number))
+    game = recalled.game
+    unused = [key for key in deal if key not in (*_KEYS, *_OTHER_KEYS)]
+    if "deal" in deal and number is None:
+        unused.append("deal")
+    if "you" in deal and recalled.seat_of(WRITER[0]) != deal["you"]:
+        unused.append("you")
+    for key, found in {
+        "tricks": game.tricks if game.is_over else None,
+        "chips": recalled.chips,
+    }.items():
+        if key in deal and found is None:
+            unused.append(key)
+        elif key in deal and deal[key] != found:
+            raise NapError(
+                f"its cards give {key} of {found}, not {quoted(deal[key])}: check the rules."
+            )
+    return replace(recalled, written=recalled.written._replace(unused=unused))
+
+
+def _before_forcing(calls: Sequence[Call], rules: Rules, players: int) -> list[Call]:
+    """Give the passes that a forced bid stands for."""
+    bids = {seat: call for seat, call in enumerate(calls) if call}
+    if bids not in ({}, {rules.forced_seat(players): 1}):
+        raise NapError("its calls aren't a bid that these rules force: check forced and the rules.")
+    return [PASS] * len(calls)
+
+
+def _keys_in(text: str) -> dict[str, Any]:
+    """Read a JSON line, and check the kind of each value. A key that is null is left out."""
     try:
-        deal, end = json.JSONDecoder().raw_decode(text)
+        deal, end = json.JSONDecoder(object_pairs_hook=_each_key_once).raw_decode(text)
         if text[end:].lstrip()[:1] not in ("", "#"):
             raise ValueError
+    except NapError:
+        raise
     except (ValueError, RecursionError):
         raise NapError(
             f"it is cut off{_where_cut(text)}, or isn't JSON: mend or remove it."
@@ -128,30 +179,40 @@ def _from_json(text: str, rules: Rules) -> Recalled:
         isinstance(deal.get(key), list) for key in ("hands", "calls")
     ):
         raise NapError("it isn't a deal: give lists of hands, calls and plays, one deal a line.")
-    if isinstance(deal.get("version"), int) and deal["version"] > VERSION:
+    deal = {key: value for key, value in deal.items() if value is not None}
+    if type(deal.get("version")) is int and deal["version"] > VERSION:
         raise NapError("it is from a newer version of napoleon-sim: upgrade to read it.")
-    own = deal.get("rules")
-    if own is not None:  # a name is only ever a built-in set: a log may not open files
-        rules = from_document(
-            own if isinstance(own, dict) else {"base": own},
-            "the log's" if isinstance(own, dict) else str(own),
-        )
-    calls = rules.parse_calls(
-        ["pass"] * len(deal["calls"]) if deal.get("forced") is True else deal["calls"]
-    )
-    dealt, names = parse_deal(deal["hands"], True), deal.get("names")
-    if not isinstance(names, list) or len(names) != len(dealt):
-        names = [None] * len(dealt)
-    plays = parse_cards(deal.get("plays") or "", True)
-    names = [str(each) if each else None for each in names]
-    recalled = recall(Written(rules, dealt, calls, plays, names))
-    tricks = recalled.game.tricks if recalled.game.is_over else None
-    for key, found in (("tricks", tricks), ("chips", recalled.chips)):
-        if found is not None and deal.get(key, found) != found:
-            raise NapError(
-                f"its cards give {key} of {found}, not {quoted(deal[key])}: check the rules."
-            )
-    return recalled
+    missing = [key for key in _KEYS if key not in deal]
+    for key in sorted(deal.keys() - {*_KEYS, *_OTHER_KEYS}):
+        if meant := get_close_matches(key[:60].lower(), missing, n=1, cutoff=0.85):
+            raise NapError(f"it has the key {quoted(key)}: did you mean {quoted(meant[0])}?")
+    seats, names = range(1, len(deal["hands"]) + 1), deal.get("names")
+    wanted = {
+        "version": (deal.get("version") == VERSION, f"{VERSION}"),
+        "forced": (isinstance(deal.get("forced"), bool), "true or false"),
+        "you": (type(deal.get("you")) is int and deal["you"] in seats, "a seat, counted from 1"),
+        "names": (isinstance(names, list) and len(names) == len(seats), "a name for each hand"),
+    }
+    for key, (is_right, cure) in wanted.items():
+        if key in deal and not is_right:
+            raise NapError(f"its key {quoted(key)} can't be {quoted(deal[key])}: give {cure}.")
+    return deal
+
+
+def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    for key, times in Counter(key for key, _ in pairs).items():
+        if times > 1:
+            raise NapError(f"it has the key {quoted(key)} twice: give it once.")
+    return dict(pairs)
+
+
+def _names_in(deal: dict[str, Any]) -> list[str | None]:
+    """Give each seat's name. The seat of `you` is the writer's, where no name says otherwise."""
+    written = deal.get("names", [None] * len(deal["hands"]))
+    names = [None if each in (None, "") else str(each) for each in written]
+    if "you" in deal and not any(name and identity(name) in WRITER for name in names):
+        names[deal["you"] - 1] = names[deal["you"] - 1] or "You"
+    return names
 
 
 def _where_cut(text: str) -> str:

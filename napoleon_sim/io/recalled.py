@@ -11,30 +11,47 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from napoleon_sim.errors import NapError, quoted
 from napoleon_sim.rules.cards import HAND_SIZE, TRICK_COUNTS, Cards, bare, count, name
-from napoleon_sim.rules.contracts import PASS, Call, Rules, titled
+from napoleon_sim.rules.contracts import PASS, Call, Contract, Rules, titled
 from napoleon_sim.rules.game import Game
 
 if TYPE_CHECKING:
     from napoleon_sim.io.gaps import Gaps, PlayFact
 
-WRITER = ("me", "i", "you")
+WRITER = ("me", "i", "you", "myself", "mine", "my hand")
 """The names, in lower case, that people give to themselves."""
 _EXAMPLES = 12
 """How many times the gaps are filled, to judge a card that was played after one."""
 
 
-def identity(name: str) -> str:
-    """Give what is the same in each spelling of one person's name."""
+def spelling(name: str) -> str:
+    """Give what is the same however a name's case and apostrophes are typed."""
     return name.casefold().replace("\u2019", "'")
 
 
+def identity(name: str) -> str:
+    """Give what is the same in each of one person's names."""
+    return WRITER[0] if spelling(name) in WRITER else spelling(name)
+
+
 class StatedOutcome(NamedTuple):
-    """The result of a bid, as it was put in words."""
+    """The result of a deal, as it was put in words."""
 
     words: str
-    is_made: bool
-    tricks_short: int | None = None
-    bidder: str | None = None
+    is_success: bool
+    is_of_a_side: bool
+    """Whether it is `won` or `lost`, which a defender may say too. The rest tell of a bid."""
+    subject: str
+    """The name or pronoun before the words, if there is one."""
+    tricks_short: int | None
+    tricks_taken: int | None
+
+    def allows(self, bid: Contract, tricks: int) -> bool:
+        """Say whether the bidder, if the words are the bidder's, may have taken so many tricks."""
+        return (
+            bid.is_made(tricks) == self.is_success
+            and self.tricks_short in (None, abs(bid.target - tricks))
+            and self.tricks_taken in (None, bid.target, tricks)  # `made 3` may only name the bid
+        )
 
 
 class Written(NamedTuple):
@@ -51,21 +68,29 @@ class Written(NamedTuple):
     outcome: StatedOutcome | None = None
     only_seat: int | None = None
     """If set, `plays` has this seat's cards alone, one for each trick."""
+    number: int | None = None
+    """The number that the line gives to its deal."""
+    unused: Sequence[str] = ()
+    """The keys of a JSON line that played no part."""
+
+    @property
+    def full_hands(self) -> list[int]:
+        """The seats whose five cards are all written."""
+        return [seat for seat, hand in enumerate(self.dealt) if count(hand) == HAND_SIZE]
 
     @property
     def own_seat(self) -> int | None:
         """The writer's seat, where no name shows it: that of the only full hand, if unnamed."""
         if any(name and name.casefold() in WRITER for name in self.names):
             return None
-        full = [seat for seat, hand in enumerate(self.dealt) if count(hand) == HAND_SIZE]
+        full = self.full_hands
         return full[0] if len(full) == 1 and not self.names[full[0]] else None
 
     def seat_of(self, person: str) -> int | None:
         """Give someone's seat, counted from 0. The writer may have no name, or any of `WRITER`."""
-        names, wanted = [identity(own or "") for own in self.names], identity(person)
-        for alias in (wanted, *(WRITER if wanted in WRITER else ())):
-            if alias and alias in names:
-                return names.index(alias)
+        names, wanted = [name and identity(name) for name in self.names], identity(person)
+        if wanted in names:
+            return names.index(wanted)
         return self.own_seat if wanted in WRITER else None
 
 
@@ -127,6 +152,10 @@ class Misfit(NapError):
         self.reached = reached
 
 
+class Ambiguous(Misfit):
+    """The cards fit, but the result can be read in two ways."""
+
+
 def recall(written: Written) -> Recalled:
     """Check a deal against the rules, and work out all that follows from it for certain."""
     written = _checked(written)
@@ -148,6 +177,11 @@ def _checked(written: Written) -> Written:
     rules, players, calls = written.rules, len(written.dealt), written.calls
     rules.check_players(players)
     rules.pack.check(sum(written.dealt))
+    people = [identity(name) for name in written.names if name]
+    if twins := [name for name in written.names if name and people.count(identity(name)) > 1]:
+        raise NapError(
+            f"{quoted(twins[0])} and {quoted(twins[-1])} are the same name: give each hand its own."
+        )
     if not calls:
         raise NapError("it has no calls: write them after the hands, or pass if all passed.")
     if len(calls) > players:
@@ -251,33 +285,66 @@ def _placed(gaps: "Gaps", written: Written, index: int) -> Placed:
 
 
 def _require_outcome(gaps: "Gaps", written: Written, game: Game, outcome: StatedOutcome) -> Written:
-    """Keep the deals with this result. A bidder who has no name takes the one that it gives."""
-    names, reached = list(written.names), len(written.plays)
-    seat = written.seat_of(outcome.bidder) if outcome.bidder else game.declarer
-    if seat is None and not names[game.declarer]:
-        seat, names[game.declarer] = game.declarer, outcome.bidder
-    if seat is None or not game.settled_call(seat):
-        raise Misfit(
-            f"the bid was seat {game.declarer + 1}'s, and {quoted(outcome.bidder)} doesn't sit "
-            "there: check the name, and that the hands are in the order of the calls.",
-            reached,
-        )
+    """Keep the deals with this result. Where nobody is named, `I made it` names the bidder."""
+    is_own_bid = identity(outcome.subject) in WRITER and not outcome.is_of_a_side
+    is_anonymous = not any(written.names) and written.own_seat is None
+    if is_own_bid and is_anonymous and not game.rules.every_bidder:
+        names = ["Me" if seat == game.declarer else None for seat in range(game.players)]
+        written = written._replace(names=names)
+    seat, is_opposed = _bidder_meant(written, game, outcome)
+    told = outcome._replace(is_success=outcome.is_success != is_opposed)
     bid = game.rules.contract(game.calls[seat])
-    counts = [
-        tricks
-        for tricks in range(TRICK_COUNTS)
-        if bid.is_made(tricks) == outcome.is_made
-        and outcome.tricks_short in (None, abs(bid.target - tricks))
-    ]
-    fact: PlayFact = gaps.takes(seat, counts)
+    fact: PlayFact = gaps.takes(seat, [n for n in range(TRICK_COUNTS) if told.allows(bid, n)])
     if not gaps.allows(fact):
+        said = f"{outcome.subject} {outcome.words}".strip()
         raise Misfit(
             f"with these cards, seat {seat + 1}'s bid of {titled(bid.name)} can't end "
-            f"{quoted(outcome.words)}: check the result and the cards.",
-            reached,
+            f"{quoted(said)}: check the result and the cards.",
+            len(written.plays),
         )
     gaps.require(fact)
-    return written._replace(names=names)
+    return written
+
+
+def _bidder_meant(written: Written, game: Game, outcome: StatedOutcome) -> tuple[int, bool]:
+    """Say whose bid a result tells of, and whether it is told from the defenders' side."""
+    subject, words, reached = outcome.subject, quoted(outcome.words), len(written.plays)
+    declarer, writer = game.declarer, written.seat_of(WRITER[0])
+    if not subject:
+        # Someone who calls their own hand by name is still likely to write only that one.
+        authors = written.full_hands if writer is None else [writer]
+        if outcome.is_of_a_side and authors and declarer not in authors:
+            raise Ambiguous(
+                f"{words} may be said of the bidder or of a defender: write made or down for the "
+                "bid, or put a name or I before it.",
+                reached,
+            )
+        return declarer, False
+    seat = written.seat_of(subject)
+    is_other_side = seat is None and spelling(subject) == "they"
+    seat = writer if seat is None else seat
+    if seat is None:
+        raise Misfit(
+            f"nothing shows who {quoted(subject)} is: put Me: before your own hand.", reached
+        )
+    if is_other_side and seat != declarer:
+        return declarer, False
+    if not is_other_side and (
+        seat == declarer or (game.settled_call(seat) and not outcome.is_of_a_side)
+    ):
+        return seat, False
+    if not outcome.is_of_a_side:
+        raise Misfit(
+            f"the bid was seat {declarer + 1}'s, and {quoted(subject)} doesn't sit there: check "
+            "the name, and that the hands are in the order of the calls.",
+            reached,
+        )
+    if seat != declarer and game.settled_call(seat):
+        raise Ambiguous(
+            f"{words} may be said of seat {seat + 1}'s bid or of its defence: write made or down.",
+            reached,
+        )
+    return declarer, True
 
 
 def _certain_chips(gaps: "Gaps", written: Written, game: Game) -> list[int] | None:

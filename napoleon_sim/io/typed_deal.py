@@ -1,50 +1,40 @@
 """A deal typed by hand: `hands | calls | cards played, and the result`. See docs/review.md."""
 
 import re
+import textwrap
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from napoleon_sim.errors import NapError, listed, quoted
+from napoleon_sim.errors import NapError, listed, printable, quoted
 from napoleon_sim.io.notation import parse_cards, parse_deal
-from napoleon_sim.io.recalled import (
-    WRITER,
-    Misfit,
-    Recalled,
-    StatedOutcome,
-    Written,
-    identity,
-    recall,
-)
+from napoleon_sim.io.recalled import WRITER, Ambiguous, Misfit, Recalled, Written, recall
+from napoleon_sim.io.stated_result import take_result
 from napoleon_sim.rules.cards import HAND_SIZE, SUITS, SYMBOLS, Cards, bare, count
-from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS, PASS, Rules, call_name
+from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS, PASS, Call, Rules
 
-_NOT_A_DEAL = "it isn't a deal: write hand / hand | calls | cards played, or start it with #."
+_NOT_A_DEAL = (
+    "it isn't a deal: write hand / hand | calls | cards played, or start it with # and a space."
+)
 _NUMBERING = re.compile(
     r"""
-    (?:deal|round|game)[ ]?\#?\d+[ ]?[.):-]?                     # Deal 1:
-    | [(\[]?\d+[)\]] | \d+\.[ ] | [-*•][ ]                       # 1) or 1. or a bullet
-    | (?:hand[ ])?\d+[ .,:\u2013-]+(?=[^\W\d][^:]{1,40}:)        # a number before a name
+    (?:deal|round|game|hand|board|no\.?)[ ]?\#?\d{1,9}\b[ ]?[.):-]?  # Deal 1:
+    | \#\d{1,9}\b[ ]?[.):-]?                                         # #1
+    | [(\[]?\d{1,9}[)\]] | \d{1,9}\.[ ] | [-*•][ ]                   # 1) or 1. or a bullet
+    | \d{1,9}(?:[ ]?: | [ .,\u2013-]+(?=[^\W\d][^:/]{0,40}:))        # 1: or 1 before a name
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_COUNTS = ("one", "two", "three", "four", "five")
-_COUNT = f"[1-5]|{'|'.join(_COUNTS)}"
-_OUTCOME = re.compile(
-    rf"""
-    \(?\b(?P<words>
-        (?:not\ made|did(?:n't|n\u2019t|\ not)\ make)(?:\ it)? | failed | lost
-        | (?:went\ |was\ )?(?:down(?:\ by)?\ (?P<after>{_COUNT})(?:\ tricks?)? | down)
-        | (?:went\ |was\ )?(?P<before>1|{"|".join(_COUNTS)})\ down
-        | (?P<made>made(?:\ it)? | won | got\ it)
-    )[.!)]{{0,3}}$
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
-_ALL_PASS = re.compile(r"\ball pass(?:ed)?\W*$", re.IGNORECASE)
-_DOUBTS = ("never", "nearly", "almost", "hardly", "maybe", "perhaps", "probably", "nobody")
-"""Words that come before a result, and aren't somebody's name."""
+_PLACE = re.compile(r"(?:hand ?#?)?(\d{1,9})", re.IGNORECASE)
+_DEALER = re.compile(r"(?:^|[ ,(\[-]{1,3})(?:dealer|dealing|dealt)[)\]]?$", re.IGNORECASE)
+_ALL_PASS = re.compile(r"\ball pass(?:ed)?[ .,;!]*$", re.IGNORECASE)
+_USUAL_PLAYERS = 4
+"""The size of table for which a line is mended, if it fits."""
+_LONGEST_MENDED = 400
+
+_Fits = dict[tuple[int, int], Recalled | Ambiguous]
+"""What a lone hand's line would mean, by the size of the table and the hand's seat."""
 
 
 class Seating(NamedTuple):
@@ -54,20 +44,30 @@ class Seating(NamedTuple):
     players: int = 0
 
 
+class _Hand(NamedTuple):
+    """A hand as it is written, with what the words before it say."""
+
+    name: str | None
+    cards: str
+    is_dealer: bool = False
+
+
 def read_typed(text: str, rules: Rules, hint: Seating) -> Recalled:
     if "|" not in text:  # cells that were copied from a spreadsheet have tabs between them
         text = text.replace("\t", "|")
-    plain = " ".join(unicodedata.normalize("NFKC", text).split())
-    hands, bar, rest = plain.removeprefix('"').partition("|")
+    line = " ".join(unicodedata.normalize("NFKC", text).split()).removeprefix('"')
+    numbering = _numbering_of(line)
+    written_hands, bar, rest = line.removeprefix(numbering).partition("|")
     if not bar:
         raise NapError(_NOT_A_DEAL)
-    names, cards = zip(*map(_name_and_cards, _split_hands(hands)), strict=True)
+    hands = _hands_in(written_hands)
+    names = [hand.name for hand in hands]
     # A name may hold a #, so a comment starts only after the hands.
-    rest, outcome = _take_outcome(rest.partition("#")[0].rstrip(' |"'), names)
-    calls, plays, *more = (*rest.split("|"), "")
-    if any(part.strip() for part in more):
+    told, outcome = take_result(rest.partition("#")[0].rstrip(' |"'), names)
+    calls, plays, *more = (*told.split("|"), "")
+    if any(part.strip(' "') for part in more):
         raise NapError(_NOT_A_DEAL)
-    dealt = parse_deal(cards, True)
+    dealt = parse_deal([hand.cards for hand in hands], True)
     if _ALL_PASS.search(calls):  # the closing passes go without saying
         calls = _ALL_PASS.sub("", calls).strip() or "pass"
     try:
@@ -76,14 +76,60 @@ def read_typed(text: str, rules: Rules, hint: Seating) -> Recalled:
         ends_in_words = re.search(r"[^\W\d]{3}\W*$", plays) and not outcome
         cure = " Write the result as made or down." if ends_in_words else ""
         raise NapError(f"{error.marked}{cure}") from None
-    if len({identity(name) for name in names if name}) < sum(map(bool, names)):
-        raise NapError("two hands have the same name: give each its own.")
-    written = Written(rules, dealt, auction, played, names, outcome)
+    digits = re.search(r"\d+", numbering)
+    number = int(digits[0]) if digits else None
+    written = Written(rules, dealt, auction, played, names, outcome, number=number)
     holder = _holder_of_all(written)
     if holder is not None:
         written, plays = written._replace(only_seat=holder), ""
     tricks = [len(parse_cards(trick, True)) for trick in plays.split("/")[:-1]]
-    return _recall_by_tricks(written, tricks) if len(dealt) > 1 else _alone(written, tricks, hint)
+    if len(hands) > 1:
+        return _recall_by_tricks(written, tricks)
+
+    def mended(players: int, seat: int) -> str:
+        table = [written_hands.strip() if at == seat else "?" for at in range(players)]
+        return f"{numbering} {' / '.join(table)} |{rest}"
+
+    return _the_one_fit(_fits_of(written, tricks, hint, hands[0].is_dealer), auction, mended)
+
+
+def _numbering_of(line: str) -> str:
+    """Find the number that starts a line, unless it is that of the first of some numbered hands."""
+    found = _NUMBERING.match(line)
+    if not found:
+        return ""
+    first, *others = line.partition("|")[0].removeprefix(found[0]).split("/", 2 * MAX_PLAYERS)
+    are_numbered = any(_PLACE.fullmatch(_label_and_cards(other)[0]) for other in others)
+    is_a_label = found[0].endswith(":") and _PLACE.fullmatch(found[0].strip(" :"))
+    return "" if are_numbered and is_a_label and not _label_and_cards(first)[0] else found[0]
+
+
+def _hands_in(text: str) -> list[_Hand]:
+    parts = _split_hands(text)
+    hands = [_hand_in(part, seat) for seat, part in enumerate(parts)]
+    if any(hand.is_dealer for hand in hands[:-1]):
+        raise NapError("the dealer calls last: put the hands in the order of the calls.")
+    return hands
+
+
+def _hand_in(text: str, seat: int) -> _Hand:
+    """Read the words before a hand, which may give its player, its place or that it dealt."""
+    label, cards = _label_and_cards(text)
+    name, is_dealer = _DEALER.subn("", label)
+    place = _PLACE.fullmatch(name)
+    if place and not name.isdigit():
+        if int(place[1]) != seat + 1:
+            raise NapError(
+                f"{quoted(name)} is written as hand {seat + 1}: put the hands in the order of the "
+                "calls, or give them names."
+            )
+        name = ""
+    if re.search(r"[(\[]", name):
+        raise NapError(
+            f"{quoted(name)} may be a name or a remark: of words in brackets, only (dealer) may "
+            "follow a name."
+        )
+    return _Hand(name or None, cards, bool(is_dealer))
 
 
 def _split_hands(text: str) -> list[str]:
@@ -91,7 +137,6 @@ def _split_hands(text: str) -> list[str]:
     hands, start_of_name = [], ""
     parts = text.split("/", 2 * MAX_PLAYERS)
     for part, following in zip(parts, [*parts[1:], ""], strict=True):
-        part = _without_numbering(part)
         is_words = re.fullmatch(r"[^\W\d]+(?:[ '.-]+[^\W\d]+){0,2} ?", part.lstrip())
         if is_words and not _is_hand(part):
             if part.endswith(" ") or not following[:1].isalpha():
@@ -106,11 +151,6 @@ def _split_hands(text: str) -> list[str]:
     return hands
 
 
-def _without_numbering(text: str) -> str:
-    numbering = _NUMBERING.match(text.lstrip())
-    return text.lstrip()[numbering.end() :] if numbering else text
-
-
 def _is_hand(text: str) -> bool:
     try:
         return len(parse_cards(text)) > 1
@@ -118,42 +158,10 @@ def _is_hand(text: str) -> bool:
         return False
 
 
-def _name_and_cards(text: str) -> tuple[str | None, str]:
-    name, colon, cards = text.partition(":")
-    is_suit = name.strip().upper() in (*SUITS, *SYMBOLS) and (
-        ":" in cards or name.strip() in SYMBOLS
-    )
-    return (name.strip() or None, cards.strip() or "?") if colon and not is_suit else (None, text)
-
-
-def _take_outcome(text: str, names: Sequence[str | None]) -> tuple[str, StatedOutcome | None]:
-    """Part the calls and cards from any result in words at their end."""
-    found = _OUTCOME.search(text)
-    if not found:
-        return text, None
-    rest, short = text[: found.start()].rstrip(), (found["after"] or found["before"] or "").lower()
-    if found["before"] == "1" and "|" not in rest:  # among the calls, that is a bid of 1
-        rest, short = f"{rest} 1", ""
-    bidder = _name_at_end(rest, names)
-    rest = rest[: len(rest) - len(bidder)].rstrip(" ,;:(-\u2013\u2014")
-    tricks = _COUNTS.index(short) + 1 if short in _COUNTS else int(short) if short else None
-    return rest, StatedOutcome(found["words"], bool(found["made"]), tricks, bidder or None)
-
-
-def _name_at_end(text: str, names: Sequence[str | None]) -> str:
-    """Find the name that ends the text: one of the deal's, or a capitalised word but no card."""
-    for name in sorted((*filter(None, names), *WRITER), key=len, reverse=True):
-        before, end = text[: -len(name)], text[-len(name) :]
-        if identity(end) == identity(name) and not (before[-1:].isalnum() or name.isdigit()):
-            return name
-    word = re.split(r"[ |/,;(]", text)[-1]
-    if not (word.isalpha() and word.istitle()) or word.lower() in _DOUBTS:
-        return ""
-    try:
-        parse_cards(word) if "|" in text else call_name(word)
-    except NapError:
-        return "" if word.lower().rstrip("s") in ("club", "diamond", "heart", "spade") else word
-    return ""
+def _label_and_cards(text: str) -> tuple[str, str]:
+    label, colon, cards = map(str.strip, text.partition(":"))
+    is_suit = label.upper() in (*SUITS, *SYMBOLS) and (":" in cards or label in SYMBOLS)
+    return (label, cards or "?") if colon and not is_suit else ("", text)
 
 
 def _holder_of_all(written: Written) -> int | None:
@@ -196,35 +204,48 @@ def _are_all_known(dealt: Sequence[Cards]) -> bool:
     return all(count(hand) == HAND_SIZE for hand in dealt)
 
 
-def _alone(written: Written, tricks: Sequence[int], hint: Seating) -> Recalled:
-    """Recall a deal with one hand written, whose play must show the table's size and its seat."""
-    calls = len(written.calls)
+def _fits_of(alone: Written, tricks: Sequence[int], hint: Seating, is_dealer: bool) -> _Fits:
+    """Try a lone hand in each seat at each size of table, and keep those that its play allows."""
+    calls = len(alone.calls)
     told = tricks[0] if tricks and tricks[0] >= MIN_PLAYERS else hint.players
-    largest = min(MAX_PLAYERS, written.rules.pack.most_players)
+    largest = min(MAX_PLAYERS, alone.rules.pack.most_players)
     sizes = [max(told, calls)] if told else range(max(calls, MIN_PLAYERS), max(calls, largest) + 1)
-    fits, faults = dict[tuple[int, int], Recalled](), list[NapError]()
+    fits, faults = _Fits(), list[NapError]()
     for players in sizes:
-        for seat in range(players):
+        for seat in [players - 1] if is_dealer else range(players):
             try:
-                fits[players, seat + 1] = _recall_by_tricks(_seated(written, players, seat), tricks)
+                fits[players, seat] = _recall_by_tricks(_seated(alone, players, seat), tricks)
+            except Ambiguous as doubt:
+                fits[players, seat] = doubt
             except NapError as error:
                 faults.append(error)
     if not fits:  # the seat that got furthest is the likeliest to be the writer's
         raise max(faults, key=lambda fault: fault.reached if isinstance(fault, Misfit) else -1)
-    fits = {place: deal for place, deal in fits.items() if place[1] == hint.seat} or fits
+    return {place: deal for place, deal in fits.items() if place[1] + 1 == hint.seat} or fits
+
+
+def _the_one_fit(fits: _Fits, calls: Sequence[Call], mended: Callable[[int, int], str]) -> Recalled:
+    """Give the deal that a lone hand must be from, or refuse it with an example of the cure."""
     sizes = sorted({players for players, _ in fits})
-    smallest = [deal for (players, _), deal in fits.items() if players == sizes[0]]
-    if len(smallest) > 1:
-        raise NapError("the play doesn't show whose hand it is: write ? for each other hand.")
-    [deal] = smallest
+    deal, *rivals = (deal for (players, _), deal in fits.items() if players == sizes[0])
+    if rivals:
+        cause = "the play doesn't show whose hand it is"
+    elif isinstance(deal, Ambiguous):
+        raise deal
     # A closing pass shows that every call was written. Without one, no chips may rest on that.
-    has_every_call = sizes[0] == calls and (written.calls[-1] == PASS or not any(deal.chips or ()))
-    if len(sizes) > 1 and not has_every_call:
-        raise NapError(
-            f"it fits a table of {listed(sizes)} players: write every call, or ? for each other "
-            "hand."
-        )
-    return replace(deal, is_size_assumed=len(sizes) > 1)
+    elif len(sizes) == 1 or (
+        sizes[0] == len(calls) and (calls[-1] == PASS or not any(deal.chips or ()))
+    ):
+        return replace(deal, is_size_assumed=len(sizes) > 1)
+    else:
+        cause = f"it fits a table of {listed(sizes)} players"
+    highest = calls.index(max(calls))
+    players, seat = min(fits, key=lambda at: (abs(at[0] - _USUAL_PLAYERS), at[1] != highest))
+    example = textwrap.shorten(printable(mended(players, seat)), _LONGEST_MENDED)
+    raise NapError(
+        f"{cause}: write ? for each other hand, in the order of the calls. "
+        f"For seat {seat + 1} of {players}, that is: {example}"
+    )
 
 
 def _seated(alone: Written, players: int, seat: int) -> Written:

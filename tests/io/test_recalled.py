@@ -171,7 +171,7 @@ THREE_TRICKS = "AH ? ? 8H / QH ? ? 4S / 7H ? ? 5C"
         ("? / AH KH QH 5H AS / ? | 2 3 | AH KH QH", [-3, 6, -3]),
         (f"{HAND} / ? | 1 | AS", None),
         (f"{HAND} | 3 pass pass | I made it", [6, -3, -3]),
-        (f"? / Me: {THEIRS} / ? | 3 | Ann made it", [6, -3, -3]),
+        (f"? / Me: {THEIRS} / ? | 3 | they made it", [6, -3, -3]),
     ],
 )
 def test_the_chips_of_a_remembered_deal(line, chips):
@@ -206,8 +206,8 @@ def test_where_every_bid_is_settled_a_result_says_only_what_it_must():
         ("AS KS QS JS TS / ? | nap | down", "bid of Nap can't end 'down'"),
         (f"{ANN} | {THREE_TRICKS} down 2", "can't end 'down 2'"),
         (f"{ANN} | Bob made it", "the bid was seat 1's, and 'Bob' doesn't sit there"),
-        (f"{ANN} | Zed made it", "'Zed' doesn't sit there"),
-        (f"? / {HAND} | 3 | Nearly made it", "Can't read 'Nearly'"),
+        (f"{ANN} | Zed made it", "'Zed' is nobody at this table"),
+        (f"? / {HAND} | 3 | Nearly made it", "'Nearly' is nobody"),
         (f"{HAND} / ? | pass | made", "all passed"),
         (f"{ANN} | AH ? ? 8H / QH ? ? 8H", "Trick 2: 8H has already been played"),
         (f"{ANN} | AH ? 8H ?", "Trick 1: 8H is out of turn: it is seat 4's card"),
@@ -241,7 +241,22 @@ def test_the_size_of_a_lone_hands_table_is_told_or_shown_or_else_said_to_be_assu
 
 @pytest.mark.parametrize(
     "number",
-    ["1. ", "12.", "3) ", "(4) ", "5 ", "6: ", "7 - ", "Deal 8: ", "round 9. ", "- ", "• "],
+    [
+        "1. ",
+        "12.",
+        "3) ",
+        "(4) ",
+        "5 ",
+        "6: ",
+        "7 - ",
+        "Deal 8: ",
+        "round 9. ",
+        "#4 ",
+        "#4: ",
+        "Hand 1: ",
+        "- ",
+        "• ",
+    ],
 )
 def test_the_number_of_a_line_is_no_part_of_a_name(number):
     assert list(read(f"{number}Me: {HAND} / Bob: ? | 3").names) == ["Me", "Bob"]
@@ -253,7 +268,7 @@ def test_the_number_of_a_line_is_no_part_of_a_name(number):
         (f"1. {HAND} / ?", [None, None]),
         (f"Deal 1: {HAND} / ?", [None, None]),
         (f"1: {HAND} / 2: ?", ["1", "2"]),
-        (f"Hand 1: {HAND} / Player 2: ?", ["Hand 1", "Player 2"]),
+        (f"Hand 1: {HAND} / Player 2: ?", [None, "Player 2"]),
         (f"Ann #2: {HAND} / Ann: ?", ["Ann #2", "Ann"]),
         (f"Ann/Jo: {HAND} / Mary Lou/Al: ?", ["Ann/Jo", "Mary Lou/Al"]),
         (f"1. Ann/Jo: {HAND}/Al: ?", ["Ann/Jo", "Al"]),
@@ -305,5 +320,5 @@ def test_calls_and_results_are_read_as_they_are_spoken(rest, chips):
 def test_a_title_takes_no_number_and_a_result_in_other_words_is_told_the_right_ones():
     text, errors = f"Friday\n{HAND} / ? | 3 | took 4 tricks\n{HAND} / ? | 3 made", []
     assert [number for number, _ in read_log(text.encode(), STANDARD, errors)] == [2]
-    assert errors[0].endswith("or start it with #.")
+    assert errors[0].endswith("or start it with # and a space.")
     assert errors[1].endswith("Write the result as made or down.")
