@@ -17,6 +17,7 @@ from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.jobs.moments import Sums
 from napoleon_sim.kernel.jobs.tally import tally
 from napoleon_sim.kernel.jobs.transcripts import Transcripts, transcribe
+from napoleon_sim.kernel.players import IllegalCard
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.contracts import PASS
 from napoleon_sim.runner import EMPTY_TOTAL, Total
@@ -41,18 +42,23 @@ def simulate_table(setup: Setup, table: Table, deals: int) -> Simulation:
 def simulate_and_log(setup: Setup, table: Table, deals: int, path: PathLike) -> Simulation:
     """Write each deal as it is played. If stopped, the figures and the log are of the same deals.
 
-    Such a short log never takes the place of an older one.
+    A player that fails leaves the deals so far too. A short log never replaces an older one.
     """
     job = partial(_tally_and_transcribe, table)
     job(0, 0)  # Ctrl-C ends a compile at once, which would leave a temporary file behind
-    total, size = EMPTY_TOTAL, 0
+    total, size, fault = EMPTY_TOTAL, 0, None
     with drafting(path) as draft, draft.file.open("wb") as file:
-        with setup.runner.interruptible():
-            for count, (sums, played) in setup.runner.batches(
-                job, range(deals), "Logging", largest=4096
-            ):
-                written = file.write(_log_lines(table, played, total.deals + 1))
-                total, size = total.plus(count, sums), size + written
+        try:
+            with setup.runner.interruptible():
+                for count, (sums, played) in setup.runner.batches(
+                    job, range(deals), "Logging", largest=4096
+                ):
+                    written = file.write(_log_lines(table, played, total.deals + 1))
+                    total, size = total.plus(count, sums), size + written
+        except IllegalCard as error:
+            if not total.deals:
+                raise
+            fault = error
         if not total.deals:
             warnings.warn(f"No deal was played, so {named(path)} wasn't written.", NapWarning, 2)
             setup.runner.raise_if_stopped()
@@ -64,6 +70,8 @@ def simulate_and_log(setup: Setup, table: Table, deals: int, path: PathLike) -> 
         older = "" if draft.destination == path else f", and {named(path)} is as it was"
         place = f"{named(draft.destination)}{older}"
         warnings.warn(f"The {total.deals:,} deals so far are in {place}.", NapWarning, 2)
+    if fault:
+        raise fault
     return _simulation_of(setup, table, total, os.fspath(draft.destination))
 
 

@@ -1,8 +1,11 @@
 """The command `nap`: arguments in, results out, and no logic."""
 
 import gc
+import math
 import os
+import signal
 import sys
+import time
 from typing import NoReturn
 
 import click
@@ -10,11 +13,13 @@ import click
 from napoleon_sim.cli.commands import app
 from napoleon_sim.cli.terminal import drop_output, warn
 from napoleon_sim.errors import BadLines, NapError, PlayerRaised
+from napoleon_sim.io.signals import ENDINGS, handling
 
 BAD_INPUT = 2
 """The exit code for a mistake in the command or its files."""
 INTERRUPTED = 130
 """The exit code after Ctrl-C, which by custom is 128 plus the signal's number."""
+_SECONDS_TO_SAVE = 5
 
 
 def run(arguments: list[str]) -> int:
@@ -47,9 +52,24 @@ def main() -> NoReturn:
     # Imports make many objects that live for good. Searching them for garbage, as they load and
     # again at exit, would be a sixth of a short run.
     gc.set_threshold(200_000)
-    code = run(sys.argv[1:])
+    ending = _Ending()
+    with handling(ENDINGS, ending.stop):
+        code = run(sys.argv[1:])
     gc.freeze()
     if code == INTERRUPTED:
-        sys.stdout.flush()
-        os._exit(code)  # without waiting for a slow batch to end
+        drop_output()
+        os._exit(128 + ending.cause)  # without waiting for a slow batch to end
     sys.exit(code)
+
+
+class _Ending:
+    """Makes `kill`, or a closed terminal, stop a run as Ctrl-C does."""
+
+    cause: int = signal.SIGINT
+    _at = -math.inf
+
+    def stop(self, number: int, frame: object) -> None:
+        # Shells and `timeout` send their signal twice, and the second mustn't cut off the saving.
+        if time.monotonic() - self._at > _SECONDS_TO_SAVE:
+            self.cause, self._at = number, time.monotonic()
+            raise KeyboardInterrupt

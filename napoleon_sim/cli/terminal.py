@@ -6,16 +6,16 @@ import os
 import signal
 import stat
 import sys
-import threading
 import time
 import unicodedata
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any, TextIO
 
 from napoleon_sim.errors import NapError, NapWarning, printable, worded
+from napoleon_sim.io.signals import STOPS, handling
 
 if TYPE_CHECKING:
     from napoleon_sim.analysis.figures import Result
@@ -210,22 +210,21 @@ def compile_notice() -> Iterator[None]:
     """Say so when numba first compiles, and let Ctrl-C through while it does."""
     from numba.core import event
 
+    nested: list[ExitStack] = []
+
     class Notice(event.Listener):  # type: ignore[misc]
-        depth, is_told, handler = 0, False, signal.getsignal(signal.SIGINT)
+        is_told = False
 
         def on_start(self, started: Any) -> None:
             if not self.is_told:
                 self.is_told = True
                 warn("Compiling for your processor: once, and for each player of your own.")
-            self._nest(1, signal.SIG_DFL)  # Python wouldn't see the signal until LLVM returned
+            # Python wouldn't see a signal until LLVM returned. numba compiles one thing at a time.
+            nested.append(stack := ExitStack())
+            stack.enter_context(handling(STOPS, signal.SIG_DFL))
 
         def on_end(self, ended: Any) -> None:
-            self._nest(-1, signal.SIG_DFL if self.depth > 1 else self.handler)
-
-        def _nest(self, step: int, handler: Any) -> None:
-            if threading.current_thread() is threading.main_thread():
-                self.depth += step
-                signal.signal(signal.SIGINT, handler)
+            nested.pop().close()
 
     with event.install_listener("numba:compile", Notice()):
         yield

@@ -3,11 +3,12 @@
 import io
 import itertools
 import os
+import platform
 import shutil
 import signal
-import threading
 import time
 import uuid
+import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
@@ -16,6 +17,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from napoleon_sim.errors import NapError, printable, quoted
+from napoleon_sim.io.signals import STOPS, handling
 
 PathLike = str | os.PathLike[str]
 Source = PathLike | bytes
@@ -25,6 +27,8 @@ MEGABYTE = 1_000_000
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _SAMPLE_BYTES = 4 * MEGABYTE
 """How much of a stream is read to learn its encoding."""
+_DRAFT = f".nap-draft-{zlib.crc32(os.fsencode(platform.node())):08x}-"
+"""The start of a draft's name. Machines that share a folder each have their own."""
 _RENAME_PAUSES = (0.01, 0.05, 0.2, 0.5)
 """Seconds between tries, as Windows renames nothing over a file that is being read or scanned."""
 
@@ -224,6 +228,7 @@ def drafting(path: PathLike) -> Iterator[Draft]:
         if _is_stream(path):
             yield Draft(Path(expanded(path)), path)
             return
+        _clear_dead_drafts(_resolved(path).parent)
         draft = Draft(_temporary_beside(_resolved(path)), path)
         try:
             yield draft
@@ -262,13 +267,9 @@ def replace_together(files: Mapping[Path, bytes]) -> None:
     with ExitStack() as renames:
         for path, data in reversed(list(files.items())):
             renames.enter_context(replacing(path)).write_bytes(data)
-        if threading.current_thread() is threading.main_thread():
-            # The renames take a moment, and the work is done by then: Ctrl-C can wait.
-            handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-            try:
-                renames.close()
-            finally:
-                signal.signal(signal.SIGINT, handler)
+        # The renames take a moment, and the work is done by then: Ctrl-C can wait.
+        with handling(STOPS, signal.SIG_IGN):
+            renames.close()
 
 
 def make_folder(path: PathLike) -> Path:
@@ -298,7 +299,19 @@ def _is_locked(file: Path) -> bool:
 
 
 def _temporary_beside(target: Path) -> Path:
-    return target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}")
+    """Name a draft after its machine and process, so that a later run can tell if it is dead."""
+    return target.with_name(f"{_DRAFT}{os.getpid()}-{uuid.uuid4().hex[:8]}")
+
+
+def _clear_dead_drafts(folder: Path) -> None:
+    """Remove the drafts of this machine's runs that were killed before they could."""
+    with suppress(OSError):
+        for draft in folder.glob(f"{_DRAFT}*-*"):
+            import psutil  # slow to load, and there is seldom a draft
+
+            writer = draft.name.removeprefix(_DRAFT).partition("-")[0]
+            if writer.isdecimal() and not psutil.pid_exists(int(writer)):
+                draft.unlink(missing_ok=True)
 
 
 @contextmanager
