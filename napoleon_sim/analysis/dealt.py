@@ -36,9 +36,11 @@ def list_deals(setup: Setup, table: Table, count: int) -> pd.DataFrame:
         "chips": chips,
     }
     seen = features_of(table.rules.pack).astype(np.int16)
-    return pd.DataFrame(
+    frame = pd.DataFrame(
         own | {column: seen[column].to_numpy().take(classes) for column in seen}, copy=False
     )
+    frame.attrs["seed"] = setup.seed
+    return frame
 
 
 def _tricks_bid(rules: Rules) -> Array:

@@ -2,6 +2,7 @@
 
 import math
 import re
+import secrets
 import unicodedata
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
@@ -71,7 +72,7 @@ def _set_up(options: Shared, players: int) -> Iterator[Setup]:
     rules = rules_from(options)
     players = whole(options.get("players"), "players", players, -math.inf, math.inf)
     rules.check_players(players)
-    seed = whole(options.get("seed"), "seed", DEFAULT_SEED, 0, 2**63 - 1)
+    seed = whole(options.get("seed", DEFAULT_SEED), "seed", _fresh_seed(), 0, 2**63 - 1)
     threads = whole(options.get("threads"), "threads", 0, 1, MAX_THREADS)
     pool = pool_for(threads, options.get("executor"), options.get("scheduler"))
     with closing(Runner(pool, options.get("progress"))) as runner:
@@ -79,6 +80,11 @@ def _set_up(options: Shared, players: int) -> Iterator[Setup]:
             yield Setup(rules, players, seed, runner)
         except IllegalCard as fault:
             raise illegal_card(fault) from fault.__cause__
+
+
+def _fresh_seed() -> int:
+    """Draw the seed for `seed=None`, short enough to be typed again."""
+    return secrets.randbelow(10**9)
 
 
 def rules_from(options: Shared) -> Rules:

@@ -22,6 +22,7 @@ from napoleon_sim.cli.flags import (
     SAMPLED,
     WHERE,
     flag,
+    list_flag,
     together,
 )
 from napoleon_sim.cli.terminal import compile_notice, plain_warnings, warn
@@ -52,8 +53,8 @@ def command(function: Callable[..., "Result"]) -> click.Command:
 @flag("--pool", "CHIPS", "The chips in the pool, which a made Nap takes.")
 @flag("--precision", "CHIPS", "Sample until this sharp. Default 0.05.")
 @flag("--seat", "N", "In play: your seat, with all the calls in --bids.")
-@flag("--played", "CARDS", "In play: every card so far, in order.")
-@flag("--score", "CHIPS", "Each seat's chips, such as 91,109: play to win the match.")
+@list_flag("--played", "CARDS", "In play: every card so far, in order.")
+@list_flag("--score", "CHIPS", "Each seat's chips, such as 91,109: play to win the match.")
 @flag("--rounds-left", "N", "With --score: the rounds after this one.")
 @flag("--hands", "FILE", "Advise on each hand of a CSV, xlsx or text.")
 @SAMPLED
@@ -99,7 +100,7 @@ def compare(strategies: tuple[str, ...], **given: Any) -> "Result":
     "A rule file's key and the values to try, such as misere.win=1,2,3. May be repeated.",
     multiple=True,
 )
-@flag("--players", "N", "2 to 6, or several such as 3,4,5. The default is 4.")
+@list_flag("--players", "N", "2 to 6, or several such as 3,4,5. The default is 4.")
 @together(DEALS, RULES, RUNNING, PLOT)
 def compare_rules(**given: Any) -> "Result":
     """What does each of these sets of rules do to the game?"""
@@ -120,7 +121,7 @@ def match(strategies: tuple[str, ...], **given: Any) -> "Result":
 @command
 @click.argument("strategy", required=False)
 @click.option("--full", is_flag=True, help="Every class of hand, with its chance of each call.")
-@flag("--bids", "CALLS", "Only after these calls.")
+@list_flag("--bids", "CALLS", "Only after these calls.")
 @together(PLAYERS, RULES, PLOT)
 def chart(**given: Any) -> "Result":
     """What does this bidder call with what?"""

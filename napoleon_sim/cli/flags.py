@@ -1,7 +1,7 @@
 """The flags that commands share. Values stay text: the API checks them, for Python callers too."""
 
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import click
@@ -11,8 +11,28 @@ from napoleon_sim.io.rule_keys import FLAGS, Flag
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
-def flag(name: str, metavar: str, text: str, **how: Any) -> Decorator:
-    return click.option(name, metavar=metavar, help=text, **how)
+def flag(name: str, metavar: str, text: str, default: str | None = None, **how: Any) -> Decorator:
+    """Make a flag that takes a value. Unless it is `multiple`, it may be given only once."""
+    if how.get("multiple"):
+        return click.option(name, metavar=metavar, help=text, **how)
+    once = partial(_only_value, default)
+    return click.option(name, metavar=metavar, help=text, multiple=True, callback=once, **how)
+
+
+def list_flag(name: str, metavar: str, text: str) -> Decorator:
+    """Make a flag whose value is a list with commas, which adds up if the flag is repeated."""
+    return flag(name, metavar, text, multiple=True, callback=_joined)
+
+
+def _only_value(default: Any, context: click.Context, option: click.Option, given: Any) -> Any:
+    if len(given) > 1:
+        name = "/".join([*option.opts, *option.secondary_opts])
+        raise click.UsageError(f"{name} is given {len(given)} times: give it once.", context)
+    return given[0] if given else default
+
+
+def _joined(context: click.Context, option: click.Option, given: tuple[str, ...]) -> str | None:
+    return ",".join(given) if given else None
 
 
 def together(*flags: Decorator) -> Decorator:
@@ -22,14 +42,17 @@ def together(*flags: Decorator) -> Decorator:
 def _rule_flag(key: str, about: Flag) -> Decorator:
     name = key.replace("_", "-")
     if about.metavar is None:
-        return click.option(f"--{name}/--no-{name}", default=None, help=about.help)
+        once = partial(_only_value, None)
+        return click.option(
+            f"--{name}/--no-{name}", multiple=True, default=(), callback=once, help=about.help
+        )
     return flag(f"--{name}", about.metavar, about.help)
 
 
 DEALS = flag("--deals", "N", "How many deals: 50000, 1e6, 1,000,000 or 2M.")
 PLAY = flag("--play", "PLAYER", "Who plays your cards: a built-in, or file.py:function.")
 LEAD = flag("--lead", "CARD", "Your opening lead, which names the trumps.")
-BIDS = flag("--bids", "CALLS", "The calls before yours, such as pass,2.")
+BIDS = list_flag("--bids", "CALLS", "The calls before yours, such as pass,2.")
 WHERE = flag(
     "--where",
     "CONDITIONS",
@@ -50,7 +73,7 @@ RULES = together(
     *(_rule_flag(key, about) for key, about in FLAGS.items()),
 )
 RUNNING = together(
-    flag("--seed", "N", "The same seed gives the same figures. The default is 1."),
+    flag("--seed", "N", "The same seed gives the same figures. The default is 1.", default="1"),
     flag("--threads", "N", "The default is one for each core."),
     flag("--scheduler", "ADDRESS", "Run on the Dask cluster with this scheduler."),
 )
@@ -60,6 +83,7 @@ FORMAT = click.option(
     "--format",
     "form",
     type=click.Choice(["table", "json", "csv"], case_sensitive=False),
-    default="table",
+    multiple=True,
+    callback=partial(_only_value, "table"),
     help="How to print the result.",
 )

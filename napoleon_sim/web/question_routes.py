@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query, Response
 from napoleon_sim.analysis.pocket import POCKET_DEALS, pocket_of
 from napoleon_sim.api.advice import advise, odds
 from napoleon_sim.api.deals import review
-from napoleon_sim.api.options import setting_up, whole
+from napoleon_sim.api.options import DEFAULT_SEED, setting_up, whole
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.files import decode
 from napoleon_sim.io.notation import parse_cards, parse_hand
@@ -30,7 +30,7 @@ class AboutAHand(AtTable):
     bids: str = ""
     play: str | None = None
     deals: str | None = None
-    seed: str | None = None
+    seed: str = str(DEFAULT_SEED)
 
     def arguments(self, menu: Menu) -> dict[str, Any]:
         """Give the arguments for `advise` or `odds`, which take most of these fields by name."""
