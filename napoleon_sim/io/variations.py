@@ -41,11 +41,22 @@ def read_vary(vary: VaryLike | None) -> dict[str, list[Any]]:
 def values_in(values: Any) -> list[Any]:
     """List the values of one key, from a list, from text with commas, or from one alone."""
     if isinstance(values, str):
-        parts = re.split("[,;]", unicodedata.normalize("NFKC", values))
-        return [part.strip() for part in parts if part.strip()]
+        return split_values(values)
     if not isinstance(values, Iterable):
         return [values]
     return list(itertools.islice(values, MAX_TABLES + 1))
+
+
+def split_values(given: str) -> list[str]:
+    """Split text at its commas or semicolons, and refuse it if one may be inside a number."""
+    text = unicodedata.normalize("NFKC", given)
+    may_be_thousands = re.search(r"\d,0\d\d\b|(?<![\d.])[1-9],\d{3}\b", text)
+    if may_be_thousands or (";" in text and re.search(r"\d,\d", text)):
+        raise NapError(
+            f"The values {quoted(given)} can be read in two ways: "
+            'put no comma inside a number, and a space after each comma, as in "1, 500, 1500".'
+        )
+    return [part.strip() for part in re.split("[,;]", text) if part.strip()]
 
 
 def _pairs(vary: str | Iterable[str] | None) -> Iterator[tuple[str, str]]:
