@@ -260,7 +260,7 @@ def _leads(found: Findings, leads: pd.DataFrame) -> Exhibit:
 
 
 def _slips(found: Findings, slips: pd.DataFrame) -> Exhibit:
-    worst = slips.loc[slips.cost.where(slips.mistake.isin(SLIPS), 0).idxmax()]
+    worst = slips.loc[slips.cost.where(slips.mistake.isin(list(SLIPS)), 0).idxmax()]
     gains = slips.assign(gain=-slips.cost, low=-slips.high, high=-slips.low)
     return Exhibit(
         "Leads and mistakes",

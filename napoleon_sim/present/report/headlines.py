@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.survey.findings import BOOKS, Findings
 from napoleon_sim.analysis.survey.leads import WITH_TRUMPS
-from napoleon_sim.analysis.survey.mistakes import SLIPS
+from napoleon_sim.analysis.survey.mistakes import TOO_HIGH, TOO_LOW
 from napoleon_sim.present.display import percent, plus_minus
 from napoleon_sim.present.reasons import chips_in_words
 from napoleon_sim.rules.contracts import titled
@@ -54,8 +54,8 @@ def _contracts(found: Findings) -> Iterator[tuple[float, str]]:
 
 def _slips(found: Findings) -> Iterator[tuple[float, str]]:
     slips = {slip.mistake: slip for slip in found.close.slips.itertuples()}
-    if SLIPS[0] in slips and SLIPS[1] in slips:
-        high, low = (slips[mistake] for mistake in SLIPS[:2])
+    if TOO_HIGH in slips and TOO_LOW in slips:
+        high, low = slips[TOO_HIGH], slips[TOO_LOW]
         dearer = "Overbidding" if high.cost > low.cost else "Underbidding"
         yield (
             _SLIP_RATE * max(high.per_deal, low.per_deal),
