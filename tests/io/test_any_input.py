@@ -133,7 +133,9 @@ def growth(reader, unit, path, before="", after="=1"):
         return steps_of(lambda: is_read(reader, f"{before}{unit * times}{after}".encode(), path))
 
     is_read(reader, unit.encode(), path)  # the first use loads modules
-    fixed, short, long = steps(1), steps(100), steps(1000)
+    # Each regex leaves part of a check uncounted, and a deal has many, so its text is longer.
+    times = 400 if reader is deals_in else 100
+    fixed, short, long = steps(1), steps(times), steps(10 * times)
     return (long - fixed) / (max(short - fixed, 0) + REGEX_STEPS_A_CHECK)
 
 
