@@ -202,7 +202,8 @@ def _counted(label: str, done: int, total: int) -> str:
     """A review's label names its deal. The total is 0 if the deals come through a pipe."""
     if label != _REVIEWING:
         return label
-    return f"{label} deal {done + 1:,}" + f" of {total:,}" * bool(total)
+    of_total = f" of {total:,}" if total else ""
+    return f"{label} deal {done + 1:,}{of_total}"
 
 
 @contextmanager
