@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from napoleon_sim.api.report import report
     from napoleon_sim.api.rule_sets import compare_rules
     from napoleon_sim.errors import Interrupted, NapError
-    from napoleon_sim.rules.game import View
+    from napoleon_sim.rules.view import View
     from napoleon_sim.strategies import Strategy
 
 # `list` is public too, but a star import mustn't hide the built-in of that name.
@@ -48,7 +48,7 @@ __all__ = [
 
 _HOMES = {
     "errors": ("Interrupted", "NapError"),
-    "rules.game": ("View",),
+    "rules.view": ("View",),
     "strategies": ("Strategy",),
     "api.advice": ("advise", "odds"),
     "api.bidders": ("chart", "exploit", "list", "solve"),

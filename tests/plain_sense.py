@@ -14,7 +14,7 @@ from napoleon_sim.rules.cards import (
     masters,
     suit_of,
 )
-from napoleon_sim.rules.game import View
+from napoleon_sim.rules.view import View
 
 
 def sense(view: View) -> Cards:

@@ -5,10 +5,11 @@ import numpy as np
 from napoleon_sim.io.notation import parse_cards, parse_deal
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.jobs.transcripts import next_card
+from napoleon_sim.kernel.jobs.transcripts import next_move
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.cards import best_suit, each, either, highest, lowest, rank, suit_of
-from napoleon_sim.rules.game import Game
+from napoleon_sim.rules.deal import Deal
+from napoleon_sim.rules.view import view_of
 from napoleon_sim.strategies import as_strategies, load_entrants
 from tests.plain_sense import sense
 
@@ -22,8 +23,8 @@ def table_of(strategies, players, rules=STANDARD, seed=1):
     return Table(rules, players, seed, [entrants[seat % len(entrants)] for seat in range(players)])
 
 
-def game_of(hands, calls, plays="", rules=STANDARD):
-    return Game(rules, parse_deal(hands), rules.parse_calls(calls), parse_cards(plays))
+def deal_of(hands, calls, plays="", rules=STANDARD):
+    return Deal(rules, parse_deal(hands), rules.parse_calls(calls), parse_cards(plays))
 
 
 def class_of(hands, rules=STANDARD):
@@ -65,17 +66,19 @@ def play_out(table, hands, calls, number=0):
 
     A network has none, so it is asked about this deal alone, with the other hands hidden.
     """
-    game = Game(table.rules, hands, calls)
-    while not game.is_over:
+    deal = Deal(table.rules, hands, calls)
+    while not deal.is_over:
         view, player = (
-            game.view(random_in_play(table.seed, number, len(game.plays))),
-            table.seats[game.seat].player,
+            view_of(deal, random_in_play(table.seed, number, len(deal.plays))),
+            table.seats[deal.to_move].player,
         )
-        if game.trick == 4 or player.network:
-            game.play(view.legal if game.trick == 4 else next_card(table, game.seen()))
+        if deal.trick == 4 or player.network:
+            deal.apply(
+                view.legal if deal.trick == 4 else next_move(table, deal.seen_by(deal.to_move))
+            )
         else:
-            game.play({"greedy": plain_greedy, "sense": sense}.get(player.name, player.code)(view))
-    return game
+            deal.apply({"greedy": plain_greedy, "sense": sense}.get(player.name, player.code)(view))
+    return deal
 
 
 def _suit_led(trick, trumps):

@@ -9,9 +9,9 @@ from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.values.judges import CHIPS_A_MATCH
 from napoleon_sim.io.recalled import Recalled
 from napoleon_sim.kernel.jobs.trials import Option
-from napoleon_sim.rules.cards import HAND_SIZE, name
+from napoleon_sim.rules.cards import HAND_SIZE
 from napoleon_sim.rules.contracts import MAX_PLAYERS
-from napoleon_sim.rules.game import Game
+from napoleon_sim.rules.deal import Deal, Move, Phase
 
 PRECISION = 0.15
 """The margin, in chips, to which a decision's options are valued."""
@@ -43,7 +43,7 @@ class Decision(NamedTuple):
     """How often the seat's side then succeeds: that the bid is made, or in defence beaten."""
     best_success: float | None = None
     step: int = 0
-    """How many calls and cards came before it."""
+    """How many moves came before it."""
     match_cost: float | None = None
     """Where the score overruled chips, the chance of the match given up.
 
@@ -57,50 +57,42 @@ Judged = tuple[Decision, Verdict | None]
 """A decision, with the values of all its options if there was a choice."""
 
 
-def decisions_of(advisor: Advisor, deal: Recalled, number: int, only: int) -> Iterator[Judged]:
+def decisions_of(advisor: Advisor, recalled: Recalled, number: int, only: int) -> Iterator[Judged]:
     """Judge each seat whose hand is known, or `only` one, up to the first unknown card."""
-    game = deal.game
-    for step in range(game.players + len(game.plays)):
-        seat = step if step < game.players else position_at(game, step).seat
-        if game.hands[seat] and only in (0, seat + 1):
-            decision, verdict = judge_step(advisor, game, step, number)
-            yield decision._replace(name=deal.names[seat]), verdict
+    deal = recalled.known
+    for step in range(len(deal.moves)):
+        now = deal.before(step)
+        if now.hand and only in (0, now.to_move + 1):
+            decision, verdict = judge_step(advisor, deal, step, number)
+            yield decision._replace(name=recalled.names[now.to_move]), verdict
 
 
-def position_at(game: Game, step: int) -> Game:
-    """Give the deal as it stood after `step` calls and cards."""
-    return Game(game.rules, game.hands, game.spoken, game.plays[: step - game.players])
-
-
-def judge_step(advisor: Advisor, game: Game, step: int, number: int) -> Judged:
-    """Judge the call or card that came after `step` others, in the deal numbered `number`."""
-    rules = game.rules
-    if step < game.players:
-        before, call = game.spoken[:step], game.spoken[step]
-        row = Decision(number, step + 1, 0, rules.calls[call], rules.calls[call], step=step)
-        if len(rules.legal_calls(before)) == 1:
-            return row, None
-        verdict = advisor.calls(game.hands[step] or 0, before)
-        chosen = next(option for option in verdict.values if option.calls[-1] == call)
-    else:
-        now, card = position_at(game, step), game.plays[step - game.players]
-        kind = "card" if now.table else "lead" if now.plays else "opening"
-        row = Decision(
-            number, now.seat + 1, now.trick + 1, name(card), name(card), kind=kind, step=step
-        )
-        row = row._replace(declaring=now.seat == now.declarer)
-        if len(now.choices) == 1 or now.seen().is_decided:
-            return row, None
-        verdict = advisor.cards(game.hands[now.seat] or 0, game.spoken, now.seat, now.plays)
-        inside = verdict.suits.inside(card)
-        chosen = next(
-            (option for option in verdict.values if inside in verdict.equals(option)), None
-        ) or Option(
-            game.spoken,
-            plays=(inside,),  # a joker that names a suit which the hand lacks
-        )
+def judge_step(advisor: Advisor, deal: Deal, step: int, number: int) -> Judged:
+    """Judge the move that came after `step` others, in the deal numbered `number`."""
+    now, move = deal.before(step), deal.moves[step]
+    row = _unjudged(now, move, number)
+    if not has_choice(now):
+        return row, None
+    verdict = advisor.verdict(now)
     sample = number * _MOST_DECISIONS + step
-    return _judged(row._replace(deals=verdict.deals), verdict, chosen, sample), verdict
+    row = row._replace(deals=verdict.deals)
+    return _judged(row, verdict, verdict.option_for(move), sample), verdict
+
+
+def has_choice(deal: Deal) -> bool:
+    """Say whether, for all that the seat to move knows, its move may change the chips."""
+    if deal.phase is not Phase.PLAYING:
+        return len(deal.legal) > 1
+    return len(deal.choices) > 1 and not deal.seen_by(deal.to_move).is_decided
+
+
+def _unjudged(deal: Deal, move: Move, number: int) -> Decision:
+    chosen = deal.name_of(move)
+    row = Decision(number, deal.to_move + 1, 0, chosen, chosen, step=len(deal.moves))
+    if deal.phase is Phase.BIDDING:
+        return row
+    kind = "card" if deal.table else "lead" if deal.plays else "opening"
+    return row._replace(trick=deal.trick + 1, kind=kind, declaring=deal.to_move == deal.declarer)
 
 
 def _judged(row: Decision, verdict: Verdict, chosen: Option, sample: int) -> Decision:
@@ -117,7 +109,7 @@ def _judged(row: Decision, verdict: Verdict, chosen: Option, sample: int) -> Dec
     if cost.value <= 0:
         return row._replace(match_cost=0.0)
     row = row._replace(
-        best=_name_of(verdict, verdict.best),
+        best=verdict.name_of(verdict.best),
         grade=_grade(cost),
         match_cost=cost.value / CHIPS_A_MATCH,
     )
@@ -152,7 +144,7 @@ def charged(row: Decision, explainer: Explainer, chosen: Option, cost: Estimate)
     verdict, grade = explainer.verdict, _grade(cost)
     own, best = (success_of(verdict, option) for option in (chosen, verdict.best))
     return row._replace(
-        best=_name_of(verdict, verdict.best),
+        best=verdict.name_of(verdict.best),
         grade=grade,
         success=own.value if own else None,
         best_success=best.value if best else None,
@@ -164,12 +156,6 @@ def charged(row: Decision, explainer: Explainer, chosen: Option, cost: Estimate)
 def _grade(cost: Estimate) -> str | None:
     grades = (grade for grade, least in GRADES.items() if cost.value >= least and cost.low > 0)
     return next(grades, None)
-
-
-def _name_of(verdict: Verdict, option: Option) -> str:
-    if option.plays:
-        return verdict.suits.name(option.plays[-1])
-    return verdict.judge.setup.rules.calls[option.calls[-1]]
 
 
 def skill_of(decisions: Iterable[Decision]) -> Estimate:

@@ -118,9 +118,9 @@ def fit_person(setup: Setup, log: Source, hint: Seating, name: str, out: PathLik
 
 def _calls_of(log: Iterable[tuple[int, Recalled]], seat: int, name: str) -> Iterator[_LoggedCall]:
     for _, deal in log:
-        game, at = deal.game, (deal.seat_of(name) if name else seat) - 1
-        if 0 <= at < game.players and (hand := game.hands[at]):
-            yield _LoggedCall(game.rules, game.players, game.spoken[:at], hand, game.spoken[at])
+        known, at = deal.known, (deal.seat_of(name) if name else seat) - 1
+        if 0 <= at < known.players and (hand := known.hands[at]):
+            yield _LoggedCall(known.rules, known.players, known.spoken[:at], hand, known.spoken[at])
 
 
 def _turns_of(model: Model, logged: Sequence[_LoggedCall]) -> tuple[CallTerms, Array]:

@@ -138,7 +138,7 @@ def _accuracy(setup: Setup, best: Entrant, tables: PocketTables, turns: int) -> 
         before = () if played.is_forced[deal] else tuple(played.calls[deal, :seat].tolist())
         hand = int(classes.hands[classes.of_hands(played.hands[deal, seat:][:1])[0]])
         own, chips = look_up(tables, setup.rules, hand, before)
-        verdict = advisor.calls(hand, before)
+        verdict = advisor.calls(advisor.setup.deal_for(len(before), hand, before))
         own = own._replace(
             lead=top_of_run(verdict.suits.inside(own.lead), verdict.suits.inside(hand))
         )

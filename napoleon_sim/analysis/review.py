@@ -62,7 +62,7 @@ class Graded(NamedTuple):
 
     def is_after_gap(self, decision: Decision) -> bool:
         """Whether the seat had seen a card that nobody now remembers."""
-        return decision.step >= self.deal.game.players + len(self.deal.game.plays)
+        return decision.step >= self.deal.known.players + len(self.deal.known.plays)
 
 
 class Person(NamedTuple):
@@ -121,7 +121,7 @@ def review_log(
         if name and (not only or hint.seat not in (0, only)):
             graded = Graded(number, deal, [], [], [])
         else:
-            graded = _grade(advisor(deal.game.rules, deal.game.players), number, deal, only)
+            graded = _grade(advisor(deal.known.rules, deal.known.players), number, deal, only)
         return graded._replace(deal=replace(deal, examples=tuple))  # which frees their solver
 
     errors = list[str]()
@@ -145,7 +145,7 @@ def review_log(
         own for own in people if own.name and not is_of_one and not any(own.decisions())
     ]
     seats = pd.DataFrame(map(_totals, people))
-    first = advisor(done[0].deal.game.rules, done[0].deal.game.players)
+    first = advisor(done[0].deal.known.rules, done[0].deal.known.players)
     bad_lines = [(each.line, each.cause) for each in errors if isinstance(each, BadLine)]
     return Review(
         reviewed=len(done),
@@ -168,13 +168,13 @@ def _grade(advisor: Advisor, number: int, deal: Recalled, only: int) -> Graded:
         decisions.append(decision)
         assumed = verdict.notes if verdict else []
         notes += [note for note in assumed if note.kind is not NoteKind.ODD_CARD]
-    seats = {seat for seat, hand in enumerate(deal.game.hands) if hand and only in (0, seat + 1)}
+    seats = {seat for seat, hand in enumerate(deal.known.hands) if hand and only in (0, seat + 1)}
     later = [card for card in deal.later_cards if card.seats & seats]
     judged = [(card, _after_gap(advisor, number, deal, card)) for card in later]
     after_gap = [decision for _, decision in judged if decision]
 
     remembered = sum(bool(card.seats & seats) for card in deal.cards)
-    is_cut_short = bool(deal.game.contract) and remembered < HAND_SIZE * len(seats)
+    is_cut_short = bool(deal.known.contract) and remembered < HAND_SIZE * len(seats)
     # Where the cards themselves decide the bid, those that would have followed don't matter.
     is_claimed = deal.chips and not deal.written.outcome and not deal.later_cards
     caveats = {
@@ -200,8 +200,8 @@ def _after_gap(advisor: Advisor, number: int, deal: Recalled, card: Placed) -> D
     if card.step is None or card.seat is None:
         return None
     judged = []
-    for game in {tuple(each.plays[: card.step]): each for each in deal.examples()}.values():
-        judged.append(judge_step(advisor, game, game.players + card.step, number)[0])
+    for known in {tuple(each.plays[: card.step]): each for each in deal.examples()}.values():
+        judged.append(judge_step(advisor, known, known.players + card.step, number)[0])
         if judged[-1].cost == 0:
             break
     if not judged:

@@ -8,7 +8,9 @@ from napoleon_sim.errors import Interrupted
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Entrant, Table
-from napoleon_sim.rules.contracts import Contract, Rules
+from napoleon_sim.rules.cards import Cards
+from napoleon_sim.rules.contracts import Call, Contract, Rules
+from napoleon_sim.rules.deal import Deal
 from napoleon_sim.runner import Runner
 from napoleon_sim.strategies.bidders.declaring import tricks_by_class
 
@@ -33,6 +35,12 @@ class Setup:
     def table(self, entrants: Sequence[Entrant]) -> Table:
         self.stateful.update(each.player.name for each in entrants if each.player.has_state)
         return Table(self.rules, self.players, self.seed, entrants)
+
+    def deal_for(self, seat: int, hand: Cards, calls: Sequence[Call]) -> Deal:
+        """Give the deal after these calls, as the seat that holds `hand` sees it."""
+        seats = range(self.rules.dealt_in(self.players))
+        hands = [hand if other == seat else None for other in seats]
+        return Deal(self.rules, hands, calls, players=self.players)
 
     def tricks_by_class(
         self, player: Player, bid: Contract, numbers: range, declarer: int = 0

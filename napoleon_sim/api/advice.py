@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple, Unpack, overload
 
-from napoleon_sim.analysis.advice.advisor import Advisor, advisor_for, position_after
+from napoleon_sim.analysis.advice.advisor import Advisor, advisor_for
 from napoleon_sim.analysis.advice.calls import Advice, advise_call
 from napoleon_sim.analysis.advice.hands import HandsAdvice, advise_hands
 from napoleon_sim.analysis.advice.next_card import CardAdvice, advise_card
@@ -26,6 +26,7 @@ from napoleon_sim.api.options import (
     setting_up,
     whole,
 )
+from napoleon_sim.api.position import position_in_play
 from napoleon_sim.errors import BadLines, Message, NapError, option
 from napoleon_sim.io.conditions import TextsLike, parse_conditions, parse_names
 from napoleon_sim.io.files import PathLike
@@ -179,7 +180,8 @@ def _advise_call(
     with setting_up(options, asked.players) as setup:
         kind, opening = _kind_and_lead(setup, hand, where, lead)
         before = asked.calls_before(setup)
-        found = advise_call(asked.advisor(setup), kind.held, before, opening, kind.conditions)
+        deal = setup.deal_for(len(before), kind.held, before)
+        found = advise_call(asked.advisor(setup), deal, opening, kind.conditions)
         return setup.finish(word_call(found))
 
 
@@ -190,16 +192,8 @@ def _advise_card(hand: CardsLike, played: CardsLike, asked: _Asked, options: Sha
     count = len(asked.calls)
     with setting_up(options, count if count > 1 else asked.players) as setup:
         held = _kind_and_lead(setup, hand, None, None)[0].held
-        if count != setup.players:
-            raise NapError(
-                f"Advice in play needs all {setup.players} calls, not {count}: "
-                f"list them in {option('bids')}."
-            )
-        if not 1 <= asked.seat <= count:
-            raise NapError(f"Advice in play needs your seat: give {option('seat')} 1 to {count}.")
-        position = (held, setup.rules.parse_calls(asked.calls), asked.seat - 1, parse_cards(played))
-        position_after(setup, *position)
-        return setup.finish(word_card(advise_card(asked.advisor(setup), *position)))
+        deal = position_in_play(setup, held, asked.seat, asked.calls, parse_cards(played))
+        return setup.finish(word_card(advise_card(asked.advisor(setup), deal)))
 
 
 def _advise_file(

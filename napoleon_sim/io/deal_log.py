@@ -136,14 +136,14 @@ def _from_json(text: str, rules: Rules) -> Recalled:
     plays, names = parse_cards(deal.get("plays", ""), True), _names_in(deal)
     number = deal["deal"] if type(deal.get("deal")) is int else None
     recalled = recall(Written(rules, dealt, spoken, plays, names, number=number))
-    game = recalled.game
+    known = recalled.known
     unused = [key for key in deal if key not in (*_KEYS, *_OTHER_KEYS)]
     if "deal" in deal and number is None:
         unused.append("deal")
     if "you" in deal and recalled.seat_of(WRITER[0]) != deal["you"]:
         unused.append("you")
     for key, found in {
-        "tricks": game.tricks if game.is_over else None,
+        "tricks": known.tricks if known.is_over else None,
         "chips": recalled.chips,
     }.items():
         if key in deal and found is None:

@@ -2,7 +2,7 @@
 
 The unknown cards can fall in far too many ways to try each, and trying a few proves nothing. So
 the rules of play are stated here a second time, as logic, and a solver says what is possible.
-A test holds them against `Game`.
+A test holds them against `Deal`.
 
 A *fact* is a list of the solver's variables, all of which are true.
 """
@@ -26,7 +26,7 @@ from napoleon_sim.rules.cards import (
     joker_naming,
     position,
 )
-from napoleon_sim.rules.game import Game
+from napoleon_sim.rules.deal import Deal
 
 PlayFact = list[int]
 """Something that is known of the play, as literals for the SAT solver that must all be true."""
@@ -43,7 +43,7 @@ _DEAD_ENDS_IN_AN_EXAMPLE = 50
 class Gaps:
     """The whole deals that have `auction`'s calls, and give each seat the cards in `dealt`."""
 
-    def __init__(self, auction: Game, dealt: Sequence[Cards]) -> None:
+    def __init__(self, auction: Deal, dealt: Sequence[Cards]) -> None:
         self._auction, self._seats = auction, range(auction.players)
         self._solver, self._numbers = Gluecard4(), itertools.count(1)
         self._never = next(self._numbers)
@@ -61,11 +61,11 @@ class Gaps:
         self.require([self._leads[0][auction.declarer]])
         self._deal_each_card_once(dealt)
         for trick in _TRICKS:
-            is_named_by_lead = trick == 0 and auction.rules.contract(auction.contract).trumps
+            is_named_by_lead = trick == 0 and auction.bid.trumps
             led = self._trumps if is_named_by_lead else self._one_of(_SUITS)
             self._follow_suit(trick, led)
             self._win_with_the_best_card(trick, led)
-        has_trumps, own_suit = auction.rules.contract(auction.contract).trumps, _JOKERS_OWN_SUIT
+        has_trumps, own_suit = auction.bid.trumps, _JOKERS_OWN_SUIT
         self.require([-self._trumps[own_suit] if has_trumps else self._trumps[own_suit]])
 
     def allows(self, fact: PlayFact) -> bool:
@@ -83,7 +83,7 @@ class Gaps:
     def plays(self, trick: int, seat: int, card: Cards) -> PlayFact:
         """State that the seat plays this card to the trick. A joker that opens may name trumps."""
         names_trumps = card > JOKER and (trick, seat) == (0, self._auction.declarer)
-        has_trumps = self._auction.rules.contract(self._auction.contract).trumps
+        has_trumps = self._auction.bid.trumps
         named = [self._trumps[position(card) & 3]] if names_trumps and has_trumps else []
         return [self._plays[trick][seat].get(bare(card), self._never), *named]
 
@@ -105,24 +105,24 @@ class Gaps:
                 self._implies([takes, *pattern])
         return [takes]
 
-    def example(self, hands: Sequence[Cards | None], length: int, way: int) -> Game | None:
+    def example(self, hands: Sequence[Cards | None], length: int, way: int) -> Deal | None:
         """Find how the first `length` cards may have fallen, or `None` if the solver gives up.
 
         In way 0 an unknown card follows suit and loses if it can, in way 1 it is a discard, in way
         2 it wins, and in each other way it is drawn at random.
         """
-        game, generator = Game(self._auction.rules, hands, self._auction.spoken), random.Random(way)
+        deal, generator = Deal(self._auction.rules, hands, self._auction.spoken), random.Random(way)
         so_far: PlayFact = []
-        while len(game.plays) < length:
-            for card in _candidates(game, way, generator):
-                fact = so_far + self.plays(game.trick, game.seat, card)
+        while len(deal.plays) < length:
+            for card in _candidates(deal, way, generator):
+                fact = so_far + self.plays(deal.trick, deal.to_move, card)
                 if self._solve(fact, _DEAD_ENDS_IN_AN_EXAMPLE):
                     break
             else:
                 return None
             so_far = fact
-            game.play(card)
-        return game
+            deal.apply(card)
+        return deal
 
     def _deal_each_card_once(self, dealt: Sequence[Cards]) -> None:
         for card in each(self._auction.rules.pack.cards):
@@ -186,16 +186,16 @@ class Gaps:
         return answer
 
 
-def _candidates(game: Game, way: int, generator: random.Random) -> list[Cards]:
+def _candidates(deal: Deal, way: int, generator: random.Random) -> list[Cards]:
     """List the cards that the seat to play may have played, in the order that `way` prefers."""
-    seen = sum(hand or 0 for hand in game.hands)
-    cards = list(each(game.legal or game.rules.pack.cards & ~game.played & ~seen))
-    if JOKER in cards and not game.plays:
+    seen = sum(hand or 0 for hand in deal.hands)
+    cards = list(each(deal.playable or deal.rules.pack.cards & ~deal.played & ~seen))
+    if JOKER in cards and not deal.plays:
         cards[:1] = [joker_naming(1 << suit) for suit in range(len(SUITS))]
     if way == 0:
-        return sorted(cards, key=lambda card: (card & game.beating > 0, not card & game.led, card))
+        return sorted(cards, key=lambda card: (card & deal.beating > 0, not card & deal.led, card))
     if way == 1:
-        return sorted(cards, key=lambda card: (card & game.beating > 0, card & game.led > 0, card))
+        return sorted(cards, key=lambda card: (card & deal.beating > 0, card & deal.led > 0, card))
     if way == 2:
-        return sorted(cards, key=lambda card: (not card & game.beating, -card))
+        return sorted(cards, key=lambda card: (not card & deal.beating, -card))
     return generator.sample(cards, len(cards))

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from napoleon_sim.errors import NapError, quoted
 from napoleon_sim.rules.cards import HAND_SIZE, TRICK_COUNTS, Cards, bare, count, name
 from napoleon_sim.rules.contracts import PASS, Call, Contract, Rules, titled
-from napoleon_sim.rules.game import Game
+from napoleon_sim.rules.deal import Deal
 
 if TYPE_CHECKING:
     from napoleon_sim.io.gaps import Gaps, PlayFact
@@ -113,13 +113,13 @@ class Placed(NamedTuple):
 @dataclass(frozen=True)
 class Recalled:
     written: Written
-    game: Game
+    known: Deal
     """The deal up to its first unknown card. A hand is `None` unless all five cards were seen."""
     chips: list[int] | None
     """What each seat won, or `None` if what is remembered leaves a bid undecided."""
     later_cards: Sequence[Placed] = ()
     """The cards that are remembered after the first one that isn't."""
-    examples: Callable[[], Sequence[Game]] = tuple
+    examples: Callable[[], Sequence[Deal]] = tuple
     """Gives some ways of filling the gaps. Their made-up cards must never be shown."""
     is_size_assumed: bool = False
     """Whether the table is taken to have a seat for each call, though a larger one would fit."""
@@ -132,10 +132,10 @@ class Recalled:
     @property
     def cards(self) -> list[Placed]:
         """Every card of the play that is remembered."""
-        game, cards = self.game, []
-        for step, card in enumerate(game.plays):
-            seats = {seat for seat, shown in enumerate(game.shown) if shown & bare(card)}
-            cards.append(Placed(card, step // game.players, seats, step))
+        known, cards = self.known, []
+        for step, card in enumerate(known.plays):
+            seats = {seat for seat, shown in enumerate(known.shown) if shown & bare(card)}
+            cards.append(Placed(card, step // known.players, seats, step))
         return [*cards, *self.later_cards]
 
     def seat_of(self, person: str) -> int:
@@ -159,18 +159,18 @@ class Ambiguous(Misfit):
 def recall(written: Written) -> Recalled:
     """Check a deal against the rules, and work out all that follows from it for certain."""
     written = _checked(written)
-    game = _up_to_first_gap(written)
-    if len(game.plays) == len(written.plays):  # an opening lead alone is no finished trick
+    known = _up_to_first_gap(written)
+    if len(known.plays) == len(written.plays):  # an opening lead alone is no finished trick
         written = written._replace(only_seat=None)
-    has_gaps = len(game.plays) < len(written.plays) or any(
+    has_gaps = len(known.plays) < len(written.plays) or any(
         0 < count(hand) < HAND_SIZE for hand in written.dealt
     )
-    if written.outcome or (has_gaps and game.contract != PASS):
-        return _around_gaps(written, game)
+    if written.outcome or (has_gaps and known.contract != PASS):
+        return _around_gaps(written, known)
     # Only finished tricks count, so that a card that is sure to win doesn't until it has.
-    blind = Game(game.rules, [None] * game.players, game.spoken, game.plays)
+    blind = Deal(known.rules, [None] * known.players, known.spoken, known.plays)
     chips = blind.chips if blind.is_decided else None
-    return Recalled(written, _with_hands_seen(written, game, []), chips)
+    return Recalled(written, _with_hands_seen(written, known, []), chips)
 
 
 def _checked(written: Written) -> Written:
@@ -195,61 +195,61 @@ def _checked(written: Written) -> Written:
     return written._replace(calls=[*calls, *[PASS] * (players - len(calls))])
 
 
-def _up_to_first_gap(written: Written) -> Game:
+def _up_to_first_gap(written: Written) -> Deal:
     hands = [hand if count(hand) == HAND_SIZE else None for hand in written.dealt]
-    game = Game(written.rules, hands, written.calls)
+    known = Deal(written.rules, hands, written.calls)
     for card in written.plays:
-        if not card or written.only_seat not in (None, game.seat):
+        if not card or written.only_seat not in (None, known.to_move):
             break
         try:
-            game.play(card)
+            known.apply(card)
         except NapError as error:
-            raise Misfit(error.marked, len(game.plays)) from None
-    return game
+            raise Misfit(error.marked, len(known.plays)) from None
+    return known
 
 
-def _with_hands_seen(written: Written, game: Game, later_cards: Sequence[Placed]) -> Game:
+def _with_hands_seen(written: Written, known: Deal, later_cards: Sequence[Placed]) -> Deal:
     """Fill in the hand of each seat whose five cards were all seen, in the play or beside it."""
-    seen = [hand | shown for hand, shown in zip(written.dealt, game.shown, strict=True)]
+    seen = [hand | shown for hand, shown in zip(written.dealt, known.shown, strict=True)]
     for later in later_cards:
         if later.seat is not None:
             seen[later.seat] |= bare(later.card)
     hands = [hand if count(hand) == HAND_SIZE else None for hand in seen]
-    return game if hands == game.hands else Game(game.rules, hands, game.spoken, game.plays)
+    return known if hands == known.hands else Deal(known.rules, hands, known.spoken, known.plays)
 
 
-def _around_gaps(written: Written, game: Game) -> Recalled:
+def _around_gaps(written: Written, known: Deal) -> Recalled:
     from napoleon_sim.io.gaps import Gaps  # most logs have no gaps, and needn't load the solver
 
-    gaps = Gaps(game, written.dealt)
-    _require_cards(gaps, written, game)
+    gaps = Gaps(known, written.dealt)
+    _require_cards(gaps, written, known)
     if written.outcome:
-        written = _require_outcome(gaps, written, game, written.outcome)
+        written = _require_outcome(gaps, written, known, written.outcome)
     later_cards = [
         _placed(gaps, written, index)
-        for index in range(len(game.plays), len(written.plays))
+        for index in range(len(known.plays), len(written.plays))
         if written.plays[index]
     ]
-    game = _with_hands_seen(written, game, later_cards)
+    known = _with_hands_seen(written, known, later_cards)
 
     @cache
-    def examples() -> list[Game]:
+    def examples() -> list[Deal]:
         length = 1 + max(later.step or 0 for later in later_cards)
-        ways = (gaps.example(game.hands, length, way) for way in range(_EXAMPLES))
+        ways = (gaps.example(known.hands, length, way) for way in range(_EXAMPLES))
         return [way for way in ways if way]
 
-    recalled = Recalled(written, game, _certain_chips(gaps, written, game), later_cards)
+    recalled = Recalled(written, known, _certain_chips(gaps, written, known), later_cards)
     return replace(recalled, examples=examples) if later_cards else recalled
 
 
-def _require_cards(gaps: "Gaps", written: Written, game: Game) -> None:
+def _require_cards(gaps: "Gaps", written: Written, known: Deal) -> None:
     # The game's own cards come first, as there a joker that opens has been given its suit.
-    for index, card in enumerate([*game.plays, *written.plays[len(game.plays) :]]):
+    for index, card in enumerate([*known.plays, *written.plays[len(known.plays) :]]):
         if not card:
             continue
         written.rules.pack.check(bare(card))
         if written.only_seat is None:
-            trick, fact = index // game.players, gaps.falls(index, card)
+            trick, fact = index // known.players, gaps.falls(index, card)
         else:
             trick, fact = index, gaps.plays(index, written.only_seat, card)
         if not gaps.allows(fact):
@@ -284,16 +284,18 @@ def _placed(gaps: "Gaps", written: Written, index: int) -> Placed:
     return Placed(card, trick, {written.only_seat}, steps[0] if len(steps) == 1 else None)
 
 
-def _require_outcome(gaps: "Gaps", written: Written, game: Game, outcome: StatedOutcome) -> Written:
+def _require_outcome(
+    gaps: "Gaps", written: Written, known: Deal, outcome: StatedOutcome
+) -> Written:
     """Keep the deals with this result. Where nobody is named, `I made it` names the bidder."""
     is_own_bid = identity(outcome.subject) in WRITER and not outcome.is_of_a_side
     is_anonymous = not any(written.names) and written.own_seat is None
-    if is_own_bid and is_anonymous and not game.rules.every_bidder:
-        names = ["Me" if seat == game.declarer else None for seat in range(game.players)]
+    if is_own_bid and is_anonymous and not known.rules.every_bidder:
+        names = ["Me" if seat == known.declarer else None for seat in range(known.players)]
         written = written._replace(names=names)
-    seat, is_opposed = _bidder_meant(written, game, outcome)
+    seat, is_opposed = _bidder_meant(written, known, outcome)
     told = outcome._replace(is_success=outcome.is_success != is_opposed)
-    bid = game.rules.contract(game.calls[seat])
+    bid = known.rules.contract(known.calls[seat])
     fact: PlayFact = gaps.takes(seat, [n for n in range(TRICK_COUNTS) if told.allows(bid, n)])
     if not gaps.allows(fact):
         said = f"{outcome.subject} {outcome.words}".strip()
@@ -306,10 +308,10 @@ def _require_outcome(gaps: "Gaps", written: Written, game: Game, outcome: Stated
     return written
 
 
-def _bidder_meant(written: Written, game: Game, outcome: StatedOutcome) -> tuple[int, bool]:
+def _bidder_meant(written: Written, known: Deal, outcome: StatedOutcome) -> tuple[int, bool]:
     """Say whose bid a result tells of, and whether it is told from the defenders' side."""
     subject, words, reached = outcome.subject, quoted(outcome.words), len(written.plays)
-    declarer, writer = game.declarer, written.seat_of(WRITER[0])
+    declarer, writer = known.declarer, written.seat_of(WRITER[0])
     if not subject:
         # Someone who calls their own hand by name is still likely to write only that one.
         authors = written.full_hands if writer is None else [writer]
@@ -330,7 +332,7 @@ def _bidder_meant(written: Written, game: Game, outcome: StatedOutcome) -> tuple
     if is_other_side and seat != declarer:
         return declarer, False
     if not is_other_side and (
-        seat == declarer or (game.settled_call(seat) and not outcome.is_of_a_side)
+        seat == declarer or (known.settled.get(seat) and not outcome.is_of_a_side)
     ):
         return seat, False
     if not outcome.is_of_a_side:
@@ -339,7 +341,7 @@ def _bidder_meant(written: Written, game: Game, outcome: StatedOutcome) -> tuple
             "the name, and that the hands are in the order of the calls.",
             reached,
         )
-    if seat != declarer and game.settled_call(seat):
+    if seat != declarer and known.settled.get(seat):
         raise Ambiguous(
             f"{words} may be said of seat {seat + 1}'s bid or of its defence: write made or down.",
             reached,
@@ -347,15 +349,15 @@ def _bidder_meant(written: Written, game: Game, outcome: StatedOutcome) -> tuple
     return declarer, True
 
 
-def _certain_chips(gaps: "Gaps", written: Written, game: Game) -> list[int] | None:
+def _certain_chips(gaps: "Gaps", written: Written, known: Deal) -> list[int] | None:
     """Give the chips, if the stated result and the finished tricks decide every settled bid."""
-    cards_a_trick = game.players if written.only_seat is None else 1
+    cards_a_trick = known.players if written.only_seat is None else 1
     finished = HAND_SIZE if written.outcome else len(written.plays) // cards_a_trick
-    tricks = [0] * game.players
-    for seat in filter(game.settled_call, range(game.players)):
+    tricks = [0] * known.players
+    for seat in known.settled:
         taken = [n for n in range(finished + 1) if gaps.allows(gaps.takes(seat, [n], finished))]
         ends = {end for n in taken for end in (n, n + HAND_SIZE - finished)}
-        if len({game.rules.payoff(game.calls[seat], end) for end in ends}) != 1:
+        if len({known.rules.payoff(known.calls[seat], end) for end in ends}) != 1:
             return None
         tricks[seat] = taken[0]
-    return game.chips_for(tricks)
+    return known.chips_for(tricks)

@@ -10,7 +10,8 @@ from napoleon_sim.kernel.players import Choose, InPython, Player, stop_if_debugg
 from napoleon_sim.kernel.purity import ONE_AT_A_TIME, borrowing_generators
 from napoleon_sim.rules.cards import HAND_SIZE, each, lowest
 from napoleon_sim.rules.contracts import PASS, Rules
-from napoleon_sim.rules.game import Game, View
+from napoleon_sim.rules.deal import Deal
+from napoleon_sim.rules.view import View, view_of
 
 _LEAST_SLOWDOWN = 50
 _USUAL_SECONDS = 50e-6
@@ -55,7 +56,7 @@ def _some_views(rules: Rules, seats: int) -> Iterator[View]:
     dice, calls = random.Random(0), [rules.parse_bid(None), *[PASS] * (seats - 1)]
     while True:
         cards = dice.sample([*each(rules.pack.cards)], HAND_SIZE * seats)
-        game = Game(rules, [sum(cards[seat::seats]) for seat in range(seats)], calls)
-        while game.trick < HAND_SIZE - 1:
-            yield game.view(dice.getrandbits(31))
-            game.play(lowest(game.legal))
+        deal = Deal(rules, [sum(cards[seat::seats]) for seat in range(seats)], calls)
+        while deal.trick < HAND_SIZE - 1:
+            yield view_of(deal, dice.getrandbits(31))
+            deal.apply(lowest(deal.playable))

@@ -18,7 +18,8 @@ from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.simd import Value, Vector, aligned_zeros
 from napoleon_sim.kernel.turn import Hand, Stage, Turn
 from napoleon_sim.rules.cards import HAND_SIZE, Cards
-from napoleon_sim.rules.game import Game, View
+from napoleon_sim.rules.deal import Deal
+from napoleon_sim.rules.view import View
 
 Choose = Callable[[View], Cards]
 """A plain function, which numba compiles."""
@@ -141,7 +142,7 @@ class Player:
     name: str = field(compare=False)
     code: Choose | InVectors | InPython
     network: Network | None = None
-    think: Callable[[Any, Game, Cards], Cards] | None = None
+    think: Callable[[Any, Deal, Cards], Cards] | None = None
     """A search in Python, given a `Table`, the deal as the seat sees it, and `code`'s card."""
     description: str = field(default="", compare=False)
     is_random: bool = field(default=True, compare=False)
@@ -180,19 +181,19 @@ class Outcome(NamedTuple):
 
 
 class IllegalCard(Exception):
-    """A player raised, or chose a card that it may not play, when it saw `game.view(random)`.
+    """A player raised, or chose a card that it may not play, when it saw `view_of(game, random)`.
 
     Only a player in Python has an `outcome`.
     """
 
     def __init__(
-        self, player: Player, game: Game, random: int, outcome: Outcome | None = None
+        self, player: Player, deal: Deal, random: int, outcome: Outcome | None = None
     ) -> None:
-        self.player, self.game, self.random, self.outcome = player, game, random, outcome
+        self.player, self.deal, self.random, self.outcome = player, deal, random, outcome
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Plain pickle can't send a user's function back from a worker."""
-        parts = self.player, self.game, self.random, self.outcome
+        parts = self.player, self.deal, self.random, self.outcome
         return _illegal_card, (cloudpickle.dumps(parts),)
 
 

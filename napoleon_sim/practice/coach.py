@@ -12,7 +12,6 @@ from napoleon_sim.analysis.decisions import (
     decisions_of,
     likely_charge,
     luck_of,
-    position_at,
     skill_of,
 )
 from napoleon_sim.analysis.seating import entrants_for
@@ -21,7 +20,7 @@ from napoleon_sim.analysis.values.leads import distinct_leads
 from napoleon_sim.api.options import DEFAULT_SEED
 from napoleon_sim.io.recalled import Recalled
 from napoleon_sim.kernel.bidders import CERTAIN, auction_tree
-from napoleon_sim.kernel.jobs.transcripts import next_card
+from napoleon_sim.kernel.jobs.transcripts import next_move
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.practice.habits import habit_of
 from napoleon_sim.practice.puzzles import WORTH_REPEATING, Puzzle, choices_for
@@ -29,7 +28,7 @@ from napoleon_sim.present.decisions import as_row, from_row, verdict_on
 from napoleon_sim.present.display import plural
 from napoleon_sim.present.reasons import chips_in_words
 from napoleon_sim.rules.cards import name
-from napoleon_sim.rules.game import Game
+from napoleon_sim.rules.deal import Deal, Phase
 from napoleon_sim.strategies import as_strategies
 
 YARDSTICKS = ("solved+expert", "chances+sense", "counter+greedy")
@@ -47,19 +46,19 @@ def grade_deal(
     hinted_leads: list[str] = []
     for decision, verdict in decisions_of(advisor, deal, number, seat):
         if verdict and not decision.trick and decision.step in hinted:
-            hinted_leads = _leads_advised(verdict, deal.game, decision)
+            hinted_leads = _leads_advised(verdict, deal.known, decision)
         elif decision.kind == "opening" and decision.chosen in hinted_leads:
             decision = _as_advised(decision)
         others = [
-            _cost_to(each, deal.game, decision, verdict) if verdict else 0 for each in entrants
+            _cost_to(each, deal.known, decision, verdict) if verdict else 0 for each in entrants
         ]
         habit = None
         if verdict and decision.grade and decision.cost:
             by_chips = verdict.by_chips  # since neither a habit nor a puzzle shows the score
             best, *_ = choices_for(by_chips, by_chips.best)
-            habit = habit_of(deal.game, decision._replace(best=best))
+            habit = habit_of(deal.known, decision._replace(best=best))
             if decision.cost >= WORTH_REPEATING:
-                puzzles.append(Puzzle.of(deal.game, decision._replace(match_cost=None), by_chips))
+                puzzles.append(Puzzle.of(deal.known, decision._replace(match_cost=None), by_chips))
         grades.append(
             as_row(decision)
             | {"hinted": decision.step in hinted, "habit": habit, "yardsticks": others}
@@ -67,11 +66,11 @@ def grade_deal(
     return grades, puzzles
 
 
-def _leads_advised(verdict: Verdict, game: Game, call: Decision) -> list[str]:
+def _leads_advised(verdict: Verdict, known: Deal, call: Decision) -> list[str]:
     """List the lead that a hint in the auction named for the bid made, and that lead's equals."""
-    [option] = (own for own in verdict.values if own.calls[-1] == game.spoken[call.step])
-    hand = verdict.suits.inside(game.hands[call.step] or 0)
-    runs = distinct_leads(hand, hand, game.rules.contract(max(option.calls[-1], 1)))
+    [option] = (own for own in verdict.values if own.calls[-1] == known.spoken[call.step])
+    hand = verdict.suits.inside(known.hands[call.step] or 0)
+    runs = distinct_leads(hand, hand, known.rules.contract(max(option.calls[-1], 1)))
     return [verdict.suits.name(lead) for lead in runs.get(option.lead, [])]
 
 
@@ -88,7 +87,7 @@ def _as_advised(decision: Decision) -> Decision:
     )
 
 
-def _cost_to(entrant: Entrant, game: Game, yours: Decision, verdict: Verdict) -> float:
+def _cost_to(entrant: Entrant, known: Deal, yours: Decision, verdict: Verdict) -> float:
     """Give the chips that `entrant` would have given up at the position of your decision."""
     costs = {
         choice: likely_charge(verdict, option)
@@ -96,12 +95,13 @@ def _cost_to(entrant: Entrant, game: Game, yours: Decision, verdict: Verdict) ->
         for choice in choices_for(verdict, option)
     }
     costs[yours.chosen] = yours.cost
-    if yours.trick:
+    now = known.before(yours.step)
+    if now.phase is Phase.PLAYING:
         table = verdict.judge.setup.table([entrant])
-        return costs.get(name(next_card(table, position_at(game, yours.step).seen())), 0)
-    node = auction_tree(game.rules, game.players).nodes[game.spoken[: yours.step]]
-    [mix] = entrant.bids.by_hand(node, np.array([game.hands[yours.step]])) / CERTAIN
-    return float(sum(mix[game.rules.calls.index(call)] * cost for call, cost in costs.items()))
+        return costs.get(name(next_move(table, now.seen_by(now.to_move))), 0)
+    node = auction_tree(known.rules, known.players).nodes[now.spoken]
+    [mix] = entrant.bids.by_hand(node, np.array([now.hand])) / CERTAIN
+    return float(sum(mix[known.rules.calls.index(call)] * cost for call, cost in costs.items()))
 
 
 def coaching(deals: Sequence[list[Grade]], chips: int, is_over: bool) -> dict[str, Any]:

@@ -31,8 +31,8 @@ class StoredDeal(NamedTuple):
     def read(cls, key: int, line: str, opponents: str, hinted: str) -> "StoredDeal":
         with reading_a_row():
             [(_, deal)] = read_log(line.encode(), _STANDARD, [])
-            seat = range(1, deal.game.players + 1).index(json.loads(line)["you"]) + 1
-            if not (line.endswith("\n") and deal.game.is_over):
+            seat = range(1, deal.known.players + 1).index(json.loads(line)["you"]) + 1
+            if not (line.endswith("\n") and deal.known.is_over):
                 raise ValueError("The deal is cut short.")
             names, steps = map(str, json.loads(opponents)), map(int, json.loads(hinted))
             return cls(key, deal, seat, tuple(names), list(steps), _score_in(line, deal))
@@ -41,7 +41,7 @@ class StoredDeal(NamedTuple):
 def _score_in(line: str, deal: Recalled) -> Score | None:
     stored = json.loads(line)
     score = score_of(stored.get("score"), stored.get("rounds_left"))
-    if score and len(score.chips) != deal.game.players:
+    if score and len(score.chips) != deal.known.players:
         raise ValueError("The score is of another table.")
     return score
 

@@ -1,9 +1,9 @@
 """The kinds of mistake that a person can learn to stop making."""
 
-from napoleon_sim.analysis.decisions import Decision, position_at
+from napoleon_sim.analysis.decisions import Decision
 from napoleon_sim.io.notation import parse_card
 from napoleon_sim.rules.cards import position
-from napoleon_sim.rules.game import Game
+from napoleon_sim.rules.deal import Deal
 
 HABITS = {
     "overbid": "You bid more than the hand can take",
@@ -23,17 +23,17 @@ HABITS = {
 }
 
 
-def habit_of(game: Game, decision: Decision) -> str:
+def habit_of(deal: Deal, decision: Decision) -> str:
     """Give the key in `HABITS` of the kind of mistake that a decision was."""
     if not decision.trick:
-        own, best = (game.rules.calls.index(call) for call in (decision.chosen, decision.best))
-        if any(call and game.rules.contract(call).is_misere for call in (own, best)):
+        own, best = (deal.rules.calls.index(call) for call in (decision.chosen, decision.best))
+        if any(call and deal.rules.contract(call).is_misere for call in (own, best)):
             return "misere call"
         return "overbid" if own > best else "underbid" if own else "timid"
-    if not game.rules.contract(game.contract).target:
+    if not deal.bid.target:
         return "misere play"
     now, (own, best) = (
-        position_at(game, decision.step),
+        deal.before(decision.step),
         map(parse_card, (decision.chosen, decision.best)),
     )
     if not now.plays:

@@ -5,22 +5,19 @@ import json
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, cast
-
-import numpy as np
+from typing import Any
 
 from napoleon_sim.analysis.advice.score import Score
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.deal_log import log_line
 from napoleon_sim.io.notation import parse_card
 from napoleon_sim.io.rule_file import from_document, to_document
-from napoleon_sim.kernel.bidders import auction_tree
-from napoleon_sim.kernel.jobs.transcripts import next_card
+from napoleon_sim.kernel.jobs.transcripts import next_move
 from napoleon_sim.kernel.table import Entrant, Table
 from napoleon_sim.practice.position import YOU, shown_to
 from napoleon_sim.rules.cards import HAND_SIZE, Cards, bare, each, name, names
 from napoleon_sim.rules.contracts import Call, Rules
-from napoleon_sim.rules.game import Game
+from napoleon_sim.rules.deal import Deal, Move, Phase
 
 NAMES = ("You", "Ney", "Murat", "Soult", "Davout", "Lannes")  # the Emperor's marshals
 _PACKETS = (3, 2)
@@ -39,11 +36,11 @@ class Round:
     hinted: list[int] = field(default_factory=list)
     """The steps at which a hint was given."""
 
-    def game(self, rules: Rules) -> Game | None:
-        """Give the deal in play, or `None` while the auction goes on."""
-        if len(self.calls) < len(self.dealt):
-            return None
-        return Game(rules, [sum(hand) for hand in self.dealt], self.calls, self.plays)
+    def deal(self, rules: Rules) -> Deal:
+        return Deal(rules, [sum(hand) for hand in self.dealt], self.calls, self.plays)
+
+    def record(self, deal: Deal) -> None:
+        self.calls, self.plays = list(deal.spoken), deal.plays
 
 
 @dataclass
@@ -78,9 +75,7 @@ class PracticeMatch:
             if sizes != [HAND_SIZE] * self.players or len(cards) != sum(sizes):
                 raise ValueError("The hands aren't a deal.")
             self.rules.parse_calls([self.rules.calls[call] for call in round_.calls])
-        game, yours = self.game, self.seat_of(YOU)
-        to_move = game.seat if game else len(self.played[-1].calls)
-        if to_move != yours and self.phase in ("bidding", "playing"):
+        if not self.deal.is_over and self.deal.to_move != self.seat_of(YOU):
             raise ValueError("It isn't your turn.")
         self.state()
 
@@ -89,21 +84,19 @@ class PracticeMatch:
         return json.dumps(vars(self) | {"rules": to_document(self.rules), "played": rounds})
 
     @property
-    def game(self) -> Game | None:
-        return self.played[-1].game(self.rules)
+    def deal(self) -> Deal:
+        return self.played[-1].deal(self.rules)
 
     @property
     def phase(self) -> str:
-        if (game := self.game) is None:
-            return "bidding"
-        if not game.is_over:
-            return "playing"
+        if not (deal := self.deal).is_over:
+            return deal.phase.value
         return "over" if len(self.played) == self.rounds else "settled"
 
     @property
     def finished(self) -> int:
         """How many rounds are over."""
-        return len(self.played) - (self.phase in ("bidding", "playing"))
+        return len(self.played) - (not self.deal.is_over)
 
     def seat_of(self, person: int, round_: int | None = None) -> int:
         """Give a person's seat in a round, or by default in the latest. All count from 0."""
@@ -117,20 +110,10 @@ class PracticeMatch:
 
     def move(self, move: str, others: Sequence[Entrant]) -> None:
         """Make your call or card, or `next` for a new deal. An illegal move changes nothing."""
-        now, game, phase = self.played[-1], self.game, self.phase
-        if game is None:
-            now.calls.append(
-                self.rules.parse_calls([*(self.rules.calls[at] for at in now.calls), move])[-1]
-            )
-        elif phase == "playing":
-            card = parse_card(move)
-            if (
-                not bare(card) & game.hand
-            ):  # said here, as the game's own error would tell who has it
-                raise NapError(f"{name(card)} isn't in your hand: play one that is.")
-            game.play(card)
-            now.plays = game.plays
-        elif phase == "settled" and move == "next":
+        deal = self.deal
+        if not deal.is_over:
+            self.played[-1].record(deal.after(_read_move(deal, move)))
+        elif self.phase == "settled" and move == "next":
             self._deal()
         else:
             raise NapError("This deal is over: go on to the next, or start a new match.")
@@ -141,7 +124,7 @@ class PracticeMatch:
         """Give all that you may know. The others' cards appear only as they are played."""
         now, seat = self.played[-1], self.seat_of(YOU)
         open_to = range(self.players if self.finished == len(self.played) else 0)
-        return shown_to(seat, self.rules, now.dealt[seat], self.players, now.calls, now.plays) | {
+        return shown_to(seat, self.deal, now.dealt[seat]) | {
             "round": len(self.played),
             "rounds": self.rounds,
             "turn": self.turn,
@@ -153,7 +136,7 @@ class PracticeMatch:
 
     def chips(self, rounds: int) -> list[int]:
         """Give each person's chips after so many rounds."""
-        won = [cast(Game, each.game(self.rules)).chips for each in self.played[:rounds]]
+        won = [each.deal(self.rules).chips for each in self.played[:rounds]]
         return [
             self.stake + sum(chips[self.seat_of(person, at)] for at, chips in enumerate(won))
             for person in range(self.players)
@@ -166,13 +149,19 @@ class PracticeMatch:
         return Score(tuple(by_seat), self.rounds - round_ - 1)
 
     def log_line(self, round_: int) -> str:
-        game, yours = cast(Game, self.played[round_].game(self.rules)), self.seat_of(YOU, round_)
-        deal = ([hand or 0 for hand in game.hands], game.calls, game.plays, game.tricks, game.chips)
+        deal, yours = self.played[round_].deal(self.rules), self.seat_of(YOU, round_)
+        whole = (
+            [hand or 0 for hand in deal.hands],
+            deal.calls,
+            deal.plays,
+            deal.tricks,
+            deal.chips,
+        )
         people = [NAMES[(seat - yours) % self.players] for seat in range(self.players)]
-        is_forced = any(game.calls) and not any(game.spoken)
         score, rounds_left = self.score_before(round_)
         about: dict[str, Any] = {"deal": round_ + 1, "you": yours + 1, "names": people}
-        return log_line(self.rules, *deal, is_forced, **about, score=score, rounds_left=rounds_left)
+        about |= {"score": score, "rounds_left": rounds_left}
+        return log_line(self.rules, *whole, deal.is_forced, **about)
 
     def _deal(self) -> None:
         pack = _RANDOM.sample(list(each(self.rules.pack.cards)), HAND_SIZE * self.players)
@@ -183,12 +172,18 @@ class PracticeMatch:
 
     def _move_opponents(self, others: Sequence[Entrant]) -> None:
         """Let the opponents call and play, until it is your turn or the deal is over."""
-        now, yours = self.played[-1], self.seat_of(YOU)
+        deal, yours = self.deal, self.seat_of(YOU)
         seated = [others[(seat - yours) % self.players - 1] for seat in range(self.players)]
-        while (seat := len(now.calls)) not in (yours, self.players):
-            node = auction_tree(self.rules, self.players).nodes[tuple(now.calls)]
-            [mix] = seated[seat].bids.by_hand(node, np.array([sum(now.dealt[seat])]))
-            now.calls += _RANDOM.choices(range(len(mix)), mix.tolist())
-        while (game := self.game) and not game.is_over and game.seat != yours:
+        while not deal.is_over and deal.to_move != yours:
             table = Table(self.rules, self.players, _RANDOM.getrandbits(62), seated)
-            now.plays.append(next_card(table, game.seen()))
+            deal.apply(next_move(table, deal.seen_by(deal.to_move)))
+        self.played[-1].record(deal)
+
+
+def _read_move(deal: Deal, text: str) -> Move:
+    if deal.phase is Phase.BIDDING:
+        return deal.rules.parse_call(text, deal.spoken)
+    card = parse_card(text)
+    if not bare(card) & deal.hand:  # said here, as the deal's own error would tell who has it
+        raise NapError(f"{name(card)} isn't in your hand: play one that is.")
+    return card

@@ -3,56 +3,50 @@
 from collections.abc import Sequence
 from typing import Any
 
-from napoleon_sim.rules.cards import JOKER, SUITS, Cards, name, names
-from napoleon_sim.rules.contracts import Call, Rules
-from napoleon_sim.rules.game import Game
+from napoleon_sim.rules.cards import JOKER, Cards, name, names
+from napoleon_sim.rules.deal import Deal, Phase
 
 YOU = 0
 """People are numbered clockwise from you."""
 
 
-def shown_to(
-    seat: int,
-    rules: Rules,
-    dealt: Sequence[Cards],
-    players: int,
-    calls: Sequence[Call],
-    plays: Sequence[Cards],
-) -> dict[str, Any]:
-    """Describe a deal for the page. It is given one seat's cards, so it can't reveal another's."""
+def shown_to(seat: int, deal: Deal, dealt: Sequence[Cards]) -> dict[str, Any]:
+    """Describe a deal for the page, as one seat sees it. `dealt` has its cards in their order."""
 
     def person(at: int) -> int:
-        return (at - seat) % players
+        return (at - seat) % deal.players
 
-    events: list[dict[str, Any]] = [
-        {"who": person(at), "call": rules.calls[call]} for at, call in enumerate(calls)
-    ]
-    game, legal = None, [rules.calls[call] for call in rules.legal_calls(calls)]
-    if len(calls) == players:
-        game = Game(rules, [sum(dealt) if at == seat else None for at in range(players)], calls)
-        for card in plays:
-            events.append({"who": person(game.seat), "card": name(card)})
-            game.play(card)
-            events[-1] |= {} if game.table else {"taken_by": person(game.seat)}
-        legal = [] if game.is_over else _legal_cards(game)
+    seen = deal.seen_by(seat)
+    now, events = seen.before(0), list[dict[str, Any]]()
+    for move in seen.moves:
+        is_call = now.phase is Phase.BIDDING
+        events.append(
+            {"who": person(now.to_move), "call" if is_call else "card": now.name_of(move)}
+        )
+        now.apply(move)
+        if not is_call and not now.table:
+            events[-1]["taken_by"] = person(now.to_move)
+    is_auction_over = now.phase is not Phase.BIDDING
+    has_contract = is_auction_over and bool(now.contract)
     return {
-        "rules": rules.name,
-        "players": players,
-        "dealer": person(players - 1),
+        "rules": now.rules.name,
+        "players": now.players,
+        "dealer": person(now.players - 1),
         "dealt": [name(card) for card in dealt],
-        "legal": legal,
+        "legal": _legal_moves(now),
         "events": events,
-        "declarer": person(game.declarer) if game and game.contract else None,
-        "contract": rules.calls[game.contract] if game else None,
-        "forced": bool(game and game.contract and not any(calls)),
-        "to_play": person(game.seat) if game and not game.is_over else None,
-        "names_trumps": bool(game and game.contract and rules.contract(game.contract).trumps),
-        "has_trumps": bool(game and game.trumps & ~JOKER),
+        "declarer": person(now.declarer) if has_contract else None,
+        "contract": now.rules.calls[now.contract] if is_auction_over else None,
+        "forced": now.is_forced,
+        "to_play": person(now.to_move) if now.phase is Phase.PLAYING else None,
+        "names_trumps": has_contract and now.bid.trumps,
+        "has_trumps": bool(now.trumps & ~JOKER),
     }
 
 
-def _legal_cards(game: Game) -> list[str]:
-    """Name the legal cards. A joker that opens is listed once for each suit that it may name."""
-    if game.plays or not game.legal & JOKER or not game.rules.contract(game.contract).trumps:
-        return names(game.legal)
-    return [*names(game.legal & ~JOKER), *(f"JK:{suit}" for suit in reversed(SUITS))]
+def _legal_moves(deal: Deal) -> list[str]:
+    """Name the legal moves, with cards as a hand is held, and last each suit a joker may name."""
+    if deal.phase is not Phase.PLAYING:
+        return [*map(deal.name_of, deal.legal)]
+    naming = [name(card) for card in deal.legal if card > JOKER]
+    return [*names(deal.playable & ~JOKER), *naming] if naming else names(deal.playable)

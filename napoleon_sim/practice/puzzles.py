@@ -11,7 +11,7 @@ from typing import Any
 
 from napoleon_sim.analysis.advice.advisor import Advisor, Verdict
 from napoleon_sim.analysis.advice.explaining import Explainer
-from napoleon_sim.analysis.decisions import GRADES, Decision, charged, judge_step, position_at
+from napoleon_sim.analysis.decisions import GRADES, Decision, charged, has_choice, judge_step
 from napoleon_sim.errors import NapError, listed, quoted
 from napoleon_sim.io.notation import parse_cards
 from napoleon_sim.io.rule_file import from_document, to_document
@@ -24,7 +24,7 @@ from napoleon_sim.present.decisions import as_row, from_row, verdict_on
 from napoleon_sim.present.facts import with_suits_renamed
 from napoleon_sim.rules.cards import SUITS, name, names
 from napoleon_sim.rules.contracts import PASS, Call
-from napoleon_sim.rules.game import Game
+from napoleon_sim.rules.deal import Deal, Phase
 
 WORTH_REPEATING = 0.5
 """The chips that a mistake must cost to come back."""
@@ -57,18 +57,16 @@ class Puzzle:
     """Each legal choice, as the `Decision` that it would be."""
 
     @classmethod
-    def of(cls, game: Game, decision: Decision, verdict: Verdict) -> "Puzzle":
+    def of(cls, deal: Deal, decision: Decision, verdict: Verdict) -> "Puzzle":
         answers, explainer = {}, Explainer(verdict)
         for option, value in verdict.values.items():
             judged = charged(decision._replace(name=None), explainer, option, value.cost)
             for choice in choices_for(verdict, option):
                 best = judged.best if value.cost.value else choice
                 answers[choice] = as_row(judged._replace(chosen=choice, best=best))
-        step, hand = decision.step, names(game.hands[decision.seat - 1] or 0)
-        plays = [name(card) for card in game.plays[: max(step - game.players, 0)]]
-        return cls(
-            to_document(game.rules), game.players, hand, list(game.spoken[:step]), plays, answers
-        )
+        now = deal.before(decision.step)
+        hand, plays = names(now.dealt[now.to_move] or 0), [*map(name, now.plays)]
+        return cls(to_document(now.rules), now.players, hand, list(now.spoken), plays, answers)
 
     def in_other_suits(self, tries: int) -> "Puzzle":
         """Rename every suit, differently on each try, so that no answer is learnt by rote."""
@@ -92,13 +90,12 @@ class Puzzle:
 
     def question(self) -> dict[str, Any]:
         seat, rules = next(iter(self.answers.values()))["seat"] - 1, from_document(self.rules, "")
-        shown = shown_to(
-            seat, rules, parse_cards(self.hand), self.players, self.calls, parse_cards(self.plays)
-        )
-        return shown | {
-            "legal": sorted(self.answers, key=shown["legal"].index),
-            "phase": "bidding" if shown["contract"] is None else "playing",
-        }
+        dealt = parse_cards(self.hand)
+        hands = [sum(dealt) if other == seat else None for other in range(self.players)]
+        deal = Deal(rules, hands).after(*self.calls, *parse_cards(self.plays))
+        shown = shown_to(seat, deal, dealt)
+        legal = sorted(self.answers, key=shown["legal"].index)
+        return shown | {"legal": legal, "phase": deal.phase.value}
 
     def marked(self, choice: str) -> dict[str, Any]:
         """Say whether a choice is right, why, and what the right answers are."""
@@ -123,7 +120,7 @@ def choices_for(verdict: Verdict, option: Option) -> list[str]:
     """Name the call, or each of the equal cards, that an option stands for."""
     if option.plays:
         return [verdict.suits.name(card) for card in verdict.equals(option)]
-    return [verdict.judge.setup.rules.calls[option.calls[-1]]]
+    return [verdict.name_of(option)]
 
 
 def keep_puzzle(database: Database, puzzle: Puzzle, is_drill: bool = False) -> int:
@@ -211,30 +208,30 @@ def find_drill(advisor: Advisor, kind: str) -> Puzzle:
         *(own.tolist() for own in transcribe(table, 0, 20 * _MOST_TRIES)), strict=True
     ):
         spoken = [PASS] * setup.players if is_forced else calls
-        game = Game(setup.rules, hands, spoken, plays if any(calls) else ())
-        if steps := _steps_for(game, kind):
-            decision, verdict = judge_step(advisor, game, generator.choice(steps), 0)
+        deal = Deal(setup.rules, hands, spoken, plays if any(calls) else ())
+        if steps := _steps_for(deal, kind):
+            decision, verdict = judge_step(advisor, deal, generator.choice(steps), 0)
             if verdict:
-                found.append((_merit(verdict, kind), game, decision, verdict))
+                found.append((_merit(verdict, kind), deal, decision, verdict))
                 if found[-1][0] >= _CLEAR_COST or len(found) == _MOST_TRIES:
                     break
     if not found:
         raise NapError(f"These rules leave no choice of {kind}: pick another drill.")
-    _, game, decision, verdict = max(found, key=lambda each: each[0])
-    return Puzzle.of(game, decision, verdict)
+    _, deal, decision, verdict = max(found, key=lambda each: each[0])
+    return Puzzle.of(deal, decision, verdict)
 
 
-def _steps_for(game: Game, kind: str) -> list[int]:
+def _steps_for(deal: Deal, kind: str) -> list[int]:
     """List the steps of a deal at which a drill of this kind could be set."""
-    steps = range(game.players, game.players + len(game.plays))
-    if kind != "defence":
-        return list(range(game.players) if kind == "calls" else steps[:1])
-    positions = {step: position_at(game, step) for step in steps}
-    return [
-        step
-        for step, now in positions.items()
-        if now.seat != now.declarer and len(now.choices) > 1 and not now.seen().is_decided
-    ]
+
+    def suits(now: Deal) -> bool:
+        if now.phase is not Phase.PLAYING:
+            return kind == "calls"
+        if not now.plays:
+            return kind == "leads"
+        return kind == "defence" and now.to_move != now.declarer and has_choice(now)
+
+    return [step for step in range(len(deal.moves)) if suits(deal.before(step))]
 
 
 def _merit(verdict: Verdict, kind: str) -> float:

@@ -21,12 +21,12 @@ from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.practice.coach import Grade, grade_deal
 from napoleon_sim.practice.deal_store import StoredDeal, deals_of, keep_grades, load_ungraded
 from napoleon_sim.practice.match import PracticeMatch
-from napoleon_sim.practice.position import YOU
 from napoleon_sim.practice.puzzles import DRILLS, Puzzle, find_drill, keep_mistakes
 from napoleon_sim.practice.schema import Database
 from napoleon_sim.practice.store import Store
 from napoleon_sim.present.advice import word_call, word_card
 from napoleon_sim.rules.contracts import Rules
+from napoleon_sim.rules.deal import Phase
 from napoleon_sim.runner import Progress
 from napoleon_sim.strategies import STRONGEST, Strategy
 from napoleon_sim.strategies.players.expert import EXPERT
@@ -64,13 +64,11 @@ class Trainer:
             yield Advisor(setup, by_seat, EXPERT, Effort(precision=PRECISION, is_usual=True), score)
 
     def hint(self, match: PracticeMatch) -> Result:
-        now, game, seat = match.played[-1], match.game, match.seat_of(YOU)
-        score = match.score_before(len(match.played) - 1)
-        with self.advisor(match.rules, self.others_in(match), seat, score) as advisor:
-            hand = sum(now.dealt[seat])
-            if game is None:
-                return word_call(advise_call(advisor, hand, tuple(now.calls), 0))
-            return word_card(advise_card(advisor, hand, game.spoken, seat, game.plays))
+        deal, score = match.deal, match.score_before(len(match.played) - 1)
+        with self.advisor(match.rules, self.others_in(match), deal.to_move, score) as advisor:
+            if deal.phase is Phase.BIDDING:
+                return word_call(advise_call(advisor, deal))
+            return word_card(advise_card(advisor, deal))
 
     def grades(self, match: str) -> list[list[Grade]]:
         """Give the grades of each finished deal of a match, first grading any that lacks them."""
@@ -86,7 +84,7 @@ class Trainer:
                 self._grade(stored)
 
     def _grade(self, stored: StoredDeal) -> None:
-        rules, players = stored.deal.game.rules, stored.deal.game.players
+        rules, players = stored.deal.known.rules, stored.deal.known.players
         try:
             others = self.opponents(rules, players, stored.opponents)
         except NapError:  # they were given on an earlier command line
@@ -108,10 +106,10 @@ class Trainer:
         """Make puzzles of one person's mistakes in a log, and say how many there were."""
         found = []
         for number, deal in read_log(log, rules, [], Seating(own_seat or 0)):
-            seat, game = deal.seat_of(person) if person else own_seat, deal.game
-            if seat and 1 <= seat <= game.players:
-                others = self.opponents(game.rules, game.players, ())
-                with self.advisor(game.rules, others, seat - 1) as advisor:
+            seat, known = deal.seat_of(person) if person else own_seat, deal.known
+            if seat and 1 <= seat <= known.players:
+                others = self.opponents(known.rules, known.players, ())
+                with self.advisor(known.rules, others, seat - 1) as advisor:
                     found += grade_deal(advisor, deal, number, seat, ())[1]
         return self._store.run(partial(keep_mistakes, puzzles=found))
 

@@ -163,9 +163,9 @@ def _table_of_decisions(review: Review) -> list[display.Block]:
 
 
 def _footer(review: Review) -> str:
-    games = [graded.deal.game for graded in review.graded]
-    sizes = listed(sorted({game.players for game in games}))
-    rules = listed(dict.fromkeys(game.rules.name for game in games))
+    games = [graded.deal.known for graded in review.graded]
+    sizes = listed(sorted({known.players for known in games}))
+    rules = listed(dict.fromkeys(known.rules.name for known in games))
     return (
         f"{sizes} players, {rules} rules, judged as {review.play} against {review.opponents}. "
         f"For each decision, up to {sample(review)}"
@@ -252,25 +252,25 @@ def _deals(numbers: Sequence[int]) -> str:
 
 
 def _mistake(person: Person, graded: Graded, decision: Decision) -> dict[str, Any]:
-    deal, game = graded.deal, graded.deal.game
+    deal, known = graded.deal, graded.deal.known
     who = [name or f"seat {seat}" for seat, name in enumerate(deal.names, start=1)]
     who = ["you" if name.casefold() in WRITER else name for name in who]
     who[decision.seat - 1] = _in_a_sentence(person)
     calls = [
-        f"{who[seat]} {'passed' if not call else f'bid {titled(game.rules.calls[call])}'}"
-        for seat, call in enumerate(game.spoken[: decision.step])
+        f"{who[seat]} {'passed' if not call else f'bid {titled(known.rules.calls[call])}'}"
+        for seat, call in enumerate(known.spoken[: decision.step])
     ]
-    if decision.trick and not any(game.spoken):
-        calls.append(f"so {who[game.declarer]} had to play")
+    if decision.trick and not any(known.spoken):
+        calls.append(f"so {who[known.declarer]} had to play")
     trick = f"trick {decision.trick}, " if decision.trick else ""
     return {
         "deal": graded.number,
         "line": deal.line,
         "who": person.who,
         "title": f"Deal {graded.number}, {trick}{_in_a_sentence(person)}",
-        "hand": pretty(names(game.hands[decision.seat - 1] or 0)),
-        "calls": ", ".join(calls) or f"none yet, at a table of {game.players}",
-        "tricks": _tricks(deal, decision.step - game.players, who),
+        "hand": pretty(names(known.hands[decision.seat - 1] or 0)),
+        "calls": ", ".join(calls) or f"none yet, at a table of {known.players}",
+        "tricks": _tricks(deal, decision.step - known.players, who),
         "verdict": _after_gap(decision) if graded.is_after_gap(decision) else verdict_on(decision),
         "cost": decision.cost,
     }
@@ -287,7 +287,7 @@ def _after_gap(decision: Decision) -> str:
 
 def _tricks(deal: Recalled, cards: int, who: Sequence[str]) -> str:
     """Write the first `cards` cards of the play, by tricks, with `?` for each that isn't known."""
-    players, shown, leaders = deal.game.players, ["?"] * cards, dict[int, str]()
+    players, shown, leaders = deal.known.players, ["?"] * cards, dict[int, str]()
     for placed in deal.cards:
         if placed.step is not None and placed.step < cards:
             shown[placed.step] = pretty(name(placed.card))

@@ -5,7 +5,9 @@ are the set operations. The joker is the bit above the aces. As an opening lead 
 that it names, and is then one of the four bits a rank higher still.
 """
 
+import operator
 from collections.abc import Iterable, Iterator
+from functools import reduce
 
 Cards = int
 CardsLike = str | Iterable[str]
@@ -61,6 +63,11 @@ def nth(cards: Cards, index: int) -> Cards:
 def rank(cards: Cards) -> int:
     """Give the highest card's rank: 2 to 14 for an ace, 15 for the joker, or 0 for no card."""
     return (position(cards) >> 2) + 2 if cards else 0
+
+
+def union(sets: Iterable[Cards]) -> Cards:
+    """Give the cards that are in any of these sets."""
+    return reduce(operator.or_, sets, 0)
 
 
 def either(first: Cards, second: Cards) -> Cards:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from napoleon_sim.errors import NapError, listed, quoted
-from napoleon_sim.rules.cards import HAND_SIZE, count
+from napoleon_sim.rules.cards import CLUBS, HAND_SIZE, JOKER, Cards, count, position
 from napoleon_sim.rules.pack import Pack
 
 Call = int
@@ -24,6 +24,8 @@ KNOWN_BIDS = (*NUMBERS, "misere", "wellington", "blucher")
 """The bids that every table has heard of. A rule file may add others."""
 MOST_CALLS = 12
 """The longest ladder has so many calls, with the pass."""
+PEEP = MOST_CALLS
+"""Paying to look at the widow, which is a move of the auction but no call."""
 
 _ALIASES = {
     **dict.fromkeys(("p", "0", "no"), "pass"),
@@ -81,6 +83,12 @@ class Contract:
     trumps: bool = True
     only_over: str | None = None
     """The one bid over which it may be made, if there is such a rule."""
+    is_final: bool = False
+    """Whether nothing may be bid over it."""
+    draw: int = 0
+    """How many cards its declarer takes unseen, before discarding back to five."""
+    leads_lowest: bool = False
+    """Whether the opening lead must be its declarer's lowest card of that suit."""
 
     @property
     def is_misere(self) -> bool:
@@ -88,7 +96,9 @@ class Contract:
 
     def may_follow(self, lower: "Contract | None") -> bool:
         """Say whether it may be bid over a lower bid, or where there is none."""
-        return self.only_over is None or (lower is not None and lower.name == self.only_over)
+        if lower is None:
+            return self.only_over is None
+        return not lower.is_final and self.only_over in (None, lower.name)
 
     def is_made(self, tricks: int) -> bool:
         return tricks >= self.target if self.target else tricks == 0
@@ -110,6 +120,10 @@ class Rules:
     """Who must play if all pass: `dealer`, `eldest`, or `void` to throw the deal in."""
     settle: str
     """Whose bids are paid: only the `declarer`'s, or those of `every-bidder`."""
+    peep: int = 0
+    """The chips that it costs to see the widow before calling, or 0 if nobody may."""
+    dealer_sits_out: int | None = None
+    """With so many players or more, the dealer takes no cards."""
     flags: str = field(default="", compare=False)
     """The command-line flags that ask for these rules."""
 
@@ -124,6 +138,29 @@ class Rules:
 
     def contract(self, call: Call) -> Contract:
         return self.ladder[call - 1]
+
+    def name_of(self, move: Call) -> str:
+        """Name a call, or `PEEP`."""
+        return "peep" if move == PEEP else self.calls[move]
+
+    @cached_property
+    def stock_size(self) -> int:
+        """The most cards that a declarer may draw."""
+        return max(bid.draw for bid in self.ladder)
+
+    def dealt_in(self, players: int) -> int:
+        """Count the players who get cards, which is all but a dealer who sits out."""
+        sits_out = self.dealer_sits_out is not None and players >= self.dealer_sits_out
+        return players - 1 if sits_out else players
+
+    def players_for(self, hands: int) -> int:
+        """Give the smallest table at which so many hands are dealt."""
+        return hands if self.dealt_in(hands) == hands else hands + 1
+
+    def trumps_after(self, lead: Cards, bid: Contract) -> Cards:
+        """Give the trumps after an opening lead. The joker is always one."""
+        named = CLUBS << (position(lead) & 3) if lead and bid.trumps else 0
+        return named | self.pack.cards & JOKER
 
     def payoff(self, call: Call, tricks: int) -> int:
         """Give what a settled call collects from each other player."""

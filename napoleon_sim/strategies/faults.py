@@ -17,6 +17,7 @@ from napoleon_sim.kernel.players import Choose, IllegalCard, InPython, Outcome
 from napoleon_sim.kernel.purity import ONE_AT_A_TIME, borrowing_generators, seed_as_compiled
 from napoleon_sim.rules.cards import name, names
 from napoleon_sim.rules.pack import Pack
+from napoleon_sim.rules.view import view_of
 
 _OURS = (dirname(dirname(__file__)) + os.sep, dirname(numba.__file__) + os.sep)
 _NUMBA_PLACE = re.compile(r'File "(?P<file>[^"\n]+)", line (?P<line>\d+)')
@@ -82,19 +83,19 @@ def why_not_compiled(choose: Choose, error: Exception) -> str:
 
 def illegal_card(fault: IllegalCard) -> NapError:
     """Say what a player did in place of playing a legal card, and in what position."""
-    game, code = fault.game, fault.player.code
+    deal, code = fault.deal, fault.player.code
     choose = code.choose if isinstance(code, InPython) else cast(Choose, code)
     outcome = fault.outcome or _asked_again(choose, fault)
-    hands = " / ".join(" ".join(names(hand or 0)) for hand in game.hands)
+    hands = " / ".join(" ".join(names(hand or 0)) for hand in deal.hands)
     cure = "mend the error" if outcome.error else "return one card of view.legal"
     if isinstance(outcome.answer, str):
         cure += ", as a mask, which parse_hand makes from text"
     message = (
         f"Player {quoted(fault.player.name)}{_place_among(choose, outcome.frames)} "
-        f"{_what_it_did(outcome)} at trick {game.trick + 1}, where seat "
-        f"{game.seat + 1} may play {' '.join(names(game.legal))}: {cure}. "
-        f"Hands: {hands}. Calls: {','.join(game.rules.calls[call] for call in game.calls)}. "
-        f"Played: {' '.join(map(name, game.plays)) or 'nothing'}."
+        f"{_what_it_did(outcome)} at trick {deal.trick + 1}, where seat "
+        f"{deal.to_move + 1} may play {' '.join(names(deal.playable))}: {cure}. "
+        f"Hands: {hands}. Calls: {','.join(deal.rules.calls[call] for call in deal.calls)}. "
+        f"Played: {' '.join(map(name, deal.plays)) or 'nothing'}."
     )
     if not (outcome.error and isinstance(code, InPython)):
         return NapError(message)
@@ -107,7 +108,7 @@ def _asked_again(choose: Choose, fault: IllegalCard) -> Outcome:
     with ONE_AT_A_TIME, borrowing_generators():
         seed_as_compiled(fault.random)
         try:
-            return Outcome.of_answer(choose(fault.game.view(fault.random)))
+            return Outcome.of_answer(choose(view_of(fault.deal, fault.random)))
         except (Exception, SystemExit) as error:
             return Outcome.of_error(error)
 

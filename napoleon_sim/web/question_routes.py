@@ -16,6 +16,7 @@ from napoleon_sim.practice.position import shown_to
 from napoleon_sim.present.pocket import pocket_page
 from napoleon_sim.rules.cards import each
 from napoleon_sim.rules.contracts import Rules
+from napoleon_sim.rules.deal import Deal
 from napoleon_sim.web.menu import Menu
 from napoleon_sim.web.requests import AtTable, Log, SentLog, as_reply, download
 from napoleon_sim.web.rule_controls import described
@@ -79,7 +80,8 @@ def question_routes(menu: Menu, thinking: Thinking) -> APIRouter:
         if len(calls) != asked.players:
             raise NapError(f"The play needs all {asked.players} calls: give each seat's.")
         seat = whole(asked.seat, "seat", 1, 1, asked.players) - 1
-        return shown_to(seat, rules, list(each(hand)), asked.players, calls, plays)
+        hands = [hand if other == seat else None for other in range(asked.players)]
+        return shown_to(seat, Deal(rules, hands, calls, plays), list(each(hand)))
 
     @routes.post("/review")
     def review_log(log: SentLog, asked: Annotated[Log, Query()]) -> dict[str, Any]:

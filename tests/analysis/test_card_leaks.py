@@ -27,7 +27,8 @@ from napoleon_sim.kernel.players import InVectors
 from napoleon_sim.kernel.simd import where
 from napoleon_sim.kernel.turn import Stage
 from napoleon_sim.rules.cards import JOKER, best_suit, count, each, either, highest, lowest, suit_of
-from napoleon_sim.rules.game import Game
+from napoleon_sim.rules.deal import Deal
+from napoleon_sim.rules.view import view_of
 from napoleon_sim.strategies.players.baselines import GREEDY, greedy
 from tests.reference import table_of
 
@@ -203,7 +204,7 @@ def test_every_word_of_a_leak_means_what_it_says(players, rules):
     assert len(turns) > 300
     for at, (deal, step) in enumerate(zip(played.numbers[turns.deal], turns.step, strict=True)):
         hands, calls, plays = (each[deal].tolist() for each in whole[:3])
-        view, card = Game(rules, hands, calls, plays[:step]).view(), min(plays[step], JOKER)
+        view, card = view_of(Deal(rules, hands, calls, plays[:step])), min(plays[step], JOKER)
         said = {fact.words for bit, fact in enumerate(FACTS) if facts[at] >> bit & 1}
         assert said == plainly_true(view, card) & known
         stage = "following" if view.turn else "on lead" if step else "the opening lead"
@@ -225,12 +226,12 @@ def test_each_example_is_a_deal_that_review_reads_with_the_card_that_it_names(cl
     assert [each["cost"] for each in leaks] == sorted((own["cost"] for own in leaks), reverse=True)
     rules = load_rules("foster", pack=28, joker=True, all_pass="dealer") if flags else None
     for leak in leaks:
-        game = read_typed(leak["example"], rules or load_rules(), Seating()).game
-        step = game.plays.index(parse_card(leak["card"]))
-        then = Game(game.rules, game.hands, game.spoken, game.plays[:step])
-        assert (then.trick + 1, then.seat + 1) == (leak["trick"], leak["seat"])
-        assert parse_card(leak["better_card"]) & then.legal & ~game.plays[step]
-        assert (then.seat == then.declarer) == (leak["role"] == "declaring")
+        deal = read_typed(leak["example"], rules or load_rules(), Seating()).deal
+        step = deal.plays.index(parse_card(leak["card"]))
+        then = Deal(deal.rules, deal.hands, deal.spoken, deal.plays[:step])
+        assert (then.trick + 1, then.to_move + 1) == (leak["trick"], leak["seat"])
+        assert parse_card(leak["better_card"]) & then.playable & ~deal.plays[step]
+        assert (then.to_move == then.declarer) == (leak["role"] == "declaring")
     (tmp_path / "one.txt").write_text(leaks[0]["example"])
     how = ("--opponents", "counter+greedy", "--play", "greedy", "--deals", 50)
     assert flags or cli("review", tmp_path / "one.txt", *how)[0] == 0

@@ -30,9 +30,9 @@ def models_made_once(monkeypatch):
 def surprise(bidder, log):
     """Minus the mean log chance that a bidder gives the dealer's calls, with 3% left for any."""
     bids, nodes = load_bidder(bidder, STANDARD, 2), auction_tree(STANDARD, 2).nodes
-    games = [deal.game for _, deal in read_log(log, STANDARD, [])]
+    games = [deal.known for _, deal in read_log(log, STANDARD, [])]
     chances = [
-        bids.by_hand(nodes[()], np.array(game.hands[:1]))[0, game.calls[0]] for game in games
+        bids.by_hand(nodes[()], np.array(known.hands[:1]))[0, known.calls[0]] for known in games
     ]
     return -np.log(0.97 * np.array(chances) / CERTAIN + 0.005).mean()
 

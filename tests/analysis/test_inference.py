@@ -12,7 +12,8 @@ from napoleon_sim.io.notation import parse_card, parse_cards, parse_hand
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.classes import all_hands
 from napoleon_sim.rules.cards import ACES, above, below, best_suit, count, suit_of
-from napoleon_sim.rules.game import Game
+from napoleon_sim.rules.deal import Deal
+from napoleon_sim.rules.view import view_of
 from tests.reference import HAND, STANDARD, plain_greedy
 
 RULES, MINE = load_rules(pack=24), "AS QS 9S KH TD"
@@ -24,14 +25,14 @@ def plain_weights(calls, plays):
     mine = parse_hand(MINE)
     for theirs in all_hands(RULES.pack.cards & ~mine).tolist():
         wish = min(5, count(best_suit(theirs)) - 1 + count(theirs & ACES))
-        game, weight = (
-            Game(RULES, [mine, theirs], calls),
+        whole, weight = (
+            Deal(RULES, [mine, theirs], calls),
             float((wish if wish > calls[0] else 0) == calls[1]),
         )
         with suppress(nap.NapError):
             for card in plays:
-                if game.seat == 1 and (usual := plain_greedy(game.view())) != card:
-                    gone = game.played & ~game.table
+                if whole.to_move == 1 and (usual := plain_greedy(view_of(whole))) != card:
+                    gone = whole.played & ~whole.table
                     between = suit_of(card) & (
                         above(card) & below(usual) | below(card) & above(usual)
                     )
@@ -39,9 +40,9 @@ def plain_weights(calls, plays):
                     weight *= (
                         0.004 if suit_of(card) != suit_of(usual) else 0.25 if is_touching else 0.02
                     )
-                game.play(card)
+                whole.apply(card)
             if weight:
-                yield game, weight
+                yield whole, weight
 
 
 @pytest.mark.parametrize(
@@ -52,15 +53,15 @@ def test_values_and_holdings_are_those_of_a_plain_count(calls, played):
     games, weights = zip(*plain_weights(calls, parse_cards(played)), strict=True)
     assert advice.exact
     for row in advice.holdings.itertuples():
-        held = [bool(game.hands[1] & parse_card(row.card)) for game in games]
+        held = [bool(whole.hands[1] & parse_card(row.card)) for whole in games]
         assert row.chance == pytest.approx(np.average(held, weights=weights), abs=1e-4)
     for card, value in advice.options[["card", "chips"]].values[:1]:
         results = []
-        for game in map(deepcopy, games):
-            game.play(parse_card(card))
-            while not game.is_over:
-                game.play(plain_greedy(game.view()))
-            results.append(game.chips[0])
+        for whole in map(deepcopy, games):
+            whole.apply(parse_card(card))
+            while not whole.is_over:
+                whole.apply(plain_greedy(view_of(whole)))
+            results.append(whole.chips[0])
         assert value == pytest.approx(np.average(results, weights=weights), abs=1e-3)
 
 
@@ -113,12 +114,12 @@ def test_no_equal_card_is_ever_charged_in_a_review(tmp_path):
     for (_, own), (_, deal) in zip(
         rows.groupby("deal"), read_log(tmp_path / "log", STANDARD, []), strict=True
     ):
-        game = deal.game
-        replay = Game(STANDARD, game.hands, game.calls)
-        for row, card in zip(own.itertuples(), game.plays, strict=True):
+        whole = deal.known
+        replay = Deal(STANDARD, whole.hands, whole.calls)
+        for row, card in zip(own.itertuples(), whole.plays, strict=True):
             charged += row.cost > 0
             assert row.best == row.chosen or not parse_card(row.best) & replay.equals(card)
-            replay.play(card)
+            replay.apply(card)
     assert charged > 5
 
 

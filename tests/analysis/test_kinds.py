@@ -15,7 +15,7 @@ from napoleon_sim.io.notation import parse_card, parse_known_cards
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.jobs.sampler import Clue, Sampler
 from napoleon_sim.kernel.jobs.trials import Option, Trial
-from napoleon_sim.rules.game import Game
+from napoleon_sim.rules.deal import Deal
 from napoleon_sim.rules.pack import Pack
 from tests.reference import GREEDY, HAND, figures, table_of
 
@@ -138,7 +138,7 @@ def test_a_kinds_deals_are_replayed_in_its_own_suits(lead):
     assert (played.plays[:, 0] == card).all()
     assert chips[0].tolist() == played.chips[:, 0].tolist()
     for own, plays, tricks in zip(hands.T, played.plays, played.tricks, strict=True):
-        assert list(Game(rules, own.tolist(), option.calls, plays.tolist()).tricks) == list(tricks)
+        assert list(Deal(rules, own.tolist(), option.calls, plays.tolist()).tricks) == list(tricks)
 
 
 def test_a_call_before_yours_tells_of_your_unknown_cards_too():

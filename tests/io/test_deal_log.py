@@ -75,7 +75,7 @@ def test_my_verdicts_do_not_depend_on_which_other_hands_were_written():
 def test_one_hand_whose_seat_the_play_does_not_show_needs_the_seat():
     with pytest.raises(nap.NapError, match="whose hand it is"):
         nap.review(f"{HAND} | 2 3".encode())
-    assert read(f"{HAND} | 2 3", seat=2)[0].game.hands == [None, parse_hand(HAND)]
+    assert read(f"{HAND} | 2 3", seat=2)[0].known.hands == [None, parse_hand(HAND)]
 
 
 def test_names_follow_a_player_and_the_review_opens_with_the_costliest_decisions():
@@ -161,7 +161,7 @@ def test_random_deals_in_every_spelling_read_back(players):
         [deal] = read(
             f"{written} | {' '.join(said)} | {cards} # x".encode(dice.choice(["utf-8", "utf-16"]))
         )
-        assert (deal.game.hands, deal.game.calls, deal.game.plays, deal.chips) == (
+        assert (deal.known.hands, deal.known.calls, deal.known.plays, deal.chips) == (
             hands,
             calls,
             plays,

@@ -13,7 +13,7 @@ from napoleon_sim.errors import NapError
 from napoleon_sim.io.deal_log import Seating, read_log
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.rules.cards import JOKER, bare, each, joker_naming, name
-from napoleon_sim.rules.game import Game
+from napoleon_sim.rules.deal import Deal
 
 STANDARD = load_rules()
 SMALL = [
@@ -45,25 +45,25 @@ def true_deal(rules, players, dice):
         calls = []
         for _ in range(players):
             calls.append(dice.choice([0, dice.choice(rules.legal_calls(calls)[:5])]))
-    game = Game(rules, [sum(cards[seat::players]) for seat in range(players)], calls)
-    while not game.is_over:
-        card = dice.choice(list(each(game.legal)))
-        is_named = card == JOKER and not game.plays
-        game.play(joker_naming(1 << dice.randrange(4)) if is_named else card)
-    return game
+    whole = Deal(rules, [sum(cards[seat::players]) for seat in range(players)], calls)
+    while not whole.is_over:
+        card = dice.choice(list(each(whole.playable)))
+        is_named = card == JOKER and not whole.plays
+        whole.apply(joker_naming(1 << dice.randrange(4)) if is_named else card)
+    return whole
 
 
-def typed(game, hands, plays, result=""):
+def typed(whole, hands, plays, result=""):
     def text(cards):
         return " ".join(name(card) if card else "?" for card in cards)
 
     written = " / ".join(text([*each(hand), *[0] * 5][:5]) for hand in hands)
-    calls = " ".join(game.rules.calls[call] for call in game.spoken)
+    calls = " ".join(whole.rules.calls[call] for call in whole.spoken)
     return f"{written} | {calls} | {text(plays)} {result}"
 
 
-def result_of(game):
-    is_made = game.rules.contract(game.contract).is_made(game.tricks[game.declarer])
+def result_of(whole):
+    is_made = whole.bid.is_made(whole.tricks[whole.declarer])
     return "made" if is_made else "down"
 
 
@@ -76,19 +76,21 @@ def some_of(hand, dice):
 @given(st.sampled_from(TABLES), st.integers(0, 2**32))
 def test_a_true_deal_with_any_cards_hidden_is_read_and_has_its_true_chips_or_none(table, seed):
     dice = random.Random(seed)
-    game, forgotten = true_deal(*table, dice), dice.random()
-    plays = [0 if dice.random() < forgotten else card for card in game.plays]
+    whole, forgotten = true_deal(*table, dice), dice.random()
+    plays = [0 if dice.random() < forgotten else card for card in whole.plays]
     plays = plays[: dice.choice([len(plays), dice.randrange(len(plays))])]
-    result = dice.choice(["", "", result_of(game)])
-    deal = read(typed(game, [some_of(hand, dice) for hand in game.hands], plays, result), table[0])
+    result = dice.choice(["", "", result_of(whole)])
+    deal = read(
+        typed(whole, [some_of(hand, dice) for hand in whole.hands], plays, result), table[0]
+    )
     assert not isinstance(deal, str), deal
-    assert deal.chips in (game.chips, None)
-    assert deal.chips or not result or game.rules.every_bidder
-    assert all(own in (true, None) for own, true in zip(deal.game.hands, game.hands, strict=True))
-    assert deal.game.plays == list(itertools.takewhile(bool, plays))
+    assert deal.chips in (whole.chips, None)
+    assert deal.chips or not result or whole.rules.every_bidder
+    assert all(own in (true, None) for own, true in zip(deal.known.hands, whole.hands, strict=True))
+    assert deal.known.plays == list(itertools.takewhile(bool, plays))
     for placed in deal.cards:
-        assert game.plays[placed.step] == placed.card
-        assert any(game.hands[seat] & bare(placed.card) for seat in placed.seats)
+        assert whole.plays[placed.step] == placed.card
+        assert any(whole.hands[seat] & bare(placed.card) for seat in placed.seats)
     for example in deal.examples()[:4]:
         pairs = zip(plays, example.plays, strict=False)
         assert all(written in (0, card) for written, card in pairs)
@@ -98,30 +100,30 @@ def test_a_true_deal_with_any_cards_hidden_is_read_and_has_its_true_chips_or_non
 @given(st.sampled_from(TABLES), st.integers(0, 2**32))
 def test_ones_own_cards_alone_are_read_and_give_the_true_chips_or_none(table, seed):
     dice = random.Random(seed)
-    game = true_deal(*table, dice)
-    seat = dice.randrange(game.players)
-    hands = [hand * (at == seat) for at, hand in enumerate(game.hands)]
-    own = [card for card in game.plays if bare(card) & hands[seat]][: dice.randint(1, 5)]
-    deal = read(typed(game, hands, own, dice.choice(["", result_of(game)])), table[0])
+    whole = true_deal(*table, dice)
+    seat = dice.randrange(whole.players)
+    hands = [hand * (at == seat) for at, hand in enumerate(whole.hands)]
+    own = [card for card in whole.plays if bare(card) & hands[seat]][: dice.randint(1, 5)]
+    deal = read(typed(whole, hands, own, dice.choice(["", result_of(whole)])), table[0])
     assert not isinstance(deal, str), deal
-    assert deal.chips in (game.chips, None)
+    assert deal.chips in (whole.chips, None)
     assert [(placed.card, placed.seat) for placed in deal.cards] == [(card, seat) for card in own]
-    assert all(each.step in (None, game.plays.index(each.card)) for each in deal.cards)
+    assert all(each.step in (None, whole.plays.index(each.card)) for each in deal.cards)
 
 
-def every_ending(game, dealt, plays):
+def every_ending(whole, dealt, plays):
     """Try each card in each gap, with the plain game as the judge."""
-    if game.is_over:
-        if all(known & shown == known for known, shown in zip(dealt, game.shown, strict=True)):
-            yield game
+    if whole.is_over:
+        if all(known & shown == known for known, shown in zip(dealt, whole.shown, strict=True)):
+            yield whole
         return
-    free = list(each(game.rules.pack.cards & ~sum({bare(card) for card in plays})))
-    if JOKER in free and not game.plays:
+    free = list(each(whole.rules.pack.cards & ~sum({bare(card) for card in plays})))
+    if JOKER in free and not whole.plays:
         free[:1] = [joker_naming(1 << suit) for suit in range(4)]
-    for card in [plays[len(game.plays)]] if plays[len(game.plays)] else free:
-        later = game.copy()
+    for card in [plays[len(whole.plays)]] if plays[len(whole.plays)] else free:
+        later = whole.after()
         try:
-            later.play(card)
+            later.apply(card)
         except NapError:
             continue
         yield from every_ending(later, dealt, plays)
@@ -131,16 +133,16 @@ def every_ending(game, dealt, plays):
 def test_the_solver_agrees_with_trying_every_card_in_every_gap(rules):
     dice, kinds = random.Random(1), []
     for _ in range(90):
-        game = true_deal(rules, dice.choice([2, 3, 4]), dice)
-        hands, plays = [some_of(hand, dice) for hand in game.hands], list(game.plays)
+        whole = true_deal(rules, dice.choice([2, 3, 4]), dice)
+        hands, plays = [some_of(hand, dice) for hand in whole.hands], list(whole.plays)
         if dice.random() < 0.4:
             first, second = dice.sample(range(1, len(plays)), 2)
             plays[first], plays[second] = plays[second], plays[first]
         for step in dice.sample(range(len(plays)), dice.randint(1, 2)) + [-1] * dice.randrange(2):
             plays[step] = 0
         result = dice.choice(["", "", "", "made", "down"])
-        line = typed(game, hands, plays, result)
-        blind = Game(rules, [None] * game.players, game.spoken)
+        line = typed(whole, hands, plays, result)
+        blind = Deal(rules, [None] * whole.players, whole.spoken)
         endings = [
             own for own in every_ending(blind, hands, plays) if result in ("", result_of(own))
         ]
@@ -231,7 +233,7 @@ def test_a_line_is_refused_for_its_true_cause(line, cause):
 def test_the_size_of_a_lone_hands_table_is_told_or_shown_or_else_said_to_be_assumed():
     def size(line, **hint):
         deal = read(f"Me: 7S 5S 9C 4H 2D | {line}", **hint)
-        return deal.game.players, deal.is_size_assumed
+        return deal.known.players, deal.is_size_assumed
 
     assert size("nap | 5S QS 3S 8S", players=5) == (5, False)
     assert size("nap | 5S QS 3S 8S /") == (4, False)

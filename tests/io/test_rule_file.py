@@ -6,7 +6,7 @@ from napoleon_sim.io.notation import parse_hand
 from napoleon_sim.io.rule_file import BUILT_IN, from_document, load_rules, to_document
 from napoleon_sim.io.rule_keys import FLAGS, settings_of
 from napoleon_sim.rules.cards import count
-from tests.reference import game_of
+from tests.reference import deal_of
 
 HANDS = "AS KS 9S 4H 2D / QS JH 8H 7C 3C / 2C 3D 4D 5D 6D"
 
@@ -32,7 +32,7 @@ def test_the_lowest_bid(name, expected):
 
 @each_book([0, 0, 1], [0, 0, 1], [1, 0, 0], [0, 0, 0])
 def test_who_plays_for_one_when_all_pass(name, expected):
-    assert game_of(HANDS, "p p p", rules=load_rules(name)).calls == expected
+    assert deal_of(HANDS, "p p p", rules=load_rules(name)).calls == expected
 
 
 @each_book(("3", "4"), ("3", "4"), ("2", "3"), ("3", "4"))
@@ -43,7 +43,7 @@ def test_where_misere_ranks(name, expected):
 
 @each_book(False, False, True, False)
 def test_whether_misere_has_trumps(name, expected):
-    assert bool(game_of(HANDS, "mis p p", "2D", load_rules(name)).trumps) == expected
+    assert bool(deal_of(HANDS, "mis p p", "2D", load_rules(name)).trumps) == expected
 
 
 @each_book((3, 3), (3, 3), (3, 3), (3, 6))

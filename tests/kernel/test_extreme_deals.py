@@ -9,7 +9,7 @@ from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.engine import Deals, Script
 from napoleon_sim.kernel.jobs.transcripts import transcripts_of
 from napoleon_sim.rules.cards import CLUBS, DIAMONDS, HEARTS, JOKER, SPADES, each
-from napoleon_sim.rules.game import Game
+from napoleon_sim.rules.deal import Deal
 from napoleon_sim.rules.pack import SIZES
 from tests.reference import table_of
 
@@ -39,4 +39,4 @@ def test_every_contract_is_played_legally_by_every_player(book, joker, size):
             played = transcripts_of(table, Deals.holding(hands.T), Script(calls))
             assert (played.hands == hands).all()
             for dealt, calls, plays, tricks, *_ in zip(*(c.tolist() for c in played), strict=True):
-                assert Game(rules, dealt, calls, plays).tricks == tricks
+                assert Deal(rules, dealt, calls, plays).tricks == tricks

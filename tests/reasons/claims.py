@@ -54,13 +54,13 @@ def held(hands, cards):
 class Reader:
     """One seat's position, and what the sentences so far have been about."""
 
-    def __init__(self, trial, calls, leads=None, game=None, best=None):
-        """`leads` has the lead for each call in the auction, and `game` is the position in play."""
+    def __init__(self, trial, calls, leads=None, deal=None, best=None):
+        """`leads` has the lead for each call in the auction, and `deal` is the position in play."""
         self.trial = replace(trial, table=replace(trial.table, seed=SEED))
         self.rules, self.seat, self.players = trial.table.rules, trial.seat, trial.table.players
-        self.before, self.leads, self.game = tuple(calls), leads, game
+        self.before, self.leads, self.deal = tuple(calls), leads, deal
         self.hands = trial.sampler.draw(SEED, 0, DEALS)[0]
-        self.hand = game.hand if game else trial.sampler.clues[self.seat].held
+        self.hand = deal.hand if deal else trial.sampler.clues[self.seat].held
         self.call = self.best = best
         self.better = self.worse = self.decider = None
         self.play = cache(lambda option: self.trial.transcribed(option, self.hands))
@@ -101,8 +101,8 @@ class Reader:
         return self.play(Option((*self.before, call), self.leads[call]))
 
     def playing(self, card):
-        if self.game:
-            return self.play(Option(self.before, plays=(*self.game.plays, card)))
+        if self.deal:
+            return self.play(Option(self.before, plays=(*self.deal.plays, card)))
         return self.play(Option((*self.before, self.best), card))
 
     def declares(self, deals):
@@ -135,7 +135,7 @@ class Reader:
         deals, call = self.playing(card), self.call_of(bid)
         if verb == "makes":
             return self.made(deals, call)
-        return ~self.made(deals, call, self.game.calls.index(call))
+        return ~self.made(deals, call, self.deal.calls.index(call))
 
     def holds(self, fact, deals):
         """In which deals a fact is true, by its words."""
@@ -145,7 +145,7 @@ class Reader:
             r"(.+?) (have fewer than|don't have|doesn't have|have|has|isn't|is|can't|can) (.+)",
             fact,
         ).groups()
-        hands = self.hands[self.seats_of(who)] & ~(self.game.played if self.game else 0)
+        hands = self.hands[self.seats_of(who)] & ~(self.deal.played if self.deal else 0)
         if what.endswith(" between them"):
             hands, what = hands.sum(axis=0, keepdims=True), what.removesuffix(" between them")
         trumps = self.trumps_in(deals)
@@ -164,11 +164,11 @@ class Reader:
     def seats_of(self, who):
         seats = [(self.seat + after) % self.players for after in range(1, self.players)]
         if "declarer" in who:
-            seats = [self.game.declarer]
+            seats = [self.deal.declarer]
         elif "defender" in who:
-            seats.remove(self.game.declarer)
+            seats.remove(self.deal.declarer)
         elif "this trick" in who:
-            seats = seats[: self.players - 1 - len(self.game.plays) % self.players]
+            seats = seats[: self.players - 1 - len(self.deal.plays) % self.players]
         assert (len(seats) == 1) == (who.startswith("the ") and who != "the opponents"), who
         return seats
 
@@ -350,7 +350,7 @@ def sacrifice(reader, passing, bid, own):
 
 
 def _cost(reader, card):
-    best = reader.best if reader.game else reader.leads[reader.best]
+    best = reader.best if reader.deal else reader.leads[reader.best]
     reader.better, reader.worse = best, card
     return reader.playing(best).chips[:, reader.seat] - reader.playing(card).chips[:, reader.seat]
 
@@ -373,8 +373,8 @@ def near_leads(reader, cards):
 @says("CARDS (?:are equal leads|would do just the same)")
 def equal_cards(reader, words):
     """No card that may still be played lies between them."""
-    cards = sum(cards_of(words)) | (reader.best if reader.game else 0)
-    gone = reader.game.played & ~reader.game.winning_card if reader.game else 0
+    cards = sum(cards_of(words)) | (reader.best if reader.deal else 0)
+    gone = reader.deal.played & ~reader.deal.winning_card if reader.deal else 0
     low, high = cards & -cards, 1 << position(cards)
     assert not cards & ~suit_of(low) & ~JOKER
     assert not (high - low) & suit_of(low) & ~reader.hand & ~gone
@@ -398,7 +398,7 @@ def card_success(reader, better, verb, bid, own, words, worse, theirs):
 def _swung(reader, card, *rates):
     for rate, first in zip(rates, (reader.better, reader.worse), strict=True):
         deals = reader.playing(first)
-        counted = reader.counted(deals, "deals" if reader.game else "those deals")
+        counted = reader.counted(deals, "deals" if reader.deal else "those deals")
         reader.rate(rate, reader.takes_a_trick(deals, card_of(card))[counted])
 
 
@@ -419,7 +419,7 @@ def swung_card(reader, better, card, own, theirs, worse):
     "time, against RATE"
 )
 def decider(reader, better, fact, chance, words, verb, own, theirs):
-    bid = reader.bid if reader.game else reader.rules.calls[max(reader.best, 1)]
+    bid = reader.bid if reader.deal else reader.rules.calls[max(reader.best, 1)]
     deals = reader.playing(card_of(better))
     counted, holds = reader.counted(deals, words), reader.holds(fact, deals)
     both = [reader.succeeds(card, verb, bid) for card in (reader.better, reader.worse)]
@@ -438,7 +438,7 @@ def reversed_otherwise(reader, worse):
 
 @says("The result is already sure, so no card changes the chips")
 def decided(reader):
-    chips = [reader.playing(card).chips[:, reader.seat] for card in each(reader.game.legal)]
+    chips = [reader.playing(card).chips[:, reader.seat] for card in each(reader.deal.playable)]
     assert np.ptp(chips) == 0
 
 

@@ -19,7 +19,7 @@ from napoleon_sim.kernel.jobs.sampler import clues_in, one_known
 from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.present.advice import word_call, word_card
 from napoleon_sim.present.reasons import reason_in_words
-from napoleon_sim.rules.game import Game
+from napoleon_sim.rules.deal import Deal
 from napoleon_sim.strategies import as_strategies
 from tests.reasons.claims import KINDS, SEEN, Reader
 
@@ -61,13 +61,14 @@ def advisor_at(table):
 
 def reader_of_call(advisor, hand, before):
     """The hand's suits must be in the analysis's own order, as a player breaks ties by suit."""
-    advice = word_call(call_advice.advise_call(advisor, hand, before, 0))
+    deal = advisor.setup.deal_for(len(before), hand, before)
+    advice = word_call(call_advice.advise_call(advisor, deal))
     rules, seat = advisor.setup.rules, len(before)
     leads = {
         rules.calls.index(row.call): parse_card(row.lead) if isinstance(row.lead, str) else 0
         for row in advice.options.itertuples()
     }
-    trial = advisor.judge(before, one_known(advisor.setup.players, seat, hand), 1)[0].trial
+    trial = advisor.judge(deal, one_known(advisor.setup.players, seat, hand), 1)[0].trial
     return advice, Reader(trial, before, leads, best=rules.calls.index(advice.best))
 
 
@@ -77,21 +78,24 @@ def check_call(advisor, hand, before, dice):
     for line in advice.reasons:
         if not line.startswith("This holds against"):
             reader.check(line)
-    verdict = advisor.calls(hand, before)
+    verdict = advisor.calls(advisor.setup.deal_for(len(before), hand, before))
     wrong = [option for option, value in verdict.values.items() if value.cost.low > 0.2]
     for option in dice.sample(wrong, min(len(wrong), 2)):  # as the coach would explain them
         if reason := reason_in_words(Explainer(verdict).reason(verdict.best, option)):
             reader.check(reason)
 
 
-def check_card(advisor, game):
-    suits = SuitNames(game.hands[game.seat], game.plays)
-    hands = [hand and suits.inside(hand) for hand in game.hands]
-    game = Game(game.rules, hands, game.spoken, [suits.inside(card) for card in game.plays])
-    asked = (hands[game.seat], game.spoken, game.seat, game.plays)
-    advice = word_card(advise_card(advisor, *asked))
-    trial = advisor.judge(game.spoken, clues_in(game), 1, game)[0].trial
-    reader = Reader(trial, game.spoken, game=game, best=parse_card(advice.best))
+def seen(deal):
+    return deal.seen_by(deal.to_move)
+
+
+def check_card(advisor, deal):
+    suits = SuitNames(deal.hands[deal.to_move], deal.plays)
+    hands = [hand and suits.inside(hand) for hand in deal.hands]
+    deal = Deal(deal.rules, hands, deal.spoken, [suits.inside(card) for card in deal.plays])
+    advice = word_card(advise_card(advisor, deal))
+    trial = advisor.judge(deal, clues_in(deal), 1)[0].trial
+    reader = Reader(trial, deal.spoken, deal=deal, best=parse_card(advice.best))
     for line in advice.reasons:
         reader.check(line)
 
@@ -103,18 +107,17 @@ def check_positions(table, count, seed):
         rules, players = advisor.setup.rules, advisor.setup.players
         played = transcribe(advisor.setup.table(advisor.seated(0)), seed << 20, 8 * count)
         games = [
-            Game(rules, hands, [0] * players if is_forced else calls, plays)
+            Deal(rules, hands, [0] * players if is_forced else calls, plays)
             for hands, calls, plays, _, _, is_forced in zip(
                 *(column.tolist() for column in played), strict=True
             )
             if any(calls)
         ]
-        for game in games[:count]:
-            seat = dice.choice([game.declarer, dice.randrange(players)])
-            check_call(advisor, game.hands[seat], game.spoken[:seat], dice)
+        for deal in games[:count]:
+            seat = dice.choice([deal.declarer, dice.randrange(players)])
+            check_call(advisor, deal.hands[seat], deal.spoken[:seat], dice)
         positions = (
-            Game(rules, game.hands, game.spoken, game.plays[: dice.randrange(3 * players)]).seen()
-            for game in games[count:]
+            seen(deal.before(players + dice.randrange(3 * players))) for deal in games[count:]
         )
         for position in [own for own in positions if len(own.choices) > 1][:count]:
             check_card(advisor, position)

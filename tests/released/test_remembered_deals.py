@@ -15,5 +15,5 @@ PINNED = sorted(Path(__file__).parent.glob("*/remembered.json"))
 def test_each_has_the_same_chips_hands_and_names(pinned):
     for then in json.loads(pinned.read_text()):
         [(_, deal)] = read_log(then["line"].encode(), from_document(then["rules"], ""), [])
-        now = {"chips": deal.chips, "hands": deal.game.hands, "names": list(deal.names)}
+        now = {"chips": deal.chips, "hands": deal.known.hands, "names": list(deal.names)}
         assert then | now == then

@@ -7,53 +7,54 @@ import napoleon_sim as nap
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.bidders import passing
 from napoleon_sim.kernel.jobs.tally import first_seat_tricks
-from napoleon_sim.kernel.jobs.transcripts import next_card, transcribe
+from napoleon_sim.kernel.jobs.transcripts import next_move, transcribe
 from napoleon_sim.kernel.players import InVectors
 from napoleon_sim.kernel.table import Entrant, Table
 from napoleon_sim.rules.cards import each, highest, lowest, name
-from napoleon_sim.rules.game import Game
+from napoleon_sim.rules.deal import Deal
+from napoleon_sim.rules.view import view_of
 from napoleon_sim.strategies.players import PLAYERS
 from napoleon_sim.strategies.players.baselines import GREEDY
 from napoleon_sim.strategies.players.expert import EXPERT, with_weights
 from napoleon_sim.strategies.players.search import SEARCH
-from tests.reference import STANDARD, chips_of, game_of, table_of
+from tests.reference import STANDARD, chips_of, deal_of, table_of
 
 
-def kernel_card(player, game):
+def kernel_card(player, deal):
     """The card that the kernel's player chooses in this position."""
-    return name(next_card(table_of(f"counter+{player}", game.players, game.rules), game))
+    return name(next_move(table_of(f"counter+{player}", deal.players, deal.rules), deal))
 
 
 def positions(rules, players, deals):
     for hands, calls, plays, *_ in zip(
         *transcribe(table_of("random+random", players, rules), 0, deals), strict=True
     ):
-        game = Game(rules, hands.tolist(), calls.tolist())
-        while not game.is_over and game.trick < 4:
-            yield game
-            game.play(int(plays[len(game.plays)]))
+        deal = Deal(rules, hands.tolist(), calls.tolist())
+        while not deal.is_over and deal.trick < 4:
+            yield deal
+            deal.apply(int(plays[len(deal.plays)]))
 
 
 @pytest.mark.parametrize("player", PLAYERS)
 def test_a_card_does_not_change_when_the_hidden_cards_are_swapped(player):
     generator, swapped = np.random.default_rng(1), 0
-    for game in positions(load_rules(), 4, 4):
+    for deal in positions(load_rules(), 4, 4):
         hands, free = (
-            list(game.hands),
-            game.rules.pack.cards & ~game.played & ~game.hands[game.seat],
+            list(deal.hands),
+            deal.rules.pack.cards & ~deal.played & ~deal.hands[deal.to_move],
         )
-        for seat in set(range(4)) - {game.seat}:
-            pool, needed = list(each(free & ~game.voids[seat])), 5 - game.shown[seat].bit_count()
-            hands[seat] = game.shown[seat] | int(
+        for seat in set(range(4)) - {deal.to_move}:
+            pool, needed = list(each(free & ~deal.voids[seat])), 5 - deal.shown[seat].bit_count()
+            hands[seat] = deal.shown[seat] | int(
                 generator.choice(pool, needed, replace=False).sum()
             )
             free &= ~hands[seat]
-        twin = Game(game.rules, hands, game.calls)
-        for card in game.plays:
-            twin.play(card)
-        assert twin.view() == game.view()
-        assert kernel_card(player, twin) == kernel_card(player, game)
-        swapped += hands != game.hands
+        twin = Deal(deal.rules, hands, deal.calls)
+        for card in deal.plays:
+            twin.apply(card)
+        assert view_of(twin) == view_of(deal)
+        assert kernel_card(player, twin) == kernel_card(player, deal)
+        swapped += hands != deal.hands
     assert swapped > 40
 
 
@@ -64,33 +65,33 @@ OTHERS = ["3H 4H 5H 6H 7H", "3D 4D 5D 6D 7D", "3C 4C 5C 6C 7C", "8H 9H 8D 9D 8C"
 class TestProvablePositions:
     @pytest.mark.parametrize("players", range(2, 7))
     def test_in_nap_with_four_top_trumps_the_two_is_not_led_first(self, player, players):
-        game = game_of(["AS KS QS JS 2S", *OTHERS[: players - 1]], ["nap"] + ["p"] * (players - 1))
-        assert kernel_card(player, game) != "2S"
+        deal = deal_of(["AS KS QS JS 2S", *OTHERS[: players - 1]], ["nap"] + ["p"] * (players - 1))
+        assert kernel_card(player, deal) != "2S"
 
     def test_the_last_defender_takes_the_trick_that_defeats_the_contract(self, player):
         hands = ["KS QS JS TS 9S", "3H 4H 5H 6H 7H", "AS 2S 5D 6D 7D"]
-        assert kernel_card(player, game_of(hands, "nap p p", "KS 3H")) == "AS"
+        assert kernel_card(player, deal_of(hands, "nap p p", "KS 3H")) == "AS"
 
     def test_the_last_defender_ruffs_to_defeat_nap(self, player):
         hands = ["AS KS AH KH QH", "3H 4H 5H 6H 7H", "2S 3S 4S 6D 7D"]
-        game = game_of(hands, "nap p p", "AS 3H 2S KS 4H 3S AH 5H")
-        assert kernel_card(player, game) == "4S"
+        deal = deal_of(hands, "nap p p", "AS 3H 2S KS 4H 3S AH 5H")
+        assert kernel_card(player, deal) == "4S"
 
     def test_a_misere_declarer_ducks(self, player):
         hands = ["2S 3H KH 2D 3D", "5S 9H 4C 5C 6C"]
-        game = game_of(hands, "misere p", "2S 5S 9H", load_rules("foster"))
-        assert kernel_card(player, game) == "3H"
+        deal = deal_of(hands, "misere p", "2S 5S 9H", load_rules("foster"))
+        assert kernel_card(player, deal) == "3H"
 
     def test_a_defender_lets_a_misere_declarer_win(self, player):
         hands = ["5S 2H 3H 2D 3D", "4S AS 4C 5C 6C"]
-        assert kernel_card(player, game_of(hands, "misere p", "5S", load_rules("foster"))) == "4S"
+        assert kernel_card(player, deal_of(hands, "misere p", "5S", load_rules("foster"))) == "4S"
 
 
 def test_an_overcalled_bidder_takes_a_partners_trick_only_when_its_bid_is_settled():
     hands, plays = ["AS 2S 5D 6D 7D", "4S 5S 6S 7S 8S", "KS 4H 5H 6H 7H"], "8S KS"
     for settle, card in (("declarer", "2S"), ("every-bidder", "AS")):
         assert (
-            kernel_card("sense", game_of(hands, "1 2 p", plays, load_rules(settle=settle))) == card
+            kernel_card("sense", deal_of(hands, "1 2 p", plays, load_rules(settle=settle))) == card
         )
 
 
@@ -204,7 +205,7 @@ def test_players_are_the_same_only_if_their_weights_are():
 
 
 def test_an_error_while_a_player_thinks_is_raised():
-    def think(table, game, usual):
+    def think(table, deal, usual):
         raise ZeroDivisionError
 
     seat = table_of("counter", 2).entrants[0]._replace(player=replace(SEARCH, think=think))
@@ -229,8 +230,8 @@ def test_two_vector_players_of_one_name_play_their_own_cards():
         choose.__module__, choose.__qualname__ = GREEDY.code.choose.__module__, "greedy"
         return replace(GREEDY, code=InVectors(choose))
 
-    game = game_of(["AS KS 9S 4H 2D", OTHERS[2]], "3 p")
+    deal = deal_of(["AS KS 9S 4H 2D", OTHERS[2]], "3 p")
     seat = table_of("counter+greedy", 2).entrants[0]
     seats = [seat._replace(player=playing(end)) for end in ("lowest", "highest")] + [seat]
-    leads = [name(next_card(Table(STANDARD, 2, 1, [each]), game)) for each in seats]
+    leads = [name(next_move(Table(STANDARD, 2, 1, [each]), deal)) for each in seats]
     assert leads == ["2D", "AS", "AS"]

@@ -18,7 +18,8 @@ from napoleon_sim.cards import either, highest, lowest, names, parse_hand
 from napoleon_sim.errors import NapWarning
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.jobs.transcripts import transcribe
-from napoleon_sim.rules.game import Game
+from napoleon_sim.rules.deal import Deal
+from napoleon_sim.rules.view import view_of
 from napoleon_sim.strategies import load_player
 from tests.reference import HAND, table_of
 
@@ -116,12 +117,12 @@ def test_it_is_shown_just_what_the_plain_game_and_nap_view_show():
     expected = []
     for hands, calls, plays, *_ in zip(*transcribe(table, 0, 30), strict=True):
         for step in range(12 * calls.any()):
-            game = Game(rules, hands.tolist(), calls.tolist(), plays[:step].tolist())
-            expected.append(game.view())
-            played = [names(card)[0] for card in game.view().plays]
+            deal = Deal(rules, hands.tolist(), calls.tolist(), plays[:step].tolist())
+            expected.append(view_of(deal))
+            played = [names(card)[0] for card in view_of(deal).plays]
             if played[:1] != ["JK"]:  # whose suit would have to be written
-                bids, hand = [rules.calls[call] for call in calls], names(game.hands[game.seat])
-                assert nap.view(hand, bids=bids, played=played, rules=rules) == game.view()
+                bids, hand = [rules.calls[call] for call in calls], names(deal.hands[deal.to_move])
+                assert nap.view(hand, bids=bids, played=played, rules=rules) == view_of(deal)
     assert sorted(view._replace(random=0) for view in seen) == sorted(expected)
     assert {type(entry) for view in seen for entry in view} == {int, bool, tuple}
 

@@ -19,13 +19,13 @@ from napoleon_sim.io.conditions import Conditions
 from napoleon_sim.kernel.bidders import BidTable
 from napoleon_sim.kernel.jobs.sampler import Clue, clues_in
 from napoleon_sim.kernel.jobs.standings import Standing
-from napoleon_sim.kernel.jobs.transcripts import next_card
+from napoleon_sim.kernel.jobs.transcripts import next_move
 from napoleon_sim.kernel.jobs.trials import Option, Trial
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules.cards import Cards, each, highest, lowest
-from napoleon_sim.rules.contracts import PASS, Call, Rules
-from napoleon_sim.rules.game import Game
+from napoleon_sim.rules.contracts import Call, Rules
+from napoleon_sim.rules.deal import Deal, Move, Phase
 from napoleon_sim.strategies import STRONGEST, Strategy
 from napoleon_sim.strategies.players.expert import EXPERT
 
@@ -47,10 +47,10 @@ class Verdict(NamedTuple):
     suits: SuitNames
     notes: list[Note]
     judge: Judge
+    deal: Deal
+    """The deal as the seat sees it."""
     match_judge: Judge | None = None
     """Where the score overrules chips, the judge by which it does."""
-    game: Game | None = None
-    """In play, the deal as the seat sees it."""
 
     @property
     def deals(self) -> int:
@@ -70,7 +70,22 @@ class Verdict(NamedTuple):
     def equals(self, option: Option) -> list[Cards]:
         """In play, list the cards that an option stands for, with its own first."""
         card = option.plays[-1]
-        return [card, *each(self.game.equals(card) ^ card if self.game else 0)]
+        return [card, *each(self.deal.equals(card) ^ card)]
+
+    def name_of(self, option: Option) -> str:
+        """Name the move that an option begins with, in the user's suits."""
+        if self.deal.phase is Phase.BIDDING:
+            return self.deal.name_of(option.calls[-1])
+        return self.suits.name(option.plays[-1])
+
+    def option_for(self, move: Move) -> Option:
+        """Give the option that stands for a move, which is in the user's suits."""
+        if self.deal.phase is Phase.BIDDING:
+            return next(option for option in self.values if option.calls[-1] == move)
+        card = self.suits.inside(move)
+        # A joker that names a suit which the hand lacks is among none that were valued.
+        other = self.best._replace(plays=(*self.deal.plays, card))
+        return next((option for option in self.values if card in self.equals(option)), other)
 
     def wins_match(self, option: Option) -> dict[str, Any]:
         """Give the columns that a score adds to an option's row."""
@@ -105,17 +120,20 @@ class Advisor:
         others = list(self.opponents) * ((self.setup.players - 1) // len(self.opponents))
         return [*others[:seat], others[0]._replace(player=self.player), *others[seat:]]
 
-    def calls(
-        self, held: Cards, before: tuple[Call, ...], lead: Cards = 0, where: Conditions = ()
-    ) -> Verdict:
+    def verdict(self, deal: Deal) -> Verdict:
+        """Value every move of the seat whose turn it is."""
+        return self.calls(deal) if deal.phase is Phase.BIDDING else self.cards(deal)
+
+    def calls(self, deal: Deal, lead: Cards = 0, where: Conditions = ()) -> Verdict:
         """Value each legal call, with its best lead, or with `lead` if there is one.
 
-        With fewer than five cards `held`, it is for all hands that have them and meet the
+        With fewer than five cards in the hand, it is for all hands that have them and meet the
         conditions `where`. No one lead suits those, so without `lead` the player chooses each.
         """
-        rules, seat = self.setup.rules, len(before)
-        kind, suits = HandKind(rules.pack, held, where), SuitNames(held, [lead])
-        hand, lead = suits.inside(held), suits.inside(lead)
+        rules, seat, before = deal.rules, deal.to_move, deal.spoken
+        kind, suits = HandKind(rules.pack, deal.hand, where), SuitNames(deal.hand, [lead])
+        deal, lead = deal.seen_by(seat).renamed(suits.inside), suits.inside(lead)
+        hand = deal.hand
         may_be_forced = not any(before) and rules.forced_seat(self.setup.players) == seat
 
         def leads(call: Call) -> Iterable[Cards]:
@@ -126,38 +144,35 @@ class Advisor:
         legal = rules.legal_calls(before)
         families = [[Option((*before, call), card) for card in leads(call)] for call in legal]
         clues = [kind.clue(suits) if at == seat else Clue() for at in range(self.setup.players)]
-        return self._verdict(families, suits, *self.judge(before, clues, sum(map(len, families))))
+        judge, notes = self.judge(deal, clues, sum(map(len, families)))
+        return self._verdict(deal, families, suits, judge, notes)
 
-    def cards(
-        self, hand: Cards, calls: Sequence[Call], seat: int, plays: Sequence[Cards]
-    ) -> Verdict:
-        """Value one of each set of equal cards, after the auction and the cards played so far."""
-        suits = SuitNames(hand, plays)
-        hand, plays = suits.inside(hand), [suits.inside(card) for card in plays]
-        game = position_after(self.setup, hand, calls, seat, plays)
+    def cards(self, deal: Deal) -> Verdict:
+        """Value one of each set of equal cards."""
+        suits = SuitNames(deal.hands[deal.to_move] or 0, deal.plays)
+        deal = deal.seen_by(deal.to_move).renamed(suits.inside)
         # First, so that it is the one named among equals.
-        natural = next_card(self.setup.table([self.opponents[0]._replace(player=EXPERT)]), game)
-        contract = game.rules.contract(game.contract)
-        legal = by_preference(game.legal) if plays else opening_leads(hand, hand, contract)
-        pick = lowest if game.table else highest
-        cards = {game.equals(natural): natural}
-        cards |= {run: pick(run) for run in map(game.equals, legal) if run not in cards}
-        families = [[Option(tuple(calls), plays=(*game.plays, card))] for card in cards.values()]
-        judge, notes = self.judge(calls, clues_in(game), len(families), game)
+        natural = next_move(self.setup.table([self.opponents[0]._replace(player=EXPERT)]), deal)
+        if deal.plays:
+            legal = by_preference(deal.playable)
+        else:
+            legal = opening_leads(deal.hand, deal.hand, deal.bid)
+        pick = lowest if deal.table else highest
+        cards = {deal.equals(natural): natural}
+        cards |= {run: pick(run) for run in map(deal.equals, legal) if run not in cards}
+        families = [[Option(deal.spoken, plays=(*deal.plays, card))] for card in cards.values()]
+        judge, notes = self.judge(deal, clues_in(deal), len(families))
         notes = [note._replace(card=suits.outside(note.card)) for note in notes]
-        return self._verdict(families, suits, judge, notes)._replace(game=game)
+        return self._verdict(deal, families, suits, judge, notes)
 
-    def judge(
-        self, calls: Sequence[Call], clues: Sequence[Clue], options: int, game: Game | None = None
-    ) -> tuple[Judge, list[Note]]:
+    def judge(self, deal: Deal, clues: Sequence[Clue], options: int) -> tuple[Judge, list[Note]]:
         """Make the judge for a position, with notes on how the calls and cards were read.
 
         `clues` says what is known of each seat's hand, and `options` is how many will be valued.
         """
-        seat = game.seat if game else len(calls)
-        table = self.setup.table(self.seated(seat))
-        reading = read_table(table, calls, clues, game)
-        trial = Trial(table, reading.sampler, seat, pool=self.pool or 0)
+        table = self.setup.table(self.seated(deal.to_move))
+        reading = read_table(table, deal, clues)
+        trial = Trial(table, reading.sampler, deal.to_move, pool=self.pool or 0)
         return judge_for(self.setup, trial, self.effort, options, reading.affordable), reading.notes
 
     def against(self, bids: BidTable) -> "Advisor":
@@ -168,12 +183,17 @@ class Advisor:
         return replace(self, opponents=opponents, effort=effort)
 
     def _verdict(
-        self, families: list[list[Option]], suits: SuitNames, judge: Judge, notes: list[Note]
+        self,
+        deal: Deal,
+        families: list[list[Option]],
+        suits: SuitNames,
+        judge: Judge,
+        notes: list[Note],
     ) -> Verdict:
         """Value the best option of each family, by chips and then by any score."""
         values = with_proofs(judge.trial, judge.score(judge.best_of_each(families)))
         verdict = Verdict(
-            _best_for_chips(values, self.setup.rules), values, {}, suits, notes, judge
+            _best_for_chips(values, self.setup.rules), values, {}, suits, notes, judge, deal
         )
         if judge.gave_up(verdict.deals):
             notes.append(Note(NoteKind.GAVE_UP, number=verdict.deals))
@@ -232,24 +252,6 @@ def _best_for_chips(values: dict[Option, Value], rules: Rules) -> Option:
         return best
     outcomes = values[best].outcomes
     return passing if outcomes[1].sum() < RARELY * outcomes.sum() else best
-
-
-def position_after(
-    setup: Setup, hand: Cards, calls: Sequence[Call], seat: int, plays: Sequence[Cards]
-) -> Game:
-    """Give the deal as one seat sees it, at what must be that seat's turn."""
-    hands = [hand if other == seat else None for other in range(setup.players)]
-    if Game(setup.rules, hands, calls).contract == PASS:
-        raise NapError("All passed, so the deal is thrown in and has no play: check the calls.")
-    game = Game(setup.rules, hands, calls, plays)
-    if game.is_over:
-        raise NapError("All five tricks are over: give only the cards played before your turn.")
-    if game.seat != seat:
-        raise NapError(
-            f"Trick {game.trick + 1}: it is seat {game.seat + 1}'s turn, not seat "
-            f"{seat + 1}'s: give every card played before yours."
-        )
-    return game
 
 
 def advisor_for(

@@ -20,7 +20,7 @@ from napoleon_sim.analysis.values.leads import distinct_leads
 from napoleon_sim.io.conditions import Conditions
 from napoleon_sim.kernel.jobs.trials import Option
 from napoleon_sim.rules.cards import JOKER, Cards, name
-from napoleon_sim.rules.contracts import Call
+from napoleon_sim.rules.deal import Deal
 from napoleon_sim.strategies import load_bidder
 
 _STYLES = ("cautious", "bold")
@@ -115,15 +115,14 @@ class Advice(SeatAdvice, OfAKind):
     """Whether a pass is the lowest bid by another name."""
 
 
-def advise_call(
-    advisor: Advisor, hand: Cards, before: tuple[Call, ...], lead: Cards, where: Conditions = ()
-) -> Advice:
-    """Advise on the call after those `before`, with its lead and its reasons.
+def advise_call(advisor: Advisor, deal: Deal, lead: Cards = 0, where: Conditions = ()) -> Advice:
+    """Advise the seat to move on its call, with its lead and its reasons.
 
     A `lead` of 0 leaves the lead to be chosen. Ctrl-C after the calls are valued leaves out only
     the explanations.
     """
-    setup, verdict = advisor.setup, advisor.calls(hand, before, lead, where)
+    setup, verdict = advisor.setup, advisor.calls(deal, lead, where)
+    hand = deal.hand
     rules, best, explainer = setup.rules, verdict.best, Explainer(verdict)
     calls = {option: call_figures(verdict, option) for option in verdict.values}
     options = pd.DataFrame(_option_row(verdict, *item) for item in calls.items())
@@ -170,7 +169,7 @@ def advise_call(
         lowest=rules.calls[1],
         must_play=next(iter(calls.values())).bid is not None,
         **HandKind(rules.pack, hand, where).result_fields(),
-        **seat_advice_fields(advisor, verdict, len(before)),
+        **seat_advice_fields(advisor, verdict, deal.to_move),
     )
 
 
@@ -256,9 +255,8 @@ def _rival_lead(call: CallFigures, costs: dict[Cards, Estimate]) -> Cards | None
 def _against(style: str, advisor: Advisor, verdict: Verdict) -> dict[str, Any]:
     """Find the best call against other bidders. It changes only for a gain beyond the noise."""
     setup, advised = advisor.setup, verdict.best
-    bids, before = load_bidder(style, setup.rules, setup.players), advised.calls[:-1]
-    other = advisor.against(bids)
-    judge, _ = other.judge(before, verdict.judge.trial.sampler.clues, len(verdict.values))
+    other = advisor.against(load_bidder(style, setup.rules, setup.players))
+    judge, _ = other.judge(verdict.deal, verdict.judge.trial.sampler.clues, len(verdict.values))
     values = judge.score(list(verdict.values), is_rough=True)
     gain = values[advised].cost
     best = min(values, key=lambda option: values[option].cost.value) if gain.low > 0 else advised

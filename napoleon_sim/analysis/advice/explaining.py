@@ -14,7 +14,7 @@ from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.values.proofs import is_certain
 from napoleon_sim.kernel.jobs.trials import Option
 from napoleon_sim.rules.contracts import PASS
-from napoleon_sim.rules.game import Game
+from napoleon_sim.rules.deal import Phase
 
 _REPLAYED_SHARE = 6
 """One in so many of the best option's deals is played again for the reasons."""
@@ -60,18 +60,18 @@ def call_figures(verdict: Verdict, option: Option) -> CallFigures:
 
 def success_of(verdict: Verdict, option: Option) -> Estimate | None:
     """Say how often the seat's side succeeds: that its bid is made, or in defence beaten."""
-    game = verdict.game
+    deal = verdict.deal
     if option not in verdict.values:
         return None
-    if game is None:
+    if deal.phase is Phase.BIDDING:
         figures = call_figures(verdict, option)
         return figures.makes if figures.has_makes else None
-    bid, value = game.rules.contract(game.contract), verdict.values[option]
-    if game.seat == game.declarer:
+    bid, value = deal.bid, verdict.values[option]
+    if deal.to_move == deal.declarer:
         return value.make_chance(bid, is_exact=value.chips.low == value.chips.high)
-    if any(game.settled_call(seat) for seat in range(game.players) if seat != game.declarer):
+    if len(deal.settled) > 1:
         return None  # its chips are then of several bids
-    win = bid.win + verdict.judge.trial.pool_share(game.contract)
+    win = bid.win + verdict.judge.trial.pool_share(deal.contract)
     swing = win + bid.lose
     return value.chips.scaled(1, win).scaled(1 / swing) if swing else None
 
@@ -103,18 +103,14 @@ class Explainer:
         """Contrast two cards in play, or two leads for one bid where that wins the auction."""
         verdict, both = self.verdict, self._replayed(better, worse)
         trial = verdict.judge.trial
-        if verdict.game is None:
-            rest = [PASS] * (trial.table.players - len(better.calls))
-            hands = [clue.held or None for clue in trial.sampler.clues]
-            game = Game(trial.table.rules, hands, [*better.calls, *rest])
+        if verdict.deal.phase is Phase.BIDDING:
+            rest = [PASS] * (verdict.deal.dealt_in - len(better.calls))
+            deal = verdict.deal.after(better.calls[-1], *rest)
             both = [played.only(played.declares) for played in both]
-            return contrast_of(trial, game, (better.lead, worse.lead), both, verdict.suits)
+            return contrast_of(trial, deal, (better.lead, worse.lead), both, verdict.suits)
         cards = better.plays[-1], worse.plays[-1]
-        found = contrast_of(trial, verdict.game, cards, both, verdict.suits)
-        if (
-            not found
-            or sum(map(bool, map(verdict.game.settled_call, range(trial.table.players)))) > 1
-        ):
+        found = contrast_of(trial, verdict.deal, cards, both, verdict.suits)
+        if not found or len(verdict.deal.settled) > 1:
             return found
         # A rate that the verdict counted or proved is given exactly.
         known = (success_of(verdict, option) for option in (better, worse))

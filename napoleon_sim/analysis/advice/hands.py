@@ -35,7 +35,7 @@ def advise_hands(
 
     def advise_one(item: tuple[ListedHand, AdvisorAndCalls]) -> dict[str, Any]:
         entry, (advisor, before) = item
-        verdict = advisor.calls(entry.hand, before)
+        verdict = advisor.calls(advisor.setup.deal_for(len(before), entry.hand, before))
         best, calls = verdict.best, setup.rules.calls
         notes.update(dict.fromkeys(verdict.notes))
         row = {

@@ -1,7 +1,5 @@
 """Which card now?"""
 
-from collections.abc import Sequence
-
 import pandas as pd
 
 from napoleon_sim.analysis.advice.advisor import Advisor
@@ -16,8 +14,8 @@ from napoleon_sim.analysis.advice.explaining import Explainer
 from napoleon_sim.analysis.advice.holdings import holdings_of
 from napoleon_sim.analysis.figures import Detail, figures, in_words
 from napoleon_sim.analysis.reasons.contrasts import Contrast
-from napoleon_sim.rules.cards import Cards, names
-from napoleon_sim.rules.contracts import Call
+from napoleon_sim.rules.cards import names
+from napoleon_sim.rules.deal import Deal
 
 
 @figures
@@ -35,11 +33,9 @@ class CardAdvice(SeatAdvice):
     contrast: Detail[Contrast | None]
 
 
-def advise_card(
-    advisor: Advisor, hand: Cards, calls: Sequence[Call], seat: int, plays: Sequence[Cards]
-) -> CardAdvice:
-    """Advise `seat` on its next card, given the `hand` that it was dealt and the play so far."""
-    verdict = advisor.cards(hand, calls, seat, plays)
+def advise_card(advisor: Advisor, deal: Deal) -> CardAdvice:
+    """Advise the seat to move on its next card."""
+    verdict, seat = advisor.cards(deal), deal.to_move
     best, *others = order = ranked(verdict)
     costs = {option: verdict.values[option].cost for option in others if not verdict.match_judge}
     worse = (own for own, cost in costs.items() if cost.low > 0 and cost.value >= NEGLIGIBLE_COST)
@@ -58,12 +54,12 @@ def advise_card(
     )
     decider = contrast.decider if contrast else None
     return CardAdvice(
-        hand=names(hand),
+        hand=names(deal.dealt[seat] or 0),
         best=verdict.suits.name(best.plays[-1]),
         close=any(is_close(verdict, option) for option in others[:1]),
         options=options,
         holdings=holdings_of(verdict, decider.fact if decider else None),
-        is_decided=verdict.game is not None and verdict.game.is_decided,
+        is_decided=verdict.deal.is_decided,
         rival=verdict.suits.name(rival.plays[-1]) if rival else None,
         contrast=contrast,
         **seat_advice_fields(advisor, verdict, seat),

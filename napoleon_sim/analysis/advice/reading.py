@@ -14,7 +14,7 @@ from napoleon_sim.kernel.jobs.sampler import Clue, Sampler
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.cards import HAND_SIZE, Cards, count
 from napoleon_sim.rules.contracts import PASS, Call, Rules
-from napoleon_sim.rules.game import Game
+from napoleon_sim.rules.deal import Deal, Phase
 from napoleon_sim.strategies import load_bidder
 from napoleon_sim.strategies.bidders import BEST_HEURISTIC
 
@@ -56,17 +56,16 @@ class _Meaning(NamedTuple):
     """How the call was read, if not at face value."""
 
 
-def read_table(
-    table: Table, calls: Sequence[Call], clues: Sequence[Clue], game: Game | None
-) -> Reading:
+def read_table(table: Table, deal: Deal, clues: Sequence[Clue]) -> Reading:
     """Add to what is known of each hand that it would have made its seat's call and its plays.
 
     Where no deal fits, the seat with the fewest hands is read more loosely, until one does.
     """
+    calls, is_in_play = deal.spoken, deal.phase is Phase.PLAYING
     hidden = [seat for seat in range(len(calls)) if count(clues[seat].held) < HAND_SIZE]
-    meanings = {seat: _meanings(table, tuple(calls), seat) for seat in hidden}
+    meanings = {seat: _meanings(table, calls, seat) for seat in hidden}
     chosen = {seat: next(meanings[seat]) for seat in hidden}
-    evidence, blocked = Evidence(table, game) if game else None, set[int]()
+    evidence, blocked = Evidence(table, deal) if is_in_play else None, set[int]()
     while True:
         read = {seat: meaning.chances for seat, meaning in chosen.items()}
         called = [
@@ -92,7 +91,7 @@ def read_table(
             blocked.add(seat)
         chosen[seat] = next(meanings[seat])
 
-    notes = [Note(NoteKind.CARDS_UNREAD)] if game and not evidence else []
+    notes = [Note(NoteKind.CARDS_UNREAD)] if is_in_play and not evidence else []
     # Passes all round to the dealer are rare for a bold bidder, but nothing to remark on.
     is_passed_round = (
         table.players > 2
@@ -119,7 +118,7 @@ def _unlikely_plays(evidence: Evidence, seat: int, likely: Array) -> list[Cards]
     """List the seat's cards that its player wouldn't have played from most `likely` hands."""
     fits = (evidence.likelihoods(seat, np.ascontiguousarray(likely)) >= TOUCHING).mean(axis=1)
     steps = zip(evidence.steps_of(seat), fits, strict=True)
-    return [evidence.game.plays[step] for step, share in steps if share < 1 / 2]
+    return [evidence.deal.plays[step] for step, share in steps if share < 1 / 2]
 
 
 def _meanings(table: Table, calls: tuple[Call, ...], seat: int) -> Iterator[_Meaning]:

@@ -108,14 +108,19 @@ def declaration_of(setup: Setup, question: Question, weights: Array | None = Non
             if question.bid
             else [Contract(name, int(name), 1, 1) for name in NUMBERS]
         )
-        setup = replace(setup, rules=replace(setup.rules, ladder=tuple(bids)))
+        ladder = tuple(replace(bid, only_over=None) for bid in bids)
+        setup = replace(setup, rules=replace(setup.rules, ladder=ladder))
         silent = passing(setup.rules, setup.players)
         defenders = [Entrant("", silent, load_player(each.player)) for each in question.defenders]
     later = setup.players - len(before) - 1
     own = question.kind.clue(suits)
     own = own if weights is None else own._replace(chances=weights)
     advisor = Advisor(setup, defenders, question.player, question.effort)
-    judge, notes = advisor.judge(before, [*[Clue()] * len(before), own, *[Clue()] * later], 1)
+    judge, notes = advisor.judge(
+        setup.deal_for(len(before), own.held, before),
+        [*[Clue()] * len(before), own, *[Clue()] * later],
+        1,
+    )
     lead = suits.inside(top_of_run(question.lead, question.kind.held))
     options = {
         bid: Option((*before, setup.rules.calls.index(bid.name), *[PASS] * later), lead)

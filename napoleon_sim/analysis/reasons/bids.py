@@ -6,7 +6,7 @@ import numpy as np
 
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.reasons.facts import OVERCALLED, Fact, Picker, Who, vocabulary
-from napoleon_sim.analysis.reasons.replays import FEWEST_COUNTED, Replay, trumps_after
+from napoleon_sim.analysis.reasons.replays import FEWEST_COUNTED, Replay
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.values.suits import SuitNames
 from napoleon_sim.kernel import Array
@@ -71,7 +71,7 @@ def outlook_of(trial: Trial, played: Replay, bid: Contract, suits: SuitNames) ->
     # A bid that is settled even when overcalled may be played in another seat's trumps.
     is_overcalled = not played.declares.all()
     lead = 0 if is_overcalled else played.opening_lead()
-    trumps = trumps_after(lead, bid, rules.pack.cards)
+    trumps = rules.trumps_after(lead, bid)
     sure_cards = hand & trumps & -max(highest(unseen & trumps), 1)
     sure_tricks = sure_trump_tricks(hand & trumps, unseen & trumps)
     won = played.halves()[1].winning_cards()  # on the deals that measure every other rate

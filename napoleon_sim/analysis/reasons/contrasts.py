@@ -8,14 +8,14 @@ import numpy as np
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.reasons.bids import opponents_of
 from napoleon_sim.analysis.reasons.facts import Fact, Picker, Who, vocabulary
-from napoleon_sim.analysis.reasons.replays import FEWEST_COUNTED, Replay, trumps_after
+from napoleon_sim.analysis.reasons.replays import FEWEST_COUNTED, Replay
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.values.suits import SuitNames
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.jobs.trials import Trial
 from napoleon_sim.rules.cards import JOKER, Cards, bare, each
 from napoleon_sim.rules.contracts import Contract
-from napoleon_sim.rules.game import Game
+from napoleon_sim.rules.deal import Deal
 
 _TELLING = 0.03
 """The share of the variance in what a card gains that a fact must explain."""
@@ -69,20 +69,22 @@ class Contrast(NamedTuple):
 
 
 def contrast_of(
-    trial: Trial, game: Game, cards: tuple[Cards, Cards], both: Sequence[Replay], suits: SuitNames
+    trial: Trial, deal: Deal, cards: tuple[Cards, Cards], both: Sequence[Replay], suits: SuitNames
 ) -> Contrast | None:
-    """Explain what the first of two `cards` gains at the position `game`, if it clearly gains."""
+    """Explain what the first of two `cards` gains at the position `deal`, if it clearly gains."""
     if len(both[0]) < FEWEST_COUNTED:
         return None
     (picking, measuring) = zip(*(played.halves() for played in both), strict=True)
-    bids = {seat: game.rules.contract(call) for seat, call in _settled(game).items()}
+    bids = {seat: deal.rules.contract(call) for seat, call in deal.settled.items()}
 
     def successes(pair: Sequence[Replay], bidder: int) -> Array:
         """Say whether the seat's side succeeds with each card; shape (2, deals)."""
-        return np.array([own.made(bidder, bids[bidder]) == (bidder == game.seat) for own in pair])
+        return np.array(
+            [own.made(bidder, bids[bidder]) == (bidder == deal.to_move) for own in pair]
+        )
 
     def chips_gained(bidder: int) -> float:
-        payers = game.players - 1 if bidder == game.seat else 1
+        payers = deal.players - 1 if bidder == deal.to_move else 1
         swing = (bids[bidder].win + bids[bidder].lose) * payers
         return float(swing * _gains(successes(picking, bidder)).sum())
 
@@ -90,7 +92,7 @@ def contrast_of(
     measured = successes(measuring, bidder)
     if not _is_ahead(measured):
         return None
-    facts = _facts_at(trial, game, cards, bids[bidder])
+    facts = _facts_at(trial, deal, cards, bids[bidder])
     picker, gains = (
         Picker(facts, picking[0].lies, may_deny=True),
         _gains(successes(picking, bidder)),
@@ -98,13 +100,13 @@ def contrast_of(
     fact = picker.most_telling(gains, np.ones(len(gains), bool), _TELLING)
     decider = fact and _decider(fact.outside(suits), measuring[0].lies.where(fact), measured)
     # Tricks are wanted, but for a Misère of one's own. In defending a Misère they say nothing.
-    wanted = 1 if bids[bidder].target else -(bidder == game.seat)
-    card, wins = _swung(game.hand, wanted, picking, measuring)
+    wanted = 1 if bids[bidder].target else -(bidder == deal.to_move)
+    card, wins = _swung(deal.hand, wanted, picking, measuring)
     return Contrast(
         suits.outside(cards[0]),
         suits.outside(cards[1]),
         bids[bidder],
-        bidder == game.seat,
+        bidder == deal.to_move,
         _rates(measured),
         decider,
         suits.outside(card),
@@ -112,25 +114,21 @@ def contrast_of(
     )
 
 
-def _settled(game: Game) -> dict[int, int]:
-    return {seat: call for seat in range(game.players) if (call := game.settled_call(seat))}
-
-
-def _facts_at(trial: Trial, game: Game, cards: tuple[Cards, Cards], bid: Contract) -> list[Fact]:
-    seats = [(game.seat + after) % game.players for after in range(1, game.players)]
+def _facts_at(trial: Trial, deal: Deal, cards: tuple[Cards, Cards], bid: Contract) -> list[Fact]:
+    seats = [(deal.to_move + after) % deal.dealt_in for after in range(1, deal.dealt_in)]
     people = opponents_of(trial)
-    if game.seat != game.declarer:
-        defenders = tuple(seat for seat in seats if seat != game.declarer)
-        people = {Who.DECLARER: (game.declarer,), Who.OTHER_DEFENDER: defenders}
-    to_play = tuple(seats[: game.players - 1 - len(game.plays) % game.players])
+    if deal.to_move != deal.declarer:
+        defenders = tuple(seat for seat in seats if seat != deal.declarer)
+        people = {Who.DECLARER: (deal.declarer,), Who.OTHER_DEFENDER: defenders}
+    to_play = tuple(seats[: deal.dealt_in - 1 - len(deal.plays) % deal.dealt_in])
     if to_play not in people.values() and len(to_play) < len(seats):
         people[Who.STILL_TO_PLAY] = to_play
-    contract, pack = game.rules.contract(game.contract), game.rules.pack.cards
-    trumps = [game.trumps] if game.plays else [trumps_after(own, contract, pack) for own in cards]
+    after_leads = [deal.rules.trumps_after(lead, deal.bid) for lead in cards]
+    trumps = [deal.trumps] if deal.plays else after_leads
     return vocabulary(
         {who: own for who, own in people.items() if own},
         trial.sampler.unseen,
-        (game.hand | bare(game.winning_card)) & ~JOKER,
+        (deal.hand | bare(deal.winning_card)) & ~JOKER,
         list(dict.fromkeys(trumps)),
         not bid.target,
     )

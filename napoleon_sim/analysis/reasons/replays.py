@@ -12,7 +12,7 @@ from napoleon_sim.analysis.values.judges import Judge
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.jobs.transcripts import Transcripts
 from napoleon_sim.kernel.jobs.trials import Option, Trial
-from napoleon_sim.rules.cards import CLUBS, HAND_SIZE, JOKER, TRICK_COUNTS, Cards, position
+from napoleon_sim.rules.cards import HAND_SIZE, JOKER, TRICK_COUNTS, Cards
 from napoleon_sim.rules.contracts import Contract
 
 FEWEST_COUNTED = 30
@@ -73,11 +73,6 @@ class Replay:
         """Give the opening lead if it is the same in every deal, and otherwise 0."""
         leads = self.deals.plays[:, 0]
         return int(leads[0]) if (leads == leads[0]).all() else 0
-
-
-def trumps_after(lead: Cards, bid: Contract, pack: Cards) -> Cards:
-    named = CLUBS << (position(lead) & 3) if lead and bid.trumps else 0
-    return named | pack & JOKER
 
 
 def replay(judge: Judge, options: Sequence[Option], wanted: int) -> list[Replay]:

@@ -4,7 +4,7 @@ from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.values.judges import Value
 from napoleon_sim.kernel.jobs.trials import Option, Trial
 from napoleon_sim.rules.contracts import PASS
-from napoleon_sim.rules.game import Game
+from napoleon_sim.rules.deal import Deal
 
 
 def with_proofs(trial: Trial, values: dict[Option, Value]) -> dict[Option, Value]:
@@ -29,5 +29,5 @@ def is_certain(trial: Trial, option: Option) -> bool:
         return False
     hands = [clue.held if at == seat else None for at, clue in enumerate(trial.sampler.clues)]
     calls = [*option.calls, *[PASS] * later]
-    opens = option.lead and Game(table.rules, hands, calls).declarer == seat
-    return Game(table.rules, hands, calls, [option.lead] if opens else option.plays).is_decided
+    opens = option.lead and Deal(table.rules, hands, calls).declarer == seat
+    return Deal(table.rules, hands, calls, [option.lead] if opens else option.plays).is_decided

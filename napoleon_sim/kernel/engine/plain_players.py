@@ -18,7 +18,7 @@ from napoleon_sim.kernel.simd import (
     routine,
     when,
 )
-from napoleon_sim.rules.game import View
+from napoleon_sim.rules.view import View
 
 
 def ask_compiled(lanes: Memory, choose: Choose) -> Bound:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from napoleon_sim.kernel.engine.auction import auction_stage
-from napoleon_sim.kernel.engine.deal import dealing_stage
+from napoleon_sim.kernel.engine.dealing import dealing_stage
 from napoleon_sim.kernel.engine.lanes import Lanes, new_lanes
 from napoleon_sim.kernel.engine.scripts import Deals, Script
 from napoleon_sim.kernel.engine.seats import illegal_card

@@ -21,7 +21,7 @@ from napoleon_sim.kernel.players import (
 )
 from napoleon_sim.kernel.purity import ONE_AT_A_TIME, borrowing_generators, seed_generators
 from napoleon_sim.kernel.simd import LANES, Bound, Buffer, Callback, Callee, Memory, routine, when
-from napoleon_sim.rules.game import View
+from napoleon_sim.rules.view import View
 
 Blame = Callable[[int, Outcome], IllegalCard]
 """From a lane, and what its player did."""

@@ -31,7 +31,7 @@ from napoleon_sim.kernel.simd import Bound, Buffer, Callback, Memory, Vector, ro
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.kernel.turn import Stage, Turn
 from napoleon_sim.rules.cards import HAND_SIZE, count
-from napoleon_sim.rules.game import Game
+from napoleon_sim.rules.deal import Deal
 
 _NO_WEIGHTS = np.zeros((0, 0, 0, 0), np.int16)
 
@@ -92,14 +92,15 @@ def _think(lanes: Memory, table: Table, scripts: Sequence[Script]) -> None:
     """Let a player that looks ahead think again, wherever it has a choice of card."""
     table = _seated(lanes, table, scripts)
     for lane in _asked_lanes(lanes):
-        game = _game_in(lanes, table, lane).seen()
-        if (think := table.seats[game.seat].player.think) and count(game.legal) > 1:
+        whole = _deal_in(lanes, table, lane)
+        deal = whole.seen_by(whole.to_move)
+        if (think := table.seats[deal.to_move].player.think) and count(deal.playable) > 1:
             usual = plays_of(
-                np.append(lanes["plays"][: len(game.plays), lane], lanes["card"][lane])
+                np.append(lanes["plays"][: len(deal.plays), lane], lanes["card"][lane])
             )
             # A seed of its own, with which it can't deal the real cards again.
-            seed = random_in_play(table.seed, lanes["number"][lane], len(game.plays))
-            card = think(replace(table.without_search(), seed=seed), game, int(usual[-1]))
+            seed = random_in_play(table.seed, lanes["number"][lane], len(deal.plays))
+            card = think(replace(table.without_search(), seed=seed), deal, int(usual[-1]))
             lanes["card"][lane] = bytes_of([card])[0]
 
 
@@ -113,9 +114,9 @@ def _blame(
     lanes: Memory, table: Table, scripts: Sequence[Script], lane: int, outcome: Outcome | None
 ) -> IllegalCard:
     table = _seated(lanes, table, scripts)
-    game = _game_in(lanes, table, lane)
-    random = random_in_play(table.seed, lanes["number"][lane], len(game.plays))
-    return IllegalCard(table.seats[game.seat].player, game, random, outcome)
+    deal = _deal_in(lanes, table, lane)
+    random = random_in_play(table.seed, lanes["number"][lane], len(deal.plays))
+    return IllegalCard(table.seats[deal.to_move].player, deal, random, outcome)
 
 
 def _seated(lanes: Memory, table: Table, scripts: Sequence[Script]) -> Table:
@@ -129,10 +130,10 @@ def _asked_lanes(lanes: Memory) -> list[int]:
     return np.flatnonzero(waiting & lanes["asked_seats"]).tolist()
 
 
-def _game_in(lanes: Memory, table: Table, lane: int) -> Game:
-    """Give one lane's deal as a plain game."""
+def _deal_in(lanes: Memory, table: Table, lane: int) -> Deal:
+    """Give one lane's deal in plain Python."""
     players = table.players
     hands = np.roll(masks_of(lanes["dealt"][:players, :, lane]).sum(axis=1), -lanes["shift"])
     plays = plays_of(lanes["plays"][: lanes["trick"] * players + lanes["turn"], lane])
     calls = lanes["calls"][:players, lane].tolist()
-    return Game(table.rules, [hand or None for hand in hands.tolist()], calls, plays.tolist())
+    return Deal(table.rules, [hand or None for hand in hands.tolist()], calls, plays.tolist())

@@ -21,7 +21,7 @@ from napoleon_sim.kernel.jit import inline, kernel
 from napoleon_sim.kernel.jobs.inference import Evidence
 from napoleon_sim.kernel.keys import hand_key
 from napoleon_sim.rules.cards import HAND_SIZE, Cards, count, each
-from napoleon_sim.rules.game import Game
+from napoleon_sim.rules.deal import Deal
 from napoleon_sim.rules.pack import Pack
 
 _HEAVIEST = 1 << 24
@@ -46,8 +46,8 @@ def one_known(players: int, seat: int, hand: Cards) -> list[Clue]:
     return [Clue(hand if other == seat else 0) for other in range(players)]
 
 
-def clues_in(game: Game) -> list[Clue]:
-    known = zip(game.hands, game.shown, game.voids, strict=True)
+def clues_in(deal: Deal) -> list[Clue]:
+    known = zip(deal.hands, deal.shown, deal.voids, strict=True)
     return [Clue(hand) if hand else Clue(shown, voids) for hand, shown, voids in known]
 
 

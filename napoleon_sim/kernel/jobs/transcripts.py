@@ -8,9 +8,9 @@ from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.engine import Deals, Script, kept_fields
 from napoleon_sim.kernel.engine.card_bytes import bytes_of, masks_of, plays_of
 from napoleon_sim.kernel.table import Table
-from napoleon_sim.rules.cards import HAND_SIZE, Cards
+from napoleon_sim.rules.cards import HAND_SIZE
 from napoleon_sim.rules.contracts import PASS, Call
-from napoleon_sim.rules.game import Game
+from napoleon_sim.rules.deal import Deal, Move, Phase
 
 
 class Transcripts(NamedTuple):
@@ -52,11 +52,19 @@ def chips_after_lead(table: Table, played: Transcripts, leads: Array) -> Array:
     return np.asarray(chips.T)
 
 
-def next_card(table: Table, game: Game) -> Cards:
-    """Give the card that the seat to play chooses. The hands that it can't see needn't be known."""
-    hands, steps = np.array([[hand or 0] for hand in game.hands]), len(game.plays) + 1
-    script = Script(game.calls, game.plays, steps=steps)
-    [[plays]] = kept_fields(table, Deals.holding(hands), [script], plays=steps)
+def next_move(table: Table, deal: Deal) -> Move:
+    """Give the move that the seat to move chooses. What it can't see needn't be known."""
+    deals = Deals.holding(np.array([[hand or 0] for hand in deal.hands]))
+    if deal.phase is Phase.BIDDING:
+        script = Script(deal.spoken, steps=0)
+        [calls], [[[is_forced]]] = kept_fields(
+            table, deals, [script], calls=deal.dealt_in, is_forced=1
+        )
+        return PASS if is_forced else int(calls[deal.to_move, 0])
+    steps = len(deal.plays) + 1
+    [[plays]] = kept_fields(
+        table, deals, [Script(deal.calls, deal.plays, steps=steps)], plays=steps
+    )
     return int(plays_of(plays)[-1, 0])
 
 

@@ -21,7 +21,7 @@ from napoleon_sim.kernel.simd import Buffer, Vector, counting, routine, where
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.cards import HAND_SIZE, TRICK_COUNTS, Cards
 from napoleon_sim.rules.contracts import PASS, Call
-from napoleon_sim.rules.game import Game
+from napoleon_sim.rules.deal import Deal
 
 
 class Option(NamedTuple):
@@ -102,8 +102,8 @@ class Trial:
         for begun, whole, weights in self._auctions(
             {each.calls for each in options}, hands, chances
         ):
-            game, fits = Game(self.table.rules, [None] * len(hands), whole), np.flatnonzero(weights)
-            declares = game.contract != PASS and game.declarer == self.seat
+            deal, fits = Deal(self.table.rules, [None] * len(hands), whole), np.flatnonzero(weights)
+            declares = deal.contract != PASS and deal.declarer == self.seat
             # Options that differ only in a lead are one and the same where the seat doesn't lead.
             played = {
                 at: Option(whole, option.lead * declares, option.plays)

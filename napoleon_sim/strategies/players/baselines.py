@@ -11,7 +11,7 @@ from napoleon_sim.kernel.turn import (
     declarer_is_to_play,
 )
 from napoleon_sim.rules.cards import Cards, count, nth
-from napoleon_sim.rules.game import View
+from napoleon_sim.rules.view import View
 
 
 def greedy(turn: Turn, stage: Stage) -> Vector:

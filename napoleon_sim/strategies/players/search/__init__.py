@@ -11,7 +11,7 @@ from napoleon_sim.kernel.jobs.sampler import Sampler, clues_in
 from napoleon_sim.kernel.jobs.trials import Option, Trial
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.cards import Cards, bare, highest, lowest
-from napoleon_sim.rules.game import Game
+from napoleon_sim.rules.deal import Deal
 from napoleon_sim.strategies.players.expert import EXPERT
 
 _FIRST_DEALS = 384
@@ -26,15 +26,15 @@ _CLEAR = 2.5
 """The lead, in standard errors, at which no more deals are drawn."""
 
 
-def look_ahead(table: Table, game: Game, usual: Cards) -> Cards:
+def look_ahead(table: Table, deal: Deal, usual: Cards) -> Cards:
     """Keep to the usual card, unless sampled deals show that another is better."""
-    pick = lowest if game.table else highest
-    cards = [usual, *(pick(equals) for equals in game.choices if not equals & bare(usual))]
-    if len(cards) == 1 or game.is_decided:
+    pick = lowest if deal.table else highest
+    cards = [usual, *(pick(equals) for equals in deal.choices if not equals & bare(usual))]
+    if len(cards) == 1 or deal.is_decided:
         return usual
-    options = [Option(tuple(game.calls), plays=(*game.plays, card)) for card in cards]
-    for sampler in _samplers(table, game):
-        if len(best := _race(Trial(table, sampler, game.seat), options).plays):
+    options = [Option(tuple(deal.calls), plays=(*deal.plays, card)) for card in cards]
+    for sampler in _samplers(table, deal):
+        if len(best := _race(Trial(table, sampler, deal.to_move), options).plays):
             return best[-1]
     return usual
 
@@ -55,17 +55,17 @@ def _race(trial: Trial, options: list[Option]) -> Option:
             return options[np.argmax(gains.sum(axis=1) * (errors > _CONVINCING))]
 
 
-def _samplers(table: Table, game: Game) -> Iterator[Sampler]:
+def _samplers(table: Table, deal: Deal) -> Iterator[Sampler]:
     """Give a sampler of hands that fit their calls, and then one of any that fit the cards."""
     nodes = auction_tree(table.rules, table.players).nodes
-    plain, called = clues_in(game), clues_in(game)
-    for seat, (entrant, call) in enumerate(zip(table.seats, game.calls, strict=True)):
-        may_be_forced = seat == table.rules.forced_seat(table.players) and game.contract == 1
-        if seat != game.seat and not may_be_forced:
-            chances = entrant.bids.chances(nodes[tuple(game.calls[:seat])], call)
+    plain, called = clues_in(deal), clues_in(deal)
+    for seat, (entrant, call) in enumerate(zip(table.seats, deal.calls, strict=True)):
+        may_be_forced = seat == table.rules.forced_seat(table.players) and deal.contract == 1
+        if seat != deal.to_move and not may_be_forced:
+            chances = entrant.bids.chances(nodes[tuple(deal.calls[:seat])], call)
             called[seat] = called[seat]._replace(chances=chances)
     for clues in (called, plain):
-        sampler = Sampler(table.rules.pack, clues, Evidence(table, game), _LONGEST_LIST)
+        sampler = Sampler(table.rules.pack, clues, Evidence(table, deal), _LONGEST_LIST)
         played = filter(sampler.has_played, range(table.players))
         if all(len(sampler.fitting(seat)[0]) for seat in played):
             yield sampler

@@ -28,10 +28,10 @@ def check(table, deals):
         calls = calls.tolist()
         assert all(call in table.rules.legal_calls(calls[:at]) for at, call in enumerate(calls))
         assert count(int(np.bitwise_or.reduce(hands)) & table.rules.pack.cards) == 5 * table.players
-        game = play_out(table, hands.tolist(), calls, number)
-        assert game.calls == calls
-        assert game.plays == (plays.tolist() if any(calls) else [])
-        assert (game.tricks, game.chips) == (tricks.tolist(), chips.tolist())
+        whole = play_out(table, hands.tolist(), calls, number)
+        assert whole.calls == calls
+        assert whole.plays == (plays.tolist() if any(calls) else [])
+        assert (whole.tricks, whole.chips) == (tricks.tolist(), chips.tolist())
         assert chips.sum() == 0
     sums = tally(table, 0, deals)
     assert sums["chips"].tolist() == played.chips.sum(axis=0).tolist()
@@ -51,10 +51,10 @@ def test_a_log_of_the_baseline(tmp_path, players, settle):
         for hand in hands:
             wish = min(5, count(best_suit(hand)) - 1 + count(hand & ACES))
             calls.append(wish if wish > max(calls, default=0) else 0)
-        game = play_out(table, hands, calls)
+        whole = play_out(table, hands, calls)
         assert deal["calls"] == [rules.calls[call] for call in calls]
-        assert deal["plays"] == [name(card) for card in game.plays]
-        assert (deal["tricks"], deal["chips"]) == (game.tricks, game.chips)
+        assert deal["plays"] == [name(card) for card in whole.plays]
+        assert (deal["tricks"], deal["chips"]) == (whole.tricks, whole.chips)
 
 
 @pytest.mark.parametrize(
