@@ -25,6 +25,7 @@ from napoleon_sim.rules.cards import (
     each,
     joker_naming,
     position,
+    union,
 )
 from napoleon_sim.rules.deal import Deal
 
@@ -188,7 +189,7 @@ class Gaps:
 
 def _candidates(deal: Deal, way: int, generator: random.Random) -> list[Cards]:
     """List the cards that the seat to play may have played, in the order that `way` prefers."""
-    seen = sum(hand or 0 for hand in deal.hands)
+    seen = union(hand for hand in deal.hands if hand)
     cards = list(each(deal.playable or deal.rules.pack.cards & ~deal.played & ~seen))
     if JOKER in cards and not deal.plays:
         cards[:1] = [joker_naming(1 << suit) for suit in range(len(SUITS))]

@@ -11,7 +11,7 @@ from napoleon_sim.errors import NapError, listed, printable, quoted
 from napoleon_sim.io.notation import parse_cards, parse_deal
 from napoleon_sim.io.recalled import WRITER, Ambiguous, Misfit, Recalled, Written, recall
 from napoleon_sim.io.stated_result import take_result
-from napoleon_sim.rules.cards import HAND_SIZE, SUITS, SYMBOLS, Cards, bare, count
+from napoleon_sim.rules.cards import HAND_SIZE, SUITS, SYMBOLS, Cards, bare, count, union
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS, PASS, Call, Rules
 
 _NOT_A_DEAL = (
@@ -169,7 +169,7 @@ def _holder_of_all(written: Written) -> int | None:
 
     In the order of play, the first two cards could never be from one hand.
     """
-    plays, cards = written.plays, sum({bare(card) for card in written.plays})
+    plays, cards = written.plays, union(map(bare, written.plays))
     if not 0 < len(plays) <= HAND_SIZE or not all(plays[:2]):
         return None
     holders = [seat for seat, hand in enumerate(written.dealt) if cards & hand == cards]

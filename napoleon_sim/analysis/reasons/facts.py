@@ -17,6 +17,7 @@ from napoleon_sim.rules.cards import (
     count,
     each,
     highest,
+    union,
 )
 
 _MOST_NAMED = 2
@@ -89,7 +90,7 @@ class Fact(NamedTuple):
     @property
     def turns_on(self) -> Cards:
         """The hidden cards whose places matter to it, beyond adding to a suit's length."""
-        return sum(part.cards for part in self.suit_parts if part.named)
+        return union(part.cards for part in self.suit_parts if part.named)
 
     def outside(self, suits: SuitNames) -> "Fact":
         among, including, void = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 
@@ -63,7 +63,7 @@ class Replay:
         own, players = hands[:, self.seat], hands.shape[1]
         winners, left = np.zeros_like(own), own.copy()
         for first in range(0, (HAND_SIZE - 1) * players, players):
-            card = sum(plays[:, first + turn] for turn in range(players)) & own
+            card = reduce(np.bitwise_or, plays.T[first : first + players]) & own
             winners |= card * (plays[:, first + players] & own != 0)  # the winner leads next
             left ^= card
         has_last = np.bitwise_count(winners) < self.deals.tricks[:, self.seat]
