@@ -11,6 +11,7 @@ PINNED = sorted(Path(__file__).parent.glob("*/remembered.json"))
 QUICKLY = {"deals": 10, "opponents": "random+greedy", "play": "greedy"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pinned", PINNED, ids=lambda path: path.parent.name)
 def test_each_known_hand_is_reviewed_with_the_same_name_and_chips(pinned, tmp_path):
     for then in json.loads(pinned.read_text()):
