@@ -34,6 +34,13 @@ _PLAIN = str.maketrans("♧♢♡♤\u2013\u2014", f"{SYMBOLS}--", "\ufe0e\ufe0f
 _LETTERS = str.maketrans(SYMBOLS, SUITS)
 _RANK = "[2-9TJQKA]"
 _SUIT = "[CDHS]"
+_DOTTED = re.compile(rf"(?:[NESW]:)?((?:{_RANK}*|-)(?:\.(?:{_RANK}*|-)){{3}})")
+"""A hand as bridge programs write it: perhaps its seat, and then its four suits, spades first."""
+_PARTED_RUN = re.compile(
+    rf"{_RANK}{{2}}[.-]++{_RANK}|{_RANK}[.-]++{_RANK}{{2}}|{_RANK}[.-]{{2,}}+{_RANK}"
+)
+"""Marks among one suit's ranks that aren't one between each two, and so may be parting suits."""
+_SOUTH_OR_SPADES = re.compile(rf"S: ?(?=.*{_RANK}{{2}}){_RANK}++(?:[ ,;/-]++{_RANK}++)++[ ,;/-]*")
 _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 RANK_WORDS = dict(zip((*_NUMBERS, "jack", "queen", "king", "ace"), RANKS, strict=True))
 RANK_WORDS |= {"deuce": "2", "knave": "J", "10": "T", **{rank.lower(): rank for rank in RANKS}}
@@ -50,14 +57,22 @@ def parse_cards(text: CardsLike, may_be_unknown: bool = False) -> list[Cards]:
     text = _IN_WORDS.sub(_as_letters, text)
     if re.match(rf"(?:10|{_RANK}) [{SYMBOLS}]", text, re.IGNORECASE):
         text = re.sub(f" (?=[{SYMBOLS}])", "", text)
+    if _SOUTH_OR_SPADES.fullmatch(text.upper().replace("10", "T")):
+        raise _which_suits(text)
     cards: list[Cards] = []
-    suit = ""
+    voids: list[str] = []
+    suit, is_by_suit = "", False
     for word in re.findall(r"""[^\s,;/\[\](){}'"\u2018\u2019\u201c\u201d]+""", text):
         if may_be_unknown and not word.strip("?"):
             cards += [UNKNOWN] * (1 if word == "??" else len(word))
         elif word.lower() not in ("and", "the"):
             found, suit = _parse_word(word, suit)
             cards += found
+            is_by_suit |= bool(found and suit)
+            if not found and word.strip(".-"):
+                voids.append(word)
+    if voids and not is_by_suit:  # only a hand that is written by suit names one that it lacks
+        raise _not_cards(voids[0])
     return cards
 
 
@@ -134,16 +149,29 @@ def _parse_word(word: str, suit: str) -> tuple[list[Cards], str]:
     if re.fullmatch(f"{_RANK}{{2,5}}[{SYMBOLS}]", text):
         text = text[-1] + text[:-1]
     text = text.translate(_LETTERS)
-    if re.fullmatch(rf"(?:{_RANK}*|-)(?:\.(?:{_RANK}*|-)){{3}}", text):  # spades first
-        text = "".join(map(operator.add, SUITS[::-1], text.split(".")))
+    if dotted := _DOTTED.fullmatch(text):
+        text = "".join(map(operator.add, SUITS[::-1], dotted[1].split(".")))
     card, plain = f"JK(?::{_SUIT})?|{_RANK}{_SUIT}", re.sub("[.-]", "", text)
     is_under_suit = bool(suit) and re.fullmatch(f"{_RANK}+", plain) and plain != "JK"
     if re.fullmatch(f"(?:{card})*+", plain):
         return [_card(pair) for pair in re.findall(card, plain)], "" if plain else suit
     if is_under_suit or re.fullmatch(f"(?:{_SUIT}:?{_RANK}*+)++", plain):
+        if _PARTED_RUN.search(text):
+            raise _which_suits(word)
         groups = re.findall(f"({_SUIT}):?({_RANK}*)", suit + plain)
         return [_card(rank + own) for own, ranks in groups for rank in ranks], groups[-1][0]
-    raise NapError(
+    raise _not_cards(word)
+
+
+def _which_suits(text: str) -> NapError:
+    return NapError(
+        f"{quoted(text)} may be one suit or several: "
+        "name each suit, as in SAK9.H4.D2, or give all four with three dots, as in AK9.4.2."
+    )
+
+
+def _not_cards(word: str) -> NapError:
+    return NapError(
         f"Can't read {quoted(word)} as cards: give each a rank (2-10, T, J, Q, K or A) "
         "and a suit (C, D, H or S), such as AS or 10h."
     )
