@@ -200,7 +200,7 @@ def _advise_file(
     source: PathLike | Iterable[CardsLike], asked: _Asked, options: Shared
 ) -> HandsAdvice:
     with setting_up(options, asked.players) as setup:
-        where, entries, faults = read_hands(source, setup.rules.pack)
+        where, entries, faults, passed_over = read_hands(source, setup.rules.pack)
         advisor_at = cache(lambda players: asked.advisor(replace(setup, players=players)))
         if not any(entry.options for entry in entries) and entries:
             asked.calls_before(setup)  # a fault in these two is no row's
@@ -222,7 +222,7 @@ def _advise_file(
         if not questions:
             empty = f"There is no hand in {where}: give one a line, such as AS KS 9S 4H 2D."
             raise BadLines(*errors[:MAX_FAULTS] or [Message(empty)])
-        return setup.finish(word_hands(advise_hands(setup, questions, errors)))
+        return setup.finish(word_hands(advise_hands(setup, questions, errors, passed_over)))
 
 
 def odds(

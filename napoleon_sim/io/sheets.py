@@ -11,7 +11,7 @@ import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from napoleon_sim.errors import NapError
+from napoleon_sim.errors import NapError, listed, quoted
 from napoleon_sim.io.files import MEGABYTE, PathLike, decode, named, read_bytes, too_large
 
 MAX_BYTES = 10 * MEGABYTE
@@ -24,11 +24,17 @@ _SEPARATORS = "\t;,|"
 _LAST_EXCEL_ROW = 1 << 20
 _MOST_MERGED = 1_000_000
 """This limits the work of filling in a workbook's merged cells."""
-_COMMENT = re.compile(r"#(?!$|REF!|N/A|DIV/0!|VALUE!|NAME\?|NUM!|NULL!|SPILL!)")
+_ERROR = re.compile(r"#(?:N/[AD]|NV|[A-Z¡¿][^\sa-z]*[!?])|Err:\d{3}")
+"""What a spreadsheet shows for a formula that failed, such as `#N/A` or `#WERT!`."""
+_NUMBERING = re.compile(r"#(?:$|\d+\b)")
 
 
 class Fault(str):
     """A cell that can't be read. Its text says why, which matters only if the cell is used."""
+
+
+class Merged(str):
+    """A cell's text that it has only from being merged with a cell above."""
 
 
 class Row(NamedTuple):
@@ -41,7 +47,28 @@ class Row(NamedTuple):
         cells = [self.cells[at] if at < len(self.cells) else "" for at in columns]
         if fault := next((cell for cell in cells if isinstance(cell, Fault)), None):
             raise NapError(fault)
+        if error := next(filter(_ERROR.fullmatch, cells), None):
+            raise NapError(f"{quoted(error)} is a formula that failed: mend it, or type the value.")
         return cells
+
+
+class Sheet(NamedTuple):
+    name: str
+    """Its name in a workbook. Text has none."""
+    rows: list[Row]
+    comments: list[Row]
+
+
+def _is_comment(first_cell: str) -> bool:
+    text = first_cell.strip()
+    return text.startswith("#") and not (_NUMBERING.match(text) or _ERROR.fullmatch(text))
+
+
+def several_sheets(where: str, holding: str, names: Sequence[str]) -> NapError:
+    return NapError(
+        f"{where} has {holding} on the sheets {listed(map(quoted, names[:5]), 'and')}: "
+        "put them on one, or hide the others."
+    )
 
 
 def heading(cell: str) -> str:
@@ -50,10 +77,10 @@ def heading(cell: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", spaced.lower()))
 
 
-def read_sheets(path: PathLike) -> Iterator[list[Row]]:
+def read_sheets(path: PathLike) -> Iterator[Sheet]:
     """Yield each way to read the file: its visible sheets, or text split at a likely separator.
 
-    Empty rows and comments are left out. The caller knows which reading makes sense.
+    Empty rows are left out. The caller knows which reading makes sense.
     """
     data = read_bytes(path, MAX_BYTES)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
@@ -64,13 +91,15 @@ def read_sheets(path: PathLike) -> Iterator[list[Row]]:
     text = re.sub(r"\Asep=.$", "", decode(data, path), flags=re.MULTILINE)
     first, *others = sorted(_SEPARATORS, key=text.count, reverse=True)
     for separator in (first, *filter(text.__contains__, others)):
-        yield _rows(named(path), _split(named(path), text.split("\n"), separator))
+        yield _sheet(named(path), _split(named(path), text.split("\n"), separator))
 
 
-def rows_of_frame(frame: Any) -> list[Row]:
+def sheet_of_frame(frame: Any) -> Sheet:
     """Turn a frame into rows. Its header is row 0, so that its own rows count from 1."""
+    if any(name is not None and name not in frame for name in frame.index.names):
+        frame = frame.reset_index(allow_duplicates=True)
     cells = frame.astype(object).where(frame.notna(), None).itertuples(index=False)
-    return _rows("The frame", enumerate([frame.columns, *cells]))
+    return _sheet("The frame", enumerate([frame.columns, *cells]))
 
 
 def _split(where: str, lines: list[str], separator: str) -> Iterator[tuple[int, Sequence[str]]]:
@@ -85,7 +114,9 @@ def _split(where: str, lines: list[str], separator: str) -> Iterator[tuple[int, 
     while start < len(lines):
         cells, length = list[str](), 1
         try:
-            if lines[start] and not _COMMENT.match(lines[start].lstrip().partition(separator)[0]):
+            if _is_comment(lines[start].lstrip().partition(separator)[0]):
+                cells = lines[start].lstrip().split(separator)  # its quotes open nothing
+            elif lines[start]:
                 cells, length = row_at(start, strict=False)
             if cells and (length > 1 or cells[-1].endswith("\n")):
                 row_at(start, strict=True)
@@ -100,7 +131,7 @@ def _split(where: str, lines: list[str], separator: str) -> Iterator[tuple[int, 
         start += length
 
 
-def _workbook(path: PathLike, data: bytes) -> list[list[Row]]:
+def _workbook(path: PathLike, data: bytes) -> list[Sheet]:
     import openpyxl
 
     try:
@@ -112,7 +143,9 @@ def _workbook(path: PathLike, data: bytes) -> list[list[Row]]:
                 for only in (True, False)
             )
             return [
-                _unmerged(sheet, _rows(named(path), _cells(sheet, formulas)))
+                _unmerged(
+                    sheet, _sheet(named(path), _cells(named(path), sheet, formulas), sheet.title)
+                )
                 for sheet, formulas in zip(stored, written, strict=True)
                 if sheet.sheet_state == "visible"
             ]
@@ -122,7 +155,7 @@ def _workbook(path: PathLike, data: bytes) -> list[list[Row]]:
         raise NapError(f"{named(path)} is damaged, or isn't xlsx: save it again.") from None
 
 
-def _cells(stored: Any, written: Any) -> Iterator[tuple[int, Iterable[object]]]:
+def _cells(where: str, stored: Any, written: Any) -> Iterator[tuple[int, Iterable[object]]]:
     def value(cell: Any, formula: Any) -> object:
         if formula.data_type == "f" and cell.value is None and cell.data_type == "n":
             return Fault(
@@ -135,41 +168,52 @@ def _cells(stored: Any, written: Any) -> Iterator[tuple[int, Iterable[object]]]:
         sheet.reset_dimensions()  # some programs write the wrong ones
     pairs = zip(stored.iter_rows(), written.iter_rows(), strict=True)
     for number, (cells, formulas) in enumerate(itertools.islice(pairs, _LAST_EXCEL_ROW), start=1):
+        if any(cell.value is not None for cell in formulas[MAX_COLUMNS:]):
+            raise NapError(
+                f"{where}, row {number} is over the limit of {MAX_COLUMNS} columns: shorten it."
+            )
         if cells:
             yield number, map(value, cells[:MAX_COLUMNS], formulas)
 
 
-def _unmerged(sheet: Any, rows: list[Row]) -> list[Row]:
-    """Copy a merged cell into each of its rows, and if it is a number, each of its columns."""
+def _unmerged(stored: Any, sheet: Sheet) -> Sheet:
+    """Copy a merged cell into each of its rows, and if it is a number or rank, its columns."""
     from openpyxl.utils import range_boundaries
 
-    with sheet._get_source() as source:  # openpyxl's streaming reader skips the merges
+    with stored._get_source() as source:  # openpyxl's streaming reader skips the merges
         merges = re.findall(
             r"""mergeCell\s+ref=["']([A-Z0-9:]+)""", source.read().decode(errors="ignore")
         )
+    rows = sheet.rows
     numbers, filled = [row.number for row in rows], 0
     for left, top, right, bottom in map(range_boundaries, merges):
         own = rows[bisect.bisect_left(numbers, top) : bisect.bisect_right(numbers, bottom)]
         if own and own[0].number == top and left <= len(own[0].cells):
             value = own[0].cells[left - 1]
-            right = min(right, MAX_COLUMNS) if value.replace(".", "").isdigit() else left
+            right = (
+                min(right, MAX_COLUMNS) if re.fullmatch(r"[\d.,]+\+?|[TJQKAtjqka]", value) else left
+            )
             if (filled := filled + len(own)) > _MOST_MERGED:
                 raise ValueError("Merged cells overlap.")
             for row in own:
                 row.cells.extend([""] * (right - len(row.cells)))
-                row.cells[left - 1 : right] = [value] * (right - left + 1)
-    return rows
+                is_copy = row.number > top and not isinstance(value, Fault)
+                row.cells[left - 1 : right] = [Merged(value) if is_copy else value] * (
+                    right - left + 1
+                )
+    return sheet
 
 
-def _rows(where: str, numbered: Iterable[tuple[int, Iterable[object]]]) -> list[Row]:
+def _sheet(where: str, numbered: Iterable[tuple[int, Iterable[object]]], name: str = "") -> Sheet:
     def text(cell: object) -> str:
         if isinstance(cell, Fault):
             return cell
         return "" if cell is None else str(cell).replace("\xa0", " ").strip(" \t\n\ufeff")
 
     rows = (Row(number, list(map(text, cells))) for number, cells in numbered)
-    kept = (row for row in rows if any(row.cells) and not _COMMENT.match(row.cells[0]))
+    kept = (row for row in rows if any(row.cells))
     found = list(itertools.islice(kept, MAX_ROWS + 1))
     if len(found) > MAX_ROWS:
         raise NapError(f"{where} is over the limit of {MAX_ROWS:,} rows: make it shorter.")
-    return found
+    comments = [row for row in found if _is_comment(row.cells[0])]
+    return Sheet(name, [row for row in found if not _is_comment(row.cells[0])], comments)

@@ -18,6 +18,9 @@ from napoleon_sim.present.pool import pool_note, pool_sentence
 from napoleon_sim.rules.cards import pretty
 from napoleon_sim.rules.contracts import titled
 
+_MOST_NAMED = 10
+"""A note names at most this many of the rows that were passed over."""
+
 
 def word_call(advice: Advice) -> Advice:
     notes, reasons = _notes(advice), [*explain_call(advice), *_pool_lines(advice)]
@@ -39,6 +42,9 @@ def word_hands(advice: HandsAdvice) -> HandsAdvice:
     if advice.carried:
         columns = listed(map(quoted, advice.carried), "and")
         notes.append(f"Copied from the file, and not used in the advice: {columns}.")
+    if unread := advice.passed_over:
+        more = [f"{len(unread) - _MOST_NAMED:,} more"] if len(unread) > _MOST_NAMED else []
+        notes.append(f"Not read as hands: {listed([*unread[:_MOST_NAMED], *more], 'and')}.")
     return replace(advice, notes=notes).told_by(_hands_account)
 
 

@@ -25,10 +25,15 @@ class HandsAdvice(SeatAdvice):
     notes: list[str] = in_words(list)
     carried: Detail[list[str]]
     """The file's other columns, as they are called in `hands`."""
+    passed_over: Detail[list[str]]
+    """What else the file holds, that wasn't read."""
 
 
 def advise_hands(
-    setup: Setup, asked: Sequence[tuple[ListedHand, AdvisorAndCalls]], errors: Sequence[str]
+    setup: Setup,
+    asked: Sequence[tuple[ListedHand, AdvisorAndCalls]],
+    errors: Sequence[str],
+    passed_over: Sequence[str],
 ) -> HandsAdvice:
     """Give a row of advice for each hand. `errors` tells of the rows that couldn't be read."""
     notes, carried = dict[Note, None](), dict[str, None]()
@@ -68,6 +73,7 @@ def advise_hands(
         score=advisor.score,
         is_for_match=False,
         carried=list(carried),
+        passed_over=list(passed_over),
         opponents=advisor.assumed,
         play=advisor.player.name,
         **advisor.setup.result_fields(int(rows.deals.max())),
