@@ -60,7 +60,8 @@ def explain_odds(odds: Odds) -> list[str]:
     if not (outlook := odds.outlook):
         return []
     bid = capital(a_call(outlook.bid.name))
-    made = "can't fail" if odds.makes.low == 1 else f"is made {chance(odds.makes)} of the time"
+    cannot_fail = 0 < outlook.bid.target <= outlook.sure_tricks
+    made = "can't fail" if cannot_fail else f"is made {chance(odds.makes)} of the time"
     lines = [with_lead(outlook, f"{bid} {made}."), tricks_sentences(outlook, "deals")]
     return _said([*lines, danger_sentences(outlook.dangers, "deals")])
 

@@ -18,9 +18,11 @@ def value_in_words(name: str, value: int) -> str:
 
 
 def exactly_shown(odds: Odds) -> pd.Series:
-    """Give the chance of each number of tricks, as it is shown: if sampled, never as certain."""
-    exactly = odds.tricks.exactly
-    return exactly if odds.exact else exactly.map(lambda chance: hedged(chance, 0, 1))
+    """Give the chance of each number of tricks, never as certain unless it is counted or proved."""
+    tricks = odds.tricks
+    is_known = tricks.low == tricks.high
+    sampled = tricks.exactly.map(lambda chance: hedged(chance, 0, 1))
+    return tricks.exactly.where(is_known & is_known.shift(-1, fill_value=True), sampled)
 
 
 def made_by_group(odds: Odds, bid: Contract) -> pd.DataFrame:

@@ -20,8 +20,6 @@ HOPELESS = 0.2
 """A bid that is made less often has too many dangers for any one to be worth naming."""
 _NEARLY_ALL = 0.99
 """A rate over so large a share of the deals needn't say which it leaves out."""
-_ALL_BUT_NEVER = 0.02
-"""A danger is said to beat the bid outright if no deal escaped it, and at most this share may."""
 _NOTABLE = 0.25
 """A card that isn't needed for the bid is named if it takes a trick this often."""
 _NOTABLE_AT_MISERE = 0.05
@@ -50,12 +48,12 @@ def counts_every_deal(call: CallFigures) -> bool:
 
 def how_often_made(call: CallFigures) -> str:
     """Say, after the call's name, how often it is made and over which deals."""
-    made = "can't fail" if call.makes.low == 1 else f"is made {chance(call.makes)} of the time"
+    made = "can't fail" if call.cannot_fail else f"is made {chance(call.makes)} of the time"
     if counts_every_deal(call):
         is_counted = call.is_always_settled and call.wins_auction.value < _NEARLY_ALL
         return f"{made}, overcalled or not" if is_counted else made
     stands = f"wins the auction {chance(call.wins_auction)} of the time"
-    if call.makes.low == 1:
+    if call.cannot_fail:
         return f"{stands}, and then can't fail"
     return f"{stands}, and is made in {chance(call.makes)} of those deals"
 
@@ -98,7 +96,7 @@ def danger_sentences(dangers: list[Danger], deals: str) -> str:
         return ""
     fact, how_often, makes_if, makes_unless = first = dangers[0]
     lie = f"{fact_in_words(fact)} ({chance(how_often)} of {deals})"
-    if makes_if.value == 0 and makes_if.high < _ALL_BUT_NEVER:
+    if makes_if.high == 0:
         text = f"It fails when {lie}; otherwise it is made {chance(makes_unless)} of the time."
     else:
         text = (

@@ -21,7 +21,8 @@ def test_asking_for_deals_samples_and_agrees():
     assert result.tricks.exactly.tolist() == pytest.approx(
         [n / sum(COUNTS) for n in COUNTS], abs=0.003
     )
-    assert result.tricks.low[2] < 1  # no deal took fewer than two, but that proves nothing
+    assert result.tricks.low[2] == 1  # by the ace and the king
+    assert result.tricks.low[3] < result.tricks.high[3]
 
 
 def test_the_lead_names_the_trumps():

@@ -19,7 +19,7 @@ from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.values.leads import distinct_leads
 from napoleon_sim.io.conditions import Conditions
 from napoleon_sim.kernel.jobs.trials import Option
-from napoleon_sim.rules.cards import JOKER, Cards, name
+from napoleon_sim.rules.cards import HAND_SIZE, JOKER, Cards, name
 from napoleon_sim.rules.deal import Deal
 from napoleon_sim.strategies import load_bidder
 
@@ -205,10 +205,12 @@ def _trick_rows(verdict: Verdict, best: CallFigures) -> pd.DataFrame:
     """Count the best call's tricks over the deals that its `makes` counts, or else over all."""
     defending, declaring = verdict.values[verdict.best].outcomes
     is_all = not best.has_makes or best.is_always_settled
-    by_tricks = declaring + defending * is_all
+    by_tricks = declaring + defending if is_all else declaring
+    sure = best.sure_tricks if best.has_makes else 0
+    is_exact = verdict.judge.is_exact or sure == HAND_SIZE
     return pd.DataFrame(
         {"tricks": tricks}
-        | stats.share(weight, by_tricks.sum(), verdict.judge.is_exact).named("chance")
+        | stats.share(weight, by_tricks.sum(), is_exact or tricks < sure).named("chance")
         for tricks, weight in enumerate(by_tricks)
     )
 

@@ -12,6 +12,10 @@ from napoleon_sim.analysis.reasons.contrasts import Contrast, Rates, contrast_of
 from napoleon_sim.analysis.reasons.replays import Replay, replay
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.values.proofs import is_certain
+from napoleon_sim.analysis.values.sure_tricks import (
+    is_proved,
+    sure_tricks_of,
+)
 from napoleon_sim.kernel.jobs.trials import Option
 from napoleon_sim.rules.contracts import PASS
 from napoleon_sim.rules.deal import Phase
@@ -43,9 +47,11 @@ def call_figures(verdict: Verdict, option: Option) -> CallFigures:
     wins_auction = stats.share(declared, deals, is_exact or is_final or not may_declare)
     is_always_settled = bool(call) and rules.every_bidder
     bid = rules.contract(max(call, 1))  # a pass may be forced to the lowest bid
-    makes = Estimate.exact(math.nan)
+    makes, sure = Estimate.exact(math.nan), 0
     if may_declare and (is_always_settled or wins_auction.value >= RARELY):
-        makes = value.make_chance(bid, is_always_settled, is_exact)
+        if is_final or not is_always_settled:  # or it may be played in another seat's trumps
+            sure = sure_tricks_of(verdict.judge.trial, option, bid)
+        makes = value.make_chance(bid, is_always_settled, is_exact or is_proved(bid, sure))
     is_played_for = call != PASS or (may_declare and is_final)
     return CallFigures(
         rules.calls[call],
@@ -55,6 +61,7 @@ def call_figures(verdict: Verdict, option: Option) -> CallFigures:
         makes,
         is_always_settled,
         verdict.judge.trial.pool_share(call),
+        sure,
     )
 
 

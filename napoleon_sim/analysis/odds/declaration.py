@@ -16,6 +16,9 @@ from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.values.judges import LARGEST_BATCH, Effort, Judge
 from napoleon_sim.analysis.values.leads import top_of_run
 from napoleon_sim.analysis.values.suits import SuitNames
+from napoleon_sim.analysis.values.sure_tricks import (
+    sure_by_class,
+)
 from napoleon_sim.errors import NapError, option
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import passing
@@ -80,16 +83,25 @@ class Declaration(NamedTuple):
         total = self.judge.setup.runner.total(job, deals, largest=LARGEST_BATCH)
         return total.sums["tricks"].astype(np.int64), total.deals
 
-    def rows(self, counts: Array, is_exact: bool) -> list[dict[str, Any]]:
-        """Give a row for each number of tricks, from `counts` with shape (bids, tricks)."""
+    def sure_by_class(self) -> Array:
+        """Count the sure tricks, with shape (bids, classes), or (bids, 1) if all are alike."""
+        trial = self.judge.trial
+        return np.array([sure_by_class(trial, own, bid) for bid, own in self.options.items()])
+
+    def rows(self, counts: Array, sure: Array, is_exact: bool) -> list[dict[str, Any]]:
+        """Give a row for each number of tricks.
+
+        `counts` has shape (bids, tricks), and the `sure` tricks have shape (bids,).
+        """
         whole, targets = counts[0].sum(), [bid.target for bid in self.options]
         # Both sides play to the bid, so each row counts the deals of the lowest bid that needs it.
         own_bids = np.searchsorted(targets, range(TRICK_COUNTS)).clip(max=len(targets) - 1)
         by_own_bid = [counts[at, tricks:].sum() for tricks, at in enumerate(own_bids)]
         reached = np.maximum.accumulate(by_own_bid[::-1])[::-1]  # so that no `exactly` is below 0
+        proved = max(tricks for tricks, at in enumerate(own_bids) if tricks <= sure[at])
         return [
             {"tricks": tricks, "exactly": stats.rate(count - beyond, whole).value}
-            | stats.share(count, whole, is_exact or not tricks).named("at_least")
+            | stats.share(count, whole, is_exact or tricks <= proved).named("at_least")
             for tricks, (count, beyond) in enumerate(zip(reached, [*reached[1:], 0], strict=True))
         ]
 

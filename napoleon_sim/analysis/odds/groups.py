@@ -13,6 +13,7 @@ from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.errors import NapError, option
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.classes import classes_of
+from napoleon_sim.rules.cards import HAND_SIZE
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS
 from napoleon_sim.rules.pack import Pack
 from napoleon_sim.strategies.bidders.features import features_of
@@ -110,7 +111,8 @@ def _grouping(kind: HandKind, columns: list[str]) -> Grouping:
 def _as_one_group(setup: Setup, question: Question) -> Rows:
     declaration = declaration_of(setup, question)
     counts, deals = declaration.by_stage(question.effort)
-    rows = declaration.rows(counts.sum(axis=0), declaration.judge.is_exact)
+    sure = declaration.sure_by_class().min(axis=1)
+    rows = declaration.rows(counts.sum(axis=0), sure, declaration.judge.is_exact)
     return [row | {"deals": deals} for row in rows]
 
 
@@ -119,10 +121,12 @@ def _by_group(setup: Setup, question: Question, grouping: Grouping) -> Rows:
     deals = declaration.deals_for(question.effort, max(USUAL_DEALS, _DEALS_A_GROUP * groups))
     sorter = partial(_group_of, setup.rules.pack, grouping.of_class)
     by_group, _ = declaration.by_bin(sorter, groups, deals)
+    sure = np.full((groups, len(declaration.options)), HAND_SIZE)
+    np.minimum.at(sure, grouping.of_class, declaration.sure_by_class().T)
     return [
         label | row | {"deals": counts[0].sum()}
-        for label, counts in zip(grouping.labels, by_group, strict=True)
-        for row in declaration.rows(counts, is_exact=False)
+        for label, counts, own in zip(grouping.labels, by_group, sure, strict=True)
+        for row in declaration.rows(counts, own, is_exact=False)
     ]
 
 

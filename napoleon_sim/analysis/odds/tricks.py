@@ -16,6 +16,9 @@ from napoleon_sim.analysis.reasons.replays import replay
 from napoleon_sim.analysis.seating import names_of
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.stats import Estimate
+from napoleon_sim.analysis.values.sure_tricks import (
+    is_proved,
+)
 from napoleon_sim.kernel import Array
 from napoleon_sim.rules.cards import name
 from napoleon_sim.rules.contracts import Contract
@@ -60,12 +63,16 @@ def odds_of(setup: Setup, question: Question, by: Sequence[str] = ()) -> Odds:
     judge, options, notes = declaration
     by_stage, deals = declaration.by_stage(question.effort)
     counts, bids = by_stage.sum(axis=0), list(options)
+    sure = declaration.sure_by_class().min(axis=1)
+    is_known = {
+        bid: judge.is_exact or is_proved(bid, own) for bid, own in zip(bids, sure, strict=True)
+    }
     makes = {
-        bid: stats.share(int(times_made(bid, own)), own.sum(), judge.is_exact)
+        bid: stats.share(int(times_made(bid, own)), own.sum(), is_known[bid])
         for bid, own in zip(bids, counts, strict=True)
     }
     discussed = next((bid for bid in reversed(bids) if makes[bid].value >= 1 / 2), bids[0])
-    rows, outlook = declaration.rows(counts, judge.is_exact), None
+    rows, outlook = declaration.rows(counts, sure, judge.is_exact), None
     if not setup.runner.interrupted:
         if deals < USUAL_DEALS and judge.gave_up(deals):
             notes.append(Note(NoteKind.GAVE_UP, number=deals))
@@ -74,7 +81,7 @@ def odds_of(setup: Setup, question: Question, by: Sequence[str] = ()) -> Odds:
             outlook = outlook_of(judge.trial, replayed, discussed, question.suits)
     whole_kind = [row | {"deals": deals} for row in rows]
     groups = breakdown.rows(setup, question, whole_kind) if breakdown else []
-    sampled = by_stage[: 0 if judge.is_exact else None, bids.index(discussed)]
+    sampled = by_stage[: 0 if is_known[discussed] else None, bids.index(discussed)]
     defenders = list(judge.trial.table.seats)
     del defenders[judge.trial.seat]
     return Odds(

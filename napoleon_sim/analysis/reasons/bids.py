@@ -11,7 +11,16 @@ from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.values.suits import SuitNames
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.jobs.trials import Trial
-from napoleon_sim.rules.cards import JOKER, Cards, each, highest, sure_trump_tricks
+from napoleon_sim.rules.cards import (
+    HAND_SIZE,
+    JOKER,
+    Cards,
+    count,
+    each,
+    highest,
+    lowest,
+    sure_trump_tricks,
+)
 from napoleon_sim.rules.contracts import Contract
 
 _MOST_DANGERS = 3
@@ -83,6 +92,8 @@ def outlook_of(trial: Trial, played: Replay, bid: Contract, suits: SuitNames) ->
     }
     facts = vocabulary(opponents_of(trial), unseen, hand & ~JOKER, [trumps], not bid.target)
     dangers = _dangers([OVERCALLED, *facts] if is_overcalled else facts, played, bid)
+    if count(hand) == HAND_SIZE and bid.target:
+        dangers = [_with_proofs(each, bid, hand & trumps, unseen & trumps) for each in dangers]
     return Outlook(
         bid,
         suits.outside(lead),
@@ -91,6 +102,23 @@ def outlook_of(trial: Trial, played: Replay, bid: Contract, suits: SuitNames) ->
         winners,
         [danger._replace(fact=danger.fact.outside(suits)) for danger in dangers],
     )
+
+
+def _with_proofs(danger: Danger, bid: Contract, own: Cards, unseen: Cards) -> Danger:
+    """Make exact what the `own` and the `unseen` trumps prove, with the danger and without it."""
+    fact = danger.fact
+    if fact.is_denied or not fact.among or fact.among.cards & ~unseen:
+        return danger
+    among, length = fact.among.cards, 1 if fact.who is Who.OPPONENTS_TOGETHER else fact.length
+    weakest = lowest(fact.including.cards & among if fact.including else among)
+    for _ in range(length - 1):
+        weakest |= lowest(among & ~weakest)
+    if HAND_SIZE - sure_trump_tricks(weakest, own) < bid.target:
+        danger = danger._replace(makes_if=Estimate.exact(0.0))
+    is_any_of_them = fact.length == 1 and len(fact.suit_parts) == 1
+    if is_any_of_them and sure_trump_tricks(own, unseen & ~among) >= bid.target:
+        danger = danger._replace(makes_unless=Estimate.exact(1.0))
+    return danger
 
 
 def _dangers(facts: list[Fact], played: Replay, bid: Contract) -> list[Danger]:

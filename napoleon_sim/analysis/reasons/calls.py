@@ -23,6 +23,12 @@ class CallFigures(NamedTuple):
     """How often the bid is made when it is settled, or NaN if it almost never is settled."""
     is_always_settled: bool
     pool_share: float = 0
+    sure_tricks: int = 0
+    """The tricks that the trumps must take, in the deals that `makes` counts."""
+
+    @property
+    def cannot_fail(self) -> bool:
+        return self.bid is not None and 0 < self.bid.target <= self.sure_tricks
 
     @property
     def win(self) -> float:

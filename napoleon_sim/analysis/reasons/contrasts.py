@@ -102,6 +102,11 @@ def contrast_of(
     # Tricks are wanted, but for a Misère of one's own. In defending a Misère they say nothing.
     wanted = 1 if bids[bidder].target else -(bidder == deal.to_move)
     card, wins = _swung(deal.hand, wanted, picking, measuring)
+    if wins:
+        wins = Rates(
+            _if_proved(wins.better, card, cards[0], deal, trial.sampler.unseen),
+            _if_proved(wins.worse, card, cards[1], deal, trial.sampler.unseen),
+        )
     return Contrast(
         suits.outside(cards[0]),
         suits.outside(cards[1]),
@@ -152,6 +157,14 @@ def _swung(
     card = max(each(hand), key=lambda own: wanted * _gains(won & own != 0).sum())
     wins = _rates(np.array([played.winning_cards() & card != 0 for played in measuring]))
     return (card, wins) if wanted * wins.gain >= _LEAST_SHIFT else (0, None)
+
+
+def _if_proved(wins: Estimate, card: Cards, played: Cards, deal: Deal, unseen: Cards) -> Estimate:
+    """Make `card`'s chance of a trick exact, where the cards prove it once `played` is played."""
+    if card == bare(played) and deal.table and not card & deal.beating:
+        return Estimate.exact(0.0)
+    trumps = deal.trumps if deal.plays else deal.rules.trumps_after(played, deal.bid)
+    return Estimate.exact(1.0) if card & trumps and card > unseen & trumps else wins
 
 
 def _gains(pair: Array) -> Array:

@@ -2,6 +2,7 @@
 
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.values.judges import Value
+from napoleon_sim.analysis.values.sure_tricks import is_proved, sure_tricks_of
 from napoleon_sim.kernel.jobs.trials import Option, Trial
 from napoleon_sim.rules.contracts import PASS
 from napoleon_sim.rules.deal import Deal
@@ -29,5 +30,8 @@ def is_certain(trial: Trial, option: Option) -> bool:
         return False
     hands = [clue.held if at == seat else None for at, clue in enumerate(trial.sampler.clues)]
     calls = [*option.calls, *[PASS] * later]
-    opens = option.lead and Deal(table.rules, hands, calls).declarer == seat
+    deal = Deal(table.rules, hands, calls)
+    if list(deal.settled) == [seat] and not (option.lead or option.plays):  # the player will lead
+        return is_proved(deal.bid, sure_tricks_of(trial, option, deal.bid))
+    opens = option.lead and deal.declarer == seat
     return Deal(table.rules, hands, calls, [option.lead] if opens else option.plays).is_decided

@@ -1,5 +1,6 @@
 """Jobs that give or take deals in full."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.engine import Deals, Script, kept_fields
 from napoleon_sim.kernel.engine.card_bytes import bytes_of, masks_of, plays_of
 from napoleon_sim.kernel.table import Table
-from napoleon_sim.rules.cards import HAND_SIZE
+from napoleon_sim.rules.cards import HAND_SIZE, JOKER
 from napoleon_sim.rules.contracts import PASS, Call
 from napoleon_sim.rules.deal import Deal, Move, Phase
 
@@ -68,11 +69,20 @@ def next_move(table: Table, deal: Deal) -> Move:
     return int(plays_of(plays)[-1, 0])
 
 
+def own_leads(table: Table, calls: Sequence[Call], seat: int, hands: Array) -> Array:
+    """Give the opening lead that `seat` chooses from each hand, when nobody bids after `calls`.
+
+    Both arrays have shape (hands,).
+    """
+    script = Script([*calls, *[PASS] * (table.players - len(calls))], steps=1)
+    [[plays]] = kept_fields(table, Deals.of_one_seat(table, seat, hands), [script], plays=1)
+    return np.asarray(plays_of(plays)[0], np.int64)
+
+
 def opening_places(table: Table, hands: Array, call: Call) -> Array:
     """Give the place of seat 1's opening lead in each of these hands, from its lowest card.
 
     Both arrays have shape (hands,).
     """
-    script = Script([call, *[PASS] * (table.players - 1)], steps=1)
-    [[[leads]]] = kept_fields(table, Deals.of_one_seat(table, 0, hands), [script], plays=1)
-    return np.asarray(np.bitwise_count(hands & masks_of(leads) - 1))
+    leads = np.minimum(own_leads(table, [call], 0, hands), JOKER)
+    return np.asarray(np.bitwise_count(hands & leads - 1))
