@@ -14,13 +14,18 @@ from napoleon_sim.analysis.survey.crib.scoring import ShortCrib, short_crib_of
 from napoleon_sim.analysis.values.call_values import CallValues, call_values_of
 from napoleon_sim.analysis.values.judges import Effort
 from napoleon_sim.analysis.values.leads import leads_by_class, top_of_run
+from napoleon_sim.analysis.values.limits import chip_limits
+from napoleon_sim.analysis.values.sure_tricks import (
+    is_proved,
+    sure_tricks,
+)
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import auction_tree
-from napoleon_sim.kernel.classes import classes_of
+from napoleon_sim.kernel.classes import cards_by_place, classes_of
 from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.kernel.jobs.trials import Option
 from napoleon_sim.kernel.table import Entrant
-from napoleon_sim.rules.cards import HAND_SIZE, Cards, each
+from napoleon_sim.rules.cards import HAND_SIZE, JOKER, SPADES, Cards, each, joker_naming
 from napoleon_sim.rules.contracts import Call, Rules
 from napoleon_sim.rules.pack import FULL_SIZE
 from napoleon_sim.strategies import STRONGEST
@@ -45,6 +50,14 @@ class PocketTables(NamedTuple):
     """Each key's group, shape (classes,)."""
     leads: Array
     """The lead's place in the hand, from its lowest card, shape (bids, classes)."""
+    is_proved: Array
+    """Whether the trumps settle the bid with that lead, shape (bids, classes)."""
+    limits: dict[tuple[Call, ...], Array]
+    """For each auction so far, the least and the most chips, shape (legal calls, 2, 2).
+
+    The middle axis is whether the bid is proved. Rounding, a group's other hands or a page that is
+    shared could each take a figure past these.
+    """
     pages: dict[tuple[Call, ...], int]
     """For each auction so far, its page of `chips`. A rare one shares that of a like one."""
     chips: list[Array]
@@ -80,8 +93,9 @@ def pocket_from(
     """Make the page's contents from calls that have been valued on `deals` deals."""
     keys = keys_for(classes_of(setup.rules.pack).hands)
     order = np.argsort(keys)
-    leads = leads_by_class(setup, best, _LEADING_FACTOR * deals)[:, order]
-    tables = PocketTables(keys[order], values.of_class[order], leads, *_pages(setup, values))
+    leads, proved = _with_proofs(setup.rules, leads_by_class(setup, best, _LEADING_FACTOR * deals))
+    by_key = keys[order], values.of_class[order], leads[:, order], proved[:, order]
+    tables = PocketTables(*by_key, _limits(setup), *_pages(setup, values))
     checks = max(deals // _DEALS_A_CHECK, _FEWEST_CHECKS)
     return PocketContents(tables, _accuracy(setup, best, tables, checks), crib)
 
@@ -93,6 +107,38 @@ def keys_for(hands: Array) -> Array:
         keys += np.bitwise_count((left & -left) - 1).astype(np.int64) * (FULL_SIZE + 1) ** place
         left &= left - 1
     return keys
+
+
+def _with_proofs(rules: Rules, leads: Array) -> tuple[Array, Array]:
+    """Prefer any lead that is sure to make the bid, and say where the lead proves the result.
+
+    All three arrays have shape (bids, classes).
+    """
+    hands = classes_of(rules.pack).hands
+    cards = cards_by_place(hands)
+    cards[cards == JOKER] = joker_naming(SPADES)  # as the page has it name the best suit
+    leads, proved = leads.copy(), np.zeros(leads.shape, bool)
+    for at, bid in enumerate(rules.ladder):
+        by_tricks = np.array([is_proved(bid, sure) for sure in range(HAND_SIZE + 1)])
+        by_place = by_tricks[sure_tricks(rules.pack, bid, hands, cards)]
+        proved[at] = by_place[leads[at], np.arange(len(hands))]
+        if bid.target:
+            highest = HAND_SIZE - 1 - by_place[::-1].argmax(axis=0)
+            leads[at] = np.where(by_place.any(axis=0) & ~proved[at], highest, leads[at])
+            proved[at] = by_place.any(axis=0)
+    return leads, proved
+
+
+def _limits(setup: Setup) -> dict[tuple[Call, ...], Array]:
+    rules = setup.rules
+    unproved, made, lost = (chip_limits(rules, setup.players, end) for end in (None, True, False))
+    # A pass plays for the lowest bid, if it is forced to. Only a Misère is ever proved lost.
+    takes_tricks = [bid.target > 0 for bid in (rules.ladder[0], *rules.ladder)]
+    both = np.array([unproved, np.where(takes_tricks, made, lost)]).transpose(2, 3, 0, 1)
+    return {
+        before: both[node, rules.legal_calls(before)].astype(int)
+        for before, node in auction_tree(rules, setup.players).nodes.items()
+    }
 
 
 def _pages(setup: Setup, values: CallValues) -> tuple[dict[tuple[Call, ...], int], list[Array]]:
@@ -118,8 +164,11 @@ def look_up(
 ) -> tuple[Option, float]:
     """Give the page's advice for a class's own example, and the chips that it shows for that."""
     at = np.searchsorted(tables.keys, keys_for(np.array([hand])))[0]
-    chips = tables.chips[tables.pages[before]][:, tables.groups[at]]
-    call = rules.legal_calls(before)[chips.argmax()]
+    legal = rules.legal_calls(before)
+    proved = [int(tables.is_proved[max(call, 1) - 1, at]) for call in legal]
+    least, most = tables.limits[before][range(len(legal)), proved].T
+    chips = tables.chips[tables.pages[before]][:, tables.groups[at]].clip(least, most)
+    call = legal[chips.argmax()]
     lead = list(each(hand))[::-1][tables.leads[call - 1, at]] if call else 0
     return Option((*before, call), lead), float(chips.max())
 

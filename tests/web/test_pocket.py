@@ -89,6 +89,14 @@ def test_the_shipped_one_shows_no_more_than_a_sure_bid_wins(open_page):
     assert 11 < shown_chips(page)[4] <= 12
 
 
+def test_it_shows_the_whole_stake_of_a_bid_that_cannot_fail(made, open_page):
+    page = open_page(made[0].as_uri(), offline=True)
+    for _ in range(2):
+        page.locator("#calls").get_by_role("button", name="Pass").click()
+    tap(page, parse_cards("AH KH QH JH TH"))  # of which only one can lose to the joker
+    assert shown_chips(page)[:3] == [0, 6, 8]
+
+
 def test_whatever_its_tables_hold_it_shows_possible_chips_in_every_auction(
     open_page, tmp_path, rough_solves, monkeypatch
 ):
@@ -100,7 +108,7 @@ def test_whatever_its_tables_hold_it_shows_possible_chips_in_every_auction(
         planted = tables._replace(chips=[np.full_like(page, chips) for page in tables.chips])
         (tmp_path / "nap.html").write_bytes(pocket_page(setup, planted, *rest))
         page = open_page((tmp_path / "nap.html").as_uri())
-        tap(page, parse_cards("AS KS QS JS 9D"))
+        tap(page, parse_cards("KS QS 9H TC 9D"))  # which is sure of nothing
         for before in tables.pages:
             for at, call in enumerate(before):
                 place = rules.legal_calls(before[:at]).index(call)

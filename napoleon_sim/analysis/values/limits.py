@@ -10,16 +10,17 @@ from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.rules.contracts import PASS, Call, Rules
 
 
-def chip_limits(rules: Rules, players: int) -> Array:
+def chip_limits(rules: Rules, players: int, is_made: bool | None = None) -> Array:
     """Give the least and the most for the seat that calls; shape (2, nodes, calls).
 
-    Both are minus infinity where the call is illegal.
+    Both are minus infinity where the call is illegal. `is_made` says how the seat's bid ends
+    if it wins the auction, where its cards prove that.
     """
 
     @cache
     def limits(seat: int, calls: tuple[Call, ...]) -> tuple[int, int]:
         if len(calls) == players:
-            return _settled(rules, seat, calls)
+            return _settled(rules, seat, calls, is_made)
         ends = [limits(seat, (*calls, call)) for call in rules.legal_calls(calls)]
         return min(least for least, _ in ends), max(most for _, most in ends)
 
@@ -31,15 +32,21 @@ def chip_limits(rules: Rules, players: int) -> Array:
     return found
 
 
-def _settled(rules: Rules, seat: int, calls: Sequence[Call]) -> tuple[int, int]:
+def _settled(
+    rules: Rules, seat: int, calls: Sequence[Call], is_made: bool | None
+) -> tuple[int, int]:
     """Give one seat's chips if every settled bid goes against it, and if every one goes for it."""
     bids = {bidder: call for bidder, call in enumerate(calls) if call != PASS}
     if not bids and (forced := rules.forced_seat(len(calls))) is not None:
         bids = {forced: 1}
     least = most = 0
     for bidder, call in bids.items():
-        if rules.every_bidder or call == max(bids.values()):
-            bid, others = rules.contract(call), len(calls) - 1
-            least -= bid.lose * others if bidder == seat else bid.win
-            most += bid.win * others if bidder == seat else bid.lose
+        bid, others, stands = rules.contract(call), len(calls) - 1, call == max(bids.values())
+        worst, best = -bid.win, bid.lose
+        if bidder == seat:
+            worst, best = -bid.lose * others, bid.win * others
+            if stands and is_made is not None:
+                worst = best = best if is_made else worst
+        if stands or rules.every_bidder:
+            least, most = least + worst, most + best
     return least, most

@@ -11,9 +11,7 @@ from napoleon_sim.analysis.pocket import Accuracy, PocketTables
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.survey.crib.scoring import ShortCrib
-from napoleon_sim.analysis.values.limits import chip_limits
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.present import display
 from napoleon_sim.present.account import Account, sample, setting
 from napoleon_sim.present.pages import TEMPLATES
@@ -85,7 +83,7 @@ def pocket_page(
         "trumps": [bid.trumps for bid in rules.ladder],
         "mustPlay": rules.forced_seat(setup.players) == setup.players - 1,
         "pages": {_key_of(before): page for before, page in tables.pages.items()},
-        "limits": _limits(setup),
+        "limits": {_key_of(before): own.tolist() for before, own in tables.limits.items()},
         "rows": [len(page) for page in tables.chips],
         "classes": len(tables.keys),
         "groups": tables.chips[0].shape[1],
@@ -112,18 +110,6 @@ def _key_of(auction: tuple[Call, ...]) -> str:
     return "".join(map(str, auction))
 
 
-def _limits(setup: Setup) -> dict[str, list[list[int]]]:
-    """Give the least and the most chips for each legal call of each auction.
-
-    Rounding, or a page that is shared with another auction, could take a figure past them.
-    """
-    rules, limits = setup.rules, chip_limits(setup.rules, setup.players)
-    return {
-        _key_of(before): limits[:, node, rules.legal_calls(before)].T.astype(int).tolist()
-        for before, node in auction_tree(rules, setup.players).nodes.items()
-    }
-
-
 def _packed(tables: PocketTables, step: float) -> bytes:
     """Compress the tables. Differences pack well, and best with like bytes of them together."""
 
@@ -137,6 +123,7 @@ def _packed(tables: PocketTables, step: float) -> bytes:
         planes(np.diff(tables.keys, prepend=0), 4),
         planes(tables.groups, 2),
         planes(tables.leads.ravel(), 1),
+        planes(tables.is_proved.ravel(), 1),
         planes(np.diff(chips.ravel(), prepend=0), 2),
     )
     return zlib.compress(b"".join(parts), 9)

@@ -32,6 +32,7 @@ async function unpack() {
     keys: take(Int32Array, data.classes, true),
     groups: take(Uint16Array, data.classes),
     leads: take(Uint8Array, data.classes * data.trumps.length),
+    isProved: take(Uint8Array, data.classes * data.trumps.length),
     chips: take(Int16Array, sum(data.rows) * data.groups, true),
   };
 }
@@ -58,8 +59,11 @@ function drawAnswer() {
   const { cards, best, key } = inTableOrder();
   const at = tables.keys.indexOf(key);
   const first = sum(data.rows.slice(0, data.pages[calls.join("")]));
-  const chips = data.limits[calls.join("")].map(([least, most], row) =>
-    Math.min(Math.max(tables.chips[(first + row) * data.groups + tables.groups[at]] * data.step, least), most));
+  const chips = legalCalls().map((each, row) => {
+    const isProved = tables.isProved[(Math.max(each, 1) - 1) * data.classes + at];
+    const [least, most] = data.limits[calls.join("")][row][isProved];
+    return Math.min(Math.max(tables.chips[(first + row) * data.groups + tables.groups[at]] * data.step, least), most);
+  });
   const call = legalCalls()[chips.indexOf(Math.max(...chips))];
   const bid = call || Number(data.mustPlay && calls.length === data.players - 1 && !sum(calls));
   const lead = bid && cards[tables.leads[(bid - 1) * data.classes + at]];
