@@ -10,7 +10,6 @@ from napoleon_sim.analysis.advice.calls import Advice, advise_call
 from napoleon_sim.analysis.advice.hands import HandsAdvice, advise_hands
 from napoleon_sim.analysis.advice.next_card import CardAdvice, advise_card
 from napoleon_sim.analysis.advice.pool import MAX_POOL
-from napoleon_sim.analysis.advice.score import Score
 from napoleon_sim.analysis.kinds import HandKind, kind_of
 from napoleon_sim.analysis.odds.declaration import Question
 from napoleon_sim.analysis.odds.groups import PLAYERS
@@ -37,6 +36,7 @@ from napoleon_sim.present.advice import word_call, word_card, word_hands
 from napoleon_sim.present.odds import word_odds
 from napoleon_sim.rules.cards import HAND_SIZE, Cards, CardsLike, bare, name
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS, Call, CallsLike, split_calls
+from napoleon_sim.rules.score import Score
 from napoleon_sim.strategies import (
     PlayerLike,
     StrategiesLike,

@@ -11,7 +11,6 @@ from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.simulate import Simulation, simulate_and_log, simulate_table
 from napoleon_sim.api.options import (
     DEFAULT_PLAYERS,
-    MAX_CHIPS,
     MAX_DEALS,
     Count,
     Shared,
@@ -26,6 +25,7 @@ from napoleon_sim.io.files import PathLike, claim_output
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.present.card_leaks import pointers
 from napoleon_sim.present.contests import comparison_account, match_account, simulation_account
+from napoleon_sim.rules.score import MAX_CHIPS
 from napoleon_sim.strategies import (
     StrategiesLike,
     Strategy,

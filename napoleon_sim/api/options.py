@@ -10,7 +10,6 @@ from contextlib import closing, contextmanager
 from decimal import Decimal
 from typing import Any, TypedDict
 
-from napoleon_sim.analysis.advice.score import MAX_ROUNDS_LEFT, Score
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.values.judges import Effort
 from napoleon_sim.errors import NapError, NapWarning, option, quoted, unknown
@@ -19,6 +18,7 @@ from napoleon_sim.io.rule_file import RulesLike, load_rules
 from napoleon_sim.io.rule_keys import FLAGS
 from napoleon_sim.kernel.players import IllegalCard
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS, Rules
+from napoleon_sim.rules.score import MAX_CHIPS, MAX_ROUNDS_LEFT, Score
 from napoleon_sim.runner import Runner
 from napoleon_sim.runner.blas import one_blas_thread
 from napoleon_sim.runner.pools import pool_for
@@ -31,7 +31,6 @@ DEFAULT_PLAYERS = 4
 DEFAULT_SEED = 1
 
 MAX_DEALS = 10**12
-MAX_CHIPS = 10**9
 MAX_THREADS = 1024
 FINEST_PRECISION = 0.0001
 """The smallest margin, in chips, that may be asked for."""

@@ -3,7 +3,6 @@
 import json
 from typing import Any, NamedTuple
 
-from napoleon_sim.analysis.advice.score import Score
 from napoleon_sim.api.options import score_of
 from napoleon_sim.io.deal_log import read_log
 from napoleon_sim.io.recalled import Recalled
@@ -11,6 +10,7 @@ from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.practice.coach import Grade, coaching
 from napoleon_sim.practice.progress import Totals, progress_of
 from napoleon_sim.practice.schema import Database, reading_a_row
+from napoleon_sim.rules.score import Score
 
 _STANDARD = load_rules()
 _TO_GRADE = "id, line, opponents, hinted"

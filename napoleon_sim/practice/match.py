@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from napoleon_sim.analysis.advice.score import Score
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.deal_log import log_line
 from napoleon_sim.io.notation import parse_card
@@ -18,6 +17,7 @@ from napoleon_sim.practice.position import YOU, shown_to
 from napoleon_sim.rules.cards import HAND_SIZE, Cards, bare, each, name, names
 from napoleon_sim.rules.contracts import Call, Rules
 from napoleon_sim.rules.deal import Deal, Move, Phase
+from napoleon_sim.rules.score import Score
 
 NAMES = ("You", "Ney", "Murat", "Soult", "Davout", "Lannes")  # the Emperor's marshals
 _PACKETS = (3, 2)

@@ -9,7 +9,6 @@ from weakref import WeakValueDictionary
 from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.advice.calls import advise_call
 from napoleon_sim.analysis.advice.next_card import advise_card
-from napoleon_sim.analysis.advice.score import Score
 from napoleon_sim.analysis.decisions import PRECISION
 from napoleon_sim.analysis.figures import Result
 from napoleon_sim.analysis.seating import check_opponents, entrants_for
@@ -27,6 +26,7 @@ from napoleon_sim.practice.store import Store
 from napoleon_sim.present.advice import word_call, word_card
 from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.rules.deal import Phase
+from napoleon_sim.rules.score import Score
 from napoleon_sim.runner import Progress
 from napoleon_sim.strategies import STRONGEST, Strategy
 from napoleon_sim.strategies.players.expert import EXPERT

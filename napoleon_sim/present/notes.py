@@ -1,10 +1,10 @@
 """What an answer had to assume, in words."""
 
 from napoleon_sim.analysis.advice.notes import Note, NoteKind
-from napoleon_sim.analysis.advice.score import Score
 from napoleon_sim.present.display import plural
 from napoleon_sim.rules.cards import name, pretty
 from napoleon_sim.rules.contracts import titled
+from napoleon_sim.rules.score import Score
 
 
 def worded(notes: list[Note]) -> list[str]:

@@ -8,12 +8,12 @@ import pytest
 from fastapi.testclient import TestClient
 
 import napoleon_sim as nap
-from napoleon_sim.analysis.advice.score import Score
 from napoleon_sim.io.deal_log import read_log
 from napoleon_sim.practice.coach import coaching, grade_deal
 from napoleon_sim.practice.progress import Totals
 from napoleon_sim.practice.store import Store
 from napoleon_sim.practice.trainer import Trainer
+from napoleon_sim.rules.score import Score
 from napoleon_sim.strategies import as_opponents
 from napoleon_sim.web.app import create_app
 from napoleon_sim.web.menu import Menu

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from napoleon_sim.analysis.advice.notes import Note, NoteKind
 from napoleon_sim.analysis.advice.reading import read_table
-from napoleon_sim.analysis.advice.score import USEFUL_GAIN, Score, standing_of
+from napoleon_sim.analysis.advice.score import USEFUL_GAIN, matches_for, standing_of, widened
 from napoleon_sim.analysis.kinds import HandKind
 from napoleon_sim.analysis.seating import check_opponents, entrants_for, names_of
 from napoleon_sim.analysis.setup import Setup
@@ -26,6 +26,7 @@ from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules.cards import Cards, each, highest, lowest
 from napoleon_sim.rules.contracts import Call, Rules
 from napoleon_sim.rules.deal import Deal, Move, Phase
+from napoleon_sim.rules.score import Score
 from napoleon_sim.strategies import STRONGEST, Strategy
 from napoleon_sim.strategies.players.expert import EXPERT
 
@@ -201,13 +202,13 @@ class Advisor:
 
     def _to_the_score(self, score: Score, by_chips: Verdict) -> Verdict:
         """Add each option's chance of the match, and change the best if that clearly gains."""
-        trial, matches = by_chips.judge.trial, score.matches(self.effort.precision)
+        trial, matches = by_chips.judge.trial, matches_for(score, self.effort.precision)
         matches = trial.table.usual(matches) if self.effort.is_usual else matches
         standing = self._standing(score, trial.seat, matches)
         judge = replace(by_chips.judge, trial=replace(trial, standing=standing))
         wins = {
             option: value._replace(
-                chips=score.widened(value.chips.scaled(1 / CHIPS_A_MATCH), matches),
+                chips=widened(score, value.chips.scaled(1 / CHIPS_A_MATCH), matches),
                 cost=value.cost.scaled(1 / CHIPS_A_MATCH),
             )
             for option, value in with_proofs(trial, judge.score(list(by_chips.values))).items()

@@ -9,7 +9,6 @@ from napoleon_sim.analysis.advice.advisor import Advisor, Verdict
 from napoleon_sim.analysis.advice.explaining import Explainer, call_figures
 from napoleon_sim.analysis.advice.notes import Note
 from napoleon_sim.analysis.advice.pool import PoolNeeded, pool_needed
-from napoleon_sim.analysis.advice.score import Score
 from napoleon_sim.analysis.figures import Detail, Sampled, figures, in_words
 from napoleon_sim.analysis.kinds import HandKind, OfAKind
 from napoleon_sim.analysis.reasons.bids import Outlook
@@ -21,6 +20,7 @@ from napoleon_sim.io.conditions import Conditions
 from napoleon_sim.kernel.jobs.trials import Option
 from napoleon_sim.rules.cards import HAND_SIZE, JOKER, Cards, name
 from napoleon_sim.rules.deal import Deal
+from napoleon_sim.rules.score import Score
 from napoleon_sim.strategies import load_bidder
 
 _STYLES = ("cautious", "bold")

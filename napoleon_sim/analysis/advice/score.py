@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +14,8 @@ from napoleon_sim.analysis.values.judges import DEFAULT_PRECISION
 from napoleon_sim.kernel.jobs.evenings import largest_batch
 from napoleon_sim.kernel.jobs.standings import Standing, later_rounds
 from napoleon_sim.kernel.table import Entrant
+from napoleon_sim.rules.score import Score
 
-MAX_ROUNDS_LEFT = 1000
 USEFUL_GAIN = 0.01
 """The score overrules chips only for at least this much more chance of winning the match."""
 _LATER_DEALS = 2_000_000
@@ -25,30 +24,23 @@ _MOST_MATCHES = 200_000
 _FEWEST_MATCHES = 4_000
 
 
-class Score(NamedTuple):
-    """The state of a match before a deal."""
+def matches_for(score: Score, precision: float | None) -> int:
+    """Say how many ways for the later rounds to go are played: fewer for a rough answer."""
+    if not score.rounds_left:
+        return 1
+    share = min(DEFAULT_PRECISION / (precision or DEFAULT_PRECISION), 1) ** 2
+    matches = int(min(_LATER_DEALS // score.rounds_left, _MOST_MATCHES) * share)
+    return max(matches, _FEWEST_MATCHES)
 
-    chips: tuple[int, ...]
-    """Each seat's chips before this deal."""
-    rounds_left: int
-    """How many rounds will follow this one."""
 
-    def matches(self, precision: float | None) -> int:
-        """Say how many ways for the later rounds to go are played: fewer for a rough answer."""
-        if not self.rounds_left:
-            return 1
-        share = min(DEFAULT_PRECISION / (precision or DEFAULT_PRECISION), 1) ** 2
-        matches = int(min(_LATER_DEALS // self.rounds_left, _MOST_MATCHES) * share)
-        return max(matches, _FEWEST_MATCHES)
-
-    def widened(self, chance: Estimate, matches: int) -> Estimate:
-        """Add to a chance of winning the error of having played only so many `matches`."""
-        value, low, high = chance
-        if self.rounds_left:
-            later = stats.rate(value * matches, matches)
-            low = value - math.hypot(value - low, value - later.low)
-            high = value + math.hypot(high - value, later.high - value)
-        return Estimate(value, max(low, 0.0), min(high, 1.0))
+def widened(score: Score, chance: Estimate, matches: int) -> Estimate:
+    """Add to a chance of winning the error of having played only so many `matches`."""
+    value, low, high = chance
+    if score.rounds_left:
+        later = stats.rate(value * matches, matches)
+        low = value - math.hypot(value - low, value - later.low)
+        high = value + math.hypot(high - value, later.high - value)
+    return Estimate(value, max(low, 0.0), min(high, 1.0))
 
 
 def standing_of(
