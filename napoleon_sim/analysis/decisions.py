@@ -1,6 +1,7 @@
 """What one call or card cost, against the best, given what its seat knew."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from napoleon_sim.analysis.advice.advisor import Advisor, Verdict
@@ -58,8 +59,11 @@ Judged = tuple[Decision, Verdict | None]
 
 
 def decisions_of(advisor: Advisor, recalled: Recalled, number: int, only: int) -> Iterator[Judged]:
-    """Judge each seat whose hand is known, or `only` one, up to the first unknown card."""
-    deal = recalled.known
+    """Judge each seat whose hand is known, or `only` one, up to the first unknown card.
+
+    The aim is the one that was in force: the match if the deal has its score, and otherwise chips.
+    """
+    advisor, deal = replace(advisor, score=recalled.score), recalled.known
     for step in range(len(deal.moves)):
         now = deal.before(step)
         if now.hand and only in (0, now.to_move + 1):

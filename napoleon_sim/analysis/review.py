@@ -30,17 +30,15 @@ _FREE_OF_MADE_UP_CARDS = (
     *("cost", "low", "high", "grade", "deals"),
 )
 """The fields of a `Decision` that are kept when it was judged with the gaps filled."""
-_NOT_COLUMNS = ("reason", "match_cost")
-"""A reason is given in words, with the mistake that it explains, and a review knows no score."""
 _COLUMN_TYPES = {
     **dict.fromkeys(("deal", "seat", "trick", "deals", "step"), int),
-    **dict.fromkeys(("cost", "low", "high", "success", "best_success"), float),
+    **dict.fromkeys(("cost", "low", "high", "success", "best_success", "match_cost"), float),
     **dict.fromkeys(("declaring", "after_gap"), bool),
 }
 
 
 class Caveat(Enum):
-    """A way in which a deal's review is less than whole."""
+    """A way in which a deal's review is less than whole, or isn't by chips alone."""
 
     SIZE_ASSUMED = auto()
     NO_HAND = auto()
@@ -49,6 +47,7 @@ class Caveat(Enum):
     AFTER_GAP = auto()
     UNPLACED = auto()
     UNDECIDED = auto()
+    TO_THE_SCORE = auto()
 
 
 class Graded(NamedTuple):
@@ -132,7 +131,7 @@ def review_log(
         raise BadLines(*errors or [empty])
     people = _people_of(done)
     rows = [
-        {key: value for key, value in each._asdict().items() if key not in _NOT_COLUMNS}
+        {key: value for key, value in each._asdict().items() if key != "reason"}
         | {"after_gap": graded.is_after_gap(each)}
         for graded in done
         for each in graded.decisions
@@ -187,6 +186,7 @@ def _grade(advisor: Advisor, number: int, deal: Recalled, only: int) -> Graded:
             not own and card.trick < _TRICKS_WITH_A_CHOICE for card, own in judged
         ),
         Caveat.UNDECIDED: deal.chips is None,
+        Caveat.TO_THE_SCORE: any(each.match_cost is not None for each in decisions),
     }
     applying = [caveat for caveat, applies in caveats.items() if applies]
     return Graded(number, deal, decisions + after_gap, list(dict.fromkeys(notes)), applying)
@@ -199,7 +199,7 @@ def _after_gap(advisor: Advisor, number: int, deal: Recalled, card: Placed) -> D
     """
     if card.step is None or card.seat is None:
         return None
-    judged = []
+    judged, advisor = [], replace(advisor, score=deal.score)
     for known in {tuple(each.plays[: card.step]): each for each in deal.examples()}.values():
         judged.append(judge_step(advisor, known, known.players + card.step, number)[0])
         if judged[-1].cost == 0:
@@ -207,6 +207,8 @@ def _after_gap(advisor: Advisor, number: int, deal: Recalled, card: Placed) -> D
     if not judged:
         return None
     least = min(judged, key=lambda each: each.cost)
+    if not least.cost:  # what it may have cost in the match is too unsure to tell
+        least = least._replace(best=least.chosen, grade=None)
     kept = {key: getattr(least, key) for key in _FREE_OF_MADE_UP_CARDS}
     return Decision(**kept, name=deal.names[least.seat - 1])
 

@@ -18,6 +18,7 @@ from napoleon_sim.io.typed_deal import Seating as Seating
 from napoleon_sim.io.typed_deal import read_typed
 from napoleon_sim.rules.cards import Cards, name, names
 from napoleon_sim.rules.contracts import PASS, Call, Rules
+from napoleon_sim.rules.score import MAX_CHIPS, MAX_ROUNDS_LEFT, Score
 
 VERSION = 1
 MAX_LOGGED_DEALS = 10_000_000
@@ -30,9 +31,9 @@ _RULING = "|,;-=_` \t"
 """A line of only these is a spreadsheet's empty row, or is ruled between deals."""
 _COMMENT = re.compile(r"#(?!\d+[ .):-])")
 """A line that starts like `#4 ` is a numbered deal."""
-_KEYS = ("hands", "calls", "plays", "forced", "names", "rules", "version")
+_KEYS = ("hands", "calls", "plays", "forced", "names", "score", "rounds_left", "rules", "version")
 """The keys that say what the deal was, so that a slip in one must not pass."""
-_OTHER_KEYS = ("tricks", "chips", "deal", "you", "seed", "score", "rounds_left")
+_OTHER_KEYS = ("tricks", "chips", "deal", "you", "seed")
 
 _document_of = lru_cache(maxsize=8)(to_document)
 
@@ -152,7 +153,9 @@ def _from_json(text: str, rules: Rules) -> Recalled:
             raise NapError(
                 f"its cards give {key} of {found}, not {quoted(deal[key])}: check the rules."
             )
-    return replace(recalled, written=recalled.written._replace(unused=unused))
+    return replace(
+        recalled, written=recalled.written._replace(unused=unused), score=_score_in(deal)
+    )
 
 
 def _before_forcing(calls: Sequence[Call], rules: Rules, players: int) -> list[Call]:
@@ -213,6 +216,26 @@ def _names_in(deal: dict[str, Any]) -> list[str | None]:
     if "you" in deal and not any(name and identity(name) in WRITER for name in names):
         names[deal["you"] - 1] = names[deal["you"] - 1] or "You"
     return names
+
+
+def _score_in(deal: dict[str, Any]) -> Score | None:
+    chips, rounds_left, seats = deal.get("score"), deal.get("rounds_left"), len(deal["hands"])
+    if chips is None and rounds_left is None:
+        return None
+    is_for_each_seat = isinstance(chips, list) and len(chips) == seats
+    if not (
+        is_for_each_seat and all(_is_within(own, -MAX_CHIPS, MAX_CHIPS) for own in deal["score"])
+    ):
+        raise NapError(f"its key 'score' must list the chips of {seats} seats, as whole numbers.")
+    if not _is_within(rounds_left, 0, MAX_ROUNDS_LEFT):
+        raise NapError(
+            f"its score needs the key 'rounds_left': give a number from 0 to {MAX_ROUNDS_LEFT:,}."
+        )
+    return Score(tuple(deal["score"]), deal["rounds_left"])
+
+
+def _is_within(number: Any, least: int, most: int) -> bool:
+    return type(number) is int and least <= number <= most
 
 
 def _where_cut(text: str) -> str:

@@ -13,6 +13,7 @@ from napoleon_sim.errors import NapError, quoted
 from napoleon_sim.rules.cards import HAND_SIZE, TRICK_COUNTS, Cards, bare, count, name
 from napoleon_sim.rules.contracts import PASS, Call, Contract, Rules, titled
 from napoleon_sim.rules.deal import Deal
+from napoleon_sim.rules.score import Score
 
 if TYPE_CHECKING:
     from napoleon_sim.io.gaps import Gaps, PlayFact
@@ -124,6 +125,8 @@ class Recalled:
     is_size_assumed: bool = False
     """Whether the table is taken to have a seat for each call, though a larger one would fit."""
     line: int = 0
+    score: Score | None = None
+    """How the match stood, if the deal was played to the score."""
 
     @property
     def names(self) -> Sequence[str | None]:

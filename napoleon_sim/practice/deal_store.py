@@ -3,14 +3,12 @@
 import json
 from typing import Any, NamedTuple
 
-from napoleon_sim.api.options import score_of
 from napoleon_sim.io.deal_log import read_log
 from napoleon_sim.io.recalled import Recalled
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.practice.coach import Grade, coaching
 from napoleon_sim.practice.progress import Totals, progress_of
 from napoleon_sim.practice.schema import Database, reading_a_row
-from napoleon_sim.rules.score import Score
 
 _STANDARD = load_rules()
 _TO_GRADE = "id, line, opponents, hinted"
@@ -24,8 +22,6 @@ class StoredDeal(NamedTuple):
     opponents: tuple[str, ...]
     hinted: list[int]
     """The steps at which a hint was given."""
-    score: Score | None
-    """The score before the deal. Older releases didn't keep it."""
 
     @classmethod
     def read(cls, key: int, line: str, opponents: str, hinted: str) -> "StoredDeal":
@@ -35,15 +31,7 @@ class StoredDeal(NamedTuple):
             if not (line.endswith("\n") and deal.known.is_over):
                 raise ValueError("The deal is cut short.")
             names, steps = map(str, json.loads(opponents)), map(int, json.loads(hinted))
-            return cls(key, deal, seat, tuple(names), list(steps), _score_in(line, deal))
-
-
-def _score_in(line: str, deal: Recalled) -> Score | None:
-    stored = json.loads(line)
-    score = score_of(stored.get("score"), stored.get("rounds_left"))
-    if score and len(score.chips) != deal.known.players:
-        raise ValueError("The score is of another table.")
-    return score
+            return cls(key, deal, seat, tuple(names), list(steps))
 
 
 def read_grades(stored: str) -> list[Grade]:

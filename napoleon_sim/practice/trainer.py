@@ -89,7 +89,7 @@ class Trainer:
             others = self.opponents(rules, players, stored.opponents)
         except NapError:  # they were given on an earlier command line
             others = self.opponents(rules, players, ())
-        with self.advisor(rules, others, stored.seat - 1, stored.score) as advisor:
+        with self.advisor(rules, others, stored.seat - 1) as advisor:
             grades, puzzles = grade_deal(
                 advisor, stored.deal, stored.key, stored.seat, stored.hinted
             )

@@ -34,6 +34,8 @@ _CAVEATS = {
     Caveat.UNPLACED: "In {}, a card isn't graded where it isn't known who led to its trick.",
     Caveat.UNDECIDED: "The bid is undecided in {}, so no chips are counted. If you remember the "
     "result, end the line with made or down.",
+    Caveat.TO_THE_SCORE: "In {}, the score changed what was best. Where it did, a choice costs "
+    "chips only if it was bad for the match too.",
 }
 
 
@@ -64,7 +66,7 @@ def _summary(review: Review) -> list[str]:
 
 
 def _mistakes(review: Review) -> pd.DataFrame:
-    """List each decision that clearly cost chips, in words, with the costliest first."""
+    """List each decision that was clearly a mistake, in words, with the costliest first."""
     found = [
         _mistake(person, graded, decision)
         for person in review.people
@@ -101,8 +103,8 @@ def _body(review: Review) -> list[display.Block]:
     if told:
         told[0].insert(0, f"The costliest {'decisions' if len(told) > 1 else 'decision'}:")
     if len(mistakes) > _COSTLIEST and not review.lists_every_decision:
-        more = len(mistakes) - _COSTLIEST
-        told.append([Message(f"{more:,} more cost chips: {option('every_decision')} lists them.")])
+        more, lost = len(mistakes) - _COSTLIEST, _what_is_lost(mistakes.cost[_COSTLIEST:])
+        told.append([Message(f"{more:,} more cost {lost}: {option('every_decision')} lists them.")])
     every = _table_of_decisions(review) if review.lists_every_decision else []
     unread = len(review.bad_lines)
     skipped = [f"This leaves out {plural(unread, 'line')} that couldn't be read."] if unread else []
@@ -137,7 +139,8 @@ def _totals(review: Review) -> list[display.Block]:
 
 def _table_of_decisions(review: Review) -> list[display.Block]:
     rows = review.decisions[review.decisions.deals > 0].reset_index()
-    is_call, is_fine = rows.trick == 0, rows.low <= 0
+    is_call, is_free = rows.trick == 0, rows.low <= 0
+    is_fine = is_free & rows.grade.isna()
     who = {
         (graded.number, seat): person.who
         for person in review.people
@@ -154,7 +157,7 @@ def _table_of_decisions(review: Review) -> list[display.Block]:
         "Who": [who[place] for place in zip(rows.deal, rows.seat, strict=True)],
         "Chosen": shown(rows.chosen),
         "Best": shown(rows.best.mask(is_fine, rows.chosen)).mask(is_fine & rows.after_gap, "?"),
-        "Cost": costs.map(lambda cost: cost.lstrip("+")).mask(is_fine, ""),
+        "Cost": costs.map(lambda cost: cost.lstrip("+")).mask(is_free, ""),
         "Grade": rows.grade.fillna(""),
     }
     if rows.empty:
@@ -214,10 +217,16 @@ def _count_of_mistakes(people: Sequence[Person], whose: str) -> str:
     after_gap = f", and {plural(likely, 'card')} after a gap probably did" if likely else ""
     if not choices and not likely:
         return "There was no real choice to grade."
+    lost = _what_is_lost(each.cost for each in choices if each.grade)
     return (
         f"Of {whose} {plural(len(choices), 'choice')} that could be graded in full, "
-        f"{f'{clear:,}' if clear else 'none'} clearly cost chips{after_gap}."
+        f"{f'{clear:,}' if clear else 'none'} clearly cost {lost}{after_gap}."
     )
+
+
+def _what_is_lost(costs: Iterable[float]) -> str:
+    """Name what some mistakes cost. One that cost no chips was a mistake only for the match."""
+    return "chips" if all(costs) else "chips or some chance of the match"
 
 
 def _standing(chips: int) -> str:

@@ -3,6 +3,7 @@
 import json
 import random
 import re
+from dataclasses import replace
 
 import pytest
 from fastapi.testclient import TestClient
@@ -18,8 +19,16 @@ from napoleon_sim.strategies import as_opponents
 from napoleon_sim.web.app import create_app
 from napoleon_sim.web.menu import Menu
 from tests.reference import STANDARD
+from tests.web.client import server
 
 WEAK = "4S 7D QC 9C 2C"
+HINTED = {
+    "hands": ["AS 5S JD 9D 5C", "4S 2D JC 7C 6C", "TS 3S QH 7H TD"],
+    "calls": ["3", "4", "pass"],
+    "score": [104, 92, 104],
+    "rounds_left": 0,
+}
+"""The last deal of a match, in which the hint for seat 2 was a 4 that seldom makes."""
 
 
 def follow_hints(client, players):
@@ -59,8 +68,8 @@ def test_a_followed_hint_is_never_a_mistake(players, tmp_path):
 def graded(tmp_path, calls, score):
     trainer = Trainer(Store(tmp_path), lambda names: as_opponents(None), lambda *_: None)
     [(_, deal)] = read_log(f"{WEAK} / ? | {calls}".encode(), STANDARD, [])
-    with trainer.advisor(STANDARD, trainer.opponents(STANDARD, 2, ()), 0, score) as advisor:
-        grades, puzzles = grade_deal(advisor, deal, 1, 1, ())
+    with trainer.advisor(STANDARD, trainer.opponents(STANDARD, 2, ()), 0) as advisor:
+        grades, puzzles = grade_deal(advisor, replace(deal, score=score), 1, 1, ())
     return coaching([grades], 0, False)["decisions"][0], puzzles
 
 
@@ -90,6 +99,51 @@ def test_a_call_that_is_bad_for_both_chips_and_the_match_costs_its_chips(tmp_pat
     assert "match" not in puzzle.marked("5")["reason"]  # a puzzle doesn't show the score
     hinted, puzzles = graded(tmp_path, "4 pass", close)
     assert (hinted["cost"], hinted["grade"], puzzles) == (0, None, [])
+
+
+def logged(**changes):
+    return json.dumps(HINTED | changes).encode()
+
+
+def test_a_review_judges_by_the_score_that_the_log_holds():
+    hinted = nap.review(logged(), seat=2)
+    assert (hinted.decisions.cost[0], hinted.decisions.match_cost[0]) == (0, 0)
+    assert hinted.mistakes.empty and "the score changed what was best" in " ".join(hinted.notes)
+    for_chips = nap.review(logged(score=None, rounds_left=None), seat=2)
+    assert for_chips.decisions.cost[0] == pytest.approx(5.1, abs=0.3)
+    assert "score" not in " ".join(for_chips.notes)
+
+
+def test_a_review_tells_a_mistake_for_the_match_from_one_for_chips_too():
+    timid = nap.review(logged(calls=["3", "pass", "pass"]), seat=2, every_decision=True)
+    assert timid.decisions.cost[0] == 0 < timid.decisions.match_cost[0]
+    assert timid.summary[-1].endswith("1 clearly cost chips or some chance of the match.")
+    assert re.search(r"pass +4 +(doubtful|error)", str(timid))
+    rash = nap.review(logged(calls=["3", "nap", "pass"]), seat=2)
+    assert rash.summary[-1].endswith("1 clearly cost chips.")
+    assert (rash.decisions.best[0], rash.decisions.grade[0]) == ("4", "blunder")
+    assert rash.seats.skill[0] < -5
+
+
+def test_a_hinted_call_in_an_uploaded_log_makes_no_puzzle(tmp_path):
+    client = server(tmp_path)
+    logs = (logged(), logged(score=None, rounds_left=None))
+    made = [client.post("/api/puzzles?seat=2", content=log).json()["puzzles"] for log in logs]
+    assert made == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("key", "values"),
+    [
+        ("score", [None, "104,92,104", [104, 92], [104, 92, 1.5], [1, 2, True], [1, 2, 10**10]]),
+        ("rounds_left", [None, -1, 1001, "0", False]),
+    ],
+)
+def test_a_logged_score_that_cant_be_is_refused(key, values):
+    for value in values:
+        errors = []
+        assert list(read_log(logged(**{key: value}), STANDARD, errors)) == []
+        assert [f"key '{key}'" in error for error in errors] == [True]
 
 
 def test_a_puzzle_in_other_suits_gives_its_reason_in_those_suits(tmp_path):

@@ -104,7 +104,7 @@ export function drawReview(review) {
     make("h2", {}, review.headline),
     ...review.summary.slice(1).map((line) => make("p", {}, line)),
     ...(costliest.length ? [make("h3", {}, "What cost most"), make("ol", { class: "mistakes" }, costliest.map(drawMistake))] : []),
-    ...(others.length ? [folded(`${others.length} more that cost chips`, make("ol", { class: "mistakes", start: TOLD_AT_ONCE + 1 }, others.map(drawMistake)))] : []),
+    ...(others.length ? [folded(`${others.length} more that cost something`, make("ol", { class: "mistakes", start: TOLD_AT_ONCE + 1 }, others.map(drawMistake)))] : []),
     table("Skill and luck", ["Who", "Chips", "Skill", "Luck"], totals),
     make("p", { class: "small" }, "Skill is minus what a player’s own decisions cost. Luck is the rest of their chips."),
     ...remarks(review),
