@@ -117,10 +117,20 @@ def _judged(row: Decision, verdict: Verdict, chosen: Option, sample: int) -> Dec
         grade=_grade(cost),
         match_cost=cost.value / CHIPS_A_MATCH,
     )
-    if row.grade and _grade(chips := _measured_cost(verdict.by_chips, chosen, sample)):
-        greater = max(cost, chips, key=lambda each: each.value)
-        return row._replace(grade=_grade(greater), **chips.named("cost"))
-    return row
+    chips = _measured_cost(verdict.by_chips, chosen, sample)
+    if not _grade(chips) or _is_excused(verdict, cost.value, chips.value):
+        return row
+    greater = max(cost, chips, key=lambda each: each.value if _grade(each) else 0)
+    return row._replace(grade=_grade(greater), **chips.named("cost"))
+
+
+def _is_excused(verdict: Verdict, for_match: float, chips: float) -> bool:
+    """Say whether the score excuses a choice's `chips`. `for_match` is its other cost, in chips.
+
+    It must do as well for the match as the best, or else be close to the best in both ways.
+    """
+    more_chips = chips - verdict.values[verdict.best].cost.value
+    return for_match <= 0 or max(for_match, more_chips) < GRADES["doubtful"]
 
 
 def _measured_cost(verdict: Verdict, chosen: Option, sample: int) -> Estimate:
@@ -133,9 +143,9 @@ def _measured_cost(verdict: Verdict, chosen: Option, sample: int) -> Estimate:
 
 def likely_charge(verdict: Verdict, option: Option) -> float:
     """Give the chips that an option would be charged, going by the deals that valued it."""
-    if verdict.match_judge and CHIPS_A_MATCH * _shortfall(verdict, option) < GRADES["doubtful"]:
-        return 0.0
-    return verdict.values[option].cost.value
+    chips = verdict.values[option].cost.value
+    for_match = CHIPS_A_MATCH * _shortfall(verdict, option)
+    return 0.0 if verdict.match_judge and _is_excused(verdict, for_match, chips) else chips
 
 
 def _shortfall(verdict: Verdict, option: Option) -> float:

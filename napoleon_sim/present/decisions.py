@@ -33,7 +33,8 @@ def verdict_on(decision: Decision, is_imagined: bool = False) -> str:
         return f"{did} was {'best' if decision.best == decision.chosen else 'fine'}{aim}."
     better = pretty(decision.best) if decision.trick else a_call(decision.best)
     if decision.match_cost is not None:
-        lost = f"about {plural(max(round(100 * decision.match_cost), 1), 'point')}"
+        points = round(100 * decision.match_cost)
+        lost = f"about {plural(points, 'point')}" if points else "less than a point"
         if decision.cost:
             lost = f"about {chips_in_words(decision.cost)}, and {lost}"
         return f"{did} cost {lost} of the chance of the match; at that score {better} was better."

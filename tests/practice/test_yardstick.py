@@ -122,6 +122,7 @@ def test_a_review_tells_a_mistake_for_the_match_from_one_for_chips_too():
     rash = nap.review(logged(calls=["3", "nap", "pass"]), seat=2)
     assert rash.summary[-1].endswith("1 clearly cost chips.")
     assert (rash.decisions.best[0], rash.decisions.grade[0]) == ("4", "blunder")
+    assert rash.decisions.match_cost[0] < 0.01  # so little is left to lose, but it gains nothing
     assert rash.seats.skill[0] < -5
 
 
