@@ -16,8 +16,8 @@ _TOO_SLOW = ("search",)
 _FOR_PLAYERS = {
     "solved": "Bids so that no other way of bidding does noticeably better against it.",
     "chances": "Works out its chance of making each bid, and picks the one that earns most.",
-    "cautious": "Underrates its hand: it takes the odds on each bid to be half what they are.",
-    "bold": "Overrates its hand: it takes the odds on each bid to be double what they are.",
+    "cautious": "Passes with the weaker half of all hands, and underrates the rest.",
+    "bold": "Overrates its hand, and opens the bidding with all but the worst.",
 }
 """Lines for the bidders whose own descriptions speak to a programmer."""
 

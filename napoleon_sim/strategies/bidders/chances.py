@@ -41,18 +41,26 @@ def chances(rules: Rules, players: int) -> BidTable:
 
 
 def cautious(rules: Rules, players: int) -> BidTable:
-    """Like chances, but takes the odds on every contract to be half what they are."""
-    return _by_chances(rules, players, optimism=0.5)
+    """Passes with the weaker half of all hands, and underrates the rest."""
+    return _by_chances(rules, players, optimism=0.5, stays_out=0.5)
 
 
 def bold(rules: Rules, players: int) -> BidTable:
-    """Like chances, but takes the odds on every contract to be double what they are."""
-    return _by_chances(rules, players, optimism=2)
+    """Overrates its hand, and gives up on only the weakest twentieth of all hands."""
+    return _by_chances(rules, players, optimism=2, stays_out=0.05)
 
 
-def _by_chances(rules: Rules, players: int, optimism: float) -> BidTable:
-    """Make the bidder that multiplies the odds on every contract by `optimism`."""
+def _by_chances(rules: Rules, players: int, optimism: float, stays_out: float = 0) -> BidTable:
+    """Make the bidder that multiplies the odds on every contract by `optimism`.
+
+    It bids for no tricks with the weakest share `stays_out` of hands. By the chips alone a low bid
+    is nearly free, as it is overcalled, so it would open with anything. A person doesn't, and what
+    a pass shows is most of what sets one temperament apart from another.
+    """
     kinds, made = _chances_by_kind(rules, players)
+    weights = np.bincount(kinds, classes_of(rules.pack).weights)
+    is_for_tricks = np.array([not bid.is_misere for bid in rules.ladder])
+    is_weak = _weakest(made[is_for_tricks].sum(axis=0), weights, stays_out)
     made = made * optimism / (made * optimism + 1 - made)
     wins, losses = np.array([[[bid.win], [bid.lose]] for bid in rules.ladder]).transpose(1, 0, 2)
     worth = made * (wins + losses) - losses
@@ -62,7 +70,6 @@ def _by_chances(rules: Rules, players: int, optimism: float) -> BidTable:
         survives = np.array([[_SURVIVES_OVERCALL if bid.target else 1] for bid in rules.ladder])
         overcalled += made * survives * (wins + losses) - losses
     # How often one later seat leaves each bid standing: when it has nothing better than defending.
-    weights = np.bincount(kinds, classes_of(rules.pack).weights)
     stands = np.ones_like(wins, float)
     for call in range(1, len(rules.calls)):
         if higher := [over - 1 for over in rules.legal_calls([call]) if over]:
@@ -75,10 +82,19 @@ def _by_chances(rules: Rules, players: int, optimism: float) -> BidTable:
         if not seats_left and auction.to_beat == "pass":
             no_bid = {"void": 0 * no_bid, "dealer": worth[0], "eldest": no_bid}[rules.all_pass]
         values = np.vstack([no_bid, holds * worth + (1 - holds) * overcalled])
+        values[1:][np.outer(is_for_tricks, is_weak)] = -np.inf
         values[[call not in legal for call in rules.calls]] = -np.inf
         return np.asarray(values.argmax(axis=0))
 
     return tabulate(choose_calls, kinds, rules, players)
+
+
+def _weakest(strength: Array, weights: Array, share: float) -> Array:
+    """Mark the weakest kinds of hand, up to a share of all hands. Each array has shape (kinds,)."""
+    order = np.argsort(strength, kind="stable")
+    is_weak = np.zeros(len(order), bool)
+    is_weak[order] = weights[order].cumsum() <= share * weights.sum()
+    return is_weak
 
 
 @lru_cache(maxsize=64)
