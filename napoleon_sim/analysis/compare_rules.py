@@ -17,7 +17,7 @@ from napoleon_sim.analysis.values.ledger import LARGEST_BATCH
 from napoleon_sim.kernel.jobs.moments import Sums
 from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.kernel.table import Table
-from napoleon_sim.rules.contracts import MOST_CALLS
+from napoleon_sim.rules.contracts import MOST_CALLS, Contract
 from napoleon_sim.strategies import STRONGEST
 
 
@@ -35,8 +35,8 @@ class RulesComparison(Result):
     seconds: float
     partial: bool
     notes: list[str] = in_words(list)
-    only_over: Detail[dict[str, str]]
-    """For each bid that may be made over only one other, that other."""
+    bids: Detail[dict[str, Contract]]
+    """Every table's bids by their names, from the lowest."""
 
 
 class _Rows(NamedTuple):
@@ -65,7 +65,6 @@ def compare_tables(setups: Sequence[Setup], deals: int) -> RulesComparison:
     contracts, tables, seats = (
         pd.concat(own, ignore_index=True) for own in zip(*found, strict=True)
     )
-    bids = [bid for setup in setups for bid in setup.rules.ladder]
     return RulesComparison(
         contracts=contracts,
         tables=tables,
@@ -76,8 +75,21 @@ def compare_tables(setups: Sequence[Setup], deals: int) -> RulesComparison:
         seed=setups[0].seed,
         seconds=runner.seconds,
         partial=runner.interrupted,
-        only_over={bid.name: bid.only_over for bid in bids if bid.only_over},
+        bids=_one_ladder(setups),
     )
+
+
+def _one_ladder(setups: Sequence[Setup]) -> dict[str, Contract]:
+    """Merge the tables' ladders. A bid that is new goes just above the one below it in its own."""
+    names, bids = list[str](), dict[str, Contract]()
+    for setup in setups:
+        place = 0
+        for bid in setup.rules.ladder:
+            if bid.name not in bids:
+                bids[bid.name] = bid
+                names.insert(place, bid.name)
+            place = names.index(bid.name) + 1
+    return {name: bids[name] for name in names}
 
 
 def _game_of(setup: Setup) -> object:

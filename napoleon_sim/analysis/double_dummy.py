@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from napoleon_sim.analysis.figures import Result, figures
+from napoleon_sim.analysis.figures import Detail, Result, figures
 from napoleon_sim.analysis.values.leads import opening_leads
 from napoleon_sim.kernel.jobs.double_dummy import lead_values
 from napoleon_sim.rules.cards import CLUBS, Cards, bare, count, name, names, position
@@ -17,6 +17,7 @@ class DoubleDummy(Result):
     rules: str
     bid: str
     leads: pd.DataFrame
+    is_misere: Detail[bool]
 
 
 def open_card_values(rules: Rules, dealt: list[Cards], contract: Contract) -> DoubleDummy:
@@ -37,4 +38,5 @@ def open_card_values(rules: Rules, dealt: list[Cards], contract: Contract) -> Do
         rules=rules.name,
         bid=contract.name,
         leads=leads.sort_values("tricks", ascending=is_misere, kind="stable", ignore_index=True),
+        is_misere=is_misere,
     )

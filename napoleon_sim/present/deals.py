@@ -12,7 +12,7 @@ def double_dummy_account(found: DoubleDummy) -> Account:
     leads = found.leads
     best = leads[leads.tricks == leads.tricks[0]]
     cards = "Any lead" if len(best) == len(leads) else listed(best.lead.map(pretty))
-    aim = f"playing {titled(found.bid)}" if found.bid == "misere" else "taking all it can"
+    aim = f"playing {titled(found.bid)}" if found.is_misere else "taking all it can"
     return Account(
         found,
         f"{cards} takes {display.plural(int(best.tricks[0]), 'trick')}.",

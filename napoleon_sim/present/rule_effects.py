@@ -9,7 +9,13 @@ from napoleon_sim.analysis.compare_rules import RulesComparison
 from napoleon_sim.present import display
 from napoleon_sim.present.account import Account
 from napoleon_sim.present.reasons import a_call
-from napoleon_sim.present.side_by_side import THROWN_IN, shares_of, side_by_side, table_names
+from napoleon_sim.present.side_by_side import (
+    THROWN_IN,
+    by_bid,
+    shares_of,
+    side_by_side,
+    table_names,
+)
 from napoleon_sim.rules.contracts import titled
 
 _TAKEN_OVER = 2 / 3
@@ -60,9 +66,9 @@ def _headline(found: RulesComparison) -> str:
 def _body(found: RulesComparison) -> list[display.Block]:
     contracts, tables = found.contracts, found.tables
     is_known = contracts.declared >= _FEWEST_CONTRACTS
-    shares = side_by_side(contracts, display.percents(contracts, "share", "share_"))
+    shares = by_bid(found, display.percents(contracts, "share", "share_"))
     shares["Thrown in"] = display.percents(tables, "thrown_in", "thrown_in_")
-    made = side_by_side(contracts, pd.Series(display.chances(contracts, "rate")).where(is_known))
+    made = by_bid(found, pd.Series(display.chances(contracts, "rate")).where(is_known))
     seats = side_by_side(found.seats, display.figures(found.seats, "chips_per_deal"), "seat")
     chips = seats.add_prefix("Seat ")
     moved = display.figures(tables, "chips_moved", prefix="chips_moved_")
@@ -92,14 +98,14 @@ def _notes(bids: pd.DataFrame, thrown_in: float, found: RulesComparison) -> Iter
         yield f"{display.percent(thrown_in)} of the deals are thrown in."
     for row in bids.itertuples():
         bid, played = a_call(row.bid), 1 - thrown_in
-        most = _MISERE_TAKEN_OVER if row.bid == "misere" else _TAKEN_OVER
+        most = _MISERE_TAKEN_OVER if found.bids[row.bid].is_misere else _TAKEN_OVER
         if len(bids) > 1 and row.share_low > most * played > 0:
             yield (
                 f"{bid} has taken over. It is {display.percent(row.share / played)} of the "
                 f"contracts, and is made {display.percent(row.rate)} of the time."
             )
         elif row.called_high < _RARE:
-            yield _rarely_bid(row.bid, row.called, found.deals, found.only_over.get(row.bid))
+            yield _rarely_bid(row.bid, row.called, found.deals, found.bids[row.bid].only_over)
 
 
 def _rarely_bid(bid: str, share: float, deals: int, only_over: str | None) -> str:

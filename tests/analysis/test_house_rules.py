@@ -76,6 +76,16 @@ def test_its_figures_are_those_of_the_deals_themselves(settle):
     assert result.contracts[["share", "rate"]].equals(alone[["share", "rate"]])
 
 
+def test_a_bid_of_the_tables_own_is_shown_in_its_place(rough_solves):
+    garnet = {"garnet": {"tricks": 0, "win": 3, "lose": 3}}
+    own = {"name": "own", "ladder": [2, 3, "garnet", 4], "contracts": garnet}
+    found = nap.compare_rules(["standard", own], players=2, deals=500)
+    assert " ".join(found.account().body[1][:0]) == "Share of deals 1 2 3 Garnet 4 Nap Thrown in"
+    assert "Garnet" in [text.get_text() for text in found.plot().axes[0].get_legend().texts]
+    hands = ["AS KS 9S 4H 2D", "QS JH 8H 7C 3C"]
+    assert "playing Garnet" in str(nap.double_dummy(hands, bid="garnet", rules=own))
+
+
 def test_a_bid_that_is_often_overcalled_is_not_said_to_be_worthless():
     result = nap.compare_rules(players=4, deals=100_000)
     one = result.contracts.iloc[0]

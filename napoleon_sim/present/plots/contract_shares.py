@@ -1,5 +1,7 @@
 """The chart of house rules side by side."""
 
+from itertools import cycle
+
 import numpy as np
 from matplotlib.ticker import PercentFormatter
 
@@ -32,6 +34,7 @@ _COLOURS = {
     THROWN_IN: (FAINT, INK),
 }
 """Each outcome's bar, and the writing on it."""
+_FOR_OTHER_BIDS = (("#6a51a3", "white"), ("#8c510a", "white"), ("#f0e442", INK), (MUTED, "white"))
 _NARROWEST_LABELLED = 0.06
 
 
@@ -39,10 +42,11 @@ def shares_and_chips(found: RulesComparison, title: str, caption: str) -> Plot:
     """Draw a bar for each table, parted by its contracts, beside the chips that move there."""
     shares = shares_of(found).fillna(0)
     rows, starts = np.arange(len(shares)), shares.cumsum(axis=1) - shares
+    spare = cycle(_FOR_OTHER_BIDS)
     with canvas(title, caption, 10, 2.5 + 0.42 * len(shares)) as figure:
         left, right = figure.subplots(1, 2, sharey=True, width_ratios=(3, 1))
         for outcome, own in shares.loc[:, shares.any()].items():
-            colour, ink = _COLOURS[outcome]
+            colour, ink = _COLOURS.get(outcome) or next(spare)
             bars = left.barh(rows, own, 0.7, starts[outcome], color=colour, label=titled(outcome))
             if outcome == THROWN_IN:
                 for bar in bars:
