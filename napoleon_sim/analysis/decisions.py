@@ -74,7 +74,7 @@ def decisions_of(advisor: Advisor, recalled: Recalled, number: int, only: int) -
 def judge_step(advisor: Advisor, deal: Deal, step: int, number: int) -> Judged:
     """Judge the move that came after `step` others, in the deal numbered `number`."""
     now, move = deal.before(step), deal.moves[step]
-    row = _unjudged(now, move, number)
+    row = unjudged(now, move, number)
     if not has_choice(now):
         return row, None
     verdict = advisor.verdict(now)
@@ -90,7 +90,8 @@ def has_choice(deal: Deal) -> bool:
     return len(deal.choices) > 1 and not deal.seen_by(deal.to_move).is_decided
 
 
-def _unjudged(deal: Deal, move: Move, number: int) -> Decision:
+def unjudged(deal: Deal, move: Move, number: int) -> Decision:
+    """Give the row of a move that the seat to move makes, with nothing charged."""
     chosen = deal.name_of(move)
     row = Decision(number, deal.to_move + 1, 0, chosen, chosen, step=len(deal.moves))
     if deal.phase is Phase.BIDDING:

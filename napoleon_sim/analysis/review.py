@@ -12,24 +12,20 @@ import pandas as pd
 
 from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.advice.notes import Note, NoteKind
-from napoleon_sim.analysis.decisions import Decision, decisions_of, judge_step, luck_of, skill_of
+from napoleon_sim.analysis.after_gap import judge_after_gap
+from napoleon_sim.analysis.decisions import Decision, decisions_of, luck_of, skill_of
 from napoleon_sim.analysis.figures import Detail, Sampled, figures, in_words
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.errors import BadLines, listed, quoted
 from napoleon_sim.io.deal_log import BadLine, Seating, count_deals, read_log
 from napoleon_sim.io.files import Source, named
-from napoleon_sim.io.recalled import WRITER, Placed, Recalled, identity
+from napoleon_sim.io.recalled import WRITER, Recalled, identity
 from napoleon_sim.rules.cards import HAND_SIZE
 
 _TRICKS_WITH_A_CHOICE = HAND_SIZE - 1
 _MOST_NAMES = 8
 """How many of a log's people are listed when the one asked for isn't there."""
-_FREE_OF_MADE_UP_CARDS = (
-    *("deal", "seat", "trick", "step", "kind", "declaring", "chosen", "best"),
-    *("cost", "low", "high", "grade", "deals"),
-)
-"""The fields of a `Decision` that are kept when it was judged with the gaps filled."""
 _COLUMN_TYPES = {
     **dict.fromkeys(("deal", "seat", "trick", "deals", "step"), int),
     **dict.fromkeys(("cost", "low", "high", "success", "best_success", "match_cost"), float),
@@ -121,7 +117,7 @@ def review_log(
             graded = Graded(number, deal, [], [], [])
         else:
             graded = _grade(advisor(deal.known.rules, deal.known.players), number, deal, only)
-        return graded._replace(deal=replace(deal, examples=tuple))  # which frees their solver
+        return graded._replace(deal=replace(deal, gaps=None))  # which frees its solver
 
     errors = list[str]()
     log = read_log(file, setup.rules, errors, hint)
@@ -169,7 +165,7 @@ def _grade(advisor: Advisor, number: int, deal: Recalled, only: int) -> Graded:
         notes += [note for note in assumed if note.kind is not NoteKind.ODD_CARD]
     seats = {seat for seat, hand in enumerate(deal.known.hands) if hand and only in (0, seat + 1)}
     later = [card for card in deal.later_cards if card.seats & seats]
-    judged = [(card, _after_gap(advisor, number, deal, card)) for card in later]
+    judged = [(card, judge_after_gap(advisor, deal, card, number)) for card in later]
     after_gap = [decision for _, decision in judged if decision]
 
     remembered = sum(bool(card.seats & seats) for card in deal.cards)
@@ -190,27 +186,6 @@ def _grade(advisor: Advisor, number: int, deal: Recalled, only: int) -> Graded:
     }
     applying = [caveat for caveat, applies in caveats.items() if applies]
     return Graded(number, deal, decisions + after_gap, list(dict.fromkeys(notes)), applying)
-
-
-def _after_gap(advisor: Advisor, number: int, deal: Recalled, card: Placed) -> Decision | None:
-    """Charge a card the least that it costs in several ways of filling the gaps before it.
-
-    It is given no reason, as any would rest on made-up cards.
-    """
-    if card.step is None or card.seat is None:
-        return None
-    judged, advisor = [], replace(advisor, score=deal.score)
-    for known in {tuple(each.plays[: card.step]): each for each in deal.examples()}.values():
-        judged.append(judge_step(advisor, known, known.players + card.step, number)[0])
-        if judged[-1].cost == 0:
-            break
-    if not judged:
-        return None
-    least = min(judged, key=lambda each: each.cost)
-    if not least.cost:  # what it may have cost in the match is too unsure to tell
-        least = least._replace(best=least.chosen, grade=None)
-    kept = {key: getattr(least, key) for key in _FREE_OF_MADE_UP_CARDS}
-    return Decision(**kept, name=deal.names[least.seat - 1])
 
 
 def _people_of(done: Sequence[Graded]) -> list[Person]:

@@ -8,8 +8,8 @@ A *fact* is a list of the solver's variables, all of which are true.
 """
 
 import itertools
-import random
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from pysat.solvers import Gluecard4  # not Minicard, whose build for Windows crashes on these
 
@@ -21,10 +21,12 @@ from napoleon_sim.rules.cards import (
     Cards,
     above,
     bare,
+    below,
     count,
     each,
     joker_naming,
     position,
+    suit_of,
     union,
 )
 from napoleon_sim.rules.deal import Deal
@@ -38,7 +40,6 @@ _JOKERS_OWN_SUIT = len(SUITS)
 _SUITS = range(_JOKERS_OWN_SUIT + 1)
 _DEAD_ENDS_IN_A_PROOF = 5_000
 """The solver gives up on a question after so many, as it may if nearly every card is dealt."""
-_DEAD_ENDS_IN_AN_EXAMPLE = 50
 
 
 class Gaps:
@@ -71,7 +72,7 @@ class Gaps:
 
     def allows(self, fact: PlayFact) -> bool:
         """Say whether some deal fits the fact. It is ruled out only by a proof."""
-        return self._solve(fact, _DEAD_ENDS_IN_A_PROOF) is not False
+        return self._solve(fact) is not False
 
     def require(self, fact: PlayFact) -> None:
         """Keep only the deals that fit the fact."""
@@ -106,24 +107,31 @@ class Gaps:
                 self._implies([takes, *pattern])
         return [takes]
 
-    def example(self, hands: Sequence[Cards | None], length: int, way: int) -> Deal | None:
-        """Find how the first `length` cards may have fallen, or `None` if the solver gives up.
+    def ways(
+        self, known: Deal, written: Mapping[int, Cards], step: int, own: Cards
+    ) -> Iterator[Deal | None]:
+        """Yield each way to carry the play on to `step` cards, for the holder of the hand `own`.
 
-        In way 0 an unknown card follows suit and loses if it can, in way 1 it is a discard, in way
-        2 it wins, and in each other way it is drawn at random.
+        `written` has the remembered cards by their steps. Of unknown cards that are alike to that
+        holder, one stands for all. A `None` stands for ways about which the solver gave up.
         """
-        deal, generator = Deal(self._auction.rules, hands, self._auction.spoken), random.Random(way)
-        so_far: PlayFact = []
-        while len(deal.plays) < length:
-            for card in _candidates(deal, way, generator):
-                fact = so_far + self.plays(deal.trick, deal.to_move, card)
-                if self._solve(fact, _DEAD_ENDS_IN_AN_EXAMPLE):
-                    break
-            else:
-                return None
-            so_far = fact
-            deal.apply(card)
-        return deal
+
+        def ways_from(deal: Deal, so_far: PlayFact) -> Iterator[Deal | None]:
+            at = len(deal.plays)
+            if at == step:
+                yield deal
+                return
+            tried = set[Cards]()
+            for alike in [[written[at]]] if at in written else _kinds_of_card(deal, own, step):
+                for card in itertools.takewhile(lambda card: card not in tried, alike):
+                    fact = so_far + self.plays(deal.trick, deal.to_move, card)
+                    fits = self._solve(fact)
+                    if fits is not False:
+                        tried.add(card)
+                        yield from ways_from(deal.after(card), fact) if fits else [None]
+                        break
+
+        return ways_from(known, [])
 
     def _deal_each_card_once(self, dealt: Sequence[Cards]) -> None:
         for card in each(self._auction.rules.pack.cards):
@@ -179,24 +187,31 @@ class Gaps:
         """Require one of `either` wherever all of `given` hold. With none, they can't all hold."""
         self._solver.add_clause([*(-variable for variable in given), *either])
 
-    def _solve(self, fact: PlayFact, dead_ends: int) -> bool | None:
+    def _solve(self, fact: PlayFact) -> bool | None:
         """Say whether some deal fits the fact, or give `None` if the solver gave up."""
-        self._solver.conf_budget(dead_ends)
+        self._solver.conf_budget(_DEAD_ENDS_IN_A_PROOF)
         # Told to expect an interrupt, the solver leaves Ctrl-C to Python.
         answer: bool | None = self._solver.solve_limited(fact, expect_interrupt=True)
         return answer
 
 
-def _candidates(deal: Deal, way: int, generator: random.Random) -> list[Cards]:
-    """List the cards that the seat to play may have played, in the order that `way` prefers."""
-    seen = union(hand for hand in deal.hands if hand)
-    cards = list(each(deal.playable or deal.rules.pack.cards & ~deal.played & ~seen))
-    if JOKER in cards and not deal.plays:
-        cards[:1] = [joker_naming(1 << suit) for suit in range(len(SUITS))]
-    if way == 0:
-        return sorted(cards, key=lambda card: (card & deal.beating > 0, not card & deal.led, card))
-    if way == 1:
-        return sorted(cards, key=lambda card: (card & deal.beating > 0, card & deal.led > 0, card))
-    if way == 2:
-        return sorted(cards, key=lambda card: (not card & deal.beating, -card))
-    return generator.sample(cards, len(cards))
+def _kinds_of_card(deal: Deal, own: Cards, step: int) -> list[list[Cards]]:
+    """Group the cards that the seat may play by all that they change for the holder of `own`.
+
+    That is whether a card follows suit, whether it wins, and which of that hand it outranks. Each
+    group runs from its lowest card. One that would win the trick at `step` comes again from its
+    highest, as others may have to beat it.
+    """
+    seen = union(hand or 0 for hand in deal.hands)
+    cards = list(each(deal.playable or deal.rules.pack.cards & ~deal.played & ~seen))[::-1]
+    if JOKER in cards and not deal.plays and deal.bid.trumps:
+        cards[-1:] = [joker_naming(1 << suit) for suit in range(len(SUITS))]
+    held, kinds = own & ~deal.played, defaultdict(list)
+    for card in cards:
+        wins, suit = bool(bare(card) & deal.beating), suit_of(card)
+        suit_matters = wins or suit & (held | deal.led | deal.trumps)
+        kind = (suit if suit_matters else 0, card >= JOKER, held & below(card))
+        kinds[wins, kind].append(card)
+    is_at_step = deal.trick == step // deal.players
+    from_the_top = [alike[::-1] for (wins, _), alike in kinds.items() if wins and is_at_step]
+    return [*kinds.values(), *from_the_top]

@@ -4,9 +4,8 @@ Nothing is invented. A thing is known only if it holds however the gaps are fill
 refused only if no way of filling them fits.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from napoleon_sim.errors import NapError, quoted
@@ -20,8 +19,6 @@ if TYPE_CHECKING:
 
 WRITER = ("me", "i", "you", "myself", "mine", "my hand")
 """The names, in lower case, that people give to themselves."""
-_EXAMPLES = 12
-"""How many times the gaps are filled, to judge a card that was played after one."""
 
 
 def spelling(name: str) -> str:
@@ -120,8 +117,7 @@ class Recalled:
     """What each seat won, or `None` if what is remembered leaves a bid undecided."""
     later_cards: Sequence[Placed] = ()
     """The cards that are remembered after the first one that isn't."""
-    examples: Callable[[], Sequence[Deal]] = tuple
-    """Gives some ways of filling the gaps. Their made-up cards must never be shown."""
+    gaps: "Gaps | None" = None
     is_size_assumed: bool = False
     """Whether the table is taken to have a seat for each call, though a larger one would fit."""
     line: int = 0
@@ -140,6 +136,16 @@ class Recalled:
             seats = {seat for seat, shown in enumerate(known.shown) if shown & bare(card)}
             cards.append(Placed(card, step // known.players, seats, step))
         return [*cards, *self.later_cards]
+
+    def ways_to(self, placed: Placed) -> Iterator[Deal | None]:
+        """Yield the deal before a later card, in each way of filling the gaps that its seat saw.
+
+        The made-up cards must never be shown. There are none if the card's place isn't known.
+        """
+        if self.gaps and placed.step is not None and placed.seat is not None:
+            written = {each.step: each.card for each in self.later_cards if each.step is not None}
+            own = self.known.hands[placed.seat] or 0
+            yield from self.gaps.ways(self.known, written, placed.step, own)
 
     def seat_of(self, person: str) -> int:
         """Say where someone sits, counted from 1, or 0 if they aren't at the table."""
@@ -222,7 +228,13 @@ def _with_hands_seen(written: Written, known: Deal, later_cards: Sequence[Placed
 
 
 def _around_gaps(written: Written, known: Deal) -> Recalled:
-    from napoleon_sim.io.gaps import Gaps  # most logs have no gaps, and needn't load the solver
+    try:
+        from napoleon_sim.io.gaps import Gaps  # most logs have no gaps, and needn't load the solver
+    except ImportError:
+        raise NapError(
+            "an unknown card or a result in words needs the package python-sat: install it, which "
+            "on Windows on ARM takes an x64 Python, or write the play out in full."
+        ) from None
 
     gaps = Gaps(known, written.dealt)
     _require_cards(gaps, written, known)
@@ -234,15 +246,7 @@ def _around_gaps(written: Written, known: Deal) -> Recalled:
         if written.plays[index]
     ]
     known = _with_hands_seen(written, known, later_cards)
-
-    @cache
-    def examples() -> list[Deal]:
-        length = 1 + max(later.step or 0 for later in later_cards)
-        ways = (gaps.example(known.hands, length, way) for way in range(_EXAMPLES))
-        return [way for way in ways if way]
-
-    recalled = Recalled(written, known, _certain_chips(gaps, written, known), later_cards)
-    return replace(recalled, examples=examples) if later_cards else recalled
+    return Recalled(written, known, _certain_chips(gaps, written, known), later_cards, gaps)
 
 
 def _require_cards(gaps: "Gaps", written: Written, known: Deal) -> None:
