@@ -94,6 +94,7 @@ class Review(Sampled):
     notes: list[str] = in_words(list)
     costliest: list[str] = in_words(list)
     summary: list[str] = in_words(list)
+    understood: list[str] = in_words(list)
     mistakes: pd.DataFrame = in_words(pd.DataFrame)
     graded: Detail[list[Graded]]
     people: Detail[list[Person]]
@@ -193,14 +194,14 @@ def _people_of(done: Sequence[Graded]) -> list[Person]:
     names = {identity(name) for graded in done for name in graded.deal.names if name}
     own_seats = {graded.deal.written.own_seat for graded in done} - {None}
     # A hand that is the only one written is the writer's. If it never moves, it is that seat's.
-    writer = next((name for name in WRITER if name in names), "" if len(own_seats) > 1 else None)
+    has_writer = WRITER[0] in names or len(own_seats) > 1
     sittings: dict[str | int, list[tuple[Graded, int]]] = defaultdict(list)
     for graded in done:
         for seat, name in enumerate(graded.deal.names):
             if name:
                 sittings[identity(name)].append((graded, seat + 1))
-            elif writer is not None and seat == graded.deal.written.own_seat:
-                sittings[writer].append((graded, seat + 1))
+            elif has_writer and seat == graded.deal.written.own_seat:
+                sittings[WRITER[0]].append((graded, seat + 1))
             else:
                 sittings[seat].append((graded, seat + 1))
     return [

@@ -6,6 +6,7 @@ refused only if no way of filling them fits.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from napoleon_sim.errors import NapError, quoted
@@ -113,8 +114,11 @@ class Recalled:
     written: Written
     known: Deal
     """The deal up to its first unknown card. A hand is `None` unless all five cards were seen."""
-    chips: list[int] | None
-    """What each seat won, or `None` if what is remembered leaves a bid undecided."""
+    tricks: list[int] | None
+    """Tricks for each seat that end each settled bid as it did end, or `None` if one is undecided.
+
+    They may not be the true counts, and so must never be shown.
+    """
     later_cards: Sequence[Placed] = ()
     """The cards that are remembered after the first one that isn't."""
     gaps: "Gaps | None" = None
@@ -127,6 +131,11 @@ class Recalled:
     @property
     def names(self) -> Sequence[str | None]:
         return self.written.names
+
+    @cached_property
+    def chips(self) -> list[int] | None:
+        """What each seat won, or `None` if what is remembered leaves a bid undecided."""
+        return None if self.tricks is None else self.known.chips_for(self.tricks)
 
     @property
     def cards(self) -> list[Placed]:
@@ -178,8 +187,8 @@ def recall(written: Written) -> Recalled:
         return _around_gaps(written, known)
     # Only finished tricks count, so that a card that is sure to win doesn't until it has.
     blind = Deal(known.rules, [None] * known.players, known.spoken, known.plays)
-    chips = blind.chips if blind.is_decided else None
-    return Recalled(written, _with_hands_seen(written, known, []), chips)
+    tricks = blind.tricks if blind.is_decided else None
+    return Recalled(written, _with_hands_seen(written, known, []), tricks)
 
 
 def _checked(written: Written) -> Written:
@@ -246,7 +255,7 @@ def _around_gaps(written: Written, known: Deal) -> Recalled:
         if written.plays[index]
     ]
     known = _with_hands_seen(written, known, later_cards)
-    return Recalled(written, known, _certain_chips(gaps, written, known), later_cards, gaps)
+    return Recalled(written, known, _deciding_tricks(gaps, written, known), later_cards, gaps)
 
 
 def _require_cards(gaps: "Gaps", written: Written, known: Deal) -> None:
@@ -356,8 +365,8 @@ def _bidder_meant(written: Written, known: Deal, outcome: StatedOutcome) -> tupl
     return declarer, True
 
 
-def _certain_chips(gaps: "Gaps", written: Written, known: Deal) -> list[int] | None:
-    """Give the chips, if the stated result and the finished tricks decide every settled bid."""
+def _deciding_tricks(gaps: "Gaps", written: Written, known: Deal) -> list[int] | None:
+    """Give tricks that settle the bids, if the result and the finished tricks decide them."""
     cards_a_trick = known.players if written.only_seat is None else 1
     finished = HAND_SIZE if written.outcome else len(written.plays) // cards_a_trick
     tricks = [0] * known.players
@@ -367,4 +376,4 @@ def _certain_chips(gaps: "Gaps", written: Written, known: Deal) -> list[int] | N
         if len({known.rules.payoff(known.calls[seat], end) for end in ends}) != 1:
             return None
         tricks[seat] = taken[0]
-    return known.chips_for(tricks)
+    return tricks

@@ -9,7 +9,7 @@ import pandas as pd
 
 from napoleon_sim.analysis.decisions import Decision
 from napoleon_sim.analysis.review import Caveat, Graded, Person, Review
-from napoleon_sim.errors import Message, listed, option
+from napoleon_sim.errors import Message, listed, option, quoted
 from napoleon_sim.io.recalled import WRITER, Recalled
 from napoleon_sim.present import display
 from napoleon_sim.present.account import Account, sample
@@ -22,6 +22,8 @@ from napoleon_sim.rules.contracts import MAX_PLAYERS, titled
 _COSTLIEST = 3
 """How many mistakes the account tells in full."""
 _MOST_DEALS_NAMED = 10
+_MOST_DEALS_TOLD = 60
+"""An evening has a line for each deal, but a long log only when every decision is asked for."""
 _MISTAKE_COLUMNS = ["deal", "line", "who", "title", "hand", "calls", "tricks", "verdict", "cost"]
 _CAVEATS = {
     Caveat.SIZE_ASSUMED: "In {}, the table is taken to have a seat for each call, though a larger "
@@ -29,8 +31,8 @@ _CAVEATS = {
     Caveat.NO_HAND: "In {}, nothing is graded, as that needs all five cards of the hand.",
     Caveat.NO_PLAY: "In {}, no cards are written, so only the calls are graded.",
     Caveat.CUT_SHORT: "In {}, some of the play isn't written, and so couldn't be graded.",
-    Caveat.AFTER_GAP: "In {}, some cards came after one that is unknown. Each is charged the "
-    "least that it costs over several ways of filling the gaps, so its cost is only a guide.",
+    Caveat.AFTER_GAP: "In {}, some cards came after one that is unknown. Such a card is charged "
+    "only if the gaps can be filled in few enough ways to try, and it is a mistake in each.",
     Caveat.UNPLACED: "In {}, a card isn't graded where it isn't known who led to its trick.",
     Caveat.UNDECIDED: "The bid is undecided in {}, so no chips are counted. If you remember the "
     "result, end the line with made or down.",
@@ -46,6 +48,7 @@ def word_review(review: Review) -> Review:
         notes=_notes(review),
         costliest=[f"{row.title}: {row.verdict}" for row in mistakes[:_COSTLIEST].itertuples()],
         summary=_summary(review),
+        understood=_understood(review),
         mistakes=mistakes,
     ).told_by(_account)
 
@@ -61,8 +64,43 @@ def _summary(review: Review) -> list[str]:
     """Tell the evening in three sentences: the chips, skill and luck, and the mistakes."""
     subject = _subject(review)
     if subject is None:
-        return _of_the_table(review.seats, review.reviewed, review.people)
-    return _of_one(review.seats.iloc[subject], review.people[subject])
+        return _of_the_table(review)
+    return _of_one(review.seats.iloc[subject], review.people[subject], review.reviewed)
+
+
+def _understood(review: Review) -> list[str]:
+    """Say how each deal was read, with the chips of the summary's person or the declarer's."""
+    subject = _subject(review)
+    sittings = [] if subject is None else review.people[subject].sittings
+    seats = {graded.number: seat - 1 for graded, seat in sittings}
+    lines = []
+    for graded in review.graded:
+        deal, who = graded.deal, _people_at(graded.deal)
+        is_renumbered = deal.written.number not in (None, graded.number)
+        label = f" (numbered {deal.written.number})" if is_renumbered else ""
+        bids = [_bid_in_words(deal, bidder, who[bidder]) for bidder in deal.known.settled]
+        told = ", and ".join(bids) or "all passed"
+        if deal.chips is None:
+            told += ": undecided"
+        elif bids:
+            seat = seats.get(graded.number, deal.known.declarer)
+            told += f": {who[seat]} {deal.chips[seat]:+d}"
+        lines.append(f"Deal {graded.number}{label}: {told}.")
+    return lines
+
+
+def _people_at(deal: Recalled) -> list[str]:
+    """Give what a sentence calls each seat."""
+    writer, seats = deal.seat_of(WRITER[0]), enumerate(deal.names, start=1)
+    return ["you" if seat == writer else name or f"seat {seat}" for seat, name in seats]
+
+
+def _bid_in_words(deal: Recalled, seat: int, who: str) -> str:
+    bid = deal.known.rules.contract(deal.known.calls[seat])
+    called = f"{who} {'had to play for' if deal.known.is_forced else 'bid'} {titled(bid.name)}"
+    if deal.tricks is None:
+        return called
+    return f"{called} and {'made it' if bid.is_made(deal.tricks[seat]) else 'went down'}"
 
 
 def _mistakes(review: Review) -> pd.DataFrame:
@@ -82,6 +120,8 @@ def _notes(review: Review) -> list[str]:
     for graded in review.graded:
         for sentence in worded(graded.notes):
             assumed[sentence].append(graded.number)
+        for key in graded.deal.written.unused:
+            assumed[f"The key {quoted(key)} played no part."].append(graded.number)
     notes = [f"{_deals(own).capitalize()}: {sentence}" for sentence, own in assumed.items()]
     for caveat, sentence in _CAVEATS.items():
         if numbers := [graded.number for graded in review.graded if caveat in graded.caveats]:
@@ -108,7 +148,15 @@ def _body(review: Review) -> list[display.Block]:
     every = _table_of_decisions(review) if review.lists_every_decision else []
     unread = len(review.bad_lines)
     skipped = [f"This leaves out {plural(unread, 'line')} that couldn't be read."] if unread else []
-    return [skipped, *told, *_totals(review), *every, review.notes]
+    return [skipped, _deals_told(review), *told, *_totals(review), *every, review.notes]
+
+
+def _deals_told(review: Review) -> list[str]:
+    more = len(review.understood) - _MOST_DEALS_TOLD
+    if more <= 0 or review.lists_every_decision:
+        return review.understood
+    rest = Message(f"And {more:,} more: {option('every_decision')} lists them.")
+    return [*review.understood[:_MOST_DEALS_TOLD], rest]
 
 
 def _totals(review: Review) -> list[display.Block]:
@@ -121,7 +169,7 @@ def _totals(review: Review) -> list[display.Block]:
 
     columns = {
         "Who": seats.who,
-        "Deals": seats.sat - seats.undecided,
+        "Deals": [_some_of(own, review.reviewed) for own in seats.sat - seats.undecided],
         "Chips": where(is_counted, (f"{chips:+d}" for chips in seats.chips.fillna(0))),
         "Skill": where(is_counted & is_graded, display.figures(seats, "skill", 1)),
         "Luck": where(is_graded, display.figures(seats, "luck", 1, "luck_")),
@@ -175,34 +223,44 @@ def _footer(review: Review) -> str:
     )
 
 
-def _of_one(row: Any, person: Person) -> list[str]:
+def _some_of(deals: int, reviewed: int) -> str:
+    return f"{deals:,}" if deals == reviewed else f"{deals:,} of {reviewed:,}"
+
+
+def _so_many_deals(deals: int, reviewed: int) -> str:
+    return plural(deals, "deal") if deals == reviewed else f"{_some_of(deals, reviewed)} deals"
+
+
+def _of_one(row: Any, person: Person, reviewed: int) -> list[str]:
     who, whose = ("You", "Your") if person.is_writer else (person.who, f"{person.who}'s")
     whom = _in_a_sentence(person)
     mistakes = _count_of_mistakes([person], "your" if person.is_writer else f"{whom}'s")
     cost = round(-row.skill, 1)
     costs = f"{whose} decisions cost {_about(cost) if cost else 'nothing that shows'}"
     if pd.isna(row.chips):
-        sat = f"{who} sat at {plural(row.sat, 'deal')}"
+        sat = f"{who} sat at {_so_many_deals(row.sat, reviewed)}"
         return [f"{sat}, with no result known, so no chips are counted.", f"{costs}.", mistakes]
     luck = round(row.chips + cost, 1)
     luck_did = f"gave {whom} {_about(luck)}" if luck > 0 else f"took {_about(-luck)}"
+    counted = _so_many_deals(row.sat - row.undecided, reviewed)
     return [
-        f"{who} finished {_standing(row.chips)} over {plural(row.sat - row.undecided, 'deal')}"
-        f"{_undecided(row.undecided)}.",
+        f"{who} finished {_standing(row.chips)} over {counted}{_undecided(row.undecided)}.",
         f"{costs}{' in the decided deals' if row.undecided else ''}, and luck "
         f"{luck_did if luck else 'came out even'}.",
         mistakes,
     ]
 
 
-def _of_the_table(seats: pd.DataFrame, deals: int, people: Sequence[Person]) -> list[str]:
-    counted, names = seats.chips.dropna(), list(map(_in_a_sentence, people))
+def _of_the_table(review: Review) -> list[str]:
+    people, deals = review.people, review.reviewed
+    counted, names = review.seats.chips.dropna(), list(map(_in_a_sentence, people))
     if counted.empty:
         chips = f"No result is known in {plural(deals, 'deal')}, so no chips are counted."
     else:
         best_first = counted.sort_values(ascending=False, kind="stable")[:MAX_PLAYERS]
         ends = [f"{names[at]} {_won(int(own))}" for at, own in best_first.items()]
-        chips = f"Over {plural(deals, 'deal')}, {listed(ends, 'and')}."
+        decided = sum(graded.deal.chips is not None for graded in review.graded)
+        chips = f"Over {_so_many_deals(decided, deals)}, {listed(ends, 'and')}."
     costs = pd.Series([sum(each.cost for _, each in own.decisions()) for own in people]).round(1)
     worst = f"Decisions cost {names[costs.idxmax()]} the most: {_about(costs.max())}."
     skill = worst if costs.max() else "Nobody's decisions cost anything that shows."
@@ -213,9 +271,9 @@ def _count_of_mistakes(people: Sequence[Person], whose: str) -> str:
     decisions = [pair for person in people for pair in person.decisions()]
     choices = [each for graded, each in decisions if each.deals and not graded.is_after_gap(each)]
     clear = sum(each.grade is not None for each in choices)
-    likely = sum(each.grade is not None for _, each in decisions) - clear
-    after_gap = f", and {plural(likely, 'card')} after a gap probably did" if likely else ""
-    if not choices and not likely:
+    later = sum(each.grade is not None for _, each in decisions) - clear
+    after_gap = f", and {plural(later, 'card')} after a gap did" if later else ""
+    if not choices and not later:
         return "There was no real choice to grade."
     lost = _what_is_lost(each.cost for each in choices if each.grade)
     return (
@@ -262,8 +320,7 @@ def _deals(numbers: Sequence[int]) -> str:
 
 def _mistake(person: Person, graded: Graded, decision: Decision) -> dict[str, Any]:
     deal, known = graded.deal, graded.deal.known
-    who = [name or f"seat {seat}" for seat, name in enumerate(deal.names, start=1)]
-    who = ["you" if name.casefold() in WRITER else name for name in who]
+    who = _people_at(deal)
     who[decision.seat - 1] = _in_a_sentence(person)
     calls = [
         f"{who[seat]} {'passed' if not call else f'bid {titled(known.rules.calls[call])}'}"
@@ -288,8 +345,8 @@ def _mistake(person: Person, graded: Graded, decision: Decision) -> dict[str, An
 def _after_gap(decision: Decision) -> str:
     doing = "Playing" if decision.kind == "card" else "Leading"
     return (
-        f"{doing} {pretty(decision.chosen)} was probably a mistake, though that depends on the "
-        f"unknown cards. In the kindest of several ways of filling them in, it cost "
+        f"{doing} {pretty(decision.chosen)} was a mistake in each way of filling in the unknown "
+        "cards. In the kindest of them, it cost "
         f"{_about(round(decision.cost, 1))}, and {pretty(decision.best)} was better."
     )
 

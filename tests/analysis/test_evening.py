@@ -7,6 +7,7 @@ import re
 import pytest
 
 import napoleon_sim as nap
+from napoleon_sim.analysis import after_gap
 from napoleon_sim.analysis.advice.advisor import advisor_for
 from napoleon_sim.analysis.values.judges import Effort
 from napoleon_sim.api.options import setting_up
@@ -67,7 +68,7 @@ def test_it_opens_with_three_true_lines(evening):
     )
     first, second, third = str(evening).partition("\n\n")[0].splitlines()
     assert [first, second, third] == evening.summary
-    assert first == "You finished 6 chips down over 5 deals, and 1 more is undecided."
+    assert first == "You finished 6 chips down over 5 of 6 deals, and 1 more is undecided."
     cost, luck = map(
         float,
         re.fullmatch(r"Your .* ([\d.]+) chips .* gave you about ([\d.]+) chips.", second).groups(),
@@ -147,11 +148,99 @@ def test_a_card_after_a_gap_is_graded_but_no_made_up_card_is_shown():
     result = reviewed(line, every_decision=True)
     [mistake] = result.mistakes.query("title == 'Deal 1, trick 2, you'").itertuples()
     assert mistake.tricks == "you led A♠, ?, ?"
-    assert mistake.verdict.startswith("Leading 2♥ was probably a mistake")
-    assert result.summary[2].endswith(", and 1 card after a gap probably did.")
+    assert mistake.verdict.startswith("Leading 2♥ was a mistake in each way")
+    assert result.summary[2].endswith(", and 1 card after a gap did.")
     assert result.decisions.query("after_gap").success.isna().all()
     said = str(result) + json.dumps(result.to_dict(), ensure_ascii=False)
     assert set(SHOWN_CARD.findall(said)) == set(pretty("AS KS QS JS 2H").split())
+
+
+def test_a_card_that_one_way_of_filling_the_gaps_excuses_costs_nothing():
+    start = "Me: TS 7S 5S AH JC / ? / ? / ? | 3 pass pass pass | TS QS"
+
+    def cost(cards):
+        return reviewed(f"{start} {cards}").decisions.query("chosen == 'AH'").cost.item()
+
+    assert cost("2S 3S AC KC 2C JC 8C 9D 3C AH") > 3
+    assert cost("2S 3S AC KC 2D JC 8C 9D KS AH") == 0
+    assert cost("? ? AC KC ? JC 8C 9D ? AH QD 5S ? JH ? ? 3D 7S") == 0
+
+
+def test_a_card_after_gaps_is_judged_in_full_once_at_most_and_never_past_the_limit(monkeypatch):
+    judged, judge_step = [], after_gap.judge_step
+    monkeypatch.setattr(
+        after_gap, "judge_step", lambda *all_: judged.append(1) or judge_step(*all_)
+    )
+    line = "Me: AS KS QS JS 2H / ? / ? | nap | AS ? ? / 2H"
+    assert (reviewed(line).decisions.cost.iloc[-1] > 3, len(judged)) == (True, 1)
+    monkeypatch.setattr(after_gap, "_MOST_WAYS", 5)
+    assert (reviewed(line).decisions.cost.iloc[-1], len(judged)) == (0, 1)
+
+
+def test_it_says_how_it_read_each_deal(evening):
+    assert evening.understood == [
+        "Deal 1: you bid Nap and went down: you -10.",
+        "Deal 2: Pat bid 3: undecided.",
+        "Deal 3: Pat bid 3 and went down: you +3.",
+        "Deal 4: you bid 2 and made it: you +4.",
+        "Deal 5: Pat bid 4 and made it: you -4.",
+        "Deal 6: Pat bid 1 and went down: you +1.",
+    ]
+    assert "\n".join(evening.understood) in str(evening)
+
+
+@pytest.mark.parametrize(
+    ("line", "rules", "said"),
+    [
+        (f"#7 {HAND} / ? | pass", {}, "Deal 1 (numbered 7): all passed."),
+        (
+            f"{HAND} / Al: ? | pass | made",
+            {"all_pass": "dealer"},
+            "Deal 1: Al had to play for 1 and made it: you -1.",
+        ),
+        (
+            f"{HAND} / ? | 1 nap | I made it",
+            {"settle": "every-bidder"},
+            "Deal 1: you bid 1 and made it, and seat 2 bid Nap and went down: you +6.",
+        ),
+        (
+            f"{HAND} / QS JH 8H 7C 3C | pass 2 | down",
+            {},
+            "Deal 1: seat 2 bid 2 and went down: seat 2 -2.",
+        ),
+    ],
+)
+def test_the_line_for_a_deal_under_any_rules(line, rules, said):
+    assert reviewed(line, **rules).understood == [said]
+
+
+def test_a_long_log_has_its_last_deals_told_only_when_asked(monkeypatch):
+    monkeypatch.setattr("napoleon_sim.present.review._MOST_DEALS_TOLD", 1)
+    lines = f"{HAND} / ? | 3\n" * 3
+    assert "undecided.\nAnd 2 more: " in str(reviewed(lines))
+    assert "Deal 3: you bid 3" in str(reviewed(lines, every_decision=True))
+
+
+def test_each_of_the_writers_names_is_one_person_and_a_partial_total_says_so():
+    result = reviewed(f"""Me: {HAND} / Bob: ? | 3 | made
+        Bob: ? / Me (dealer): AH KH QH 4C 2D | 2 3 | made
+        I: KD QD 9D 5C 2S / Cy: ? | 3 | down
+        #4 Bob: ? / Me: AC KC QC 4H 2D | 2 3 | made""")
+    assert result.summary[0] == "You finished 6 chips up over 4 deals."
+    rows = re.findall(r"^ *(Me|Bob|Cy) +(\d(?: of 4)?) +([+-]\d)", str(result), re.MULTILINE)
+    assert rows == [("Me", "4", "+6"), ("Bob", "3 of 4", "-9"), ("Cy", "1 of 4", "+3")]
+
+
+def test_a_tables_summary_counts_only_the_decided_deals():
+    line = f"{HAND} / QS JH 8H 7C 3C | 3"
+    assert (
+        reviewed(f"{line} | made\n{line}").summary[0].startswith("Over 1 of 2 deals, seat 1 won 3")
+    )
+
+
+def test_a_note_names_a_key_that_played_no_part():
+    line = json.dumps({"hands": [HAND, "?"], "calls": ["3"], "result": "made"})
+    assert "Deal 1: The key 'result' played no part." in reviewed(line).notes
 
 
 def test_a_puzzle_is_made_only_from_cards_that_are_remembered():

@@ -3,6 +3,7 @@
 import itertools
 import random
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,7 @@ from hypothesis import strategies as st
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.deal_log import Seating, read_log
 from napoleon_sim.io.rule_file import load_rules
-from napoleon_sim.rules.cards import JOKER, bare, each, joker_naming, name
+from napoleon_sim.rules.cards import JOKER, bare, count, each, joker_naming, name
 from napoleon_sim.rules.deal import Deal
 
 STANDARD = load_rules()
@@ -91,9 +92,11 @@ def test_a_true_deal_with_any_cards_hidden_is_read_and_has_its_true_chips_or_non
     for placed in deal.cards:
         assert whole.plays[placed.step] == placed.card
         assert any(whole.hands[seat] & bare(placed.card) for seat in placed.seats)
-    for example in deal.examples()[:4]:
-        pairs = zip(plays, example.plays, strict=False)
-        assert all(written in (0, card) for written, card in pairs)
+    for placed in deal.later_cards[:2]:
+        for way in filter(None, itertools.islice(deal.ways_to(placed), 3)):
+            pairs = zip(plays[: placed.step], way.plays, strict=True)
+            assert all(written in (0, card) for written, card in pairs)
+            assert way.to_move == placed.seat
 
 
 @settings(max_examples=80)
@@ -154,6 +157,40 @@ def test_the_solver_agrees_with_trying_every_card_in_every_gap(rules):
             assert set(CARD.findall(deal)) <= set(CARD.findall(line)), deal
         kinds.append(min(len(chips), 2))
     assert set(kinds) == {0, 1, 2}
+
+
+def what_it_changes(deal, seat):
+    """What a seat's choice turns on: the tricks, the voids, and how its own cards now stand."""
+    own = deal.hands[seat] & ~deal.played
+    higher = [count(deal.suit_of(card) & deal.played & -card) for card in each(own)]
+    return deal.tricks, deal.voids, deal.winner, deal.led, own & deal.beating, higher
+
+
+def test_the_ways_of_filling_two_gaps_include_one_like_the_true_deal():
+    dice, tried = random.Random(1), 0
+    for _ in range(150):
+        true = true_deal(STANDARD, dice.choice([2, 3, 4]), dice)
+        step = dice.randrange(3, 4 * true.players)
+        before = true.before(true.players + step)
+        seat, plays = before.to_move, list(true.plays)
+        others = [at for at in range(step) if not plays[at] & true.hands[seat]]
+        for at in dice.sample(others, min(len(others), 2)):
+            plays[at] = 0
+        hands = [hand if at == seat else 0 for at, hand in enumerate(true.hands)]
+        deal = read(typed(true, hands, plays))
+        for placed in deal.later_cards:
+            if placed.step == step and placed.seat == seat:
+                ways = [what_it_changes(way, seat) for way in deal.ways_to(placed)]
+                assert what_it_changes(before, seat) in ways, typed(true, hands, plays)
+                tried += 1
+    assert tried > 100
+
+
+def test_without_the_solver_a_line_that_needs_it_says_so_and_the_others_are_read(monkeypatch):
+    monkeypatch.delitem(sys.modules, "napoleon_sim.io.gaps", raising=False)
+    monkeypatch.setitem(sys.modules, "pysat.solvers", None)
+    assert "needs the package python-sat" in read(f"{HAND} | 3 | made")
+    assert read(f"{HAND} / ? | 2 | AS QS KS 3C").chips == [2, -2]
 
 
 ANN = "Ann: AH QH 7H 3C 2S / Bob: ? / Cy: ? / Me: KD 9D 5C 4S 8H | 3"

@@ -3,6 +3,7 @@
 import { folded, make, table } from "./dom.js";
 import { callName, cardText, figure, percent, signed } from "./words.js";
 
+const DEALS_AT_ONCE = 12;
 const TOLD_AT_ONCE = 3;
 const chips = (row) => figure(row.chips, row.low, row.high);
 const chance = (row, key) => percent(row[key] ?? null, row[`${key}_low`], row[`${key}_high`]);
@@ -94,18 +95,26 @@ function drawMistake({ title, hand, calls, tricks, verdict }) {
   return make("li", {}, make("b", {}, title), make("dl", {}, fact("Hand", hand), fact("Calls", calls), fact("Tricks", tricks)), verdict);
 }
 
+/** A long list is folded, so that the mistakes stay in sight. */
+function dealsAsRead(lines) {
+  const list = make("ul", {}, lines.map((line) => make("li", {}, line)));
+  return lines.length > DEALS_AT_ONCE ? folded(`How the ${lines.length} deals were read`, list) : list;
+}
+
 export function drawReview(review) {
+  const some = (deals) => (deals === review.reviewed ? `${deals}` : `${deals} of ${review.reviewed}`);
   const totals = review.seats.map((row) => ({
-    cells: [row.who, row.chips === null ? "" : signed(row.chips),
+    cells: [row.who, some(row.sat - row.undecided), row.chips === null ? "" : signed(row.chips),
       ...(row.graded && row.chips !== null ? [figure(row.skill, row.low, row.high, 1), figure(row.luck, row.luck_low, row.luck_high, 1)] : ["", ""])],
   }));
   const [costliest, others] = [review.mistakes.slice(0, TOLD_AT_ONCE), review.mistakes.slice(TOLD_AT_ONCE)];
   return [
     make("h2", {}, review.headline),
     ...review.summary.slice(1).map((line) => make("p", {}, line)),
+    dealsAsRead(review.understood ?? []), // an answer that an older version left in this tab has none
     ...(costliest.length ? [make("h3", {}, "What cost most"), make("ol", { class: "mistakes" }, costliest.map(drawMistake))] : []),
     ...(others.length ? [folded(`${others.length} more that cost something`, make("ol", { class: "mistakes", start: TOLD_AT_ONCE + 1 }, others.map(drawMistake)))] : []),
-    table("Skill and luck", ["Who", "Chips", "Skill", "Luck"], totals),
+    table("Skill and luck", ["Who", "Deals", "Chips", "Skill", "Luck"], totals),
     make("p", { class: "small" }, "Skill is minus what a player’s own decisions cost. Luck is the rest of their chips."),
     ...remarks(review),
   ];
