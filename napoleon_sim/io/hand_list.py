@@ -154,13 +154,13 @@ class _Layout:
 def read_hands(source: PathLike | Iterable[CardsLike], pack: Pack) -> HandList:
     """Read each row as a hand. Whatever else the source holds is a fault, or is named."""
     where = named(source) if isinstance(source, str | os.PathLike) else "hands"
-    layouts = sorted(_layouts_of(source), key=lambda layout: layout.merit, reverse=True)
+    layouts = _layouts_of(source)
     if not layouts:
         return HandList(where, [], {}, [])
     with_hands = [*dict.fromkeys(each.sheet.name for each in layouts if each.merit[1])]
     if len(with_hands) > 1:
         raise several_sheets(where, "hands", with_hands)
-    best = layouts[0]
+    best = max(layouts, key=lambda layout: layout.merit)
     for name, count in Counter(best.options.values()).items():
         if count > 1:
             raise NapError(

@@ -214,3 +214,8 @@ def test_a_chart_may_number_its_rows_and_is_told_of_what_it_never_uses(tmp_path)
     (rules, counts), said = outcome(chart_in, written(tmp_path, text))
     assert (len(rules), counts) == (2, {"count ": {"top A": 0.1}})
     assert ["row 2: any bid" in said[0], "no bid needs the count" in said[1]] == [True, True]
+
+
+def test_a_count_is_one_however_its_accent_is_typed_and_a_worth_may_have_a_true_minus(tmp_path):
+    text = "bid,count,needs,card,worth\n3,zo\u00eb,1,,\n,zoe\u0308,,top A,\u22121.5"
+    assert read_chart(written(tmp_path, text)).counts == {"count zo\u00eb": {"top A": -1.5}}

@@ -244,7 +244,7 @@ def _used_cells(columns: list[str], row: Row) -> dict[str, str]:
 
 def _count_in(cells: dict[str, str]) -> str:
     """Give the name of the row's count, marked to keep it apart from the hands' columns."""
-    return f"count {cells.get('count', '').lower()}"
+    return f"count {unicodedata.normalize('NFKC', cells.get('count', '')).lower()}"
 
 
 def _add_term(cells: dict[str, str], counts: dict[str, dict[str, float]]) -> None:
@@ -253,7 +253,7 @@ def _add_term(cells: dict[str, str], counts: dict[str, dict[str, float]]) -> Non
         raise NapError(
             f"it has both a card and {listed(others, 'and')}: give a card's worth a row of its own."
         )
-    written, worth = cells["card"], cells.get("worth", "").removeprefix("'")
+    written, worth = cells["card"], cells.get("worth", "").removeprefix("'").replace("\u2212", "-")
     if (term := " ".join(written.lower().replace("10", "t").split())) not in terms:
         raise unknown("card", written, ["trump a", "top k", "side q", *list(terms)[-3:]])
     size, worths = (
