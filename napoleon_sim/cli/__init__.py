@@ -53,8 +53,13 @@ def main() -> NoReturn:
     # again at exit, would be a sixth of a short run.
     gc.set_threshold(200_000)
     ending = _Ending()
-    with handling(ENDINGS, ending.stop):
-        code = run(sys.argv[1:])
+    try:
+        with handling(ENDINGS, ending.stop):
+            code = run(sys.argv[1:])
+    except OSError:  # a closed terminal can't even be told that the run has stopped
+        if ending.cause == signal.SIGINT:
+            raise
+        code = INTERRUPTED
     gc.freeze()
     if code == INTERRUPTED:
         drop_output()

@@ -70,3 +70,15 @@ def test_the_next_write_clears_a_killed_runs_draft_and_not_a_live_ones(tmp_path)
         with replacing(tmp_path / "c") as fresh:
             fresh.touch()
     assert sorted(file.name for file in tmp_path.iterdir()) == ["b", "c"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows ends a program with no signal")
+def test_the_log_is_kept_when_the_closed_terminal_takes_no_more_output(tmp_path):
+    log, (screen, terminal) = tmp_path / "d.jsonl", os.openpty()
+    os.close(screen)
+    nap.simulate("counter+greedy", deals=1, log=log)  # so that it has no compiling to tell of
+    asked = ["SIGHUP", "simulate", "counter+greedy", "--deals", "1M", "--log", log]
+    done = subprocess.run([sys.executable, "-c", SIGNALLING, *asked], stderr=terminal)
+    os.close(terminal)
+    assert done.returncode == 129
+    assert len((tmp_path / "d.partial.jsonl").read_text().splitlines()) > 100
