@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from napoleon_sim.errors import NapError, quoted
 from napoleon_sim.io.notation import parse_cards
-from napoleon_sim.io.recalled import WRITER, StatedOutcome, spelling
+from napoleon_sim.io.recalled import StatedOutcome, spelling
 from napoleon_sim.rules.contracts import call_name
 
 _COUNTS = ("one", "two", "three", "four", "five")
@@ -33,10 +33,10 @@ def take_result(text: str, names: Sequence[str | None]) -> tuple[str, StatedOutc
     found = _RESULT.search(text, max(len(text) - _LONGEST_RESULT, 0))
     if not found:
         return text, None
-    rest, short = text[: found.start()].rstrip(), found["after"] or found["before"]
+    rest, short = text[: found.start()].rstrip(_SEPARATORS), found["after"] or found["before"]
+    if found[0][0].isdigit() and _ends_in_a_move(f"{rest} {short}", names):
+        rest, short = f"{rest} {short}", None
     subject = _subject_at_end(rest, names)
-    if found["before"] and found["words"][0].isdigit() and not subject and "|" not in rest:
-        rest, short = f"{rest} {short}", None  # among the calls, that is a bid
     rest = rest[: len(rest) - len(subject)]
     if rest.count("|") == 1 and len(subject) == 2 and _is_read(subject, as_cards=True):
         raise NapError(
@@ -54,9 +54,17 @@ def take_result(text: str, names: Sequence[str | None]) -> tuple[str, StatedOutc
     )
 
 
+def _ends_in_a_move(text: str, names: Sequence[str | None]) -> bool:
+    """Say whether the figure in `2 down` is rather a bid, or a card's rank as in `♠A K 2`."""
+    _, is_in_play, last_part = text.rpartition("|")
+    if is_in_play:
+        return _is_read(last_part, as_cards=True)
+    return not _subject_at_end(text[:-2], names)
+
+
 def _subject_at_end(text: str, names: Sequence[str | None]) -> str:
     """Find whom the result is told of: a name that stands before a hand, or a pronoun."""
-    for name in sorted((*filter(None, names), *WRITER, "we", "they"), key=len, reverse=True):
+    for name in sorted((*filter(None, names), "me", "i", "we", "they"), key=len, reverse=True):
         before, end = text[: -len(name)], text[-len(name) :]
         if spelling(end) == spelling(name) and not (before[-1:].isalnum() or name.isdigit()):
             return end
@@ -66,7 +74,7 @@ def _subject_at_end(text: str, names: Sequence[str | None]) -> str:
 def _refuse_a_stranger(text: str) -> None:
     """Refuse a word before the result that is neither the last card nor the last call."""
     word = re.split(r"[ |/,;(]", text)[-1]
-    if not word.isalpha() or word.lower().removesuffix("s") in _ENDS_OF_CARDS:
+    if len(word) < 2 or not word.isalpha() or word.lower().removesuffix("s") in _ENDS_OF_CARDS:
         return
     # `Dad` and `Chad` would read as cards, with the suit before the rank.
     is_a_word = len(word) > 2 and not word.isupper() and "|" in text
@@ -79,7 +87,7 @@ def _refuse_a_stranger(text: str) -> None:
 
 def _is_read(word: str, as_cards: bool) -> bool:
     try:
-        return bool(parse_cards(word) if as_cards else call_name(word))
+        return bool(parse_cards(word, True) if as_cards else call_name(word))
     except NapError:
         return False
 

@@ -26,7 +26,7 @@ _NUMBERING = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_PLACE = re.compile(r"(?:hand ?#?)?(\d{1,9})", re.IGNORECASE)
+_PLACE = re.compile(r"(?:(?:hand|no\.?) ?#?)?(\d{1,9})", re.IGNORECASE)
 _DEALER = re.compile(r"(?:^|[ ,(\[-]{1,3})(?:dealer|dealing|dealt)[)\]]?$", re.IGNORECASE)
 _ALL_PASS = re.compile(r"\ball pass(?:ed)?[ .,;!]*$", re.IGNORECASE)
 _USUAL_PLAYERS = 4

@@ -21,6 +21,7 @@ MADE, DOWN = [9, -3, -3, -3], [-9, 3, 3, 3]
         (DEFENDING, BEATEN, ["We won", "I won", "they lost", "They went down", "Bob won", "off"]),
         (DEFENDING, MADE_AGAINST, ["I lost", "we lost", "They won", "they made it", "Cy lost"]),
         (DECLARING, MADE, ["won", "I won", "We won", "they lost", "Ann lost", "made 3", "made 4"]),
+        (DECLARING, MADE, ["Me: made", "Ann - lost", "♠A K made"]),
         (DECLARING, DOWN, ["lost", "I lost", "They won", "went off", "2 down", "one off"]),
         (f"{HAND} / ? / ? / ? | 3", MADE, ["I won", "won", "me made it"]),
         (f"{HAND} / {THEIRS} | 3", [3, -3], ["I made it", "won"]),
@@ -49,6 +50,7 @@ def test_a_result_is_read_from_the_side_that_it_names_and_seats_nobody(deal, chi
         (f"? / Me: {HAND} | 3 | Ann made it", "'Ann' is nobody at this table"),
         (f"? / Me: {HAND} | 3 | Dad made it", "'Dad' is nobody at this table"),
         (f"JD: ? / Me: {HAND} | 3 | JD made it", "'JD' may be a person or a card"),
+        (f"{DEFENDING} | you won", "'you' is nobody at this table"),
         (f"{DECLARING} | made 2", "can't end 'made 2'"),
         (f"{HAND} / {THEIRS} | 3 | AS QS KS 3C 2D 7C 9S 8H 4H JH made 5", "can't end 'made 5'"),
         (f"Me: {HAND} / I: ? | 3", "'Me' and 'I' are the same name"),
@@ -60,6 +62,13 @@ def test_a_result_is_read_from_the_side_that_it_names_and_seats_nobody(deal, chi
 )
 def test_what_could_be_read_in_two_ways_is_refused(line, cause):
     assert cause in read(line)
+
+
+def test_a_figure_before_down_is_a_card_only_under_a_suit():
+    def cards(play):
+        return len(read(f"? / Me: {HAND} | 3 | {play}").written.plays)
+
+    assert [cards(play) for play in ("♠Q 9 2 down", "♠Q 9 (2 down)", "QS 9S 2 down")] == [3, 2, 2]
 
 
 def test_the_cure_for_a_name_that_is_a_card_works():

@@ -27,7 +27,11 @@ def test_a_typed_log_is_told_as_in_the_terminal_and_gives_its_puzzles_once(page,
     log.fill(RASH)
     review(page)
     told = nap.review(RASH.encode())
-    for sentence in (*told.summary, *told.mistakes.iloc[0][["title", "hand", "verdict"]]):
+    for sentence in (
+        *told.summary,
+        *told.understood,
+        *told.mistakes.iloc[0][["title", "hand", "verdict"]],
+    ):
         expect(page.locator("#reviewed")).to_contain_text(sentence)
     page.reload()
     for said in ("added to Drills", "Nothing new"):
