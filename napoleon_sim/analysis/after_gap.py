@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.advice.reading import read_table
-from napoleon_sim.analysis.decisions import Decision, has_choice, judge_step, unjudged
+from napoleon_sim.analysis.decisions import Decision, grade_of, has_choice, judge_step, unjudged
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.values.judges import Effort, SamplingJudge
 from napoleon_sim.io.recalled import Placed, Recalled
@@ -25,7 +25,8 @@ def judge_after_gap(
 ) -> Decision | None:
     """Charge a card only if it is a mistake in every way of filling the gaps before it.
 
-    It is then judged in the kindest way, and given no reason, as any would rest on made-up cards.
+    It is charged the least that it costs, by a rough measure of each way and a full one of the
+    kindest. It is given no reason, as any would rest on made-up cards.
     It has no decision if its place in the play isn't known.
     """
     ways = recalled.ways_to(placed)
@@ -36,18 +37,20 @@ def judge_after_gap(
     kindest = _kindest(advisor, first, ways, placed.card)
     if kindest is None:
         return free
-    advisor = replace(advisor, score=recalled.score)
-    judged, _ = judge_step(advisor, kindest.after(placed.card), free.step, number)
-    if not (judged.grade and judged.cost):
+    (way, rough), advisor = kindest, replace(advisor, score=recalled.score)
+    judged, _ = judge_step(advisor, way.after(placed.card), free.step, number)
+    cost = min(rough, Estimate(judged.cost, judged.low, judged.high), key=lambda own: own.value)
+    if not grade_of(cost):
         return free
-    kept = ("best", "cost", "low", "high", "grade", "deals")
-    return free._replace(**{key: getattr(judged, key) for key in kept})
+    return free._replace(
+        best=judged.best, grade=grade_of(cost), deals=judged.deals, **cost.named("cost")
+    )
 
 
 def _kindest(
     advisor: Advisor, first: Deal, others: Iterator[Deal | None], card: Cards
-) -> Deal | None:
-    """Find the way in which the card costs least, if it clearly costs something in them all."""
+) -> tuple[Deal, Estimate] | None:
+    """Find the way in which the card costs least, and that cost, if it clearly costs in all."""
     costs = {first: _rough_cost(advisor, first, card)}
     if costs[first].low <= 0:  # as for most cards, which then need no more ways found
         return None
@@ -60,7 +63,7 @@ def _kindest(
         costs[way] = _rough_cost(advisor, way, card)
         if costs[way].low <= 0:
             return None
-    return min(costs, key=lambda way: costs[way].value)
+    return min(costs.items(), key=lambda pair: pair[1].value)
 
 
 def _rough_cost(advisor: Advisor, way: Deal, card: Cards) -> Estimate:

@@ -115,14 +115,14 @@ def _judged(row: Decision, verdict: Verdict, chosen: Option, sample: int) -> Dec
         return row._replace(match_cost=0.0)
     row = row._replace(
         best=verdict.name_of(verdict.best),
-        grade=_grade(cost),
+        grade=grade_of(cost),
         match_cost=cost.value / CHIPS_A_MATCH,
     )
     chips = _measured_cost(verdict.by_chips, chosen, sample)
-    if not _grade(chips) or _is_excused(verdict, cost.value, chips.value):
+    if not grade_of(chips) or _is_excused(verdict, cost.value, chips.value):
         return row
-    greater = max(cost, chips, key=lambda each: each.value if _grade(each) else 0)
-    return row._replace(grade=_grade(greater), **chips.named("cost"))
+    greater = max(cost, chips, key=lambda each: each.value if grade_of(each) else 0)
+    return row._replace(grade=grade_of(greater), **chips.named("cost"))
 
 
 def _is_excused(verdict: Verdict, for_match: float, chips: float) -> bool:
@@ -156,7 +156,7 @@ def _shortfall(verdict: Verdict, option: Option) -> float:
 
 def charged(row: Decision, explainer: Explainer, chosen: Option, cost: Estimate) -> Decision:
     """Charge a decision its cost in chips, and explain it if that earns a grade."""
-    verdict, grade = explainer.verdict, _grade(cost)
+    verdict, grade = explainer.verdict, grade_of(cost)
     own, best = (success_of(verdict, option) for option in (chosen, verdict.best))
     return row._replace(
         best=verdict.name_of(verdict.best),
@@ -168,7 +168,8 @@ def charged(row: Decision, explainer: Explainer, chosen: Option, cost: Estimate)
     )
 
 
-def _grade(cost: Estimate) -> str | None:
+def grade_of(cost: Estimate) -> str | None:
+    """Give the grade that a cost earns, if it is clearly above nothing."""
     grades = (grade for grade, least in GRADES.items() if cost.value >= least and cost.low > 0)
     return next(grades, None)
 
