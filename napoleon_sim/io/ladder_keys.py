@@ -6,7 +6,7 @@ from typing import Any
 
 from napoleon_sim.errors import NapError, quoted, unknown
 from napoleon_sim.io.rule_checks import Check, Settings, checked_table, key_name, one_of, stake
-from napoleon_sim.rules.cards import TRICK_COUNTS
+from napoleon_sim.rules.cards import HAND_SIZE, TRICK_COUNTS
 from napoleon_sim.rules.contracts import (
     KNOWN_BIDS,
     MOST_CALLS,
@@ -18,7 +18,8 @@ from napoleon_sim.rules.contracts import (
 
 _OWN_NAME = re.compile(r"(?=.*[^\W\d]{3})\w[\w-]{2,19}")
 """With three letters in a row, a name can't be taken for a card or a number."""
-_RESERVED = ("peep", "joker", "all", "next")
+_INHERITED = ("win", "lose", "trumps")
+_RESERVED = ("peep", "no-peep", "joker", "all", "next")
 """These words already mean something wherever a call may stand."""
 
 
@@ -34,12 +35,17 @@ def bid_name(key: str, value: Any) -> str:
     return bid
 
 
+checked_draw = one_of(*range(HAND_SIZE + 1))
+
 TERMS: dict[str, Check] = {
     "win": stake,
     "lose": stake,
     "trumps": one_of(True, False),
     "tricks": one_of(*range(TRICK_COUNTS)),
     "only_over": lambda key, value: value is not False and bid_name(key, value),
+    "final": one_of(True, False),
+    "draw": checked_draw,
+    "lead": one_of("any", "lowest"),
 }
 
 
@@ -80,9 +86,12 @@ def checked_contracts(key: str, value: Any, outer: Collection[str]) -> Settings:
 def with_terms(contracts: Settings, changes: Settings, ladder: list[str]) -> Settings:
     """Put some bids' terms on top of `contracts`, and see that they suit `ladder`.
 
-    A new bid takes whatever it doesn't say from the known one for the same tricks.
+    A new bid has the stakes and trumps of the known one for its tricks, unless it gives its own.
     """
-    known = {contracts[bid]["tricks"]: contracts[bid] for bid in (*NUMBERS, "misere")}
+    known = {
+        contracts[bid]["tricks"]: {term: contracts[bid].get(term, True) for term in _INHERITED}
+        for bid in (*NUMBERS, "misere")
+    }
     merged = dict(contracts)
     for bid in dict.fromkeys([*changes, *ladder]):
         terms = changes.get(bid, {})
@@ -104,7 +113,8 @@ def with_terms(contracts: Settings, changes: Settings, ladder: list[str]) -> Set
 
 def ladder_of(settings: Settings) -> tuple[Contract, ...]:
     """Make the bids that whole settings describe, from the lowest up."""
-    ladder = [_contract(bid, settings["contracts"][bid]) for bid in settings["ladder"]]
+    table = {"draw": settings["draw"]}
+    ladder = [_contract(bid, table | settings["contracts"][bid]) for bid in settings["ladder"]]
     min_bid = settings["min_bid"]
     if any(0 < bid.target < min_bid for bid in ladder):
         # The lowest bid cuts the ladder, and takes a Misère that ranks below it too.
@@ -119,6 +129,11 @@ def ladder_of(settings: Settings) -> tuple[Contract, ...]:
                 f"ladder has {as_typed(bid.name)} with no {as_typed(bid.only_over)} before it, "
                 "which is all that it may be bid over: add one."
             )
+        if bid.only_over and lower[bid.only_over].is_final:
+            raise NapError(
+                f"{as_typed(bid.name)} may be bid only over {as_typed(bid.only_over)}, which is "
+                "final, so it could never be bid: change one of them."
+            )
     return tuple(ladder)
 
 
@@ -130,15 +145,21 @@ def _contract(bid: str, terms: Settings) -> Contract:
         terms["lose"],
         trumps=terms.get("trumps", True),
         only_over=terms.get("only_over") or None,
+        is_final=terms.get("final", False),
+        draw=terms["draw"],
+        leads_lowest=terms.get("lead") == "lowest",
     )
 
 
-def terms_of(bid: Contract) -> Settings:
-    """Give all of a bid's terms, as a rule file would hold them."""
-    return {
+def terms_of(bid: Contract, table_draw: int) -> Settings:
+    """Give a bid's terms as a rule file would hold them: all but a draw that is the table's."""
+    terms = {
         "win": bid.win,
         "lose": bid.lose,
         "trumps": bid.trumps,
         "tricks": bid.target,
         "only_over": bid.only_over or False,
+        "final": bid.is_final,
+        "lead": "lowest" if bid.leads_lowest else "any",
     }
+    return terms if bid.draw == table_draw else terms | {"draw": bid.draw}

@@ -20,7 +20,17 @@ from napoleon_sim.rules.contracts import KNOWN_BIDS, Rules, titled
 RulesLike = PathLike | Mapping[str, Any] | Rules
 """A built-in set's name, a rule file's path, or a dict with a rule file's keys."""
 
-BUILT_IN = ("standard", "foster", "hoffmann", "baxter-wray", "britannica", "pub")
+BUILT_IN = (
+    "standard",
+    "foster",
+    "hoffmann",
+    "baxter-wray",
+    "britannica",
+    "pub",
+    "peep",
+    "sir-garnet",
+    "floater",
+)
 _MOST_DOTS = 100
 _FIRST_KEYS = {"pack", "joker", "all_pass", "settle", "ladder", "contracts"}
 _FIRST_TERMS = ("win", "lose", "trumps")
@@ -71,6 +81,8 @@ def labels_of(changes: Settings) -> Iterator[str]:
                 yield from (f"{titled(bid)} {_term_label(*term)}" for term in terms.items())
         elif key == "ladder":
             yield f"bids {' '.join(map(titled, value))}"
+        elif key not in FLAGS:
+            yield _term_label(key, value)
         elif isinstance(value, bool):
             yield key if value else f"no {key}"
         else:
@@ -122,7 +134,7 @@ def to_document(rules: Rules) -> Settings:
     own, usual = settings_of(rules), _standard_settings()
     contracts = {}
     for bid, terms in own.pop("contracts").items():
-        known = usual["contracts"].get(bid, {})
+        known = usual["contracts"].get(bid) or usual["contracts"]["1"] | {"tricks": None}
         if changed := {term: value for term, value in terms.items() if known.get(term) != value}:
             contracts[bid] = {term: terms[term] for term in _FIRST_TERMS} | changed
     document = {key: value for key, value in own.items() if value != usual[key]}

@@ -8,9 +8,15 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from napoleon_sim.errors import NapError
-from napoleon_sim.io.ladder_keys import checked_contracts, checked_ladder, ladder_of, terms_of
-from napoleon_sim.io.rule_checks import Check, Settings, checked_table, one_of, text
-from napoleon_sim.rules.contracts import Rules
+from napoleon_sim.io.ladder_keys import (
+    checked_contracts,
+    checked_draw,
+    checked_ladder,
+    ladder_of,
+    terms_of,
+)
+from napoleon_sim.io.rule_checks import Check, Settings, checked_table, one_of, stake, text
+from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS, Rules
 from napoleon_sim.rules.pack import SIZES, Pack
 
 VERSION = 2
@@ -41,13 +47,23 @@ def checked(document: Mapping[str, Any]) -> Settings:
 
 def to_rules(settings: Settings) -> Rules:
     """Make the rules that checked settings describe. Every key must be there."""
-    return Rules(
+    rules = Rules(
         settings["name"],
         ladder_of(settings),
         Pack(settings["pack"], settings["joker"]),
         settings["all_pass"],
         settings["settle"],
+        peep=settings["peep"],
+        dealer_sits_out=settings["dealer_sits_out"] or None,
     )
+    if rules.peep and not any(bid.draw == 1 for bid in rules.ladder):
+        raise NapError("peep is a look at a one-card widow, and no bid draws one: add draw = 1.")
+    if rules.dealer_sits_out and rules.all_pass == "dealer":
+        raise NapError(
+            "A dealer who sits out has no cards to play when all pass: "
+            'set all_pass to "eldest" or "void".'
+        )
+    return rules
 
 
 def settings_of(rules: Rules) -> Settings:
@@ -89,10 +105,16 @@ KEYS: dict[str, Key] = {
         lambda rules: rules.settle,
         Flag("WAY", "declarer (the default) or every-bidder."),
     ),
+    "draw": Key(checked_draw, lambda rules: rules.ladder[0].draw),
+    "peep": Key(stake, lambda rules: rules.peep),
+    "dealer_sits_out": Key(
+        one_of(*range(MIN_PLAYERS + 1, MAX_PLAYERS + 1), False),
+        lambda rules: rules.dealer_sits_out or False,
+    ),
     "ladder": Key(checked_ladder, lambda rules: [bid.name for bid in rules.ladder]),
     "contracts": Key(
         lambda key, value: checked_contracts(key, value, KEYS),
-        lambda rules: {bid.name: terms_of(bid) for bid in rules.ladder},
+        lambda rules: {bid.name: terms_of(bid, rules.ladder[0].draw) for bid in rules.ladder},
     ),
 }
 FLAGS = {name: key.flag for name, key in KEYS.items() if key.flag}

@@ -208,7 +208,7 @@ def _fits_of(alone: Written, tricks: Sequence[int], hint: Seating, is_dealer: bo
     """Try a lone hand in each seat at each size of table, and keep those that its play allows."""
     calls = len(alone.calls)
     told = tricks[0] if tricks and tricks[0] >= MIN_PLAYERS else hint.players
-    largest = min(MAX_PLAYERS, alone.rules.pack.most_players)
+    largest = alone.rules.dealt_in(max(alone.rules.sizes, default=MIN_PLAYERS))
     sizes = [max(told, calls)] if told else range(max(calls, MIN_PLAYERS), max(calls, largest) + 1)
     fits, faults = _Fits(), list[NapError]()
     for players in sizes:

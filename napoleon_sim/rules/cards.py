@@ -138,6 +138,14 @@ def best_suit(hand: Cards) -> Cards:
     return hand & (CLUBS << (max(minor, major) & 3) | JOKER)
 
 
+def best_five(cards: Cards) -> Cards:
+    """Give five of the cards: the best suit from its top, and then the highest others."""
+    suit = best_suit(cards)
+    for _ in range(count(cards) - HAND_SIZE):
+        cards ^= lowest(either(cards & ~suit, cards))
+    return cards
+
+
 def bare(card: Cards) -> Cards:
     """Give the card as it is held, without any suit that it names."""
     return min(card, JOKER)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from napoleon_sim.errors import NapError, listed, quoted
@@ -16,7 +16,7 @@ CallsLike = str | int | Iterable[str | int]
 
 PASS: Call = 0
 MIN_PLAYERS = 2
-MAX_PLAYERS = 6
+MAX_PLAYERS = 7
 NAP = "5"
 """The name of the bid of five, as results and files give it."""
 NUMBERS = ("1", "2", "3", "4", NAP)
@@ -34,7 +34,14 @@ _ALIASES = {
     **dict.fromkeys(("misère", "misery", "mis"), "misere"),
     **dict.fromkeys(("blücher", "bluecher"), "blucher"),
 }
-_TITLES = {"pass": "pass", NAP: "Nap", "misere": "Misère", "blucher": "Blücher"}
+_TITLES = {
+    "pass": "pass",
+    "peep": "peep",
+    "no-peep": "no peep",
+    NAP: "Nap",
+    "misere": "Misère",
+    "blucher": "Blücher",
+}
 
 
 def spelling(text: object) -> str:
@@ -93,6 +100,11 @@ class Contract:
     @property
     def is_misere(self) -> bool:
         return self.target == 0
+
+    @property
+    def play(self) -> tuple[int, bool, int, bool]:
+        """All that bears on how it is played, which its name and its stakes don't."""
+        return self.target, self.trumps, self.draw, self.leads_lowest
 
     def may_follow(self, lower: "Contract | None") -> bool:
         """Say whether it may be bid over a lower bid, or where there is none."""
@@ -182,24 +194,41 @@ class Rules:
         return {"void": None, "eldest": 0, "dealer": players - 1}[self.all_pass]
 
     def most_chips(self, players: int) -> int:
-        """Give a bound on what one seat can win or lose in a deal."""
+        """Give a bound on what one seat can win or lose in a deal, besides any pool from before."""
         stakes = sorted((max(bid.win, bid.lose) for bid in self.ladder), reverse=True)
-        return stakes[0] * (players - 1) + (sum(stakes[1:players]) if self.every_bidder else 0)
+        overcalled = sum(stakes[1:players]) if self.every_bidder else 0
+        return (stakes[0] + self.peep) * (players - 1) + overcalled
+
+    def cards_needed(self, players: int) -> int:
+        return self.dealt_in(players) * HAND_SIZE + self.stock_size
+
+    @cached_property
+    def sizes(self) -> list[int]:
+        """Every size of table that the pack has cards enough for."""
+        every = range(MIN_PLAYERS, MAX_PLAYERS + 1)
+        return [size for size in every if self.cards_needed(size) <= count(self.pack.cards)]
+
+    def at_table(self, players: int) -> "Rules":
+        """Give these rules without what doesn't bear on the game at this size, such as a name."""
+        sits_out = self.dealt_in(players) < players
+        return replace(self, name="", flags="", dealer_sits_out=players if sits_out else None)
 
     def check_players(self, players: int) -> None:
         if not MIN_PLAYERS <= players <= MAX_PLAYERS:
-            raise NapError(f"Nap is for 2 to 6 players, not {players}.")
-        if players > self.pack.most_players:
+            raise NapError(f"Nap is for {MIN_PLAYERS} to {MAX_PLAYERS} players, not {players}.")
+        if players not in self.sizes:
+            stock = f", with {self.stock_size} to draw" if self.stock_size else ""
             raise NapError(
-                f"{players} players need {players * HAND_SIZE} cards, and the pack has "
-                f"{count(self.pack.cards)}: use a bigger pack or fewer players."
+                f"{players} players need {self.cards_needed(players)} cards{stock}, and the pack "
+                f"has {count(self.pack.cards)}: use a bigger pack or fewer players."
             )
 
     def check_turn(self, calls: int, players: int) -> None:
         """Refuse so many calls that no seat is left to speak."""
-        if calls >= players:
+        if calls >= self.dealt_in(players):
+            idle = ", as the dealer sits out" if calls < players else ""
             raise NapError(
-                f"{calls} calls leave no seat for you among {players} players: "
+                f"{calls} calls leave no seat for you among {players} players{idle}: "
                 "give only the calls before yours, or more players."
             )
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from napoleon_sim.errors import NapError, option
-from napoleon_sim.rules.cards import HAND_SIZE, JOKER, RANKS, SUITS, Cards, count, lowest, name
+from napoleon_sim.rules.cards import JOKER, RANKS, SUITS, Cards, lowest, name
 
 FULL_SIZE = len(RANKS) * len(SUITS)
 SIZES = tuple(range(24, FULL_SIZE + 1, len(SUITS)))
@@ -25,10 +25,6 @@ class Pack:
     @property
     def cards(self) -> Cards:
         return (1 << FULL_SIZE + self.joker) - (1 << self.stripped)
-
-    @property
-    def most_players(self) -> int:
-        return count(self.cards) // HAND_SIZE
 
     def check(self, cards: Cards) -> None:
         """Refuse any of these cards that isn't in the pack."""

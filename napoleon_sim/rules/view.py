@@ -14,10 +14,13 @@ from napoleon_sim.rules.cards import (
     name,
     names,
 )
-from napoleon_sim.rules.contracts import MAX_PLAYERS, PASS, Call
+from napoleon_sim.rules.contracts import PASS, Call
 from napoleon_sim.rules.deal import Deal
 
 NO_BID = -1
+SEATS_SHOWN = 6
+"""A field by seat has this many entries, or at a larger table one for each seat."""
+BY_SEAT = ("bids", "tricks", "shown", "voids")
 
 
 class View(NamedTuple):
@@ -82,6 +85,17 @@ _IN_WORDS: dict[str, Callable[[Any], str]] = {
 }
 
 
+class Draw(NamedTuple):
+    """All that a declarer may go by in discarding. docs/players.md explains each field."""
+
+    hand: Cards
+    drawn: Cards
+    unseen: Cards
+    players: int
+    target: int
+    no_trumps: bool
+
+
 def view_of(deal: Deal, random: int = 0) -> View:
     """Give what a player is shown when the seat to move must play a card."""
     rules, seat = deal.rules, deal.to_move
@@ -90,7 +104,7 @@ def view_of(deal: Deal, random: int = 0) -> View:
         return rules.contract(call).target if call else NO_BID
 
     def by_seat(values: list[int], absent: int = 0) -> tuple[int, ...]:
-        return (*values, *[absent] * (MAX_PLAYERS - deal.dealt_in))
+        return (*values, *[absent] * (SEATS_SHOWN - deal.dealt_in))
 
     thrown = deal.discards if seat == deal.declarer else 0
     return View(

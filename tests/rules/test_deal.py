@@ -26,8 +26,8 @@ def test_the_first_card_names_trumps():
 
 
 def test_a_player_must_follow_suit_if_it_can():
-    assert names(deal_of(HANDS, "3 pass", "4H").legal) == ["JH", "8H"]
-    assert len(names(deal_of(HANDS, "3 pass", "2D").legal)) == 5
+    assert names(deal_of(HANDS, "3 pass", "4H").playable) == ["JH", "8H"]
+    assert len(names(deal_of(HANDS, "3 pass", "2D").playable)) == 5
 
 
 def test_a_trump_beats_the_suit_led_and_its_player_leads():
@@ -79,10 +79,10 @@ def test_a_joker_that_opens_names_trumps_and_beats_the_ace():
 
 
 def test_the_joker_must_follow_to_trumps():
-    assert names(deal_of(JOKER_HANDS, "pass 3", "7C", WITH_JOKER).legal) == ["JK"]
+    assert names(deal_of(JOKER_HANDS, "pass 3", "7C", WITH_JOKER).playable) == ["JK"]
 
 
 def test_without_trumps_the_joker_is_a_suit_by_itself():
-    assert names(deal_of(JOKER_HANDS, "pass misere", "8H", WITH_JOKER).legal) == ["4H"]
+    assert names(deal_of(JOKER_HANDS, "pass misere", "8H", WITH_JOKER).playable) == ["4H"]
     assert deal_of(JOKER_HANDS, "pass misere", "7C JK", WITH_JOKER).tricks == [1, 0]
-    assert len(names(deal_of(JOKER_HANDS, "misere pass", "JK", WITH_JOKER).legal)) == 5
+    assert len(names(deal_of(JOKER_HANDS, "misere pass", "JK", WITH_JOKER).playable)) == 5
