@@ -49,10 +49,9 @@ def _lead_as_declarer(view: View) -> Cards:
 
 
 def _trumps_may_be_out(view: View) -> bool:
-    a, b, c, d, e, f = view.voids
-    trumps = view.trumps
-    shown_out = (a & trumps != 0) + (b & trumps != 0) + (c & trumps != 0)
-    shown_out += (d & trumps != 0) + (e & trumps != 0) + (f & trumps != 0)
+    trumps, shown_out = view.trumps, 0
+    for voids in view.voids:
+        shown_out += voids & trumps != 0
     return view.unseen & trumps != 0 and shown_out < view.players - 1
 
 
@@ -110,8 +109,4 @@ def _declarer_is_safe(view: View) -> bool:
 
 
 def _declarer_voids(view: View) -> Cards:
-    a, b, c, d, e, f = view.voids
-    seat = view.declarer
-    early = a if seat == 1 else b if seat == 2 else c
-    late = d if seat == 4 else e if seat == 5 else f
-    return early if seat <= 3 else late
+    return view.voids[view.declarer - 1]

@@ -6,10 +6,11 @@ from napoleon_sim.io.notation import parse_cards, parse_deal
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.jobs.transcripts import next_move
+from napoleon_sim.kernel.players import throw_the_least
 from napoleon_sim.kernel.table import Table
-from napoleon_sim.rules.cards import best_suit, each, either, highest, lowest, rank, suit_of
-from napoleon_sim.rules.deal import Deal
-from napoleon_sim.rules.view import view_of
+from napoleon_sim.rules.cards import JOKER, best_suit, each, either, highest, lowest, rank, suit_of
+from napoleon_sim.rules.deal import Deal, Phase
+from napoleon_sim.rules.view import Draw, view_of
 from napoleon_sim.strategies import as_strategies, load_entrants
 from tests.plain_sense import sense
 
@@ -61,24 +62,44 @@ def plain_greedy(view):
     return lowest(either(winners, either(legal & ~trumps, legal)))
 
 
-def play_out(table, hands, calls, number=0):
-    """The plain game, played by each seat's plain function.
+def plain_discard(draw):
+    """What `greedy` throws: all but its best suit from the top, and then its highest cards."""
+    suit = best_suit(draw.hand)
+    return sum([*each(suit), *each(draw.hand ^ suit)][5:])
+
+
+def plain_move(table, deal, number):
+    """The move of the seat's plain function.
 
     A network has none, so it is asked about this deal alone, with the other hands hidden.
     """
-    deal = Deal(table.rules, hands, calls)
+    player, seen = table.seats[deal.to_move].player, deal.seen_by(deal.to_move)
+    if deal.phase is Phase.DISCARDING:
+        unseen, bid = deal.rules.pack.cards & ~deal.hand, deal.bid
+        draw = Draw(deal.hand, deal.drawn, unseen, deal.dealt_in, bid.target, not bid.trumps)
+        own = getattr(player.discard, "choose", player.discard)
+        return (plain_discard if own is throw_the_least else own)(draw)
+    if deal.trick == 4 or player.network:
+        return deal.playable if deal.trick == 4 else next_move(table, seen)
+    view = view_of(deal, random_in_play(table.seed, number, len(deal.plays)))
+    if player.name not in ("greedy", "sense"):
+        return player.code(view)
+    choose = plain_greedy if player.name == "greedy" else sense
+    if deal.plays or not deal.bid.leads_lowest:
+        return choose(view)
+    card = choose(view._replace(legal=view.hand))  # these pick a suit, and the rules pick the card
+    suit = best_suit(view.hand) if deal.bid.trumps else view.hand
+    return lowest(suit if card == JOKER else view.hand & suit_of(card))
+
+
+def play_on(table, deal, number=0):
     while not deal.is_over:
-        view, player = (
-            view_of(deal, random_in_play(table.seed, number, len(deal.plays))),
-            table.seats[deal.to_move].player,
-        )
-        if deal.trick == 4 or player.network:
-            deal.apply(
-                view.legal if deal.trick == 4 else next_move(table, deal.seen_by(deal.to_move))
-            )
-        else:
-            deal.apply({"greedy": plain_greedy, "sense": sense}.get(player.name, player.code)(view))
+        deal.apply(plain_move(table, deal, number))
     return deal
+
+
+def play_out(table, hands, calls, number=0):
+    return play_on(table, Deal(table.rules, hands, calls), number)
 
 
 def _suit_led(trick, trumps):

@@ -1,11 +1,14 @@
 """A bidder as the kernel knows it: a small table, by decision point and group of hands."""
 
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import cached_property, lru_cache
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from napoleon_sim.errors import NapError
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.classes import classes_of, keys_of
 from napoleon_sim.rules.contracts import MOST_CALLS, PASS, Call, Rules
@@ -13,26 +16,52 @@ from napoleon_sim.rules.pack import Pack
 
 CERTAIN = 55_440
 """A chance of 1. Every count of legal calls divides it, so equal chances are exactly equal."""
+_MOST_NODES = 20_000
 _PURE = CERTAIN * np.eye(MOST_CALLS, dtype=np.int64)
+
+
+class Sight(IntEnum):
+    """What a seat knows of the widow. Where it may peep, each auction has a node for each."""
+
+    BLIND = 0
+    CHOOSING = 1
+    """It has yet to say whether it peeps. Here the call `LOOK` means that it does."""
+    NO_USE = 2
+    """It has looked, and the widow isn't among the `best_five`."""
+    OF_USE = 3
+    """It has looked, and bids on the `best_five`, with the widow among them."""
+
+
+LOOK: Call = 1
 
 
 class AuctionTree(NamedTuple):
     """Every point at which a seat must call. Four players under the standard rules have 84."""
 
     nodes: dict[tuple[Call, ...], int]
-    """Each node's number, by the calls that lead to it."""
+    """The number of each node at which the seat is blind, by the calls that lead to it."""
+    points: list[tuple[Sight, tuple[Call, ...]]]
+    """For every node, the seat's sight of the widow and the calls before its own."""
     legal: Array
     """Whether each call may be made, with shape (nodes, calls)."""
     next_node: Array
-    """The node that each call leads to, in the same shape."""
+    """The blind node to which each call leads from another, with shape (blind nodes, calls)."""
+
+    def node(self, before: tuple[Call, ...], sight: Sight) -> int:
+        return self.nodes[before] + sight * len(self.nodes)
 
 
 @lru_cache(maxsize=32)
 def auction_tree(rules: Rules, players: int) -> AuctionTree:
     auctions: list[tuple[Call, ...]] = [()]
     for calls in auctions:
-        if len(calls) < players - 1:
+        if len(calls) < rules.dealt_in(players) - 1:
             auctions += [(*calls, call) for call in rules.legal_calls(calls)]
+    if len(auctions) * (len(Sight) if rules.peep else 1) > _MOST_NODES:
+        raise NapError(
+            f"With {players} players, this ladder makes an auction of over {_MOST_NODES:,} turns "
+            "to tell apart: use fewer bids or fewer players."
+        )
     nodes = {calls: node for node, calls in enumerate(auctions)}
     legal = np.zeros((len(nodes), MOST_CALLS), bool)
     next_node = np.zeros((len(nodes), MOST_CALLS), np.uint16)
@@ -40,7 +69,12 @@ def auction_tree(rules: Rules, players: int) -> AuctionTree:
         for call in rules.legal_calls(calls):
             legal[node, call] = True
             next_node[node, call] = nodes.get((*calls, call), 0)
-    return AuctionTree(nodes, legal, next_node)
+    if not rules.peep:
+        return AuctionTree(nodes, [(Sight.BLIND, calls) for calls in nodes], legal, next_node)
+    may_look = np.zeros_like(legal)
+    may_look[:, PASS], may_look[:, LOOK] = True, legal[:, 1:].any(axis=1)
+    by_sight = np.vstack([may_look if sight is Sight.CHOOSING else legal for sight in Sight])
+    return AuctionTree(nodes, [*product(Sight, nodes)], by_sight, next_node)
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,4 +147,4 @@ def alike(rules: Rules, chances: Array) -> BidTable:
 
 def passing(rules: Rules, players: int) -> BidTable:
     """Make the bidder for a seat whose call is always given."""
-    return alike(rules, np.tile(_PURE[PASS], (len(auction_tree(rules, players).nodes), 1)))
+    return alike(rules, np.tile(_PURE[PASS], (len(auction_tree(rules, players).points), 1)))

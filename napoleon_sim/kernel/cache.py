@@ -23,7 +23,12 @@ from napoleon_sim.io.files import replacing
 from napoleon_sim.kernel import Array
 
 _PACKAGE = Path(__file__).parents[1]
-_COMPILED_FROM = ("rules/*.py", "kernel/**/*.py", "strategies/**/*.py", "strategies/**/weights.npz")
+_COMPILED_FROM = (
+    "rules/*.py",
+    "kernel/**/*.py",
+    "strategies/**/*.py",
+    "strategies/players/**/*.npz",
+)
 _SPARE_VERSIONS = 2
 """Besides its own folder, the cache keeps those of this many other versions."""
 _SECONDS_IDLE = 3600

@@ -45,15 +45,23 @@ def classes_of(pack: Pack) -> Classes:
     return Classes(examples[:found].copy(), weights[:found].copy(), of_key.clip(min=0))
 
 
-def all_hands(cards: Cards, held: Cards = 0) -> Array:
+def all_hands(cards: Cards, held: Cards = 0, size: int = HAND_SIZE) -> Array:
     """Give, in ascending order, every hand that can be made by adding some of `cards` to `held`."""
     singles = list(each(cards))[::-1]
     hands = np.array([held], np.int64)
-    for size in range(HAND_SIZE - count(held)):
+    for added in range(size - count(held)):
         # Sets are in ascending order, so those that lie wholly below a card come first.
-        parts = [hands[: math.comb(lower, size)] | card for lower, card in enumerate(singles)]
+        parts = [hands[: math.comb(lower, added)] | card for lower, card in enumerate(singles)]
         hands = np.concatenate([hands[:0], *parts])
     return hands
+
+
+def single_cards(masks: Array, cards: int) -> Array:
+    """Part masks of so many cards into their cards, with shape (cards, masks)."""
+    rows = np.empty((cards, len(masks)), np.int64)
+    for row in rows:
+        row[:], masks = masks & -masks, masks & masks - 1
+    return rows
 
 
 def keys_of(hands: Array) -> Array:

@@ -96,6 +96,7 @@ _as_instruction(
 )
 for _function in (
     cards.beaters,
+    cards.best_five,
     cards.best_suit,
     cards.either,
     cards.highest,

@@ -12,7 +12,7 @@ from napoleon_sim.kernel.functions import make_compilable
 from napoleon_sim.kernel.jit import inline
 from napoleon_sim.kernel.simd import Vector
 from napoleon_sim.kernel.turn import RANK_SHIFT, SUIT_BITS
-from napoleon_sim.rules.cards import HAND_SIZE, RANKS, Cards, lowest, position
+from napoleon_sim.rules.cards import HAND_SIZE, RANKS, Cards, best_five, lowest, position
 from napoleon_sim.rules.pack import FULL_SIZE
 
 Number = TypeVar("Number", int, Vector)
@@ -62,6 +62,15 @@ def hand_key(hand: Cards) -> int:
     e, hand = _take_lowest(hand)
     pattern: int = _suit_pattern(a & 3, b & 3, c & 3, d & 3, e & 3 if e < FULL_SIZE else -1)
     return pattern * _RANK_SETS + _rank_set(a >> 2, b >> 2, c >> 2, d >> 2, e >> 2)
+
+
+def key_after_look(hand: Cards, widow: Cards) -> int:
+    """In a kernel, give twice the key of the `best_five`, and one more if the widow is in them."""
+    kept = best_five(hand | widow)
+    return 2 * hand_key(kept) + (kept != hand)
+
+
+make_compilable(key_after_look)
 
 
 @inline

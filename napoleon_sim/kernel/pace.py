@@ -4,6 +4,7 @@ import itertools
 import random
 import statistics
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from time import perf_counter
 
 from napoleon_sim.kernel.players import Choose, InPython, Player, stop_if_debugger_quit
@@ -26,12 +27,14 @@ _PATIENCE = 0.5
 
 def slowdown_of(players: Iterable[Player], rules: Rules, seats: int) -> int:
     """Give what a default number of deals is divided by: 1, unless a player runs in Python."""
+    players = list(players)
+    least = _LEAST_SLOWDOWN if rules.stock_size and any(p.discards_slowly for p in players) else 1
     codes = [each.code for each in players if isinstance(each.code, InPython)]
     for code in codes:
         if not code.slowdown:
             with ONE_AT_A_TIME, borrowing_generators():
-                code.slowdown = _timed(code.choose, rules, seats)
-    return max((code.slowdown for code in codes), default=1)
+                code.slowdown = _timed(code.choose, rules, rules.dealt_in(seats))
+    return max((code.slowdown for code in codes), default=least)
 
 
 def _timed(choose: Choose, rules: Rules, seats: int) -> int:
@@ -54,6 +57,7 @@ def _timed(choose: Choose, rules: Rules, seats: int) -> int:
 
 def _some_views(rules: Rules, seats: int) -> Iterator[View]:
     dice, calls = random.Random(0), [rules.parse_bid(None), *[PASS] * (seats - 1)]
+    rules = replace(rules, ladder=tuple(replace(bid, draw=0) for bid in rules.ladder))
     while True:
         cards = dice.sample([*each(rules.pack.cards)], HAND_SIZE * seats)
         deal = Deal(rules, [sum(cards[seat::seats]) for seat in range(seats)], calls)

@@ -17,12 +17,19 @@ from napoleon_sim.errors import NapError, summary_of
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.simd import Value, Vector, aligned_zeros
 from napoleon_sim.kernel.turn import Hand, Stage, Turn
-from napoleon_sim.rules.cards import HAND_SIZE, Cards
+from napoleon_sim.rules.cards import HAND_SIZE, Cards, best_five
 from napoleon_sim.rules.deal import Deal
-from napoleon_sim.rules.view import View
+from napoleon_sim.rules.view import Draw, View
 
 Choose = Callable[[View], Cards]
 """A plain function, which numba compiles."""
+Discard = Callable[[Draw], Cards]
+"""A plain function that gives the cards to throw after a draw."""
+
+
+def throw_the_least(draw: Draw) -> Cards:
+    """Keep the best suit from its top, and fill up with the highest other cards."""
+    return draw.hand ^ best_five(draw.hand)
 
 
 class Choices(NamedTuple):
@@ -49,7 +56,7 @@ class InVectors:
 class InPython:
     """A function that numba can't compile, which is run as it is. It may keep state of its own."""
 
-    choose: Choose
+    choose: Callable[[Any], Cards]
     parcel: bytes | None = None
     """It and all that it uses, pickled for another process, if they can be."""
     is_seeded: bool = False
@@ -144,6 +151,7 @@ class Player:
     network: Network | None = None
     think: Callable[[Any, Deal, Cards], Cards] | None = None
     """A search in Python, given a `Table`, the deal as the seat sees it, and `code`'s card."""
+    discard: Discard | InPython = throw_the_least
     description: str = field(default="", compare=False)
     is_random: bool = field(default=True, compare=False)
     has_state: bool = field(default=False, compare=False)
@@ -156,7 +164,11 @@ class Player:
     @property
     def is_slow(self) -> bool:
         """Whether it runs in Python, so that even a few deals make a long batch."""
-        return self.think is not None or isinstance(self.code, InPython)
+        return self.think is not None or isinstance(self.code, InPython) or self.discards_slowly
+
+    @property
+    def discards_slowly(self) -> bool:
+        return isinstance(self.discard, InPython)
 
 
 class Outcome(NamedTuple):
@@ -181,7 +193,7 @@ class Outcome(NamedTuple):
 
 
 class IllegalCard(Exception):
-    """A player raised, or chose a card that it may not play, when it saw `view_of(game, random)`.
+    """A player raised, or chose a card that it may not play, when it saw `view_of(deal, random)`.
 
     Only a player in Python has an `outcome`.
     """
@@ -195,6 +207,14 @@ class IllegalCard(Exception):
         """Plain pickle can't send a user's function back from a worker."""
         parts = self.player, self.deal, self.random, self.outcome
         return _illegal_card, (cloudpickle.dumps(parts),)
+
+
+class IllegalDiscard(Exception):
+    """The player of this name raised, or didn't throw as many of its cards as it drew."""
+
+    def __init__(self, player: str, draw: Draw, outcome: Outcome) -> None:
+        super().__init__(player, draw, outcome)
+        self.player, self.draw, self.outcome = player, draw, outcome
 
 
 def _illegal_card(parcel: bytes) -> IllegalCard:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import numpy as np
+
 from napoleon_sim.kernel.bidders import BidTable
 from napoleon_sim.kernel.pace import slowdown_of
 from napoleon_sim.kernel.players import Player
@@ -29,6 +31,33 @@ class Table:
     players: int
     seed: int
     entrants: Sequence[Entrant]
+    pool: int | None = None
+    """The chips in the pool before each deal, if the table keeps one."""
+
+    @property
+    def dealt_in(self) -> int:
+        """How many seats get cards. A dealer who sits out is the last of the `players`."""
+        return self.rules.dealt_in(self.players)
+
+    @property
+    def has_pool(self) -> bool:
+        return self.pool is not None or self.rules.peep > 0
+
+    @property
+    def parts_a_chip(self) -> int:
+        """A pool that is left standing is worth an equal share to each, so worths are in parts."""
+        return self.players if self.has_pool else 1
+
+    @property
+    def most_worth(self) -> int:
+        """A bound on what a deal is worth to one seat, in parts of a chip."""
+        stakes = self.rules.most_chips(self.players) * self.parts_a_chip
+        return stakes + (self.pool or 0) * (self.players - 1)
+
+    @property
+    def worth_type(self) -> type[np.signedinteger]:
+        """The narrowest type that holds the difference of two worths."""
+        return np.int16 if self.most_worth < 1 << 14 else np.int32
 
     @property
     def seats(self) -> list[Entrant]:
@@ -50,7 +79,7 @@ class Table:
         return max(deals // self.slowdown, min(deals, _FEWEST_DEALS))
 
     def seating(self, entrants: Sequence[Entrant]) -> "Table":
-        return Table(self.rules, self.players, self.seed, entrants)
+        return replace(self, entrants=entrants)
 
     def without_search(self) -> "Table":
         """Give the table at which each player that looks ahead plays its first thought."""

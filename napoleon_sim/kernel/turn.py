@@ -50,10 +50,13 @@ class Turn(Record):
     """All that the seat to play may know. A *goal* is the tricks bid plus one, or 0 for a pass."""
 
     players = single()
+    """How many seats hold cards."""
     every_bidder = single()
     stripped = single()
     """How many cards the pack lacks."""
     has_joker = single()
+    stock_size = single()
+    """The most cards that a declarer may draw."""
     trick = single()
     """How many tricks are complete."""
     turn = single()
@@ -86,6 +89,10 @@ class Turn(Record):
     @property
     def hand(self) -> "Hand":
         """The cards that the seat has left, in ascending order. The engine knows where they are."""
+        raise NotImplementedError
+
+    def own_discard(self, place: Vector) -> Vector:
+        """Give one of the cards that the seat has thrown, or 0, for a place under `stock_size`."""
         raise NotImplementedError
 
 

@@ -1,45 +1,50 @@
-"""The kernel and the plain game agree card for card."""
+"""The kernel and the plain deal agree card for card."""
 
 import json
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, reject, settings
 from hypothesis import strategies as st
 
 import napoleon_sim as nap
 from napoleon_sim.io.notation import parse_hand
-from napoleon_sim.io.rule_file import BUILT_IN, from_document, load_rules
+from napoleon_sim.io.rule_file import BUILT_IN, from_document, load_rules, to_document
 from napoleon_sim.kernel.jobs.tally import tally
 from napoleon_sim.kernel.jobs.transcripts import transcribe
-from napoleon_sim.rules.cards import ACES, best_suit, count, name, nth
+from napoleon_sim.rules.cards import ACES, best_suit, count, name, nth, union
 from napoleon_sim.rules.pack import SIZES
 from tests.plain_sense import sense
-from tests.reference import STANDARD, play_out, table_of
+from tests.reference import STANDARD, play_on, play_out, table_of
 
 SETTLEMENTS = ["declarer", "every-bidder"]
+DRAWING = load_rules("sir-garnet", draw=1, dealer_sits_out=4, contracts={3: {"lead": "lowest"}})
 MIXED = ["random+random", "counter+sense", "random+expert", "foster+greedy", "random+sense"]
 
 
 def check(table, deals):
     played = transcribe(table, 0, deals)
-    for number, (hands, calls, plays, tricks, chips, _) in enumerate(zip(*played, strict=True)):
-        calls = calls.tolist()
-        assert all(call in table.rules.legal_calls(calls[:at]) for at, call in enumerate(calls))
-        assert count(int(np.bitwise_or.reduce(hands)) & table.rules.pack.cards) == 5 * table.players
-        whole = play_out(table, hands.tolist(), calls, number)
-        assert whole.calls == calls
-        assert whole.plays == (plays.tolist() if any(calls) else [])
-        assert (whole.tricks, whole.chips) == (tricks.tolist(), chips.tolist())
-        assert chips.sum() == 0
-    sums = tally(table, 0, deals)
-    assert sums["chips"].tolist() == played.chips.sum(axis=0).tolist()
-    assert sums["squares"].tolist() == (played.chips**2).sum(axis=0).tolist()
+    for number in range(deals):
+        engines = played.deal(table, number)  # which refuses any move that isn't legal
+        cards = union([*engines.dealt, *engines.stock]) & table.rules.pack.cards
+        assert count(cards) == table.rules.cards_needed(table.players)
+        plain = play_on(table, engines.before(table.dealt_in + len(engines.peeps)), number)
+        assert plain.moves == engines.moves
+        assert plain.calls == played.calls[number].tolist()
+        assert plain.hands == played.hands_played[number].tolist()
+        assert plain.tricks == played.tricks[number].tolist()
+        assert plain.chips == played.chips[number].tolist()
+        assert sum(plain.chips) == 0 or table.has_pool
+    sums, left = tally(table, 0, deals), played.chips.sum(axis=1, keepdims=True)
+    worths = played.chips * table.parts_a_chip - left
+    assert sums["chips"].tolist() == worths.sum(axis=0).tolist()
+    assert sums["squares"].tolist() == (worths**2).sum(axis=0).tolist()
 
 
 @pytest.mark.parametrize("settle", SETTLEMENTS)
-@pytest.mark.parametrize("players", range(2, 7))
+@pytest.mark.parametrize("players", range(2, 8))
 def test_a_log_of_the_baseline(tmp_path, players, settle):
     log, rules = tmp_path / "deals.jsonl", load_rules(settle=settle)
     nap.simulate("counter+greedy", players=players, settle=settle, deals=1000, log=log)
@@ -59,16 +64,11 @@ def test_a_log_of_the_baseline(tmp_path, players, settle):
 
 @pytest.mark.parametrize(
     ("rules", "players"),
-    [
-        (name, n)
-        for name in BUILT_IN
-        for n in range(2, 7)
-        if n <= load_rules(name).pack.most_players
-    ],
+    [(name, n) for name in BUILT_IN for n in load_rules(name).sizes],
 )
 def test_mixed_tables_under_each_rule_set(rules, players):
     settle = "every-bidder" if players % 2 else "declarer"
-    check(table_of(MIXED[:players], players, load_rules(rules, settle=settle)), 270)
+    check(table_of(MIXED[:players], players, load_rules(rules, settle=settle)), 200)
 
 
 @pytest.mark.parametrize("all_pass", ["void", "dealer", "eldest"])
@@ -83,24 +83,46 @@ def house_rules(draw):
         ladder += ["wellington", "blucher"][: draw(st.integers(0, 2))]
     if draw(st.booleans()):
         ladder.insert(draw(st.integers(0, len(ladder))), "misere")
-    stake = st.integers(0, 1000)
-    terms = st.fixed_dictionaries({"win": stake, "lose": stake, "trumps": st.booleans()})
+    for own in ("garnet", "bonaparte")[: draw(st.integers(0, 2))]:
+        ladder.insert(draw(st.integers(0, len(ladder))), own)
+    stake, draws = st.integers(0, 1000), st.sampled_from([0, 1, 1, 2, 3, 4, 5])
+    terms = st.fixed_dictionaries(
+        {"win": stake, "lose": stake, "trumps": st.booleans()},
+        optional={"draw": draws, "lead": st.just("lowest"), "final": st.booleans()},
+    )
+    contracts = {bid: draw(terms) for bid in ladder}
+    for own in contracts.keys() & {"garnet", "bonaparte"}:
+        contracts[own] |= {"tricks": draw(st.integers(0, 5))}
     document = {
         "ladder": ladder,
-        "contracts": {bid: draw(terms) for bid in ladder},
+        "contracts": contracts,
         "pack": draw(st.sampled_from(SIZES)),
         "joker": draw(st.booleans()),
         "all_pass": draw(st.sampled_from(["void", "dealer", "eldest"])),
         "settle": draw(st.sampled_from(SETTLEMENTS)),
+        "draw": draw(draws),
+        "peep": draw(st.sampled_from([0, 1, 1000])),
+        "dealer_sits_out": draw(st.sampled_from([False, False, 3, 6, 7])),
     }
-    return from_document(document, "drawn")
+    try:
+        return from_document(document, "drawn")
+    except nap.NapError:  # it contradicts itself
+        reject()
 
 
-@settings(max_examples=60)
-@given(house_rules(), st.integers(2, 6), st.integers(0, 2**63 - 1))
-def test_rules_drawn_at_random(rules, players, seed):
-    players = min(players, rules.pack.most_players)
-    check(table_of(MIXED[:players], players, rules, seed), 40)
+@settings(max_examples=120, suppress_health_check=list(HealthCheck))
+@given(house_rules(), st.integers(2, 7), st.integers(0, 2**63 - 1), st.sampled_from([None, 10_000]))
+def test_rules_drawn_at_random(rules, players, seed, pool):
+    assert from_document(to_document(rules), "") == rules
+    players = min(players, max(rules.sizes), 7 if len(rules.ladder) < 7 else 5)
+    mixed = [each.replace("foster", "random") for each in MIXED]
+    check(replace(table_of(mixed[:players], players, rules, seed), pool=pool), 40)
+
+
+def test_a_leader_in_the_seventh_seat():
+    table = table_of("random+greedy", 7)
+    assert (transcribe(table, 0, 300).tricks[:, 6] > 0).sum() > 50
+    check(table, 300)
 
 
 def fussy(view):
@@ -110,7 +132,7 @@ def fussy(view):
     total += 29 * view.declarer + 31 * view.winner + 37 * view.declarer_to_play + 41 * view.trick
     total += 43 * view.turn + 47 * view.target + 53 * view.no_trumps + 59 * view.every_bidder
     total += 61 * view.my_target + 67 * view.my_tricks + 71 * view.declarer_tricks + view.random
-    for seat in range(6):
+    for seat in range(len(view.bids)):
         own = view.bids[seat] + 7 * view.tricks[seat] + view.shown[seat] + 3 * view.voids[seat]
         total += (seat + 2) * own
     for step, card in enumerate(view.plays):
@@ -118,9 +140,13 @@ def fussy(view):
     return nth(view.legal, total % 1_000_003 % count(view.legal))
 
 
-@pytest.mark.parametrize("players", [2, 4, 6])
+@pytest.mark.parametrize("players", [2, 4, 7])
 def test_the_view_is_the_plain_games_in_every_field(players):
-    for rules in (STANDARD, load_rules("foster", settle="every-bidder", pack=32, joker=True)):
+    for rules in (
+        STANDARD,
+        load_rules("foster", settle="every-bidder", pack=36, joker=True),
+        DRAWING,
+    ):
         check(table_of(nap.Strategy("random", fussy), players, rules), 150)
 
 

@@ -32,7 +32,7 @@ def extreme_deals(pack, players):
 @pytest.mark.parametrize("book", ["foster", "baxter-wray"])
 def test_every_contract_is_played_legally_by_every_player(book, joker, size):
     rules = load_rules(book, pack=size, joker=joker, settle="every-bidder")
-    for players in range(2, min(6, rules.pack.most_players) + 1):
+    for players in rules.sizes:
         hands = np.array(list(extreme_deals(rules.pack, players)))
         for player, call in product(("expert", "sense", "greedy"), range(1, len(rules.calls))):
             table, calls = table_of(f"never+{player}", players, rules), [call // 2, call]

@@ -7,6 +7,6 @@ routine that reads the finished `Lanes`). `play_deals` does the rest.
 from napoleon_sim.kernel.engine.keeping import kept_fields
 from napoleon_sim.kernel.engine.lanes import Lanes
 from napoleon_sim.kernel.engine.play import play_deals
-from napoleon_sim.kernel.engine.scripts import ASK, Deals, Script
+from napoleon_sim.kernel.engine.scripts import AS_DRAWN, ASK, NO_SEAT, Deals, Script
 
-__all__ = ["ASK", "Deals", "Lanes", "Script", "kept_fields", "play_deals"]
+__all__ = ["ASK", "AS_DRAWN", "NO_SEAT", "Deals", "Lanes", "Script", "kept_fields", "play_deals"]

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from napoleon_sim.kernel.bidders import CERTAIN, auction_tree
+from napoleon_sim.kernel.bidders import CERTAIN, LOOK, BidTable, Sight, auction_tree
 from napoleon_sim.kernel.engine.lanes import GOAL, NO_TRUMPS, Lanes
-from napoleon_sim.kernel.engine.randomness import CALLING, scaled, vector_bits
+from napoleon_sim.kernel.engine.randomness import CALLING, PEEPING, scaled, vector_bits
 from napoleon_sim.kernel.engine.scripts import ASK, NO_SEAT, Deals, Script
 from napoleon_sim.kernel.simd import (
     Bound,
@@ -14,6 +14,7 @@ from napoleon_sim.kernel.simd import (
     Callees,
     Memory,
     Span,
+    Value,
     Vector,
     counting,
     largest,
@@ -31,30 +32,36 @@ def auction_stage(lanes: Memory, table: Table, deals: Deals, scripts: Sequence[S
     forced = NO_SEAT if forced is None else forced
     if deals.calls is not None:
         return _copy_calls.bind(lanes, np.ascontiguousarray(deals.calls, np.uint8), forced)
-    scripted = np.array(
-        [[*each.calls, *[ASK] * table.players][: table.players] for each in scripts]
-    )
+    tree, unsaid = auction_tree(table.rules, table.players), [ASK] * table.players
+    scripted = np.array([[*each.calls, *unsaid][: table.players] for each in scripts])
+    looks = np.where(scripted == ASK, ASK, 0)
+    for row, script in zip(looks, scripts, strict=True):
+        row[: len(script.peeps)] = script.peeps
+
+    def asking(number: int, bids: BidTable) -> Bound:
+        arrays = bids.group_of_key, bids.cells, bids.thresholds
+        if table.rules.peep:
+            return _ask_peeping_bidder.bind(lanes, looks, len(tree.nodes), *arrays)
+        return _ask_bidder.bind(lanes, number, *arrays)
+
     tables = list(dict.fromkeys(each.bids for each in table.entrants))
-    bidders = [
-        _ask_bidder.bind(lanes, number, bids.group_of_key, bids.cells, bids.thresholds)
-        for number, bids in enumerate(tables, start=1)
-    ]
+    bidders = [asking(number, bids) for number, bids in enumerate(tables, start=1)]
     bidder_of = np.array([tables.index(each.bids) for each in table.entrants])
     seating = bidder_of[np.array([script.entrants_at(table) for script in scripts])]
-    next_node = auction_tree(table.rules, table.players).next_node
-    return _hold_auction.bind(lanes, scripted, seating, bidders, next_node, forced)
+    return _hold_auction.bind(lanes, scripted, looks, seating, bidders, tree.next_node, forced)
 
 
 @routine
 def _hold_auction(
     lanes: Lanes,
     scripted: Buffer,
+    looks: Buffer,
     seating: Buffer,
     bidders: Callees,
     next_node: Buffer,
     forced_seat: Vector,
 ) -> None:
-    """`scripted` has the calls and `seating` the bidders, both with shape (scripts, seats)."""
+    """The scripts' calls, their `looks` and their bidders all have shape (scripts, seats)."""
     _open(lanes)
     for seat in counting(lanes.players):
         lanes.speaker, call = seat, scripted[lanes.script, seat]
@@ -63,6 +70,7 @@ def _hold_auction(
         for deals in lanes.vectors():
             with when(call != ASK):
                 deals.calls[seat] = call
+                deals.peeps |= looks[lanes.script, seat] << seat
                 deals.is_void |= (deals.contract >= call) & (call != PASS)
             deals.contract = largest(deals.contract, deals.calls[seat])
             with when(seat + 1 < lanes.players):
@@ -82,7 +90,7 @@ def _copy_calls(lanes: Lanes, calls: Buffer, forced_seat: Vector) -> None:
 
 def _open(lanes: Lanes) -> None:
     for deals in lanes.vectors():
-        deals.contract, deals.is_void = PASS, ~deals.span.is_filled
+        deals.contract, deals.peeps, deals.is_void = PASS, 0, ~deals.span.is_filled
 
 
 def _close(lanes: Lanes, forced_seat: Vector) -> None:
@@ -112,9 +120,52 @@ def _ask_bidder(
     for deals in lanes.vectors():
         deals.cell = cells[deals.nodes[seat], deals.groups[hand]]
     for deals in lanes.vectors():
-        for _, deal in deals.one_by_one(deals.cell >= MOST_CALLS):
-            drawn = scaled(vector_bits(lanes.seed, deal.number, CALLING + seat), CERTAIN)
-            deal.cell = (
-                (thresholds[deal.cell, Span(0, MOST_CALLS - 1)] <= drawn).lane_bits().count_bits()
-            )
-        deals.calls[seat] = deals.cell
+        deals.calls[seat] = _call_of_cell(deals, thresholds, CALLING)
+
+
+@routine
+def _ask_peeping_bidder(
+    lanes: Lanes,
+    looks: Buffer,
+    auctions: Vector,
+    group_of_key: Buffer,
+    cells: Buffer,
+    thresholds: Buffer,
+) -> None:
+    """Fill in the `speaker`'s `answers`, and from those its peep and its call."""
+    seat, look = lanes.speaker, looks[lanes.script, lanes.speaker]
+    for deals in lanes.vectors():
+        for turn in counting(len(Sight) - 1):
+            node, key = node_and_key(deals, seat, turn, auctions)
+            deals.cell = cells[node, group_of_key[key]]
+            purpose = where(turn == Sight.CHOOSING, PEEPING, CALLING)
+            deals.answers[turn, seat] = _call_of_cell(deals, thresholds, purpose)
+        blind, wish, seen = (deals.answers[turn, seat] for turn in range(len(Sight) - 1))
+        has_looked = where(look == ASK, wish, look) == LOOK
+        deals.peeps |= where(has_looked, 1 << seat)
+        deals.calls[seat] = where(has_looked, seen, blind)
+
+
+def node_and_key(
+    deals: Lanes, seat: Vector, turn: Vector, auctions: Vector
+) -> tuple[Vector, Vector]:
+    """Give where a seat finds one of its `answers`. The last `turn` serves both sights of a widow.
+
+    `auctions` is the number of blind nodes.
+    """
+    hand, has_looked = deals.hand_of(seat), turn == Sight.NO_USE
+    after_look = deals.keys_after_look[hand]
+    sight = turn + where(has_looked, after_look.to(16) & 1)
+    return deals.nodes[seat] + sight * auctions, where(
+        has_looked, after_look >> 1, deals.keys[hand]
+    )
+
+
+def _call_of_cell(deals: Lanes, thresholds: Buffer, purpose: Value) -> Vector:
+    """Give the call in each deal's `cell`, by chance where that is a mix."""
+    for _, deal in deals.one_by_one(deals.cell >= MOST_CALLS):
+        drawn = scaled(vector_bits(deals.seed, deal.number, purpose + deals.speaker), CERTAIN)
+        deal.cell = (
+            (thresholds[deal.cell, Span(0, MOST_CALLS - 1)] <= drawn).lane_bits().count_bits()
+        )
+    return deals.cell

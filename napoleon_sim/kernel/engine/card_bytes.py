@@ -1,10 +1,12 @@
 """Between a card as a mask, which the rest of the package uses, and as the byte of `turn`."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.simd import Vector, where
+from napoleon_sim.kernel.simd import Vector, total, where
 from napoleon_sim.kernel.turn import BARE_JOKER, RANK_SHIFT, SUIT_BITS
 from napoleon_sim.rules.cards import JOKER, NAMING_CLUBS, RANKS
 from napoleon_sim.rules.pack import FULL_SIZE
@@ -41,6 +43,16 @@ def card_of_bit(bit: Vector) -> Vector:
     """In vector code, give the byte of the card that has this bit of a mask. Bit 64 is no card."""
     suit = where(bit & 2, where(bit & 1, 8, 4), where(bit & 1, 2, 1))
     return bit >> 2 << RANK_SHIFT | where(bit < FULL_SIZE, suit)
+
+
+def take_lowest(cards: Vector) -> tuple[Vector, Vector]:
+    """In vector code, give the byte of a mask's lowest card, or 0, and a mask of the others."""
+    return card_of_bit(cards.trailing_zeros().to(8)), cards & cards - 1
+
+
+def mask_of_all(cards: Iterable[Vector]) -> Vector:
+    """In vector code, give the mask of some different card bytes."""
+    return total(map(mask_of, cards))
 
 
 def mask_of(card: Vector) -> Vector:

@@ -8,6 +8,7 @@ from typing import Self, cast
 import numpy as np
 
 from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.bidders import Sight
 from napoleon_sim.kernel.simd import (
     Memory,
     Span,
@@ -23,13 +24,13 @@ from napoleon_sim.kernel.simd import (
     where,
 )
 from napoleon_sim.kernel.table import Table
-from napoleon_sim.kernel.turn import STEPS, Hand, Turn
+from napoleon_sim.kernel.turn import BARE_JOKER, STEPS, SUIT_BITS, Hand, Turn
 from napoleon_sim.rules.cards import HAND_SIZE
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MOST_CALLS, Rules
 
 MOST_FEATURES = 64
-GOAL, NO_TRUMPS, WIN, LOSE = _TERMS = range(4)
-"""The terms of a call: its goal, whether it is played without trumps, and its two stakes."""
+GOAL, NO_TRUMPS, WIN, LOSE, DRAW, LEADS_LOWEST, TAKES_POOL = _TERMS = range(7)
+"""The terms of a call. All but its goal are as a `Contract` or the `Rules` give them."""
 
 
 class Lanes(Turn):
@@ -39,6 +40,11 @@ class Lanes(Turn):
     seed = single()
     pack = single()
     """Its cards, as a mask."""
+    everyone = single()
+    """How many seats are in the settling, with any dealer who sits out."""
+    parts_a_chip = single()
+    may_lead_lowest = single()
+    """Whether any bid must."""
     ladder = single()
     """How many calls there are, with the pass."""
     terms = singles(MOST_CALLS, len(_TERMS))
@@ -47,10 +53,12 @@ class Lanes(Turn):
     first = single()
     """How many of the job's deals came before these."""
     number = per_lane(np.int64)
-    dealt = rows(MAX_PLAYERS, HAND_SIZE)
-    """Each hand's cards in ascending order. See `hand_of` for who holds which."""
+    dealt = rows(MAX_PLAYERS + 1, HAND_SIZE)
+    """Each hand's cards in ascending order, and then the `stock`. `hand_of` says whose each is."""
     keys = rows(MAX_PLAYERS, dtype=np.uint32)
     """Each hand's key, which fixes its class."""
+    keys_after_look = rows(MAX_PLAYERS, dtype=np.uint32)
+    """Each hand's `key_after_look`, where a seat may peep."""
     script = single()
     """The number of the script by which the deals are now played."""
     shift = single()
@@ -65,13 +73,28 @@ class Lanes(Turn):
     """The node of the auction at which each seat calls."""
     calls = rows(MAX_PLAYERS)
     """Each seat's call, in which a forced bid is the lowest bid."""
+    answers = rows(len(Sight) - 1, MAX_PLAYERS)
+    """Where seats may peep, what each would call blind, whether it looks, and its call if so."""
+    peeps = per_lane()
+    """A bit for each seat that has paid to look."""
     is_forced = per_lane()
     is_void = per_lane()
     """Whether the lane is past the job's last deal, or its script can't be followed."""
     contract = per_lane()
     """The highest call, which is a pass in a deal that is thrown in."""
 
+    # The exchange
+    held = per_lane(np.int64)
+    """A mask of the declarer's cards, with those that it has `drawn`."""
+    drawn = per_lane(np.int64)
+    thrown = per_lane(np.int64)
+    kept = rows(HAND_SIZE)
+    discards = rows(HAND_SIZE)
+    """The cards that were `thrown`, and then zeros."""
+
     # The play
+    must_lead_low = per_lane()
+    """Whether the card now due must be the lowest of its suit."""
     hands = rows(MAX_PLAYERS, HAND_SIZE)
     """The cards left, ascending and then zeros, with the hands in this trick's order of play."""
     winning_turn = per_lane()
@@ -86,7 +109,12 @@ class Lanes(Turn):
     """The player's answer."""
     chosen = rows(STEPS)
     """The players' answers by step, which differ from `plays` where a card was given."""
-    chips = rows(MAX_PLAYERS, dtype=np.int16)
+
+    # The settling
+    chips = rows(MAX_PLAYERS, dtype=np.int32)
+    """What each seat wins, with what it pays into the pool or takes from it."""
+    pool_gain = per_lane(np.int32)
+    pool_taker = per_lane()
 
     # For a player that takes a `View`
     shown = rows(MAX_PLAYERS + 1, dtype=np.int64)
@@ -107,6 +135,27 @@ class Lanes(Turn):
     @property
     def hand(self) -> Hand:
         return Hand(self.hands[self.turn, place] for place in range(self.places))
+
+    def own_discard(self, place: Vector) -> Vector:
+        return where(self.seat == self.declarer, self.discards[place])
+
+    def stock(self, place: Value) -> Vector:
+        """Give an undealt card, counted from the top, for a place under `stock_size`."""
+        return self.dealt[self.players, place]
+
+    @property
+    def legal(self) -> Hand:
+        """The cards that the seat may play."""
+        cards, lower_suits, legal = self.hand.following(self.led), self.led & 0, []
+        for card in cards:
+            is_high = (card & lower_suits != 0) | (card >= BARE_JOKER)
+            legal.append(where(is_high & (self.must_lead_low != 0), 0, card))
+            lower_suits |= card & SUIT_BITS
+        return Hand(legal)
+
+    def worth(self, seat: Value) -> Vector:
+        """Give a seat's chips with its share of what the pool gained, in parts of a chip."""
+        return self.chips[seat] * self.parts_a_chip + self.pool_gain
 
     def at_each_trick(self) -> Iterator[Self]:
         """Have a block compiled once for each trick with a choice, and run the one that is due."""
@@ -146,7 +195,10 @@ class Lanes(Turn):
 
 def new_lanes(table: Table) -> Memory:
     lanes, rules = Memory(Lanes), table.rules
-    lanes["players"], lanes["seed"] = table.players, table.seed
+    lanes["players"], lanes["everyone"] = table.dealt_in, table.players
+    lanes["seed"], lanes["parts_a_chip"] = table.seed, table.parts_a_chip
+    lanes["stock_size"] = rules.stock_size
+    lanes["may_lead_lowest"] = any(bid.leads_lowest for bid in rules.ladder)
     lanes["ladder"], lanes["terms"] = len(rules.calls), _terms_of(rules)
     lanes["pack"], lanes["stripped"] = rules.pack.cards, rules.pack.stripped
     lanes["has_joker"], lanes["every_bidder"] = rules.pack.joker, rules.every_bidder
@@ -157,5 +209,12 @@ def new_lanes(table: Table) -> Memory:
 def _terms_of(rules: Rules) -> Array:
     terms = np.zeros((MOST_CALLS, len(_TERMS)), np.int64)
     for call, bid in enumerate(rules.ladder, start=1):
-        terms[call] = bid.target + 1, not bid.trumps, bid.win, bid.lose
+        terms[call, [GOAL, NO_TRUMPS, WIN, LOSE]] = (
+            bid.target + 1,
+            not bid.trumps,
+            bid.win,
+            bid.lose,
+        )
+        terms[call, [DRAW, LEADS_LOWEST]] = bid.draw, bid.leads_lowest
+        terms[call, TAKES_POOL] = rules.takes_pool(call)
     return terms

@@ -5,7 +5,14 @@ from itertools import islice
 from typing import Any, cast
 
 from napoleon_sim.kernel.engine.lanes import Lanes
-from napoleon_sim.kernel.engine.views import Entry, catch_up, entries_of, take_answers, width_of
+from napoleon_sim.kernel.engine.views import (
+    Entry,
+    catch_up,
+    entries_of,
+    seats_shown,
+    take_answers,
+    width_of,
+)
 from napoleon_sim.kernel.functions import make_compilable, names_used
 from napoleon_sim.kernel.players import Choose
 from napoleon_sim.kernel.purity import reach_of, seed_generators
@@ -18,11 +25,13 @@ from napoleon_sim.kernel.simd import (
     routine,
     when,
 )
-from napoleon_sim.rules.view import View
+from napoleon_sim.rules.view import BY_SEAT, SEATS_SHOWN, View
 
 
 def ask_compiled(lanes: Memory, choose: Choose) -> Bound:
-    return _ask_compiled.bind(lanes, choose=choose, names=fields_read(choose))
+    return _ask_compiled.bind(
+        lanes, choose=choose, names=fields_read(choose), seats=seats_shown(lanes)
+    )
 
 
 @cache
@@ -35,10 +44,10 @@ def fields_read(choose: Choose) -> tuple[str, ...]:
     used = names_used(choose) | ({"random"} if reach_of(choose).draws else set())
     named = tuple(name for name in View._fields if name in used)
     try:
-        _ask_compiled.bind(Memory(Lanes), choose=choose, names=named)
+        _ask_compiled.bind(Memory(Lanes), choose=choose, names=named, seats=SEATS_SHOWN)
     except Exception:
         named = tuple(name for name in View._fields if name != "plays" or name in named)
-        _ask_compiled.bind(Memory(Lanes), choose=choose, names=named)
+        _ask_compiled.bind(Memory(Lanes), choose=choose, names=named, seats=SEATS_SHOWN)
     return named
 
 
@@ -53,7 +62,7 @@ def _seeded(choose: Choose) -> Choose:
 
 
 @routine
-def _ask_compiled(lanes: Lanes, *, choose: Choose, names: tuple[str, ...]) -> None:
+def _ask_compiled(lanes: Lanes, *, choose: Choose, names: tuple[str, ...], seats: int) -> None:
     answer = _seeded(choose) if reach_of(choose).draws else choose
     make_compilable(answer)
 
@@ -71,6 +80,8 @@ def _ask_compiled(lanes: Lanes, *, choose: Choose, names: tuple[str, ...]) -> No
         for name in names:
             width = width_of(name)
             fields[name] = tuple(islice(values, width)) if width else next(values)
+            if name in BY_SEAT:
+                fields[name] = fields[name][:seats]
         return call_plain(with_plays if "plays" in names else without_plays, View(**fields), step)
 
     catch_up(lanes, names)

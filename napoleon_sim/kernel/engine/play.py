@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 
 from napoleon_sim.kernel.engine.auction import auction_stage
-from napoleon_sim.kernel.engine.dealing import dealing_stage
+from napoleon_sim.kernel.engine.dealing import dealing_stages
+from napoleon_sim.kernel.engine.exchange import exchange_stages
 from napoleon_sim.kernel.engine.lanes import Lanes, new_lanes
 from napoleon_sim.kernel.engine.scripts import Deals, Script
 from napoleon_sim.kernel.engine.seats import illegal_card
-from napoleon_sim.kernel.engine.settle import settle
+from napoleon_sim.kernel.engine.settle import settling_stages
 from napoleon_sim.kernel.engine.tricks import tricks_stage
-from napoleon_sim.kernel.keys import key_of_cards
 from napoleon_sim.kernel.simd import (
     LANES,
     Buffer,
-    Callee,
+    Callees,
     Stopped,
     Vector,
     counting,
@@ -25,7 +25,6 @@ from napoleon_sim.kernel.simd import (
     when,
 )
 from napoleon_sim.kernel.table import Table
-from napoleon_sim.rules.cards import HAND_SIZE
 
 
 def play_deals(
@@ -41,19 +40,21 @@ def play_deals(
     With no deals it only compiles. A player that has no legal card raises `IllegalCard`.
     """
     lanes, numbers = new_lanes(table), deals.numbers
-    stages = (
-        dealing_stage(lanes, deals),
+    dealing = dealing_stages(lanes, table, deals)
+    playing = [
         auction_stage(lanes, table, deals, scripts),
+        *exchange_stages(lanes, table, deals, scripts),
         tricks_stage(lanes, table, deals, scripts),
+        *settling_stages(lanes, table),
         add_up.bind(lanes, *sums, **constants),
-    )
+    ]
     if isinstance(numbers, range):
         numbering = np.zeros(0, np.int64), numbers.start, numbers.step
     else:
         numbering = np.ascontiguousarray(numbers, np.int64), 0, 0
     shifts = np.array([script.shift for script in scripts], np.int64)
     try:
-        _run.bind(lanes, len(numbers), *numbering, shifts, *stages).run()
+        _run.bind(lanes, len(numbers), *numbering, shifts, dealing, playing).run()
     except Stopped:
         raise illegal_card(lanes, table, scripts) from None
 
@@ -66,10 +67,8 @@ def _run(
     start: Vector,
     step: Vector,
     shifts: Buffer,
-    deal: Callee,
-    hold_auction: Callee,
-    play_tricks: Callee,
-    add_up: Callee,
+    dealing: Callees,
+    playing: Callees,
 ) -> None:
     """The deals' numbers are `listed`, or failing that they go from `start` by `step`."""
     for block in counting((count + LANES - 1) // LANES):
@@ -78,14 +77,9 @@ def _run(
             deals.number = start + step * deals.span.indexes
             with when(listed.shape[0] != 0):
                 deals.number = listed[deals.span]
-        deal()
-        for hand in counting(lanes.players):
-            lanes.grouped_for[hand] = 0
-            for deals in lanes.vectors():
-                deals.keys[hand] = key_of_cards([deals.dealt[hand, at] for at in range(HAND_SIZE)])
+        for stage in counting(dealing.count):
+            dealing[stage]()
         for script in counting(shifts.shape[0]):
             lanes.script, lanes.shift = script, shifts[script]
-            hold_auction()
-            play_tricks()
-            settle(lanes)
-            add_up()
+            for stage in counting(playing.count):
+                playing[stage]()

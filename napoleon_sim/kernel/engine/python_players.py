@@ -10,7 +10,13 @@ import numpy as np
 
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.engine.lanes import Lanes
-from napoleon_sim.kernel.engine.views import catch_up, entries_of, take_answers, width_of
+from napoleon_sim.kernel.engine.views import (
+    catch_up,
+    entries_of,
+    seats_shown,
+    take_answers,
+    width_of,
+)
 from napoleon_sim.kernel.players import (
     HALT,
     Choose,
@@ -55,7 +61,9 @@ def _answer(lanes: Memory, code: InPython, blame: Blame, views: Array, answers: 
         return
     step, halt = int(lanes["trick"] * lanes["players"] + lanes["turn"]), HALT.get([])
     with ONE_AT_A_TIME, borrowing_generators() if code.is_seeded else nullcontext():
-        for lane, view in zip(asked.tolist(), _views_in(views[:, asked], step), strict=True):
+        for lane, view in zip(
+            asked.tolist(), _views_in(views[:, asked], step, seats_shown(lanes)), strict=True
+        ):
             if halt:
                 raise halt[0]
             try:
@@ -80,12 +88,12 @@ def _card_from(choose: Choose, view: View, blame: Blame, lane: int) -> int:
     return card
 
 
-def _views_in(entries: Array, step: int) -> Iterator[View]:
+def _views_in(entries: Array, step: int, seats: int) -> Iterator[View]:
     """Give a view for each column of an array of shape (entries of a view, deals)."""
     row, columns = 0, []
     for name in View._fields:
         if width := width_of(name):
-            own = entries[row : row + (step if name == "plays" else width)]
+            own = entries[row : row + (step if name == "plays" else seats)]
             columns.append(list(map(tuple, own.T.tolist())))
         else:
             columns.append(entries[row].astype(bool if name in _TRUTHS else int).tolist())

@@ -15,10 +15,12 @@ from napoleon_sim.kernel.simd import Vector
 Number = TypeVar("Number", int, Vector)
 
 # The purposes. Each is the first of a run, which has one for every seat or for every step.
+# The stock is dealt as an eighth seat. The last trick has no choice, so the play needs 28 steps.
 DEALING = 0
 CALLING = 8
 PLAYING = 16
 GUESSING = 48
+PEEPING = 56
 _PURPOSES = 64
 RANDOM_IN_VIEW = (1 << 31) - 1
 """The bits of a view's `random`."""

@@ -13,6 +13,8 @@ from napoleon_sim.rules.contracts import Call
 ASK = 255
 """In a script, a call that is left to the seat's bidder."""
 NO_SEAT = 255
+AS_DRAWN: Cards = -1
+"""In a script, discards that are the very cards drawn, so that the hand dealt is the one played."""
 
 
 class Deals(NamedTuple):
@@ -21,7 +23,10 @@ class Deals(NamedTuple):
     numbers: range | Array
     """With the table's seed, a deal's number fixes its cards and every random choice in it."""
     hands: Array | None = None
-    """Masks of shape (seats, deals), in place of a shuffle. A hand that isn't known is 0."""
+    """Masks of shape (rows, deals), in place of a shuffle. A hand that isn't known is 0.
+
+    There is a row for each seat that is dealt in. Any more have a card of the stock each.
+    """
     calls: Array | None = None
     """Calls of shape (seats, deals), in place of an auction."""
     plays: Array | None = None
@@ -35,15 +40,15 @@ class Deals(NamedTuple):
 
     @classmethod
     def holding(cls, hands: Array, first: int = 0) -> "Deals":
-        """Give the deals with these hands, of shape (seats, deals), numbered from `first`."""
+        """Give the deals with these hands, of shape (rows, deals), numbered from `first`."""
         return cls(range(first, first + hands.shape[1]), hands)
 
     @classmethod
-    def of_one_seat(cls, table: Table, seat: int, hands: Array) -> "Deals":
+    def of_one_seat(cls, table: Table, seat: int, hands: Array, *stock: Array) -> "Deals":
         """Give a deal for each of one seat's hands, in which the other hands aren't known."""
-        by_seat = np.zeros((table.players, len(hands)), np.int64)
+        by_seat = np.zeros((table.dealt_in, len(hands)), np.int64)
         by_seat[seat] = hands
-        return cls.holding(by_seat)
+        return cls.holding(np.vstack([by_seat, *stock]) if stock else by_seat)
 
 
 class Script(NamedTuple):
@@ -63,6 +68,10 @@ class Script(NamedTuple):
     """Which of the table's entrants is in each seat, if they don't sit in order."""
     shift: int = 0
     """How many seats to the left the deal has passed, while the hands stay with their holders."""
+    peeps: Sequence[int] = ()
+    """Whether each of the first seats peeps. By default a seat whose call is given doesn't."""
+    discards: Cards = 0
+    """What the declarer throws, or `AS_DRAWN`."""
 
     def entrants_at(self, table: Table) -> Sequence[int]:
         """Give the number of the entrant in each seat."""

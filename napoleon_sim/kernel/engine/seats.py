@@ -9,6 +9,7 @@ from functools import partial
 from typing import cast
 
 import numpy as np
+from numba.core.errors import NumbaError
 
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.engine.card_bytes import bytes_of, masks_of, plays_of
@@ -36,21 +37,26 @@ from napoleon_sim.rules.deal import Deal
 _NO_WEIGHTS = np.zeros((0, 0, 0, 0), np.int16)
 
 
+def seats_by_player(table: Table, scripts: Sequence[Script]) -> dict[Player, Array]:
+    """Give each player a bit for every seat that it has, with shape (scripts,)."""
+    seatings = np.array([script.entrants_at(table) for script in scripts])
+    players = [each.player for each in table.entrants]
+    bits = 1 << np.arange(table.players)
+    return {own: np.array([each == own for each in players])[seatings] @ bits for own in players}
+
+
 def roster_of(lanes: Memory, table: Table, scripts: Sequence[Script]) -> tuple[list[Bound], Array]:
     """Give the routines to call at each turn, and a bit for each seat that they play.
 
     The bits have shape (scripts, routines).
     """
-    seatings = np.array([script.entrants_at(table) for script in scripts])
-    players = [each.player for each in table.entrants]
     roster, seats = [], []
-    for player in dict.fromkeys(players):
-        is_theirs = np.array([each == player for each in players])[seatings]
+    for player, bits in seats_by_player(table, scripts).items():
         own = [_asking(lanes, player, partial(_blame, lanes, table, scripts))]
         if player.think:
             own.append(Callback(partial(_think, lanes, table, scripts)))
         roster += own
-        seats += [is_theirs @ (1 << np.arange(table.players))] * len(own)
+        seats += [bits] * len(own)
     return roster, np.column_stack(seats)
 
 
@@ -61,7 +67,10 @@ def _asking(lanes: Memory, player: Player, blame: Blame) -> Bound:
         return _ask_vector_code.bind(lanes, weights, choose=code.choose, shape=shape)
     if isinstance(code, InPython):
         return ask_in_python(lanes, code, blame)
-    return ask_compiled(lanes, code)
+    try:
+        return ask_compiled(lanes, code)
+    except NumbaError:  # it counts on six seats, and Python will say where
+        return ask_in_python(lanes, InPython(code), blame)
 
 
 @routine
@@ -91,7 +100,7 @@ def _ask_vector_code(
 def _think(lanes: Memory, table: Table, scripts: Sequence[Script]) -> None:
     """Let a player that looks ahead think again, wherever it has a choice of card."""
     table = _seated(lanes, table, scripts)
-    for lane in _asked_lanes(lanes):
+    for lane in asked_lanes(lanes):
         whole = _deal_in(lanes, table, lane)
         deal = whole.seen_by(whole.to_move)
         if (think := table.seats[deal.to_move].player.think) and count(deal.playable) > 1:
@@ -106,7 +115,7 @@ def _think(lanes: Memory, table: Table, scripts: Sequence[Script]) -> None:
 
 def illegal_card(lanes: Memory, table: Table, scripts: Sequence[Script]) -> IllegalCard:
     """Describe the first deal in which the player that was being asked has given no card."""
-    lane = next(lane for lane in _asked_lanes(lanes) if not lanes["card"][lane])
+    lane = next(lane for lane in asked_lanes(lanes) if not lanes["card"][lane])
     return _blame(lanes, table, scripts, lane, None)
 
 
@@ -125,15 +134,22 @@ def _seated(lanes: Memory, table: Table, scripts: Sequence[Script]) -> Table:
     )
 
 
-def _asked_lanes(lanes: Memory) -> list[int]:
+def asked_lanes(lanes: Memory) -> list[int]:
     waiting = lanes["waiting"][: lanes["active"]]
     return np.flatnonzero(waiting & lanes["asked_seats"]).tolist()
 
 
 def _deal_in(lanes: Memory, table: Table, lane: int) -> Deal:
     """Give one lane's deal in plain Python."""
-    players = table.players
-    hands = np.roll(masks_of(lanes["dealt"][:players, :, lane]).sum(axis=1), -lanes["shift"])
-    plays = plays_of(lanes["plays"][: lanes["trick"] * players + lanes["turn"], lane])
-    calls = lanes["calls"][:players, lane].tolist()
-    return Deal(table.rules, [hand or None for hand in hands.tolist()], calls, plays.tolist())
+    seats, dealt = table.dealt_in, masks_of(lanes["dealt"][:, :, lane])
+    hands = np.roll(dealt[:seats].sum(axis=1), -lanes["shift"])
+    return Deal(
+        table.rules,
+        [hand or None for hand in hands.tolist()],
+        lanes["calls"][:seats, lane].tolist(),
+        plays_of(lanes["plays"][: lanes["trick"] * seats + lanes["turn"], lane]).tolist(),
+        stock=dealt[seats, : table.rules.stock_size].tolist(),
+        peeps=[seat for seat in range(seats) if lanes["peeps"][lane] >> seat & 1],
+        discards=int(lanes["thrown"][lane]),
+        players=table.players,
+    )

@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 
 from napoleon_sim.kernel.engine.card_bytes import bytes_of
-from napoleon_sim.kernel.engine.lanes import Lanes
+from napoleon_sim.kernel.engine.lanes import LEADS_LOWEST, Lanes
 from napoleon_sim.kernel.engine.scripts import NO_SEAT, Deals, Script
 from napoleon_sim.kernel.engine.seats import roster_of
 from napoleon_sim.kernel.simd import (
@@ -44,7 +44,7 @@ def tricks_stage(lanes: Memory, table: Table, deals: Deals, scripts: Sequence[Sc
     """Give the routine that fills in the `plays` and each seat's `tricks`."""
     if deals.tricks is not None:
         return _look_up_tricks.bind(lanes, deals.tricks)
-    whole = HAND_SIZE * table.players
+    whole = HAND_SIZE * table.dealt_in
     settings = [(whole if s.steps is None else s.steps, s.leader, s.watched) for s in scripts]
     cards = bytes_of([[*script.cards, *[0] * (STEPS - len(script.cards))] for script in scripts])
     plays = np.zeros((0, 0), np.uint8) if deals.plays is None else np.ascontiguousarray(deals.plays)
@@ -99,6 +99,13 @@ def _start(deals: Lanes) -> None:
     for seat in counting(deals.players):
         deals.tricks[seat] = deals.voids[seat] = 0
     _turn_hands(deals, deals.dealt, HAND_SIZE, deals.shift, deals.declarer)
+    with when(deals.stock_size):
+        for place in range(HAND_SIZE):
+            deals.hands[0, place] = where(
+                deals.discards[0], deals.kept[place], deals.hands[0, place]
+            )
+    with when(deals.may_lead_lowest):
+        deals.must_lead_low = deals.term(LEADS_LOWEST, deals.contract)
     with when(deals.has_joker):  # until the lead names trumps, it has the declarer's best suit
         *others, top = deals.hand
         is_trump = (top == BARE_JOKER) & (deals.no_trumps == 0)
@@ -108,7 +115,7 @@ def _start(deals: Lanes) -> None:
 def _turn_hands(deals: Lanes, source: Rows, places: int, shift: Value, leader: Vector) -> None:
     """Fill the first places of `hands` from the source, starting with its hand `shift + leader`.
 
-    It takes two passes, one for the lowest bit of `leader` and one for the rest.
+    It takes a pass for the lowest bit of `leader`, one for the rest, and a third for seat 7.
     """
     halfway, seat_of = stack_rows(deals, MAX_PLAYERS, HAND_SIZE), deals.round_the_table
     is_odd, by_two, by_four = (leader & bit != 0 for bit in (1, 2, 4))
@@ -121,6 +128,11 @@ def _turn_hands(deals: Lanes, source: Rows, places: int, shift: Value, leader: V
         for at in range(places):
             card = where(by_two, halfway[two_on, at], halfway[turn, at])
             deals.hands[turn, at] = where(by_four, halfway[seat_of(two_on + 2), at], card)
+    with when(deals.players == MAX_PLAYERS):
+        for turn in counting(deals.players):
+            for at in range(places):
+                by_six = halfway[seat_of(turn + 6), at]
+                deals.hands[turn, at] = where(by_two & by_four, by_six, deals.hands[turn, at])
 
 
 def _offer_turn(deals: Lanes, watched: Vector) -> None:
@@ -133,6 +145,9 @@ def _offer_turn(deals: Lanes, watched: Vector) -> None:
 
 def _lay_card(deals: Lanes, step: Vector) -> None:
     """Play each deal's card, and give the turn to the next seat."""
+    with when((step == 0) & (deals.may_lead_lowest != 0)):
+        deals.card, deals.given = _lowered(deals, deals.card), _lowered(deals, deals.given)
+        deals.must_lead_low = 0
     deals.chosen[step] = deals.card
     deals.card = where(deals.goal, first_of(deals.given, deals.card))
     with when(deals.has_joker):
@@ -156,6 +171,12 @@ def _lay_card(deals: Lanes, step: Vector) -> None:
         for other in counting(deals.players):
             deals.voids[other] |= where(seat == other, shown_out)
     deals.seat = deals.round_the_table(seat + 1)
+
+
+def _lowered(deals: Lanes, lead: Vector) -> Vector:
+    """Where the lead must be low, give the lowest card of the suit that was chosen."""
+    lowest = first_of(deals.hand.within(lead & SUIT_BITS).lowest, deals.hand.lowest, lead)
+    return where((deals.must_lead_low != 0) & (lead != 0), lowest, lead)
 
 
 def _give_joker_its_suit(deals: Lanes, step: Vector) -> None:

@@ -9,6 +9,7 @@ from napoleon_sim.kernel.engine.card_bytes import card_of_bit, mask_of
 from napoleon_sim.kernel.engine.lanes import Lanes
 from napoleon_sim.kernel.engine.randomness import PLAYING, RANDOM_IN_VIEW, vector_bits
 from napoleon_sim.kernel.simd import (
+    Memory,
     Rows,
     Value,
     Vector,
@@ -26,6 +27,7 @@ from napoleon_sim.kernel.turn import (
 )
 from napoleon_sim.rules.cards import CLUBS, JOKER
 from napoleon_sim.rules.contracts import MAX_PLAYERS
+from napoleon_sim.rules.view import BY_SEAT, SEATS_SHOWN
 
 _ANYONE = MAX_PLAYERS
 """The row of `shown` that has every seat's cards."""
@@ -53,9 +55,14 @@ def entries_of(deals: Lanes, names: Collection[str]) -> list[Entry]:
 
 def width_of(name: str) -> int:
     """Give how many entries a field that is a tuple has room for, or 0 for any other field."""
-    return (
-        STEPS if name == "plays" else MAX_PLAYERS * (name in ("bids", "tricks", "shown", "voids"))
-    )
+    if name in BY_SEAT:
+        return MAX_PLAYERS
+    return STEPS if name == "plays" else 0
+
+
+def seats_shown(lanes: Memory) -> int:
+    """Give how many entries of a field by seat a player is shown."""
+    return max(int(lanes["players"]), SEATS_SHOWN)
 
 
 def catch_up(lanes: Lanes, names: Collection[str]) -> None:
@@ -80,8 +87,9 @@ def _catch_up(lanes: Lanes, row: Value) -> None:
 def take_answers(deals: Lanes, masks: Vector) -> None:
     """Make each asked deal's answer its `card`, and stop if one isn't a card that it may play."""
     named = card_of_bit(where(masks & masks - 1, 0, masks).trailing_zeros().to(8))
-    legal = deals.hand.following(deals.led)
-    card = legal.having(lambda held: where(held < BARE_JOKER, held, BARE_JOKER) == named).highest
+    card = deals.legal.having(
+        lambda held: where(held < BARE_JOKER, held, BARE_JOKER) == named
+    ).highest
     deals.card = where(deals.is_asked, card, deals.card)
     stop_unless(~(deals.is_asked & (card == 0)).any())
 
@@ -100,8 +108,10 @@ def _cards(cards: Iterable[Vector]) -> Entry:
 def _unseen(deals: Lanes) -> Entry:
     bits, hand = _cards(deals.hand)
     return Entry(
-        [deals.pack, deals.shown[_ANYONE], *bits],
-        lambda pack, played, *own: pack & ~played & ~hand(*own),
+        [deals.pack, deals.shown[_ANYONE], deals.seat == deals.declarer, deals.thrown, *bits],
+        lambda pack, played, declares, thrown, *own: (
+            pack & ~(played | where(declares, thrown) | hand(*own))
+        ),
     )
 
 
@@ -164,7 +174,7 @@ def _voids(deals: Lanes) -> list[Entry]:
 
 _FIELDS: dict[str, Callable[[Lanes], Vector | Entry | list[Vector] | list[Entry]]] = {
     "hand": lambda deals: _cards(deals.hand),
-    "legal": lambda deals: _cards(deals.hand.following(deals.led)),
+    "legal": lambda deals: _cards(deals.legal),
     "played": lambda deals: deals.shown[_ANYONE],
     "unseen": _unseen,
     "table": _table,

@@ -23,7 +23,8 @@ def duels(table: Table, pairs: Pairs, kinds: Array, offset: int, first: int, cou
     The other sums are of a pair's gain over the field's own chips in the same seats, and have the
     sum and the sum of squares on their last axis. `parts` has shape (pairs, roles, contracts, 2),
     in which contract 0 holds the role's total. `seats` has shape (pairs, seats, 2). `kinds` has
-    shape (pairs, kinds, 2), by the kind that the argument gives each class of hand.
+    shape (pairs, kinds, 2), by the kind that the argument gives each class of hand, and
+    last for a dealer who sits out.
     `game_squares` has shape (pairs,), and takes each rotation by itself.
     """
     seats = range(table.players)
@@ -34,17 +35,18 @@ def duels(table: Table, pairs: Pairs, kinds: Array, offset: int, first: int, cou
 
     duelling = [(rotations(lone, field), rotations(field, field)) for lone, field in pairs]
     seatings = list(dict.fromkeys(each for pair in duelling for side in pair for each in side))
-    chips = np.empty((len(seatings), table.players, count), np.int16)
-    parts, keys = np.empty(chips.shape, np.uint8), np.empty(chips.shape[1:], np.uint32)
+    chips = np.empty((len(seatings), table.players, count), table.worth_type)
+    parts, keys = np.empty(chips.shape, np.uint8), np.zeros(chips.shape[1:], np.uint32)
     scripts = [Script(seating=seating) for seating in seatings]
     play_deals(table, Deals.numbered(offset + first, count), scripts, _note, chips, parts, keys)
 
     hand_kinds, found, totals = kinds.take(classes_of(table.rules.pack).of_key.take(keys)), [], []
+    hand_kinds[table.dealt_in :] = kinds.max() + 1
     for alone, usual in duelling:
         rows = np.array([[*map(seatings.index, alone)], [*map(seatings.index, usual)]])
         own, by_seat = np.zeros((2, table.players, count), np.int32)
         by_part = np.zeros((len(_ROLES) * len(table.rules.calls), count), np.int32)
-        by_kind = np.zeros((kinds.max() + 1, count), np.int32)
+        by_kind = np.zeros((kinds.max() + 2, count), np.int32)
         _split(chips, parts, hand_kinds, rows, own, by_seat, by_part, by_kind)
         by_role = by_part.reshape(len(_ROLES), len(table.rules.calls), count)
         by_role[:, 0] = by_role.sum(axis=1, dtype=np.int32)
@@ -62,9 +64,9 @@ def duels(table: Table, pairs: Pairs, kinds: Array, offset: int, first: int, cou
 @routine
 def _note(lanes: Lanes, chips: Buffer, parts: Buffer, keys: Buffer) -> None:
     """A seat's *part* is its role and the contract, as one number."""
-    for seat in counting(lanes.players):
+    for seat in counting(lanes.everyone):
         for deals in lanes.vectors():
-            chips[lanes.script, seat, deals.span] = deals.chips[seat]
+            chips[lanes.script, seat, deals.span] = deals.worth(seat)
             role = where(deals.calls[seat] == deals.contract, DECLARING * lanes.ladder)
             parts[lanes.script, seat, deals.span] = role + deals.contract
             with when(lanes.script == 0):

@@ -7,7 +7,7 @@ from napoleon_sim.kernel.engine import Deals, Script, kept_fields
 from napoleon_sim.kernel.jobs.moments import Sums, added, moments
 from napoleon_sim.kernel.table import Table
 
-WHOLE_WIN = 60
+WHOLE_WIN = 420
 """Any number of tied entrants can share it exactly."""
 _MOST_DEALS = 1 << 21
 
@@ -32,7 +32,7 @@ def match_sums(
             if round_ + 1 in marks:
                 history.append(now[:, : np.searchsorted(matches, followed)].copy())
         is_top = now == now.max(axis=0)
-        wins = (is_top * (WHOLE_WIN // is_top.sum(axis=0, dtype=np.uint8))).sum(axis=1)
+        wins = (is_top * (WHOLE_WIN // is_top.sum(axis=0, dtype=np.uint16))).sum(axis=1)
         parts.append(moments(now) | {"wins": wins, "broke": (least <= -chips).sum(axis=1)})
         kept.append(np.array(history))
     return added(parts) | (
@@ -47,7 +47,7 @@ def play_rounds(table: Table, passed: int, starts: Array, rounds: int) -> Array:
     deal has passed so many seats to the left.
     """
     players = table.players
-    chips = np.empty((rounds, players, len(starts)), np.int16)
+    chips = np.empty((rounds, players, len(starts)), table.worth_type)
     for first in range(min(players, rounds)):  # rounds with the same dealer are played together
         numbers = np.arange(first, rounds, players)[:, None] + starts
         seating = (np.arange(players) + passed + first) % players

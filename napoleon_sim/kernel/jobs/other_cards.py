@@ -53,7 +53,7 @@ def replayed(table: Table, played: Played, deals: Array, steps: Array, cards: Ar
 
 
 def _played(table: Table, deals: Deals) -> Played:
-    seats = table.players
+    seats = table.dealt_in
     [calls], [plays], [chips] = kept_fields(
         table, deals, [Script()], calls=seats, plays=(HAND_SIZE - 1) * seats, chips=seats
     )
@@ -74,7 +74,7 @@ def views_along(table: Table, played: Played) -> dict[str, Array]:
     return {
         **dict(zip(_MASKS[:-1], masks, strict=False)),
         **dict(zip(_NUMBERS, numbers, strict=True)),
-        "voids": masks[len(_MASKS) - 1 :][: table.players],
+        "voids": masks[len(_MASKS) - 1 :][: table.dealt_in],
         "card": masks_of(played.plays),
     }
 

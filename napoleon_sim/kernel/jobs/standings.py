@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.jobs.evenings import WHOLE_WIN, play_rounds
+from napoleon_sim.kernel.jobs.evenings import play_rounds
 from napoleon_sim.kernel.jobs.moments import Sums
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.contracts import MAX_PLAYERS
 
-WHOLE_CHANCE = WHOLE_WIN * 1000
+WHOLE_CHANCE = 60_000
 
 
 def later_rounds(table: Table, rounds: int, offset: int, first: int, count: int) -> Sums:
