@@ -15,7 +15,8 @@ from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Entrant, Table
 from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.strategies import load_bidder
-from napoleon_sim.strategies.players.expert import with_weights
+from napoleon_sim.strategies.bidders.fingerprint import fingerprint_of
+from napoleon_sim.strategies.players.expert import EXPERT, with_weights
 from napoleon_sim.strategies.players.expert.features import SHAPE
 
 
@@ -25,6 +26,11 @@ def digest_of_features() -> str:
     varied = load_rules("foster", pack=28, joker=True, settle="every-bidder")
     tables = (_table(*each, blank) for each in ((load_rules(), 2), (load_rules(), 6), (varied, 4)))
     return _digest(lessons(table, SHAPE, 0, 500)[:3] for table in tables)
+
+
+def digest_of_play() -> str:
+    """How `expert` plays its cards. The worths of its discards are made from that."""
+    return fingerprint_of(EXPERT, load_rules("foster"), 4)
 
 
 def _table(rules: Rules, players: int, player: Player) -> Table:

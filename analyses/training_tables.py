@@ -94,9 +94,7 @@ def bids_of(rules: Rules, players: int, style: int) -> BidTable:
 def random_table(generator: random.Random, learner: Player, is_misere: bool = False) -> Table:
     players = draw(generator, MISERE_PLAYERS if is_misere else PLAYERS)
     sizes, variants = (MISERE_PACKS, MISERE_VARIANTS) if is_misere else (PACKS, VARIANTS)
-    packs = {
-        Pack(size): often for size, often in sizes.items() if Pack(size).most_players >= players
-    }
+    packs = {Pack(size): often for size, often in sizes.items() if size >= 5 * players}
     variant = variants[draw(generator, {weight: weight for weight in variants})]
     settle = draw(generator, {"declarer": 4, "every-bidder": 1})
     rules = replace(

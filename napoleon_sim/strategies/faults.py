@@ -13,9 +13,9 @@ import numba
 from napoleon_sim import cards
 from napoleon_sim.errors import NapError, PlayerRaised, quoted
 from napoleon_sim.kernel.functions import with_helpers
-from napoleon_sim.kernel.players import Choose, IllegalCard, InPython, Outcome
+from napoleon_sim.kernel.players import Choose, IllegalCard, IllegalDiscard, InPython, Outcome
 from napoleon_sim.kernel.purity import ONE_AT_A_TIME, borrowing_generators, seed_as_compiled
-from napoleon_sim.rules.cards import name, names
+from napoleon_sim.rules.cards import count, name, names
 from napoleon_sim.rules.pack import Pack
 from napoleon_sim.rules.view import view_of
 
@@ -101,6 +101,17 @@ def illegal_card(fault: IllegalCard) -> NapError:
         return NapError(message)
     lines = "".join(traceback.format_list(outcome.frames)).splitlines()
     return PlayerRaised(message, ["Traceback (most recent call last):", *lines, outcome.error])
+
+
+def illegal_discard(fault: IllegalDiscard) -> NapError:
+    """Say what a player's `discard` did in place of throwing as many cards as it drew."""
+    draw, outcome = fault.draw, fault.outcome
+    place = "".join(f" ({last.filename}, line {last.lineno})" for last in outcome.frames[-1:])
+    cure = "mend the error" if outcome.error else f"return {count(draw.drawn)} of those, as a mask"
+    return NapError(
+        f"Player {quoted(fault.player)}{place} {_what_it_did(outcome)} as its discard from "
+        f"{' '.join(names(draw.hand))}: {cure}."
+    )
 
 
 def _asked_again(choose: Choose, fault: IllegalCard) -> Outcome:

@@ -17,7 +17,7 @@ import cloudpickle
 
 from napoleon_sim.errors import NapError, NapWarning, quoted, summary_of, unknown
 from napoleon_sim.io.files import MEGABYTE, expanded, named, read_bytes
-from napoleon_sim.kernel.jobs.compiling import compile_plain, in_python
+from napoleon_sim.kernel.jobs.compiling import compile_plain, in_python, with_discard
 from napoleon_sim.kernel.players import Choose, Player
 from napoleon_sim.kernel.purity import shared_generator_of
 from napoleon_sim.strategies.faults import file_of, place_of, where_it_prints, why_not_compiled
@@ -66,6 +66,22 @@ def _function_in(module: ModuleType, path: str, name: str | None) -> Callable[..
 
 
 def player_of(choose: Choose, name: str) -> Player:
+    """Make a player of a function, which may have another as its attribute `discard`."""
+    player, discard = _card_player(choose, name), getattr(choose, "discard", None)
+    if discard is None:
+        return player
+    if not callable(discard) or not takes(discard, 1):
+        raise NapError(
+            f"Player {quoted(name)} has a discard that isn't a function of one argument: "
+            "write def throw(draw), and then mine.discard = throw."
+        )
+    parcel = None
+    with IMPORT_STATE, suppress(Exception):  # one that can't be pickled still runs on this machine
+        parcel = _snapshot(discard)
+    return with_discard(player, discard, parcel)
+
+
+def _card_player(choose: Choose, name: str) -> Player:
     """Compile a snapshot of the function and the globals it uses, or else run it as plain Python.
 
     numba freezes globals, so a changed one must give a new player. The snapshot is also what
@@ -131,7 +147,7 @@ def _code_in(file: str, make: Callable[..., CodeType], parts: tuple[Any, ...]) -
     return make(*parts).replace(co_filename=file)
 
 
-def _snapshot(function: Choose) -> bytes:
+def _snapshot(function: Callable[..., Any]) -> bytes:
     """Pickle a function, taking its own module and the others in its folder by value."""
     folder = os.path.dirname(os.path.abspath(file_of(function)))
     packaged = modules_from(folder)

@@ -76,7 +76,7 @@ def _by_chances(rules: Rules, players: int, optimism: float, stays_out: float = 
             stands[call - 1] = np.average(worth[higher].max(axis=0) < defending, weights=weights)
 
     def choose_calls(auction: Auction) -> Array:
-        legal, seats_left = auction.legal, players - auction.seat
+        legal, seats_left = auction.legal, auction.players - auction.seat
         holds = stands**seats_left
         no_bid = np.full(len(weights), defending)
         if not seats_left and auction.to_beat == "pass":
@@ -142,4 +142,4 @@ def _simulated(rules: Rules, players: int, bid: Contract) -> Array:
         made, tried = (np.bincount(pools, n) for n in (times_made(bid, counts), counts.sum(axis=1)))
         return [(made + 0.5) / (tried + 1)]
 
-    return kept_arrays(simulate, "chances", rules.pack, players, bid.target, bid.trumps)[0]
+    return kept_arrays(simulate, "chances", rules.pack, rules.dealt_in(players), bid.play)[0]

@@ -30,9 +30,9 @@ def tricks_by_class(
 
     The counts have shape (classes, tricks), by the class of the first seat's hand.
     """
-    alone = replace(rules, ladder=(bid,))
+    alone = replace(rules, ladder=(bid,), peep=0)
     table = Table(alone, players, seed, [Entrant("", passing(alone, players), player)])
-    calls = [int(seat == declarer) for seat in range(players)]
+    calls = [int(seat == declarer) for seat in range(rules.dealt_in(players))]
     job = partial(first_seat_tricks, table, calls, numbers.start)
     counts = np.zeros((len(classes_of(alone.pack).hands), TRICK_COUNTS), np.int64)
     for _, found in runner.batches(job, range(len(numbers)), "Sizing up hands"):

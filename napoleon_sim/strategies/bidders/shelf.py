@@ -36,7 +36,7 @@ _MOST_KEPT = 200
 """The shelf holds at most this many solves, of well under a megabyte each."""
 _SECONDS_OF_GRACE = 30 * 24 * 3600
 """How long a file that this release won't use is left, in case another one installed does."""
-_OWN_FILES = "[0-9a-f]" * 16 + "-[2-6]-expert*"
+_OWN_FILES = "[0-9a-f]" * 16 + "-[2-7]-expert*"
 _held: dict[str, BidTable] = {}
 """Solves that found no room on the shelf, by the names that they would have had."""
 
@@ -109,7 +109,8 @@ def keep_copy(solution: Solved) -> bool:
 
 def _shipped(rules: Rules, players: int) -> Path | None:
     path = SHIPPED / f"{rules.settle}-{players}.npz"
-    is_standard = replace(rules, name="standard", settle="declarer") == _standard_rules()
+    own = replace(rules, settle="declarer").at_table(players)
+    is_standard = own == _standard_rules().at_table(players)
     return path if is_standard and path.exists() else None
 
 
@@ -145,7 +146,8 @@ def _is_of_use(path: Path) -> bool:
 
 def _file_name(rules: Rules, players: int) -> str:
     """Name a kept solve. Each set of rules has its own, and so does each version of `expert`."""
-    terms = json.dumps([settings_of(rules), fingerprint_of(EXPERT, rules, players)], sort_keys=True)
+    settings = settings_of(rules.at_table(players))
+    terms = json.dumps([settings, fingerprint_of(EXPERT, rules, players)], sort_keys=True)
     return f"{hashlib.sha256(terms.encode()).hexdigest()[:16]}-{players}-expert.npz"
 
 

@@ -5,7 +5,6 @@ import io
 import json
 import warnings
 import zipfile
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,7 +27,7 @@ from napoleon_sim.kernel.bidders import BidTable, auction_tree
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.rules.contracts import Rules
 
-VERSION = 1
+VERSION = 2
 FORMAT = "napoleon-sim solved bidder"
 WHOLE = 240
 """A chance of 1 is stored as this number, so that any chance fits in a byte."""
@@ -53,7 +52,10 @@ class Solved(NamedTuple):
 
 
 def write_solved(path: PathLike, solved: Solved) -> None:
-    header = json.dumps({"format": FORMAT, "version": VERSION} | solved.header).encode()
+    """Write the file, as the lowest version that holds it."""
+    is_new = solved.header["rules"]["version"] > 1 or solved.header["players"] > 6
+    about = {"format": FORMAT, "version": VERSION if is_new else 1}
+    header = json.dumps(about | solved.header).encode()
     arrays: Any = {"header": np.frombuffer(header, np.uint8)} | solved.state
     save = np.savez if solved.state else np.savez_compressed  # a checkpoint must be quick
     with replacing(path) as fresh, fresh.open("wb") as file:
@@ -101,7 +103,7 @@ def read_solved(path: PathLike) -> Solved:
 def _is_sound(solved: Solved) -> bool:
     """Check a solve's shapes and values, as the kernel checks no index."""
     rules, groups, shares = solved.rules, solved.groups, solved.shares
-    if solved.header["players"] not in range(2, 7):
+    if solved.header["players"] not in rules.sizes:
         return False
     legal = auction_tree(rules, solved.header["players"]).legal[:, : len(rules.calls)]
     return bool(
@@ -135,7 +137,7 @@ def bid_table_of(solved: Solved, path: PathLike, rules: Rules, players: int) -> 
             f"{named(path)} was solved for {solved.header['players']} players, not {players}: "
             "change the players, or solve again."
         )
-    if replace(solved.rules, name="") != replace(rules, name=""):
+    if solved.rules.at_table(players) != rules.at_table(players):
         raise NapError(
             f"{named(path)} was solved for {quoted(solved.rules.name)} rules, which differ from "
             f"these ({quoted(rules.name)}): change the rules, or solve again."

@@ -10,10 +10,10 @@ import pandas as pd
 
 from napoleon_sim.errors import NapError, quoted, summary_of
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.bidders import BidTable, auction_tree
+from napoleon_sim.kernel.bidders import BidTable, Sight, auction_tree
 from napoleon_sim.kernel.players import stop_if_debugger_quit
 from napoleon_sim.kernel.purity import generator_states, reach_of
-from napoleon_sim.rules.contracts import MOST_CALLS, PASS, Call, Rules, call_name
+from napoleon_sim.rules.contracts import PASS, PEEP, Call, Rules, call_name, spelling
 from napoleon_sim.strategies.bidders.features import features_of
 from napoleon_sim.strategies.faults import place_of
 
@@ -37,11 +37,14 @@ class RulesSeen(NamedTuple):
 class Auction:
     """The auction so far, as a bidder sees it. docs/strategies.md explains each field."""
 
-    def __init__(self, rules: Rules, players: int, calls: tuple[Call, ...]) -> None:
+    def __init__(
+        self, rules: Rules, players: int, calls: tuple[Call, ...], has_peeped: bool = False
+    ) -> None:
         self.rules = RulesSeen(
             rules.name, rules.pack.size, rules.settle, rules.all_pass, rules.calls, rules.pack.joker
         )
-        self._rules, self.players, self._calls = rules, players, calls
+        self._rules, self.players, self._calls = rules, rules.dealt_in(players), calls
+        self._has_peeped = has_peeped
         self._read: set[str] = set()
 
     @property
@@ -58,6 +61,11 @@ class Auction:
     def legal(self) -> tuple[str, ...]:
         self._read.add("legal")
         return tuple(self.rules.calls[call] for call in self._rules.legal_calls(self._calls))
+
+    @property
+    def has_peeped(self) -> bool:
+        self._read.add("has_peeped")
+        return self._has_peeped
 
     @property
     def to_beat(self) -> str:
@@ -92,13 +100,14 @@ def tabulate(
     answers: list[Array] = []
     known: dict[tuple[str, ...], dict[tuple[Any, ...], int]] = {}
     answer_at = []
-    for calls in tree.nodes:
-        probe = Auction(rules, players, calls)
+    for sight, calls in tree.points:
+        asking = partial(Auction, rules, players, calls, sight > Sight.CHOOSING)
+        probe = asking()
         for fields, by_values in known.items():
             if (answer := by_values.get(_values(probe, fields))) is not None:
                 break
         else:
-            auction, answer = Auction(rules, players, calls), len(answers)
+            auction, answer = asking(), len(answers)
             answers.append(choose_calls(auction).astype(np.uint8))
             fields = tuple(sorted(auction._read))
             known.setdefault(fields, {})[_values(probe, fields)] = answer
@@ -106,7 +115,7 @@ def tabulate(
 
     groups = np.zeros(len(answers[0]), np.int64)
     for chosen in answers:
-        groups = _renumbered(groups * MOST_CALLS + chosen)
+        groups = _renumbered(groups * (PEEP + 1) + chosen)
     examples = np.zeros(groups.max() + 1, np.int64)
     examples[groups] = np.arange(len(groups))
     if len(examples) * len(answer_at) > MAX_CELLS:
@@ -115,6 +124,10 @@ def tabulate(
             f"points of the auction, over the limit of {MAX_CELLS:,} cells: make it simpler."
         )
     cells = np.stack([chosen[examples] for chosen in answers])[answer_at]
+    sights = np.array([[sight] for sight, _ in tree.points])
+    if (cells[sights[:, 0] > Sight.CHOOSING] == PEEP).any():
+        raise NapError("A bidder peeps twice: where auction.has_peeped, have it return a call.")
+    cells = np.where(sights == Sight.CHOOSING, cells == PEEP, np.where(cells == PEEP, PASS, cells))
     cells *= np.take_along_axis(tree.legal, cells, axis=1)
     return BidTable.pure(rules.pack, groups.astype(np.uint32)[kinds], cells)
 
@@ -221,8 +234,11 @@ def _as_calls(chosen: Any, index: pd.Index, rules: Rules) -> Array:
         raise NapError(f"returned {quoted(values.flat[0])}: {cure}") from None
     calls = []
     for value in distinct:
+        if spelling(value) == "peep":
+            calls.append(PEEP if rules.peep else PASS)
+            continue
         try:
-            word = call_name(abs(value) if value == 0 else value)
+            word = call_name(abs(value) if value == 0 else value, rules.calls)
         except NapError:
             raise NapError(f"returned {'None' if chosen is None else value}: {cure}") from None
         calls.append(rules.calls.index(word) if word in rules.calls else PASS)

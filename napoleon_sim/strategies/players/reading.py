@@ -1,6 +1,7 @@
 """What a player in vector code can work out from the cards that have been played."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from napoleon_sim.kernel.simd import Value, Vector, first_of, folded, total, where
@@ -78,7 +79,7 @@ class Rivals(NamedTuple):
     side_cards: Vector
     last_side_card: Vector
     all_trumps: Vector
-    """How many trumps both sides have played."""
+    """How many trumps both sides have played, and the seat has thrown."""
 
 
 def read_rivals(turn: Turn) -> Rivals:
@@ -96,7 +97,12 @@ def read_rivals(turn: Turn) -> Rivals:
             seen.all_trumps + (turn.plays[step] & turn.trumps != 0),
         )
 
-    return Rivals(*folded(turn.step, [turn.seat & 0] * len(Rivals._fields), with_card))
+    def with_discard(place: Vector, trumps: list[Vector]) -> list[Vector]:
+        return [trumps[0] + (turn.own_discard(place) & turn.trumps != 0)]
+
+    nothing = Rivals(*[turn.seat & 0] * len(Rivals._fields))
+    [thrown] = folded(turn.stock_size, [nothing.all_trumps], with_discard)
+    return Rivals(*folded(turn.step, nothing._replace(all_trumps=thrown), with_card))
 
 
 class SuitPlace(NamedTuple):
@@ -146,6 +152,8 @@ def _played_in_suit(
 ) -> Iterator[tuple[Vector, Vector]]:
     """For each card, count those of its suit that have been played, and the higher ones of those.
 
+    The seat's own discards count as played.
+
     With its halves swapped, a card sorts by suit and then by rank. So one comparison for each
     play counts all that come after a card, and the counts at the suits' bounds do the rest.
     """
@@ -153,13 +161,16 @@ def _played_in_suit(
     def by_suit(card: Vector) -> Vector:
         return card << RANK_SHIFT | card >> RANK_SHIFT
 
-    def with_card(step: Vector, counts: list[Vector]) -> Iterator[Vector]:
-        played = by_suit(turn.plays[step])
+    def with_card(
+        card_at: Callable[[Vector], Vector], place: Vector, counts: list[Vector]
+    ) -> Iterator[Vector]:
+        played = by_suit(card_at(place))
         return (count + (played > mark) for count, mark in zip(counts, marks, strict=True))
 
     bits, none = [1 << suit for suit in range(len(SUITS))], turn.seat & 0
     marks: list[Value] = [*((bit << RANK_SHIFT) - 1 for bit in bits), *map(by_suit, cards)]
-    counts = folded(steps, [none] * len(marks), with_card)
+    counts = folded(turn.stock_size, [none] * len(marks), partial(with_card, turn.own_discard))
+    counts = folded(steps, counts, partial(with_card, turn.plays.__getitem__))
     from_suit = [*counts[: len(bits)], none]
     for card, after in zip(cards, counts[len(bits) :], strict=True):
         own, later = after, after  # so that a card with no suit has none

@@ -10,6 +10,7 @@ import numpy as np
 
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.players import InVectors, Network, Player
+from napoleon_sim.strategies.players.expert.discards import discard
 from napoleon_sim.strategies.players.expert.features import SHAPE, expert
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
@@ -21,6 +22,7 @@ def with_weights(weights: Array) -> Player:
         "expert",
         InVectors(expert),
         Network(SHAPE, weights),
+        discard=discard,
         description="A small network trained by self-play: strong at every contract, and fast.",
         is_random=False,
         reads_calls=False,

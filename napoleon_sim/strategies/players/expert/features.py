@@ -23,7 +23,7 @@ from napoleon_sim.kernel.turn import (
     seats_to_declarer,
 )
 from napoleon_sim.rules.cards import HAND_SIZE, RANKS, SUITS, TRICK_COUNTS
-from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS
+from napoleon_sim.rules.contracts import MIN_PLAYERS
 from napoleon_sim.rules.pack import SIZES
 from napoleon_sim.strategies.players.baselines import greedy
 from napoleon_sim.strategies.players.reading import (
@@ -43,6 +43,8 @@ _PLACES = len(RANKS) + 1
 _NEEDS = MISERE_ALIVE + 1
 _TRICKS = HAND_SIZE - 1
 """The last trick has no choice."""
+_MOST_SEATS = 6
+"""A larger table is described as one of this size."""
 _FEWEST_RANKS = min(SIZES) // len(SUITS)
 
 # Each situation has weights of its own. These are the first of three: on lead, early and late.
@@ -115,13 +117,13 @@ def _opening(turn: Turn) -> Choices:
     shared = (
         _crossed(
             target,
-            (turn.players - MIN_PLAYERS, MAX_PLAYERS - 1),
+            (turn.players - MIN_PLAYERS, _MOST_SEATS - 1),
             (turn.every_bidder, 2),
             (turn.has_joker, 2),
         ),
         _table(turn),
         _crossed(trumps.size, (target, TRICK_COUNTS), (hand[-1] >= BARE_JOKER, 2)),
-        _crossed(trumps.size, (turn.players - MIN_PLAYERS, MAX_PLAYERS - 1)),
+        _crossed(trumps.size, (turn.players - MIN_PLAYERS, _MOST_SEATS - 1)),
         *(_crossed(_place_of(card, hand, places), (trumps.size, TRICK_COUNTS)) for card in tops),
         *(
             _crossed(_place_of(card, hand, places), (target, TRICK_COUNTS))
@@ -169,17 +171,23 @@ def _later(turn: Turn, stage: Stage) -> Choices:
     behind = (seats.rivals_void & led, seats.void_once & led, seats.all_void & trumps)
     trumps_out = len(RANKS) + turn.has_joker - (turn.stripped >> 2) - rivals.all_trumps
     own_trumps, discard = hand.within(trumps).size, rivals.last_side_card
+    size = smallest(turn.players, _MOST_SEATS)
+    place_in_trick = turn.turn - where(turn.turn > 1, turn.players - size)
     shared = (
         _crossed(
-            (turn.players - MIN_PLAYERS) * MAX_PLAYERS + turn.turn + led * 0,
+            (size - MIN_PLAYERS) * _MOST_SEATS + place_in_trick + led * 0,
             (where(is_ruffed, 2, led == trumps), 3),
         ),
         _crossed(seats.needs, (turn.trick, _TRICKS), (rivals.side_cards, 4)),
         _crossed(seats.mine, (turn.trick, _TRICKS), (seats.bids_alive, 4)),
         _table(turn),
-        _crossed(to_declarer, (turn.winner == turn.declarer, 2), (seats.winner_needs, _NEEDS)),
         _crossed(
-            seats.out_of_trumps,
+            smallest(to_declarer, size - 1),
+            (turn.winner == turn.declarer, 2),
+            (seats.winner_needs, _NEEDS),
+        ),
+        _crossed(
+            smallest(seats.out_of_trumps, size - 1),
             *((suits != 0, 2) for suits in (*behind, seats.rivals_void & trumps)),
         ),
         _crossed(

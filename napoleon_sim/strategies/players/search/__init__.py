@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from napoleon_sim.kernel.bidders import auction_tree
-from napoleon_sim.kernel.jobs.inference import Evidence
+from napoleon_sim.kernel.jobs.inference import Evidence, call_chances
 from napoleon_sim.kernel.jobs.sampler import Sampler, clues_in
 from napoleon_sim.kernel.jobs.trials import Option, Trial
 from napoleon_sim.kernel.table import Table
@@ -32,7 +31,7 @@ def look_ahead(table: Table, deal: Deal, usual: Cards) -> Cards:
     cards = [usual, *(pick(equals) for equals in deal.choices if not equals & bare(usual))]
     if len(cards) == 1 or deal.is_decided:
         return usual
-    options = [Option(tuple(deal.calls), plays=(*deal.plays, card)) for card in cards]
+    options = [Option.so_far(deal).then(card) for card in cards]
     for sampler in _samplers(table, deal):
         if len(best := _race(Trial(table, sampler, deal.to_move), options).plays):
             return best[-1]
@@ -57,16 +56,15 @@ def _race(trial: Trial, options: list[Option]) -> Option:
 
 def _samplers(table: Table, deal: Deal) -> Iterator[Sampler]:
     """Give a sampler of hands that fit their calls, and then one of any that fit the cards."""
-    nodes = auction_tree(table.rules, table.players).nodes
-    plain, called = clues_in(deal), clues_in(deal)
-    for seat, (entrant, call) in enumerate(zip(table.seats, deal.calls, strict=True)):
+    plain, called = clues_in(table, deal), clues_in(table, deal)
+    for seat, (entrant, call) in enumerate(zip(table.seats, deal.calls, strict=False)):
         may_be_forced = seat == table.rules.forced_seat(table.players) and deal.contract == 1
         if seat != deal.to_move and not may_be_forced:
-            chances = entrant.bids.chances(nodes[tuple(deal.calls[:seat])], call)
+            chances = call_chances(table, entrant.bids, tuple(deal.calls[:seat]), call)
             called[seat] = called[seat]._replace(chances=chances)
     for clues in (called, plain):
-        sampler = Sampler(table.rules.pack, clues, Evidence(table, deal), _LONGEST_LIST)
-        played = filter(sampler.has_played, range(table.players))
+        sampler = Sampler(table.rules.pack, clues, Evidence(table, deal), _LONGEST_LIST, deal.widow)
+        played = filter(sampler.has_played, range(table.dealt_in))
         if all(len(sampler.fitting(seat)[0]) for seat in played):
             yield sampler
 
