@@ -10,18 +10,20 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.classes import all_hands, classes_of
+from napoleon_sim.kernel.classes import all_hands, classes_of, single_cards
 from napoleon_sim.kernel.engine.randomness import GUESSING, following, random_bits, scaled, scramble
 from napoleon_sim.kernel.jit import inline, kernel
+from napoleon_sim.kernel.jobs.exchanges import Exchange
 from napoleon_sim.kernel.jobs.inference import Evidence
 from napoleon_sim.kernel.keys import hand_key
-from napoleon_sim.rules.cards import HAND_SIZE, Cards, count, each
-from napoleon_sim.rules.deal import Deal
+from napoleon_sim.kernel.table import Table
+from napoleon_sim.rules.cards import HAND_SIZE, Cards, count, each, union
+from napoleon_sim.rules.deal import UNSEEN, Deal, Phase
 from napoleon_sim.rules.pack import Pack
 
 _HEAVIEST = 1 << 24
@@ -31,24 +33,44 @@ _SHARE_SAMPLED = 4
 """A sample that stands in for a long list has one part in this many of `longest_list`."""
 _TRIES_A_HAND = 30
 """How hard that sample is looked for."""
+_MOST_HOLDINGS = 400_000
+"""If a declarer may have held more sets of cards after its draw, a sample of so many stands in."""
 
 
 class Clue(NamedTuple):
-    """What is known of one seat's five cards."""
+    """What is known of one seat's five cards, or of one card of the stock."""
 
     held: Cards = 0
     banned: Cards = 0
     chances: Array | None = None
     """The chance that a hand would have made this seat's call, with shape (classes,)."""
+    size: int = HAND_SIZE
+    exchange: Exchange | None = None
+    """With one, the seat is dealt all that it had before discarding, and keeps the cards `held`."""
 
 
 def one_known(players: int, seat: int, hand: Cards) -> list[Clue]:
     return [Clue(hand if other == seat else 0) for other in range(players)]
 
 
-def clues_in(deal: Deal) -> list[Clue]:
-    known = zip(deal.hands, deal.shown, deal.voids, strict=True)
-    return [Clue(hand) if hand else Clue(shown, voids) for hand, shown, voids in known]
+def clues_in(table: Table, deal: Deal) -> list[Clue]:
+    """Give a clue for each seat, and then for each card of the stock that may yet matter.
+
+    Once the declarer has discarded, its discards stand for the stock.
+    """
+    clues = [
+        Clue(shown, deal.out_of_reach(seat)) if hand is None else Clue(hand)
+        for seat, (hand, shown) in enumerate(zip(deal.hands, deal.shown, strict=True))
+    ]
+    stock = [*deal.stock, *[UNSEEN] * HAND_SIZE][: deal.rules.stock_size]
+    if deal.phase is Phase.DISCARDING:
+        clues[deal.declarer], stock = Clue(deal.dealt[deal.declarer] or 0), stock[: deal.bid.draw]
+    elif deal.phase is not Phase.BIDDING:
+        stock = list(each(deal.discards))
+        if deal.bid.draw and not stock:
+            size, exchange = HAND_SIZE + deal.bid.draw, Exchange(table, deal)
+            clues[deal.declarer] = clues[deal.declarer]._replace(size=size, exchange=exchange)
+    return clues + [Clue(card, size=1) for card in stock]
 
 
 class _Plan(NamedTuple):
@@ -67,7 +89,7 @@ class _Plan(NamedTuple):
     unseen: Array
 
 
-_SEAT, _HELD, _BANNED, _START, _STOP, _IS_DRAWN, _CHANCES, _TOP = _COLUMNS = range(8)
+_SEAT, _HELD, _BANNED, _SIZE, _START, _STOP, _IS_DRAWN, _CHANCES, _TOP = _COLUMNS = range(9)
 
 
 @dataclass(frozen=True)
@@ -77,22 +99,28 @@ class Sampler:
     evidence: Evidence | None = None
     longest_list: int | None = None
     """Where more hands than this fit a seat, a sample of them stands in, which is quicker."""
+    dead: Cards = 0
+    """Cards that are dealt to nobody, such as a widow that was seen."""
 
     @property
     def unseen(self) -> Cards:
-        return self.pack.cards & ~sum(clue.held for clue in self.clues)
+        return self.pack.cards & ~union(clue.held for clue in self.clues) & ~self.dead
 
     def narrows(self, seat: int) -> bool:
         clue = self.clues[seat]
-        return bool(clue.banned) or clue.chances is not None or self.has_played(seat)
+        return (
+            bool(clue.banned or clue.exchange) or clue.chances is not None or self.has_played(seat)
+        )
 
     def has_played(self, seat: int) -> bool:
         """Tell whether a seat has a hidden hand, of which its played cards say something."""
-        is_hidden = count(self.clues[seat].held) < HAND_SIZE
+        is_hidden = count(self.clues[seat].held) < self.clues[seat].size
         return is_hidden and self.evidence is not None and bool(self.evidence.steps_of(seat))
 
     def fitting(self, seat: int) -> tuple[Array, Array]:
         """Give every hand that fits one seat's own clue, in ascending order, and its weight."""
+        if self.clues[seat].exchange:
+            return self._holdings[:2]
         if seat not in self._fitting:
             hands, weights = self._some(seat) if self._is_too_long(seat) else self._all(seat)
             if self.evidence and self.has_played(seat) and len(hands):
@@ -101,7 +129,10 @@ class Sampler:
         return self._fitting[seat]
 
     @property
-    def most_layouts(self) -> int:
+    def most_layouts(self) -> float:
+        """A bound on the deals that fit, which is infinite if they can't all be listed."""
+        if self._drawer is not None and self._ways(self._drawer) > _MOST_HOLDINGS:
+            return math.inf
         return math.prod(
             len(self.fitting(seat)[0]) if self.narrows(seat) else self._ways(seat)
             for seat in range(len(self.clues))
@@ -109,24 +140,58 @@ class Sampler:
 
     @cached_property
     def layouts(self) -> tuple[Array, Array]:
-        """Every deal that fits, with shape (seats, deals), and its weight, with shape (deals,)."""
+        """Every deal that fits, with shape (rows, deals), and its weight, with shape (deals,)."""
         hands, weights = np.zeros((0, 1), np.int64), np.ones(1)
         for own, chances in map(self.fitting, range(len(self.clues))):
             fits = np.flatnonzero(hands.sum(axis=0)[:, None] & own == 0)
             so_far, added = np.divmod(fits, len(own)) if len(weights) > 1 else (fits * 0, fits)
             hands = np.vstack([hands.take(so_far, axis=1), own.take(added)])
             weights = weights.take(so_far) * chances.take(added)
-        return hands, _whole(weights) if weights.max() > _HEAVIEST else weights.astype(np.int64)
+        weights = _whole(weights) if weights.max() > _HEAVIEST else weights.astype(np.int64)
+        return self._after_discards(hands), weights
 
     def draw(self, seed: int, first: int, deals: int, tries: int = 1 << 62) -> tuple[Array, int]:
-        """Give hands of shape (seats, deals), and the tries used, which may run out first."""
+        """Give `Deals.hands`, shape (rows, deals), and the tries used, which may run out first."""
         hands = np.zeros((len(self.clues), deals), np.int64)
         drawn, used = _draw(self._plan, seed, first, tries, hands)
-        return hands[:, :drawn], used
+        return self._after_discards(hands[:, :drawn]), used
 
     def _ways(self, seat: int, barred: int = 0) -> int:
         """Count the ways to fill a hand, with so many of the unseen cards ruled out."""
-        return math.comb(count(self.unseen) - barred, HAND_SIZE - count(self.clues[seat].held))
+        clue = self.clues[seat]
+        return math.comb(max(count(self.unseen) - barred, 0), clue.size - count(clue.held))
+
+    @cached_property
+    def _drawer(self) -> int | None:
+        return next((seat for seat, clue in enumerate(self.clues) if clue.exchange), None)
+
+    @cached_property
+    def _holdings(self) -> tuple[Array, Array, Array]:
+        """What the drawer may have held, in ascending order, with each one's weight and five."""
+        seat = cast(int, self._drawer)
+        clue, most = self.clues[seat], self.longest_list or _MOST_HOLDINGS
+        exchange = cast(Exchange, clue.exchange)
+        known = clue.held | exchange.deal.widow
+        if self._ways(seat) <= most:
+            holdings = all_hands(self.unseen, known, clue.size)
+        else:
+            alone = Sampler(self.pack, [Clue(known, size=clue.size)], dead=~self.unseen)
+            holdings = np.unique(alone.draw(known ^ self.unseen, 0, most)[0])
+        banned = clue.banned & ~clue.held
+        kept, weights = exchange.weighed(holdings, clue.held, banned, clue.chances)
+        holdings, weights, kept = (own[weights > 0] for own in (holdings, weights, kept))
+        if self.evidence and self.has_played(seat) and len(kept):
+            weights *= self.evidence.likelihoods(seat, kept, holdings ^ kept).prod(axis=0)
+        return holdings, _whole(weights) if len(kept) else weights, kept
+
+    def _after_discards(self, hands: Array) -> Array:
+        """Leave any drawer with five cards, and add a row for each of its discards."""
+        if self._drawer is None:
+            return hands
+        holdings, _, kept = self._holdings
+        fives = kept.take(np.searchsorted(holdings, hands[self._drawer]))
+        thrown, hands[self._drawer] = hands[self._drawer] ^ fives, fives
+        return np.vstack([hands, single_cards(thrown, self.clues[self._drawer].size - HAND_SIZE)])
 
     def _is_too_long(self, seat: int) -> bool:
         ways = self._ways(seat, count(self.unseen & self.clues[seat].banned))
@@ -135,7 +200,7 @@ class Sampler:
     def _all(self, seat: int) -> tuple[Array, Array]:
         clue = self.clues[seat]
         if clue.chances is None:
-            hands = all_hands(self.unseen & ~clue.banned, clue.held)
+            hands = all_hands(self.unseen & ~clue.banned, clue.held, clue.size)
             return hands, np.ones(len(hands), np.uint16)
         hands, classes = _classed_hands(self.pack, self.unseen & ~clue.banned, clue.held)
         chances = clue.chances.take(classes)
@@ -157,7 +222,8 @@ class Sampler:
     @cached_property
     def _plan(self) -> _Plan:
         seats = range(len(self.clues))
-        listed = list(filter(self.has_played if self.longest_list else self.narrows, seats))
+        needs_list = self.has_played if self.longest_list else self.narrows
+        listed = [seat for seat in seats if needs_list(seat) or seat == self._drawer]
         kept = {}
         for seat in listed:
             weights = self.fitting(seat)[1]
@@ -167,9 +233,9 @@ class Sampler:
         drawn, taken = [], 0
         for seat in sorted(listed, key=kept.__getitem__):
             # A draw from a list trades the chance of a misfit for the chance of a clash.
-            if kept[seat] < self._ways(seat, taken) / self._ways(seat):
+            if seat == self._drawer or kept[seat] < self._ways(seat, taken) / self._ways(seat):
                 drawn.append(seat)
-                taken += HAND_SIZE - count(self.clues[seat].held)
+                taken += self.clues[seat].size - count(self.clues[seat].held)
         dealt = sorted(set(seats) - set(drawn), key=lambda seat: kept.get(seat, 1))
         looked_up = [seat for seat in dealt if self.has_played(seat)]
         return self._plan_of(dealt, drawn, self.unseen, [*drawn, *looked_up])
@@ -181,7 +247,8 @@ class Sampler:
         lists, running, chances = [np.zeros(0, np.int64)], [np.zeros(0, np.int64)], list[Array]()
         for row, seat in zip(rows, [*drawn, *dealt], strict=True):
             clue = self.clues[seat]
-            row[[_SEAT, _HELD, _BANNED, _IS_DRAWN]] = seat, clue.held, clue.banned, seat in drawn
+            row[[_SEAT, _HELD, _SIZE, _IS_DRAWN]] = seat, clue.held, clue.size, seat in drawn
+            row[_BANNED] = 0 if seat in drawn else clue.banned  # a list has only what fits
             if seat in listed:
                 hands, weights = self.fitting(seat)
                 start = sum(map(len, lists))
@@ -203,7 +270,7 @@ class Sampler:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Send only the fields, as the lists are rebuilt faster than they are sent."""
-        return Sampler, (self.pack, self.clues, self.evidence, self.longest_list)
+        return Sampler, (self.pack, self.clues, self.evidence, self.longest_list, self.dead)
 
 
 @lru_cache(maxsize=1)
@@ -248,7 +315,7 @@ def _try_once(plan: _Plan, state: int, hands: Array) -> tuple[int, bool]:
             hand = _picked(plan, start, stop, chance)
             if hand & taken:
                 return state, False
-        while count(hand) < HAND_SIZE:
+        while count(hand) < row[_SIZE]:
             state = following(state, 1)
             hand |= plan.unseen[scaled(scramble(state), len(plan.unseen))] & ~taken
         if hand & row[_BANNED] & ~row[_HELD]:

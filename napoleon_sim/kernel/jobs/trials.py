@@ -1,8 +1,8 @@
 """The jobs behind `odds` and `advise`: one seat's options, each tried on the same deals."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,8 @@ import numpy as np
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.classes import keys_of
-from napoleon_sim.kernel.engine import Deals, Lanes, Script, kept_fields, play_deals
+from napoleon_sim.kernel.engine import AS_DRAWN as AS_DRAWN
+from napoleon_sim.kernel.engine import NO_SEAT, Deals, Lanes, Script, kept_fields, play_deals
 from napoleon_sim.kernel.jit import kernel
 from napoleon_sim.kernel.jobs.moments import Sums, moments
 from napoleon_sim.kernel.jobs.renaming import Renaming
@@ -19,9 +20,13 @@ from napoleon_sim.kernel.jobs.standings import Standing
 from napoleon_sim.kernel.jobs.transcripts import Transcripts, transcripts_of
 from napoleon_sim.kernel.simd import Buffer, Vector, counting, routine, where
 from napoleon_sim.kernel.table import Table
-from napoleon_sim.rules.cards import HAND_SIZE, TRICK_COUNTS, Cards
+from napoleon_sim.rules.cards import HAND_SIZE, JOKER, TRICK_COUNTS, Cards, position, union
 from napoleon_sim.rules.contracts import PASS, Call
-from napoleon_sim.rules.deal import Deal
+from napoleon_sim.rules.deal import Deal, Phase
+
+Play = Callable[[Deals, list[Script]], list[Array]]
+"""It plays deals by some scripts, and gives arrays whose last axis is the deals."""
+_BITS = position(JOKER) + 1
 
 
 class Option(NamedTuple):
@@ -32,13 +37,33 @@ class Option(NamedTuple):
     """The advised seat's opening lead, should it declare."""
     plays: tuple[Cards, ...] = ()
     """The first cards, whoever plays them. It needs the whole auction."""
+    discards: Cards = 0
+    """The declarer's, or `AS_DRAWN` once the sampler's deals have them in place of the stock."""
+    peeps: tuple[int, ...] = ()
+    """The seats that have paid to look."""
+    replies: tuple[Call, ...] = ()
+    """Where the last call is `PEEP`, the call that follows it, by the number of the widow's bit."""
+
+    @classmethod
+    def so_far(cls, deal: Deal) -> "Option":
+        """Give the option that only repeats what has happened."""
+        has_discarded = deal.phase is Phase.PLAYING and deal.bid.draw
+        discards = AS_DRAWN if has_discarded else 0
+        return cls(deal.spoken, 0, tuple(deal.plays), discards, tuple(deal.peeps))
+
+    def then(self, card: Cards) -> "Option":
+        return self._replace(plays=(*self.plays, card))
+
+    def replying(self, call: Call) -> "Option":
+        """Give the option in which the seat peeps, and then makes this call whatever it sees."""
+        return self._replace(calls=(*self.calls[:-1], call), replies=())
 
 
 @dataclass(frozen=True)
 class Trial:
     """Tries one seat's options.
 
-    Its jobs give each option's chips as `sums`, with shape (options,). They also give `outcomes`,
+    Its jobs give each option's worth as `sums`, with shape (options,). They also give `outcomes`,
     with shape (options, 2, tricks), whose middle axis is whether the seat declared.
     """
 
@@ -47,17 +72,19 @@ class Trial:
     seat: int
     standing: Standing | None = None
     """With one, the chance of winning the match takes the place of chips."""
-    pool: int = 0
-    """The chips that a made Nap takes. A pool left standing is worth an equal share to each."""
-
-    @property
-    def parts_a_chip(self) -> int:
-        """Worths are whole numbers, so with a pool to share they count in parts of a chip."""
-        return self.table.players if self.pool else 1
 
     def pool_share(self, call: Call) -> float:
         """Give what the pool adds to a made call's winnings from each opponent."""
-        return self.pool * self.table.rules.takes_pool(call) / self.table.players
+        table = self.table
+        return (table.pool or 0) / table.players if table.rules.takes_pool(call) else 0
+
+    def hand_after(self, option: Option) -> Cards:
+        """Give what is known of the seat's five cards, after any discards of this option."""
+        hand = self.sampler.clues[self.seat].held
+        if option.discards in (0, AS_DRAWN):
+            return hand
+        drawn = union(clue.held for clue in self.sampler.clues[self.table.dealt_in :])
+        return (hand | drawn) ^ option.discards
 
     def sampled(self, options: Sequence[Option], offset: int, first: int, count: int) -> Sums:
         """Try the options on deals drawn at random, and give the moments of their chips too."""
@@ -66,24 +93,31 @@ class Trial:
         return _weighed(worths, outcomes, np.ones(count, np.int64)) | moments(worths)
 
     def with_any_pool(self, options: Sequence[Option], offset: int, first: int, count: int) -> Sums:
-        """Give the moments of each option's chips with no pool, and then of its claim to one."""
+        """Give the moments of each option's worth with an empty pool, and then of a chip in it."""
         hands, _ = self.sampler.draw(self.table.seed, offset + first, count)
-        chips, takes_pool, _ = self._with_takers(options, hands, offset + first)
-        return moments(np.vstack([chips[:, self.seat], self._claims(takes_pool)]))
+        worths, claims = self._answered(self._with_claims, options, hands, offset + first)
+        return moments(np.vstack([worths, claims]))
 
     def on(self, options: Sequence[Option], hands: Array, first: int = 0) -> tuple[Array, Array]:
-        """Play the options on `hands`, shape (seats, deals), and give their worths and outcomes.
+        """Play the options on `hands`, shape (rows, deals), and give their worths and outcomes.
 
         Both have shape (options, deals). An outcome is the seat's tricks, plus six if it declared.
         """
-        if self.pool:
-            return self._on_with_pool(options, hands, first)
-        chips, outcomes = self._played(self._noted, options, hands, first)
-        worths = np.array([*map(self.standing.chances, chips)]) if self.standing else chips[:, 0]
+        noted, outcomes = self._answered(self._noted, options, hands, first)
+        worths = np.array([*map(self.standing.chances, noted)]) if self.standing else noted[:, 0]
         return worths, outcomes
 
+    def by_widow(self, options: Sequence[Option], offset: int, first: int, count: int) -> Sums:
+        """Sum the worths by the number of the widow's bit: `sums`, with shape (options, bits)."""
+        hands, _ = self.sampler.draw(self.table.seed, offset + first, count)
+        widows = self._widows(hands)
+        worths, _ = self.on(options, hands, offset + first)
+        sums = [np.bincount(widows, own, _BITS) for own in worths]
+        counts = np.bincount(widows, minlength=_BITS)
+        return {"sums": np.array(sums, np.int64), "counts": counts}
+
     def transcribed(self, option: Option, hands: Array, first: int = 0) -> Transcripts:
-        """Play one option on `hands`, shape (seats, deals), and give those deals in full."""
+        """Play one option on `hands`, shape (rows, deals), and give those deals in full."""
 
         def by_column(deals: Deals, scripts: list[Script]) -> list[Array]:
             return [rows.T for rows in transcripts_of(self.table, deals, *scripts)]
@@ -91,22 +125,23 @@ class Trial:
         played = Transcripts(*self._played(by_column, [option], hands, first))
         if self._is_for_a_kind:
             back = Renaming.by_strength(hands[self.seat], option.lead).undone
-            played = played._replace(hands=hands, plays=back.of(played.plays))
+            cards = ("hands", "plays", "stock", "discards")
+            played = played._replace(**{key: back.of(getattr(played, key)) for key in cards})
         return Transcripts(*(columns.T for columns in played))
 
     def enumerated(self, options: Sequence[Option], first: int, count: int) -> Sums:
         """Try the options on every deal that fits. Only a lone opponent may have still to call."""
         hands, chances = (column[..., first : first + count] for column in self.sampler.layouts)
-        sums = np.zeros(len(options), np.int64)
+        sums, unseen = np.zeros(len(options), np.int64), [None] * self.table.dealt_in
         outcomes = np.zeros((len(options), 2, TRICK_COUNTS), np.int64)
         for begun, whole, weights in self._auctions(
             {each.calls for each in options}, hands, chances
         ):
-            deal, fits = Deal(self.table.rules, [None] * len(hands), whole), np.flatnonzero(weights)
+            deal, fits = Deal(self.table.rules, unseen, whole), np.flatnonzero(weights)
             declares = deal.contract != PASS and deal.declarer == self.seat
             # Options that differ only in a lead are one and the same where the seat doesn't lead.
             played = {
-                at: Option(whole, option.lead * declares, option.plays)
+                at: option._replace(calls=whole, lead=option.lead if declares else 0)
                 for at, option in enumerate(options)
                 if option.calls == begun
             }
@@ -122,14 +157,31 @@ class Trial:
         """Whether the seat's own hand differs from deal to deal."""
         return self.sampler.clues[self.seat].held.bit_count() < HAND_SIZE
 
+    def _widows(self, hands: Array) -> Array:
+        return np.asarray(np.bitwise_count(hands[self.table.dealt_in] - 1))
+
+    def _answered(
+        self, play: Play, options: Sequence[Option], hands: Array, first: int
+    ) -> list[Array]:
+        """Do as `_played` does, where a peep is followed by its reply to each deal's widow."""
+        if not any(option.replies for option in options):
+            return self._played(play, options, hands, first)
+        by_widow = [[*map(each.replying, each.replies)] or [each] * _BITS for each in options]
+        plain = list(dict.fromkeys(chain(*by_widow)))
+        rows = np.array([[*map(plain.index, own)] for own in by_widow])[:, self._widows(hands)]
+        return [
+            np.take_along_axis(found, np.expand_dims(rows, [*range(1, found.ndim - 1)]), axis=0)
+            for found in self._played(play, plain, hands, first)
+        ]
+
     def _played(
         self,
-        play: Callable[[Deals, list[Script]], list[Array]],
+        play: Play,
         options: Sequence[Option],
         hands: Array,
         first: int,
     ) -> list[Array]:
-        """Give what `play` makes of the deals and options: arrays whose last axis is the deals."""
+        """Give what `play` makes of the deals and options."""
         if not (self._is_for_a_kind and hands.size):
             return play(Deals.holding(hands, first), [*map(self._script, options)])
         lead = max(option.lead for option in options)  # a kind's options have one lead, or none
@@ -147,44 +199,20 @@ class Trial:
         return [np.concatenate(same, axis=-1).take(places, -1) for same in zip(*parts, strict=True)]
 
     def _noted(self, deals: Deals, scripts: list[Script]) -> list[Array]:
-        """Give the chips that count, shape (scripts, seats, deals), and the outcomes."""
+        """Give the worths that count, shape (scripts, seats, deals), and the outcomes."""
         seats = range(self.table.players) if self.standing else range(self.seat, self.seat + 1)
-        chips = np.empty((len(scripts), len(seats), len(deals.numbers)), np.int16)
+        noted = np.empty((len(scripts), len(seats), len(deals.numbers)), self.table.worth_type)
         outcomes = np.empty((len(scripts), len(deals.numbers)), np.uint8)
-        play_deals(self.table, deals, scripts, _note, self.seat, seats.start, chips, outcomes)
-        return [chips, outcomes]
+        play_deals(self.table, deals, scripts, _note, self.seat, seats.start, noted, outcomes)
+        return [noted, outcomes]
 
-    def _on_with_pool(
-        self, options: Sequence[Option], hands: Array, first: int
-    ) -> tuple[Array, Array]:
-        chips, takes_pool, outcomes = self._with_takers(options, hands, first)
-        if self.standing:
-            return np.array([*map(self.standing.chances, chips + self.pool * takes_pool)]), outcomes
-        own = chips[:, self.seat].astype(np.int32)
-        return own * self.parts_a_chip + self.pool * self._claims(takes_pool), outcomes
-
-    def _with_takers(
-        self, options: Sequence[Option], hands: Array, first: int
-    ) -> tuple[Array, Array, Array]:
-        """Give the chips and who takes the pool, shape (options, seats, deals), and outcomes."""
-        rules, seats = self.table.rules, self.table.players
-        keep = partial(kept_fields, self.table, chips=seats, calls=seats, tricks=seats)
-        chips, calls, tricks = self._played(keep, options, hands, first)
-        declares = (calls == calls.max(axis=1, keepdims=True)) & (calls != PASS)
-        is_taken = [
-            rules.takes_pool(call) and rules.contract(call).is_made(taken)
-            for call in range(len(rules.calls))
-            for taken in range(TRICK_COUNTS)
-        ]
-        takes_pool = np.take(is_taken, calls * TRICK_COUNTS + tricks)
-        takes_pool &= declares | rules.every_bidder
-        outcomes = tricks[:, self.seat] + declares[:, self.seat] * np.uint8(TRICK_COUNTS)
-        return chips, takes_pool, outcomes
-
-    def _claims(self, takes_pool: Array) -> Array:
-        """Count the equal shares of the pool that the seat gains; shape (options, deals)."""
-        gained = takes_pool[:, self.seat] * np.int32(self.table.players)
-        return np.asarray(gained - takes_pool.sum(axis=1, dtype=np.int32))
+    def _with_claims(self, deals: Deals, scripts: list[Script]) -> list[Array]:
+        """Give the worths with an empty pool, and what a chip in it adds: (scripts, deals)."""
+        table = replace(self.table, pool=0)
+        fields = {"chips": table.players, "pool_gain": 1, "pool_taker": 1}
+        chips, gains, takers = kept_fields(table, deals, scripts, **fields)
+        claims = table.players * (takers[:, 0] == self.seat) - (takers[:, 0] != NO_SEAT)
+        return [chips[:, self.seat] * table.parts_a_chip + gains[:, 0], claims]
 
     def _auctions(
         self, beginnings: set[tuple[Call, ...]], hands: Array, chances: Array
@@ -192,7 +220,7 @@ class Trial:
         """Give each beginning with each whole auction that can follow, and its weight by deal."""
         bids, groups = self.table.seats[1].bids, None
         for calls in beginnings:
-            if len(calls) == self.table.players:
+            if len(calls) == self.table.dealt_in:
                 yield calls, calls, chances
                 continue
             if groups is None:
@@ -203,9 +231,9 @@ class Trial:
                     yield calls, (*calls, reply), row.take(groups)
 
     def _script(self, option: Option) -> Script:
-        if option.lead:
-            return Script(option.calls, [option.lead], leader=self.seat)
-        return Script(option.calls, option.plays)
+        peeps = [seat in option.peeps for seat in range(len(option.calls))]
+        script = Script(option.calls, option.plays, peeps=peeps, discards=option.discards)
+        return script._replace(cards=[option.lead], leader=self.seat) if option.lead else script
 
 
 @routine
@@ -214,7 +242,7 @@ def _note(lanes: Lanes, seat: Vector, first_seat: Vector, chips: Buffer, outcome
         declares = (deals.declarer == seat) & (deals.contract != PASS)
         outcomes[lanes.script, deals.span] = where(declares, TRICK_COUNTS) + deals.tricks[seat]
         for row in counting(chips.shape[1]):
-            chips[lanes.script, row, deals.span] = deals.chips[first_seat + row]
+            chips[lanes.script, row, deals.span] = deals.worth(first_seat + row)
 
 
 def _weighed(worths: Array, outcomes: Array, weights: Array) -> Sums:
