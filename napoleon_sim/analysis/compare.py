@@ -78,8 +78,12 @@ def one_swing(setup: Setup) -> float:
 
 
 def _moments(setup: Setup, total: Total) -> stats.Moments:
+    parts = setup.parts_a_chip
     return stats.Moments(
-        total, setup.most_chips * setup.players, one_swing(setup), 1 / setup.players
+        total,
+        setup.most_chips * setup.players * parts,
+        one_swing(setup) * parts,
+        1 / setup.players / parts,
     )
 
 
@@ -106,12 +110,13 @@ def _summarise(setup: Setup, names: list[str], pairs: Pairs, total: Total) -> Co
     ]
 
     def split(key: str, places: Sequence[tuple[Any, dict[str, Any]]]) -> pd.DataFrame:
-        bound, step = 2 * setup.most_chips * setup.players, one_swing(setup)
+        parts = setup.parts_a_chip
+        bound, step = 2 * setup.most_chips * setup.players * parts, one_swing(setup) * parts
         return pd.DataFrame(
             own
             | about
             | stats.mean(sums[at][0], sums[at][1], total.deals, bound, step)
-            .scaled(1 / setup.players)
+            .scaled(1 / setup.players / parts)
             .named("chips_per_deal")
             for own, sums in zip(labels, total.sums[key], strict=True)
             for at, about in places
@@ -158,6 +163,6 @@ def _saving(setup: Setup, total: Total) -> float | None:
     moments, games = _moments(setup, total), total.deals * setup.players
     paired = unpaired = 0.0
     for pair, squares in enumerate(total.sums["game_squares"]):
-        paired += moments.error(pair) ** 2
+        paired += (moments.error(pair) * setup.parts_a_chip) ** 2
         unpaired += stats.standard_error(total.sums["sums"][pair], squares, games) ** 2
     return unpaired / paired if 0 < paired < math.inf else None

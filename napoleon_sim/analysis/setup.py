@@ -32,15 +32,21 @@ class Setup:
         """The command-line flags that give this table."""
         return f"--players {self.players}{self.rules.flags}"
 
+    @property
+    def dealt_in(self) -> int:
+        """How many of the players get cards."""
+        return self.rules.dealt_in(self.players)
+
     def table(self, entrants: Sequence[Entrant]) -> Table:
         self.stateful.update(each.player.name for each in entrants if each.player.has_state)
         return Table(self.rules, self.players, self.seed, entrants)
 
-    def deal_for(self, seat: int, hand: Cards, calls: Sequence[Call]) -> Deal:
+    def deal_for(
+        self, seat: int, hand: Cards, calls: Sequence[Call], stock: Sequence[Cards] = ()
+    ) -> Deal:
         """Give the deal after these calls, as the seat that holds `hand` sees it."""
-        seats = range(self.rules.dealt_in(self.players))
-        hands = [hand if other == seat else None for other in seats]
-        return Deal(self.rules, hands, calls, players=self.players)
+        hands = [hand if other == seat else None for other in range(self.dealt_in)]
+        return Deal(self.rules, hands, calls, stock=stock, players=self.players)
 
     def tricks_by_class(
         self, player: Player, bid: Contract, numbers: range, declarer: int = 0
@@ -49,7 +55,7 @@ class Setup:
         if player.has_state:
             self.stateful.add(player.name)
         key, table = (
-            (player, bid.target, bid.trumps, numbers, declarer),
+            (player, bid.play, numbers, declarer),
             (self.rules, self.players, self.seed),
         )
         if key not in self._sized_up:
@@ -61,6 +67,10 @@ class Setup:
     @property
     def most_chips(self) -> int:
         return self.rules.most_chips(self.players)
+
+    @property
+    def parts_a_chip(self) -> int:
+        return self.table([]).parts_a_chip
 
     def result_fields(self, deals: int) -> dict[str, Any]:
         """Give the fields that every sampled result has."""

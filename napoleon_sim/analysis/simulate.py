@@ -17,7 +17,7 @@ from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.jobs.moments import Sums
 from napoleon_sim.kernel.jobs.tally import tally
 from napoleon_sim.kernel.jobs.transcripts import Transcripts, transcribe
-from napoleon_sim.kernel.players import IllegalCard
+from napoleon_sim.kernel.players import IllegalCard, IllegalDiscard
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.contracts import PASS
 from napoleon_sim.runner import EMPTY_TOTAL, Total
@@ -55,7 +55,7 @@ def simulate_and_log(setup: Setup, table: Table, deals: int, path: PathLike) -> 
                 ):
                     written = file.write(_log_lines(table, played, total.deals + 1))
                     total, size = total.plus(count, sums), size + written
-        except IllegalCard as error:
+        except (IllegalCard, IllegalDiscard) as error:
             if not total.deals:
                 raise
             fault = error
@@ -81,7 +81,7 @@ def _tally_and_transcribe(table: Table, first: int, count: int) -> tuple[Sums, T
 
 def _log_lines(table: Table, played: Transcripts, first: int) -> bytes:
     """Write the deals as lines of a log, numbered from `first`."""
-    deals = enumerate(zip(*(column.tolist() for column in played), strict=True), first)
+    deals = enumerate(zip(*(column.tolist() for column in played[:6]), strict=True), first)
     lines = (log_line(table.rules, *deal, deal=at, seed=table.seed) for at, deal in deals)
     return "".join(lines).encode("ascii")
 
@@ -90,14 +90,19 @@ def _simulation_of(setup: Setup, table: Table, total: Total, log: str | None = N
     declared, settled = total.sums["declared"], total.sums["settled"]
     seats = [
         {"seat": seat + 1, "strategy": entrant.name}
-        | stats.mean(chips, squares, total.deals, setup.most_chips).named("chips_per_deal")
+        | stats.mean(chips, squares, total.deals, table.most_worth)
+        .scaled(1 / table.parts_a_chip)
+        .named("chips_per_deal")
         for seat, (entrant, chips, squares) in enumerate(
             zip(table.entrants, total.sums["chips"], total.sums["squares"], strict=True)
         )
     ]
+    if setup.rules.peep:
+        for row, peeps in zip(seats, total.sums["peeps"], strict=True):
+            row |= stats.rate(peeps, total.deals).named("peeps", "peeps_")
     by_seat = [
         {"seat": seat + 1} | row
-        for seat, outcomes in enumerate(declared)
+        for seat, outcomes in enumerate(declared[: table.dealt_in])
         for row in _by_bid(setup, outcomes, "declared", total.deals)
     ]
     overcalled = pd.DataFrame(

@@ -5,7 +5,6 @@ each opponent for every step that a call raises the bid, and then picks among th
 worth, misjudging it by about `erratic` chips.
 """
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +16,7 @@ from napoleon_sim.analysis.values.profiles import stake_unit
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.files import PathLike, is_file, named
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.bidders import CERTAIN, BidTable, auction_tree
+from napoleon_sim.kernel.bidders import CERTAIN, BidTable, Sight, auction_tree
 from napoleon_sim.kernel.cache import digest_of, kept_arrays
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.table import Entrant
@@ -90,9 +89,10 @@ def model_for(setup: Setup, solved: BidTable) -> Model:
     calls, overlap = worth.shape[2], np.zeros((len(groups.profiles), len(solved.sizes)))
     np.add.at(overlap, (groups.of_class, solved.groups), classes_of(setup.rules.pack).weights)
     overlap /= overlap.sum(axis=1, keepdims=True) * CERTAIN
-    habit = [overlap @ solved.by_group(node)[:, :calls] for node in tree.nodes.values()]
-    to_beat = np.array([max(before, default=PASS) for before in tree.nodes])
+    habit = [overlap @ solved.by_group(node)[:, :calls] for node in range(len(tree.points))]
+    to_beat = np.array([max(before, default=PASS) for _, before in tree.points])
     steps = (np.arange(calls) - to_beat[:, None, None]).clip(min=0)
+    steps[[sight is Sight.CHOOSING for sight, _ in tree.points]] = 0  # a peep is no bid
     log_odds = np.log(np.array(habit) + _ODDS_ON_A_STRANGE_CALL)
     choices = CallTerms(worth, np.broadcast_to(steps, worth.shape), log_odds)
     return Model(groups.of_class, choices, ledger.counts)
@@ -103,7 +103,7 @@ def person_for_another_size(path: PathLike, rules: Rules, players: int) -> Tempe
     if not (is_file(path) and is_solved_file(path)):
         return None
     saved = read_solved(path)
-    is_for_these_rules = replace(saved.rules, name="") == replace(rules, name="")
+    is_for_these_rules = saved.rules.at_table(players) == rules.at_table(players)
     if "person" not in saved.header or saved.header["players"] == players or not is_for_these_rules:
         return None
     try:
@@ -126,6 +126,6 @@ def bids_of(setup: Setup, person: Temperament, solved: BidTable) -> BidTable:
         runner.raise_if_stopped()
         return [model.groups, model.shares(person)]
 
-    table = (replace(setup.rules, name="", flags=""), setup.players)
+    table = (setup.rules.at_table(setup.players), setup.players)
     groups, shares = kept_arrays(work_out, "fit", person, table, digest_of(*_MADE_FROM))
     return BidTable.mixed(setup.rules.pack, groups, shares, WHOLE)

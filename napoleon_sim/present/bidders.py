@@ -69,7 +69,7 @@ def _where_chips_go(found: Exploitation) -> list[display.Block]:
         "Such as": leaks.example.map(pretty),
         "Seat": leaks.seat,
         "To beat": leaks.to_beat.map(titled).replace("pass", "none"),
-        "Calls": leaks.call.map(titled),
+        "Calls": leaks.call.map(titled) + leaks.peeped.map({True: " after a peep", False: ""}),
         "Better": leaks.better.map(titled),
         "Cost": [cost.lstrip("+") for cost in display.figures(leaks, "cost", 4)],
     }

@@ -21,6 +21,8 @@ def simulation_account(simulation: Simulation) -> Account:
         "Strategy": simulation.seats.strategy,
         "Chips a deal": display.figures(simulation.seats, "chips_per_deal", 3),
     }
+    if "peeps" in simulation.seats:
+        seats["Peeps"] = display.chances(simulation.seats, "peeps", "peeps_")
     thrown_in = display.percent(simulation.passed_out / simulation.deals, 1)
     body = [
         display.table(seats),

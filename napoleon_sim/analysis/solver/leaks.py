@@ -6,7 +6,7 @@ import pandas as pd
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.chart import hand_kinds
 from napoleon_sim.analysis.solver.response import CounterBidder
-from napoleon_sim.kernel.bidders import auction_tree
+from napoleon_sim.kernel.bidders import Sight, auction_tree
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.jobs.deviations import Turns, seatings
 from napoleon_sim.kernel.jobs.moments import Sums
@@ -20,36 +20,38 @@ _THOUSANDTHS = 1000
 """Regrets are summed in thousandths of a chip, as sums must be integers."""
 _CLASS_BITS = 20
 """This many bits are enough to number the classes of any pack."""
-_COLUMNS = ["hand", "example", "seat", "to_beat", "call", "better", "cost", "low", "high"]
+_COLUMNS = ["hand", "example", "seat", "to_beat", "call", "better", "cost", "low", "high", "peeped"]
 
 
 class Leaks:
     """Adds up where a counter-bidder gains on a table's calls.
 
-    A leak is numbered by its kind of hand, seat, bid to beat, call made and better call.
+    A leak is numbered by its kind of hand, sight, seat, bid to beat, call made and better call.
     """
 
     def __init__(self, table: Table) -> None:
         self.table, rules = table, table.rules
         self.kinds, self.described = hand_kinds(rules.pack)
-        nodes = list(auction_tree(rules, table.players).nodes)
-        self.seat_of = np.array([len(before) for before in nodes])
-        self.to_beat = np.array([max(before, default=PASS) for before in nodes])
-        self.shape = (len(self.described), table.players, *[len(rules.calls)] * 3)
+        points = auction_tree(rules, table.players).points
+        self.sight_of = np.array([sight for sight, _ in points])
+        self.seat_of = np.array([len(before) for _, before in points])
+        self.to_beat = np.array([max(before, default=PASS) for _, before in points])
+        self.shape = (len(self.described), len(Sight), table.players, *[len(rules.calls)] * 3)
 
     def sums(self, bidder: CounterBidder, turns: Turns) -> Sums:
         """Sum one batch into `keep`, shape (leaks met, 5).
 
         The columns are the leak's number, its regrets, gains and squared gains, and an example.
         """
-        best, expected, won = bidder.departures(turns)
-        at = np.flatnonzero(expected > bidder.threshold)
+        best, expected, won = bidder.departures(self.table, turns)
+        at = np.flatnonzero(expected)
         nodes, classes = (
             turns.nodes.take(at),
             classes_of(self.table.rules.pack).of_key.take(turns.keys.take(at)),
         )
         parts = (
             self.kinds[classes],
+            np.minimum(self.sight_of[nodes], Sight.NO_USE),
             self.seat_of[nodes],
             self.to_beat[nodes],
             turns.calls.take(at),
@@ -75,12 +77,19 @@ class Leaks:
         rules, rows = self.table.rules, []
         turns = scoring.deals * seatings(self.table) * self.table.players
         for leak in totals.nlargest(_MOST_LEAKS, "regrets").itertuples():
-            kind, seat, *calls = np.unravel_index(leak.Index, self.shape)
+            kind, sight, seat, to_beat, *calls = np.unravel_index(leak.Index, self.shape)
             example = classes_of(rules.pack).hands[leak.case & (1 << _CLASS_BITS) - 1]
-            cost = stats.mean(
-                leak.gains, leak.squares, turns, 2 * rules.most_chips(self.table.players)
-            )
+            cost = stats.mean(leak.gains, leak.squares, turns, 2 * self.table.most_worth)
             about = (self.described.hand[kind], names(int(example)), int(seat) + 1)
-            rows.append([*about, *(rules.calls[call] for call in calls), *cost])
+            words = ("no-peep", "peep") if sight == Sight.CHOOSING else rules.calls
+            rows.append(
+                [
+                    *about,
+                    rules.calls[to_beat],
+                    *(words[call] for call in calls),
+                    *cost.scaled(1 / self.table.parts_a_chip),
+                    bool(sight > Sight.CHOOSING),
+                ]
+            )
         frame = pd.DataFrame(rows, columns=_COLUMNS)
         return frame[frame.cost > 0].sort_values("cost", ascending=False, ignore_index=True)

@@ -12,6 +12,7 @@ from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.values.groups import Groups, max_of_last_axis
 from napoleon_sim.analysis.values.ledger import LARGEST_BATCH, Ledger
 from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.bidders import LOOK
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.jobs.deviations import Turns, deviations, seatings
 from napoleon_sim.kernel.jobs.moments import Sums, moments
@@ -34,9 +35,9 @@ class Departures(NamedTuple):
     calls: Array
     """The counter-bidder's best call."""
     regrets: Array
-    """The chips that it expects that call to gain over the table's."""
+    """The chips that it expects that call to gain over the table's, or 0 if it doesn't make it."""
     gains: Array
-    """The chips that it does gain on this deal."""
+    """What it does gain on this deal, in parts of a chip."""
 
 
 class CounterBidder(NamedTuple):
@@ -53,7 +54,7 @@ class CounterBidder(NamedTuple):
     threshold: float = 0.0
     """It leaves the table's call only where that call's regret is above this."""
 
-    def departures(self, turns: Turns) -> Departures:
+    def departures(self, table: Table, turns: Turns) -> Departures:
         """Say what it would call at each of the table's turns, and what that would gain."""
         _, groups, calls = self.regrets.shape
         cells = turns.nodes.astype(np.intp) * groups + self.group_of_key.take(turns.keys)
@@ -63,7 +64,12 @@ class CounterBidder(NamedTuple):
             for made in (best, turns.calls)
         )
         regrets = self.regrets.take(cells * calls + turns.calls)
-        return Departures(best, regrets, with_best.astype(np.int32) - with_usual)
+        regrets = np.where(regrets > self.threshold, regrets, 0)
+        if table.rules.peep:  # it makes only one of its two calls: the blind one, or the other
+            blind, choosing, seen = np.split(regrets, 3)
+            looks = np.where(choosing, np.split(best, 3)[1], np.split(turns.calls, 3)[1]) == LOOK
+            blind[looks], seen[~looks] = 0, 0
+        return Departures(best, regrets, (with_best.astype(np.int32) - with_usual) * (regrets > 0))
 
 
 ExtraSums = Callable[[CounterBidder, Turns], Sums]
@@ -94,12 +100,14 @@ def best_response(
         job = partial(_winnings, table, bidder, thresholds, extra, part.start)
         return setup.runner.total(job, len(part), label="Scoring it", largest=LARGEST_BATCH)
 
-    won_by_threshold = scored(numbers[fitted:tuned], _THRESHOLDS).sums["sums"][:: setup.players + 1]
+    won_by_threshold = scored(numbers[fitted:tuned], _THRESHOLDS).sums["sums"][
+        :: setup.dealt_in + 1
+    ]
     bidder = bidder._replace(threshold=_THRESHOLDS[int(np.argmax(won_by_threshold))])
     total = scored(numbers[tuned:], [bidder.threshold], extra)
     turns_a_deal = seatings(table) * setup.players
-    won = stats.Moments(total, 2 * setup.most_chips * turns_a_deal)
-    by_seat = [won.mean(seat + 1).scaled(1 / seatings(table)) for seat in range(setup.players)]
+    won = stats.Moments(total, 2 * table.most_worth * turns_a_deal, unit=1 / table.parts_a_chip)
+    by_seat = [won.mean(seat + 1).scaled(1 / seatings(table)) for seat in range(setup.dealt_in)]
     overall = won.mean(0).scaled(1 / turns_a_deal)
     return Response(overall, by_seat, tuned + total.deals, bidder, total)
 
@@ -132,9 +140,9 @@ def _winnings(
     The table's own calls win nothing on average over the seats, so the gain is what is won.
     """
     turns, rows = deviations(table, offset, first, count), []
-    _, regrets, gains = bidder.departures(turns)
     for threshold in thresholds:
-        by_turn = (gains * (regrets > threshold)).reshape(seatings(table), table.players, count)
+        gains = bidder._replace(threshold=threshold).departures(table, turns).gains
+        by_turn = gains.reshape(len(gains) // table.dealt_in, table.dealt_in, count)
         by_seat = by_turn.sum(axis=0, dtype=np.int32)
         rows += [by_seat.sum(axis=0, dtype=np.int32), *by_seat]
     return moments(np.array(rows)) | (extra(bidder, turns) if extra else {})

@@ -79,9 +79,9 @@ def _more_timid(setup: Setup, bids: BidTable) -> BidTable:
     is_weak = np.zeros((len(order), 1), bool)
     is_weak[order[bids.sizes[order].cumsum() < _WEAKEST * weights.sum()]] = True
     shares = []  # a node at a time, as all their chances at once would fill 100 MB
-    for before, node in tree.nodes.items():
+    for node, legal in enumerate(tree.legal):
         own = bids.by_group(node)[:, : len(rules.calls)] / CERTAIN
-        lowest_two = np.isin(range(len(rules.calls)), rules.legal_calls(before)[:2])
+        lowest_two = np.isin(range(len(rules.calls)), np.flatnonzero(legal)[:2])
         timid = 0.2 * own + lowest_two * np.where(range(len(rules.calls)), 0.2, 0.6)
         shares.append(whole_shares(np.where(is_weak, timid, own)[None]))
     return BidTable.mixed(rules.pack, bids.groups, np.concatenate(shares), WHOLE)

@@ -52,7 +52,7 @@ def group_profiles(setup: Setup, class_profiles: Array, most: int) -> Groups:
     weights, parts = classes_of(rules.pack).weights, parts_of(rules, class_profiles)
     stakes = expected_stakes(rules, class_profiles) / stake_unit(rules)
     # Defence counts for most with no partners, or with an overcalled bid to play for.
-    defence_weight = min(3, 3 / (setup.players - 1) ** 1.5 * (4 if rules.every_bidder else 1))
+    defence_weight = min(3, 3 / (setup.dealt_in - 1) ** 1.5 * (4 if rules.every_bidder else 1))
     points = np.hstack(
         [
             stakes.clip(min=_HOPELESS),

@@ -41,8 +41,8 @@ class Ledger:
     """Sums of each call's chips, from which its value is estimated for every node and group.
 
     `sums` has shape (nodes, groups, calls), and `counts` has the turns, shape (nodes, groups). A
-    *spot* is all the nodes with one seat and one bid to beat. `spots` gives each node's,
-    shape (nodes,).
+    *spot* is all the nodes with one seat, one bid to beat and one sight of the widow. `spots` gives
+    each node's, shape (nodes,).
     """
 
     def __init__(self, setup: Setup, groups: Groups) -> None:
@@ -50,9 +50,9 @@ class Ledger:
         self.group_of_key = groups.of_class.take(classes_of(setup.rules.pack).of_key)
         tree, calls = auction_tree(setup.rules, setup.players), len(setup.rules.calls)
         self.legal = tree.legal[:, None, :calls]
-        self.counts = np.zeros((len(tree.nodes), len(groups.profiles)), np.float32)
+        self.counts = np.zeros((len(tree.points), len(groups.profiles)), np.float32)
         self.sums = np.zeros((*self.counts.shape, calls), np.float32)
-        spots = [(len(before), max(before, default=0)) for before in tree.nodes]
+        spots = [(sight, len(before), max(before, default=0)) for sight, before in tree.points]
         self.spots = np.unique(spots, axis=0, return_inverse=True)[1].reshape(-1)
 
     def add(self, table: Table, numbers: range, label: str) -> None:
@@ -62,7 +62,7 @@ class Ledger:
         batches = self.setup.runner.batches(job, range(len(numbers)), label, largest=LARGEST_BATCH)
         for _, turns in batches:
             add_turns(turns, self.group_of_key, sums, counts)
-        self.sums += sums
+        self.sums += sums if table.parts_a_chip == 1 else sums / table.parts_a_chip
         self.counts += counts
 
     def gains(self) -> Array:

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.bidders import auction_tree
+from napoleon_sim.kernel.bidders import LOOK, Sight, auction_tree
 from napoleon_sim.rules.contracts import PASS, Call, Rules
 
 
@@ -19,8 +19,8 @@ def chip_limits(rules: Rules, players: int, is_made: bool | None = None) -> Arra
 
     @cache
     def limits(seat: int, calls: tuple[Call, ...]) -> tuple[int, int]:
-        if len(calls) == players:
-            return _settled(rules, seat, calls, is_made)
+        if len(calls) == rules.dealt_in(players):
+            return _settled(rules, players, seat, calls, is_made)
         ends = [limits(seat, (*calls, call)) for call in rules.legal_calls(calls)]
         return min(least for least, _ in ends), max(most for _, most in ends)
 
@@ -29,19 +29,29 @@ def chip_limits(rules: Rules, players: int, is_made: bool | None = None) -> Arra
     for before, node in nodes.items():
         for call in rules.legal_calls(before):
             found[:, node, call] = limits(len(before), (*before, call))
-    return found
+    return _with_peeps(found, rules.peep * (players - 1)) if rules.peep else found
+
+
+def _with_peeps(blind: Array, most_paid: int) -> Array:
+    """Add the nodes of every other sight, and allow for what the peeps may cost or bring."""
+    calling = blind + np.array([-most_paid, most_paid], np.float32)[:, None, None]
+    choosing = np.full_like(calling, -np.inf)
+    choosing[0, :, : LOOK + 1] = np.nan_to_num(calling[0], neginf=0).min(axis=1, keepdims=True)
+    choosing[1, :, : LOOK + 1] = calling[1].max(axis=1, keepdims=True)
+    choosing[:, np.isinf(calling[0, :, 1:]).all(axis=1), LOOK] = -np.inf
+    return np.concatenate([choosing if own is Sight.CHOOSING else calling for own in Sight], axis=1)
 
 
 def _settled(
-    rules: Rules, seat: int, calls: Sequence[Call], is_made: bool | None
+    rules: Rules, players: int, seat: int, calls: Sequence[Call], is_made: bool | None
 ) -> tuple[int, int]:
     """Give one seat's chips if every settled bid goes against it, and if every one goes for it."""
     bids = {bidder: call for bidder, call in enumerate(calls) if call != PASS}
-    if not bids and (forced := rules.forced_seat(len(calls))) is not None:
+    if not bids and (forced := rules.forced_seat(players)) is not None:
         bids = {forced: 1}
     least = most = 0
     for bidder, call in bids.items():
-        bid, others, stands = rules.contract(call), len(calls) - 1, call == max(bids.values())
+        bid, others, stands = rules.contract(call), players - 1, call == max(bids.values())
         worst, best = -bid.win, bid.lose
         if bidder == seat:
             worst, best = -bid.lose * others, bid.win * others

@@ -1,6 +1,7 @@
 """What each class of hand can do: its chances of making each bid, and of tricks in defence."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -43,20 +44,24 @@ def parts_of(rules: Rules, profiles: Array) -> ProfileParts:
 def profiles_of(setup: Setup, player: Player, most: int) -> Array:
     """Profile each class of hand on at most `most` deals; shape (classes, columns).
 
-    The columns are the chance of making each contract, some features scaled from 0 to 1, and the
-    chances of taking at least one, two and three tricks in defence.
+    The columns are the chance of making each contract, some features from 0 to 1, and the chances
+    of taking at least one, two and three tricks in defence.
     """
     rules = setup.rules
-    made = [made_by_class(setup, player, bid, most)[0] for bid in rules.ladder]
+    # A seat that has peeped bids on the five cards that it would keep.
+    undrawn = [replace(bid, draw=0) for bid in rules.ladder if rules.peep and bid.draw == 1]
+    plays = {bid.play for bid in rules.ladder}
+    bids = [*rules.ladder, *(bid for bid in undrawn if bid.play not in plays)]
+    made = [made_by_class(setup, player, bid, most)[0] for bid in bids]
     usual, numbers = rules.contract(rules.parse_bid(None)), _deal_numbers(rules.pack, most)
-    defending = setup.tricks_by_class(player, usual, numbers, declarer=setup.players - 1)
+    defending = setup.tricks_by_class(player, usual, numbers, declarer=setup.dealt_in - 1)
     made += [defending[:, tricks:].sum(axis=1) for tricks in _DEFENSIVE_TRICKS]
     # Every count is of the same deals, so each class was met equally often in all.
     chances = smoothed_chances(rules.pack, np.array(made).T, defending.sum(axis=1), setup.seed)
-    columns = _HEAD_TO_HEAD_FEATURES if setup.players == MIN_PLAYERS else []
+    columns = _HEAD_TO_HEAD_FEATURES if setup.dealt_in == MIN_PLAYERS else []
     features = features_of(rules.pack)[columns].to_numpy(np.float32)
     features = (features - features.min(axis=0)) / np.ptp(features, axis=0).clip(min=1)
-    make_chances, defence_chances = np.hsplit(chances, [len(rules.ladder)])
+    make_chances, defence_chances = np.hsplit(chances, [len(bids)])
     return np.hstack([make_chances, features, defence_chances])
 
 
