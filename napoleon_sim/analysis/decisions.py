@@ -4,21 +4,21 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from napoleon_sim.analysis.advice.advisor import Advisor, Verdict
+from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.advice.explaining import Explainer, Reason, success_of
+from napoleon_sim.analysis.advice.verdict import Verdict
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.values.judges import CHIPS_A_MATCH
 from napoleon_sim.io.recalled import Recalled
 from napoleon_sim.kernel.jobs.trials import Option
-from napoleon_sim.rules.cards import HAND_SIZE
-from napoleon_sim.rules.contracts import MAX_PLAYERS
 from napoleon_sim.rules.deal import Deal, Move, Phase
 
 PRECISION = 0.15
 """The margin, in chips, to which a decision's options are valued."""
 GRADES = {"blunder": 3.0, "error": 1.0, "doubtful": 0.2}
 """The least cost in chips that earns each grade."""
-_MOST_DECISIONS = MAX_PLAYERS * (HAND_SIZE + 1)
+_MOST_DECISIONS = 36
+"""Seven calls, and the cards of four tricks, are fewer."""
 
 
 class Decision(NamedTuple):
@@ -78,7 +78,7 @@ def judge_step(advisor: Advisor, deal: Deal, step: int, number: int) -> Judged:
     if not has_choice(now):
         return row, None
     verdict = advisor.verdict(now)
-    sample = number * _MOST_DECISIONS + step
+    sample = number * _MOST_DECISIONS + len(now.spoken) + len(now.plays)
     row = row._replace(deals=verdict.deals)
     return _judged(row, verdict, verdict.option_for(move), sample), verdict
 

@@ -7,6 +7,8 @@ from typing import NamedTuple, Unpack, overload
 
 from napoleon_sim.analysis.advice.advisor import Advisor, advisor_for
 from napoleon_sim.analysis.advice.calls import Advice, advise_call
+from napoleon_sim.analysis.advice.discard import DiscardAdvice, advise_discard
+from napoleon_sim.analysis.advice.glimpses import Glimpses
 from napoleon_sim.analysis.advice.hands import HandsAdvice, advise_hands
 from napoleon_sim.analysis.advice.next_card import CardAdvice, advise_card
 from napoleon_sim.analysis.advice.pool import MAX_POOL
@@ -25,17 +27,18 @@ from napoleon_sim.api.options import (
     setting_up,
     whole,
 )
-from napoleon_sim.api.position import position_in_play
+from napoleon_sim.api.position import HoldsLike, Position, glimpses_of, set_of
 from napoleon_sim.errors import BadLines, Message, NapError, option
 from napoleon_sim.io.conditions import TextsLike, parse_conditions, parse_names
 from napoleon_sim.io.files import PathLike
 from napoleon_sim.io.hand_list import read_hands
-from napoleon_sim.io.notation import UNKNOWN, parse_card, parse_cards, parse_known_cards
+from napoleon_sim.io.notation import UNKNOWN, parse_card, parse_cards, parse_hand, parse_known_cards
 from napoleon_sim.io.sheets import MAX_FAULTS
-from napoleon_sim.present.advice import word_call, word_card, word_hands
+from napoleon_sim.present.advice import word_call, word_card, word_discard, word_hands
 from napoleon_sim.present.odds import word_odds
-from napoleon_sim.rules.cards import HAND_SIZE, Cards, CardsLike, bare, name
-from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS, Call, CallsLike, split_calls
+from napoleon_sim.rules.cards import HAND_SIZE, Cards, CardsLike, bare, each, name
+from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS, CallsLike, split_calls
+from napoleon_sim.rules.deal import Phase
 from napoleon_sim.rules.score import Score
 from napoleon_sim.strategies import (
     PlayerLike,
@@ -61,6 +64,9 @@ class _AnyAdvice(Shared, total=False):
     score: str | Sequence[int] | None
     rounds_left: int | None
     pool: Count | None
+    peeped: CardsLike | None
+    dead: CardsLike | None
+    holds: HoldsLike | None
 
 
 @overload
@@ -73,8 +79,18 @@ def advise(
 ) -> Advice: ...
 @overload
 def advise(
-    hand: CardsLike, *, seat: int, played: CardsLike, **options: Unpack[_AnyAdvice]
+    hand: CardsLike,
+    *,
+    seat: int,
+    played: CardsLike,
+    drawn: CardsLike | None = None,
+    discarded: CardsLike | None = None,
+    **options: Unpack[_AnyAdvice],
 ) -> CardAdvice: ...
+@overload
+def advise(
+    hand: CardsLike, *, seat: int, drawn: CardsLike, **options: Unpack[_AnyAdvice]
+) -> DiscardAdvice: ...
 @overload
 def advise(
     hand: CardsLike | None = None,
@@ -83,8 +99,10 @@ def advise(
     lead: str | None = None,
     seat: int | None = None,
     played: CardsLike | None = None,
+    drawn: CardsLike | None = None,
+    discarded: CardsLike | None = None,
     **options: Unpack[_AnyAdvice],
-) -> Advice | CardAdvice: ...
+) -> Advice | CardAdvice | DiscardAdvice: ...
 @overload
 def advise(
     *, hands: PathLike | Iterable[CardsLike], seat: int | None = None, **options: Unpack[_AnyAdvice]
@@ -106,22 +124,29 @@ def advise(
     score: str | Sequence[int] | None = None,
     rounds_left: int | None = None,
     pool: Count | None = None,
+    peeped: CardsLike | None = None,
+    drawn: CardsLike | None = None,
+    discarded: CardsLike | None = None,
+    dead: CardsLike | None = None,
+    holds: HoldsLike | None = None,
     **options: Unpack[Shared],
-) -> Advice | CardAdvice | HandsAdvice:
+) -> Advice | CardAdvice | DiscardAdvice | HandsAdvice:
     """Value every legal call with `hand`, after the calls in `bids`.
 
     With `?` for any card, or conditions in `where`, value each as one call for all such hands.
     With the whole auction in `bids`, `seat` and the cards `played`, value every legal card.
+    With the cards `drawn` and none yet `discarded`, say what to throw.
+    `peeped` is the widow that you have seen. `dead` and `holds` place any other known cards.
     With a file or a list as `hands`, give the best call for each of its hands.
     With each seat's chips as `score`, rank by the chance of winning the match.
     With the chips in a `pool`, a made Nap takes them, and `pool_needed` says when Nap is best.
     """
-    words, number = split_calls(() if bids is None else bids), whole(seat, "seat", 0, 1, 6)
-    in_play = played is not None or 0 < number <= len(words)
+    told = Position.read(bids, seat, played, drawn, discarded, peeped)
+    in_play, glimpses = played is not None or told.is_after_auction, glimpses_of(dead, holds)
     check_player(play)
     effort, standing = effort_of(deals, precision, exact), score_of(score, rounds_left)
     chips = None if pool is None else whole(pool, "pool", 0, 0, MAX_POOL)
-    asked = _Asked(words, number, as_opponents(opponents), play, effort, standing, chips)
+    asked = _Asked(told, glimpses, as_opponents(opponents), play, effort, standing, chips)
     if where and (in_play or hands is not None):
         raise NapError(
             f"{option('where')} asks about a kind of hand: "
@@ -132,18 +157,23 @@ def advise(
             f"{option('lead')}, {option('played')} and {option('hands')} ask different "
             "questions: give only one."
         )
+    if hands is not None and (told.peeped or any(glimpses)):
+        raise NapError(
+            f"{option('peeped')}, {option('dead')} and {option('holds')} are about one deal: "
+            f"leave them out, or {option('hands')}."
+        )
     if hand is None and hands is not None:
         return _advise_file(hands, asked, options)
     if (hand is None and not where) or hands is not None:
         raise NapError('Give either a hand, such as "AS KS 9S 4H 2D", or a file of hands.')
     if in_play and hand is not None:
-        return _advise_card(hand, played or "", asked, options)
+        return _advise_in_play(hand, asked, options)
     return _advise_call(hand, where, lead, asked, options)
 
 
 class _Asked(NamedTuple):
-    calls: list[str]
-    seat: int
+    told: Position
+    glimpses: Glimpses
     opponents: list[Strategy]
     play: PlayerLike | None
     effort: Effort
@@ -157,17 +187,8 @@ class _Asked(NamedTuple):
 
     def advisor(self, setup: Setup) -> Advisor:
         player = load_player(self.play)
-        return advisor_for(setup, self.opponents, player, self.effort, self.score, self.pool)
-
-    def calls_before(self, setup: Setup) -> tuple[Call, ...]:
-        count, seat = len(self.calls), self.seat
-        setup.rules.check_turn(count, setup.players)
-        if seat not in (0, count + 1):
-            raise NapError(
-                f"Seat {seat} speaks after {seat - 1} calls, not {count}: "
-                f"list them in {option('bids')}."
-            )
-        return setup.rules.parse_calls(self.calls)
+        advisor = advisor_for(setup, self.opponents, player, self.effort, self.score, self.pool)
+        return replace(advisor, glimpses=self.glimpses)
 
 
 def _advise_call(
@@ -179,20 +200,24 @@ def _advise_call(
 ) -> Advice:
     with setting_up(options, asked.players) as setup:
         kind, opening = _kind_and_lead(setup, hand, where, lead)
-        before = asked.calls_before(setup)
-        deal = setup.deal_for(len(before), kind.held, before)
+        deal = asked.told.in_auction(setup, kind.held)
+        asked.glimpses.check(deal)
+        bids = [*map(setup.rules.contract, setup.rules.legal_calls(deal.spoken)[1:])]
+        if opening and bids and all(bid.draw for bid in bids):
+            raise NapError(f"The lead is chosen after the draw: leave out {option('lead')}.")
         found = advise_call(asked.advisor(setup), deal, opening, kind.conditions)
         return setup.finish(word_call(found))
 
 
-def _advise_card(hand: CardsLike, played: CardsLike, asked: _Asked, options: Shared) -> CardAdvice:
-    named = parse_cards(hand, may_be_unknown=True)
-    if UNKNOWN in named or (played and len(named) < HAND_SIZE):
+def _advise_in_play(hand: CardsLike, asked: _Asked, options: Shared) -> CardAdvice | DiscardAdvice:
+    named, told = parse_cards(hand, may_be_unknown=True), asked.told
+    if UNKNOWN in named or (told.plays and len(named) < HAND_SIZE):
         raise NapError("In play, give all five cards that you were dealt, played ones too.")
-    count = len(asked.calls)
-    with setting_up(options, count if count > 1 else asked.players) as setup:
-        held = _kind_and_lead(setup, hand, None, None)[0].held
-        deal = position_in_play(setup, held, asked.seat, asked.calls, parse_cards(played))
+    with setting_up(options, lambda rules: told.players(rules, asked.players)) as setup:
+        deal = told.in_play(setup, parse_hand(hand))
+        asked.glimpses.check(deal)
+        if deal.phase is Phase.DISCARDING:
+            return setup.finish(word_discard(advise_discard(asked.advisor(setup), deal)))
         return setup.finish(word_card(advise_card(asked.advisor(setup), deal)))
 
 
@@ -203,7 +228,7 @@ def _advise_file(
         where, entries, faults, passed_over = read_hands(source, setup.rules.pack)
         advisor_at = cache(lambda players: asked.advisor(replace(setup, players=players)))
         if not any(entry.options for entry in entries) and entries:
-            asked.calls_before(setup)  # a fault in these two is no row's
+            asked.told.in_auction(setup, 0)  # a fault in these two is no row's
             advisor_at(setup.players)
         questions = []
         for entry in entries:
@@ -213,8 +238,8 @@ def _advise_file(
                 )
                 setup.rules.check_players(players)
                 bids = entry.options.get("bids")
-                own = asked if bids is None else asked._replace(calls=split_calls(bids), seat=0)
-                before = own.calls_before(replace(setup, players=players))
+                own = asked.told if bids is None else Position.read(bids, None)
+                before = own.in_auction(replace(setup, players=players), 0).spoken
                 questions.append((entry, (advisor_at(players), before)))
             except NapError as error:
                 faults[entry.number] = error.marked
@@ -237,6 +262,9 @@ def odds(
     bid: str | int | None = None,
     deals: Count | None = None,
     exact: bool = False,
+    drawn: CardsLike | None = None,
+    dead: CardsLike | None = None,
+    holds: HoldsLike | None = None,
     **options: Unpack[Shared],
 ) -> Odds:
     """Give the chance of each number of tricks, declaring `bid` with `hand` against random hands.
@@ -244,7 +272,8 @@ def odds(
     Most players play to the contract, so without `bid` each number of tricks is played for. With
     `?` for any card, or conditions in `where`, the chances are over all such hands. With one or two
     names as `by`, give them for each value of a bidder's column, or of `players`. With the calls
-    before yours as `bids`, those seats hold hands that would have made them.
+    before yours as `bids`, those seats hold hands that would have made them. `drawn` has the
+    cards that you will draw, and `dead` and `holds` place any others that are known.
     """
     if hand is None and not (where or by):
         raise NapError(
@@ -255,13 +284,17 @@ def odds(
     with setting_up(options, players_with(defenders)) as setup:
         rules, (kind, opening) = setup.rules, _kind_and_lead(setup, hand, where, lead)
         names = parse_names(by, [*features_of(rules.pack), PLAYERS]) if by else []
-        effort.check(setup.players)
+        effort.check(setup.dealt_in)
         rules.check_turn(len(words), setup.players)
         before = rules.parse_calls(words)
         contract = None if bid is None else rules.contract(rules.parse_bid(bid))
         if contract and before:
             rules.parse_calls([*words, contract.name])
+        rules.pack.check(stock := set_of(drawn))
+        if twice := stock & kind.held:
+            raise NapError(f"{name(twice)} is both in the hand and in the stock: check the cards.")
         question = Question(kind, before, contract, opening, load_player(play), defenders, effort)
+        question = question._replace(glimpses=glimpses_of(dead, holds), drawn=tuple(each(stock)))
         return setup.finish(word_odds(odds_of(setup, question, names)))
 
 

@@ -16,16 +16,19 @@ from napoleon_sim.errors import NapError, NapWarning, option, quoted, unknown
 from napoleon_sim.io.files import one_command
 from napoleon_sim.io.rule_file import RulesLike, load_rules
 from napoleon_sim.io.rule_keys import FLAGS
-from napoleon_sim.kernel.players import IllegalCard
+from napoleon_sim.kernel.players import IllegalCard, IllegalDiscard
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS, Rules
 from napoleon_sim.rules.score import MAX_CHIPS, MAX_ROUNDS_LEFT, Score
 from napoleon_sim.runner import Runner
 from napoleon_sim.runner.blas import one_blas_thread
 from napoleon_sim.runner.pools import pool_for
-from napoleon_sim.strategies.faults import illegal_card
+from napoleon_sim.strategies.faults import illegal_card, illegal_discard
 
 Count = int | float | str
 """A number, or text such as `1e6`, `1,000,000` or `2M`."""
+
+Implied = int | Callable[[Rules], int]
+"""The size of table that a command's arguments imply, which may depend on the rules."""
 
 DEFAULT_PLAYERS = 4
 DEFAULT_SEED = 1
@@ -56,7 +59,7 @@ class Shared(TypedDict, total=False):
 
 
 @contextmanager
-def setting_up(options: Shared, players: int = DEFAULT_PLAYERS) -> Iterator[Setup]:
+def setting_up(options: Shared, players: Implied = DEFAULT_PLAYERS) -> Iterator[Setup]:
     """Lend the `Setup` that the shared options describe.
 
     `players` is the default, for a command whose arguments imply one.
@@ -67,9 +70,10 @@ def setting_up(options: Shared, players: int = DEFAULT_PLAYERS) -> Iterator[Setu
         yield from _set_up(options, players)
 
 
-def _set_up(options: Shared, players: int) -> Iterator[Setup]:
+def _set_up(options: Shared, implied: Implied) -> Iterator[Setup]:
     rules = rules_from(options)
-    players = whole(options.get("players"), "players", players, -math.inf, math.inf)
+    usual = implied(rules) if callable(implied) else implied
+    players = whole(options.get("players"), "players", usual, -math.inf, math.inf)
     rules.check_players(players)
     seed = whole(options.get("seed", DEFAULT_SEED), "seed", _fresh_seed(), 0, 2**63 - 1)
     threads = whole(options.get("threads"), "threads", 0, 1, MAX_THREADS)
@@ -79,6 +83,8 @@ def _set_up(options: Shared, players: int) -> Iterator[Setup]:
             yield Setup(rules, players, seed, runner)
         except IllegalCard as fault:
             raise illegal_card(fault) from fault.__cause__
+        except IllegalDiscard as fault:
+            raise illegal_discard(fault) from fault.__cause__
 
 
 def _fresh_seed() -> int:
@@ -161,7 +167,7 @@ def score_of(score: str | Sequence[int] | None, rounds_left: Count | None) -> Sc
     parts = _seats_of(str(score)) if given is None else given
     chips = tuple(whole(part, "a score", 0, -MAX_CHIPS, MAX_CHIPS) for part in parts)
     if not MIN_PLAYERS <= len(chips) <= MAX_PLAYERS:
-        raise NapError(f"A score has 2 to 6 seats' chips, not {len(chips)}: write it like 91,109.")
+        raise NapError(f"A score has 2 to 7 seats' chips, not {len(chips)}: write it like 91,109.")
     return Score(chips, whole(rounds_left, "rounds-left", 0, 0, MAX_ROUNDS_LEFT))
 
 

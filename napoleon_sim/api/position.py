@@ -1,17 +1,29 @@
 """One position: reading it from a question's arguments, and what a player sees there."""
 
-from collections.abc import Sequence
-from typing import Unpack
+import re
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple, Unpack
 
+from napoleon_sim.analysis.advice.glimpses import Glimpses
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.api.options import DEFAULT_PLAYERS, Shared, setting_up, whole
-from napoleon_sim.errors import NapError, option
+from napoleon_sim.errors import NapError, option, quoted
 from napoleon_sim.io.notation import parse_cards, parse_hand
-from napoleon_sim.rules.cards import HAND_SIZE, Cards, CardsLike
-from napoleon_sim.rules.contracts import CallsLike, split_calls
-from napoleon_sim.rules.deal import Deal, Phase
+from napoleon_sim.rules.cards import HAND_SIZE, Cards, CardsLike, bare, count, each, name
+from napoleon_sim.rules.contracts import (
+    MAX_PLAYERS,
+    PASS,
+    PEEP,
+    CallsLike,
+    Rules,
+    split_calls,
+    titled,
+)
+from napoleon_sim.rules.deal import UNSEEN, Deal, Phase
 from napoleon_sim.rules.view import View, view_of
 
+HoldsLike = str | Iterable[str] | Mapping[int, CardsLike]
+"""Text such as `2:AS KS`, a list of such texts, or a dict from seats to their cards."""
 _MOST_RANDOM = 2**31 - 1
 
 
@@ -21,6 +33,8 @@ def view(
     bids: CallsLike | None = None,
     seat: int | None = None,
     played: CardsLike | None = None,
+    drawn: CardsLike | None = None,
+    discarded: CardsLike | None = None,
     random: int = 0,
     **options: Unpack[Shared],
 ) -> View:
@@ -28,49 +42,166 @@ def view(
 
     `seat` is by default the one whose turn it is. `random` becomes the field of that name.
     """
-    words, plays = split_calls(() if bids is None else bids), parse_cards(played or "")
-    if plays and len(parse_cards(hand)) < HAND_SIZE:
+    told = Position.read(bids, seat, played, drawn, discarded)
+    if told.plays and len(parse_cards(hand)) < HAND_SIZE:
         raise NapError("In play, give all five cards that you were dealt, played ones too.")
-    with setting_up(options, len(words) if len(words) > 1 else DEFAULT_PLAYERS) as setup:
-        held, number = parse_hand(hand), whole(seat, "seat", 0, 1, setup.players)
-        number = number or _stepped(setup, 0, 0, words, plays).to_move + 1
-        deal = position_in_play(setup, held, number, words, plays)
+    with setting_up(options, lambda rules: told.players(rules, DEFAULT_PLAYERS)) as setup:
+        if not told.seat:
+            onlooker = told._replace(drawn=0, discarded=0).stepped(setup, 0)
+            told = told._replace(seat=onlooker.to_move + 1)
+        deal = told.in_play(setup, parse_hand(hand))
+        if deal.phase is Phase.DISCARDING:
+            raise NapError(f"A view is of the play: say what was thrown, in {option('discarded')}.")
         return view_of(deal, whole(random, "random", 0, 0, _MOST_RANDOM))
 
 
-def position_in_play(
-    setup: Setup, hand: Cards, number: int, words: Sequence[str], plays: Sequence[Cards]
-) -> Deal:
-    """Give the deal as the seat of this number sees it, at what must be its turn to play."""
-    setup.rules.pack.check(hand)
-    deal = _stepped(setup, hand, number, words, plays)
-    if not 1 <= number <= deal.dealt_in:
-        raise NapError(f"The play needs your seat: give {option('seat')} 1 to {deal.dealt_in}.")
-    if deal.is_over:
-        raise NapError("All five tricks are over: give only the cards played before your turn.")
-    if deal.to_move + 1 != number:
-        raise NapError(
-            f"Trick {deal.trick + 1}: it is seat {deal.to_move + 1}'s turn, not seat "
-            f"{number}'s: give every card played before yours."
+class Position(NamedTuple):
+    """What a question says has happened, before it is checked against the rules."""
+
+    calls: list[str]
+    seat: int
+    """Counted from 1, or 0 if it isn't said."""
+    plays: list[Cards]
+    drawn: Cards
+    discarded: Cards
+    peeped: Cards
+
+    @classmethod
+    def read(
+        cls,
+        bids: CallsLike | None,
+        seat: int | None,
+        played: CardsLike | None = None,
+        drawn: CardsLike | None = None,
+        discarded: CardsLike | None = None,
+        peeped: CardsLike | None = None,
+    ) -> "Position":
+        calls, widow = split_calls(() if bids is None else bids), set_of(peeped)
+        if count(widow) > 1:
+            raise NapError(f"The widow is one card: give just that in {option('peeped')}.")
+        number = whole(seat, "seat", 0, 1, MAX_PLAYERS)
+        return cls(
+            calls, number, parse_cards(played or ""), set_of(drawn), set_of(discarded), widow
         )
-    return deal
+
+    @property
+    def is_after_auction(self) -> bool:
+        return bool(self.plays or self.drawn or self.discarded) or 0 < self.seat <= len(self.calls)
+
+    def players(self, rules: Rules, usual: int) -> int:
+        """Give the size of table that a whole auction implies. A final bid may cut it short."""
+        finals = [bid.name for bid in rules.ladder if bid.is_final]
+        fewest = rules.players_for(len(self.calls))
+        return max(usual, fewest) if len(self.calls) < 2 or self.calls[-1] in finals else fewest
+
+    def in_auction(self, setup: Setup, hand: Cards) -> Deal:
+        """Give the deal as the seat that is next to call sees it."""
+        before = len(self.calls)
+        setup.rules.check_turn(before, setup.players)
+        if self.seat not in (0, before + 1):
+            raise NapError(
+                f"Seat {self.seat} speaks after {self.seat - 1} calls, not {before}: "
+                f"list them in {option('bids')}."
+            )
+        deal = self._start(setup, hand, before).after(*setup.rules.parse_calls(self.calls))
+        return deal.after(PEEP) if self.peeped else deal
+
+    def in_play(self, setup: Setup, hand: Cards) -> Deal:
+        """Give the deal as the seat sees it, at what must be its turn to discard or to play."""
+        deal = self.stepped(setup, hand)
+        if not 1 <= self.seat <= deal.dealt_in:
+            raise NapError(f"The play needs your seat: give {option('seat')} 1 to {deal.dealt_in}.")
+        if deal.is_over:
+            raise NapError("All five tricks are over: give only the cards played before your turn.")
+        if deal.to_move + 1 != self.seat:
+            raise NapError(
+                f"Trick {deal.trick + 1}: it is seat {deal.to_move + 1}'s turn, not seat "
+                f"{self.seat}'s: give every card played before yours."
+            )
+        return deal
+
+    def stepped(self, setup: Setup, hand: Cards) -> Deal:
+        """Take a deal through its whole auction, any exchange and the cards played."""
+        seat = self.seat - 1
+        deal = self._after_auction(self._start(setup, hand, seat))
+        if deal.is_over:
+            raise NapError("All passed, so the deal is thrown in and has no play: check the calls.")
+        if deal.phase is Phase.DISCARDING and deal.declarer == seat:
+            self._check_own_draw(deal)
+            return deal.after(self.discarded, *self.plays) if self.discarded else deal
+        if (self.drawn or self.discarded) and self.seat:
+            raise NapError(
+                f"Seat {self.seat} draws nothing after these calls: check {option('bids')} and "
+                f"the rules, or leave out {option('drawn')} and {option('discarded')}."
+            )
+        return deal.after(*([UNSEEN] if deal.phase is Phase.DISCARDING else []), *self.plays)
+
+    def _start(self, setup: Setup, hand: Cards, seat: int) -> Deal:
+        """Give the deal before any call. The hand may be the five that were kept after a draw."""
+        if self.peeped and not setup.rules.peep:
+            raise NapError(
+                f"These rules have no peep: leave out {option('peeped')}, or change the rules."
+            )
+        drawn = self.drawn or self.peeped or (0 if self.discarded & hand else self.discarded)
+        if self.peeped & ~drawn:
+            raise NapError(
+                f"The widow is drawn first: put it among the cards in {option('drawn')}."
+            )
+        setup.rules.pack.check(hand | drawn | self.discarded)
+        if twice := drawn & hand:
+            raise NapError(f"{name(twice)} is both in the hand and in the stock: check the cards.")
+        return setup.deal_for(seat, hand, (), [*each(self.peeped), *each(drawn ^ self.peeped)])
+
+    def _after_auction(self, deal: Deal) -> Deal:
+        miscounted = NapError(
+            f"The play needs all {deal.dealt_in} calls, not {len(self.calls)}: "
+            f"list them in {option('bids')}."
+        )
+        for word in self.calls:
+            if deal.phase is not Phase.BIDDING:
+                raise miscounted
+            if self.peeped and deal.to_move + 1 == self.seat:
+                deal.apply(PEEP)
+            deal.apply(deal.rules.parse_call(word, deal.spoken))
+        while deal.phase is Phase.BIDDING:
+            if not (deal.contract and deal.bid.is_final):
+                raise miscounted
+            deal.apply(PASS)
+        return deal
+
+    def _check_own_draw(self, deal: Deal) -> None:
+        if len(deal.stock) != deal.bid.draw:
+            raise NapError(
+                f"{titled(deal.bid.name)} draws {deal.bid.draw} here, not {len(deal.stock)}: give "
+                f"the hand that you were dealt, and what you took in {option('drawn')}."
+            )
+        if self.plays and not self.discarded:
+            raise NapError(f"The play needs what you threw: give it in {option('discarded')}.")
 
 
-def _stepped(
-    setup: Setup, hand: Cards, number: int, words: Sequence[str], plays: Sequence[Cards]
-) -> Deal:
-    """Take a deal through its whole auction, and then through the cards played."""
-    deal = setup.deal_for(number - 1, hand, ())
-    miscounted = NapError(
-        f"The play needs all {deal.dealt_in} calls, not {len(words)}: "
-        f"list them in {option('bids')}."
-    )
-    for word in words:
-        if deal.phase is not Phase.BIDDING:
-            raise miscounted
-        deal.apply(setup.rules.parse_call(word, deal.spoken))
-    if deal.phase is Phase.BIDDING:
-        raise miscounted
-    if deal.is_over:
-        raise NapError("All passed, so the deal is thrown in and has no play: check the calls.")
-    return deal.after(*plays)
+def set_of(cards: CardsLike | None) -> Cards:
+    """Read some different cards, in any order."""
+    found = 0
+    for card in map(bare, parse_cards(cards or "")):
+        if card & found:
+            raise NapError(f"{name(card)} is given twice: give different cards.")
+        found |= card
+    return found
+
+
+def glimpses_of(dead: CardsLike | None, holds: HoldsLike | None) -> Glimpses:
+    if isinstance(holds, Mapping):
+        pairs = list(holds.items())
+    else:
+        pairs = [*map(_seat_and_cards, [holds] if isinstance(holds, str) else holds or [])]
+    held: dict[int, Cards] = {}
+    for number, cards in pairs:
+        seat = whole(number, "a seat", 0, 1, MAX_PLAYERS) - 1
+        held[seat] = held.get(seat, 0) | set_of(cards)
+    return Glimpses(set_of(dead), held)
+
+
+def _seat_and_cards(text: str) -> tuple[int, str]:
+    if not (parts := re.fullmatch(r"\s*(\d)\s*:\s*(\S.*)", str(text))):
+        raise NapError(f'{option("holds")} can\'t be {quoted(text)}: write it like "2:AS KS".')
+    return int(parts[1]), parts[2]

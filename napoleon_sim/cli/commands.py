@@ -12,6 +12,7 @@ from napoleon_sim.cli.flags import (
     DEALS,
     EXACT,
     FORMAT,
+    KNOWN_CARDS,
     LEAD,
     OPPONENTS,
     PLAY,
@@ -49,7 +50,9 @@ def command(function: Callable[..., "Result"]) -> click.Command:
 
 @command
 @click.argument("hand", nargs=-1)
-@together(WHERE, BIDS, OPPONENTS, PLAY, LEAD, DEALS, EXACT)
+@together(WHERE, BIDS, OPPONENTS, PLAY, LEAD, DEALS, EXACT, KNOWN_CARDS)
+@flag("--peeped", "CARD", "The widow, which you have paid to see.")
+@list_flag("--discarded", "CARDS", "In play: what you threw after your draw.")
 @flag("--pool", "CHIPS", "The chips in the pool, which a made Nap takes.")
 @flag("--precision", "CHIPS", "Sample until this sharp. Default 0.05.")
 @flag("--seat", "N", "In play: your seat, with all the calls in --bids.")
@@ -59,7 +62,7 @@ def command(function: Callable[..., "Result"]) -> click.Command:
 @flag("--hands", "FILE", "Advise on each hand of a CSV, xlsx or text.")
 @SAMPLED
 def advise(hand: tuple[str, ...], **given: Any) -> "Result":
-    """What do I call, and what do I lead? Or which card now?"""
+    """What do I call, and what do I lead? Or what do I throw or play now?"""
     return cast("Result", nap.advise(hand or None, **given))
 
 
@@ -67,7 +70,7 @@ def advise(hand: tuple[str, ...], **given: Any) -> "Result":
 @click.argument("hand", nargs=-1)
 @flag("--bid", "CALL", "The contract to play for. By default, each in turn.")
 @flag("--by", "NAME[,NAME]", "Break it down by a bidder's column, or players.", multiple=True)
-@together(WHERE, BIDS, OPPONENTS, PLAY, LEAD, DEALS, EXACT, SAMPLED)
+@together(WHERE, BIDS, OPPONENTS, PLAY, LEAD, DEALS, EXACT, KNOWN_CARDS, SAMPLED)
 def odds(hand: tuple[str, ...], **given: Any) -> "Result":
     """If I declare with this hand, or this kind of hand, how many tricks do I take?"""
     return nap.odds(hand or None, **given)
@@ -100,7 +103,7 @@ def compare(strategies: tuple[str, ...], **given: Any) -> "Result":
     "A rule file's key and the values to try, such as misere.win=1,2,3. May be repeated.",
     multiple=True,
 )
-@list_flag("--players", "N", "2 to 6, or several such as 3,4,5. The default is 4.")
+@list_flag("--players", "N", "2 to 7, or several such as 3,4,5. The default is 4.")
 @together(DEALS, RULES, RUNNING, PLOT)
 def compare_rules(**given: Any) -> "Result":
     """What does each of these sets of rules do to the game?"""

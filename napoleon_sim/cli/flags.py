@@ -67,7 +67,12 @@ OPPONENTS = flag(
     callback=lambda context, option, given: list(given),
 )
 EXACT = click.option("--exact", is_flag=True, help="Two players: try every opposing hand.")
-PLAYERS = flag("--players", "N", "2 to 6. The default is 4, or one for each strategy given.")
+KNOWN_CARDS = together(
+    list_flag("--drawn", "CARDS", "What you draw as the declarer, under rules with a draw."),
+    list_flag("--dead", "CARDS", "Cards that you know to be out of play."),
+    flag("--holds", "SEAT:CARDS", "Cards known to be in a hand. May be repeated.", multiple=True),
+)
+PLAYERS = flag("--players", "N", "2 to 7. The default is 4, or one for each strategy given.")
 RULES = together(
     flag("--rules", "NAME_OR_FILE", "A rule set from `nap list`, or your own TOML file."),
     *(_rule_flag(key, about) for key, about in FLAGS.items()),

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from napoleon_sim.analysis.advice.advisor import Advisor, Verdict
+from napoleon_sim.analysis.advice.advisor import Advisor
+from napoleon_sim.analysis.advice.verdict import Verdict
 from napoleon_sim.analysis.decisions import (
     Decision,
     decisions_of,

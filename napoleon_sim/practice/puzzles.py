@@ -7,10 +7,12 @@ import random
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
-from napoleon_sim.analysis.advice.advisor import Advisor, Verdict
+from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.advice.explaining import Explainer
+from napoleon_sim.analysis.advice.verdict import Verdict
 from napoleon_sim.analysis.decisions import GRADES, Decision, charged, has_choice, judge_step
 from napoleon_sim.errors import NapError, listed, quoted
 from napoleon_sim.io.notation import parse_cards
@@ -23,7 +25,7 @@ from napoleon_sim.practice.schema import Database, reading_a_row
 from napoleon_sim.present.decisions import as_row, from_row, verdict_on
 from napoleon_sim.present.facts import with_suits_renamed
 from napoleon_sim.rules.cards import SUITS, name, names
-from napoleon_sim.rules.contracts import PASS, Call
+from napoleon_sim.rules.contracts import Call
 from napoleon_sim.rules.deal import Deal, Phase
 
 WORTH_REPEATING = 0.5
@@ -204,11 +206,8 @@ def find_drill(advisor: Advisor, kind: str) -> Puzzle:
     """Search fresh deals for a position where the choice matters and the answer is clear."""
     setup, generator, found = advisor.setup, random.SystemRandom(), []
     table = replace(setup.table(advisor.seated(0)), seed=generator.getrandbits(62))
-    for hands, calls, plays, _, _, is_forced in zip(
-        *(own.tolist() for own in transcribe(table, 0, 20 * _MOST_TRIES)), strict=True
-    ):
-        spoken = [PASS] * setup.players if is_forced else calls
-        deal = Deal(setup.rules, hands, spoken, plays if any(calls) else ())
+    played = transcribe(table, 0, 20 * _MOST_TRIES)
+    for deal in map(partial(played.deal, table), range(len(played.hands))):
         if steps := _steps_for(deal, kind):
             decision, verdict = judge_step(advisor, deal, generator.choice(steps), 0)
             if verdict:

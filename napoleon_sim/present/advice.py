@@ -5,12 +5,19 @@ from dataclasses import replace
 import pandas as pd
 
 from napoleon_sim.analysis.advice.calls import Advice, SeatAdvice
+from napoleon_sim.analysis.advice.discard import DiscardAdvice
 from napoleon_sim.analysis.advice.hands import HandsAdvice
 from napoleon_sim.analysis.advice.next_card import CardAdvice
 from napoleon_sim.errors import listed, quoted
 from napoleon_sim.present import display
 from napoleon_sim.present.account import Account, sample, sample_or_count, sample_with_reasons
-from napoleon_sim.present.explanations import danger_rows, explain_call, explain_card, winner_rows
+from napoleon_sim.present.explanations import (
+    danger_rows,
+    explain_call,
+    explain_card,
+    explain_discard,
+    winner_rows,
+)
 from napoleon_sim.present.facts import lead_in_words
 from napoleon_sim.present.kinds import hands_in_words, how_often_dealt, is_one_hand, one_call_note
 from napoleon_sim.present.notes import score_note, worded
@@ -18,6 +25,7 @@ from napoleon_sim.present.pool import pool_note, pool_sentence
 from napoleon_sim.rules.cards import pretty
 from napoleon_sim.rules.contracts import titled
 
+_MOST_DISCARDS = 6
 _MOST_NAMED = 10
 """A note names at most this many of the rows that were passed over."""
 
@@ -35,6 +43,17 @@ def word_call(advice: Advice) -> Advice:
 def word_card(advice: CardAdvice) -> CardAdvice:
     advice = replace(advice, notes=_notes(advice), reasons=explain_card(advice))
     return advice.told_by(_card_account)
+
+
+def word_discard(advice: DiscardAdvice) -> DiscardAdvice:
+    advice = replace(
+        advice,
+        notes=_notes(advice),
+        reasons=explain_discard(advice),
+        winners=winner_rows(advice.outlook, advice.keep),
+        dangers=danger_rows(advice.outlook),
+    )
+    return advice.told_by(_discard_account)
 
 
 def word_hands(advice: HandsAdvice) -> HandsAdvice:
@@ -56,7 +75,7 @@ def _call_account(advice: Advice) -> Account:
     return Account(
         advice,
         headline,
-        [advice.reasons, _table_of_calls(advice), advice.notes],
+        [advice.reasons, _table_of_calls(advice), _table_of_replies(advice), advice.notes],
         footer,
         advice.options,
         plot_title=f"{hands_in_words(advice)}: {headline}",
@@ -65,6 +84,8 @@ def _call_account(advice: Advice) -> Account:
 
 
 def _call_headline(advice: Advice) -> str:
+    if advice.best == "peep":
+        return "Peep before you call."
     call = "Pass" if advice.best == "pass" else f"Bid {titled(advice.best)}"
     call += "" if is_one_hand(advice) else " with such a hand"
     joint = ", and if you must play, lead" if advice.best == "pass" else " and lead"
@@ -75,7 +96,11 @@ def _table_of_calls(advice: Advice) -> pd.DataFrame:
     options = advice.options
     is_bid = (options.call != "pass") | options.lead.notna() | (options.wins_auction > 0)
     wins_auction = pd.Series(display.percents(options, "wins_auction", "wins_auction_"))
-    makes = "Makes" if advice.calls[options.call.iloc[-1]].is_always_settled else "Then makes"
+    makes = (
+        "Makes"
+        if advice.calls[options.call[options.call != "peep"].iloc[-1]].is_always_settled
+        else "Then makes"
+    )
     columns = {
         "Call": options.call.map(titled),
         **_match_column(advice, options),
@@ -83,9 +108,45 @@ def _table_of_calls(advice: Advice) -> pd.DataFrame:
         "Wins auction": wins_auction.where(is_bid, ""),
         makes: display.percents(options, "makes", "makes_"),
     }
-    if is_one_hand(advice) or options.lead.notna().any():
+    if options.lead.notna().any():
         columns["Lead"] = options.lead.fillna("").map(pretty)
     return display.table(columns)
+
+
+def _table_of_replies(advice: Advice) -> pd.DataFrame:
+    """Where a peep is advised, say what to call on seeing each widow."""
+    if advice.best != "peep":
+        return pd.DataFrame()
+    by_call = advice.replies.groupby("call").widow.agg(list)
+    commonest = by_call.map(len).idxmax()
+    calls = [*(call for call in advice.options.call if call in by_call and call != commonest)]
+    widows = [pretty(by_call[call]) for call in calls]
+    columns = {
+        "Then call": map(titled, [*calls, commonest]),
+        "If the widow is": [*widows, "any other"],
+    }
+    return display.table({head: list(cells) for head, cells in columns.items()})
+
+
+def _discard_account(advice: DiscardAdvice) -> Account:
+    shown = advice.options.head(_MOST_DISCARDS)
+    columns = {
+        "Throw": shown.discard.map(pretty),
+        "Lead": shown.lead.map(pretty),
+        **_match_column(advice, shown),
+        "Chips": display.figures(shown, "chips"),
+        "Makes": display.percents(shown, "makes", "makes_"),
+    }
+    worse = len(advice.options) - len(shown)
+    rest = [f"{display.plural(worse, 'other way')} to discard did worse."] if worse else []
+    thrown = listed(map(pretty, advice.discard), "and")
+    return Account(
+        advice,
+        f"Throw {thrown}, and lead {lead_in_words(advice.lead)}.",
+        [advice.reasons, display.table(columns), [*rest, *advice.notes]],
+        f"{_seating(advice)} {sample_with_reasons(advice, advice.exact)}",
+        advice.options,
+    )
 
 
 def _card_account(advice: CardAdvice) -> Account:
@@ -124,7 +185,7 @@ def _hands_account(advice: HandsAdvice) -> Account:
         footer = f"{_seating(advice)} {sample_or_count(advice, advice.exact)}"
     else:
         footer = f"{_assumed(advice)}. For each hand, up to {sample(advice)}"
-    bids = int((hands.best != "pass").sum())
+    bids = int((~hands.best.isin(["pass", "peep"])).sum())
     headline = f"Bid with {bids:,} of {display.plural(len(hands), 'hand')}."
     return Account(advice, headline, [display.table(columns), advice.notes], footer, hands)
 

@@ -5,10 +5,12 @@ from collections.abc import Callable
 import pandas as pd
 
 from napoleon_sim.analysis.advice.calls import NEGLIGIBLE_COST, Advice, SeatAdvice
+from napoleon_sim.analysis.advice.discard import DiscardAdvice
 from napoleon_sim.analysis.advice.next_card import CardAdvice
 from napoleon_sim.analysis.odds.tricks import Odds
 from napoleon_sim.analysis.reasons.bids import Outlook
 from napoleon_sim.analysis.reasons.calls import Cause, break_even
+from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.errors import listed
 from napoleon_sim.present.display import percent, percents, plus_minus
 from napoleon_sim.present.facts import fact_in_words
@@ -57,11 +59,25 @@ def danger_rows(outlook: Outlook | None) -> pd.DataFrame:
 
 
 def explain_odds(odds: Odds) -> list[str]:
-    if not (outlook := odds.outlook):
-        return []
+    return _how_it_goes(odds.outlook, odds.makes) if odds.outlook else []
+
+
+def explain_discard(advice: DiscardAdvice) -> list[str]:
+    options = advice.options.set_index("discard")
+    lines = _how_it_goes(advice.outlook, advice.makes) if advice.outlook else []
+    if advice.close:
+        lines.insert(0, f"It is close: throwing {pretty(options.index[1])} does about as well.")
+    return _said([*lines, _to_the_score(advice, options, advice.best, _throwing)])
+
+
+def _throwing(discards: str) -> str:
+    return f"throwing {pretty(discards)}"
+
+
+def _how_it_goes(outlook: Outlook, makes: Estimate) -> list[str]:
     bid = capital(a_call(outlook.bid.name))
     cannot_fail = 0 < outlook.bid.target <= outlook.sure_tricks
-    made = "can't fail" if cannot_fail else f"is made {chance(odds.makes)} of the time"
+    made = "can't fail" if cannot_fail else f"is made {chance(makes)} of the time"
     lines = [with_lead(outlook, f"{bid} {made}."), tricks_sentences(outlook, "deals")]
     return _said([*lines, danger_sentences(outlook.dangers, "deals")])
 
@@ -71,7 +87,8 @@ def explain_call(advice: Advice) -> list[str]:
         return ["You have no other call."]
     score = _to_the_score(advice, advice.options.set_index("call"), advice.best, a_call)
     forced = f"All the others have passed, so a pass means playing for {titled(advice.lowest)}."
-    story = [*_the_bid(advice), _the_lead(advice), _the_rival(advice), forced * advice.must_play]
+    story = [*_the_bid(advice), _the_lead(advice), _the_rival(advice), _the_peep(advice)]
+    story += [forced] if advice.must_play else []
     lines = [score, *story] if advice.is_for_match else [*story, score]
     return _said([_closeness(advice), *lines, _robustness(advice)])
 
@@ -153,6 +170,22 @@ def _the_rival(advice: Advice) -> str:
     return f"{capital(bid_of(worse))} {merit}{shortcoming(gap)}."
 
 
+def _the_peep(advice: Advice) -> str:
+    if advice.replies.empty or advice.is_for_match or (advice.close and advice.best == "peep"):
+        return ""
+    options = advice.options.set_index("call")
+    if advice.best != "peep":
+        if options.cost_low["peep"] <= 0:
+            return "A peep does about as well."
+        return f"A peep isn't worth its price: it costs {_cost(options.loc['peep'], 'cost_')}."
+    blind = str(advice.rival)
+    changed = percent((advice.replies.call != blind).mean())
+    return (
+        f"Without a look, the best call is {a_call(blind)}. A peep changes that for {changed} of "
+        f"the cards that the widow may be, and gains {_cost(options.loc[blind], 'cost_')}."
+    )
+
+
 def _the_lead(advice: Advice) -> str:
     """Name the leads that do as well, and say why the one that looks right isn't."""
     leads, parts = advice.leads, []
@@ -199,7 +232,7 @@ def _robustness(advice: Advice) -> str:
     holds = styles[styles.best == advice.best].opponents.tolist()
     parts = [f"This holds against {listed(holds, 'and')} opponents."] if holds else []
     for style in styles[styles.best != advice.best].itertuples():
-        change = "pass" if style.best == "pass" else f"bid {titled(style.best)}"
+        change = style.best if style.best in ("pass", "peep") else f"bid {titled(style.best)}"
         gain = plus_minus(style.gain, style.low, style.high, sign="")
         parts.append(
             f"Against {style.opponents} opponents, {change} instead, which gains {gain} chips."

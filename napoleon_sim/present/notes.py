@@ -30,6 +30,7 @@ def _sentence(note: Note) -> str:
         ),
         NoteKind.ANY_HAND: f"{whose} is read as any hand, because {cause}.",
         NoteKind.FEW_HANDS: f"{whose} fits only {plural(note.number, 'hand')}; much rests on that.",
+        NoteKind.NO_PEEP: "These are the calls without a peep, which is valued only for one hand.",
         NoteKind.GAVE_UP: f"Sampling stopped at {note.number:,} deals, as deals that fit take "
         "long to find: ask for more deals to narrow the intervals.",
     }[note.kind]

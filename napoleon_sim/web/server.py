@@ -63,7 +63,7 @@ def _warm_up(rules: Rules, opponents: Sequence[str]) -> None:
     for strategy in map(as_strategy, opponents):
         path = name_of(strategy.bidder)
         players = read_solved(path).header["players"] if is_solved_file(path) else DEFAULT_PLAYERS
-        with setting_up({"rules": rules}, min(players, rules.pack.most_players)) as setup:
+        with setting_up({"rules": rules}, min(players, max(rules.sizes, default=players))) as setup:
             entrants_for(setup, [strategy])
     advise("AS KS 9S 4H 2D", bids="pass", deals=1)
 

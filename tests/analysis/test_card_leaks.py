@@ -226,7 +226,7 @@ def test_each_example_is_a_deal_that_review_reads_with_the_card_that_it_names(cl
     assert [each["cost"] for each in leaks] == sorted((own["cost"] for own in leaks), reverse=True)
     rules = load_rules("foster", pack=28, joker=True, all_pass="dealer") if flags else None
     for leak in leaks:
-        deal = read_typed(leak["example"], rules or load_rules(), Seating()).deal
+        deal = read_typed(leak["example"], rules or load_rules(), Seating()).known
         step = deal.plays.index(parse_card(leak["card"]))
         then = Deal(deal.rules, deal.hands, deal.spoken, deal.plays[:step])
         assert (then.trick + 1, then.to_move + 1) == (leak["trick"], leak["seat"])

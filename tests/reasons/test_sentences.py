@@ -15,7 +15,6 @@ from napoleon_sim.analysis.values.judges import Effort
 from napoleon_sim.analysis.values.suits import SuitNames
 from napoleon_sim.api.options import setting_up
 from napoleon_sim.io.notation import parse_card, parse_hand
-from napoleon_sim.kernel.jobs.sampler import clues_in, one_known
 from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.present.advice import word_call, word_card
 from napoleon_sim.present.reasons import reason_in_words
@@ -63,12 +62,12 @@ def reader_of_call(advisor, hand, before):
     """The hand's suits must be in the analysis's own order, as a player breaks ties by suit."""
     deal = advisor.setup.deal_for(len(before), hand, before)
     advice = word_call(call_advice.advise_call(advisor, deal))
-    rules, seat = advisor.setup.rules, len(before)
+    rules = advisor.setup.rules
     leads = {
         rules.calls.index(row.call): parse_card(row.lead) if isinstance(row.lead, str) else 0
         for row in advice.options.itertuples()
     }
-    trial = advisor.judge(deal, one_known(advisor.setup.players, seat, hand), 1)[0].trial
+    trial = advisor.judge(deal, SuitNames(hand), 1)[0].trial
     return advice, Reader(trial, before, leads, best=rules.calls.index(advice.best))
 
 
@@ -94,7 +93,7 @@ def check_card(advisor, deal):
     hands = [hand and suits.inside(hand) for hand in deal.hands]
     deal = Deal(deal.rules, hands, deal.spoken, [suits.inside(card) for card in deal.plays])
     advice = word_card(advise_card(advisor, deal))
-    trial = advisor.judge(deal, clues_in(deal), 1)[0].trial
+    trial = advisor.judge(deal, SuitNames(0), 1)[0].trial
     reader = Reader(trial, deal.spoken, deal=deal, best=parse_card(advice.best))
     for line in advice.reasons:
         reader.check(line)

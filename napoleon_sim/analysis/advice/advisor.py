@@ -1,16 +1,19 @@
-"""One seat's decisions, valued: which call, and which card."""
+"""One seat's decisions, valued: which call, which discards and which card."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
 
+from napoleon_sim.analysis.advice.glimpses import Glimpses
 from napoleon_sim.analysis.advice.notes import Note, NoteKind
+from napoleon_sim.analysis.advice.peeping import with_replies
 from napoleon_sim.analysis.advice.reading import read_table
 from napoleon_sim.analysis.advice.score import USEFUL_GAIN, matches_for, standing_of, widened
+from napoleon_sim.analysis.advice.verdict import Verdict, best_for_chips
 from napoleon_sim.analysis.kinds import HandKind
 from napoleon_sim.analysis.seating import check_opponents, entrants_for, names_of
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.analysis.values.judges import CHIPS_A_MATCH, Effort, Judge, Value, judge_for
+from napoleon_sim.analysis.values.discards import sensible_discards
+from napoleon_sim.analysis.values.judges import CHIPS_A_MATCH, Effort, Judge, judge_for
 from napoleon_sim.analysis.values.leads import distinct_leads, opening_leads
 from napoleon_sim.analysis.values.proofs import with_proofs
 from napoleon_sim.analysis.values.suits import SuitNames, by_preference
@@ -22,75 +25,13 @@ from napoleon_sim.kernel.jobs.standings import Standing
 from napoleon_sim.kernel.jobs.transcripts import next_move
 from napoleon_sim.kernel.jobs.trials import Option, Trial
 from napoleon_sim.kernel.players import Player
-from napoleon_sim.kernel.table import Entrant
-from napoleon_sim.rules.cards import Cards, each, highest, lowest
-from napoleon_sim.rules.contracts import Call, Rules
-from napoleon_sim.rules.deal import Deal, Move, Phase
+from napoleon_sim.kernel.table import Entrant, Table
+from napoleon_sim.rules.cards import Cards, highest, lowest, union
+from napoleon_sim.rules.contracts import PEEP, Call
+from napoleon_sim.rules.deal import Deal, Phase
 from napoleon_sim.rules.score import Score
 from napoleon_sim.strategies import STRONGEST, Strategy
 from napoleon_sim.strategies.players.expert import EXPERT
-
-RARELY = 0.02
-"""A bid that wins the auction in a smaller share of deals is nearly always overcalled."""
-
-
-class Verdict(NamedTuple):
-    """The value of each option at one decision, and which is best.
-
-    The options are in the analysis's own suits, which `suits` turns back into the user's.
-    """
-
-    best: Option
-    values: dict[Option, Value]
-    """Each option's value in chips."""
-    wins: dict[Option, Value]
-    """With a score, each option's value as a chance of winning the match."""
-    suits: SuitNames
-    notes: list[Note]
-    judge: Judge
-    deal: Deal
-    """The deal as the seat sees it."""
-    match_judge: Judge | None = None
-    """Where the score overrules chips, the judge by which it does."""
-
-    @property
-    def deals(self) -> int:
-        return max(value.deals for value in self.values.values())
-
-    @property
-    def by_aim(self) -> dict[Option, Value]:
-        """The values by the aim in force, which is chips unless the score overrules them."""
-        return self.wins if self.match_judge else self.values
-
-    @property
-    def by_chips(self) -> "Verdict":
-        """The verdict as it would be if the score had not overruled chips."""
-        best = _best_for_chips(self.values, self.judge.setup.rules)
-        return self._replace(best=best, match_judge=None)
-
-    def equals(self, option: Option) -> list[Cards]:
-        """In play, list the cards that an option stands for, with its own first."""
-        card = option.plays[-1]
-        return [card, *each(self.deal.equals(card) ^ card)]
-
-    def name_of(self, option: Option) -> str:
-        """Name the move that an option begins with, in the user's suits."""
-        if self.deal.phase is Phase.BIDDING:
-            return self.deal.name_of(option.calls[-1])
-        return self.suits.name(option.plays[-1])
-
-    def option_for(self, move: Move) -> Option:
-        """Give the option that stands for a move, which is in the user's suits."""
-        if self.deal.phase is Phase.BIDDING:
-            return next(option for option in self.values if option.calls[-1] == move)
-        card = self.suits.inside(move)
-        # A joker that names a suit which the hand lacks is among none that were valued.
-        other = self.best._replace(plays=(*self.deal.plays, card))
-        return next((option for option in self.values if card in self.equals(option)), other)
-
-    def wins_match(self, option: Option) -> dict[str, Any]:
-        """Give the columns that a score adds to an option's row."""
-        return self.wins[option].chips.named("wins_match", "wins_match_") if self.wins else {}
 
 
 @dataclass(frozen=True)
@@ -106,6 +47,7 @@ class Advisor:
     score: Score | None = None
     pool: int | None = None
     """The chips in the pool, if the table keeps one."""
+    glimpses: Glimpses = field(default_factory=Glimpses)
     _standings: dict[int, Standing] = field(default_factory=dict, init=False)
 
     @property
@@ -123,13 +65,15 @@ class Advisor:
 
     def verdict(self, deal: Deal) -> Verdict:
         """Value every move of the seat whose turn it is."""
-        return self.calls(deal) if deal.phase is Phase.BIDDING else self.cards(deal)
+        by_phase = {Phase.DISCARDING: self.discards, Phase.PLAYING: self.cards}
+        return self.calls(deal) if deal.phase is Phase.BIDDING else by_phase[deal.phase](deal)
 
     def calls(self, deal: Deal, lead: Cards = 0, where: Conditions = ()) -> Verdict:
         """Value each legal call, with its best lead, or with `lead` if there is one.
 
         With fewer than five cards in the hand, it is for all hands that have them and meet the
         conditions `where`. No one lead suits those, so without `lead` the player chooses each.
+        It always does after a draw. A peep is valued only for one hand.
         """
         rules, seat, before = deal.rules, deal.to_move, deal.spoken
         kind, suits = HandKind(rules.pack, deal.hand, where), SuitNames(deal.hand, [lead])
@@ -138,22 +82,47 @@ class Advisor:
         may_be_forced = not any(before) and rules.forced_seat(self.setup.players) == seat
 
         def leads(call: Call) -> Iterable[Cards]:
-            if not (call or may_be_forced) or not (lead or kind.is_one_hand):
+            bid = rules.contract(max(call, 1))
+            if not (call or may_be_forced) or not (lead or kind.is_one_hand) or bid.draw:
                 return [0]
-            return distinct_leads(lead or hand, hand, rules.contract(max(call, 1)))
+            return distinct_leads(lead or hand, hand, bid)
 
-        legal = rules.legal_calls(before)
-        families = [[Option((*before, call), card) for card in leads(call)] for call in legal]
-        clues = [kind.clue(suits) if at == seat else Clue() for at in range(self.setup.players)]
-        judge, notes = self.judge(deal, clues, sum(map(len, families)))
+        start = Option.so_far(deal)
+        families = [
+            [start._replace(calls=(*before, call), lead=card) for card in leads(call)]
+            for call in rules.legal_calls(before)
+        ]
+        judge, notes = self.judge(deal, suits, sum(map(len, families)), kind.clue(suits))
+        if PEEP in deal.legal and kind.is_one_hand:
+            families.append([with_replies(judge, self.effort, deal)])
+        elif PEEP in deal.legal:
+            notes.append(Note(NoteKind.NO_PEEP))
         return self._verdict(deal, families, suits, judge, notes)
+
+    def discards(self, deal: Deal) -> Verdict:
+        """Value each sensible way to discard after a draw, with its best lead."""
+        suits = SuitNames(deal.hand)
+        deal = deal.seen_by(deal.to_move).renamed(suits.inside)
+        natural = next_move(self._expert_table, deal)  # first, so that it is named among equals
+        families = []
+        for thrown in dict.fromkeys([natural, *sensible_discards(deal)]):
+            kept, start = deal.hand ^ thrown, Option.so_far(deal)._replace(discards=thrown)
+            families.append(
+                [start._replace(lead=own) for own in distinct_leads(kept, kept, deal.bid)]
+            )
+        judge, notes = self.judge(deal, suits, sum(map(len, families)))
+        return self._verdict(deal, families, suits, judge, notes)
+
+    @property
+    def _expert_table(self) -> Table:
+        return self.setup.table([self.opponents[0]._replace(player=EXPERT)])
 
     def cards(self, deal: Deal) -> Verdict:
         """Value one of each set of equal cards."""
         suits = SuitNames(deal.hands[deal.to_move] or 0, deal.plays)
         deal = deal.seen_by(deal.to_move).renamed(suits.inside)
         # First, so that it is the one named among equals.
-        natural = next_move(self.setup.table([self.opponents[0]._replace(player=EXPERT)]), deal)
+        natural = next_move(self._expert_table, deal)
         if deal.plays:
             legal = by_preference(deal.playable)
         else:
@@ -161,19 +130,26 @@ class Advisor:
         pick = lowest if deal.table else highest
         cards = {deal.equals(natural): natural}
         cards |= {run: pick(run) for run in map(deal.equals, legal) if run not in cards}
-        families = [[Option(deal.spoken, plays=(*deal.plays, card))] for card in cards.values()]
-        judge, notes = self.judge(deal, clues_in(deal), len(families))
+        families = [[Option.so_far(deal).then(card)] for card in cards.values()]
+        judge, notes = self.judge(deal, suits, len(families))
         notes = [note._replace(card=suits.outside(note.card)) for note in notes]
         return self._verdict(deal, families, suits, judge, notes)
 
-    def judge(self, deal: Deal, clues: Sequence[Clue], options: int) -> tuple[Judge, list[Note]]:
+    def judge(
+        self, deal: Deal, suits: SuitNames, options: int, own: Clue | None = None
+    ) -> tuple[Judge, list[Note]]:
         """Make the judge for a position, with notes on how the calls and cards were read.
 
-        `clues` says what is known of each seat's hand, and `options` is how many will be valued.
+        The deal is in the analysis's `suits`, and `options` is how many will be valued. `own` says
+        what is known of the seat's hand, where that is only of a kind.
         """
-        table = self.setup.table(self.seated(deal.to_move))
-        reading = read_table(table, deal, clues)
-        trial = Trial(table, reading.sampler, deal.to_move, pool=self.pool or 0)
+        table = replace(self.setup.table(self.seated(deal.to_move)), pool=self.pool)
+        clues, glimpses = clues_in(table, deal), self.glimpses.renamed(suits.inside)
+        clues[deal.to_move] = own or clues[deal.to_move]
+        for seat, cards in glimpses.holds.items():
+            clues[seat] = clues[seat]._replace(held=clues[seat].held | cards)
+        reading = read_table(table, deal, clues, glimpses.dead | union(deal.stock))
+        trial = Trial(table, reading.sampler, deal.to_move)
         return judge_for(self.setup, trial, self.effort, options, reading.affordable), reading.notes
 
     def against(self, bids: BidTable) -> "Advisor":
@@ -194,7 +170,7 @@ class Advisor:
         """Value the best option of each family, by chips and then by any score."""
         values = with_proofs(judge.trial, judge.score(judge.best_of_each(families)))
         verdict = Verdict(
-            _best_for_chips(values, self.setup.rules), values, {}, suits, notes, judge, deal
+            best_for_chips(values, self.setup.rules), values, {}, suits, notes, judge, deal
         )
         if judge.gave_up(verdict.deals):
             notes.append(Note(NoteKind.GAVE_UP, number=verdict.deals))
@@ -243,18 +219,6 @@ class Advisor:
         return self._standings[seat]
 
 
-def _best_for_chips(values: dict[Option, Value], rules: Rules) -> Option:
-    """Pick the option that wins most chips, or a pass in place of a bid that seldom stands.
-
-    A bid that is nearly always overcalled is a pass in all but name, unless it clearly gains.
-    """
-    best, passing = min(values, key=lambda option: values[option].cost.value), next(iter(values))
-    if best.plays or rules.every_bidder or values[passing].cost.low > 0:
-        return best
-    outcomes = values[best].outcomes
-    return passing if outcomes[1].sum() < RARELY * outcomes.sum() else best
-
-
 def advisor_for(
     setup: Setup,
     opponents: Sequence[Strategy],
@@ -266,7 +230,7 @@ def advisor_for(
     """Check the options against the table, and make an advisor with its opponents loaded."""
     if pool is not None and not setup.rules.takes_pool(len(setup.rules.ladder)):
         raise NapError(f"These rules have no Nap to take a pool: leave out {option('pool')}.")
-    effort.check(setup.players)
+    effort.check(setup.dealt_in)
     check_opponents(opponents, setup.players)
     if score and len(score.chips) != setup.players:
         raise NapError(

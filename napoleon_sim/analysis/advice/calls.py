@@ -5,10 +5,11 @@ from typing import Any
 import pandas as pd
 
 from napoleon_sim.analysis import stats
-from napoleon_sim.analysis.advice.advisor import Advisor, Verdict
+from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.advice.explaining import Explainer, call_figures
 from napoleon_sim.analysis.advice.notes import Note
 from napoleon_sim.analysis.advice.pool import PoolNeeded, pool_needed
+from napoleon_sim.analysis.advice.verdict import Verdict
 from napoleon_sim.analysis.figures import Detail, Sampled, figures, in_words
 from napoleon_sim.analysis.kinds import HandKind, OfAKind
 from napoleon_sim.analysis.reasons.bids import Outlook
@@ -17,8 +18,9 @@ from napoleon_sim.analysis.reasons.contrasts import Contrast
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.values.leads import distinct_leads
 from napoleon_sim.io.conditions import Conditions
+from napoleon_sim.io.notation import parse_cards
 from napoleon_sim.kernel.jobs.trials import Option
-from napoleon_sim.rules.cards import HAND_SIZE, JOKER, Cards, name
+from napoleon_sim.rules.cards import HAND_SIZE, JOKER, Cards, name, names, position
 from napoleon_sim.rules.deal import Deal
 from napoleon_sim.rules.score import Score
 from napoleon_sim.strategies import load_bidder
@@ -90,6 +92,9 @@ class Advice(SeatAdvice, OfAKind):
     leads: pd.DataFrame
     tricks: pd.DataFrame
     styles: pd.DataFrame
+    replies: pd.DataFrame
+    """Where the seat may peep, its best `call` after seeing each `widow`."""
+    peeped: str | None
     notes: list[str] = in_words(list)
     reasons: list[str] = in_words(list)
     winners: pd.DataFrame = in_words(pd.DataFrame)
@@ -127,7 +132,8 @@ def advise_call(advisor: Advisor, deal: Deal, lead: Cards = 0, where: Conditions
     calls = {option: call_figures(verdict, option) for option in verdict.values}
     options = pd.DataFrame(_option_row(verdict, *item) for item in calls.items())
     if 0 < lead < JOKER:  # it may have been played as the top of its run
-        options = options.assign(lead=options.lead.where(options.lead.isna(), name(lead)))
+        low = [bid.name for bid in rules.ladder if bid.leads_lowest]
+        options.loc[options.lead.notna() & ~options.call.isin(low), "lead"] = name(lead)
     rival, discussed = _rival_of(verdict, calls), _discussed(verdict, calls)
 
     leads = pd.DataFrame(columns=["lead", "cost", "low", "high", "touching"])
@@ -145,7 +151,7 @@ def advise_call(advisor: Advisor, deal: Deal, lead: Cards = 0, where: Conditions
             if not advisor.score:
                 styles = pd.DataFrame(_against(style, advisor, verdict) for style in _STYLES)
     is_near = ~leads.touching.astype(bool) & (leads.cost < NEGLIGIBLE_COST)
-    is_by_chips = rival is not None and not verdict.match_judge
+    is_by_chips = rival is not None and not verdict.match_judge and not best.replies
     return Advice(
         best=calls[best].name,
         lead=options.lead[options.call == calls[best].name].item() if best.lead else None,
@@ -155,6 +161,8 @@ def advise_call(advisor: Advisor, deal: Deal, lead: Cards = 0, where: Conditions
         leads=leads,
         tricks=_trick_rows(verdict, calls[best]),
         styles=styles,
+        replies=_reply_rows(verdict),
+        peeped=name(deal.widow) if deal.to_move in deal.peeps else None,
         pool_needed=needed.chips if needed else None,
         pool_needed_low=needed.low if needed else None,
         pool_needed_high=needed.high if needed else None,
@@ -175,7 +183,10 @@ def advise_call(advisor: Advisor, deal: Deal, lead: Cards = 0, where: Conditions
 
 def _rival_of(verdict: Verdict, calls: dict[Option, CallFigures]) -> Option | None:
     """Find the next best call. A pass that is forced to be a bid is no rival to that bid."""
-    others = [option for option in ranked(verdict) if calls[option].bid != calls[verdict.best].bid]
+    blind = [option for option in ranked(verdict) if not option.replies]
+    if verdict.best.replies:
+        return blind[0]
+    others = [option for option in blind if calls[option].bid != calls[verdict.best].bid]
     return next((own for own in others if own.calls[-1] or not calls[own].bid), None)
 
 
@@ -183,6 +194,8 @@ def _discussed(verdict: Verdict, calls: dict[Option, CallFigures]) -> Option | N
     """Pick the bid to explain: the best call, or else the best bid that is often played."""
     if calls[verdict.best].has_makes:
         return verdict.best
+    if verdict.best.replies:
+        return None
     bids = (option for option in ranked(verdict) if calls[option].has_makes)
     return next((option for option in bids if calls[option].settled >= _OFTEN_SETTLED), None)
 
@@ -199,6 +212,16 @@ def _option_row(verdict: Verdict, option: Option, call: CallFigures) -> dict[str
         "deals": value.deals,
         **verdict.wins_match(option),
     }
+
+
+def _reply_rows(verdict: Verdict) -> pd.DataFrame:
+    widows = parse_cards(names(verdict.suits.outside(verdict.judge.trial.sampler.unseen)))
+    rows = [
+        [name(widow), verdict.deal.name_of(option.replies[position(verdict.suits.inside(widow))])]
+        for option in verdict.values
+        for widow in (widows if option.replies else ())
+    ]
+    return pd.DataFrame(rows, columns=["widow", "call"])
 
 
 def _trick_rows(verdict: Verdict, best: CallFigures) -> pd.DataFrame:
@@ -258,8 +281,9 @@ def _against(style: str, advisor: Advisor, verdict: Verdict) -> dict[str, Any]:
     """Find the best call against other bidders. It changes only for a gain beyond the noise."""
     setup, advised = advisor.setup, verdict.best
     other = advisor.against(load_bidder(style, setup.rules, setup.players))
-    judge, _ = other.judge(verdict.deal, verdict.judge.trial.sampler.clues, len(verdict.values))
+    own = verdict.judge.trial.sampler.clues[verdict.deal.to_move]
+    judge, _ = other.judge(verdict.deal, verdict.suits, len(verdict.values), own)
     values = judge.score(list(verdict.values), is_rough=True)
     gain = values[advised].cost
     best = min(values, key=lambda option: values[option].cost.value) if gain.low > 0 else advised
-    return {"opponents": style, "best": setup.rules.calls[best.calls[-1]], **gain.named("gain")}
+    return {"opponents": style, "best": verdict.name_of(best), **gain.named("gain")}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from napoleon_sim.analysis import stats
-from napoleon_sim.analysis.advice.advisor import RARELY, Verdict
+from napoleon_sim.analysis.advice.verdict import RARELY, Verdict
 from napoleon_sim.analysis.reasons.bids import Outlook, outlook_of
 from napoleon_sim.analysis.reasons.calls import CallFigures, CallGap, Cause, call_gap
 from napoleon_sim.analysis.reasons.contrasts import Contrast, Rates, contrast_of
@@ -17,7 +17,7 @@ from napoleon_sim.analysis.values.sure_tricks import (
     sure_tricks_of,
 )
 from napoleon_sim.kernel.jobs.trials import Option
-from napoleon_sim.rules.contracts import PASS
+from napoleon_sim.rules.contracts import PASS, PEEP
 from napoleon_sim.rules.deal import Phase
 
 _REPLAYED_SHARE = 6
@@ -37,11 +37,16 @@ Reason = CallReason | Contrast
 
 def call_figures(verdict: Verdict, option: Option) -> CallFigures:
     """Give a call's chips, and how often it wins the auction and is made."""
-    rules, players = verdict.judge.setup.rules, verdict.judge.setup.players
+    rules, players = verdict.deal.rules, verdict.deal.players
     call, value = option.calls[-1], verdict.values[option]
-    is_exact = verdict.judge.is_exact or is_certain(verdict.judge.trial, option)
-    is_final = len(option.calls) == players or len(rules.legal_calls(option.calls)) == 1
     declared, deals = value.outcomes[1].sum(), value.outcomes.sum()
+    if call == PEEP:
+        no_bid = Estimate.exact(math.nan)
+        return CallFigures("peep", None, value.chips, stats.rate(declared, deals), no_bid, False)
+    is_exact = verdict.judge.is_exact or is_certain(verdict.judge.trial, option)
+    is_final = (
+        len(option.calls) == verdict.deal.dealt_in or len(rules.legal_calls(option.calls)) == 1
+    )
     is_forced_seat = rules.forced_seat(players) == len(option.calls) - 1
     may_declare = call != PASS or (is_forced_seat and not any(option.calls))
     wins_auction = stats.share(declared, deals, is_exact or is_final or not may_declare)
@@ -76,8 +81,8 @@ def success_of(verdict: Verdict, option: Option) -> Estimate | None:
     bid, value = deal.bid, verdict.values[option]
     if deal.to_move == deal.declarer:
         return value.make_chance(bid, is_exact=value.chips.low == value.chips.high)
-    if len(deal.settled) > 1:
-        return None  # its chips are then of several bids
+    if len(deal.settled) > 1 or deal.peeps:
+        return None  # its chips are then of more than the one bid
     win = bid.win + verdict.judge.trial.pool_share(deal.contract)
     swing = win + bid.lose
     return value.chips.scaled(1, win).scaled(1 / swing) if swing else None
@@ -94,6 +99,8 @@ class Explainer:
         """Say why one call, or one card, wins more chips than another, if that can be said."""
         if better.plays:
             return self.contrast(better, worse)
+        if better.discards or better.replies or worse.replies:
+            return None
         one, other = (call_figures(self.verdict, option) for option in (better, worse))
         if not (gap := call_gap(one, other, self.verdict.judge.setup.players)):
             return None
@@ -102,9 +109,10 @@ class Explainer:
 
     def outlook(self, option: Option) -> Outlook | None:
         """Say where a bid's tricks come from, and which lies of the cards beat it."""
-        judge = self.verdict.judge
-        bid = judge.setup.rules.contract(max(option.calls[-1], 1))
-        return outlook_of(judge.trial, self._replayed(option)[0], bid, self.verdict.suits)
+        verdict = self.verdict
+        bid = verdict.deal.rules.contract(max(*option.calls, 1))  # a pass may be forced to bid 1
+        [played] = self._replayed(option)
+        return outlook_of(verdict.judge.trial, option, played, bid, verdict.suits)
 
     def contrast(self, better: Option, worse: Option) -> Contrast | None:
         """Contrast two cards in play, or two leads for one bid where that wins the auction."""

@@ -46,7 +46,7 @@ def advise_hands(
         row = {
             "row": entry.number,
             "hand": names(entry.hand),
-            "best": calls[best.calls[-1]],
+            "best": verdict.name_of(best),
             "lead": verdict.suits.name(best.lead) if best.lead else None,
             **verdict.values[best].chips.named("chips"),
             **verdict.wins_match(best),

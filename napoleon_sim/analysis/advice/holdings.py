@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from napoleon_sim.analysis import stats
-from napoleon_sim.analysis.advice.advisor import Verdict
+from napoleon_sim.analysis.advice.verdict import Verdict
 from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.reasons.facts import Fact
 from napoleon_sim.io.notation import parse_cards
@@ -25,7 +25,7 @@ def holdings_of(verdict: Verdict, deciding: Fact | None) -> pd.DataFrame:
         hands, _ = trial.sampler.draw(trial.table.seed, Block.PLACING_CARDS, _DEALS, _MOST_TRIES)
         weights = np.ones(hands.shape[1], np.int64)
     unseen, whole, rows = parse_cards(names(suits.outside(trial.sampler.unseen))), weights.sum(), []
-    for seat, clue in enumerate(trial.sampler.clues):
+    for seat, clue in enumerate(trial.sampler.clues[: trial.table.dealt_in]):
         for card in unseen if seat != trial.seat else ():
             inside = suits.inside(card)
             is_proved = is_exact or bool(inside & clue.banned) or count(clue.held) == HAND_SIZE

@@ -19,6 +19,8 @@ class NoteKind(Enum):
     """A call was taken to say nothing of the hand."""
     FEW_HANDS = auto()
     """Very few hands fit a call."""
+    NO_PEEP = auto()
+    """A peep wasn't valued, as the question was about a kind of hand."""
     GAVE_UP = auto()
     """Sampling ended before it reached the precision."""
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from napoleon_sim.analysis import stats
-from napoleon_sim.analysis.advice.advisor import Verdict
+from napoleon_sim.analysis.advice.verdict import Verdict
 from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.stats import Floats
 from napoleon_sim.analysis.values.judges import LARGEST_BATCH, SamplingJudge
@@ -75,7 +75,8 @@ def pool_needed(verdict: Verdict) -> PoolNeeded | None:
     """Find the pool for the verdict's position, unless no bid that would take it is legal."""
     judge, options = verdict.judge, list(verdict.values)
     rules = judge.setup.rules
-    own = next((at for at, each in enumerate(options) if rules.takes_pool(each.calls[-1])), None)
+    takers = (each for each in options if not each.replies and rules.takes_pool(each.calls[-1]))
+    own = next(map(options.index, takers), None)
     if own is None:
         return None
     lines = _sampled(judge, options, own) if isinstance(judge, SamplingJudge) else _counted(verdict)
@@ -88,13 +89,16 @@ def pool_needed(verdict: Verdict) -> PoolNeeded | None:
 def _counted(verdict: Verdict) -> _Lines:
     """Find each line exactly, from the verdict's own pool and one that is much larger."""
     trial = verdict.judge.trial
-    larger = replace(verdict.judge, trial=replace(trial, pool=trial.pool + MAX_POOL))
+    pool = trial.table.pool or 0
+    larger = replace(
+        verdict.judge, trial=replace(trial, table=replace(trial.table, pool=pool + MAX_POOL))
+    )
     here, there = (
         np.array([value.chips.value for value in values.values()])
         for values in (verdict.values, larger.score(list(verdict.values)))
     )
     slopes = (there - here) / MAX_POOL
-    return _Lines(np.append(here - trial.pool * slopes, slopes), np.zeros((2 * len(here),) * 2))
+    return _Lines(np.append(here - pool * slopes, slopes), np.zeros((2 * len(here),) * 2))
 
 
 def _sampled(judge: SamplingJudge, options: list[Option], own: int) -> _Lines:
@@ -103,7 +107,7 @@ def _sampled(judge: SamplingJudge, options: list[Option], own: int) -> _Lines:
     The deals don't depend on the pool that was asked about, so neither does the answer.
     """
     setup, trial = judge.setup, judge.trial
-    units = np.repeat([1, 1 / setup.players], len(options))
+    unit = 1 / trial.table.parts_a_chip
 
     def lines_of(total: Total) -> _Lines:
         means = total.sums["sums"].astype(float) / total.deals
@@ -111,7 +115,7 @@ def _sampled(judge: SamplingJudge, options: list[Option], own: int) -> _Lines:
         # As in any mean, an outcome that hasn't turned up may yet: here, that the bid is made.
         slope = len(options) + own
         scatter[slope, slope] += (stats.Z * (setup.players - 1)) ** 2 / total.deals
-        return _Lines(means * units, scatter * np.outer(units, units) / total.deals)
+        return _Lines(means * unit, scatter * unit**2 / total.deals)
 
     def next_heat(_: list[Option], total: Total) -> NextHeat | None:
         setup.runner.raise_if_stopped()

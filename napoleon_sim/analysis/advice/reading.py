@@ -9,10 +9,11 @@ from napoleon_sim.analysis.advice.notes import Note, NoteKind
 from napoleon_sim.errors import NapError
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import CERTAIN, BidTable, auction_tree
-from napoleon_sim.kernel.jobs.inference import TOUCHING, Evidence
+from napoleon_sim.kernel.classes import classes_of
+from napoleon_sim.kernel.jobs.inference import TOUCHING, Evidence, call_chances
 from napoleon_sim.kernel.jobs.sampler import Clue, Sampler
 from napoleon_sim.kernel.table import Table
-from napoleon_sim.rules.cards import HAND_SIZE, Cards, count
+from napoleon_sim.rules.cards import Cards, count
 from napoleon_sim.rules.contracts import PASS, Call, Rules
 from napoleon_sim.rules.deal import Deal, Phase
 from napoleon_sim.strategies import load_bidder
@@ -56,13 +57,13 @@ class _Meaning(NamedTuple):
     """How the call was read, if not at face value."""
 
 
-def read_table(table: Table, deal: Deal, clues: Sequence[Clue]) -> Reading:
+def read_table(table: Table, deal: Deal, clues: Sequence[Clue], dead: Cards = 0) -> Reading:
     """Add to what is known of each hand that it would have made its seat's call and its plays.
 
     Where no deal fits, the seat with the fewest hands is read more loosely, until one does.
     """
     calls, is_in_play = deal.spoken, deal.phase is Phase.PLAYING
-    hidden = [seat for seat in range(len(calls)) if count(clues[seat].held) < HAND_SIZE]
+    hidden = [seat for seat in range(len(calls)) if count(clues[seat].held) < clues[seat].size]
     meanings = {seat: _meanings(table, calls, seat) for seat in hidden}
     chosen = {seat: next(meanings[seat]) for seat in hidden}
     evidence, blocked = Evidence(table, deal) if is_in_play else None, set[int]()
@@ -71,8 +72,10 @@ def read_table(table: Table, deal: Deal, clues: Sequence[Clue]) -> Reading:
         called = [
             clue._replace(chances=read.get(seat, clue.chances)) for seat, clue in enumerate(clues)
         ]
-        sampler = Sampler(table.rules.pack, called, evidence)
+        sampler = Sampler(table.rules.pack, called, evidence, dead=dead)
         sizes = {seat: len(sampler.fitting(seat)[0]) for seat in hidden if sampler.narrows(seat)}
+        if sampler.narrows(deal.to_move) and not len(sampler.fitting(deal.to_move)[0]):
+            raise NapError("No hand of that kind can be made of the cards left: check the cards.")
         if all(sizes.values()):
             found, tries = sampler.draw(_PILOT_SEED, 0, _PILOT_DEALS, _PILOT_TRIES)
             if found.shape[1] == _PILOT_DEALS:
@@ -94,9 +97,9 @@ def read_table(table: Table, deal: Deal, clues: Sequence[Clue]) -> Reading:
     notes = [Note(NoteKind.CARDS_UNREAD)] if is_in_play and not evidence else []
     # Passes all round to the dealer are rare for a bold bidder, but nothing to remark on.
     is_passed_round = (
-        table.players > 2
-        and not any(calls[: table.players - 1])
-        and len(calls) >= table.players - 1
+        table.dealt_in > 2
+        and not any(calls[: table.dealt_in - 1])
+        and len(calls) >= table.dealt_in - 1
     )
     for seat in hidden:
         about: dict[str, Any] = {
@@ -126,15 +129,20 @@ def _meanings(table: Table, calls: tuple[Call, ...], seat: int) -> Iterator[_Mea
     rules, call, bids = table.rules, calls[seat], table.seats[seat].bids
     nodes = auction_tree(rules, table.players).nodes
     here, unopposed = nodes[calls[:seat]], nodes[(PASS,) * seat]
-    face_value = bids.chances(here, call)
+    face_value = call_chances(table, bids, calls[:seat], call)
     if seat == table.players - 1 == rules.forced_seat(table.players) and sum(calls) == call == 1:
-        face_value = face_value + bids.chances(here, PASS)  # for that dealer, they are one call
+        # For that dealer, they are one call.
+        face_value = face_value + call_chances(table, bids, calls[:seat], PASS)
     # A solved bidder keeps traces of low calls that it has all but given up.
     rare = _NEGLIGIBLE_SHARE if bids.is_mixed else 0
     by_group = bids.by_group(here)[:, : len(rules.calls)]
     is_misere = np.array([False, *(bid.is_misere for bid in rules.ladder)])
     up_to = (by_group * ~is_misere).cumsum(axis=1)
     shares = bids.sizes @ up_to / bids.sizes.sum() / CERTAIN
+    if rules.peep:  # a call that is seldom made blind may be common after a look
+        shares[call] = max(
+            shares[call], np.average(face_value, weights=classes_of(rules.pack).weights) / CERTAIN
+        )
     if not is_misere[call] and shares[call] <= rare:
         high = int(np.argmax(shares >= min(_WEAKEST_SHARE, shares[-1])))
         if 0 < shares[high] < 1:

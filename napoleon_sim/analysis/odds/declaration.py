@@ -9,6 +9,7 @@ import numpy as np
 
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.advice.advisor import Advisor
+from napoleon_sim.analysis.advice.glimpses import Glimpses
 from napoleon_sim.analysis.advice.notes import Note
 from napoleon_sim.analysis.kinds import HandKind
 from napoleon_sim.analysis.seating import check_opponents, entrants_for
@@ -23,11 +24,10 @@ from napoleon_sim.errors import NapError, option
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import passing
 from napoleon_sim.kernel.jobs.moments import Sums
-from napoleon_sim.kernel.jobs.sampler import Clue
 from napoleon_sim.kernel.jobs.trials import Option, Trial
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Entrant
-from napoleon_sim.rules.cards import TRICK_COUNTS, Cards
+from napoleon_sim.rules.cards import TRICK_COUNTS, Cards, lowest, suit_of
 from napoleon_sim.rules.contracts import NUMBERS, PASS, Call, Contract, Rules, as_typed
 from napoleon_sim.strategies import Strategy, load_player
 
@@ -50,6 +50,9 @@ class Question(NamedTuple):
     defenders: Sequence[Strategy]
     """There is one strategy for all the defenders, or one for each."""
     effort: Effort
+    glimpses: Glimpses = Glimpses()
+    drawn: tuple[Cards, ...] = ()
+    """The cards that the declarer draws, if those are known."""
 
     @property
     def suits(self) -> SuitNames:
@@ -115,24 +118,21 @@ def declaration_of(setup: Setup, question: Question, weights: Array | None = Non
         defenders = entrants_for(setup, question.defenders)
     else:
         # With no call to read, no bidder is needed, and any number of tricks may be played for.
-        bids = (
-            [question.bid]
-            if question.bid
-            else [Contract(name, int(name), 1, 1) for name in NUMBERS]
-        )
+        bids = [question.bid] if question.bid else _every_number(setup.rules)
         ladder = tuple(replace(bid, only_over=None) for bid in bids)
-        setup = replace(setup, rules=replace(setup.rules, ladder=ladder))
+        setup = replace(setup, rules=replace(setup.rules, ladder=ladder, peep=0))
         silent = passing(setup.rules, setup.players)
         defenders = [Entrant("", silent, load_player(each.player)) for each in question.defenders]
-    later = setup.players - len(before) - 1
-    own = question.kind.clue(suits)
+    _check_draws(question, bids)
+
+    later, own = setup.dealt_in - len(before) - 1, question.kind.clue(suits)
     own = own if weights is None else own._replace(chances=weights)
-    advisor = Advisor(setup, defenders, question.player, question.effort)
-    judge, notes = advisor.judge(
-        setup.deal_for(len(before), own.held, before),
-        [*[Clue()] * len(before), own, *[Clue()] * later],
-        1,
+    deal = setup.deal_for(len(before), question.kind.held, before, stock=question.drawn)
+    question.glimpses.check(deal)
+    advisor = Advisor(
+        setup, defenders, question.player, question.effort, glimpses=question.glimpses
     )
+    judge, notes = advisor.judge(deal.renamed(suits.inside), suits, 1, own)
     lead = suits.inside(top_of_run(question.lead, question.kind.held))
     options = {
         bid: Option((*before, setup.rules.calls.index(bid.name), *[PASS] * later), lead)
@@ -141,10 +141,38 @@ def declaration_of(setup: Setup, question: Question, weights: Array | None = Non
     return Declaration(judge, options, notes)
 
 
+def _every_number(rules: Rules) -> list[Contract]:
+    """List a bid for each number of tricks, with the draw and the lead that the rules give it."""
+    own = {bid.name: bid for bid in rules.ladder}
+    likes = [own.get(name, Contract(name, 0, 0, 0, draw=rules.ladder[0].draw)) for name in NUMBERS]
+    return [
+        Contract(like.name, int(like.name), 1, 1, draw=like.draw, leads_lowest=like.leads_lowest)
+        for like in likes
+    ]
+
+
+def _check_draws(question: Question, bids: list[Contract]) -> None:
+    lead, held = question.lead, question.kind.held
+    for bid in bids:
+        if question.drawn and bid.draw != len(question.drawn):
+            raise NapError(
+                f"A bid of {as_typed(bid.name)} draws {bid.draw or 'nothing'}, not "
+                f"{len(question.drawn)}: check {option('drawn')}, or name the {option('bid')}."
+            )
+        if lead and bid.draw:
+            raise NapError(f"The lead is chosen after the draw: leave out {option('lead')}.")
+        if lead and bid.leads_lowest and lead != lowest(held & suit_of(lead)):
+            raise NapError(
+                f"A bid of {as_typed(bid.name)} must lead the lowest card of a suit: "
+                f"change {option('lead')}."
+            )
+
+
 def _numbers_over(rules: Rules, before: tuple[Call, ...]) -> list[Contract]:
     """List the bids to take tricks that may be made after these calls."""
     bids = (rules.contract(call) for call in rules.legal_calls(before) if call != PASS)
-    if not (numbers := sorted((bid for bid in bids if bid.target), key=lambda bid: bid.target)):
+    lowest_for = {bid.target: bid for bid in reversed(list(bids)) if bid.target}
+    if not (numbers := [lowest_for[target] for target in sorted(lowest_for)]):
         raise NapError(
             f"No number of tricks beats the {as_typed(rules.calls[max(before)])} in "
             f"{option('bids')}, so you can't declare one: change the calls."

@@ -13,8 +13,7 @@ from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.errors import NapError, option
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.rules.cards import HAND_SIZE
-from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS
+from napoleon_sim.rules.cards import HAND_SIZE, count
 from napoleon_sim.rules.pack import Pack
 from napoleon_sim.strategies.bidders.features import features_of
 
@@ -42,7 +41,7 @@ class Grouping(NamedTuple):
 
 class Breakdown(NamedTuple):
     names: list[str]
-    sizes: range
+    sizes: list[int]
     """The sizes of table."""
     grouping: Grouping | None
 
@@ -78,15 +77,21 @@ def breakdown_of(setup: Setup, question: Question, names: Sequence[str]) -> Brea
             f"{option('exact')} and {option('by')} ask for different things: "
             f"leave out {option('exact')} to sample."
         )
-    sizes = range(setup.players, setup.players + 1)
+    sizes = [setup.players]
     if PLAYERS in names:
         if len(question.defenders) > 1:
             raise NapError(
                 f"{option('by')} players changes the size of the table: "
                 f"give {option('opponents')} once."
             )
-        most = min(MAX_PLAYERS, setup.rules.pack.most_players)
-        sizes = range(max(MIN_PLAYERS, len(question.before) + 1), most + 1)
+        rules = setup.rules
+        fewest = max([len(question.before), *question.glimpses.holds]) + 1
+        cards = count(rules.pack.cards & ~question.glimpses.dead)
+        sizes = [
+            size
+            for size in rules.sizes
+            if rules.dealt_in(size) >= fewest and rules.cards_needed(size) <= cards
+        ]
     columns = [name for name in names if name != PLAYERS]
     return Breakdown(list(names), sizes, _grouping(question.kind, columns) if columns else None)
 

@@ -78,7 +78,9 @@ def odds_of(setup: Setup, question: Question, by: Sequence[str] = ()) -> Odds:
             notes.append(Note(NoteKind.GAVE_UP, number=deals))
         with setup.runner.interruptible():
             [replayed] = replay(judge, [options[discussed]], deals // _REPLAYED_SHARE)
-            outlook = outlook_of(judge.trial, replayed, discussed, question.suits)
+            outlook = outlook_of(
+                judge.trial, options[discussed], replayed, discussed, question.suits
+            )
     whole_kind = [row | {"deals": deals} for row in rows]
     groups = breakdown.rows(setup, question, whole_kind) if breakdown else []
     sampled = by_stage[: 0 if is_known[discussed] else None, bids.index(discussed)]

@@ -10,7 +10,7 @@ from napoleon_sim.analysis.reasons.replays import FEWEST_COUNTED, Replay
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.values.suits import SuitNames
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.jobs.trials import Trial
+from napoleon_sim.kernel.jobs.trials import Option, Trial
 from napoleon_sim.rules.cards import (
     HAND_SIZE,
     JOKER,
@@ -62,15 +62,17 @@ class Outlook(NamedTuple):
 
 
 def opponents_of(trial: Trial) -> dict[Who, tuple[int, ...]]:
-    seats = tuple(seat for seat in range(trial.table.players) if seat != trial.seat)
+    seats = tuple(seat for seat in range(trial.table.dealt_in) if seat != trial.seat)
     return {Who.OPPONENT: seats} | ({Who.OPPONENTS_TOGETHER: seats} if len(seats) > 1 else {})
 
 
-def outlook_of(trial: Trial, played: Replay, bid: Contract, suits: SuitNames) -> Outlook | None:
+def outlook_of(
+    trial: Trial, option: Option, played: Replay, bid: Contract, suits: SuitNames
+) -> Outlook | None:
     """Explain `bid` from its replayed deals, unless it is settled in too few of them."""
     rules, hand, unseen = (
         trial.table.rules,
-        trial.sampler.clues[trial.seat].held,
+        trial.hand_after(option),
         trial.sampler.unseen,
     )
     if not rules.every_bidder and not played.declares.all():
@@ -79,8 +81,9 @@ def outlook_of(trial: Trial, played: Replay, bid: Contract, suits: SuitNames) ->
         return None
     # A bid that is settled even when overcalled may be played in another seat's trumps.
     is_overcalled = not played.declares.all()
-    lead = 0 if is_overcalled else played.opening_lead()
-    trumps = rules.trumps_after(lead, bid)
+    is_yet_to_draw = bid.draw > 0 and not option.discards
+    lead = 0 if is_overcalled or is_yet_to_draw else played.opening_lead()
+    trumps = 0 if is_yet_to_draw else rules.trumps_after(lead, bid)
     sure_cards = hand & trumps & -max(highest(unseen & trumps), 1)
     sure_tricks = sure_trump_tricks(hand & trumps, unseen & trumps)
     won = played.halves()[1].winning_cards()  # on the deals that measure every other rate
@@ -92,7 +95,7 @@ def outlook_of(trial: Trial, played: Replay, bid: Contract, suits: SuitNames) ->
     }
     facts = vocabulary(opponents_of(trial), unseen, hand & ~JOKER, [trumps], not bid.target)
     dangers = _dangers([OVERCALLED, *facts] if is_overcalled else facts, played, bid)
-    if count(hand) == HAND_SIZE and bid.target:
+    if count(hand) == HAND_SIZE and bid.target and not is_yet_to_draw:
         dangers = [_with_proofs(each, bid, hand & trumps, unseen & trumps) for each in dangers]
     return Outlook(
         bid,

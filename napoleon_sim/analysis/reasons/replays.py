@@ -51,7 +51,7 @@ class Replay:
 
     @property
     def lies(self) -> Lies:
-        return Lies(self.deals.hands.T, ~self.declares)
+        return Lies(self.deals.hands_played.T, ~self.declares)
 
     def made(self, bidder: int, bid: Contract) -> Array:
         is_made = np.array([bid.is_made(tricks) for tricks in range(TRICK_COUNTS)])
@@ -59,7 +59,7 @@ class Replay:
 
     def winning_cards(self) -> Array:
         """Give the seat's cards that took tricks, as a mask for each deal."""
-        hands, plays = self.deals.hands, np.minimum(self.deals.plays, JOKER)
+        hands, plays = self.deals.hands_played, np.minimum(self.deals.plays, JOKER)
         own, players = hands[:, self.seat], hands.shape[1]
         winners, left = np.zeros_like(own), own.copy()
         for first in range(0, (HAND_SIZE - 1) * players, players):

@@ -17,7 +17,6 @@ from napoleon_sim.analysis.survey.leads import lead_costs
 from napoleon_sim.analysis.survey.mistakes import call_costs
 from napoleon_sim.analysis.values.call_values import CallValues, call_values_of
 from napoleon_sim.kernel.table import Entrant
-from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS
 from napoleon_sim.runner import Runner
 from napoleon_sim.strategies import STRONGEST, as_strategies
 from napoleon_sim.strategies.players.baselines import GREEDY
@@ -77,7 +76,7 @@ class Findings:
 
 def study(setup: Setup, deals: Budget) -> Findings:
     """Measure everything, at every size of table that the pack allows."""
-    sizes = range(MIN_PLAYERS, min(MAX_PLAYERS, setup.rules.pack.most_players) + 1)
+    sizes = setup.rules.sizes
     # Any solving comes first, with its own progress.
     best = {size: entrants_for(replace(setup, players=size), [STRONGEST])[0] for size in sizes}
     tables, close = dict[int, TableStudy](), list[CloseStudy]()

@@ -161,7 +161,7 @@ class SamplingJudge:
     @property
     def precision(self) -> float:
         """Give the margin to aim for. A pool raises the stakes, and the default with them."""
-        pool = 0 if self.trial.standing else self.trial.pool
+        pool = 0 if self.trial.standing else self.trial.table.pool or 0
         growth = 1 + pool / max(self.setup.most_chips, 1)
         return self.effort.precision or DEFAULT_PRECISION * growth
 
@@ -284,10 +284,9 @@ class SamplingJudge:
 
     def _moments(self, total: Total) -> Moments:
         trial = self.trial
-        most_parts = self.setup.most_chips * trial.parts_a_chip + trial.pool * (
-            self.setup.players - 1
+        return Moments(
+            total, WHOLE_CHANCE if trial.standing else trial.table.most_worth, unit=_unit_of(trial)
         )
-        return Moments(total, WHOLE_CHANCE if trial.standing else most_parts, unit=_unit_of(trial))
 
     def _race(
         self,
@@ -309,7 +308,7 @@ class SamplingJudge:
 
 def _unit_of(trial: Trial) -> float:
     """Give the chips for which one unit of the trial's integer sums stands."""
-    return CHIPS_A_MATCH / WHOLE_CHANCE if trial.standing else 1 / trial.parts_a_chip
+    return CHIPS_A_MATCH / WHOLE_CHANCE if trial.standing else 1 / trial.table.parts_a_chip
 
 
 def _is_beaten(moments: Moments, at: int, top: int) -> bool:
@@ -340,7 +339,9 @@ def is_counted(trial: Trial, effort: Effort, options: int) -> bool:
         raise NapError(
             f"{option('exact')} needs players that use no random numbers: leave it out to sample."
         )
-    if not is_certain or effort.deals:
+    if effort.exact and trial.table.rules.peep and trial.sampler.evidence is None:
+        raise NapError(f"{option('exact')} can't follow a peep: leave it out to sample.")
+    if not is_certain or effort.deals or (trial.table.rules.peep and not trial.sampler.evidence):
         return False
     layouts = trial.sampler.most_layouts
     if layouts > _MOST_LISTED:

@@ -22,8 +22,10 @@ from napoleon_sim.rules.cards import (
     JOKER,
     Cards,
     count,
+    either,
     highest,
     joker_naming,
+    lowest,
     run_of,
     suit_of,
 )
@@ -37,6 +39,9 @@ _CONVINCING = 1.5
 
 def opening_leads(cards: Cards, hand: Cards, contract: Contract) -> list[Cards]:
     """List each way to open with one of `cards`, by preference. A joker may name any suit held."""
+    if contract.leads_lowest:
+        suited = by_preference(either(cards & JOKER - 1, hand & ~JOKER))
+        return list(dict.fromkeys(lowest(hand & suit_of(card)) for card in suited))
     if cards > JOKER and count(cards) == 1:
         return [cards if contract.trumps else JOKER]
     named = (
@@ -56,7 +61,7 @@ def distinct_leads(cards: Cards, hand: Cards, contract: Contract) -> dict[Cards,
     """Map each real choice of opening lead among `cards` to the leads that it stands for."""
     runs: dict[Cards, list[Cards]] = {}
     for lead in opening_leads(cards, hand, contract):
-        runs.setdefault(top_of_run(lead, hand), []).append(lead)
+        runs.setdefault(lead if contract.leads_lowest else top_of_run(lead, hand), []).append(lead)
     return runs
 
 

@@ -3,7 +3,8 @@
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.values.judges import Value
 from napoleon_sim.analysis.values.sure_tricks import is_proved, sure_tricks_of
-from napoleon_sim.kernel.jobs.trials import Option, Trial
+from napoleon_sim.kernel.jobs.trials import AS_DRAWN, Option, Trial
+from napoleon_sim.rules.cards import each, union
 from napoleon_sim.rules.contracts import PASS
 from napoleon_sim.rules.deal import Deal
 
@@ -25,13 +26,16 @@ def with_proofs(trial: Trial, values: dict[Option, Value]) -> dict[Option, Value
 def is_certain(trial: Trial, option: Option) -> bool:
     """Say whether the option's chips are the same however the other cards lie and are played."""
     table, seat = trial.table, trial.seat
-    later = table.players - len(option.calls)
-    if later and len(table.rules.legal_calls(option.calls)) > 1:
+    later = table.dealt_in - len(option.calls)
+    if option.replies or (later and len(table.rules.legal_calls(option.calls)) > 1):
         return False
-    hands = [clue.held if at == seat else None for at, clue in enumerate(trial.sampler.clues)]
+    hands = [trial.hand_after(option) if at == seat else None for at in range(table.dealt_in)]
     calls = [*option.calls, *[PASS] * later]
-    deal = Deal(table.rules, hands, calls)
+    # The hand is already the one that is played, so its discards are shown as drawn and thrown.
+    stock = [clue.held for clue in trial.sampler.clues[table.dealt_in :] if option.discards]
+    thrown = union(stock) if option.discards == AS_DRAWN else option.discards
+    deal = Deal(table.rules, hands, calls, stock=[*each(thrown)], discards=thrown or None)
     if list(deal.settled) == [seat] and not (option.lead or option.plays):  # the player will lead
         return is_proved(deal.bid, sure_tricks_of(trial, option, deal.bid))
-    opens = option.lead and deal.declarer == seat
-    return Deal(table.rules, hands, calls, [option.lead] if opens else option.plays).is_decided
+    plays = [option.lead] if option.lead and deal.declarer == seat else option.plays
+    return deal.with_cards(hands, deal.stock, thrown, plays).is_decided

@@ -40,7 +40,9 @@ def sure_by_class(trial: Trial, option: Option, bid: Contract) -> Array:
     A class that the seat can't hold counts as five, so that it lowers no minimum.
     """
     table, clue = trial.table, trial.sampler.clues[trial.seat]
-    pack, held = table.rules.pack, np.array([clue.held])
+    pack, held = table.rules.pack, np.array([trial.hand_after(option)])
+    if bid.draw and not option.discards:
+        return np.zeros(1, np.int64)  # as nothing is proved of a hand that may yet change
     if option.lead:
         return sure_tricks(pack, bid, held, np.array([option.lead]))
     is_one_hand = count(clue.held) == HAND_SIZE

@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
 from napoleon_sim.analysis.advice.calls import Advice
+from napoleon_sim.analysis.advice.discard import DiscardAdvice
 from napoleon_sim.analysis.advice.hands import HandsAdvice
 from napoleon_sim.analysis.advice.next_card import CardAdvice
 from napoleon_sim.analysis.card_leaks.leaks import CardLeaks
@@ -67,6 +68,8 @@ def _advice(advice: Advice, title: str, caption: str) -> Plot:
             role = (
                 f"playing for {titled(advice.best)}"
                 if advice.discussed == advice.best
+                else "after a peep"
+                if advice.best == "peep"
                 else "defending"
             )
             right.set_xlabel(f"Tricks you take {role}")
@@ -86,6 +89,13 @@ def ranked(
     with canvas(title, caption, height=1.9 + 0.36 * len(frame)) as figure:
         gains(figure.subplots(), frame, names, value, unit, digits)
     return figure
+
+
+@draw.register
+def _discards(advice: DiscardAdvice, title: str, caption: str) -> Plot:
+    options = advice.options.head(12)
+    names = "Throw " + options.discard.map(pretty)
+    return ranked(title, caption, options, names, "chips", "Chips you can expect")
 
 
 @draw.register
