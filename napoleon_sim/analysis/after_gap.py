@@ -12,7 +12,7 @@ from napoleon_sim.analysis.values.judges import Effort, SamplingJudge
 from napoleon_sim.io.recalled import Placed, Recalled
 from napoleon_sim.kernel.jobs.sampler import clues_in
 from napoleon_sim.kernel.jobs.trials import Option, Trial
-from napoleon_sim.rules.cards import Cards, lowest
+from napoleon_sim.rules.cards import Cards, lowest, union
 from napoleon_sim.rules.deal import Deal
 
 _MOST_WAYS = 250
@@ -73,8 +73,9 @@ def _rough_cost(advisor: Advisor, way: Deal, card: Cards) -> Estimate:
     seen = way.seen_by(way.to_move)
     table = advisor.setup.table(advisor.seated(seen.to_move))
     before_play = seen.before(len(seen.moves) - len(seen.plays))
-    trial = Trial(table, read_table(table, before_play, clues_in(seen)).sampler, seen.to_move)
+    reading = read_table(table, before_play, clues_in(table, seen), union(seen.stock))
+    trial = Trial(table, reading.sampler, seen.to_move)
     deals = table.usual(_DEALS_A_WAY)
-    options = {run: Option(seen.spoken, plays=(*seen.plays, lowest(run))) for run in seen.choices}
+    options = {run: Option.so_far(seen).then(lowest(run)) for run in seen.choices}
     values = SamplingJudge(advisor.setup, trial, Effort(deals), deals).score([*options.values()])
     return values[options[seen.equals(card)]].cost

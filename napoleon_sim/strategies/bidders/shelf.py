@@ -16,8 +16,7 @@ import platformdirs
 
 from napoleon_sim.errors import NapError, quoted
 from napoleon_sim.io.files import make_folder, named, one_command
-from napoleon_sim.io.rule_file import load_rules
-from napoleon_sim.io.rule_keys import settings_of
+from napoleon_sim.io.rule_file import load_rules, to_document
 from napoleon_sim.kernel.bidders import BidTable
 from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.strategies.bidders.fingerprint import fingerprint_of
@@ -146,7 +145,7 @@ def _is_of_use(path: Path) -> bool:
 
 def _file_name(rules: Rules, players: int) -> str:
     """Name a kept solve. Each set of rules has its own, and so does each version of `expert`."""
-    settings = settings_of(rules.at_table(players))
+    settings = to_document(rules.at_table(players))
     terms = json.dumps([settings, fingerprint_of(EXPERT, rules, players)], sort_keys=True)
     return f"{hashlib.sha256(terms.encode()).hexdigest()[:16]}-{players}-expert.npz"
 
