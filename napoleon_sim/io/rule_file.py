@@ -30,6 +30,7 @@ BUILT_IN = (
     "peep",
     "sir-garnet",
     "floater",
+    "unshuffled",
 )
 _MOST_DOTS = 100
 _FIRST_KEYS = {"pack", "joker", "all_pass", "settle", "ladder", "contracts"}

@@ -55,6 +55,7 @@ def to_rules(settings: Settings) -> Rules:
         settings["settle"],
         peep=settings["peep"],
         dealer_sits_out=settings["dealer_sits_out"] or None,
+        shuffle=settings["shuffle"],
     )
     if rules.peep and not any(bid.draw == 1 for bid in rules.ladder):
         raise NapError("peep is a look at a one-card widow, and no bid draws one: add draw = 1.")
@@ -111,6 +112,7 @@ KEYS: dict[str, Key] = {
         one_of(*range(MIN_PLAYERS + 1, MAX_PLAYERS + 1), False),
         lambda rules: rules.dealer_sits_out or False,
     ),
+    "shuffle": Key(one_of("always", "after-nap"), lambda rules: rules.shuffle),
     "ladder": Key(checked_ladder, lambda rules: [bid.name for bid in rules.ladder]),
     "contracts": Key(
         lambda key, value: checked_contracts(key, value, KEYS),

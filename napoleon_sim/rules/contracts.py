@@ -136,12 +136,18 @@ class Rules:
     """The chips that it costs to see the widow before calling, or 0 if nobody may."""
     dealer_sits_out: int | None = None
     """With so many players or more, the dealer takes no cards."""
+    shuffle: str = "always"
+    """When the pack is shuffled: `always`, or only `after-nap`, when a Nap or higher is made."""
     flags: str = field(default="", compare=False)
     """The command-line flags that ask for these rules."""
 
     @property
     def every_bidder(self) -> bool:
         return self.settle == "every-bidder"
+
+    @property
+    def always_shuffles(self) -> bool:
+        return self.shuffle == "always"
 
     @cached_property
     def calls(self) -> tuple[str, ...]:
