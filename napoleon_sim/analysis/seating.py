@@ -81,7 +81,7 @@ def _solve(setup: Setup, label: str) -> None:
     As it is kept, nothing about this command may change it: not even its seed. Two processes that
     start at once make the same solve, and each may resume from the other.
     """
-    rules = replace(setup.rules, name="house", flags="")
+    rules = replace(setup.rules.without_carry, name="house", flags="")
     shelf = place_on_shelf(rules, setup.players)
     unfinished = shelf and shelf.with_suffix(".unfinished")
     goal = _TARGET * max(1, statistics.median(bid.lose for bid in rules.ladder) / _USUAL_STAKE)

@@ -11,7 +11,6 @@ from napoleon_sim.analysis.advice.discard import DiscardAdvice, advise_discard
 from napoleon_sim.analysis.advice.glimpses import Glimpses
 from napoleon_sim.analysis.advice.hands import HandsAdvice, advise_hands
 from napoleon_sim.analysis.advice.next_card import CardAdvice, advise_card
-from napoleon_sim.analysis.advice.pool import MAX_POOL
 from napoleon_sim.analysis.kinds import HandKind, kind_of
 from napoleon_sim.analysis.odds.declaration import Question
 from napoleon_sim.analysis.odds.groups import PLAYERS
@@ -39,6 +38,7 @@ from napoleon_sim.present.odds import word_odds
 from napoleon_sim.rules.cards import HAND_SIZE, Cards, CardsLike, bare, each, name
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS, CallsLike, split_calls
 from napoleon_sim.rules.deal import Phase
+from napoleon_sim.rules.pool import MAX_POOL
 from napoleon_sim.rules.score import Score
 from napoleon_sim.strategies import (
     PlayerLike,

@@ -19,7 +19,7 @@ from napoleon_sim.rules.contracts import (
 _OWN_NAME = re.compile(r"(?=.*[^\W\d]{3})\w[\w-]{2,19}")
 """With three letters in a row, a name can't be taken for a card or a number."""
 _INHERITED = ("win", "lose", "trumps")
-_RESERVED = ("peep", "no-peep", "joker", "all", "next")
+_RESERVED = ("peep", "no-peep", "joker", "all", "next", "pool")
 """These words already mean something wherever a call may stand."""
 
 

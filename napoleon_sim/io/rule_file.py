@@ -30,6 +30,7 @@ BUILT_IN = (
     "peep",
     "sir-garnet",
     "floater",
+    "pool",
     "unshuffled",
 )
 _MOST_DOTS = 100
@@ -80,6 +81,8 @@ def labels_of(changes: Settings) -> Iterator[str]:
         if key == "contracts":
             for bid, terms in value.items():
                 yield from (f"{titled(bid)} {_term_label(*term)}" for term in terms.items())
+        elif key == "pool":
+            yield from (f"pool {_term_label(*term)}" for term in value.items())
         elif key == "ladder":
             yield f"bids {' '.join(map(titled, value))}"
         elif key not in FLAGS:
@@ -142,7 +145,8 @@ def to_document(rules: Rules) -> Settings:
     if contracts:
         document["contracts"] = contracts
     has_new_terms = any(len(terms) > len(_FIRST_TERMS) for terms in contracts.values())
-    version = VERSION if has_new_terms or document.keys() - _FIRST_KEYS else 1
+    is_new = has_new_terms or rules.doubles_stakes or document.keys() - _FIRST_KEYS
+    version = VERSION if is_new else 1
     return {"version": version, "name": rules.name, **document}
 
 
@@ -195,4 +199,4 @@ def _built_in(name: str) -> Settings:
 def _on_top(base: Settings, changes: Settings) -> Settings:
     settings = base | changes
     contracts = with_terms(base["contracts"], changes.get("contracts", {}), settings["ladder"])
-    return settings | {"contracts": contracts}
+    return settings | {"contracts": contracts, "pool": base["pool"] | changes.get("pool", {})}

@@ -7,7 +7,7 @@ names of kept solves all follow from it.
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from napoleon_sim.errors import NapError
+from napoleon_sim.errors import NapError, quoted
 from napoleon_sim.io.ladder_keys import (
     checked_contracts,
     checked_draw,
@@ -18,6 +18,7 @@ from napoleon_sim.io.ladder_keys import (
 from napoleon_sim.io.rule_checks import Check, Settings, checked_table, one_of, stake, text
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS, Rules
 from napoleon_sim.rules.pack import SIZES, Pack
+from napoleon_sim.rules.pool import Pool
 
 VERSION = 2
 
@@ -56,7 +57,10 @@ def to_rules(settings: Settings) -> Rules:
         peep=settings["peep"],
         dealer_sits_out=settings["dealer_sits_out"] or None,
         shuffle=settings["shuffle"],
+        pool=Pool(**settings["pool"]),
     )
+    if any(rules.pool) and not rules.takes_pool(len(rules.ladder)):
+        raise NapError("Only Nap takes the pool, and the ladder has none: add it, or drop [pool].")
     if rules.peep and not any(bid.draw == 1 for bid in rules.ladder):
         raise NapError("peep is a look at a one-card widow, and no bid draws one: add draw = 1.")
     if rules.dealer_sits_out and rules.all_pass == "dealer":
@@ -78,6 +82,21 @@ def _version(key: str, value: Any) -> Any:
     return one_of(*range(1, VERSION + 1))(key, value)
 
 
+def _failed_nap(key: str, value: Any) -> int | str:
+    if not isinstance(value, str):
+        return stake(key, value)
+    if value.lower() != "doubles":
+        raise NapError(f'{key} can\'t be {quoted(value)}: use "doubles", or a number of chips.')
+    return "doubles"
+
+
+def _pool(key: str, value: Any) -> Settings:
+    if not isinstance(value, dict):
+        raise NapError(f"{key} must be a table: write [pool], and then a line such as ante = 1.")
+    checks = {"ante": stake, "dealer": stake, "failed_nap": _failed_nap}
+    return checked_table(value, checks, f"{key}.", KEYS)
+
+
 KEYS: dict[str, Key] = {
     "version": Key(_version),
     "name": Key(text),
@@ -97,9 +116,9 @@ KEYS: dict[str, Key] = {
         one_of(1, 2, 3, 4, 5), flag=Flag("N", "The lowest bid allowed.", "lowest bid {}")
     ),
     "all_pass": Key(
-        one_of("void", "dealer", "eldest"),
+        one_of("void", "double", "dealer", "eldest"),
         lambda rules: rules.all_pass,
-        Flag("WHO", "If all pass: void, or dealer or eldest must play.", "all-pass {}"),
+        Flag("WHO", "If all pass: void, double, or dealer or eldest must play.", "all-pass {}"),
     ),
     "settle": Key(
         one_of("declarer", "every-bidder"),
@@ -113,6 +132,7 @@ KEYS: dict[str, Key] = {
         lambda rules: rules.dealer_sits_out or False,
     ),
     "shuffle": Key(one_of("always", "after-nap"), lambda rules: rules.shuffle),
+    "pool": Key(_pool, lambda rules: rules.pool._asdict()),
     "ladder": Key(checked_ladder, lambda rules: [bid.name for bid in rules.ladder]),
     "contracts": Key(
         lambda key, value: checked_contracts(key, value, KEYS),

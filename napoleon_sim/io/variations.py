@@ -18,9 +18,10 @@ VaryLike = str | Iterable[str] | Mapping[str, Any]
 """Text such as `misere.win=1,2,3`, a list of such texts, or a dict from keys to their values."""
 
 MAX_TABLES = 40
-_KEYS = [name for name, key in KEYS.items() if (key.value_in or key.flag) and name != "contracts"]
-_STAKES = ["nap.win", "nap.lose", "misere.win", "misere.lose"]
-"""Examples for a message: any bid's terms may be varied."""
+_TABLES = ("contracts", "pool")
+_KEYS = [name for name, key in KEYS.items() if (key.value_in or key.flag) and name not in _TABLES]
+_STAKES = ["nap.win", "nap.lose", "misere.win", "misere.lose", "pool.ante", "pool.failed_nap"]
+"""Examples for a message: any terms of a bid or of the pool may be varied."""
 
 
 def read_vary(vary: VaryLike | None) -> dict[str, list[Any]]:
@@ -97,7 +98,9 @@ def _document(values: Mapping[str, Any]) -> Settings:
         if isinstance(value, str) and re.fullmatch("[0-9]{1,9}", value):
             value = int(value)
         bid, dot, term = key.partition(".")
-        if dot:
+        if dot and bid == "pool":
+            document.setdefault("pool", {})[term] = value
+        elif dot:
             document.setdefault("contracts", {}).setdefault(bid, {})[term] = value
         elif key == "ladder" and not isinstance(value, list):
             document[key] = str(value).split()

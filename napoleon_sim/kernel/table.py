@@ -10,6 +10,7 @@ from napoleon_sim.kernel.bidders import BidTable
 from napoleon_sim.kernel.pace import slowdown_of
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.rules.contracts import Rules
+from napoleon_sim.rules.pool import Carry
 
 _FEWEST_DEALS = 10
 
@@ -31,8 +32,12 @@ class Table:
     players: int
     seed: int
     entrants: Sequence[Entrant]
-    pool: int | None = None
-    """The chips in the pool before each deal, if the table keeps one."""
+    carry: Carry | None = None
+    """What every deal is played for, if that isn't what the rules give an evening's first."""
+
+    @property
+    def played_for(self) -> Carry:
+        return self.carry or self.rules.first_carry(self.players)
 
     @property
     def dealt_in(self) -> int:
@@ -41,7 +46,7 @@ class Table:
 
     @property
     def has_pool(self) -> bool:
-        return self.pool is not None or self.rules.peep > 0
+        return self.carry is not None or self.rules.has_pool
 
     @property
     def parts_a_chip(self) -> int:
@@ -51,8 +56,11 @@ class Table:
     @property
     def most_worth(self) -> int:
         """A bound on what a deal is worth to one seat, in parts of a chip."""
-        stakes = self.rules.most_chips(self.players) * self.parts_a_chip
-        return stakes + (self.pool or 0) * (self.players - 1)
+        rules, (pool, stakes) = self.rules, self.played_for
+        forfeits = rules.pool.forfeit(pool + rules.peep * self.players)
+        forfeits *= self.players if rules.every_bidder else 1
+        chips = rules.most_chips(self.players) * stakes + forfeits
+        return chips * self.parts_a_chip + pool * (self.players - 1)
 
     @property
     def worth_type(self) -> type[np.signedinteger]:

@@ -1,8 +1,9 @@
 """The pool, in words."""
 
-from napoleon_sim.analysis.advice.pool import MAX_POOL, PoolNeeded
+from napoleon_sim.analysis.advice.pool import PoolNeeded
 from napoleon_sim.present.display import plural
 from napoleon_sim.rules.contracts import titled
+from napoleon_sim.rules.pool import MAX_POOL
 
 
 def pool_sentence(needed: PoolNeeded, is_beside_score: bool) -> str:

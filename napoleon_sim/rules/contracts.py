@@ -9,6 +9,7 @@ from functools import cached_property
 from napoleon_sim.errors import NapError, listed, quoted
 from napoleon_sim.rules.cards import CLUBS, HAND_SIZE, JOKER, Cards, count, position
 from napoleon_sim.rules.pack import Pack
+from napoleon_sim.rules.pool import Carry, Pool
 
 Call = int
 """A rung of the ladder, counted from 1, or `PASS`. Under house rules it isn't the tricks bid."""
@@ -129,7 +130,7 @@ class Rules:
     """The bids that may be made, from the lowest up."""
     pack: Pack
     all_pass: str
-    """Who must play if all pass: `dealer`, `eldest`, or `void` to throw the deal in."""
+    """Who must play if all pass: `dealer` or `eldest`. `void` and `double` throw the deal in."""
     settle: str
     """Whose bids are paid: only the `declarer`'s, or those of `every-bidder`."""
     peep: int = 0
@@ -138,6 +139,7 @@ class Rules:
     """With so many players or more, the dealer takes no cards."""
     shuffle: str = "always"
     """When the pack is shuffled: `always`, or only `after-nap`, when a Nap or higher is made."""
+    pool: Pool = field(default_factory=Pool)
     flags: str = field(default="", compare=False)
     """The command-line flags that ask for these rules."""
 
@@ -148,6 +150,19 @@ class Rules:
     @property
     def always_shuffles(self) -> bool:
         return self.shuffle == "always"
+
+    @property
+    def has_pool(self) -> bool:
+        return self.peep > 0 or any(self.pool)
+
+    @property
+    def doubles_stakes(self) -> bool:
+        """Whether a deal that all pass doubles the next one's stakes."""
+        return self.all_pass == "double"
+
+    def first_carry(self, players: int) -> Carry:
+        """Give what an evening's first deal is played for, once the antes are in."""
+        return Carry().opened(self.pool, players)[1]
 
     @cached_property
     def calls(self) -> tuple[str, ...]:
@@ -197,10 +212,10 @@ class Rules:
 
     def forced_seat(self, players: int) -> int | None:
         """Say who must play for the lowest bid when all pass, counted from 0."""
-        return {"void": None, "eldest": 0, "dealer": players - 1}[self.all_pass]
+        return {"eldest": 0, "dealer": players - 1}.get(self.all_pass)
 
     def most_chips(self, players: int) -> int:
-        """Give a bound on what one seat can win or lose in a deal, besides any pool from before."""
+        """Give a bound on what one seat can win or lose in a deal, besides a pool or forfeit."""
         stakes = sorted((max(bid.win, bid.lose) for bid in self.ladder), reverse=True)
         overcalled = sum(stakes[1:players]) if self.every_bidder else 0
         return (stakes[0] + self.peep) * (players - 1) + overcalled
@@ -218,6 +233,11 @@ class Rules:
         """Give these rules without what doesn't bear on the game at this size, such as a name."""
         sits_out = self.dealt_in(players) < players
         return replace(self, name="", flags="", dealer_sits_out=players if sits_out else None)
+
+    @property
+    def without_carry(self) -> "Rules":
+        """These rules as `solved` is solved for them: with no `[pool]`, and no doubling."""
+        return replace(self, pool=Pool(), all_pass="void" if self.doubles_stakes else self.all_pass)
 
     def check_players(self, players: int) -> None:
         if not MIN_PLAYERS <= players <= MAX_PLAYERS:

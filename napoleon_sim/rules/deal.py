@@ -31,6 +31,7 @@ from napoleon_sim.rules.cards import (
     union,
 )
 from napoleon_sim.rules.contracts import PASS, PEEP, Call, Contract, Rules
+from napoleon_sim.rules.pool import MAX_STAKES, Carry
 
 Move = int
 """A call or `PEEP`, the declarer's discards as one mask, or a card. The phase says which."""
@@ -76,16 +77,18 @@ class Deal:
         peeps: Collection[int] = (),
         discards: Cards | None = None,
         players: int | None = None,
-        pool: int = 0,
+        carry: Carry | None = None,
     ) -> None:
         """Deal `hands`, and go on through whatever has happened since. The calls are trusted.
 
         `stock` has the undealt cards from the top, as far as they are known. `peeps` has the seats
-        that paid to look. `players` counts any dealer who sits out, and `pool` is in chips.
+        that paid to look. `players` counts any dealer who sits out. `carry` has the antes and the
+        dealer's chip already in its pool, and is by default that of an evening's first deal.
         """
-        self.rules, self.dealt, self.stock, self.pool = rules, tuple(hands), tuple(stock), pool
+        self.rules, self.dealt, self.stock = rules, tuple(hands), tuple(stock)
         self.dealt_in = len(hands)
         self.players = players or rules.players_for(self.dealt_in)
+        self.carry = carry or rules.first_carry(self.players)
         self.hands = list(hands)
         """Each seat's cards, with those that it has played, and the declarer's after any draw."""
         self.moves: list[Move] = []
@@ -209,7 +212,9 @@ class Deal:
 
     def before(self, step: int) -> "Deal":
         """Give the deal as it stood after its first `step` moves."""
-        start = Deal(self.rules, self.dealt, stock=self.stock, players=self.players, pool=self.pool)
+        start = Deal(
+            self.rules, self.dealt, stock=self.stock, players=self.players, carry=self.carry
+        )
         return start.after(*self.moves[:step])
 
     def seen_by(self, seat: int) -> "Deal":
@@ -249,7 +254,7 @@ class Deal:
             peeps=self.peeps,
             discards=None if self.phase is Phase.DISCARDING else discards,
             players=self.players,
-            pool=self.pool,
+            carry=self.carry,
         )
 
     def suit_of(self, card: Cards) -> Cards:
@@ -301,18 +306,34 @@ class Deal:
 
     def chips_for(self, tricks: Sequence[int]) -> list[int]:
         """Give what each player would win. A settled bid collects from, or pays, all the others."""
-        chips, takers = [0] * self.players, []
+        chips, pool, takers = [0] * self.players, self.pool, []
         for bidder, call in self.settled.items():
-            stake = self.rules.payoff(call, tricks[bidder])
+            stake = self.rules.payoff(call, tricks[bidder]) * self.carry.stakes
             chips = [own - stake for own in chips]
             chips[bidder] += stake * self.players
             if self.rules.takes_pool(call) and self.rules.contract(call).is_made(tricks[bidder]):
                 takers.append(bidder)
+            elif self.rules.takes_pool(call):
+                forfeit = self.rules.pool.forfeit(self.pool)
+                chips[bidder] -= forfeit
+                pool += forfeit
         for seat in self.peeps:
             chips[seat] -= self.rules.peep
         if takers:
-            chips[takers[-1]] += self.pool + self.rules.peep * len(self.peeps)
+            chips[takers[-1]] += pool
         return chips
+
+    @property
+    def pool(self) -> int:
+        """The chips in the pool while the deal is played, with the peeps so far."""
+        return self.carry.pool + self.rules.peep * len(self.peeps)
+
+    @property
+    def left(self) -> Carry:
+        """What the finished deal leaves to the next, before that one is `opened`."""
+        is_doubled = self.contract == PASS and self.rules.doubles_stakes
+        stakes = min(2 * self.carry.stakes, MAX_STAKES) if is_doubled else 1
+        return Carry(self.carry.pool - sum(self.chips), stakes)
 
     def _peep(self) -> None:
         self.moves.append(PEEP)

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from napoleon_sim.rules.cards import HAND_SIZE, Cards, bare, each, union
 from napoleon_sim.rules.contracts import PASS, Rules
 from napoleon_sim.rules.deal import Deal
+from napoleon_sim.rules.pool import Carry
 
 FIRST_ROUND = 3
 """Each hand is dealt so many cards together, and then the rest together."""
@@ -21,12 +22,14 @@ def places_of(seat: int, dealt_in: int) -> list[int]:
     return [*range(first, first + FIRST_ROUND), *range(second, second + second_round)]
 
 
-def dealt_from(pack: Sequence[Cards], rules: Rules, players: int, pool: int = 0) -> Deal:
+def dealt_from(
+    pack: Sequence[Cards], rules: Rules, players: int, carry: Carry | None = None
+) -> Deal:
     """Deal three each and then two each, from the eldest hand on. Any stock comes next."""
     dealt_in = rules.dealt_in(players)
     hands = [union(pack[at] for at in places_of(seat, dealt_in)) for seat in range(dealt_in)]
     stock = pack[dealt_in * HAND_SIZE :][: rules.stock_size]
-    return Deal(rules, hands, stock=stock, players=players, pool=pool)
+    return Deal(rules, hands, stock=stock, players=players, carry=carry)
 
 
 def gathered(pack: Sequence[Cards], deal: Deal) -> list[Cards]:

@@ -16,11 +16,13 @@ from napoleon_sim.kernel.jobs.tally import tally
 from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.rules.cards import ACES, best_suit, count, name, nth, union
 from napoleon_sim.rules.pack import SIZES
+from napoleon_sim.rules.pool import Carry
 from tests.plain_sense import sense
 from tests.reference import STANDARD, play_on, play_out, table_of
 
 SETTLEMENTS = ["declarer", "every-bidder"]
 DRAWING = load_rules("sir-garnet", draw=1, dealer_sits_out=4, contracts={3: {"lead": "lowest"}})
+CARRIES = [None, Carry(9, stakes=2), Carry(10_000), Carry(25_000, stakes=8)]
 MIXED = ["random+random", "counter+sense", "random+expert", "foster+greedy", "random+sense"]
 
 
@@ -102,6 +104,7 @@ def house_rules(draw):
         "settle": draw(st.sampled_from(SETTLEMENTS)),
         "draw": draw(draws),
         "peep": draw(st.sampled_from([0, 1, 1000])),
+        "pool": draw(st.sampled_from([{}, {"failed_nap": "doubles"}, {"failed_nap": 7}])),
         "dealer_sits_out": draw(st.sampled_from([False, False, 3, 6, 7])),
     }
     try:
@@ -111,12 +114,12 @@ def house_rules(draw):
 
 
 @settings(max_examples=120, suppress_health_check=list(HealthCheck))
-@given(house_rules(), st.integers(2, 7), st.integers(0, 2**63 - 1), st.sampled_from([None, 10_000]))
-def test_rules_drawn_at_random(rules, players, seed, pool):
+@given(house_rules(), st.integers(2, 7), st.integers(0, 2**63 - 1), st.sampled_from(CARRIES))
+def test_rules_drawn_at_random(rules, players, seed, carry):
     assert from_document(to_document(rules), "") == rules
     players = min(players, max(rules.sizes), 7 if len(rules.ladder) < 7 else 5)
     mixed = [each.replace("foster", "random") for each in MIXED]
-    check(replace(table_of(mixed[:players], players, rules, seed), pool=pool), 40)
+    check(replace(table_of(mixed[:players], players, rules, seed), carry=carry), 40)
 
 
 def test_a_leader_in_the_seventh_seat():

@@ -29,6 +29,7 @@ from napoleon_sim.kernel.table import Entrant, Table
 from napoleon_sim.rules.cards import Cards, highest, lowest, union
 from napoleon_sim.rules.contracts import PEEP, Call
 from napoleon_sim.rules.deal import Deal, Phase
+from napoleon_sim.rules.pool import Carry
 from napoleon_sim.rules.score import Score
 from napoleon_sim.strategies import STRONGEST, Strategy
 from napoleon_sim.strategies.players.expert import EXPERT
@@ -143,7 +144,8 @@ class Advisor:
         The deal is in the analysis's `suits`, and `options` is how many will be valued. `own` says
         what is known of the seat's hand, where that is only of a kind.
         """
-        table = replace(self.setup.table(self.seated(deal.to_move)), pool=self.pool)
+        carry = None if self.pool is None else Carry(self.pool)
+        table = replace(self.setup.table(self.seated(deal.to_move)), carry=carry)
         clues, glimpses = clues_in(table, deal), self.glimpses.renamed(suits.inside)
         clues[deal.to_move] = own or clues[deal.to_move]
         for seat, cards in glimpses.holds.items():

@@ -18,10 +18,9 @@ from napoleon_sim.analysis.stats import Floats
 from napoleon_sim.analysis.values.judges import LARGEST_BATCH, SamplingJudge
 from napoleon_sim.analysis.values.racing import NextHeat, deals_for, race
 from napoleon_sim.kernel.jobs.trials import Option
+from napoleon_sim.rules.pool import MAX_POOL, Carry
 from napoleon_sim.runner import Total
 
-MAX_POOL = 10_000
-"""The most chips that a pool may hold."""
 _FIRST_DEALS = 1 << 14
 """This many deals are played before the interval is first looked at."""
 _MOST_DEALS = 1 << 19
@@ -89,9 +88,10 @@ def pool_needed(verdict: Verdict) -> PoolNeeded | None:
 def _counted(verdict: Verdict) -> _Lines:
     """Find each line exactly, from the verdict's own pool and one that is much larger."""
     trial = verdict.judge.trial
-    pool = trial.table.pool or 0
+    pool = trial.table.played_for.pool
     larger = replace(
-        verdict.judge, trial=replace(trial, table=replace(trial.table, pool=pool + MAX_POOL))
+        verdict.judge,
+        trial=replace(trial, table=replace(trial.table, carry=Carry(pool + MAX_POOL))),
     )
     here, there = (
         np.array([value.chips.value for value in values.values()])

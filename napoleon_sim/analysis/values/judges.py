@@ -161,7 +161,7 @@ class SamplingJudge:
     @property
     def precision(self) -> float:
         """Give the margin to aim for. A pool raises the stakes, and the default with them."""
-        pool = 0 if self.trial.standing else self.trial.table.pool or 0
+        pool = 0 if self.trial.standing else self.trial.table.played_for.pool
         growth = 1 + pool / max(self.setup.most_chips, 1)
         return self.effort.precision or DEFAULT_PRECISION * growth
 

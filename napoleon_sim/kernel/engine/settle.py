@@ -2,9 +2,19 @@
 
 from napoleon_sim.kernel.engine.lanes import LOSE, TAKES_POOL, WIN, Lanes
 from napoleon_sim.kernel.engine.scripts import NO_SEAT
-from napoleon_sim.kernel.simd import Bound, Memory, Vector, counting, folded, routine, where
+from napoleon_sim.kernel.simd import (
+    Bound,
+    Memory,
+    Vector,
+    counting,
+    folded,
+    routine,
+    smallest,
+    where,
+)
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.kernel.turn import MISERE_GOAL, of_seat
+from napoleon_sim.rules.pool import MAX_POOL
 
 
 def settling_stages(lanes: Memory, table: Table) -> list[Bound]:
@@ -12,7 +22,8 @@ def settling_stages(lanes: Memory, table: Table) -> list[Bound]:
     stakes = (_settle_every_bidder if table.rules.every_bidder else _settle_declarer).bind(lanes)
     if not table.has_pool:
         return [stakes]
-    return [stakes, _settle_pool.bind(lanes, table.pool or 0, table.rules.peep)]
+    forfeits = map(table.rules.pool.forfeit, (0, MAX_POOL))
+    return [stakes, _settle_pool.bind(lanes, *table.played_for, table.rules.peep, *forfeits)]
 
 
 @routine
@@ -54,17 +65,27 @@ def _payoff(deals: Lanes, call: Vector, goal: Vector, tricks: Vector) -> Vector:
 
 
 @routine
-def _settle_pool(lanes: Lanes, pool: Vector, peep: Vector) -> None:
-    """Pay the peeps into the pool, and give it to the highest bid that takes it and is made."""
+def _settle_pool(
+    lanes: Lanes, pool: Vector, stakes: Vector, peep: Vector, least: Vector, most: Vector
+) -> None:
+    """Pay the peeps and forfeits into the pool, and give it to the highest Nap that is made.
+
+    A forfeit is the size of the pool, or a fixed sum where `least` and `most` are the same.
+    """
     for deals in lanes.vectors():
+        for seat in counting(lanes.everyone):
+            deals.chips[seat] *= stakes
         deals.pool_taker = NO_SEAT
+        deals.pool_gain = deals.peeps.count_bits().to(32) * peep
+        forfeit = smallest(deals.pool_gain + pool + least, most)
         for seat in counting(lanes.players):
             is_settled = (deals.declarer == seat) | (deals.every_bidder != 0)
+            is_nap = is_settled & (deals.term(TAKES_POOL, deals.calls[seat]) != 0)
             is_made = _is_made(deals.goals[seat], deals.tricks[seat])
-            takes = is_settled & is_made & (deals.term(TAKES_POOL, deals.calls[seat]) != 0)
-            deals.pool_taker = where(takes, seat, deals.pool_taker)
-        paid_in = deals.peeps.count_bits().to(32) * peep
+            deals.pool_taker = where(is_nap & is_made, seat, deals.pool_taker)
+            lost = where(is_nap & ~is_made, forfeit)
+            deals.chips[seat] -= (deals.peeps >> seat & 1).to(32) * peep + lost
+            deals.pool_gain += lost
         for seat in counting(lanes.players):
-            paid = (deals.peeps >> seat & 1).to(32) * peep
-            deals.chips[seat] += where(deals.pool_taker == seat, paid_in + pool) - paid
-        deals.pool_gain = paid_in - where(deals.pool_taker != NO_SEAT, paid_in + pool)
+            deals.chips[seat] += where(deals.pool_taker == seat, deals.pool_gain + pool)
+        deals.pool_gain -= where(deals.pool_taker != NO_SEAT, deals.pool_gain + pool)

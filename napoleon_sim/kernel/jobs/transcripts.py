@@ -50,7 +50,7 @@ class Transcripts(NamedTuple):
         hands, calls, plays, _, _, is_forced, stock, discards, peeps = (
             column[index].tolist() for column in self
         )
-        deal = Deal(table.rules, hands, stock=stock, players=table.players, pool=table.pool or 0)
+        deal = Deal(table.rules, hands, stock=stock, players=table.players, carry=table.carry)
         for seat, call in enumerate(calls):
             if peeps >> seat & 1:
                 deal.apply(PEEP)

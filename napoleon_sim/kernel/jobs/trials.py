@@ -76,7 +76,7 @@ class Trial:
     def pool_share(self, call: Call) -> float:
         """Give what the pool adds to a made call's winnings from each opponent."""
         table = self.table
-        return (table.pool or 0) / table.players if table.rules.takes_pool(call) else 0
+        return table.played_for.pool / table.players if table.rules.takes_pool(call) else 0
 
     def hand_after(self, option: Option) -> Cards:
         """Give what is known of the seat's five cards, after any discards of this option."""
@@ -208,7 +208,7 @@ class Trial:
 
     def _with_claims(self, deals: Deals, scripts: list[Script]) -> list[Array]:
         """Give the worths with an empty pool, and what a chip in it adds: (scripts, deals)."""
-        table = replace(self.table, pool=0)
+        table = replace(self.table, carry=self.table.played_for._replace(pool=0))
         fields = {"chips": table.players, "pool_gain": 1, "pool_taker": 1}
         chips, gains, takers = kept_fields(table, deals, scripts, **fields)
         claims = table.players * (takers[:, 0] == self.seat) - (takers[:, 0] != NO_SEAT)

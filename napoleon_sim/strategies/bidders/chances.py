@@ -80,7 +80,7 @@ def _by_chances(rules: Rules, players: int, optimism: float, stays_out: float = 
         holds = stands**seats_left
         no_bid = np.full(len(weights), defending)
         if not seats_left and auction.to_beat == "pass":
-            no_bid = {"void": 0 * no_bid, "dealer": worth[0], "eldest": no_bid}[rules.all_pass]
+            no_bid = {"dealer": worth[0], "eldest": no_bid}.get(rules.all_pass, 0 * no_bid)
         values = np.vstack([no_bid, holds * worth + (1 - holds) * overcalled])
         values[1:][np.outer(is_for_tricks, is_weak)] = -np.inf
         values[[call not in legal for call in rules.calls]] = -np.inf

@@ -91,10 +91,11 @@ def _keep(path: Path, solution: Solved) -> None:
 def keep_copy(solution: Solved) -> bool:
     """Keep a user's own solve for `expert`, and say whether later runs of `solved` will use it.
 
-    They won't if its rules ship, it is rough, the kept one is better, or it can't be written.
+    They won't if its rules ship or have a `[pool]`, it is rough, the kept one is better, or it
+    can't be written.
     """
     rules, players = solution.rules, solution.header["players"]
-    if _shipped(rules, players):
+    if _shipped(rules, players) or any(rules.pool):
         return False
     with suppress(NapError, OSError, RuntimeError):
         path, to_beat = make_folder(_folder()) / _file_name(rules, players), ROUGH
@@ -108,7 +109,7 @@ def keep_copy(solution: Solved) -> bool:
 
 def _shipped(rules: Rules, players: int) -> Path | None:
     path = SHIPPED / f"{rules.settle}-{players}.npz"
-    own = replace(rules, settle="declarer").at_table(players)
+    own = replace(rules.without_carry, settle="declarer").at_table(players)
     is_standard = own == _standard_rules().at_table(players)
     return path if is_standard and path.exists() else None
 
@@ -145,7 +146,7 @@ def _is_of_use(path: Path) -> bool:
 
 def _file_name(rules: Rules, players: int) -> str:
     """Name a kept solve. Each set of rules has its own, and so does each version of `expert`."""
-    settings = to_document(rules.at_table(players))
+    settings = to_document(rules.without_carry.at_table(players))
     terms = json.dumps([settings, fingerprint_of(EXPERT, rules, players)], sort_keys=True)
     return f"{hashlib.sha256(terms.encode()).hexdigest()[:16]}-{players}-expert.npz"
 

@@ -137,7 +137,7 @@ def bid_table_of(solved: Solved, path: PathLike, rules: Rules, players: int) -> 
             f"{named(path)} was solved for {solved.header['players']} players, not {players}: "
             "change the players, or solve again."
         )
-    if solved.rules.at_table(players) != rules.at_table(players):
+    if solved.rules.without_carry.at_table(players) != rules.without_carry.at_table(players):
         raise NapError(
             f"{named(path)} was solved for {quoted(solved.rules.name)} rules, which differ from "
             f"these ({quoted(rules.name)}): change the rules, or solve again."
