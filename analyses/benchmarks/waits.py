@@ -50,8 +50,17 @@ def measure() -> None:
         for label, command in _WARM.items():
             show(label, *(partial(_seconds, each, command) for each in versions), importing, runs=3)
 
+    _after_a_rare_auction()
+
+
+def _after_a_rare_auction() -> None:
     print("\n| After 1,2,3,4,pass at six players | Times speaking first | Seconds |")
-    first = (*_GREEDY, "--players", "6", "--deals", "300000")
+    hand, bids = "KS TS 4S AH 9D", "1,2,3,4,pass"
+    table = {"players": 6, "opponents": "counter+greedy", "deals": 300_000}
+    flags = [f"--{key}={value}" for key, value in table.items()]
     for label, version in (("Now", NOW), ("The release", release())):
-        last = (*first, "--bids", "1,2,3,4,pass")
-        show(label, partial(_seconds, version, last), partial(_seconds, version, first), runs=3)
+        for play in ("expert", "greedy"):
+            first = partial(version.seconds, "advise", hand, play=play, **table)
+            show(f"{label}, playing as {play}", partial(first, bids=bids), first)
+        peak = version.command("advise", hand, f"--bids={bids}", *flags).megabytes
+        print(f"| {label}, peak memory | | {peak:.0f} MB |")

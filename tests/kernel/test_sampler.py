@@ -62,3 +62,18 @@ def test_a_rare_auction_keeps_a_good_share_of_its_draws():
     clues = [Clue(chances=bids.chances(nodes[calls[:at]], call)) for at, call in enumerate(calls)]
     _, tries = Sampler(STANDARD.pack, [*clues, Clue(parse_hand("KS QS 7S 5H 3D"))]).draw(1, 0, 2000)
     assert tries / 2000 < 15
+
+
+def test_a_deal_is_the_same_whatever_is_drawn_beside_it_and_tries_run_out_on_time():
+    bids, nodes = load_bidder("counter", STANDARD, 4), auction_tree(STANDARD, 4).nodes
+    calls = (1, 2, 4)
+    clues = [Clue(chances=bids.chances(nodes[calls[:at]], call)) for at, call in enumerate(calls)]
+    sampler = Sampler(STANDARD.pack, [*clues, Clue(MINE)])
+    together, tries = sampler.draw(1, 0, 1200)
+    alone = [sampler.draw(1, deal, 1) for deal in range(1200)]
+    assert (np.hstack([hands for hands, _ in alone]) == together).all()
+    assert sum(used for _, used in alone) == tries
+    some, used = sampler.draw(1, 0, 1200, tries // 2)
+    assert used == tries // 2 and 400 < some.shape[1] < 800
+    assert set(map(tuple, some.T)) < set(map(tuple, together.T))
+    assert all(sampler.how_many(seat) == len(sampler.fitting(seat)[0]) for seat in range(3))

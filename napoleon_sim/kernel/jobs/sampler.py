@@ -35,6 +35,12 @@ _TRIES_A_HAND = 30
 """How hard that sample is looked for."""
 _MOST_HOLDINGS = 400_000
 """If a declarer may have held more sets of cards after its draw, a sample of so many stands in."""
+_SIDE_BY_SIDE = 512
+"""So many deals are tried together, a seat at a time, in loops that vectors can run."""
+_STRAGGLERS = 8
+"""Once no more than one hand in so many is short of cards, those are filled one by one."""
+_POSITIVE = (1 << 62) - 1
+"""A mask that shows the compiler that a number isn't negative, which spares it a test."""
 
 
 class Clue(NamedTuple):
@@ -89,6 +95,22 @@ class _Plan(NamedTuple):
     unseen: Array
 
 
+class _Tries(NamedTuple):
+    """The tries that are made side by side, with no gaps. Each array has shape (tries,)."""
+
+    deals: Array
+    states: Array
+    """Each deal has its own stream of random numbers, so none depends on the others."""
+    taken: Array
+    hands: Array
+    """What the seat that is being filled would get."""
+    chances: Array
+    places: Array
+    """Where each try is about to look in a table."""
+    failed_deals: Array
+    failed_states: Array
+
+
 _SEAT, _HELD, _BANNED, _SIZE, _START, _STOP, _IS_DRAWN, _CHANCES, _TOP = _COLUMNS = range(9)
 
 
@@ -128,13 +150,17 @@ class Sampler:
             self._fitting[seat] = hands, weights
         return self._fitting[seat]
 
+    def how_many(self, seat: int) -> int:
+        """Count the hands that fit one seat's own clue."""
+        return int(self._weights(seat)[1].sum())
+
     @property
     def most_layouts(self) -> float:
         """A bound on the deals that fit, which is infinite if they can't all be listed."""
         if self._drawer is not None and self._ways(self._drawer) > _MOST_HOLDINGS:
             return math.inf
         return math.prod(
-            len(self.fitting(seat)[0]) if self.narrows(seat) else self._ways(seat)
+            self.how_many(seat) if self.narrows(seat) else self._ways(seat)
             for seat in range(len(self.clues))
         )
 
@@ -152,9 +178,25 @@ class Sampler:
 
     def draw(self, seed: int, first: int, deals: int, tries: int = 1 << 62) -> tuple[Array, int]:
         """Give `Deals.hands`, shape (rows, deals), and the tries used, which may run out first."""
-        hands = np.zeros((len(self.clues), deals), np.int64)
-        drawn, used = _draw(self._plan, seed, first, tries, hands)
-        return self._after_discards(hands[:, :drawn]), used
+        hands, used = self._drawn(self._plan, seed, first, deals, tries)
+        return self._after_discards(hands), used
+
+    def _drawn(
+        self, plan: _Plan, seed: int, first: int, deals: int, tries: int
+    ) -> tuple[Array, int]:
+        hands, found = np.zeros((len(self.clues), deals), np.int64), np.zeros(deals, bool)
+        room = _Tries(*np.zeros((len(_Tries._fields), _SIDE_BY_SIDE + 1), np.int64))
+        used = _draw(plan, room, seed, first, tries, hands, found)
+        return hands if found.all() else hands.compress(found, axis=1), used
+
+    def _weights(self, seat: int) -> tuple[Array, Array]:
+        """Give the weights of a seat's hands, and how many have each, if possible with no list."""
+        clue = self.clues[seat]
+        if clue.chances is None or clue.exchange or self.has_played(seat) or self.longest_list:
+            weights = self.fitting(seat)[1]
+            return weights, np.broadcast_to(1, len(weights))
+        *_, sizes = _classed_hands(self.pack, self.unseen & ~clue.banned, clue.held)
+        return clue.chances * (sizes > 0), sizes * (clue.chances > 0)
 
     def _ways(self, seat: int, barred: int = 0) -> int:
         """Count the ways to fill a hand, with so many of the unseen cards ruled out."""
@@ -202,7 +244,7 @@ class Sampler:
         if clue.chances is None:
             hands = all_hands(self.unseen & ~clue.banned, clue.held, clue.size)
             return hands, np.ones(len(hands), np.uint16)
-        hands, classes = _classed_hands(self.pack, self.unseen & ~clue.banned, clue.held)
+        hands, classes, _ = _classed_hands(self.pack, self.unseen & ~clue.banned, clue.held)
         chances = clue.chances.take(classes)
         fits = np.flatnonzero(chances > 0)
         return hands.take(fits), chances.take(fits)
@@ -211,9 +253,8 @@ class Sampler:
         """Sample the hands that fit. They are drawn by their calls, and so have equal weights."""
         clue, wanted = self.clues[seat], (self.longest_list or 0) // _SHARE_SAMPLED
         plan = self._plan_of([seat], [], self.unseen & ~clue.banned, listed=[])
-        hands, seed = np.zeros((len(self.clues), wanted), np.int64), clue.held ^ self.unseen
-        drawn, _ = _draw(plan, seed, 0, _TRIES_A_HAND * wanted, hands)
-        return np.sort(hands[seat, :drawn]), np.ones(drawn, np.uint16)
+        hands, _ = self._drawn(plan, clue.held ^ self.unseen, 0, wanted, _TRIES_A_HAND * wanted)
+        return np.sort(hands[seat]), np.ones(hands.shape[1], np.uint16)
 
     @cached_property
     def _fitting(self) -> dict[int, tuple[Array, Array]]:
@@ -226,10 +267,9 @@ class Sampler:
         listed = [seat for seat in seats if needs_list(seat) or seat == self._drawer]
         kept = {}
         for seat in listed:
-            weights = self.fitting(seat)[1]
-            kept[seat] = (
-                weights.sum() / weights.max() / self._ways(seat) * (not self._is_too_long(seat))
-            )
+            weights, sizes = self._weights(seat)
+            share = (weights * sizes).sum() / weights.max() / self._ways(seat)
+            kept[seat] = 0 if self._is_too_long(seat) else share
         drawn, taken = [], 0
         for seat in sorted(listed, key=kept.__getitem__):
             # A draw from a list trades the chance of a misfit for the chance of a clash.
@@ -274,10 +314,14 @@ class Sampler:
 
 
 @lru_cache(maxsize=1)
-def _classed_hands(pack: Pack, cards: Cards, held: Cards) -> tuple[Array, Array]:
-    """Give all the hands and their classes. Before the play, every other seat has the same ones."""
-    hands = all_hands(cards, held)
-    return hands, classes_of(pack).of_hands(hands)
+def _classed_hands(pack: Pack, cards: Cards, held: Cards) -> tuple[Array, Array, Array]:
+    """Give all the hands, the class of each, and how many are in each class.
+
+    Before the play, every other seat has the same ones.
+    """
+    hands, classes = all_hands(cards, held), classes_of(pack)
+    own = classes.of_hands(hands)
+    return hands, own, np.bincount(own, minlength=len(classes.hands))
 
 
 def _guide_to(running: Array) -> Array:
@@ -291,57 +335,117 @@ def _whole(weights: Array) -> Array:
 
 
 @kernel
-def _draw(plan: _Plan, seed: int, first: int, tries: int, hands: Array) -> tuple[int, int]:
-    used = 0
-    for deal in range(hands.shape[1]):
-        state, fits = random_bits(seed, first + deal, GUESSING), False
-        while not fits:
-            if used == tries:
-                return deal, used
-            used += 1
-            state, fits = _try_once(plan, state, hands[:, deal])
-    return hands.shape[1], used
+def _draw(
+    plan: _Plan, tries: _Tries, seed: int, first: int, most: int, hands: Array, found: Array
+) -> int:
+    """Fill in `hands`, mark the deals that were `found`, and give the tries used."""
+    used = begun = failed = 0
+    while used < most and (failed or begun < len(found)):
+        while failed < _SIDE_BY_SIDE and begun < len(found):
+            tries.failed_deals[failed] = begun
+            tries.failed_states[failed] = random_bits(seed, first + begun, GUESSING)
+            begun, failed = begun + 1, failed + 1
+        live, failed = min(failed, most - used), 0
+        used += live
+        for at in range(live):
+            tries.deals[at], tries.states[at] = tries.failed_deals[at], tries.failed_states[at]
+            tries.taken[at] = 0
+        for index in range(len(plan.seats)):
+            row = plan.seats[index]
+            for at in range(live):
+                tries.states[at] = following(tries.states[at], 1)
+                tries.chances[at] = scramble(tries.states[at])
+            if row[_IS_DRAWN]:
+                _pick(plan, row, tries, live)
+            else:
+                _deal(plan, row, tries, live)
+                _weigh(plan, row, tries, live)
+            live, failed = _sift(row, tries, live, failed, hands[row[_SEAT]])
+        for at in range(live):
+            found[tries.deals[at]] = True
+    return used
 
 
 @inline
-def _try_once(plan: _Plan, state: int, hands: Array) -> tuple[int, bool]:
-    taken = 0
-    for index in range(len(plan.seats)):
-        row = plan.seats[index]
-        hand, start, stop = row[_HELD], row[_START], row[_STOP]
-        state = following(state, 1)
-        chance = scramble(state) & (1 << 62) - 1
-        if row[_IS_DRAWN]:
-            hand = _picked(plan, start, stop, chance)
-            if hand & taken:
-                return state, False
-        while count(hand) < row[_SIZE]:
-            state = following(state, 1)
-            hand |= plan.unseen[scaled(scramble(state), len(plan.unseen))] & ~taken
-        if hand & row[_BANNED] & ~row[_HELD]:
-            return state, False
-        if row[_TOP] and not row[_IS_DRAWN] and chance % row[_TOP] >= _weight(plan, row, hand):
-            return state, False
-        taken |= hand
-        hands[row[_SEAT]] = hand
-    return state, True
+def _pick(plan: _Plan, row: Array, tries: _Tries, live: int) -> None:
+    """Pick hands of a list by their weights. The guide lands only a step or so short of each."""
+    start, stop = row[_START], row[_STOP]
+    whole = plan.running[stop - 1] & _POSITIVE
+    share = (whole + stop - start - 1) // (stop - start) & _POSITIVE
+    is_even = whole == row[_TOP] * (stop - start)
+    for at in range(live):
+        drawn = (tries.chances[at] & _POSITIVE) % whole
+        place = start + drawn // share
+        if not is_even:
+            place = start + plan.guides[place]
+            while plan.running[place] <= drawn:
+                place += 1
+        tries.places[at] = place
+    for at in range(live):
+        tries.hands[at] = plan.lists[tries.places[at] & _POSITIVE]
 
 
 @inline
-def _picked(plan: _Plan, start: int, stop: int, chance: int) -> Cards:
-    """Pick a hand of a list by its weight. The guide lands only a step or so short of it."""
-    whole = plan.running[stop - 1]
-    drawn, share = chance % whole, (whole + stop - start - 1) // (stop - start)
-    at = start + plan.guides[start + drawn // share]
-    while plan.running[at] <= drawn:
-        at += 1
-    return int(plan.lists[at])
+def _deal(plan: _Plan, row: Array, tries: _Tries, live: int) -> None:
+    """Add unseen cards to each hand until it is full. One that is already taken adds nothing."""
+    size, unseen, short = row[_SIZE], len(plan.unseen), live * (count(row[_HELD]) < row[_SIZE])
+    tries.hands[:live] = row[_HELD]
+    while short * _STRAGGLERS > live:
+        for at in range(live):
+            tries.places[at] = scaled(scramble(following(tries.states[at], 1)), unseen)
+        for at in range(live):
+            tries.places[at] = plan.unseen[tries.places[at] & _POSITIVE]
+        short = 0
+        for at in range(live):
+            is_short = count(tries.hands[at]) < size
+            tries.states[at] = following(tries.states[at], is_short)
+            tries.hands[at] |= tries.places[at] * is_short & ~tries.taken[at]
+            short += count(tries.hands[at]) < size
+    for at in range(live if short else 0):
+        while count(tries.hands[at]) < size:
+            tries.states[at] = following(tries.states[at], 1)
+            card = plan.unseen[scaled(scramble(tries.states[at]), unseen)]
+            tries.hands[at] |= card & ~tries.taken[at]
 
 
 @inline
-def _weight(plan: _Plan, row: Array, hand: Cards) -> int:
-    if not row[_STOP]:
-        return int(plan.chances[row[_CHANCES], plan.class_of_key[hand_key(hand)]])
+def _weigh(plan: _Plan, row: Array, tries: _Tries, live: int) -> None:
+    """Keep each dealt hand by its weight, and otherwise empty it."""
+    top, weights = row[_TOP] & _POSITIVE, tries.places
+    if not top:
+        return
+    if row[_STOP]:
+        for at in range(live):
+            weights[at] = _listed_weight(plan, row, tries.hands[at])
+    else:
+        chances = plan.chances[row[_CHANCES]]
+        for at in range(live):
+            tries.places[at] = hand_key(tries.hands[at])
+        for at in range(live):
+            tries.places[at] = plan.class_of_key[tries.places[at] & _POSITIVE]
+        for at in range(live):
+            weights[at] = chances[tries.places[at] & _POSITIVE]
+    for at in range(live):
+        tries.hands[at] *= (tries.chances[at] & _POSITIVE) % top < weights[at]
+
+
+@inline
+def _sift(row: Array, tries: _Tries, live: int, failed: int, hands: Array) -> tuple[int, int]:
+    """Part the tries by whether the seat's hand fits, with no branch, and count both kinds."""
+    kept, banned = 0, row[_BANNED] & ~row[_HELD]
+    for at in range(live):
+        deal, state = tries.deals[at], tries.states[at]
+        hand, taken = tries.hands[at], tries.taken[at]
+        hands[deal & _POSITIVE] = hand
+        tries.deals[kept], tries.states[kept], tries.taken[kept] = deal, state, taken | hand
+        tries.failed_deals[failed], tries.failed_states[failed] = deal, state
+        fits = (hand != 0) & (hand & (taken | banned) == 0)
+        kept, failed = kept + fits & _POSITIVE, failed + 1 - fits & _POSITIVE
+    return kept, failed
+
+
+@inline
+def _listed_weight(plan: _Plan, row: Array, hand: Cards) -> int:
     at = _first_over(plan.lists, row[_START], row[_STOP], hand - 1)
     before = plan.running[at - 1] if at > row[_START] else 0
     return int(plan.running[at] - before) if plan.lists[at] == hand else 0
