@@ -1,4 +1,4 @@
-"""What one call or card cost, against the best, given what its seat knew."""
+"""What one call, peep, discard or card cost, against the best, given what its seat knew."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -11,6 +11,7 @@ from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.values.judges import CHIPS_A_MATCH
 from napoleon_sim.io.recalled import Recalled
 from napoleon_sim.kernel.jobs.trials import Option
+from napoleon_sim.rules.contracts import PEEP
 from napoleon_sim.rules.deal import Deal, Move, Phase
 
 PRECISION = 0.15
@@ -18,16 +19,16 @@ PRECISION = 0.15
 GRADES = {"blunder": 3.0, "error": 1.0, "doubtful": 0.2}
 """The least cost in chips that earns each grade."""
 _MOST_DECISIONS = 36
-"""Seven calls, and the cards of four tricks, are fewer."""
+"""So many samples are a deal's own. A later move shares one with a deal of other cards."""
 
 
 class Decision(NamedTuple):
-    """One call or card, and what it cost against the best."""
+    """One move, and what it cost against the best."""
 
     deal: int
     seat: int
     trick: int
-    """The trick, counted from 1, or 0 for a call."""
+    """The trick, counted from 1, or 0 before the play."""
     chosen: str
     best: str
     cost: float = 0.0
@@ -38,7 +39,10 @@ class Decision(NamedTuple):
     """How many deals it was judged on, or 0 if there was no real choice."""
     name: str | None = None
     kind: str = "call"
-    """It is a `call`, the `opening` lead, a later `lead` or another `card`."""
+    """It is a `call`, a `peep`, a `discard`, the `opening` lead, a later `lead` or another `card`.
+
+    Not to peep is a `call`, whose `best` may be `peep`.
+    """
     declaring: bool = False
     success: float | None = None
     """How often the seat's side then succeeds: that the bid is made, or in defence beaten."""
@@ -59,16 +63,21 @@ Judged = tuple[Decision, Verdict | None]
 
 
 def decisions_of(advisor: Advisor, recalled: Recalled, number: int, only: int) -> Iterator[Judged]:
-    """Judge each seat whose hand is known, or `only` one, up to the first unknown card.
+    """Judge each seat whose cards are known, or `only` one, up to the first unknown card.
 
     The aim is the one that was in force: the match if the deal has its score, and otherwise chips.
     """
     advisor, deal = replace(advisor, score=recalled.score), recalled.known
     for step in range(len(deal.moves)):
         now = deal.before(step)
-        if now.hand and only in (0, now.to_move + 1):
+        if is_seen(now, now.to_move) and only in (0, now.to_move + 1):
             decision, verdict = judge_step(advisor, deal, step, number)
             yield decision._replace(name=recalled.names[now.to_move]), verdict
+
+
+def is_seen(deal: Deal, seat: int) -> bool:
+    """Say whether every card that the seat has looked at is known: its hand, and any widow."""
+    return bool(deal.hands[seat] and (deal.widow or seat not in deal.peeps))
 
 
 def judge_step(advisor: Advisor, deal: Deal, step: int, number: int) -> Judged:
@@ -78,7 +87,7 @@ def judge_step(advisor: Advisor, deal: Deal, step: int, number: int) -> Judged:
     if not has_choice(now):
         return row, None
     verdict = advisor.verdict(now)
-    sample = number * _MOST_DECISIONS + len(now.spoken) + len(now.plays)
+    sample = number * _MOST_DECISIONS + step
     row = row._replace(deals=verdict.deals)
     return _judged(row, verdict, verdict.option_for(move), sample), verdict
 
@@ -95,7 +104,9 @@ def unjudged(deal: Deal, move: Move, number: int) -> Decision:
     chosen = deal.name_of(move)
     row = Decision(number, deal.to_move + 1, 0, chosen, chosen, step=len(deal.moves))
     if deal.phase is Phase.BIDDING:
-        return row
+        return row._replace(kind="peep") if move == PEEP else row
+    if deal.phase is Phase.DISCARDING:
+        return row._replace(kind="discard", declaring=True)
     kind = "card" if deal.table else "lead" if deal.plays else "opening"
     return row._replace(trick=deal.trick + 1, kind=kind, declaring=deal.to_move == deal.declarer)
 

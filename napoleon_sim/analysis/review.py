@@ -13,7 +13,7 @@ import pandas as pd
 from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.advice.notes import Note, NoteKind
 from napoleon_sim.analysis.after_gap import judge_after_gap
-from napoleon_sim.analysis.decisions import Decision, decisions_of, luck_of, skill_of
+from napoleon_sim.analysis.decisions import Decision, decisions_of, is_seen, luck_of, skill_of
 from napoleon_sim.analysis.figures import Detail, Sampled, figures, in_words
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.stats import Estimate
@@ -22,6 +22,7 @@ from napoleon_sim.io.deal_log import BadLine, Seating, count_deals, read_log
 from napoleon_sim.io.files import Source, named
 from napoleon_sim.io.recalled import WRITER, Recalled, identity
 from napoleon_sim.rules.cards import HAND_SIZE
+from napoleon_sim.rules.deal import Phase
 
 _TRICKS_WITH_A_CHOICE = HAND_SIZE - 1
 _MOST_NAMES = 8
@@ -38,12 +39,16 @@ class Caveat(Enum):
 
     SIZE_ASSUMED = auto()
     NO_HAND = auto()
+    NO_WIDOW = auto()
+    NO_DRAW = auto()
     NO_PLAY = auto()
     CUT_SHORT = auto()
     AFTER_GAP = auto()
     UNPLACED = auto()
     UNDECIDED = auto()
     TO_THE_SCORE = auto()
+    POOL_ASSUMED = auto()
+    DUES_APART = auto()
 
 
 class Graded(NamedTuple):
@@ -57,7 +62,7 @@ class Graded(NamedTuple):
 
     def is_after_gap(self, decision: Decision) -> bool:
         """Whether the seat had seen a card that nobody now remembers."""
-        return decision.step >= self.deal.known.players + len(self.deal.known.plays)
+        return decision.step >= len(self.deal.known.moves)
 
 
 class Person(NamedTuple):
@@ -164,18 +169,23 @@ def _grade(advisor: Advisor, number: int, deal: Recalled, only: int) -> Graded:
         decisions.append(decision)
         assumed = verdict.notes if verdict else []
         notes += [note for note in assumed if note.kind is not NoteKind.ODD_CARD]
-    seats = {seat for seat, hand in enumerate(deal.known.hands) if hand and only in (0, seat + 1)}
-    later = [card for card in deal.later_cards if card.seats & seats]
+    known = deal.known
+    shown = {seat for seat, hand in enumerate(known.dealt) if hand and only in (0, seat + 1)}
+    seats = {seat for seat in shown if is_seen(known, seat)}
+    is_stuck = known.phase is Phase.DISCARDING
+    later = [card for card in deal.later_cards if card.seats & seats and not is_stuck]
     judged = [(card, judge_after_gap(advisor, deal, card, number)) for card in later]
     after_gap = [decision for _, decision in judged if decision]
 
     remembered = sum(bool(card.seats & seats) for card in deal.cards)
-    is_cut_short = bool(deal.known.contract) and remembered < HAND_SIZE * len(seats)
+    is_cut_short = bool(known.contract) and remembered < HAND_SIZE * len(seats)
     # Where the cards themselves decide the bid, those that would have followed don't matter.
     is_claimed = deal.chips and not deal.written.outcome and not deal.later_cards
     caveats = {
         Caveat.SIZE_ASSUMED: deal.is_size_assumed,
-        Caveat.NO_HAND: not seats,
+        Caveat.NO_HAND: not shown and only <= known.dealt_in,
+        Caveat.NO_WIDOW: not known.widow and not shown.isdisjoint(known.peeps),
+        Caveat.NO_DRAW: is_stuck or (known.declarer in shown and not known.hands[known.declarer]),
         Caveat.NO_PLAY: is_cut_short and not remembered,
         Caveat.CUT_SHORT: is_cut_short and remembered and not is_claimed,
         Caveat.AFTER_GAP: any(each.trick <= _TRICKS_WITH_A_CHOICE for each in after_gap),
@@ -184,6 +194,8 @@ def _grade(advisor: Advisor, number: int, deal: Recalled, only: int) -> Graded:
         ),
         Caveat.UNDECIDED: deal.chips is None,
         Caveat.TO_THE_SCORE: any(each.match_cost is not None for each in decisions),
+        Caveat.POOL_ASSUMED: known.rules.has_pool and deal.written.pool is None,
+        Caveat.DUES_APART: known.rules.pool.ante or known.rules.pool.dealer,
     }
     applying = [caveat for caveat, applies in caveats.items() if applies]
     return Graded(number, deal, decisions + after_gap, list(dict.fromkeys(notes)), applying)

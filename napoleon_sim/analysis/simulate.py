@@ -11,7 +11,7 @@ from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.errors import NapWarning
-from napoleon_sim.io.deal_log import log_line
+from napoleon_sim.io.deal_log import Played, log_line
 from napoleon_sim.io.files import PathLike, drafting, free_name, is_file, named
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.jobs.moments import Sums
@@ -81,8 +81,12 @@ def _tally_and_transcribe(table: Table, first: int, count: int) -> tuple[Sums, T
 
 def _log_lines(table: Table, played: Transcripts, first: int) -> bytes:
     """Write the deals as lines of a log, numbered from `first`."""
-    deals = enumerate(zip(*(column.tolist() for column in played[:6]), strict=True), first)
-    lines = (log_line(table.rules, *deal, deal=at, seed=table.seed) for at, deal in deals)
+    carry, lines = table.played_for, []
+    rows = zip(*(column.tolist() for column in played), strict=True)
+    for number, (*columns, looks) in enumerate(rows, first):
+        peeps = [seat for seat in range(looks.bit_length()) if looks >> seat & 1]
+        deal = Played._make([*columns, peeps, carry])
+        lines.append(log_line(table.rules, deal, deal=number, seed=table.seed))
     return "".join(lines).encode("ascii")
 
 

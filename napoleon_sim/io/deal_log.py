@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from napoleon_sim.errors import Message, NapError, quoted
 from napoleon_sim.io.files import Source, is_file, named, read_lines
@@ -18,9 +18,11 @@ from napoleon_sim.io.typed_deal import Seating as Seating
 from napoleon_sim.io.typed_deal import read_typed
 from napoleon_sim.rules.cards import Cards, name, names
 from napoleon_sim.rules.contracts import PASS, Call, Rules
+from napoleon_sim.rules.deal import Deal
+from napoleon_sim.rules.pool import Carry
 from napoleon_sim.rules.score import MAX_CHIPS, MAX_ROUNDS_LEFT, Score
 
-VERSION = 1
+VERSION = 2
 MAX_LOGGED_DEALS = 10_000_000
 MAX_LINE = 64 * 1024
 """The longest line of a log, in bytes."""
@@ -31,32 +33,56 @@ _RULING = "|,;-=_` \t"
 """A line of only these is a spreadsheet's empty row, or is ruled between deals."""
 _COMMENT = re.compile(r"#(?!\d+[ .):-])")
 """A line that starts like `#4 ` is a numbered deal."""
-_KEYS = ("hands", "calls", "plays", "forced", "names", "score", "rounds_left", "rules", "version")
+_KEYS = (
+    *("hands", "calls", "plays", "forced", "names", "score", "rounds_left", "rules", "version"),
+    *("players", "pool", "stakes", "stock", "peeps", "discards"),
+)
 """The keys that say what the deal was, so that a slip in one must not pass."""
 _OTHER_KEYS = ("tricks", "chips", "deal", "you", "seed")
+
+_SEATS_IN_VERSION_1 = 6
 
 _document_of = lru_cache(maxsize=8)(to_document)
 
 
-def log_line(
-    rules: Rules,
-    hands: Sequence[Cards],
-    calls: Sequence[Call],
-    plays: Sequence[Cards],
-    tricks: Sequence[int],
-    chips: Sequence[int],
-    is_forced: bool,
-    **more: Any,
-) -> str:
-    deal = {
-        "hands": [names(hand) for hand in hands],
-        "calls": [rules.calls[call] for call in calls],
-        "plays": [name(card) for card in plays] if any(calls) else [],
-        "tricks": tricks,
-        "chips": chips,
+class Played(NamedTuple):
+    """A finished deal, as it is logged. The fields are those of a `Deal`."""
+
+    dealt: Sequence[Cards | None]
+    calls: Sequence[Call]
+    plays: Sequence[Cards]
+    tricks: Sequence[int]
+    chips: Sequence[int]
+    is_forced: bool
+    stock: Sequence[Cards]
+    discards: Cards
+    peeps: Sequence[int]
+    carry: Carry
+
+
+def log_line(rules: Rules, deal: Deal | Played, /, **more: Any) -> str:
+    """Write a finished deal in the lowest version that holds it, with `more` keys about it."""
+    line = {
+        "hands": [names(hand or 0) for hand in deal.dealt],
+        "calls": [rules.calls[call] for call in deal.calls],
+        "plays": [name(card) for card in deal.plays] if any(deal.calls) else [],
+        "tricks": deal.tricks,
+        "chips": deal.chips,
     }
-    more |= {"forced": True} if is_forced else {}
-    return json.dumps(deal | more | {"rules": _document_of(rules), "version": VERSION}) + "\n"
+    players = len(deal.chips)
+    newer = {
+        "players": players if players > len(deal.dealt) else 0,
+        "pool": deal.carry.pool,
+        "stakes": deal.carry.stakes if deal.carry.stakes > 1 else 0,
+        "stock": [name(card) for card in deal.stock[: rules.stock_size]],
+        "peeps": [seat + 1 for seat in deal.peeps],
+        "discards": names(deal.discards),
+    }
+    newer = {key: own for key, own in newer.items() if own or (key == "pool" and rules.has_pool)}
+    version = VERSION if newer or players > _SEATS_IN_VERSION_1 else 1
+    more |= {"forced": True} if deal.is_forced else {}
+    more |= {"rules": _document_of(rules), "version": version}
+    return json.dumps(line | newer | more) + "\n"
 
 
 class BadLine(Message):
@@ -133,10 +159,17 @@ def _from_json(text: str, rules: Rules) -> Recalled:
             "the log's" if isinstance(own, dict) else str(own),
         )
     calls, dealt = rules.parse_calls(deal["calls"]), parse_deal(deal["hands"], True)
-    spoken = _before_forcing(calls, rules, len(dealt)) if deal.get("forced") else calls
     plays, names = parse_cards(deal.get("plays", ""), True), _names_in(deal)
+    spoken = _before_forcing(calls, rules, len(names)) if deal.get("forced") else calls
     number = deal["deal"] if type(deal.get("deal")) is int else None
-    recalled = recall(Written(rules, dealt, spoken, plays, names, number=number))
+    written = Written(rules, dealt, spoken, plays, names, number=number)._replace(
+        stock=parse_cards(deal.get("stock", ""), True),
+        discards=parse_cards(deal.get("discards", ""), True),
+        peeps=[seat - 1 for seat in deal.get("peeps", ())],
+        pool=deal.get("pool"),
+        stakes=deal.get("stakes", 1),
+    )
+    recalled = recall(written)
     known = recalled.known
     unused = [key for key in deal if key not in (*_KEYS, *_OTHER_KEYS)]
     if "deal" in deal and number is None:
@@ -189,17 +222,28 @@ def _keys_in(text: str) -> dict[str, Any]:
     for key in sorted(deal.keys() - {*_KEYS, *_OTHER_KEYS}):
         if meant := get_close_matches(key[:60].lower(), missing, n=1, cutoff=0.85):
             raise NapError(f"it has the key {quoted(key)}: did you mean {quoted(meant[0])}?")
-    seats, names = range(1, len(deal["hands"]) + 1), deal.get("names")
+    hands, names, peeps = len(deal["hands"]), deal.get("names"), deal.get("peeps")
+    is_sized = _is_within(deal.get("players"), hands, hands + 1)
+    seats = range(1, (deal["players"] if is_sized else hands) + 1)
+    are_seats = isinstance(peeps, list) and all(_is_within(seat, 1, hands) for seat in peeps)
     wanted = {
-        "version": (deal.get("version") == VERSION, f"{VERSION}"),
+        "version": (deal.get("version") in (1, VERSION), f"1 or {VERSION}"),
+        "players": (is_sized, f"{hands}, or {hands + 1} if the dealer sat out"),
+        "pool": (type(deal.get("pool")) is int, "a whole number of chips"),
+        "stakes": (type(deal.get("stakes")) is int, "a whole number"),
+        "peeps": (are_seats and _is_rising(deal["peeps"]), "seats in order, counted from 1"),
         "forced": (isinstance(deal.get("forced"), bool), "true or false"),
         "you": (type(deal.get("you")) is int and deal["you"] in seats, "a seat, counted from 1"),
-        "names": (isinstance(names, list) and len(names) == len(seats), "a name for each hand"),
+        "names": (isinstance(names, list) and len(names) == len(seats), "a name for each seat"),
     }
     for key, (is_right, cure) in wanted.items():
         if key in deal and not is_right:
             raise NapError(f"its key {quoted(key)} can't be {quoted(deal[key])}: give {cure}.")
-    return deal
+    return deal | {"players": len(seats)}
+
+
+def _is_rising(numbers: list[int]) -> bool:
+    return numbers == sorted(set(numbers))
 
 
 def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -211,7 +255,7 @@ def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _names_in(deal: dict[str, Any]) -> list[str | None]:
     """Give each seat's name. The seat of `you` is the writer's, where no name says otherwise."""
-    written = deal.get("names", [None] * len(deal["hands"]))
+    written = deal.get("names", [None] * deal["players"])
     names = [None if each in (None, "") else str(each) for each in written]
     if "you" in deal and not any(name and identity(name) in WRITER for name in names):
         names[deal["you"] - 1] = names[deal["you"] - 1] or "You"
@@ -219,7 +263,7 @@ def _names_in(deal: dict[str, Any]) -> list[str | None]:
 
 
 def _score_in(deal: dict[str, Any]) -> Score | None:
-    chips, rounds_left, seats = deal.get("score"), deal.get("rounds_left"), len(deal["hands"])
+    chips, rounds_left, seats = deal.get("score"), deal.get("rounds_left"), deal["players"]
     if chips is None and rounds_left is None:
         return None
     is_for_each_seat = isinstance(chips, list) and len(chips) == seats

@@ -43,15 +43,21 @@ _DEAD_ENDS_IN_A_PROOF = 5_000
 
 
 class Gaps:
-    """The whole deals that have `auction`'s calls, and give each seat the cards in `dealt`."""
+    """The whole deals that have `auction`'s calls and stock, and deal each seat its `dealt` cards.
 
-    def __init__(self, auction: Deal, dealt: Sequence[Cards]) -> None:
-        self._auction, self._seats = auction, range(auction.players)
+    The declarer's discards include those `thrown`.
+    """
+
+    def __init__(self, auction: Deal, dealt: Sequence[Cards], thrown: Cards = 0) -> None:
+        self._auction, self._seats = auction, range(auction.dealt_in)
         self._solver, self._numbers = Gluecard4(), itertools.count(1)
         self._never = next(self._numbers)
         self._solver.add_clause([-self._never])
-        undealt = auction.rules.pack.cards & ~sum(dealt)
+        undealt = auction.rules.pack.cards & ~union([*dealt, *auction.stock, thrown])
         may_hold = [full or own | undealt for full, own in zip(auction.hands, dealt, strict=True)]
+        declarer, draw = auction.declarer, auction.bid.draw
+        held = dealt[declarer] | auction.drawn | thrown
+        may_hold[declarer] = (may_hold[declarer] | held) & ~thrown
         self._trumps = self._one_of(_SUITS)
         self._leads = [self._one_of(self._seats) for _ in range(HAND_SIZE + 1)]
         """By trick and seat. Whoever leads to a trick won the one before it."""
@@ -61,7 +67,12 @@ class Gaps:
         """The variables for the suit of the card played, by trick and seat."""
 
         self.require([self._leads[0][auction.declarer]])
-        self._deal_each_card_once(dealt)
+        # A declarer who draws needn't play a card that it was dealt.
+        self._deal_each_card_once(union(dealt) & ~held if draw else union(dealt))
+        if draw:
+            self._limit_unknown_cards(undealt, HAND_SIZE + draw - count(held))
+        if auction.bid.leads_lowest:
+            self._open_with_the_lowest()
         for trick in _TRICKS:
             is_named_by_lead = trick == 0 and auction.bid.trumps
             led = self._trumps if is_named_by_lead else self._one_of(_SUITS)
@@ -133,11 +144,30 @@ class Gaps:
 
         return ways_from(known, [])
 
-    def _deal_each_card_once(self, dealt: Sequence[Cards]) -> None:
+    def _limit_unknown_cards(self, undealt: Cards, most: int) -> None:
+        """Let the declarer play at most so many cards that it isn't known to have held."""
+        own = [trick[self._auction.declarer] for trick in self._plays]
+        unknown = [plays for cards in own for card, plays in cards.items() if card & undealt]
+        if most:
+            self._solver.add_atmost(unknown, most)
+        else:
+            self.require([-plays for plays in unknown])
+
+    def _open_with_the_lowest(self) -> None:
+        first, *later = (trick[self._auction.declarer] for trick in self._plays)
+        for card, opens in first.items():
+            if card == JOKER:
+                self._implies([opens])
+                continue
+            for cards, lower in itertools.product(later, each(below(card))):
+                self._implies([opens, cards.get(lower, self._never)])
+
+    def _deal_each_card_once(self, played: Cards) -> None:
+        """Play no card twice, and each of those in `played` once."""
         for card in each(self._auction.rules.pack.cards):
             places = [own[card] for trick in self._plays for own in trick if card in own]
             self._solver.add_atmost(places, 1)
-            if card & sum(dealt):
+            if card & played:
                 self._solver.add_clause(places)
         # This follows from the above, but the solver can't count, and would take long to see it.
         for suit in range(len(SUITS)):
@@ -212,6 +242,6 @@ def _kinds_of_card(deal: Deal, own: Cards, step: int) -> list[list[Cards]]:
         suit_matters = wins or suit & (held | deal.led | deal.trumps)
         kind = (suit if suit_matters else 0, card >= JOKER, held & below(card))
         kinds[wins, kind].append(card)
-    is_at_step = deal.trick == step // deal.players
+    is_at_step = deal.trick == step // deal.dealt_in
     from_the_top = [alike[::-1] for (wins, _), alike in kinds.items() if wins and is_at_step]
     return [*kinds.values(), *from_the_top]

@@ -10,9 +10,20 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from napoleon_sim.errors import NapError, quoted
-from napoleon_sim.rules.cards import HAND_SIZE, TRICK_COUNTS, Cards, bare, count, name
+from napoleon_sim.rules.cards import (
+    HAND_SIZE,
+    TRICK_COUNTS,
+    Cards,
+    bare,
+    count,
+    each,
+    lowest,
+    name,
+    union,
+)
 from napoleon_sim.rules.contracts import PASS, Call, Contract, Rules, titled
-from napoleon_sim.rules.deal import Deal
+from napoleon_sim.rules.deal import Deal, Phase
+from napoleon_sim.rules.pool import MAX_STAKES, Carry
 from napoleon_sim.rules.score import Score
 
 if TYPE_CHECKING:
@@ -20,6 +31,7 @@ if TYPE_CHECKING:
 
 WRITER = ("me", "i", "you", "myself", "mine", "my hand")
 """The names, in lower case, that people give to themselves."""
+_LARGEST_POOL = 1_000_000
 
 
 def spelling(name: str) -> str:
@@ -64,6 +76,7 @@ class Written(NamedTuple):
     plays: Sequence[Cards]
     """The cards in the order played, with 0 for one that is unknown."""
     names: Sequence[str | None]
+    """One for each player, with any dealer who sits out."""
     outcome: StatedOutcome | None = None
     only_seat: int | None = None
     """If set, `plays` has this seat's cards alone, one for each trick."""
@@ -71,6 +84,18 @@ class Written(NamedTuple):
     """The number that the line gives to its deal."""
     unused: Sequence[str] = ()
     """The keys of a JSON line that played no part."""
+    stock: Sequence[Cards] = ()
+    """The cards that a declarer may draw, from the top, with 0 for one that is unknown."""
+    discards: Sequence[Cards] = ()
+    peeps: Sequence[int] = ()
+    pool: int | None = None
+    """The chips in the pool before any peep, if that is said."""
+    stakes: int = 1
+
+    @property
+    def thrown(self) -> Cards:
+        """What is known of the discards."""
+        return union(self.discards)
 
     @property
     def full_hands(self) -> list[int]:
@@ -143,7 +168,7 @@ class Recalled:
         known, cards = self.known, []
         for step, card in enumerate(known.plays):
             seats = {seat for seat, shown in enumerate(known.shown) if shown & bare(card)}
-            cards.append(Placed(card, step // known.players, seats, step))
+            cards.append(Placed(card, step // known.dealt_in, seats, step))
         return [*cards, *self.later_cards]
 
     def ways_to(self, placed: Placed) -> Iterator[Deal | None]:
@@ -151,6 +176,8 @@ class Recalled:
 
         The made-up cards must never be shown. There are none if the card's place isn't known.
         """
+        if self.known.phase is Phase.DISCARDING:
+            return
         if self.gaps and placed.step is not None and placed.seat is not None:
             written = {each.step: each.card for each in self.later_cards if each.step is not None}
             own = self.known.hands[placed.seat] or 0
@@ -176,24 +203,39 @@ class Ambiguous(Misfit):
 
 def recall(written: Written) -> Recalled:
     """Check a deal against the rules, and work out all that follows from it for certain."""
-    written = _checked(written)
+    written = _with_exchange_checked(_checked(written))
     known = _up_to_first_gap(written)
     if len(known.plays) == len(written.plays):  # an opening lead alone is no finished trick
         written = written._replace(only_seat=None)
-    has_gaps = len(known.plays) < len(written.plays) or any(
-        0 < count(hand) < HAND_SIZE for hand in written.dealt
+    is_partly_known = any(
+        (own or (known.drawn and seat == known.declarer)) and not known.hands[seat]
+        for seat, own in enumerate(written.dealt)
     )
+    has_gaps = len(known.plays) < len(written.plays) or is_partly_known
     if written.outcome or (has_gaps and known.contract != PASS):
         return _around_gaps(written, known)
     # Only finished tricks count, so that a card that is sure to win doesn't until it has.
-    blind = Deal(known.rules, [None] * known.players, known.spoken, known.plays)
+    blind = Deal(
+        known.rules, [None] * known.dealt_in, known.spoken, known.plays, players=known.players
+    )
     tricks = blind.tricks if blind.is_decided else None
     return Recalled(written, _with_hands_seen(written, known, []), tricks)
 
 
 def _checked(written: Written) -> Written:
-    rules, players, calls = written.rules, len(written.dealt), written.calls
+    rules, hands, calls = written.rules, len(written.dealt), written.calls
+    players = len(written.names)
     rules.check_players(players)
+    if hands > rules.dealt_in(players):
+        raise NapError(
+            f"under these rules the dealer of {players} players takes no cards: write out in "
+            "place of the dealer's hand, or in JSON count the dealer in the key 'players'."
+        )
+    if hands < rules.dealt_in(players):
+        raise NapError(
+            f"under these rules the dealer of {players} players doesn't sit out: give the "
+            "dealer's hand or ?, or check the rules."
+        )
     rules.pack.check(sum(written.dealt))
     people = [identity(name) for name in written.names if name]
     if twins := [name for name in written.names if name and people.count(identity(name)) > 1]:
@@ -202,20 +244,96 @@ def _checked(written: Written) -> Written:
         )
     if not calls:
         raise NapError("it has no calls: write them after the hands, or pass if all passed.")
-    if len(calls) > players:
-        raise NapError(f"{players} hands have {len(calls)} calls: write ? for an unseen hand.")
-    if len(written.plays) > HAND_SIZE * players:
+    if len(calls) > hands:
+        raise NapError(f"{hands} hands have {len(calls)} calls: write ? for an unseen hand.")
+    if len(written.plays) > HAND_SIZE * hands:
         raise NapError(
             f"{len(written.plays)} cards are more than five tricks: check the cards and the hands."
         )
     if not any(calls) and rules.forced_seat(players) is None and (written.outcome or written.plays):
         raise NapError("all passed, so the deal has no play and no result: check the calls.")
-    return written._replace(calls=[*calls, *[PASS] * (players - len(calls))])
+    _check_carry(written)
+    return written._replace(calls=[*calls, *[PASS] * (hands - len(calls))])
+
+
+def _check_carry(written: Written) -> None:
+    rules, stakes = written.rules, written.stakes
+    if stakes != 1 and not rules.doubles_stakes:
+        raise NapError("these rules never double the stakes: check the rules.")
+    if stakes.bit_count() != 1 or not 0 < stakes <= MAX_STAKES:
+        raise NapError(f"the stakes can't be {stakes}: give 1, or double it up to {MAX_STAKES}.")
+    if not 0 <= (written.pool or 0) <= _LARGEST_POOL:
+        raise NapError(f"the pool can't be {written.pool}: give 0 to {_LARGEST_POOL:,} chips.")
+    if written.pool is None and rules.has_pool and rules.takes_pool(max(written.calls)):
+        raise NapError(
+            "this bid plays for the pool: say how many chips were in it before any peep, after "
+            "the calls, as in: pool 5."
+        )
+
+
+def _with_exchange_checked(written: Written) -> Written:
+    """Check the peeps, the stock and the discards. Fill in the discards, if the play shows them."""
+    rules, stock, discards = written.rules, written.stock, written.discards
+    if not (stock or discards or written.peeps):
+        return written
+    for seat in written.peeps:
+        if not rules.peep:
+            raise NapError("these rules have no peep: check the rules.")
+        if len(rules.legal_calls(written.calls[:seat])) == 1:
+            raise NapError(f"seat {seat + 1} could only pass, so it can't peep: check the calls.")
+    auction = _auction_of(written)
+    draw = auction.bid.draw if auction.contract else 0
+    if len(stock) > rules.stock_size:
+        raise NapError(
+            f"these rules have {_cards(rules.stock_size)} to draw, not {len(stock)}: check the "
+            "rules and the cards."
+        )
+    if len(discards) != draw and (any(discards) or (discards and not draw)):
+        raise NapError(
+            f"after these calls the declarer throws {_cards(draw)}, not {len(discards)}: check "
+            "the calls and the cards."
+        )
+    rules.pack.check(union([*stock, *discards]))
+    held = written.dealt[auction.declarer] | auction.drawn
+    places = [*written.dealt, *stock, *(card for card in discards if not card & held)]
+    for own in (places, discards):
+        for index, cards in enumerate(own):
+            if twice := cards & union(own[:index]):
+                raise NapError(f"{name(lowest(twice))} is in two places: give each card once.")
+    if count(held | written.thrown) > HAND_SIZE + draw:
+        raise NapError(
+            f"{name(lowest(written.thrown & ~held))} can't be thrown, as it is neither in the hand "
+            "nor drawn: check the cards."
+        )
+    kept = held & union(map(bare, written.plays))
+    if count(held) == HAND_SIZE + draw and count(kept) == HAND_SIZE and not kept & written.thrown:
+        return written._replace(discards=[*each(held ^ kept)])
+    return written
+
+
+def _cards(number: int) -> str:
+    return "1 card" if number == 1 else f"{number or 'no'} cards"
+
+
+def _auction_of(written: Written) -> Deal:
+    first = written.rules.first_carry(len(written.names))
+    return Deal(
+        written.rules,
+        [hand if count(hand) == HAND_SIZE else None for hand in written.dealt],
+        written.calls,
+        stock=written.stock,
+        peeps=written.peeps,
+        players=len(written.names),
+        carry=Carry(first.pool if written.pool is None else written.pool, written.stakes),
+    )
 
 
 def _up_to_first_gap(written: Written) -> Deal:
-    hands = [hand if count(hand) == HAND_SIZE else None for hand in written.dealt]
-    known = Deal(written.rules, hands, written.calls)
+    known = _auction_of(written)
+    if known.phase is Phase.DISCARDING:
+        if known.hand and count(written.thrown) < known.bid.draw:
+            return known
+        known.apply(written.thrown)
     for card in written.plays:
         if not card or written.only_seat not in (None, known.to_move):
             break
@@ -232,8 +350,30 @@ def _with_hands_seen(written: Written, known: Deal, later_cards: Sequence[Placed
     for later in later_cards:
         if later.seat is not None:
             seen[later.seat] |= bare(later.card)
-    hands = [hand if count(hand) == HAND_SIZE else None for hand in seen]
-    return known if hands == known.hands else Deal(known.rules, hands, known.spoken, known.plays)
+    stock, discards = known.stock, known.discards
+    if known.contract and known.bid.draw:
+        seen[known.declarer], stock, discards = _exchange_seen(written, known, later_cards)
+    hands = tuple(hand if count(hand) == HAND_SIZE else None for hand in seen)
+    if (hands, stock) == (known.dealt, known.stock):
+        return known
+    return known.with_cards(hands, stock, discards, known.plays)
+
+
+def _exchange_seen(
+    written: Written, known: Deal, later_cards: Sequence[Placed]
+) -> tuple[Cards, tuple[Cards, ...], Cards]:
+    """Give the declarer's hand as dealt, the stock and the discards, as far as they follow."""
+    dealt, draw = written.dealt[known.declarer], known.bid.draw
+    later = (bare(own.card) for own in later_cards if own.seat == known.declarer)
+    played = known.shown[known.declarer] | union(later)
+    held = dealt | known.drawn | written.thrown | played
+    thrown = held ^ played if count(played) == HAND_SIZE else written.thrown
+    if count(held) == HAND_SIZE + draw and count(thrown) == draw:
+        if count(known.drawn) == draw:
+            return held ^ known.drawn, known.stock, thrown
+        if count(dealt) == HAND_SIZE and draw == 1:
+            return dealt, (held ^ dealt, *known.stock[1:]), thrown
+    return dealt, known.stock, known.discards
 
 
 def _around_gaps(written: Written, known: Deal) -> Recalled:
@@ -245,7 +385,7 @@ def _around_gaps(written: Written, known: Deal) -> Recalled:
             "on Windows on ARM takes an x64 Python, or write the play out in full."
         ) from None
 
-    gaps = Gaps(known, written.dealt)
+    gaps = Gaps(known, written.dealt, written.thrown)
     _require_cards(gaps, written, known)
     if written.outcome:
         written = _require_outcome(gaps, written, known, written.outcome)
@@ -265,7 +405,7 @@ def _require_cards(gaps: "Gaps", written: Written, known: Deal) -> None:
             continue
         written.rules.pack.check(bare(card))
         if written.only_seat is None:
-            trick, fact = index // known.players, gaps.falls(index, card)
+            trick, fact = index // known.dealt_in, gaps.falls(index, card)
         else:
             trick, fact = index, gaps.plays(index, written.only_seat, card)
         if not gaps.allows(fact):
@@ -281,12 +421,18 @@ def _why_not(gaps: "Gaps", written: Written, index: int) -> str:
     card = bare(written.plays[index])
     if card in map(bare, written.plays[:index]):
         return "has already been played"
+    if card & written.thrown:
+        return "has been discarded"
     seats = _placed(gaps, written, index).seats
     holder = next((seat for seat, hand in enumerate(written.dealt) if hand & card), None)
     if holder is not None and holder not in seats:
         return f"is out of turn: it is seat {holder + 1}'s card, and another seat is to play"
+    if card & union(written.stock):
+        return "was in the stock, and the seat to play can't hold it"
     if holder is None and all(count(written.dealt[seat]) == HAND_SIZE for seat in seats):
         return "is out of turn: the seat to play doesn't hold it"
+    if _auction_of(written).bid.leads_lowest:
+        return "is a revoke, is out of turn, or shows that the opening lead wasn't the lowest"
     return "is a revoke or out of turn, whatever the unknown cards were"
 
 
@@ -367,9 +513,9 @@ def _bidder_meant(written: Written, known: Deal, outcome: StatedOutcome) -> tupl
 
 def _deciding_tricks(gaps: "Gaps", written: Written, known: Deal) -> list[int] | None:
     """Give tricks that settle the bids, if the result and the finished tricks decide them."""
-    cards_a_trick = known.players if written.only_seat is None else 1
+    cards_a_trick = known.dealt_in if written.only_seat is None else 1
     finished = HAND_SIZE if written.outcome else len(written.plays) // cards_a_trick
-    tricks = [0] * known.players
+    tricks = [0] * known.dealt_in
     for seat in known.settled:
         taken = [n for n in range(finished + 1) if gaps.allows(gaps.takes(seat, [n], finished))]
         ends = {end for n in taken for end in (n, n + HAND_SIZE - finished)}

@@ -28,8 +28,10 @@ _SEPARATORS = " ,;:(-\u2013\u2014"
 _ENDS_OF_CARDS = ("club", "diamond", "heart", "spade", "joker")
 
 
-def take_result(text: str, names: Sequence[str | None]) -> tuple[str, StatedOutcome | None]:
-    """Part the calls and cards from any result in words at their end."""
+def take_result(
+    text: str, names: Sequence[str | None], calls: Sequence[str] = ()
+) -> tuple[str, StatedOutcome | None]:
+    """Part the calls and cards from any result in words at their end. `calls` are the table's."""
     found = _RESULT.search(text, max(len(text) - _LONGEST_RESULT, 0))
     if not found:
         return text, None
@@ -43,7 +45,7 @@ def take_result(text: str, names: Sequence[str | None]) -> tuple[str, StatedOutc
             f"{quoted(subject)} may be a person or a card: put one more | before the result."
         )
     rest = rest.rstrip(_SEPARATORS)
-    _refuse_a_stranger(rest)
+    _refuse_a_stranger(rest, calls)
     return rest, StatedOutcome(
         words=found["words"],
         is_success=bool(found["made"]) or found["words"].lower() == "won",
@@ -57,6 +59,8 @@ def take_result(text: str, names: Sequence[str | None]) -> tuple[str, StatedOutc
 def _ends_in_a_move(text: str, names: Sequence[str | None]) -> bool:
     """Say whether the figure in `2 down` is rather a bid, or a card's rank as in `♠A K 2`."""
     _, is_in_play, last_part = text.rpartition("|")
+    if re.search(r"\b(?:pool|stakes):? \d$", text, re.IGNORECASE):
+        return True
     if is_in_play:
         return _is_read(last_part, as_cards=True)
     return not _subject_at_end(text[:-2], names)
@@ -71,10 +75,12 @@ def _subject_at_end(text: str, names: Sequence[str | None]) -> str:
     return ""
 
 
-def _refuse_a_stranger(text: str) -> None:
+def _refuse_a_stranger(text: str, calls: Sequence[str]) -> None:
     """Refuse a word before the result that is neither the last card nor the last call."""
     word = re.split(r"[ |/,;(]", text)[-1]
     if len(word) < 2 or not word.isalpha() or word.lower().removesuffix("s") in _ENDS_OF_CARDS:
+        return
+    if word.lower() in calls and "|" not in text:
         return
     # `Dad` and `Chad` would read as cards, with the suit before the rank.
     is_a_word = len(word) > 2 and not word.isupper() and "|" in text

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from napoleon_sim.errors import NapError, listed, printable, quoted
 from napoleon_sim.io.notation import parse_cards, parse_deal
 from napoleon_sim.io.recalled import WRITER, Ambiguous, Misfit, Recalled, Written, recall
+from napoleon_sim.io.stated_exchange import parse_auction, take_exchange, with_exchange_apart
 from napoleon_sim.io.stated_result import take_result
 from napoleon_sim.rules.cards import HAND_SIZE, SUITS, SYMBOLS, Cards, bare, count, union
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS, PASS, Call, Rules
@@ -29,6 +30,7 @@ _NUMBERING = re.compile(
 _PLACE = re.compile(r"(?:(?:hand|no\.?) ?#?)?(\d{1,9})", re.IGNORECASE)
 _DEALER = re.compile(r"(?:^|[ ,(\[-]{1,3})(?:dealer|dealing|dealt)[)\]]?$", re.IGNORECASE)
 _ALL_PASS = re.compile(r"\ball pass(?:ed)?[ .,;!]*$", re.IGNORECASE)
+_SITS_OUT = re.compile(r" ?\(?(?:s[ia]ts? |sitting )?out\)? ?", re.IGNORECASE)
 _USUAL_PLAYERS = 4
 """The size of table for which a line is mended, if it fits."""
 _LONGEST_MENDED = 400
@@ -51,6 +53,10 @@ class _Hand(NamedTuple):
     cards: str
     is_dealer: bool = False
 
+    @property
+    def sits_out(self) -> bool:
+        return bool(_SITS_OUT.fullmatch(self.cards))
+
 
 def read_typed(text: str, rules: Rules, hint: Seating) -> Recalled:
     if "|" not in text:  # cells that were copied from a spreadsheet have tabs between them
@@ -63,15 +69,20 @@ def read_typed(text: str, rules: Rules, hint: Seating) -> Recalled:
     hands = _hands_in(written_hands)
     names = [hand.name for hand in hands]
     # A name may hold a #, so a comment starts only after the hands.
-    told, outcome = take_result(rest.partition("#")[0].rstrip(' |"'), names)
-    calls, plays, *more = (*told.split("|"), "")
+    told = with_exchange_apart(rest.partition("#")[0].rstrip(' |"'), rules)
+    told, outcome = take_result(told, names, rules.calls)
+    calls, *parts = told.split("|")
+    parts, exchange = take_exchange(parts)
+    plays, *more = (*parts, "")
     if any(part.strip(' "') for part in more):
         raise NapError(_NOT_A_DEAL)
-    dealt = parse_deal([hand.cards for hand in hands], True)
+    dealt = parse_deal([hand.cards for hand in hands if not hand.sits_out], True)
+    if len(names) == len(dealt) == hint.players - 1 == rules.dealt_in(hint.players) > 1:
+        names.append(None)
     if _ALL_PASS.search(calls):  # the closing passes go without saying
         calls = _ALL_PASS.sub("", calls).strip() or "pass"
     try:
-        auction, played = rules.parse_calls(calls), parse_cards(plays, True)
+        (auction, peeps), played = parse_auction(calls, rules), parse_cards(plays, True)
     except NapError as error:
         ends_in_words = re.search(r"[^\W\d]{3}\W*$", plays) and not outcome
         cure = " Write the result as made or down." if ends_in_words else ""
@@ -79,6 +90,9 @@ def read_typed(text: str, rules: Rules, hint: Seating) -> Recalled:
     digits = re.search(r"\d+", numbering)
     number = int(digits[0]) if digits else None
     written = Written(rules, dealt, auction, played, names, outcome, number=number)
+    written = written._replace(stock=exchange.stock, discards=exchange.discards, peeps=peeps)
+    written = written._replace(pool=exchange.pool, stakes=exchange.stakes)
+    _check_drawn(written, exchange.drawn)
     holder = _holder_of_all(written)
     if holder is not None:
         written, plays = written._replace(only_seat=holder), ""
@@ -88,9 +102,22 @@ def read_typed(text: str, rules: Rules, hint: Seating) -> Recalled:
 
     def mended(players: int, seat: int) -> str:
         table = [written_hands.strip() if at == seat else "?" for at in range(players)]
+        table[rules.dealt_in(players) :] = ["out"] * (players - rules.dealt_in(players))
         return f"{numbering} {' / '.join(table)} |{rest}"
 
     return _the_one_fit(_fits_of(written, tricks, hint, hands[0].is_dealer), auction, mended)
+
+
+def _check_drawn(written: Written, drawn: Sequence[Cards]) -> None:
+    """Refuse cards that are said to be drawn, unless the calls let the declarer draw so many."""
+    rules, highest = written.rules, max(written.calls, default=PASS)
+    is_played = highest or rules.forced_seat(len(written.names)) is not None
+    draw = rules.contract(highest or 1).draw if is_played else 0
+    if drawn and len(drawn) != draw and (any(drawn) or not draw):
+        raise NapError(
+            f"after these calls the declarer draws {draw or 'nothing'}, not {len(drawn)}: check "
+            "the rules, the calls and the cards."
+        )
 
 
 def _numbering_of(line: str) -> str:
@@ -107,6 +134,8 @@ def _numbering_of(line: str) -> str:
 def _hands_in(text: str) -> list[_Hand]:
     parts = _split_hands(text)
     hands = [_hand_in(part, seat) for seat, part in enumerate(parts)]
+    if any(hand.sits_out for hand in hands[:-1]) or all(hand.sits_out for hand in hands):
+        raise NapError("only a dealer sits out: write out last, after the others' hands.")
     if any(hand.is_dealer for hand in hands[:-1]):
         raise NapError("the dealer calls last: put the hands in the order of the calls.")
     return hands
@@ -138,7 +167,7 @@ def _split_hands(text: str) -> list[str]:
     parts = text.split("/", 2 * MAX_PLAYERS)
     for part, following in zip(parts, [*parts[1:], ""], strict=True):
         is_words = re.fullmatch(r"[^\W\d]+(?:[ '.-]+[^\W\d]+){0,2} ?", part.lstrip())
-        if is_words and not _is_hand(part):
+        if is_words and not _is_hand(part) and not _SITS_OUT.fullmatch(part):
             if part.endswith(" ") or not following[:1].isalpha():
                 raise NapError(
                     f"{quoted(part.strip())} has no cards: write a hand as Name: cards or Name: ?, "
@@ -172,7 +201,8 @@ def _holder_of_all(written: Written) -> int | None:
     plays, cards = written.plays, union(map(bare, written.plays))
     if not 0 < len(plays) <= HAND_SIZE or not all(plays[:2]):
         return None
-    holders = [seat for seat, hand in enumerate(written.dealt) if cards & hand == cards]
+    own = cards & ~union(written.stock)  # any that was drawn is in nobody's hand as it is written
+    holders = [seat for seat, hand in enumerate(written.dealt) if own and own & hand == own]
     if len(plays) == 1:  # the opening lead, unless it is from the writer's hand in defence
         is_writers = len(written.dealt) > 1 and holders == [written.seat_of(WRITER[0])]
         return holders[0] if is_writers else None
@@ -206,13 +236,12 @@ def _are_all_known(dealt: Sequence[Cards]) -> bool:
 
 def _fits_of(alone: Written, tricks: Sequence[int], hint: Seating, is_dealer: bool) -> _Fits:
     """Try a lone hand in each seat at each size of table, and keep those that its play allows."""
-    calls = len(alone.calls)
-    told = tricks[0] if tricks and tricks[0] >= MIN_PLAYERS else hint.players
-    largest = alone.rules.dealt_in(max(alone.rules.sizes, default=MIN_PLAYERS))
-    sizes = [max(told, calls)] if told else range(max(calls, MIN_PLAYERS), max(calls, largest) + 1)
     fits, faults = _Fits(), list[NapError]()
-    for players in sizes:
-        for seat in [players - 1] if is_dealer else range(players):
+    for players in _sizes_for(alone, tricks, hint):
+        hands = alone.rules.dealt_in(players)
+        if is_dealer and hands < players:
+            faults.append(NapError(f"the dealer of {players} sits out: check the hand's name."))
+        for seat in range(players - 1 if is_dealer else 0, hands):
             try:
                 fits[players, seat] = _recall_by_tricks(_seated(alone, players, seat), tricks)
             except Ambiguous as doubt:
@@ -222,6 +251,16 @@ def _fits_of(alone: Written, tricks: Sequence[int], hint: Seating, is_dealer: bo
     if not fits:  # the seat that got furthest is the likeliest to be the writer's
         raise max(faults, key=lambda fault: fault.reached if isinstance(fault, Misfit) else -1)
     return {place: deal for place, deal in fits.items() if place[1] + 1 == hint.seat} or fits
+
+
+def _sizes_for(alone: Written, tricks: Sequence[int], hint: Seating) -> list[int]:
+    """List the sizes of table that have a hand for each call, and for each card of a trick."""
+    rules, calls = alone.rules, len(alone.calls)
+    told = tricks[0] if tricks and tricks[0] >= MIN_PLAYERS else rules.dealt_in(hint.players)
+    fewest = max(told, calls, MIN_PLAYERS)
+    most = fewest if told else MAX_PLAYERS
+    sizes = [players for players in rules.sizes if fewest <= rules.dealt_in(players) <= most]
+    return [hint.players] if hint.players in sizes else sizes or [rules.players_for(fewest)]
 
 
 def _the_one_fit(fits: _Fits, calls: Sequence[Call], mended: Callable[[int, int], str]) -> Recalled:
@@ -234,7 +273,7 @@ def _the_one_fit(fits: _Fits, calls: Sequence[Call], mended: Callable[[int, int]
         raise deal
     # A closing pass shows that every call was written. Without one, no chips may rest on that.
     elif len(sizes) == 1 or (
-        sizes[0] == len(calls) and (calls[-1] == PASS or not any(deal.chips or ()))
+        deal.known.dealt_in == len(calls) and (calls[-1] == PASS or not any(deal.chips or ()))
     ):
         return replace(deal, is_size_assumed=len(sizes) > 1)
     else:
@@ -250,7 +289,7 @@ def _the_one_fit(fits: _Fits, calls: Sequence[Call], mended: Callable[[int, int]
 
 def _seated(alone: Written, players: int, seat: int) -> Written:
     return alone._replace(
-        dealt=[alone.dealt[0] if at == seat else 0 for at in range(players)],
+        dealt=[alone.dealt[0] if at == seat else 0 for at in range(alone.rules.dealt_in(players))],
         names=[alone.names[0] if at == seat else None for at in range(players)],
         only_seat=None if alone.only_seat is None else seat,
     )

@@ -150,18 +150,11 @@ class PracticeMatch:
 
     def log_line(self, round_: int) -> str:
         deal, yours = self.played[round_].deal(self.rules), self.seat_of(YOU, round_)
-        whole = (
-            [hand or 0 for hand in deal.hands],
-            deal.calls,
-            deal.plays,
-            deal.tricks,
-            deal.chips,
-        )
         people = [NAMES[(seat - yours) % self.players] for seat in range(self.players)]
         score, rounds_left = self.score_before(round_)
         about: dict[str, Any] = {"deal": round_ + 1, "you": yours + 1, "names": people}
         about |= {"score": score, "rounds_left": rounds_left}
-        return log_line(self.rules, *whole, deal.is_forced, **about)
+        return log_line(self.rules, deal, **about)
 
     def _deal(self) -> None:
         pack = _RANDOM.sample(list(each(self.rules.pack.cards)), HAND_SIZE * self.players)

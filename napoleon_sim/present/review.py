@@ -18,6 +18,7 @@ from napoleon_sim.present.display import plural
 from napoleon_sim.present.notes import worded
 from napoleon_sim.rules.cards import name, names, pretty
 from napoleon_sim.rules.contracts import MAX_PLAYERS, titled
+from napoleon_sim.rules.deal import Deal
 
 _COSTLIEST = 3
 """How many mistakes the account tells in full."""
@@ -29,6 +30,10 @@ _CAVEATS = {
     Caveat.SIZE_ASSUMED: "In {}, the table is taken to have a seat for each call, though a larger "
     "one would fit. If it was larger, write ? for each other hand.",
     Caveat.NO_HAND: "In {}, nothing is graded, as that needs all five cards of the hand.",
+    Caveat.NO_WIDOW: "In {}, what a player did after peeping isn't graded, as the card seen isn't "
+    "written. Add it after the calls, as in: widow QS.",
+    Caveat.NO_DRAW: "In {}, play that follows the draw isn't graded in full, as the exchange isn't "
+    "written. Add it after the calls, as in: drew QS, threw 2D.",
     Caveat.NO_PLAY: "In {}, no cards are written, so only the calls are graded.",
     Caveat.CUT_SHORT: "In {}, some of the play isn't written, and so couldn't be graded.",
     Caveat.AFTER_GAP: "In {}, some cards came after one that is unknown. Such a card is charged "
@@ -38,6 +43,9 @@ _CAVEATS = {
     "result, end the line with made or down.",
     Caveat.TO_THE_SCORE: "In {}, the score changed what was best. Where it did, a choice costs "
     "chips only if it was bad for the match too.",
+    Caveat.POOL_ASSUMED: "In {}, the calls are judged with the pool of an evening's first deal. If "
+    "it was larger, add it after the calls, as in: pool 9.",
+    Caveat.DUES_APART: "In {}, the chips leave out what was paid into the pool before the deal.",
 }
 
 
@@ -82,8 +90,8 @@ def _understood(review: Review) -> list[str]:
         told = ", and ".join(bids) or "all passed"
         if deal.chips is None:
             told += ": undecided"
-        elif bids:
-            seat = seats.get(graded.number, deal.known.declarer)
+        elif bids or any(deal.chips):
+            seat = seats.get(graded.number, deal.known.declarer if bids else deal.known.peeps[0])
             told += f": {who[seat]} {deal.chips[seat]:+d}"
         lines.append(f"Deal {graded.number}{label}: {told}.")
     return lines
@@ -187,7 +195,7 @@ def _totals(review: Review) -> list[display.Block]:
 
 def _table_of_decisions(review: Review) -> list[display.Block]:
     rows = review.decisions[review.decisions.deals > 0].reset_index()
-    is_call, is_free = rows.trick == 0, rows.low <= 0
+    is_call, is_free = rows.kind.isin(["call", "peep"]), rows.low <= 0
     is_fine = is_free & rows.grade.isna()
     who = {
         (graded.number, seat): person.who
@@ -201,7 +209,9 @@ def _table_of_decisions(review: Review) -> list[display.Block]:
     costs = pd.Series(display.figures(rows, "cost"), dtype=object)
     columns = {
         "Deal": rows.deal,
-        "Trick": rows.trick.astype(str).mask(is_call, "call"),
+        "Trick": rows.trick.astype(str)
+        .mask(is_call, "call")
+        .mask(rows.kind == "discard", "discard"),
         "Who": [who[place] for place in zip(rows.deal, rows.seat, strict=True)],
         "Chosen": shown(rows.chosen),
         "Best": shown(rows.best.mask(is_fine, rows.chosen)).mask(is_fine & rows.after_gap, "?"),
@@ -322,24 +332,41 @@ def _mistake(person: Person, graded: Graded, decision: Decision) -> dict[str, An
     deal, known = graded.deal, graded.deal.known
     who = _people_at(deal)
     who[decision.seat - 1] = _in_a_sentence(person)
-    calls = [
-        f"{who[seat]} {'passed' if not call else f'bid {titled(known.rules.calls[call])}'}"
-        for seat, call in enumerate(known.spoken[: decision.step])
-    ]
-    if decision.trick and not any(known.spoken):
-        calls.append(f"so {who[known.declarer]} had to play")
+    now = known.before(decision.step)
     trick = f"trick {decision.trick}, " if decision.trick else ""
     return {
         "deal": graded.number,
         "line": deal.line,
         "who": person.who,
         "title": f"Deal {graded.number}, {trick}{_in_a_sentence(person)}",
-        "hand": pretty(names(known.hands[decision.seat - 1] or 0)),
-        "calls": ", ".join(calls) or f"none yet, at a table of {known.players}",
-        "tricks": _tricks(deal, decision.step - known.players, who),
+        "hand": _hand_of(now, decision.seat - 1),
+        "calls": ", ".join(_calls_in(now, who)) or f"none yet, at a table of {known.players}",
+        "tricks": _tricks(deal, decision.step - len(now.moves) + len(now.plays), who),
         "verdict": _after_gap(decision) if graded.is_after_gap(decision) else verdict_on(decision),
         "cost": decision.cost,
     }
+
+
+def _hand_of(deal: Deal, seat: int) -> str:
+    """Write a seat's cards, with any others that it has seen."""
+    hand, seen = pretty(names(deal.hands[seat] or 0)), deal.seen_by(seat)
+    if seen.discards:
+        return f"{hand}, having thrown {pretty(names(seen.discards))}"
+    if seen.drawn and seat == deal.declarer:
+        return f"{hand}, having drawn {pretty(names(seen.drawn))}"
+    return f"{hand}, having seen {pretty(name(seen.widow))}" if seen.widow else hand
+
+
+def _calls_in(deal: Deal, who: Sequence[str]) -> list[str]:
+    calls = []
+    for seat, call in enumerate(deal.spoken):
+        did = f"bid {titled(deal.rules.calls[call])}" if call else "passed"
+        calls.append(f"{who[seat]} {'peeped and ' if seat in deal.peeps else ''}{did}")
+    if len(deal.spoken) in deal.peeps:
+        calls.append(f"{who[deal.to_move]} peeped")
+    if deal.is_forced:
+        calls.append(f"so {who[deal.declarer]} had to play")
+    return calls
 
 
 def _after_gap(decision: Decision) -> str:
@@ -353,7 +380,7 @@ def _after_gap(decision: Decision) -> str:
 
 def _tricks(deal: Recalled, cards: int, who: Sequence[str]) -> str:
     """Write the first `cards` cards of the play, by tricks, with `?` for each that isn't known."""
-    players, shown, leaders = deal.known.players, ["?"] * cards, dict[int, str]()
+    players, shown, leaders = deal.known.dealt_in, ["?"] * cards, dict[int, str]()
     for placed in deal.cards:
         if placed.step is not None and placed.step < cards:
             shown[placed.step] = pretty(name(placed.card))

@@ -63,7 +63,7 @@ def test_a_log_carries_its_own_rules(tmp_path):
         (GOOD.replace("3 pass", "3 pass pass"), "2 hands have 3 calls"),
         (json.dumps(LOGGED)[:140], "cut off in trick 3"),
         (json.dumps(LOGGED | {"chips": [9, -9]}), "give chips of [3, -3]"),
-        (json.dumps(LOGGED | {"version": 2}), "newer version"),
+        (json.dumps(LOGGED | {"version": 3}), "newer version"),
         (json.dumps(LOGGED | {"rules": "club.toml"}), "Unknown rules"),
         (json.dumps(LOGGED | {"hands": [1, None]}), "Hand 1"),
         ("x" * 70_000, "limit of 64 KB"),

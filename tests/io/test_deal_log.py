@@ -145,7 +145,7 @@ WHOLE_HANDS = [
 @pytest.mark.parametrize("players", range(2, 7))
 def test_random_deals_in_every_spelling_read_back(players):
     dice, played = random.Random(players), transcribe(table_of("counter+random", players), 0, 150)
-    for hands, calls, plays, _, chips, _ in zip(
+    for hands, calls, plays, _, chips, *_ in zip(
         *(column.tolist() for column in played), strict=True
     ):
         said = [

@@ -211,7 +211,7 @@ def test_any_key_that_is_added_or_changed_changes_the_deal_or_is_refused_or_name
     assert meant and meant[-1] == []
     for key in [*LOGGED, "result", "Names", "trumps"]:
         for value in VALUES:
-            if value != (deal | {"version": 1}).get(key):
+            if value != deal.get(key) and not (key == "version" and value in (1, 2)):
                 assert meaning(json.dumps(deal | {key: value})) != meant, (key, value)
 
 
@@ -221,7 +221,7 @@ def test_any_key_that_is_added_or_changed_changes_the_deal_or_is_refused_or_name
         ('"calls": ["4"]', "the key 'calls' twice"),
         ('"rules": {"pack": 24, "pack": 52}', "the key 'pack' twice"),
         ('"rule": "foster"', "did you mean 'rules'?"),
-        ('"names": ["Ann"]', "give a name for each hand"),
+        ('"names": ["Ann"]', "give a name for each seat"),
         ('"names": ["Ann", "ann"]', "the same name"),
         ('"forced": true', "aren't a bid that these rules force"),
         ('"you": 3', "give a seat"),
