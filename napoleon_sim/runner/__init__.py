@@ -177,26 +177,27 @@ class Runner:
         smallest: int = 1,
         largest: int = 1 << 22,
     ) -> Iterator[tuple[int, Batch]]:
-        """Run `job` on the deals `numbers`, and yield each batch's size and result in order."""
+        """Run `job` on the deals `numbers`, and yield each batch's size and result in order.
+
+        Every batch but the last is a multiple of `smallest`.
+        """
         self.raise_if_stopped()
         job(0, 0)
         begin, target = self._pool.submitter(job), self._pool.batch_seconds
-        share = max(smallest, -(-len(numbers) // self._pool.workers))
+        share = -(-len(numbers) // (self._pool.workers * smallest)) * smallest
         running: deque[tuple[int, Future[tuple[Batch, float]]]] = deque()
-        size = max(smallest, min(self._sizes.get(label, 0), largest, _LARGEST_FIRST_BATCH))
+        size = min(self._sizes.get(label, 0), _LARGEST_FIRST_BATCH)
         first, done, start = numbers.start, numbers.start, time.perf_counter()
         try:
             while first < numbers.stop or running:
                 while first < numbers.stop and len(running) < 2 * self._pool.workers:
+                    size = max(min(size, largest) // smallest, 1) * smallest
                     count = min(size, share, numbers.stop - first)
                     running.append((count, begin(first, count)))
                     first += count
                 count, future = running.popleft()
                 result, seconds = self._pool.wait(future)
-                size = max(
-                    smallest, min(next_size(count, seconds, target), largest) // smallest * smallest
-                )
-                self._sizes[label] = size
+                size = self._sizes[label] = next_size(count, seconds, target)
                 yield count, result
                 done += count
                 if self._progress:
