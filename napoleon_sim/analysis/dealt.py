@@ -9,7 +9,7 @@ from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.io.notation import parse_cards
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.jobs.transcripts import transcribe
+from napoleon_sim.kernel.jobs.runs import batch_unit, transcribe_in_turn
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.cards import HAND_SIZE, name, names
 from napoleon_sim.rules.contracts import PASS, Rules
@@ -23,7 +23,8 @@ _NAMES = np.array([f"{name(card)} " for card in _SHOWN], "S3")
 
 def list_deals(setup: Setup, table: Table, count: int) -> pd.DataFrame:
     job = partial(_columns, table)
-    parts = [part for _, part in setup.runner.batches(job, range(count), largest=1 << 16)]
+    batches = setup.runner.batches(job, range(count), smallest=batch_unit(table), largest=1 << 16)
+    parts = [part for _, part in batches]
     texts, classes, calls, declares, tricks, chips = map(np.concatenate, zip(*parts, strict=True))
     own = {
         "deal": np.arange(1, count + 1).repeat(table.players),
@@ -49,7 +50,7 @@ def _tricks_bid(rules: Rules) -> Array:
 
 
 def _columns(table: Table, first: int, count: int) -> tuple[Array, ...]:
-    played = transcribe(table, first, count)
+    played = transcribe_in_turn(table, first, count)
     hands, top = played.hands.ravel(), played.calls.max(axis=1, keepdims=True)
     return (
         written(hands),

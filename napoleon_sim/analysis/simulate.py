@@ -3,8 +3,9 @@
 import os
 import warnings
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from napoleon_sim.analysis import stats
@@ -15,8 +16,9 @@ from napoleon_sim.io.deal_log import Played, log_line
 from napoleon_sim.io.files import PathLike, drafting, free_name, is_file, named
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.jobs.moments import Sums
+from napoleon_sim.kernel.jobs.runs import batch_unit, transcribe_in_turn
 from napoleon_sim.kernel.jobs.tally import tally
-from napoleon_sim.kernel.jobs.transcripts import Transcripts, transcribe
+from napoleon_sim.kernel.jobs.transcripts import Transcripts
 from napoleon_sim.kernel.players import IllegalCard, IllegalDiscard
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.contracts import PASS
@@ -36,7 +38,8 @@ class Simulation(Sampled):
 
 
 def simulate_table(setup: Setup, table: Table, deals: int) -> Simulation:
-    return _simulation_of(setup, table, setup.runner.total(partial(tally, table), deals))
+    total = setup.runner.total(partial(tally, table), deals, smallest=batch_unit(table))
+    return _simulation_of(setup, table, total)
 
 
 def simulate_and_log(setup: Setup, table: Table, deals: int, path: PathLike) -> Simulation:
@@ -51,7 +54,7 @@ def simulate_and_log(setup: Setup, table: Table, deals: int, path: PathLike) -> 
         try:
             with setup.runner.interruptible():
                 for count, (sums, played) in setup.runner.batches(
-                    job, range(deals), "Logging", largest=4096
+                    job, range(deals), "Logging", batch_unit(table, is_narrow=True), largest=4096
                 ):
                     written = file.write(_log_lines(table, played, total.deals + 1))
                     total, size = total.plus(count, sums), size + written
@@ -76,7 +79,7 @@ def simulate_and_log(setup: Setup, table: Table, deals: int, path: PathLike) -> 
 
 
 def _tally_and_transcribe(table: Table, first: int, count: int) -> tuple[Sums, Transcripts]:
-    return tally(table, first, count), transcribe(table, first, count)
+    return tally(table, first, count), transcribe_in_turn(table, first, count)
 
 
 def _log_lines(table: Table, played: Transcripts, first: int) -> bytes:
@@ -90,11 +93,40 @@ def _log_lines(table: Table, played: Transcripts, first: int) -> bytes:
     return "".join(lines).encode("ascii")
 
 
+class _Widenings(NamedTuple):
+    """Each figure's `stats.widening`: for each seat the first two, and for each bid the others."""
+
+    chips: list[float]
+    peeps: list[float]
+    share: list[float]
+    made: list[float]
+
+
+def _widenings(table: Table, total: Total) -> _Widenings:
+    sums, ladder = total.sums, table.rules.ladder
+    by_bid = sums["declared"].sum(axis=0)[1 : len(ladder) + 1]
+    bids, made = by_bid.sum(axis=1), [*map(times_made, ladder, by_bid)]
+
+    def of(name: str, hits: Any, squares: Any, tries: Any) -> list[float]:
+        if table.rules.always_shuffles:
+            return [1] * len(hits)
+        rows = zip(sums[f"{name}_spread"], np.broadcast(hits, squares, tries), strict=True)
+        return [stats.widening(own, sums["stretches"][0], *map(int, row)) for own, row in rows]
+
+    return _Widenings(
+        of("chips", sums["chips"], sums["squares"], total.deals),
+        of("peeps", sums["peeps"], sums["peeps"], total.deals),
+        of("share", bids, bids, total.deals),
+        of("made", made, made, bids),
+    )
+
+
 def _simulation_of(setup: Setup, table: Table, total: Total, log: str | None = None) -> Simulation:
     declared, settled = total.sums["declared"], total.sums["settled"]
+    wider = _widenings(table, total)
     seats = [
         {"seat": seat + 1, "strategy": entrant.name}
-        | stats.mean(chips, squares, total.deals, table.most_worth)
+        | stats.mean(chips, squares, total.deals, table.most_worth, wider=wider.chips[seat])
         .scaled(1 / table.parts_a_chip)
         .named("chips_per_deal")
         for seat, (entrant, chips, squares) in enumerate(
@@ -102,20 +134,22 @@ def _simulation_of(setup: Setup, table: Table, total: Total, log: str | None = N
         )
     ]
     if setup.rules.peep:
-        for row, peeps in zip(seats, total.sums["peeps"], strict=True):
-            row |= stats.rate(peeps, total.deals).named("peeps", "peeps_")
+        for row, peeps, own in zip(seats, total.sums["peeps"], wider.peeps, strict=True):
+            row |= stats.rate(peeps, total.deals, own).named("peeps", "peeps_")
     by_seat = [
         {"seat": seat + 1} | row
         for seat, outcomes in enumerate(declared[: table.dealt_in])
-        for row in _by_bid(setup, outcomes, "declared", total.deals)
+        for row in _by_bid(setup, outcomes, "declared", total.deals, wider)
     ]
     overcalled = pd.DataFrame(
-        _by_bid(setup, (settled - declared).sum(axis=0), "settled", total.deals)
+        _by_bid(setup, (settled - declared).sum(axis=0), "settled", total.deals, wider)
     )
     return Simulation(
         passed_out=int(declared[:, PASS].sum()),
         seats=pd.DataFrame(seats),
-        contracts=pd.DataFrame(_by_bid(setup, declared.sum(axis=0), "declared", total.deals)),
+        contracts=pd.DataFrame(
+            _by_bid(setup, declared.sum(axis=0), "declared", total.deals, wider)
+        ),
         contracts_by_seat=pd.DataFrame(by_seat),
         overcalled=overcalled[overcalled.settled > 0].reset_index(drop=True),
         log=log,
@@ -123,14 +157,16 @@ def _simulation_of(setup: Setup, table: Table, total: Total, log: str | None = N
     )
 
 
-def _by_bid(setup: Setup, outcomes: Array, counted: str, deals: int) -> list[dict[str, Any]]:
+def _by_bid(
+    setup: Setup, outcomes: Array, counted: str, deals: int, wider: _Widenings
+) -> list[dict[str, Any]]:
     """Make a row for each bid from its counts, which have shape (calls, tricks)."""
     rows, others = [], setup.players - 1
-    for bid, by_tricks in zip(setup.rules.ladder, outcomes[1:], strict=False):
+    for at, (bid, by_tricks) in enumerate(zip(setup.rules.ladder, outcomes[1:], strict=False)):
         made = int(times_made(bid, by_tricks))
-        rate = stats.rate(made, by_tricks.sum())
+        rate = stats.rate(made, by_tricks.sum(), wider.made[at])
         chips = rate.scaled((bid.win + bid.lose) * others, -bid.lose * others)
         counts = {"bid": bid.name, counted: by_tricks.sum(), "made": made}
-        share = stats.rate(by_tricks.sum(), deals).named("share", "share_")
+        share = stats.rate(by_tricks.sum(), deals, wider.share[at]).named("share", "share_")
         rows.append(counts | rate.named("rate") | chips.named("chips", "chips_") | share)
     return rows

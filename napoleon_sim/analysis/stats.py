@@ -1,6 +1,7 @@
 """95% intervals from the kernel's sums. docs/method.md gives the reasons."""
 
 import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,11 +38,11 @@ class Estimate(NamedTuple):
         return {name: self.value, f"{prefix}low": self.low, f"{prefix}high": self.high}
 
 
-def rate(hits: float, tries: float) -> Estimate:
-    """Give a share, with Wilson's interval."""
+def rate(hits: float, tries: float, wider: float = 1) -> Estimate:
+    """Give a share, with Wilson's interval. `wider` is from `widening`."""
     if not tries:
         return Estimate.exact(math.nan)
-    share, spread = float(hits / tries), Z * Z / float(tries)
+    share, spread = float(hits / tries), Z * Z * wider / float(tries)
     centre = (share + spread / 2) / (1 + spread)
     half = math.sqrt(spread * share * (1 - share) + spread**2 / 4) / (1 + spread)
     return Estimate(share, min(share, max(0, centre - half)), max(share, min(1, centre + half)))
@@ -57,15 +58,32 @@ def standard_error(total: int, squares: int, samples: int) -> float:
     return math.sqrt(scatter / (samples**2 * (samples - 1))) if samples > 1 else math.inf
 
 
-def mean(total: int, squares: int, samples: int, bound: float, step: float = math.inf) -> Estimate:
+def widening(spread: Sequence[int], stretches: int, hits: int, squares: int, tries: int) -> float:
+    """Say how many times the variance of `hits / tries` is what unrelated tries would give it.
+
+    The tries come in `stretches` that are unrelated. `spread` has the sums over those of hits
+    squared, hits times tries and tries squared. `squares` sums each single try's hits squared.
+    """
+    unrelated = (squares * tries - hits**2) * tries
+    if stretches < 2 or not unrelated:
+        return 1
+    related = spread[0] * tries**2 - 2 * spread[1] * hits * tries + spread[2] * hits**2
+    return max(related / unrelated * stretches / (stretches - 1), 1)
+
+
+def mean(
+    total: int, squares: int, samples: int, bound: float, step: float = math.inf, wider: float = 1
+) -> Estimate:
     """Estimate the mean of a quantity that lies within `bound` of zero.
 
     An outcome that hasn't turned up may still have a chance of about 4 in `samples`. The normal
     interval is widened by what the most extreme one would add, so it never has no width. Where a
     sample is a sum of many deals, `step` is the most that one of them could change it.
+    `wider` is from `widening`.
     """
     value = int(total) / samples
-    noise, unseen = Z * standard_error(total, squares, samples), Z * Z / (samples + Z * Z)
+    noise = Z * standard_error(total, squares, samples) * math.sqrt(wider)
+    unseen = Z * Z / (samples + Z * Z)
     low = value - math.hypot(noise, unseen * min(bound + value, step))
     high = value + math.hypot(noise, unseen * min(bound - value, step))
     return Estimate(value, max(low, -bound), min(high, bound))

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import napoleon_sim as nap
 from napoleon_sim.io.notation import parse_hand
 from napoleon_sim.io.rule_file import BUILT_IN, from_document, load_rules, to_document
+from napoleon_sim.kernel.jobs.runs import WARM_UP, transcribe_in_turn
 from napoleon_sim.kernel.jobs.tally import tally
 from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.rules.cards import ACES, best_suit, count, name, nth, union
@@ -27,12 +28,15 @@ MIXED = ["random+random", "counter+sense", "random+expert", "foster+greedy", "ra
 
 
 def check(table, deals):
-    played = transcribe(table, 0, deals)
+    skipped = 0 if table.rules.always_shuffles else WARM_UP
+    played = transcribe_in_turn(table, 0, deals)
     for number in range(deals):
         engines = played.deal(table, number)  # which refuses any move that isn't legal
         cards = union([*engines.dealt, *engines.stock]) & table.rules.pack.cards
         assert count(cards) == table.rules.cards_needed(table.players)
-        plain = play_on(table, engines.before(table.dealt_in + len(engines.peeps)), number)
+        plain = play_on(
+            table, engines.before(table.dealt_in + len(engines.peeps)), skipped + number
+        )
         assert plain.moves == engines.moves
         assert plain.calls == played.calls[number].tolist()
         assert plain.hands == played.hands_played[number].tolist()

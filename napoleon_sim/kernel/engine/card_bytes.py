@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.simd import Vector, total, where
+from napoleon_sim.kernel.simd import Vector, largest, smallest, total, where
 from napoleon_sim.kernel.turn import BARE_JOKER, RANK_SHIFT, SUIT_BITS
 from napoleon_sim.rules.cards import JOKER, NAMING_CLUBS, RANKS
 from napoleon_sim.rules.pack import FULL_SIZE
 
+_SORTING_NETWORK = ((0, 1), (3, 4), (2, 4), (2, 3), (1, 4), (0, 3), (0, 2), (1, 3), (1, 2))
 _MASKS = np.array(
     [
         JOKER if card >= BARE_JOKER else (card & SUIT_BITS) << 4 * (card >> RANK_SHIFT)
@@ -43,6 +44,15 @@ def card_of_bit(bit: Vector) -> Vector:
     """In vector code, give the byte of the card that has this bit of a mask. Bit 64 is no card."""
     suit = where(bit & 2, where(bit & 1, 8, 4), where(bit & 1, 2, 1))
     return bit >> 2 << RANK_SHIFT | where(bit < FULL_SIZE, suit)
+
+
+def in_order(cards: Iterable[Vector]) -> list[Vector]:
+    """In vector code, sort five cards from the lowest up."""
+    hand = list(cards)
+    for low, high in _SORTING_NETWORK:
+        pair = hand[low], hand[high]
+        hand[low], hand[high] = smallest(*pair), largest(*pair)
+    return hand
 
 
 def take_lowest(cards: Vector) -> tuple[Vector, Vector]:

@@ -1,10 +1,17 @@
-"""Dealing: each deal's hands from its number, or from the masks that a job gives."""
+"""Dealing: each deal's hands from its number, or from the masks or the packs that a job gives."""
 
 from functools import partial, reduce
 
 import numpy as np
 
-from napoleon_sim.kernel.engine.card_bytes import card_of_bit, mask_of, mask_of_all, take_lowest
+from napoleon_sim.kernel.engine.card_bytes import (
+    card_of_bit,
+    in_order,
+    mask_of,
+    mask_of_all,
+    take_lowest,
+)
+from napoleon_sim.kernel.engine.gathering import cut_and_deal
 from napoleon_sim.kernel.engine.lanes import Lanes
 from napoleon_sim.kernel.engine.randomness import DEALING, vector_bits
 from napoleon_sim.kernel.engine.scripts import Deals
@@ -17,9 +24,7 @@ from napoleon_sim.kernel.simd import (
     call_plain,
     counting,
     lane_by_lane,
-    largest,
     routine,
-    smallest,
 )
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.cards import HAND_SIZE
@@ -32,12 +37,13 @@ The rest is the next fraction. A hand uses under 29 bits, so its bias is about o
 """
 _HASHED_AT_ONCE = 16
 """A full vector of 64-bit numbers would need more registers than there are."""
-_SORTING_NETWORK = ((0, 1), (3, 4), (2, 4), (2, 3), (1, 4), (0, 3), (0, 2), (1, 3), (1, 2))
 
 
 def dealing_stages(lanes: Memory, table: Table, deals: Deals) -> list[Bound]:
     """Give the routines that fill in `dealt` and the hands' keys."""
-    if deals.hands is None:
+    if deals.packs is not None:
+        stages = [cut_and_deal.bind(lanes, deals.packs)]
+    elif deals.hands is None:
         stages = [_shuffle.bind(lanes)]
     else:
         stages = [_lay_out.bind(lanes, np.ascontiguousarray(deals.hands, np.int64))]
@@ -73,10 +79,7 @@ def _shuffle(lanes: Lanes) -> None:
             for place, pick in enumerate(picks):
                 cards[seat, place] = _past(pick, picks[:place])
         for seat in counting(lanes.players):
-            hand = [cards[seat, place] + lanes.stripped for place in range(HAND_SIZE)]
-            for low, high in _SORTING_NETWORK:
-                pair = hand[low], hand[high]
-                hand[low], hand[high] = smallest(*pair), largest(*pair)
+            hand = in_order(cards[seat, place] + lanes.stripped for place in range(HAND_SIZE))
             for place, bit in enumerate(hand):
                 cards[seat, place] = card_of_bit(bit)
         for depth in counting(lanes.stock_size):

@@ -52,6 +52,8 @@ class Lanes(Turn):
     # The deal
     first = single()
     """How many of the job's deals came before these."""
+    round = single()
+    """Which of the job's `rounds` these are."""
     number = per_lane(np.int64)
     dealt = rows(MAX_PLAYERS + 1, HAND_SIZE)
     """Each hand's cards in ascending order, and then the `stock`. `hand_of` says whose each is."""

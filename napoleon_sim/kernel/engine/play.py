@@ -8,6 +8,7 @@ import numpy as np
 from napoleon_sim.kernel.engine.auction import auction_stage
 from napoleon_sim.kernel.engine.dealing import dealing_stages
 from napoleon_sim.kernel.engine.exchange import exchange_stages
+from napoleon_sim.kernel.engine.gathering import gather
 from napoleon_sim.kernel.engine.lanes import Lanes, new_lanes
 from napoleon_sim.kernel.engine.scripts import Deals, Script
 from napoleon_sim.kernel.engine.seats import illegal_card
@@ -48,13 +49,15 @@ def play_deals(
         *settling_stages(lanes, table),
         add_up.bind(lanes, *sums, **constants),
     ]
+    if deals.packs is not None:
+        playing.append(gather.bind(lanes, deals.packs))
     if isinstance(numbers, range):
         numbering = np.zeros(0, np.int64), numbers.start, numbers.step
     else:
         numbering = np.ascontiguousarray(numbers, np.int64), 0, 0
     shifts = np.array([script.shift for script in scripts], np.int64)
     try:
-        _run.bind(lanes, len(numbers), *numbering, shifts, dealing, playing).run()
+        _run.bind(lanes, len(numbers), *numbering, deals.rounds, shifts, dealing, playing).run()
     except Stopped:
         raise illegal_card(lanes, table, scripts) from None
 
@@ -66,6 +69,7 @@ def _run(
     listed: Buffer,
     start: Vector,
     step: Vector,
+    rounds: Vector,
     shifts: Buffer,
     dealing: Callees,
     playing: Callees,
@@ -73,13 +77,15 @@ def _run(
     """The deals' numbers are `listed`, or failing that they go from `start` by `step`."""
     for block in counting((count + LANES - 1) // LANES):
         lanes.first, lanes.active = block * LANES, smallest(count - block * LANES, LANES)
-        for deals in lanes.vectors():
-            deals.number = start + step * deals.span.indexes
-            with when(listed.shape[0] != 0):
-                deals.number = listed[deals.span]
-        for stage in counting(dealing.count):
-            dealing[stage]()
-        for script in counting(shifts.shape[0]):
-            lanes.script, lanes.shift = script, shifts[script]
-            for stage in counting(playing.count):
-                playing[stage]()
+        for round_ in counting(rounds):
+            lanes.round = round_
+            for deals in lanes.vectors():
+                deals.number = start + round_ + step * deals.span.indexes
+                with when(listed.shape[0] != 0):
+                    deals.number = listed[deals.span] + round_
+            for stage in counting(dealing.count):
+                dealing[stage]()
+            for script in counting(shifts.shape[0]):
+                lanes.script, lanes.shift = script, shifts[script]
+                for stage in counting(playing.count):
+                    playing[stage]()

@@ -17,6 +17,7 @@ Number = TypeVar("Number", int, Vector)
 # The purposes. Each is the first of a run, which has one for every seat or for every step.
 # The stock is dealt as an eighth seat. The last trick has no choice, so the play needs 28 steps.
 DEALING = 0
+SHUFFLING, CUTTING = DEALING, DEALING + 1  # in its place, where the pack goes from deal to deal
 CALLING = 8
 PLAYING = 16
 GUESSING = 48
@@ -52,7 +53,7 @@ def random_bits(seed: int, number: int, purpose: int) -> int:
     return scramble(following(scramble(seed), number * _PURPOSES + purpose))
 
 
-def scaled(bits: Number, limit: int) -> Number:
+def scaled(bits: Number, limit: Number | int) -> Number:
     """Turn random bits into a whole number under `limit`, which is at most 2**23."""
     return (bits & (1 << 40) - 1) * limit >> 40
 

@@ -33,6 +33,10 @@ class Deals(NamedTuple):
     """Card bytes of shape (steps, deals), for the first steps. A 0 leaves a card to its player."""
     tricks: Array | None = None
     """In place of the play, what each hand takes as declarer, with shape (hands, calls, deals)."""
+    packs: Array | None = None
+    """From `new_packs`. Each deal is dealt from its own, which is left as it was then gathered."""
+    rounds: int = 1
+    """How many deals are played one after another from each number, taking the numbers after it."""
 
     @classmethod
     def numbered(cls, first: int, count: int) -> "Deals":

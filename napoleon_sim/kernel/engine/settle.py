@@ -54,14 +54,14 @@ def _collect_from_all(deals: Lanes) -> None:
         deals.chips[seat] -= pot.signed(32)
 
 
-def _is_made(goal: Vector, tricks: Vector) -> Vector:
+def is_made(goal: Vector, tricks: Vector) -> Vector:
     return where(goal == MISERE_GOAL, tricks == 0, tricks + 1 >= goal)
 
 
 def _payoff(deals: Lanes, call: Vector, goal: Vector, tricks: Vector) -> Vector:
     """Give what a call collects from each other seat, in 16 bits."""
     win, lose = (deals.term(stake, call.to(16)) for stake in (WIN, LOSE))
-    return where(_is_made(goal, tricks), win, 0 - lose)
+    return where(is_made(goal, tricks), win, 0 - lose)
 
 
 @routine
@@ -81,9 +81,9 @@ def _settle_pool(
         for seat in counting(lanes.players):
             is_settled = (deals.declarer == seat) | (deals.every_bidder != 0)
             is_nap = is_settled & (deals.term(TAKES_POOL, deals.calls[seat]) != 0)
-            is_made = _is_made(deals.goals[seat], deals.tricks[seat])
-            deals.pool_taker = where(is_nap & is_made, seat, deals.pool_taker)
-            lost = where(is_nap & ~is_made, forfeit)
+            has_made = is_made(deals.goals[seat], deals.tricks[seat])
+            deals.pool_taker = where(is_nap & has_made, seat, deals.pool_taker)
+            lost = where(is_nap & ~has_made, forfeit)
             deals.chips[seat] -= (deals.peeps >> seat & 1).to(32) * peep + lost
             deals.pool_gain += lost
         for seat in counting(lanes.players):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.engine import Deals, Script, kept_fields
+from napoleon_sim.kernel.engine import Deals, Script, kept_fields, new_packs
 from napoleon_sim.kernel.jobs.moments import Sums, added, moments
 from napoleon_sim.kernel.table import Table
 
@@ -48,13 +48,17 @@ def play_rounds(table: Table, passed: int, starts: Array, rounds: int) -> Array:
     """
     players = table.players
     chips = np.empty((rounds, players, len(starts)), table.worth_type)
-    for first in range(min(players, rounds)):  # rounds with the same dealer are played together
-        numbers = np.arange(first, rounds, players)[:, None] + starts
+    packs = new_packs(table, len(starts))
+    # Rounds with the same dealer are played together, unless each is dealt from the last.
+    step = players if packs is None else rounds
+    for first in range(min(step, rounds)):
+        numbers = np.arange(first, rounds, step)[:, None] + starts
         seating = (np.arange(players) + passed + first) % players
         script = Script(seating=(seating % len(table.entrants)).tolist())
-        [[by_seat]] = kept_fields(table, Deals(numbers.ravel()), [script], chips=players)
+        deals = Deals(numbers.ravel(), packs=packs)
+        [[by_seat]] = kept_fields(table, deals, [script], chips=players)
         for entrant, own in zip(seating, by_seat, strict=True):
-            chips[first::players, entrant] = own.reshape(numbers.shape)
+            chips[first::step, entrant] = own.reshape(numbers.shape)
     return chips
 
 

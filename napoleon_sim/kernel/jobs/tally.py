@@ -7,7 +7,8 @@ import numpy as np
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.engine import Deals, Lanes, Script, kept_fields, play_deals
-from napoleon_sim.kernel.jobs.moments import Sums
+from napoleon_sim.kernel.jobs.moments import Sums, added
+from napoleon_sim.kernel.jobs.runs import STRETCH, WARM_UP, runs_of
 from napoleon_sim.kernel.simd import Buffer, counting, routine, when, where
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.kernel.turn import of_seat
@@ -21,27 +22,65 @@ def tally(table: Table, first: int, count: int) -> Sums:
     Each seat's `peeps` are counted too.
 
     Those that were `declared` and those that were `settled` have shape (seats, calls, tricks).
+    Where the pack isn't shuffled, the sums of `_tally_runs` are added.
     """
     declared, settled = np.zeros((2, table.players, MOST_CALLS, TRICK_COUNTS), np.int64)
     chips, squares, peeps = np.zeros((3, table.players), np.int64)
-    play_deals(
-        table,
-        Deals.numbered(first, count),
-        [Script()],
-        _add,
-        declared,
-        settled,
-        chips,
-        squares,
-        peeps,
-    )
-    return {
+    sums, by_stretch = (declared, settled, chips, squares, peeps), {}
+    if table.rules.always_shuffles:
+        play_deals(table, Deals.numbered(first, count), [Script()], _add, *sums)
+    else:
+        by_stretch = added(_tally_runs(table, own, sums) for own in runs_of(table, first, count))
+    return by_stretch | {
         "declared": declared,
         "settled": settled if table.rules.every_bidder else declared,
         "chips": chips,
         "squares": squares,
         "peeps": peeps,
     }
+
+
+def _tally_runs(table: Table, runs: Deals, sums: Sequence[Array]) -> Sums:
+    """Add to the `sums`, and give what shows how far each figure varies from stretch to stretch.
+
+    A figure is some hits over some tries. Each seat's `chips_spread` and `peeps_spread`, and each
+    bid's `share_spread` and `made_spread`, hold the sums over the `stretches` of hits squared, hits
+    times tries and tries squared. They have shape (seats or bids, 3).
+    """
+    stretches, ladder = -(-(runs.rounds - WARM_UP) // STRETCH), table.rules.ladder
+    by_seat = np.zeros((2, table.players, stretches, len(runs.numbers)), np.int32)
+    by_call = np.zeros((stretches, len(runs.numbers), len(ladder) + 1, TRICK_COUNTS), np.int16)
+    play_deals(table, runs, [Script()], _add_by_stretch, by_seat, by_call, *sums)
+    is_made = [[bid.is_made(tricks) for tricks in range(TRICK_COUNTS)] for bid in ladder]
+    by_call = by_call.reshape(-1, *by_call.shape[2:]).transpose(1, 0, 2)
+    deals, bids = by_call.sum(axis=(0, 2)), by_call[1:].sum(axis=2)
+    chips, peeps = by_seat.reshape(2, table.players, len(deals)).astype(np.int64)
+    made = (by_call[1:] * np.array(is_made)[:, None]).sum(axis=2)
+
+    def spread(hits: Array, tries: Array) -> Array:
+        products = np.broadcast_arrays(hits * hits, hits * tries, tries * tries)
+        return np.stack([each.sum(axis=1) for each in products], axis=1)
+
+    return {
+        "stretches": np.array([len(deals)]),
+        "chips_spread": spread(chips, deals),
+        "peeps_spread": spread(peeps, deals),
+        "share_spread": spread(bids, deals),
+        "made_spread": spread(made, bids),
+    }
+
+
+@routine
+def _add_by_stretch(lanes: Lanes, by_seat: Buffer, by_call: Buffer, *sums: Buffer) -> None:
+    with when(lanes.round >= WARM_UP):
+        _add.function(lanes, *sums)
+        stretch = (lanes.round - WARM_UP) // STRETCH
+        for deals in lanes.vectors():
+            span, tricks = deals.span, of_seat(deals, deals.tricks, deals.declarer)
+            by_call.add_at((stretch, span.indexes, deals.contract, tricks), span.is_filled)
+            for seat in counting(lanes.everyone):
+                by_seat[0, seat, stretch, span] += deals.worth(seat)
+                by_seat[1, seat, stretch, span] += deals.peeps >> seat & 1
 
 
 @routine

@@ -76,7 +76,7 @@ def transcripts_of(table: Table, deals: Deals, script: Script) -> Transcripts:
             table, deals, [script], **rows, chips=table.players, is_forced=1, thrown=1, peeps=1
         )
     )
-    hands = masks_of(dealt[:cards]).reshape(seats, HAND_SIZE, len(deals.numbers)).sum(axis=1)
+    hands = masks_of(dealt[:cards]).reshape(seats, HAND_SIZE, len(thrown)).sum(axis=1)
     *columns, stock = (
         own.T.astype(np.int64, order="C")
         for own in (hands, calls, plays_of(plays), tricks, chips, masks_of(dealt[cards:]))

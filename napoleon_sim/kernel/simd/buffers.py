@@ -95,6 +95,11 @@ class Buffer:
         strides = [math.prod(shape[axis:]) * self.bits // BYTE for axis in range(1, len(shape))]
         return Buffer(self._start, self.bits, shape, strides)
 
+    def part(self, index: Value) -> "Buffer":
+        """Give what lies at one place of the first axis."""
+        start = builder().gep(self._start, [cast_to(index * self._strides[0], WORD)], inbounds=True)
+        return Buffer(start, self.bits, self.shape[1:], self._strides[1:])
+
     def add_at(self, index: tuple[Value, ...], amount: Value) -> None:
         """Add to the element that each lane picks, even where several pick the same one."""
 
