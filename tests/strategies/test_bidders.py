@@ -1,5 +1,6 @@
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 
 import napoleon_sim as nap
@@ -219,3 +220,31 @@ def test_a_small_workbook_that_unpacks_large_is_refused(tmp_path):
 def test_a_dealer_who_must_play_picks_its_least_bad_contract():
     rules = load_rules("foster", min_bid=3)
     assert call_of("chances", "9S 7H 8D 6C 2C", "p,p,p", rules) == "misere"
+
+
+def test_a_chart_may_peep_and_make_a_bid_of_any_name():
+    chart = pd.DataFrame(
+        [
+            {"card": "trump A", "worth": 2},
+            {"card": "side A", "worth": 1},
+            {"bid": "peep", "needs": 1, "up_to": 2},
+            {"bid": "3-without", "needs": 3},
+            {"bid": "4", "has_peeped": 1, "widow_helps": 1},
+        ]
+    )
+
+    def the_same(hands, auction):
+        points = 2 * (hands.trump_high == 14) + hands.side_aces
+        bids = np.where(auction.widow_helps and "4" in auction.legal, "4", "pass")
+        bids = np.where((points >= 3) & (bids == "pass"), "3-without", bids)
+        return np.where(points.between(1, 2) & auction.may_peep, "peep", bids)
+
+    by_chart, by_function = (
+        nap.simulate([(bidder, "greedy")], rules="floater", deals=2000)
+        for bidder in (chart, the_same)
+    )
+    assert by_chart.contracts.equals(by_function.contracts)
+    assert by_chart.contracts.query("declared > 0").bid.tolist() == ["3-without", "4"]
+    assert 0.2 < by_chart.seats.peeps[0] == by_function.seats.peeps[0] < 0.8
+    with pytest.raises(nap.NapError, match="row 4: '3-without' isn't a call"):
+        nap.chart(chart)

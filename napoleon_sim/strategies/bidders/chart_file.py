@@ -14,6 +14,7 @@ import pandas as pd
 
 from napoleon_sim.errors import BadLines, NapError, NapWarning, listed, printable, quoted, unknown
 from napoleon_sim.io.files import PathLike, named
+from napoleon_sim.io.ladder_keys import bid_name
 from napoleon_sim.io.sheets import (
     HEADER_WITHIN,
     MAX_COLUMNS,
@@ -28,15 +29,15 @@ from napoleon_sim.io.sheets import (
     sheet_of_frame,
 )
 from napoleon_sim.rules.cards import ACE, JACK, KING, QUEEN, TEN
-from napoleon_sim.rules.contracts import Rules, as_typed, call_name
+from napoleon_sim.rules.contracts import Rules, as_typed, call_name, spelling
 from napoleon_sim.rules.pack import SIZES, Pack
 from napoleon_sim.strategies.bidders.features import count_terms, features_of
 from napoleon_sim.strategies.bidders.tabulate import Auction
 
 MAX_RULES = 2_000
-_OF_AUCTION = ("seat", "players", "high_bid")
+_OF_AUCTION = ("seat", "players", "high_bid", "has_peeped", "widow_helps")
 _COMMENTS = ("note", "notes", "comment", "comments", "remark", "remarks")
-_OF_COUNTS = ("count", "needs", "card", "worth")
+_OF_COUNTS = ("count", "needs", "up_to", "card", "worth")
 _SIGN = re.compile(r"[<≤≠]|>(?!=)|(?<!>)=")
 """A comparison other than at least."""
 _RANKS = {"t": TEN, "j": JACK, "q": QUEEN, "k": KING, "a": ACE}
@@ -65,7 +66,10 @@ class Rule(NamedTuple):
 
 @dataclass(frozen=True)
 class Chart:
-    """A bidder that makes the highest legal bid that has a row which fits the hand."""
+    """A bidder that makes the highest legal bid that has a row which fits the hand.
+
+    A row for a peep comes before them all.
+    """
 
     where: str
     rules: list[Rule]
@@ -76,12 +80,20 @@ class Chart:
     __name__ = "chart"
 
     def warn_of_unused(self, rules: Rules) -> None:
+        """Warn of each row that these rules have no use for, and refuse a call that is unknown."""
+        for row in self.rules:
+            for call in filter(None, (row.bid, row.to_beat)):
+                try:
+                    call_name(call, (*rules.calls, "peep") if call == "peep" else rules.calls)
+                except NapError as error:
+                    raise NapError(f"{self.where}, row {row.number}: {error.marked}") from None
         for message in self._unused(rules):
             warnings.warn(f"{self.where}{message}", NapWarning, stacklevel=1)
 
     def _unused(self, rules: Rules) -> Iterator[str]:
+        moves = (*rules.calls, "peep") if rules.peep else rules.calls
         for row in self.rules:
-            for call in {row.bid, row.to_beat or "pass"}.difference(rules.calls):
+            for call in {row.bid, row.to_beat or "pass"}.difference(moves):
                 lacking = f"{quoted(rules.name)} rules have no bid of {as_typed(call)}"
                 yield f", row {row.number}: {lacking}, so the row is never used."
             if row.bid == "pass" and (row.limits or row.to_beat):
@@ -93,13 +105,14 @@ class Chart:
             yield f": the sheet {quoted(name)} has no column called bid, so it is never used."
 
     def __call__(self, hands: pd.DataFrame, auction: Auction) -> Any:
-        calls, legal = auction.rules.calls, auction.legal
+        calls, legal = (*auction.rules.calls, "peep"), auction.legal
         chosen = np.zeros(len(hands), np.uint8)
         columns = {name: hands[name].to_numpy() for name in hands}
         columns |= self._counted(Pack(auction.rules.pack, auction.rules.joker))
         for _, bid, to_beat, limits in self.rules:
             of_auction = [limit for limit in limits if limit.column in _OF_AUCTION]
-            applies = bid in legal and (not to_beat or to_beat == auction.to_beat)
+            is_legal = auction.may_peep if bid == "peep" else bid in legal
+            applies = is_legal and (not to_beat or to_beat == auction.to_beat)
             if applies and all(at.allows(getattr(auction, at.column)) for at in of_auction):
                 fits = np.ones(len(hands), bool)
                 for limit in set(limits) - set(of_auction):
@@ -270,14 +283,14 @@ def _read_rule(number: int, cells: dict[str, str], counts: Container[str]) -> Ru
         raise NapError("it has no bid: give one, or clear the row.")
     if "worth" in cells:
         raise NapError("it has a worth but no card: for the points that a bid takes, use needs.")
-    if "count" in cells and "needs" not in cells:
+    if "count" in cells and "needs" not in cells and "up_to" not in cells:
         raise NapError("it names a count, but not the points that it needs: give them, or 0.")
     limits = []
     for column, cell in cells.items():
-        if column == "needs":
+        if column in ("needs", "up_to"):
             if _count_in(cells) not in counts:
                 raise NapError("it needs points of a count that no row defines: check its name.")
-            limits.append(Limit(_count_in(cells), False, _number(cell, column)))
+            limits.append(Limit(_count_in(cells), column == "up_to", _number(cell, column)))
         elif column not in ("bid", "to_beat", "count"):
             feature = column.removeprefix("max_")
             if feature != column and cell.endswith("+"):
@@ -285,8 +298,17 @@ def _read_rule(number: int, cells: dict[str, str], counts: Container[str]) -> Ru
                     f"{column} is a most, so it can't be {quoted(cell)}: leave off the +."
                 )
             limits.append(Limit(feature, feature != column, _number(cell, feature)))
-    to_beat = call_name(cells["to_beat"]) if "to_beat" in cells else ""
-    return Rule(number, call_name(cells["bid"]), to_beat, limits)
+    to_beat = _call_in(cells["to_beat"]) if "to_beat" in cells else ""
+    bid = "peep" if spelling(cells["bid"]) == "peep" else _call_in(cells["bid"])
+    return Rule(number, bid, to_beat, limits)
+
+
+def _call_in(cell: str) -> str:
+    """Read a call, or any word that a rule file could have as the name of a bid."""
+    try:
+        return bid_name("bid", cell)
+    except NapError:
+        return call_name(cell)
 
 
 def _number(cell: str, feature: str) -> float:
@@ -294,7 +316,7 @@ def _number(cell: str, feature: str) -> float:
     is_rank = feature != "high_bid" and bool(re.search("high|second|third", feature))
     if is_rank and cell.lower() in _RANKS:
         return _RANKS[cell.lower()]
-    if feature in ("needs", "worth") and re.fullmatch(r"[1-9]\d{0,2},\d{3}\+?", cell):
+    if feature in ("needs", "up_to", "worth") and re.fullmatch(r"[1-9]\d{0,2},\d{3}\+?", cell):
         raise NapError(f"{quoted(cell)} can be read in two ways: write it with no comma.")
     try:
         value = float(cell.replace(",", ".").removesuffix("+"))

@@ -38,13 +38,13 @@ class Auction:
     """The auction so far, as a bidder sees it. docs/strategies.md explains each field."""
 
     def __init__(
-        self, rules: Rules, players: int, calls: tuple[Call, ...], has_peeped: bool = False
+        self, rules: Rules, players: int, calls: tuple[Call, ...], sight: Sight = Sight.BLIND
     ) -> None:
         self.rules = RulesSeen(
             rules.name, rules.pack.size, rules.settle, rules.all_pass, rules.calls, rules.pack.joker
         )
         self._rules, self.players, self._calls = rules, rules.dealt_in(players), calls
-        self._has_peeped = has_peeped
+        self._sight = sight
         self._read: set[str] = set()
 
     @property
@@ -65,7 +65,16 @@ class Auction:
     @property
     def has_peeped(self) -> bool:
         self._read.add("has_peeped")
-        return self._has_peeped
+        return self._sight > Sight.CHOOSING
+
+    @property
+    def may_peep(self) -> bool:
+        return self._rules.peep > 0 and not self.has_peeped
+
+    @property
+    def widow_helps(self) -> bool:
+        self._read.add("widow_helps")
+        return self._sight is Sight.OF_USE
 
     @property
     def to_beat(self) -> str:
@@ -101,7 +110,7 @@ def tabulate(
     known: dict[tuple[str, ...], dict[tuple[Any, ...], int]] = {}
     answer_at = []
     for sight, calls in tree.points:
-        asking = partial(Auction, rules, players, calls, sight > Sight.CHOOSING)
+        asking = partial(Auction, rules, players, calls, sight)
         probe = asking()
         for fields, by_values in known.items():
             if (answer := by_values.get(_values(probe, fields))) is not None:
