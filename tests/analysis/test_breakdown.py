@@ -15,7 +15,7 @@ KIND = "top_trumps=2, side_aces=1"
 
 def test_each_size_of_table_has_the_figures_of_a_plain_answer():
     groups = nap.odds(where=KIND, by="players", deals=3000).groups
-    assert groups.players.unique().tolist() == [2, 3, 4, 5, 6]
+    assert groups.players.unique().tolist() == [2, 3, 4, 5, 6, 7]
     for players, rows in groups.groupby("players"):
         plain = nap.odds(where=KIND, players=players, deals=3000)
         assert rows[list(plain.tricks)].values.tolist() == plain.tricks.values.tolist()

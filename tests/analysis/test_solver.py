@@ -173,7 +173,7 @@ def test_a_solved_file_that_does_not_fit_is_refused_with_the_reason(small, tmp_p
     write_solved(path, solved)
     assert "for 2 players, not 3" in refusal(players=3)
     assert "rules, which differ" in refusal(settle="every-bidder")
-    write_solved(path, solved._replace(header=solved.header | {"version": 2}))
+    write_solved(path, solved._replace(header=solved.header | {"version": 99}))
     assert "newer version" in refusal()
     write_solved(path, solved._replace(shares=solved.shares[:, :, ::-1]))
     assert "damaged" in refusal()

@@ -107,7 +107,7 @@ def test_list_has_a_line_for_each(cli):
     [
         (["advise", "AS KS 9S 4H"], "five cards, not 4"),
         (["advise"], "Give either a hand"),
-        (["advise", HAND, "--players", "7"], "2 to 6 players, not 7"),
+        (["advise", HAND, "--players", "8"], "2 to 7 players, not 8"),
         (["advise", HAND, "--bids", "3,2"], "doesn't beat the 3"),
         (["advise", HAND, "--bids", "p,p,p,p"], "leave no seat"),
         (["advise", HAND, "--bids", "misere"], "isn't a bid under 'standard' rules"),

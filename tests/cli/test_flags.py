@@ -11,6 +11,7 @@ from napoleon_sim.io.variations import read_vary
 from tests.reference import HAND, chips_of
 
 LISTS = {"bids", "played", "score", "where", "by", "opponents", "vary", "param"}
+LISTS |= {"drawn", "discarded", "dead", "holds"}
 NEEDED = {"double-dummy": ["x"], "review": ["x"], "sweep": ["x"], "fit": ["x"]}
 
 

@@ -33,10 +33,11 @@ def extreme_deals(pack, players):
 def test_every_contract_is_played_legally_by_every_player(book, joker, size):
     rules = load_rules(book, pack=size, joker=joker, settle="every-bidder")
     for players in rules.sizes:
-        hands = np.array(list(extreme_deals(rules.pack, players)))
+        hands = np.array(list(extreme_deals(rules.pack, rules.dealt_in(players))))
         for player, call in product(("expert", "sense", "greedy"), range(1, len(rules.calls))):
             table, calls = table_of(f"never+{player}", players, rules), [call // 2, call]
             played = transcripts_of(table, Deals.holding(hands.T), Script(calls))
             assert (played.hands == hands).all()
-            for dealt, calls, plays, tricks, *_ in zip(*(c.tolist() for c in played), strict=True):
-                assert Deal(rules, dealt, calls, plays).tricks == tricks
+            for index, tricks in enumerate(played.tricks.tolist()):
+                dealt, calls, plays = (column[index].tolist() for column in played[:3])
+                assert Deal(rules, dealt, calls, plays, players=players).tricks == tricks

@@ -107,7 +107,7 @@ def check_positions(table, count, seed):
         played = transcribe(advisor.setup.table(advisor.seated(0)), seed << 20, 8 * count)
         games = [
             Deal(rules, hands, [0] * players if is_forced else calls, plays)
-            for hands, calls, plays, _, _, is_forced in zip(
+            for hands, calls, plays, _, _, is_forced, *_ in zip(
                 *(column.tolist() for column in played), strict=True
             )
             if any(calls)

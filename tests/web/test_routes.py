@@ -53,7 +53,7 @@ def test_advice_is_the_same_as_in_python(client):
         {"play": "search"},
         {"hands": "README.md"},
         {"deals": "200001"},
-        {"players": "7"},
+        {"players": "8"},
         {"settle": "never"},
     ],
     ids=str,
