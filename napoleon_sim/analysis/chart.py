@@ -9,10 +9,10 @@ from napoleon_sim.analysis.dealt import written
 from napoleon_sim.analysis.figures import Detail, Result, figures
 from napoleon_sim.analysis.stats import Floats
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.bidders import CERTAIN, BidTable, auction_tree
+from napoleon_sim.kernel.bidders import CERTAIN, LOOK, BidTable, Sight, auction_tree
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.table import Entrant
-from napoleon_sim.rules.contracts import PASS, Call, Rules
+from napoleon_sim.rules.contracts import PASS, PEEP, Call, Rules
 from napoleon_sim.rules.pack import Pack
 from napoleon_sim.strategies.bidders.features import features_of
 
@@ -31,12 +31,16 @@ class BidChart(Result):
     kinds: Detail[pd.DataFrame]
     """The commonest call by kind of hand, which is `calls` unless every class was asked for."""
     ladder: Detail[tuple[str, ...]]
+    """The name of each call, and last any peep."""
 
 
 def chart_of_bidder(
     entrant: Entrant, rules: Rules, players: int, before: tuple[Call, ...] | None, is_full: bool
 ) -> BidChart:
-    """Chart a bidder's calls at every point of the auction, or only after the calls `before`."""
+    """Chart a bidder's calls at every point of the auction, or only after the calls `before`.
+
+    A peep is charted as a call, and what follows it is not.
+    """
     name, bids, _ = entrant
     kinds, described = hand_kinds(rules.pack)
     hands = np.zeros((len(described), len(bids.sizes)))
@@ -46,11 +50,11 @@ def chart_of_bidder(
         mixes = _mixes_by_spot(bids, rules, players)
     else:
         before = before or ()
-        mix = bids.by_group(auction_tree(rules, players).nodes[before]) / CERTAIN
+        mix = _first_moves(bids, rules, players, before)
         mixes = {(len(before) + 1, max(before, default=PASS)): mix}
     for (seat, to_beat), mix in mixes.items():
         shares = hands @ mix / hands.sum(axis=1, keepdims=True)
-        calls = np.array(rules.calls)[shares.argmax(axis=1)]
+        calls = _names_of_moves(rules)[shares.argmax(axis=1)]
         spot = {"seat": seat, "to_beat": rules.calls[to_beat], "call": calls}
         parts.append(described.assign(**spot, share=shares.max(axis=1), bids=1 - shares[:, PASS]))
     by_kind = pd.concat(parts, ignore_index=True)
@@ -60,8 +64,21 @@ def chart_of_bidder(
         rules=rules.name,
         calls=_by_class(rules, mix[bids.groups], by_kind) if is_full else by_kind,
         kinds=by_kind,
-        ladder=rules.calls,
+        ladder=(*rules.calls, "peep") if rules.peep else rules.calls,
     )
+
+
+def _first_moves(bids: BidTable, rules: Rules, players: int, before: tuple[Call, ...]) -> Floats:
+    """Give each group's chance of each call with no peep, and of `PEEP`: shape (groups, moves)."""
+    tree = auction_tree(rules, players)
+    blind, peeps = bids.by_group(tree.nodes[before]) / CERTAIN, np.zeros(len(bids.sizes))
+    if rules.peep:
+        peeps = bids.by_group(tree.node(before, Sight.CHOOSING))[:, LOOK] / CERTAIN
+    return np.column_stack([blind * (1 - peeps[:, None]), peeps])
+
+
+def _names_of_moves(rules: Rules) -> Array:
+    return np.array([*rules.calls, *[""] * (PEEP - len(rules.calls)), "peep"])
 
 
 def _by_class(rules: Rules, chances: Array, by_kind: pd.DataFrame) -> pd.DataFrame:
@@ -77,7 +94,7 @@ def _by_class(rules: Rules, chances: Array, by_kind: pd.DataFrame) -> pd.DataFra
         "hand": written(classes.hands[own]).astype(str),
         "seat": by_kind.seat[0],
         "to_beat": by_kind.to_beat[0],
-        "call": np.array(rules.calls)[calls],
+        "call": _names_of_moves(rules)[calls],
         "chance": chances[own, calls],
         "dealt": classes.weights[own] / classes.weights.sum(),
         "kind": by_kind.hand.to_numpy()[hand_kinds(rules.pack)[0][own]],
@@ -110,13 +127,14 @@ def hand_kinds(pack: Pack) -> tuple[Array, pd.DataFrame]:
 def _mixes_by_spot(bids: BidTable, rules: Rules, players: int) -> dict[tuple[int, Call], Floats]:
     """Give each group's chance of each call, shape (groups, calls), by seat and bid to beat.
 
-    Auctions that lead to the same spot count by how often a table of this bidder has them.
+    Auctions that lead to the same spot count by how often a table of this bidder has them, going
+    by its calls with no peep.
     """
     reach: dict[tuple[Call, ...], float] = {(): 1.0}
     sums: dict[tuple[int, Call], Floats] = {}
     for calls, node in auction_tree(rules, players).nodes.items():
-        mix = bids.by_group(node) / CERTAIN
-        usual = bids.sizes @ mix / bids.sizes.sum()
+        mix = _first_moves(bids, rules, players, calls)
+        usual = bids.sizes @ (bids.by_group(node) / CERTAIN) / bids.sizes.sum()
         reach |= {(*calls, call): reach[calls] * usual[call] for call in rules.legal_calls(calls)}
         if len(rules.legal_calls(calls)) > 1:
             spot = (len(calls) + 1, max(calls, default=PASS))

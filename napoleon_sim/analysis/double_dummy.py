@@ -17,11 +17,13 @@ class DoubleDummy(Result):
     rules: str
     bid: str
     leads: pd.DataFrame
-    is_misere: Detail[bool]
+    contract: Detail[Contract]
 
 
-def open_card_values(rules: Rules, dealt: list[Cards], contract: Contract) -> DoubleDummy:
-    is_misere = contract.target == 0
+def open_card_values(
+    rules: Rules, players: int, dealt: list[Cards], contract: Contract
+) -> DoubleDummy:
+    is_misere = contract.is_misere
 
     def tricks_after(lead: Cards) -> int:
         named = CLUBS << (position(lead) & 3)
@@ -34,9 +36,9 @@ def open_card_values(rules: Rules, dealt: list[Cards], contract: Contract) -> Do
     )
     return DoubleDummy(
         hands=[names(hand) for hand in dealt],
-        players=len(dealt),
+        players=players,
         rules=rules.name,
         bid=contract.name,
         leads=leads.sort_values("tricks", ascending=is_misere, kind="stable", ignore_index=True),
-        is_misere=is_misere,
+        contract=contract,
     )

@@ -27,10 +27,11 @@ from napoleon_sim.io.deal_log import Seating, read_log
 from napoleon_sim.io.files import PathLike, Source, named
 from napoleon_sim.io.recalled import WRITER, Recalled
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.bidders import auction_tree
+from napoleon_sim.kernel.bidders import LOOK, Sight, auction_tree
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.rules.cards import Cards
-from napoleon_sim.rules.contracts import Call, Rules
+from napoleon_sim.rules.cards import Cards, best_five
+from napoleon_sim.rules.contracts import PASS, Call, Rules
+from napoleon_sim.rules.deal import Deal
 from napoleon_sim.strategies import STRONGEST
 from napoleon_sim.strategies.bidders.solved_file import Solved, write_solved
 from napoleon_sim.strategies.players.expert import EXPERT
@@ -71,6 +72,13 @@ class _LoggedCall(NamedTuple):
     before: tuple[Call, ...]
     hand: Cards
     call: Call
+    sight: Sight = Sight.BLIND
+    """Where it is `CHOOSING`, the call is whether they peeped."""
+
+    @property
+    def is_first(self) -> bool:
+        """Whether it is the person's first decision in its deal."""
+        return self.sight is Sight.CHOOSING or not self.rules.peep
 
 
 def fit_person(setup: Setup, log: Source, hint: Seating, name: str, out: PathLike) -> Fit:
@@ -106,7 +114,7 @@ def fit_person(setup: Setup, log: Source, hint: Seating, name: str, out: PathLik
         person="you" if name.casefold() in WRITER else name or f"seat {hint.seat}",
         out=os.fspath(out),
         calls=len(logged),
-        skipped=len(every) - len(logged),
+        skipped=sum(each.rules != rules and each.is_first for each in every),
         parameters=pd.DataFrame(rows),
         verdict=verdict,
         more_calls=0 if verdict else _more_calls(log_chances, model, person),
@@ -119,14 +127,26 @@ def fit_person(setup: Setup, log: Source, hint: Seating, name: str, out: PathLik
 def _calls_of(log: Iterable[tuple[int, Recalled]], seat: int, name: str) -> Iterator[_LoggedCall]:
     for _, deal in log:
         known, at = deal.known, (deal.seat_of(name) if name else seat) - 1
-        if 0 <= at < known.players and (hand := known.hands[at]):
-            yield _LoggedCall(known.rules, known.players, known.spoken[:at], hand, known.spoken[at])
+        if 0 <= at < known.dealt_in and (hand := known.dealt[at]):
+            yield from _calls_in(known, at, hand)
+
+
+def _calls_in(deal: Deal, seat: int, hand: Cards) -> Iterator[_LoggedCall]:
+    """Yield a seat's choice to peep, and its call unless that followed a widow that is unknown."""
+    call = _LoggedCall(deal.rules, deal.players, deal.spoken[:seat], hand, deal.spoken[seat])
+    if deal.rules.peep:
+        yield call._replace(call=LOOK if seat in deal.peeps else PASS, sight=Sight.CHOOSING)
+    if seat not in deal.peeps:
+        yield call
+    elif deal.widow:
+        five = best_five(hand | deal.widow)
+        yield call._replace(hand=five, sight=Sight.OF_USE if five != hand else Sight.NO_USE)
 
 
 def _turns_of(model: Model, logged: Sequence[_LoggedCall]) -> tuple[CallTerms, Array]:
     """Give the turns at one table, and a 1 for the call made at each, with shape (turns, calls)."""
     rules, tree = logged[0].rules, auction_tree(logged[0].rules, logged[0].players)
-    nodes = np.array([tree.nodes[each.before] for each in logged])
+    nodes = np.array([tree.node(each.before, each.sight) for each in logged])
     classes = classes_of(rules.pack).of_hands(np.array([each.hand for each in logged]))
     made = np.eye(len(rules.calls))[[each.call for each in logged]]
     return model.choices.at(nodes, model.groups[classes]), made

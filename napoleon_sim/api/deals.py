@@ -58,14 +58,16 @@ def double_dummy(
     """Find the tricks that the first hand takes with each lead, under perfect play all round.
 
     With `bid="misere"` it takes as few as it can, and the others make it take as many as they can.
+    Where the bid draws cards, the first hand is the five that were kept.
     """
     dealt = parse_deal(hands)
-    with setting_up(options, len(dealt)) as setup:
-        rules = setup.rules
-        if setup.players != len(dealt):
+    with setting_up(options, lambda rules: rules.players_for(len(dealt))) as setup:
+        rules, players = setup.rules, setup.players
+        if setup.dealt_in != len(dealt):
+            idle = " but the dealer, who sits out" if setup.dealt_in < players else ""
             raise NapError(
-                f"{len(dealt)} hands don't fill {setup.players} seats: give one for each."
+                f"{len(dealt)} hands don't fill {setup.dealt_in} seats: give one for each{idle}."
             )
     rules.pack.check(sum(dealt))
-    found = open_card_values(rules, dealt, rules.contract(rules.parse_bid(bid)))
+    found = open_card_values(rules, players, dealt, rules.contract(rules.parse_bid(bid)))
     return found.told_by(double_dummy_account)

@@ -12,8 +12,19 @@ from napoleon_sim.io.notation import parse_cards, parse_deal
 from napoleon_sim.io.recalled import WRITER, Ambiguous, Misfit, Recalled, Written, recall
 from napoleon_sim.io.stated_exchange import parse_auction, take_exchange, with_exchange_apart
 from napoleon_sim.io.stated_result import take_result
-from napoleon_sim.rules.cards import HAND_SIZE, SUITS, SYMBOLS, Cards, bare, count, union
+from napoleon_sim.rules.cards import (
+    HAND_SIZE,
+    SUITS,
+    SYMBOLS,
+    Cards,
+    bare,
+    count,
+    name,
+    names,
+    union,
+)
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS, PASS, Call, Rules
+from napoleon_sim.rules.deal import Deal
 
 _NOT_A_DEAL = (
     "it isn't a deal: write hand / hand | calls | cards played, or start it with # and a space."
@@ -56,6 +67,25 @@ class _Hand(NamedTuple):
     @property
     def sits_out(self) -> bool:
         return bool(_SITS_OUT.fullmatch(self.cards))
+
+
+def typed_line(deal: Deal) -> str:
+    """Write a deal in which every card is known, as a person would type it."""
+    hands = [" ".join(names(hand or 0)) for hand in deal.dealt]
+    hands += ["out"] * (deal.players - deal.dealt_in)
+    auction = deal.moves[: len(deal.spoken) + len(deal.peeps)]
+    said = {
+        "pool": deal.carry.pool if deal.rules.has_pool or deal.carry.pool else "",
+        "stakes": deal.carry.stakes if deal.carry.stakes > 1 else "",
+        "widow": name(deal.widow) if deal.peeps and deal.widow != deal.drawn else "",
+        "drew": " ".join(names(deal.drawn)),
+        "threw": " ".join(names(deal.discards)),
+    }
+    calls = [" ".join(map(deal.rules.name_of, auction))]
+    calls += [f"{word} {value}" for word, value in said.items() if value != ""]
+    firsts = range(0, len(deal.plays), deal.dealt_in)
+    tricks = (" ".join(map(name, deal.plays[at : at + deal.dealt_in])) for at in firsts)
+    return " | ".join([" / ".join(hands), ", ".join(calls), " / ".join(tricks)])
 
 
 def read_typed(text: str, rules: Rules, hint: Seating) -> Recalled:

@@ -10,10 +10,8 @@ from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.present import display
 from napoleon_sim.present.account import Account, sample, setting
 from napoleon_sim.rules.cards import pretty
-from napoleon_sim.rules.contracts import titled
+from napoleon_sim.rules.contracts import as_typed, titled
 from napoleon_sim.strategies import as_strategy
-
-_LETTERS = {"pass": "-", "5": "N", "misere": "M", "wellington": "W", "blucher": "B"}
 
 
 def chart_account(chart: BidChart) -> Account:
@@ -28,23 +26,25 @@ def _how_often_it_bids(chart: BidChart) -> str:
     seat = chart.kinds.seat[0]
     first = chart.kinds[chart.kinds.seat == seat]
     opens = display.percent(round((first.dealt * first.bids).sum(), 9))
+    peeps = "peeps or " if "peep" in chart.ladder else ""
     if seat > 1:
-        return f"After those calls, {chart.strategy} bids with {opens} of hands."
-    return f"{chart.strategy} opens the bidding with {opens} of hands."
+        return f"After those calls, {chart.strategy} {peeps}bids with {opens} of hands."
+    return f"{chart.strategy} {peeps}opens the bidding with {opens} of hands."
 
 
 def _calls_by_seat(chart: BidChart) -> list[display.Block]:
-    calls = chart.kinds
-    cells = calls.call.replace(_LETTERS) + (calls.share < AGREED).map({True: "*", False: " "})
+    calls, short = chart.kinds, display.initials(chart.ladder)
+    cells = calls.call.map(short) + (calls.share < AGREED).map({True: "*", False: " "})
+    cells = cells.str.ljust(int(cells.str.len().max()))
     rows = cells.groupby([calls.seat, calls.hand], sort=False).sum()
     seats = {f"Seat {seat}": rows[seat].str.rstrip() for seat in calls.seat.unique()}
-    to_beat = ", ".join(calls.to_beat.replace({"pass": "nothing", "5": "nap"}).unique())
+    to_beat = ", ".join(calls.to_beat.map(as_typed).replace("pass", "nothing").unique())
     key = f"From seat 2 on, the calls across are for a bid to beat of {to_beat}."
     rows_in_all = f"For all {len(chart.calls):,} rows, ask for CSV, or in Python read `calls`."
     rest = [] if chart.calls is chart.kinds else [rows_in_all]
     return [
         display.table({"Hand": calls.hand.unique()} | seats),
-        [key, "- is pass, N is Nap.", *rest],
+        [key, display.key_to(short), *rest],
     ]
 
 

@@ -12,7 +12,11 @@ def double_dummy_account(found: DoubleDummy) -> Account:
     leads = found.leads
     best = leads[leads.tricks == leads.tricks[0]]
     cards = "Any lead" if len(best) == len(leads) else listed(best.lead.map(pretty))
-    aim = f"playing {titled(found.bid)}" if found.is_misere else "taking all it can"
+    aim = f"playing {titled(found.bid)}" if found.contract.is_misere else "taking all it can"
+    if found.contract.draw:
+        aim += ", with the five that it kept"
+    if found.contract.leads_lowest:
+        aim += ", and opening with the lowest of a suit"
     return Account(
         found,
         f"{cards} takes {display.plural(int(best.tricks[0]), 'trick')}.",

@@ -83,6 +83,20 @@ def table(columns: Mapping[str, Iterable[Any]]) -> pd.DataFrame:
     )
 
 
+def initials(calls: Iterable[str]) -> dict[str, str]:
+    """Give each of a table's calls the first letters of its words, unless two would share them."""
+    short = {call: "".join(word[0] for word in titled(call).split()).capitalize() for call in calls}
+    short["pass"] = "-"
+    taken = list(short.values())
+    return {call: own if taken.count(own) == 1 else titled(call) for call, own in short.items()}
+
+
+def key_to(short: dict[str, str]) -> str:
+    """Say what each short form of a call stands for."""
+    meanings = (f"{own} is {titled(call)}" for call, own in short.items() if own != titled(call))
+    return f"{', '.join(meanings)}."
+
+
 def abbreviated(call: str) -> str:
     """Shorten a call's name for a narrow column."""
     return {"misere": "Mis.", "wellington": "Well.", "blucher": "Blü."}.get(call, titled(call))

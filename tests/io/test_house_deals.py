@@ -9,8 +9,8 @@ import napoleon_sim as nap
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.deal_log import log_line, read_log
 from napoleon_sim.io.rule_file import from_document, load_rules
+from napoleon_sim.io.typed_deal import typed_line
 from napoleon_sim.rules.cards import bare, count, each, name, names, union
-from napoleon_sim.rules.contracts import PEEP
 from napoleon_sim.rules.deal import Deal, Phase
 from napoleon_sim.rules.pool import Carry
 from tests.io.test_recalled import HAND, STANDARD, THEIRS, read, result_of, some_of
@@ -77,6 +77,7 @@ def test_a_deal_is_read_back_move_for_move(rules, players):
         deal = whole_deal(rules, players, dice)
         for line in (
             log_line(rules, deal),
+            typed_line(deal),
             typed(deal, deal.dealt, deal.drawn, deal.discards, deal.plays),
             typed(deal, deal.dealt, deal.drawn, 0, deal.plays),
         ):
@@ -220,4 +221,3 @@ def test_the_dealer_sits_out_only_where_the_rules_say_so():
 def test_a_card_that_the_declarer_wasnt_dealt_is_the_one_that_it_drew():
     known = read(f"{HAND} / ? | 3 | AS 3S KS 4S 9S 5S QS 6S 4H 2H", WIDOW).known
     assert (names(known.drawn), names(known.discards)) == (["QS"], ["2D"])
-    assert PEEP not in known.moves

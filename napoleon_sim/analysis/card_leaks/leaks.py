@@ -12,10 +12,10 @@ from napoleon_sim.analysis.card_leaks.costing import mend_leaks
 from napoleon_sim.analysis.compare import one_swing
 from napoleon_sim.analysis.figures import Detail, Sampled, figures
 from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.io.typed_deal import typed_line
 from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.kernel.table import Entrant, Table
-from napoleon_sim.rules.cards import name, names
-from napoleon_sim.rules.contracts import PASS
+from napoleon_sim.rules.cards import name
 
 _EFFORT = 24_000_000
 """The default amount of work, in deals played by the cheapest player."""
@@ -56,10 +56,11 @@ def find_card_leaks(setup: Setup, entrant: Entrant, deals: int | None) -> CardLe
         deals, examples = total.deals, np.concatenate(total.kept)
         for at, first in zip(*np.unique(examples["leak"], return_index=True), strict=True):
             sums = total.sums["gains"][at], total.sums["squares"][at]
-            cost = stats.mean(*sums, deals, 2 * setup.most_chips * setup.players, one_swing(setup))
+            swing = one_swing(setup) * table.parts_a_chip
+            cost = stats.mean(*sums, deals, 2 * table.most_worth * setup.players, swing)
             rows.append(
                 leaks[at].in_words(setup.rules)
-                | cost.scaled(1 / setup.players).named("cost")
+                | cost.scaled(1 / setup.players / table.parts_a_chip).named("cost")
                 | _example(table, *examples[first].tolist()[1:])
             )
     frame = pd.DataFrame(rows, columns=_COLUMNS)
@@ -73,18 +74,11 @@ def find_card_leaks(setup: Setup, entrant: Entrant, deals: int | None) -> CardLe
 
 def _example(table: Table, deal: int, seat: int, step: int, better: int) -> dict[str, Any]:
     """Write a deal as a person would type it, and say which of its cards is the fault."""
-    played, players = transcribe(table, deal, 1), table.players
-    calls = [PASS] * players if played.is_forced[0] else played.calls[0].tolist()
-    plays = [*map(name, played.plays[0].tolist())]
-    parts = (
-        " / ".join(" ".join(names(hand)) for hand in played.hands[0].tolist()),
-        " ".join(table.rules.calls[call] for call in calls),
-        " / ".join(" ".join(plays[at : at + players]) for at in range(0, len(plays), players)),
-    )
+    played = transcribe(table, deal, 1).deal(table, 0)
     return {
-        "example": " | ".join(parts),
-        "trick": step // players + 1,
+        "example": typed_line(played),
+        "trick": step // table.dealt_in + 1,
         "seat": seat + 1,
-        "card": plays[step],
+        "card": name(played.plays[step]),
         "better_card": name(better),
     }

@@ -30,12 +30,14 @@ class Played(NamedTuple):
     plays: Array
     """Card bytes with shape (steps, deals), for all but the last trick, which has no choice."""
     chips: Array
-    """With shape (seats, deals)."""
+    """With shape (seats, deals). With a pool they are worths, in the table's parts of a chip."""
 
 
 def played_out(table: Table, numbers: Array) -> Played:
     """Play these deals, and leave out those that are thrown in."""
     played = _played(table, Deals(numbers))
+    if table.rules.peep:  # a replay has no peeps, and the two must be alike in all but the cards
+        played = _played(table, Deals(numbers, calls=played.calls))
     declared = np.flatnonzero(played.calls.any(axis=0))
     return Played._make(each.take(declared, axis=-1) for each in played)
 
@@ -54,9 +56,10 @@ def replayed(table: Table, played: Played, deals: Array, steps: Array, cards: Ar
 
 def _played(table: Table, deals: Deals) -> Played:
     seats = table.dealt_in
-    [calls], [plays], [chips] = kept_fields(
-        table, deals, [Script()], calls=seats, plays=(HAND_SIZE - 1) * seats, chips=seats
-    )
+    rows = {"calls": seats, "plays": (HAND_SIZE - 1) * seats, "chips": seats, "pool_gain": 1}
+    [calls], [plays], [chips], [gains] = kept_fields(table, deals, [Script()], **rows)
+    if table.has_pool:
+        chips = chips * table.parts_a_chip + gains
     return Played(np.asarray(deals.numbers), calls, plays, chips)
 
 

@@ -24,7 +24,7 @@ from napoleon_sim.analysis.solver.exploit import Exploitation
 from napoleon_sim.analysis.solver.solve import Solution
 from napoleon_sim.analysis.sweep import Sweep
 from napoleon_sim.errors import NapError
-from napoleon_sim.present.display import abbreviated, hedged, percent, percents
+from napoleon_sim.present.display import abbreviated, hedged, initials, key_to, percent, percents
 from napoleon_sim.present.plots.card_leaks import leak_bars
 from napoleon_sim.present.plots.contract_shares import shares_and_chips
 from napoleon_sim.present.plots.marks import gains, heat, label, lines, rates
@@ -35,6 +35,8 @@ from napoleon_sim.rules.cards import RANKS, pretty
 from napoleon_sim.rules.contracts import titled
 
 _MOST_HANDS = 40
+_WIDEST = 5
+"""The most letters of a call that fit a cell."""
 
 
 @singledispatch
@@ -223,6 +225,9 @@ def _calls_by_hand(bidder: BidChart, title: str, caption: str) -> Plot:
     """Plot a panel for each seat: kinds of hand down, the bid to beat across."""
     calls, ladder = bidder.kinds, bidder.ladder
     seats = [part for _, part in calls.groupby("seat")]
+    short = {call: abbreviated(call) for call in ladder}
+    if cut := {call: own for call, own in initials(ladder).items() if len(short[call]) > _WIDEST}:
+        short, caption = short | cut, f"{key_to(cut)} {caption}"
     widths = [part.to_beat.nunique() + 0.3 for part in seats]
     height = 2.2 + 0.24 * calls.hand.nunique()
     with canvas(title, caption, max(7.5, 3.6 + 0.36 * sum(widths)), height) as figure:
@@ -232,14 +237,14 @@ def _calls_by_hand(bidder: BidChart, title: str, caption: str) -> Plot:
             strict=True,
         ):
             rung = part.call.map(ladder.index)
-            text = part.call.map(abbreviated).replace("pass", "·") + (part.share < AGREED).map(
+            text = part.call.map(short).replace("pass", "·") + (part.share < AGREED).map(
                 {True: "*", False: ""}
             )
             grids = [
                 part.assign(cell=cell)
                 .pivot(index="hand", columns="to_beat", values="cell")
                 .loc[part.hand.unique(), part.to_beat.unique()]
-                .rename(columns=lambda call: "none" if call == "pass" else abbreviated(call))
+                .rename(columns=lambda call: "none" if call == "pass" else short[call])
                 for cell in (rung, text)
             ]
             heat(axes, grids[0], grids[1], limits=(0, len(ladder) - 1), size=8)
