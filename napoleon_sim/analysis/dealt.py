@@ -11,35 +11,34 @@ from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.jobs.runs import batch_unit, transcribe_in_turn
 from napoleon_sim.kernel.table import Table
-from napoleon_sim.rules.cards import HAND_SIZE, name, names
+from napoleon_sim.rules.cards import HAND_SIZE, JOKER, name, names
 from napoleon_sim.rules.contracts import PASS, Rules
 from napoleon_sim.rules.pack import Pack
 from napoleon_sim.strategies.bidders.features import features_of
 
 MAX_LISTED_DEALS = 5_000_000
 _SHOWN = parse_cards(names(Pack(joker=True).cards))
-_NAMES = np.array([f"{name(card)} " for card in _SHOWN], "S3")
+_NAMES = np.array([f"{name(card)} " for card in _SHOWN] + [""], "S3")
 
 
 def list_deals(setup: Setup, table: Table, count: int) -> pd.DataFrame:
     job = partial(_columns, table)
     batches = setup.runner.batches(job, range(count), smallest=batch_unit(table), largest=1 << 16)
     parts = [part for _, part in batches]
-    texts, classes, calls, declares, tricks, chips = map(np.concatenate, zip(*parts, strict=True))
+    found = {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
+    classes, calls = found.pop("class"), found.pop("call")
+    for key in found.keys() & {"hand", "drawn", "discarded"}:
+        found[key] = found[key].astype(str).astype(object)
     own = {
         "deal": np.arange(1, count + 1).repeat(table.players),
         "seat": np.tile(np.arange(1, table.players + 1, dtype=np.int16), count),
-        "hand": texts.astype(str).astype(object),
+        "hand": found.pop("hand"),
         "call": pd.Categorical.from_codes(calls, table.rules.calls, ordered=True),
-        "tricks_bid": _tricks_bid(table.rules).take(calls),
-        "declarer": declares,
-        "tricks": tricks,
-        "chips": chips,
+        "tricks_bid": _tricks_bid(table.rules).take(calls, mode="clip"),
     }
-    seen = features_of(table.rules.pack).astype(np.int16)
-    frame = pd.DataFrame(
-        own | {column: seen[column].to_numpy().take(classes) for column in seen}, copy=False
-    )
+    features = features_of(table.rules.pack).astype(np.int16)
+    seen = {key: np.append(features[key], np.int16(0)).take(classes) for key in features}
+    frame = pd.DataFrame(own | found | seen, copy=False)
     frame.attrs["seed"] = setup.seed
     return frame
 
@@ -49,25 +48,41 @@ def _tricks_bid(rules: Rules) -> Array:
     return np.array([0, *(bid.target for bid in rules.ladder)], np.int16)
 
 
-def _columns(table: Table, first: int, count: int) -> tuple[Array, ...]:
-    played = transcribe_in_turn(table, first, count)
+def _columns(table: Table, first: int, count: int) -> dict[str, Array]:
+    """Give each column with shape (rows,). A dealer who sits out has -1 for its class and call."""
+    played, rules = transcribe_in_turn(table, first, count), table.rules
     hands, top = played.hands.ravel(), played.calls.max(axis=1, keepdims=True)
-    return (
-        written(hands),
-        classes_of(table.rules.pack).of_hands(hands),
-        played.calls.ravel().astype(np.int8),
-        ((played.calls == top) & (top > PASS)).ravel(),
-        played.tricks.ravel().astype(np.int16),
-        played.chips.ravel(),
-    )
+    declares = (played.calls == top) & (top > PASS)
+
+    def for_all(own: Array, absent: object = 0) -> Array:
+        rows = np.full((count, table.players), absent, own.dtype)
+        rows[:, : table.dealt_in] = own.reshape(count, table.dealt_in)
+        return rows.ravel()
+
+    columns = {
+        "hand": for_all(written(hands), b""),
+        "class": for_all(classes_of(rules.pack).of_hands(hands).astype(np.int32), -1),
+        "call": for_all(played.calls.astype(np.int8), -1),
+        "declarer": for_all(declares),
+        "tricks": for_all(played.tricks.astype(np.int16)),
+        "chips": played.chips.ravel(),
+    }
+    if rules.peep:
+        columns["peeped"] = for_all(played.peeps[:, None] >> np.arange(table.dealt_in) & 1 == 1)
+    if rules.stock_size:
+        has_drawn = np.arange(rules.stock_size) < np.bitwise_count(played.discards)[:, None]
+        exchange = {"drawn": (played.stock * has_drawn).sum(axis=1), "discarded": played.discards}
+        for key, cards in exchange.items():
+            columns[key] = for_all(np.where(declares, written(cards)[:, None], b""), b"")
+    return columns
 
 
 def written(hands: Array) -> Array:
-    """Write each hand as bytes of text, in the order of `names`; shape (hands,)."""
+    """Write each set of up to five cards as bytes, in the order of `names`; shape (hands,)."""
     left, places = hands.copy(), np.empty((len(hands), HAND_SIZE), np.uint8)
-    place_of_bit = np.argsort(_SHOWN).astype(np.uint8)
+    place_of_bit = np.append(np.argsort(_SHOWN), len(_SHOWN)).astype(np.uint8)
     for card in range(HAND_SIZE):
-        places[:, card] = place_of_bit.take(np.bitwise_count((left & -left) - 1))
+        places[:, card] = place_of_bit.take(np.bitwise_count((left & -left) - 1 & 2 * JOKER - 1))
         left &= left - 1
     places.sort(axis=1)
-    return _NAMES.take(places).view(f"S{3 * HAND_SIZE}").ravel().astype(f"S{3 * HAND_SIZE - 1}")
+    return np.strings.rstrip(_NAMES.take(places).view(f"S{3 * HAND_SIZE}").ravel())

@@ -15,6 +15,7 @@ from napoleon_sim.kernel.bidders import CERTAIN, Sight, auction_tree
 from napoleon_sim.kernel.engine.card_bytes import masks_of
 from napoleon_sim.kernel.jobs.other_cards import played_out, replayed
 from napoleon_sim.present.display import initials
+from napoleon_sim.rules.cards import names
 from napoleon_sim.strategies import as_strategies, load_bidder
 from tests.reference import GREEDY, STANDARD
 
@@ -132,3 +133,20 @@ def test_a_fit_reads_each_call_at_the_turn_at_which_the_engine_made_it(tmp_path)
     for each in logged:
         [chances] = bids.by_hand(tree.node(each.before, each.sight), np.array([each.hand]))
         assert chances[each.call] == CERTAIN
+
+
+@pytest.mark.parametrize(("rules", "players"), HOUSES)
+def test_the_listed_deals_are_those_of_the_log(tmp_path, rules, players):
+    table = {"rules": rules, "players": players, "deals": 30}
+    nap.simulate("random+greedy", log=tmp_path / "log", **table)
+    listed = nap.deals("random+greedy", **table).groupby("deal")
+    for (_, rows), (_, deal) in zip(listed, read_log(tmp_path / "log", STANDARD, []), strict=True):
+        known, idle = deal.known, players - deal.known.dealt_in
+        assert rows.chips.tolist() == known.chips
+        assert rows.hand.tolist() == [*(" ".join(names(own)) for own in known.dealt), *[""] * idle]
+        assert (rows.call.isna().sum(), (rows.trumps == 0).sum()) == (idle, idle)
+        if known.rules.peep:
+            assert (rows.seat[rows.peeped] - 1).tolist() == known.peeps
+        if known.rules.stock_size:
+            assert "".join(rows.drawn) == " ".join(names(known.drawn))
+            assert "".join(rows.discarded[rows.declarer]) == " ".join(names(known.discards))

@@ -2,6 +2,8 @@
 
 import json
 import random
+import re
+from pathlib import Path
 
 import pytest
 
@@ -221,3 +223,9 @@ def test_the_dealer_sits_out_only_where_the_rules_say_so():
 def test_a_card_that_the_declarer_wasnt_dealt_is_the_one_that_it_drew():
     known = read(f"{HAND} / ? | 3 | AS 3S KS 4S 9S 5S QS 6S 4H 2H", WIDOW).known
     assert (names(known.drawn), names(known.discards)) == (["QS"], ["2D"])
+
+
+def test_the_manuals_examples_are_read():
+    docs = Path(__file__).parents[2] / "docs"
+    [line] = re.findall(r"```text\n(Me: .*)\n```", (docs / "review.md").read_text("utf-8"))
+    assert read(line, PEEPING).chips == [7, -4, -5]
