@@ -24,6 +24,7 @@ class Exchange(NamedTuple):
     """The cards seen, drawn and thrown, with 0 for one unknown, and what was played for."""
 
     stock: Sequence[Cards]
+    widow: Sequence[Cards]
     drawn: Sequence[Cards]
     discards: Sequence[Cards]
     pool: int | None
@@ -58,7 +59,7 @@ def take_exchange(parts: Sequence[str]) -> tuple[list[str], Exchange]:
     widow, drawn, discards = (_cards_after(word, said) for word in ("widow", "drew", "threw"))
     pool, stakes = (_number_after(word, said) for word in ("pool", "stakes"))
     stock = _stock_of(widow, drawn)
-    return rest, Exchange(stock, drawn, discards, pool, 1 if stakes is None else stakes)
+    return rest, Exchange(stock, widow, drawn, discards, pool, 1 if stakes is None else stakes)
 
 
 def _number_after(word: str, said: dict[str, str]) -> int | None:

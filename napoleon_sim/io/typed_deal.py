@@ -10,7 +10,12 @@ from typing import NamedTuple
 from napoleon_sim.errors import NapError, listed, printable, quoted
 from napoleon_sim.io.notation import parse_cards, parse_deal
 from napoleon_sim.io.recalled import WRITER, Ambiguous, Misfit, Recalled, Written, recall
-from napoleon_sim.io.stated_exchange import parse_auction, take_exchange, with_exchange_apart
+from napoleon_sim.io.stated_exchange import (
+    Exchange,
+    parse_auction,
+    take_exchange,
+    with_exchange_apart,
+)
 from napoleon_sim.io.stated_result import take_result
 from napoleon_sim.rules.cards import (
     HAND_SIZE,
@@ -122,7 +127,7 @@ def read_typed(text: str, rules: Rules, hint: Seating) -> Recalled:
     written = Written(rules, dealt, auction, played, names, outcome, number=number)
     written = written._replace(stock=exchange.stock, discards=exchange.discards, peeps=peeps)
     written = written._replace(pool=exchange.pool, stakes=exchange.stakes)
-    _check_drawn(written, exchange.drawn)
+    _check_drawn(written, exchange)
     holder = _holder_of_all(written)
     if holder is not None:
         written, plays = written._replace(only_seat=holder), ""
@@ -138,9 +143,11 @@ def read_typed(text: str, rules: Rules, hint: Seating) -> Recalled:
     return _the_one_fit(_fits_of(written, tricks, hint, hands[0].is_dealer), auction, mended)
 
 
-def _check_drawn(written: Written, drawn: Sequence[Cards]) -> None:
+def _check_drawn(written: Written, exchange: Exchange) -> None:
     """Refuse cards that are said to be drawn, unless the calls let the declarer draw so many."""
-    rules, highest = written.rules, max(written.calls, default=PASS)
+    rules, highest, drawn = written.rules, max(written.calls, default=PASS), exchange.drawn
+    if written.peeps and len(drawn) > 1 and not any(exchange.widow):
+        raise NapError("any of the cards drawn may be the one that was seen: add it, as widow QS.")
     is_played = highest or rules.forced_seat(len(written.names)) is not None
     draw = rules.contract(highest or 1).draw if is_played else 0
     if drawn and len(drawn) != draw and (any(drawn) or not draw):

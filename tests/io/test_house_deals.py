@@ -206,6 +206,7 @@ def test_the_number_of_players_says_that_the_dealer_sat_out(hands):
         (WIDOW, "3, drew 8S, drew 7S", "twice"),
         (WIDOW, "3, drew 8S, threw 2D | 2D", "has been discarded"),
         (WIDOW, "3 | AS QS, threw 2D", "out of place"),
+        (PEEPING, "peep 3, drew 8S 7S", "may be the one that was seen"),
         (GARNET, "garnet, drew 8S", "draws 5, not 1"),
     ],
 )
