@@ -9,11 +9,10 @@ from napoleon_sim.kernel.simd import (
     Span,
     Value,
     Vector,
-    counting,
+    dot_products,
     first_of,
     largest,
     smallest,
-    stack_buffer,
     total,
     where,
 )
@@ -42,27 +41,34 @@ def offer(deals: Lanes, choices: Choices, shape: Shape) -> Vector:
 
 def pick(deals: Lanes, weights: Buffer, shape: Shape) -> None:
     """Put the best of each deal's options in its `card`. Of equals, that is the highest."""
-    weights, units = weights.reshaped(*shape.of_weights), Span(0, shape.units)
+    weights = weights.reshaped(*shape.of_weights)
     options = Hand(deals.options[place] for place in range(deals.places))
-    common = stack_buffer(16, deals.card.lanes, shape.units)
-
-    def row_of(deal: Lanes, layer: int, feature: Value) -> Vector:
-        return weights[deal.situation, layer, deal.features[feature], units]
-
-    for lane, deal in deals.one_by_one(options.highest != 0):
-        rows = [row_of(deal, layer, at) for at, layer in enumerate(shape.common)]
-        gone = shape.shared + deals.places  # these places all have the same row
-        common[lane, units] = total([*rows[:gone], *rows[gone:][:1] * len(rows[gone:])])
-    for place in counting(deals.places):
-        first = len(shape.common) + place * shape.own
-        for lane, deal in deals.one_by_one(deals.options[place] != 0):
-            own = total(row_of(deal, shape.shared + 1 + at, first + at) for at in range(shape.own))
-            hidden = (common[lane, units] + own).rectified()
-            output = weights[deal.situation, shape.of_weights[1] - 1, 0, units]
-            deal.scores[place] = (hidden.signed(32) * output.signed(32)).sum()
+    for _, deal in deals.one_by_one(options.highest != 0):
+        for place, score in enumerate(_scores(deal, deals.places, weights, shape)):
+            deal.scores[place] = score
     # With its card for its lowest byte, the best score tells which card that is.
     scored = (
         where(card, (deals.scores[place] ^ _SIGN) >> 8 << 8 | card)
         for place, card in enumerate(options)
     )
     deals.card = first_of(largest(*scored).to(8), deals.card)
+
+
+def _scores(deal: Lanes, places: int, weights: Buffer, shape: Shape) -> list[Vector]:
+    """Score every card of one deal's hand, which is quicker than picking out its options."""
+
+    def row(layer: int, value: Value) -> Vector:
+        return weights[deal.situation, layer, value, Span(0, shape.units)]
+
+    def own(place: int) -> Vector:
+        first = len(shape.common) + place * shape.own
+        return total(
+            row(shape.shared + 1 + at, deal.features[first + at]) for at in range(shape.own)
+        )
+
+    held = shape.shared + places  # the places of cards that are gone have the value 0
+    common = total(
+        row(layer, deal.features[at] if at < held else 0) for at, layer in enumerate(shape.common)
+    )
+    hidden = [(common + own(place)).rectified() for place in range(places)]
+    return dot_products(hidden, row(shape.of_weights[1] - 1, 0))

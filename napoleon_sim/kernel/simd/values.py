@@ -1,7 +1,7 @@
 """Vectors of whole numbers, and the arithmetic on them."""
 
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, reduce
 from typing import Union, cast
 
@@ -158,6 +158,32 @@ def largest(*values: Value) -> Vector:
 def first_of(*values: Vector) -> Vector:
     """Give, in each lane, the first of the values that isn't zero."""
     return reduce(lambda later, value: where(value, value, later), reversed(values))
+
+
+def dot_products(rows: Sequence[Vector], weights: Vector) -> list[Vector]:
+    """Weigh the 16 signed lanes of each row, and add them up into a single number of 32 bits.
+
+    Four rows are summed side by side, which takes hardly more steps than one alone.
+    """
+
+    def pick(one: Vector, other: Vector, lanes: Iterable[int]) -> Vector:
+        numbers = list(lanes)
+        order = type_of(32, len(numbers))(numbers)
+        return Vector(builder().shuffle_vector(one.code, other.code, order))
+
+    def halved(one: Vector, other: Vector, lanes: Sequence[int], gap: int) -> Vector:
+        """Add to each of these lanes, of the two vectors end to end, the one `gap` further on."""
+        return pick(one, other, lanes) + pick(one, other, (lane + gap for lane in lanes))
+
+    products = [row.signed(32) * weights.signed(32) for row in rows]
+    eights, sums = [halved(each, each, range(0, 16, 2), 1) for each in products], []
+    for first in range(0, len(rows), 4):
+        a, b, c, d = (eights[first : first + 4] * 4)[:4]
+        fours = [halved(*pair, (0, 8, 1, 9, 4, 12, 5, 13), 2) for pair in ((a, b), (c, d))]
+        twos = halved(fours[0], fours[1], (0, 1, 8, 9, 4, 5, 12, 13), 2)
+        ones = halved(twos, twos, range(4), 4)
+        sums += [Vector(builder().extract_element(ones.code, _literal(at, 32))) for at in range(4)]
+    return sums[: len(rows)]
 
 
 def total(values: Iterable[Value]) -> Vector:
