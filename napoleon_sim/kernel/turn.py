@@ -10,16 +10,21 @@ import operator
 from collections.abc import Callable
 from enum import IntEnum
 from functools import reduce
+from typing import cast
 
 from napoleon_sim.kernel.simd import (
+    LANES,
     Record,
     Rows,
+    Span,
+    Value,
     Vector,
     folded,
     largest,
     per_lane,
     rows,
     single,
+    singles,
     smallest,
     total,
     where,
@@ -80,6 +85,18 @@ class Turn(Record):
     """For each seat, the suits that it has failed to follow."""
     plays = rows(STEPS)
     played_by = rows(STEPS)
+    notes = rows(10)
+    """What `reading.read_rivals` has made of the plays, so that it reads each of them once."""
+    _steps_noted = singles(LANES)
+
+    @property
+    def steps_noted(self) -> Vector:
+        """How many plays are in this vector's `notes`."""
+        return self._steps_noted[cast(Span, self.lanes).first]
+
+    @steps_noted.setter
+    def steps_noted(self, steps: Value) -> None:
+        self._steps_noted[cast(Span, self.lanes).first] = steps
 
     @property
     def step(self) -> Vector:

@@ -95,7 +95,7 @@ def _play_tricks(
 
 def _start(deals: Lanes) -> None:
     deals.seat = deals.winner = deals.declarer
-    deals.best = deals.led = deals.trumps = 0
+    deals.best = deals.led = deals.trumps = deals.steps_noted = 0
     for seat in counting(deals.players):
         deals.tricks[seat] = deals.voids[seat] = 0
     _turn_hands(deals, deals.dealt, HAND_SIZE, deals.shift, deals.declarer)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from napoleon_sim.kernel.simd import Value, Vector, first_of, folded, total, where
+from napoleon_sim.kernel.simd import Value, Vector, first_of, folded, total, when, where
 from napoleon_sim.kernel.turn import BARE_JOKER, MISERE_GOAL, RANK_SHIFT, SUIT_BITS, Turn, of_seat
 from napoleon_sim.rules.cards import HAND_SIZE, RANKS, SUITS
 
@@ -70,39 +70,55 @@ def read_seats(turn: Turn) -> Seats:
     return Seats(needs, *bids, *voids)
 
 
-class Rivals(NamedTuple):
-    """What the other side has played."""
+class Played(NamedTuple):
+    """What one side has played."""
 
     suits: Vector
     trumps: Vector
     last_trump: Vector
     side_cards: Vector
     last_side_card: Vector
-    all_trumps: Vector
-    """How many trumps both sides have played, and the seat has thrown."""
 
-
-def read_rivals(turn: Turn) -> Rivals:
-    is_declarer = turn.seat == turn.declarer
-
-    def with_card(step: Vector, so_far: list[Vector]) -> Rivals:
-        card = where((turn.played_by[step] == turn.declarer) ^ is_declarer, turn.plays[step])
-        seen, trump = Rivals(*so_far), where(card & turn.trumps, card)
-        return Rivals(
-            seen.suits | card,
-            seen.trumps + (trump != 0),
-            first_of(trump, seen.last_trump),
-            seen.side_cards + (card != trump),
-            where(card != trump, card, seen.last_side_card),
-            seen.all_trumps + (turn.plays[step] & turn.trumps != 0),
+    def after(self, card: Vector, trumps: Vector) -> "Played":
+        """Add a card, in the lanes that have one."""
+        trump = where(card & trumps, card)
+        return Played(
+            self.suits | card,
+            self.trumps + (trump != 0),
+            first_of(trump, self.last_trump),
+            self.side_cards + (card != trump),
+            where(card != trump, card, self.last_side_card),
         )
+
+
+def read_rivals(turn: Turn) -> tuple[Played, Vector]:
+    """Give what the other side has played, and how many trumps the seat knows to be gone."""
+    size = len(Played._fields)
+
+    def with_card(later: Vector, notes: list[Vector]) -> list[Vector]:
+        step = turn.steps_noted + later
+        declared = where(turn.played_by[step] == turn.declarer, turn.plays[step])
+        return [
+            *Played(*notes[:size]).after(declared, turn.trumps),
+            *Played(*notes[size:]).after(turn.plays[step] ^ declared, turn.trumps),
+        ]
 
     def with_discard(place: Vector, trumps: list[Vector]) -> list[Vector]:
         return [trumps[0] + (turn.own_discard(place) & turn.trumps != 0)]
 
-    nothing = Rivals(*[turn.seat & 0] * len(Rivals._fields))
-    [thrown] = folded(turn.stock_size, [nothing.all_trumps], with_discard)
-    return Rivals(*folded(turn.step, nothing._replace(all_trumps=thrown), with_card))
+    with when(turn.steps_noted == 0):
+        for row in range(2 * size):
+            turn.notes[row] = 0
+    notes = [turn.notes[row] for row in range(2 * size)]
+    notes = folded(turn.step - turn.steps_noted, notes, with_card)
+    for row, note in enumerate(notes):
+        turn.notes[row] = note
+    turn.steps_noted = turn.step
+
+    declarer, defenders = Played(*notes[:size]), Played(*notes[size:])
+    [gone] = folded(turn.stock_size, [declarer.trumps + defenders.trumps], with_discard)
+    rivals = map(partial(where, turn.seat == turn.declarer), defenders, declarer)
+    return Played(*rivals), gone
 
 
 class SuitPlace(NamedTuple):

@@ -58,7 +58,8 @@ def _lead_as_declarer(turn: Turn, seats: Seats) -> Vector:
     target, taken = turn.goal - 1, of_seat(turn, turn.tricks, turn.seat)
     can_spare_a_trick = target + turn.trick < HAND_SIZE + taken
     in_pack = len(RANKS) - (turn.stripped >> 2) + turn.has_joker
-    are_unseen = (turn.trumps != 0) & (read_rivals(turn).all_trumps + trumps.size < in_pack)
+    _, gone = read_rivals(turn)
+    are_unseen = (turn.trumps != 0) & (gone + trumps.size < in_pack)
     may_be_out = are_unseen & (seats.out_of_trumps < turn.players - 1)
     # A last trump that can be beaten is likelier to win the one trick still needed by ruffing.
     places = suit_places(turn, turn.trumps, turn.step, [])

@@ -139,7 +139,8 @@ def _later(turn: Turn, stage: Stage) -> Choices:
     """Describe the position and each card that may be played, after the opening lead."""
     hand, trumps, led = turn.hand, turn.trumps, turn.led
     is_declarer = turn.seat == turn.declarer
-    seats, rivals, is_misere = read_seats(turn), read_rivals(turn), turn.goal == MISERE_GOAL
+    seats, is_misere = read_seats(turn), turn.goal == MISERE_GOAL
+    rivals, trumps_gone = read_rivals(turn)
     *cards, best, last = suit_places(turn, trumps, turn.step, [turn.best, rivals.last_trump])
     ducks = where(seats.mine, seats.mine == MISERE_ALIVE, is_misere)
     places = [where(ducks, card.under, card.over) for card in cards]
@@ -169,7 +170,7 @@ def _later(turn: Turn, stage: Stage) -> Choices:
 
     to_declarer, is_ruffed = seats_to_declarer(turn), (turn.best & trumps != 0) & (led != trumps)
     behind = (seats.rivals_void & led, seats.void_once & led, seats.all_void & trumps)
-    trumps_out = len(RANKS) + turn.has_joker - (turn.stripped >> 2) - rivals.all_trumps
+    trumps_out = len(RANKS) + turn.has_joker - (turn.stripped >> 2) - trumps_gone
     own_trumps, discard = hand.within(trumps).size, rivals.last_side_card
     size = smallest(turn.players, _MOST_SEATS)
     place_in_trick = turn.turn - where(turn.turn > 1, turn.players - size)
