@@ -189,7 +189,8 @@ def _columns(where: str, header: Row, known: list[str]) -> list[str]:
     columns = [_spelt(cell, known) for cell in cells]
     for column, cell in zip(columns, cells, strict=True):
         if column and column not in known:
-            cause = cell if isinstance(cell, Fault) else unknown("column", cell, known)
+            alike = [own for own in known if own.startswith("max") == column.startswith("max")]
+            cause = cell if isinstance(cell, Fault) else unknown("column", cell, alike)
             raise NapError(f"{where}: {cause}")
         if column and _SIGN.search(unicodedata.normalize("NFKC", cell)):
             raise NapError(
