@@ -63,7 +63,7 @@ class Played(NamedTuple):
 def log_line(rules: Rules, deal: Deal | Played, /, **more: Any) -> str:
     """Write a finished deal in the lowest version that holds it, with `more` keys about it."""
     line = {
-        "hands": [names(hand or 0) for hand in deal.dealt],
+        "hands": [names(hand) if hand else "?" for hand in deal.dealt],
         "calls": [rules.calls[call] for call in deal.calls],
         "plays": [name(card) for card in deal.plays] if any(deal.calls) else [],
         "tricks": deal.tricks,
