@@ -28,7 +28,6 @@ from napoleon_sim.practice.puzzles import WORTH_REPEATING, Puzzle, choices_for
 from napoleon_sim.present.decisions import as_row, from_row, verdict_on
 from napoleon_sim.present.display import plural
 from napoleon_sim.present.reasons import chips_in_words
-from napoleon_sim.rules.cards import name
 from napoleon_sim.rules.deal import Deal, Phase
 from napoleon_sim.strategies import as_strategies
 
@@ -67,11 +66,11 @@ def grade_deal(
     return grades, puzzles
 
 
-def _leads_advised(verdict: Verdict, known: Deal, call: Decision) -> list[str]:
-    """List the lead that a hint in the auction named for the bid made, and that lead's equals."""
-    [option] = (own for own in verdict.values if own.calls[-1] == known.spoken[call.step])
-    hand = verdict.suits.inside(known.hands[call.step] or 0)
-    runs = distinct_leads(hand, hand, known.rules.contract(max(option.calls[-1], 1)))
+def _leads_advised(verdict: Verdict, known: Deal, hinted: Decision) -> list[str]:
+    """List the lead that a hint named with the call or discard made, and that lead's equals."""
+    option = verdict.option_for(known.moves[hinted.step])
+    hand = verdict.deal.hand ^ option.discards
+    runs = distinct_leads(hand, hand, known.rules.contract(max(known.contract, 1)))
     return [verdict.suits.name(lead) for lead in runs.get(option.lead, [])]
 
 
@@ -97,9 +96,9 @@ def _cost_to(entrant: Entrant, known: Deal, yours: Decision, verdict: Verdict) -
     }
     costs[yours.chosen] = yours.cost
     now = known.before(yours.step)
-    if now.phase is Phase.PLAYING:
-        table = verdict.judge.setup.table([entrant])
-        return costs.get(name(next_move(table, now.seen_by(now.to_move))), 0)
+    if now.phase is not Phase.BIDDING or known.rules.peep:
+        table = verdict.judge.trial.table.seating([entrant])
+        return costs.get(now.name_of(next_move(table, now.seen_by(now.to_move))), 0)
     node = auction_tree(known.rules, known.players).nodes[now.spoken]
     [mix] = entrant.bids.by_hand(node, np.array([now.hand])) / CERTAIN
     return float(sum(mix[known.rules.calls.index(call)] * cost for call, cost in costs.items()))

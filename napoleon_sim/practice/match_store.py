@@ -41,16 +41,14 @@ def load_match(database: Database, key: str) -> PracticeMatch:
 
 def read_match(state: str) -> PracticeMatch:
     with reading_a_row():
-        match = PracticeMatch.from_json(state)
-        match.check()
-        return match
+        return PracticeMatch.from_json(state)
 
 
 def save_match(database: Database, key: str, match: PracticeMatch) -> None:
     """Store a match, and add its latest deal to the history if that is over."""
     row = (key, time.time(), match.phase == "over", match.to_json())
     database.execute("REPLACE INTO matches VALUES (?, ?, ?, ?)", row)
-    if match.finished == len(match.played):
+    if match.deal.is_over:
         lists = map(json.dumps, (match.opponents, match.played[-1].hinted))
         database.execute(
             "INSERT OR IGNORE INTO deals (match, round, line, opponents, hinted) VALUES (?, "

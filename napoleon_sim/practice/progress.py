@@ -11,7 +11,7 @@ from napoleon_sim.practice.coach import YARDSTICKS, Grade
 from napoleon_sim.practice.habits import HABITS
 from napoleon_sim.present.reasons import chips_in_words
 
-PARTS = {"calls": ("call",), "leads": ("opening",), "cards": ("lead", "card")}
+PARTS = {"calls": ("call", "peep"), "leads": ("discard", "opening"), "cards": ("lead", "card")}
 """The kinds of decision in each part of a deal."""
 _PART_OF = {kind: part for part, kinds in PARTS.items() for kind in kinds}
 _TIMES_FOR_A_HABIT = 3
@@ -77,6 +77,8 @@ class Totals(NamedTuple):
         return json.dumps(self, separators=(",", ":"))
 
     def plus(self, deal: list[Grade]) -> "Totals":
+        if not deal:  # you sat it out
+            return self
         costs, habits = [dict(own) for own in self.costs], dict(self.habits)
         for part in PARTS:
             grades = [grade for grade in deal if _PART_OF[grade["kind"]] == part]

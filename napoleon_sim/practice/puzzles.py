@@ -6,14 +6,21 @@ import operator
 import random
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.advice.explaining import Explainer
 from napoleon_sim.analysis.advice.verdict import Verdict
-from napoleon_sim.analysis.decisions import GRADES, Decision, charged, has_choice, judge_step
+from napoleon_sim.analysis.decisions import (
+    GRADES,
+    Decision,
+    charged,
+    grade_of,
+    has_choice,
+    judge_step,
+)
 from napoleon_sim.errors import NapError, listed, quoted
 from napoleon_sim.io.notation import parse_cards
 from napoleon_sim.io.rule_file import from_document, to_document
@@ -24,9 +31,10 @@ from napoleon_sim.practice.refusals import Gone, MovedOn
 from napoleon_sim.practice.schema import Database, reading_a_row
 from napoleon_sim.present.decisions import as_row, from_row, verdict_on
 from napoleon_sim.present.facts import with_suits_renamed
-from napoleon_sim.rules.cards import SUITS, name, names
+from napoleon_sim.rules.cards import SUITS, name, names, union
 from napoleon_sim.rules.contracts import Call
 from napoleon_sim.rules.deal import Deal, Phase
+from napoleon_sim.rules.pool import Carry
 
 WORTH_REPEATING = 0.5
 """The chips that a mistake must cost to come back."""
@@ -43,7 +51,9 @@ _CLEAR_COST = 0.4
 """A position makes a good drill if its nearest wrong answer costs this many chips."""
 _OBVIOUS_COST = 1.2
 """A call is too easy if the nearest wrong one costs more chips than this for each opponent."""
-DRILLS = ("calls", "leads", "defence")
+_DISCARDS_OFFERED = 4
+"""There are too many ways to throw several cards, so a puzzle offers only this many."""
+DRILLS = ("calls", "discards", "leads", "defence")
 
 
 @dataclass(frozen=True)
@@ -57,18 +67,44 @@ class Puzzle:
     plays: list[str]
     answers: dict[str, dict[str, Any]]
     """Each legal choice, as the `Decision` that it would be."""
+    peeps: list[int] = field(default_factory=list)
+    stock: list[str] = field(default_factory=list)
+    """As much of it as the seat has seen."""
+    discards: list[str] = field(default_factory=list)
+    carry: list[int] = field(default_factory=list)
+    """The pool and the stakes, unless they are those of a first deal."""
 
     @classmethod
     def of(cls, deal: Deal, decision: Decision, verdict: Verdict) -> "Puzzle":
         answers, explainer = {}, Explainer(verdict)
-        for option, value in verdict.values.items():
-            judged = charged(decision._replace(name=None), explainer, option, value.cost)
+        for option in _options_offered(verdict):
+            cost = verdict.values[option].cost
+            judged = charged(decision._replace(name=None), explainer, option, cost)
             for choice in choices_for(verdict, option):
-                best = judged.best if value.cost.value else choice
-                answers[choice] = as_row(judged._replace(chosen=choice, best=best))
-        now = deal.before(decision.step)
-        hand, plays = names(now.dealt[now.to_move] or 0), [*map(name, now.plays)]
-        return cls(to_document(now.rules), now.players, hand, list(now.spoken), plays, answers)
+                own = judged._replace(chosen=choice, best=judged.best if cost.value else choice)
+                if own.kind in ("call", "peep"):
+                    own = own._replace(kind="peep" if choice == "peep" else "call")
+                answers[choice] = as_row(own)
+        now = deal.before(decision.step).seen_by(decision.seat - 1)
+        return cls(
+            rules=to_document(now.rules),
+            players=now.players,
+            hand=names(now.dealt[now.to_move] or 0),
+            calls=list(now.spoken),
+            plays=[*map(name, now.plays)],
+            answers=answers,
+            peeps=now.peeps,
+            stock=[*map(name, now.stock)],
+            discards=names(now.discards),
+            carry=[] if now.carry == now.rules.first_carry(now.players) else list(now.carry),
+        )
+
+    @property
+    def position(self) -> str:
+        """The text that two puzzles share if they ask the same thing."""
+        newer = [self.peeps, self.stock, self.discards, self.carry]
+        first = [self.rules, self.players, self.hand, self.calls, self.plays]
+        return json.dumps(first + newer if any(newer) else first)
 
     def in_other_suits(self, tries: int) -> "Puzzle":
         """Rename every suit, differently on each try, so that no answer is learnt by rote."""
@@ -80,27 +116,38 @@ class Puzzle:
         renamed = dict(zip(SUITS, orders[tries % len(orders)], strict=True))
         swap = str.maketrans(renamed)
         answers = {
-            choice.translate(swap): own
-            | {key: own[key].translate(swap) for key in ("chosen", "best")}
+            _in_order(choice.translate(swap)): own
+            | {key: _in_order(own[key].translate(swap)) for key in ("chosen", "best")}
             | {"reason": with_suits_renamed(own.get("reason", ""), renamed)}
             for choice, own in self.answers.items()
         }
-        hand, plays = (
-            [card.translate(swap) for card in cards] for cards in (self.hand, self.plays)
-        )
-        return replace(self, hand=hand, plays=plays, answers=answers)
+        cards: dict[str, Any] = {
+            key: [card.translate(swap) for card in getattr(self, key)]
+            for key in ("hand", "plays", "stock", "discards")
+        }
+        return replace(self, answers=answers, **cards)
 
     def question(self) -> dict[str, Any]:
         seat, rules = next(iter(self.answers.values()))["seat"] - 1, from_document(self.rules, "")
         dealt = parse_cards(self.hand)
-        hands = [sum(dealt) if other == seat else None for other in range(self.players)]
-        deal = Deal(rules, hands).after(*self.calls, *parse_cards(self.plays))
+        deal = Deal(
+            rules,
+            [sum(dealt) if at == seat else None for at in range(rules.dealt_in(self.players))],
+            self.calls,
+            parse_cards(self.plays),
+            stock=parse_cards(self.stock),
+            peeps=self.peeps,
+            discards=union(parse_cards(self.discards)) or None,
+            players=self.players,
+            carry=Carry(*self.carry) if self.carry else None,
+        )
         shown = shown_to(seat, deal, dealt)
         legal = sorted(self.answers, key=shown["legal"].index)
         return shown | {"legal": legal, "phase": deal.phase.value}
 
     def marked(self, choice: str) -> dict[str, Any]:
         """Say whether a choice is right, why, and what the right answers are."""
+        choice = _in_order(choice)
         choice = next(
             (own for own in self.answers if choice in (own, own.partition(":")[0])), choice
         )
@@ -118,8 +165,24 @@ class Puzzle:
         }
 
 
+def _in_order(choice: str) -> str:
+    """Give the one name of a discard of several cards, and any other choice as it is."""
+    return " ".join(names(union(parse_cards(choice)))) if " " in choice else choice
+
+
+def _options_offered(verdict: Verdict) -> list[Option]:
+    """List every option, or of a large discard the best and the most tempting mistakes."""
+    if verdict.deal.phase is not Phase.DISCARDING or verdict.deal.bid.draw == 1:
+        return list(verdict.values)
+    costs = {option: value.cost for option, value in verdict.values.items()}
+    order = sorted(
+        costs, key=lambda own: (own != verdict.best, not grade_of(costs[own]), costs[own].value)
+    )
+    return order[:_DISCARDS_OFFERED]
+
+
 def choices_for(verdict: Verdict, option: Option) -> list[str]:
-    """Name the call, or each of the equal cards, that an option stands for."""
+    """Name the call, the discard, or each of the equal cards, that an option stands for."""
     if option.plays:
         return [verdict.suits.name(card) for card in verdict.equals(option)]
     return [verdict.name_of(option)]
@@ -127,7 +190,7 @@ def choices_for(verdict: Verdict, option: Option) -> list[str]:
 
 def keep_puzzle(database: Database, puzzle: Puzzle, is_drill: bool = False) -> int:
     """Store a puzzle, and give its key. A drill comes back only if it is answered wrongly."""
-    position = json.dumps([puzzle.rules, puzzle.players, puzzle.hand, puzzle.calls, puzzle.plays])
+    position = puzzle.position
     database.execute(
         "INSERT OR IGNORE INTO puzzles (puzzle, position, due) VALUES (?, ?, ?)",
         (json.dumps(vars(puzzle)), position, None if is_drill else time.time()),
@@ -225,7 +288,7 @@ def _steps_for(deal: Deal, kind: str) -> list[int]:
 
     def suits(now: Deal) -> bool:
         if now.phase is not Phase.PLAYING:
-            return kind == "calls"
+            return kind == ("calls" if now.phase is Phase.BIDDING else "discards")
         if not now.plays:
             return kind == "leads"
         return kind == "defence" and now.to_move != now.declarer and has_choice(now)

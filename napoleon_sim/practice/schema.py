@@ -7,7 +7,7 @@ from pathlib import Path
 
 Database = sqlite3.Connection
 
-VERSION = 1
+VERSION = 2
 RECORDS = {
     "matches": "id TEXT PRIMARY KEY, used REAL, is_over INTEGER, state TEXT",
     "deals": """id INTEGER PRIMARY KEY AUTOINCREMENT, match TEXT, round INTEGER, line TEXT,

@@ -8,6 +8,7 @@ from weakref import WeakValueDictionary
 
 from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.advice.calls import advise_call
+from napoleon_sim.analysis.advice.discard import advise_discard
 from napoleon_sim.analysis.advice.next_card import advise_card
 from napoleon_sim.analysis.decisions import PRECISION
 from napoleon_sim.analysis.figures import Result
@@ -23,7 +24,7 @@ from napoleon_sim.practice.match import PracticeMatch
 from napoleon_sim.practice.puzzles import DRILLS, Puzzle, find_drill, keep_mistakes
 from napoleon_sim.practice.schema import Database
 from napoleon_sim.practice.store import Store
-from napoleon_sim.present.advice import word_call, word_card
+from napoleon_sim.present.advice import word_call, word_card, word_discard
 from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.rules.deal import Phase
 from napoleon_sim.rules.score import Score
@@ -64,10 +65,12 @@ class Trainer:
             yield Advisor(setup, by_seat, EXPERT, Effort(precision=PRECISION, is_usual=True), score)
 
     def hint(self, match: PracticeMatch) -> Result:
-        deal, score = match.deal, match.score_before(len(match.played) - 1)
+        deal, score = match.deal.seen_by(match.deal.to_move), match.score_before(match.finished)
         with self.advisor(match.rules, self.others_in(match), deal.to_move, score) as advisor:
             if deal.phase is Phase.BIDDING:
                 return word_call(advise_call(advisor, deal))
+            if deal.phase is Phase.DISCARDING:
+                return word_discard(advise_discard(advisor, deal))
             return word_card(advise_card(advisor, deal))
 
     def grades(self, match: str) -> list[list[Grade]]:
@@ -75,7 +78,8 @@ class Trainer:
         for key, grades in self._store.run(partial(deals_of, match=match)):
             if grades is None:
                 self.grade(key)
-        return [grades for _, grades in self._store.run(partial(deals_of, match=match)) if grades]
+        deals = self._store.run(partial(deals_of, match=match))
+        return [grades for _, grades in deals if grades is not None]
 
     def grade(self, key: int) -> None:
         """Grade a stored deal and keep its puzzles, unless that has been done meanwhile."""

@@ -19,7 +19,6 @@ from napoleon_sim.practice.match_store import (
     load_match,
     save_match,
 )
-from napoleon_sim.practice.position import YOU
 from napoleon_sim.practice.puzzles import answer_puzzle, ask_puzzle, keep_puzzle, next_due
 from napoleon_sim.practice.refusals import MovedOn
 from napoleon_sim.practice.schema import Database
@@ -111,7 +110,7 @@ def _match_routes(
             save_match(database, key, match)
 
         store.run(keep)
-        if match.finished == len(match.played):
+        if match.deal.is_over:
             backlog.catch_up()
         return shown(key, match)
 
@@ -119,10 +118,7 @@ def _match_routes(
     def hint(key: str) -> dict[str, Any]:
         def note(database: Database) -> PracticeMatch:
             match = load_match(database, key)
-            now = match.played[-1]
-            if match.finished == len(match.played):
-                raise NapError("This deal is over, so there is nothing to hint at.")
-            now.hinted = sorted({*now.hinted, len(now.calls) + len(now.plays)})
+            match.note_hint()
             save_match(database, key, match)
             return match
 
@@ -133,10 +129,8 @@ def _match_routes(
         match = loaded(key)
         if not match.finished:
             raise NapError("The coach speaks after a deal: finish this one first.")
-        chips = match.chips(match.finished)[YOU] - match.stake
-        return coaching(
-            thinking.answer(trainer.grades, key)[: match.finished], chips, match.phase == "over"
-        )
+        grades = thinking.answer(trainer.grades, key)[: match.finished]
+        return coaching(grades, match.won_so_far(), match.phase == "over")
 
     @routes.get("/{key}/log")
     def log(key: str) -> Response:

@@ -135,7 +135,7 @@ def test_a_file_that_is_busy_at_the_start_is_used_once_it_is_free(healthy, tmp_p
 
 def test_with_nowhere_to_write_or_a_newer_file_practice_is_refused_and_advice_goes_on(tmp_path):
     with closing(sqlite3.connect(tmp_path / FILE_NAME)) as newer:
-        newer.execute("PRAGMA user_version = 2")
+        newer.execute(f"PRAGMA user_version = {schema.VERSION + 1}")
     before = (tmp_path / FILE_NAME).read_bytes()
     causes = {tmp_path: "newer version", tmp_path / FILE_NAME / "under a file": "can't be written"}
     for folder, cause in causes.items():
