@@ -4,9 +4,12 @@ from napoleon_sim.errors import worded
 
 LABELS = {
     "bids": "the calls",
+    "discarded": "the cards thrown",
+    "drawn": "the cards drawn",
     "joker": "“Joker”",
     "name": "“One person only”",
     "opponents": "“Opponents”",
+    "peeped": "“The widow”",
     "played": "the cards played",
     "players": "“Players”",
     "pool": "“Chips in the pool”",

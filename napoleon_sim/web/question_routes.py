@@ -9,14 +9,14 @@ from napoleon_sim.analysis.pocket import POCKET_DEALS, pocket_of
 from napoleon_sim.api.advice import advise, odds
 from napoleon_sim.api.deals import review
 from napoleon_sim.api.options import DEFAULT_SEED, setting_up, whole
+from napoleon_sim.api.position import Position
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.files import decode
-from napoleon_sim.io.notation import parse_cards, parse_hand
+from napoleon_sim.io.notation import parse_hand
 from napoleon_sim.practice.position import shown_to
 from napoleon_sim.present.pocket import pocket_page
 from napoleon_sim.rules.cards import each
 from napoleon_sim.rules.contracts import Rules
-from napoleon_sim.rules.deal import Deal
 from napoleon_sim.web.menu import Menu
 from napoleon_sim.web.requests import AtTable, Log, SentLog, as_reply, download
 from napoleon_sim.web.rule_controls import described
@@ -32,6 +32,9 @@ class AboutAHand(AtTable):
     play: str | None = None
     deals: str | None = None
     seed: str = str(DEFAULT_SEED)
+    drawn: str | None = None
+    dead: str | None = None
+    holds: tuple[str, ...] = ()
 
     def arguments(self, menu: Menu) -> dict[str, Any]:
         """Give the arguments for `advise` or `odds`, which take most of these fields by name."""
@@ -45,6 +48,8 @@ class AboutAHand(AtTable):
 
 class AboutATurn(AboutAHand):
     seat: int | None = None
+    peeped: str | None = None
+    discarded: str | None = None
     played: str | None = None
     score: str | None = None
     rounds_left: str | None = None
@@ -73,15 +78,20 @@ def question_routes(menu: Menu, thinking: Thinking) -> APIRouter:
 
     @routes.get("/position")
     def position(asked: Annotated[AboutATurn, Query()]) -> dict[str, Any]:
-        rules, hand = asked.rules_on(menu), parse_hand(asked.hand)
-        calls, plays = rules.parse_calls(asked.bids), parse_cards(asked.played or "")
-        rules.check_players(asked.players)
-        rules.pack.check(hand)
-        if len(calls) != asked.players:
-            raise NapError(f"The play needs all {asked.players} calls: give each seat's.")
-        seat = whole(asked.seat, "seat", 1, 1, asked.players) - 1
-        hands = [hand if other == seat else None for other in range(asked.players)]
-        return shown_to(seat, Deal(rules, hands, calls, plays), list(each(hand)))
+        hand, seat = parse_hand(asked.hand), 1 if asked.seat is None else asked.seat
+        told = Position.read(
+            asked.bids, seat, asked.played, asked.drawn, asked.discarded, asked.peeped
+        )
+        with setting_up({"rules": asked.rules_on(menu), "players": asked.players}) as setup:
+            calls, own = setup.rules.parse_calls(asked.bids), seat - 1
+            if len(calls) != setup.dealt_in:
+                raise NapError(f"The play needs all {setup.dealt_in} calls: give each seat's.")
+            whole(seat, "seat", 1, 1, setup.dealt_in)
+            setup.rules.pack.check(hand)
+            deal = setup.deal_for(own, hand, calls)
+            if not deal.is_over or told.plays:
+                deal = told.stepped(setup, hand)
+            return shown_to(own, deal, list(each(hand)))
 
     @routes.post("/review")
     def review_log(log: SentLog, asked: Annotated[Log, Query()]) -> dict[str, Any]:

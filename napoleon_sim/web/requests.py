@@ -3,39 +3,26 @@
 from typing import Annotated, Any
 
 from fastapi import Depends, Request, Response
-from pydantic import BaseModel, ConfigDict
+from pydantic import Field
 
 from napoleon_sim.analysis.figures import Result
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.deal_log import count_lines
-from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.web.labels import with_labels
 from napoleon_sim.web.menu import Menu
-from napoleon_sim.web.rule_controls import changed
+from napoleon_sim.web.rule_controls import RuleControls
 
 MAX_LOG_LINES = 200
 
 
-class AtTable(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class AtTable(RuleControls):
     players: int = 4
     rules: str | None = None
-    settle: str | None = None
-    pack: int | None = None
-    joker: bool | None = None
-    all_pass: str | None = None
-    min_bid: int | None = None
-    misere: str | None = None
-    misere_trumps: bool | None = None
-    stakes: str | None = None
-    opponents: list[str] = []
+    opponents: list[str] = Field(default_factory=list)
 
     def rules_on(self, menu: Menu) -> Rules:
-        book = menu.rules(self.rules)
-        own = changed(book, self.min_bid, self.misere, self.misere_trumps, self.stakes)
-        return load_rules(own, **self.model_dump(include={"settle", "pack", "joker", "all_pass"}))
+        return self.on_top_of(menu.rules(self.rules))
 
 
 class Log(AtTable):

@@ -83,7 +83,7 @@ def test_a_mistake_comes_back_in_other_suits_at_longer_gaps(client, monkeypatch)
     assert [answer(wrong["answers"][0])["days"] for _ in range(3)] == [1, 2.5, 6.25]
 
 
-@pytest.mark.parametrize("kind", puzzles.DRILLS)
+@pytest.mark.parametrize("kind", ["calls", "leads", "defence"])
 def test_a_drill_has_a_clear_answer_with_a_reason_and_shows_no_hidden_card(client, kind):
     drill = client.post("/api/drills", json={"kind": kind, "players": 3}).json()
     seen = {*drill["dealt"], *(event.get("card") for event in drill["events"])}

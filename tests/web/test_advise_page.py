@@ -212,3 +212,20 @@ def test_a_stake_that_cannot_be_is_refused_at_its_box_and_blank_rounds_show_as_n
     rounds.blur()
     expect(rounds).to_have_value("0")
     expect(page.locator("#table-error")).to_be_empty()
+
+
+def test_the_widow_is_seen_drawn_and_thrown_at_a_table_whose_dealer_sits_out(page, server):
+    table = "rules=peep&players=3&dealer_sits_out=3&opponents=counter"
+    page.goto(f"{server.address}?{table}&hand=AS+KS+QS+9S+2D")
+    status = page.locator("#advise-status")
+    page.locator("#peeped").select_option("JS")
+    expect(status).to_contain_text("Bid Nap")
+    page.get_by_role("button", name="Follow the play").click()
+    expect(page.locator("#calls select")).to_have_count(3)  # your seat, and two calls
+    expect(status).to_contain_text("Throw 2♦")
+    tap(page, "2D AS")
+    expect(status).to_contain_text("Seat 2 is next")
+    page.reload()
+    for card in ("A♠", "2♦"):
+        page.get_by_role("button", name=f"Undo {card}").click()
+    expect(page.locator("#what-to-tap")).to_have_text("Tap what you throw: 1 to go")

@@ -7,8 +7,11 @@ from playwright.sync_api import expect
 import napoleon_sim as nap
 from napoleon_sim.io.notation import parse_cards
 from napoleon_sim.io.rule_file import load_rules
-from napoleon_sim.practice.match import PracticeMatch, Round
+from napoleon_sim.practice.match import PracticeMatch
 from napoleon_sim.practice.position import shown_to
+from napoleon_sim.rules.contracts import PASS
+from napoleon_sim.rules.deal import Deal
+from napoleon_sim.strategies import as_strategies, load_entrants
 from tests.reference import HAND
 from tests.web.pages import boldest, choose, deal, holding_up, is_in_view, press
 
@@ -145,9 +148,9 @@ def test_a_short_screen_returns_to_the_trick_and_shows_what_is_on_its_way(open_p
 
 
 def test_a_forced_bid_is_told_as_forced_and_the_joker_can_be_led(page):
-    dealt = [parse_cards(hand) for hand in ("AH KH 3C 4C 5C", "JK KS 9S 4H 2D")]
     match = PracticeMatch(load_rules("foster", joker=True), 2, 1, 100, [], first_speaker=1)
-    match.played.append(Round(dealt, [0, 0]))
+    match.deal_from(parse_cards("AH KH 3C JK KS 9S 4C 5C 4H 2D"))
+    match.played[-1].deal = match.deal.after(PASS, PASS)
     state = match.state() | {"id": "planted", "notice": ""}
     page.route("**/api/matches**", lambda request: request.fulfill(json=state))
     page.get_by_role("link", name="Practise").click()
@@ -159,9 +162,39 @@ def test_a_forced_bid_is_told_as_forced_and_the_joker_can_be_led(page):
     assert sent.value.post_data_json["move"] == "JK:H"
 
 
+def test_a_peep_a_discard_and_the_pool_are_played_and_told(page):
+    match = PracticeMatch(load_rules("peep"), 2, 1, 100, [])
+    match.deal_from(parse_cards("AS KS QS 2C 3C 4D 9S 2D 5D 7H JS"))
+    others = load_entrants(as_strategies(["never+greedy"]), match.rules, 2)
+
+    def answer(route):
+        if route.request.url.endswith("/moves"):
+            match.move(route.request.post_data_json["move"], others)
+        route.fulfill(json=match.state() | {"id": "planted", "notice": ""})
+
+    page.route(re.compile(r"/api/matches(/planted/moves)?$"), answer)
+    page.route("**/coach", lambda route: None)
+    deal(page)
+    expect(page.locator("#at-stake")).to_have_text("Pool: 3 chips")
+    press(page, page.get_by_role("button", name="Peep"))
+    expect(page.locator("#at-stake")).to_have_text("Pool: 4 chips · Widow: J♠")
+    press(page, page.get_by_role("button", name="Nap", exact=True))
+    expect(page.locator("#prompt")).to_have_text("You draw J♠. Pick 1 card to throw.")
+    throw = page.get_by_role("button", name="Throw")
+    for card, is_ready in [("AS", True), ("2D", False), ("AS", True)]:
+        page.locator(f"#hand [data-card={card!r}]").click()
+        assert throw.is_enabled() == is_ready
+    press(page, throw)
+    expect(page.locator("#at-stake")).to_contain_text("You threw 2♦")
+    for _ in range(5):
+        press(page, page.locator("#hand button:enabled").first)
+    expect(page.locator("#prompt")).to_contain_text("You win 13 chips. The pool of 4 is won.")
+
+
 def test_a_drill_shows_the_tricks_before_the_one_on_the_table(page):
     plays = parse_cards("AH 5H 4H KH 8H 2D 3C JC")
-    shown = shown_to(2, load_rules(), parse_cards(HAND), 3, [3, 0, 0], plays)
+    held = parse_cards(HAND)
+    shown = shown_to(2, Deal(load_rules(), [None, None, sum(held)], [3, 0, 0], plays), held)
     drill = shown | {"id": 1, "turn": 0, "phase": "playing"}
     page.route("**/api/drills", lambda request: request.fulfill(json=drill))
     page.get_by_role("link", name="Drills").click()

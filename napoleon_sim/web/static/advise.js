@@ -1,9 +1,10 @@
 // The Advise page: what to call, what to play, and the odds. The address holds the question.
 
-import { drawCallAdvice, drawCardAdvice, drawOdds } from "./answers.js";
+import { drawCallAdvice, drawCardAdvice, drawDiscardAdvice, drawOdds } from "./answers.js";
 import { ask, oneAtATime } from "./api.js";
 import { auction, callsBefore, drawAuction } from "./auction.js";
 import { button, byId, make, redraw, setWaiting, showError, waitingOn } from "./dom.js";
+import { exchange } from "./exchange.js";
 import { makePack } from "./pack.js";
 import { dropStalePocketPage } from "./pocket.js";
 import { drawScore, scoreBySeat, setScore } from "./score.js";
@@ -51,7 +52,8 @@ function pick(card) {
     const before = typedCards();
     const cards = before.includes(card) ? before.filter((own) => own !== card) : [...before.slice(0, HAND_SIZE - 1), card];
     hand.value = hand.value.includes(BLANK) ? withBlanks(cards) : cards.join(" ");
-  } else if (!played.map(bare).includes(card)) played.push(card);
+  } else if (!exchange.isDone) exchange.take(card, typedCards());
+  else if (!played.map(bare).includes(card)) played.push(card);
   refresh();
 }
 
@@ -65,7 +67,11 @@ function drawForm() {
   byId("falling").hidden = !isFollowingPlay();
   const place = byId(isFollowingPlay() ? "pack-in-play" : "pack-for-hand");
   if (byId("pack").parentNode !== place) place.append(byId("pack"));
-  pack.draw(table.rules, typedCards(), isFollowingPlay() ? played.map(bare) : []);
+  byId("what-to-tap").textContent = exchange.instruction;
+  byId("sitting-out").hidden = table.dealtIn === table.players;
+  exchange.drawWidow(typedCards());
+  if (isFollowingPlay()) pack.draw(table.rules, [...typedCards(), ...exchange.drawn], [...exchange.discarded, ...played.map(bare)]);
+  else pack.draw(table.rules, typedCards());
 }
 
 /** Everything on the form, for the address. */
@@ -78,6 +84,7 @@ function stateNow() {
   add("pool", pool.value);
   add("bids", (mode.value === "play" ? auction.calls : callsBefore()).join(","));
   if (mode.value === "play") state.set("seat", auction.seat + 1), state.set("played", played.join(" "));
+  if (mode.value !== "odds") for (const [name, cards] of Object.entries(exchange.fields(mode.value === "play"))) add(name, cards);
   if (mode.value === "odds") state.set("ask", "odds");
   if (score.some(Boolean)) state.set("score", score.join(",")), state.set("rounds_left", roundsLeft.value);
   return state;
@@ -90,6 +97,7 @@ function questionNow() {
   if (question.has("score")) question.set("score", score.join(";"));
   if (mode.value === "odds" || !score.every(Boolean)) for (const name of ["score", "rounds_left"]) question.delete(name);
   if (mode.value === "odds") for (const name of ["ask", "bids", "opponents", "pool"]) question.delete(name);
+  if (mode.value === "play" && !exchange.isDone) for (const name of ["played", "discarded"]) question.delete(name);
   if (missing()) question.set("hand", withBlanks(typedCards()));
   return question;
 }
@@ -117,14 +125,15 @@ function show({ said = [], actions = [], drawn = [], error = null }) {
   setWaiting(status, "");
   status.append(...said);
   showError(byId("advise-error"), error, refresh);
-  const undo = isFollowingPlay() && played.length ? [button(`Undo ${cardText(played.at(-1))}`, () => (played.pop(), refresh()))] : [];
+  const [last, takeBack] = exchange.isDone && played.length ? [played.at(-1), () => played.pop()] : [exchange.last, exchange.undo];
+  const undo = isFollowingPlay() && last ? [button(`Undo ${cardText(last)}`, () => (takeBack(), refresh()))] : [];
   redraw(byId("advise-actions"), ...actions, ...undo);
   byId("answer").replaceChildren(...drawn);
   byId("answer").setAttribute("aria-busy", false);
 }
 
 function drawHand(cards, chosen) {
-  return make("div", { class: "cards" }, cards.map((card) => drawCard(card, { classes: chosen && card === bare(chosen) ? "chosen" : "" })));
+  return make("div", { class: "cards" }, cards.map((card) => drawCard(card, { classes: chosen?.includes(card) ? "chosen" : "" })));
 }
 
 function noteReading(question, cards) {
@@ -139,12 +148,25 @@ async function adviseCall(question, how) {
     auction.calls[auction.seat] = advice.best;
     switchTo("play");
   });
-  const next = advice.hand.includes(BLANK) ? button("See the odds", () => switchTo("odds").then(showAnswer)) : follow;
+  const look = button("Say what you saw", () => byId("peeped").focus());
+  const next = advice.hand.includes(BLANK) ? button("See the odds", () => switchTo("odds").then(showAnswer)) : advice.best === "peep" ? look : follow;
   const drawn = [drawHand(advice.hand, advice.lead), ...drawCallAdvice(advice), make("p", { class: "actions start" }, next)];
   return { said: [make("b", {}, advice.headline)], actions: [why()], drawn };
 }
 
+async function adviseDiscard(question, how) {
+  byId("tricks").replaceChildren();
+  if (exchange.drawn.length < exchange.size) return { said: [`You won the auction. ${exchange.instruction}.`] };
+  const advice = await ask(`advice?${question}`, how);
+  return {
+    said: [make("b", {}, advice.headline)],
+    actions: [why()],
+    drawn: [drawHand([...advice.hand, ...advice.drawn], advice.best), ...drawDiscardAdvice(advice)],
+  };
+}
+
 async function adviseCard(question, how) {
+  if (!exchange.isDone) return adviseDiscard(question, how);
   if (played[0] === JOKER) {
     const { names_trumps: namesTrumps } = await ask(`position?${new URLSearchParams([...question].filter(([name]) => name !== "played"))}`, how);
     const naming = (suit) => button(suitName(suit), () => ((played[0] = `${JOKER}:${suit}`), refresh()));
@@ -163,7 +185,7 @@ async function adviseCard(question, how) {
   }
   if (position.to_play) return { said: [`Seat ${seatOf(position.to_play)} is next: tap the card that they play.`] };
   const advice = await ask(`advice?${question}`, how);
-  const held = position.dealt.filter((card) => !played.map(bare).includes(card));
+  const held = [...position.dealt, ...position.drawn].filter((card) => ![...exchange.discarded, ...played.map(bare)].includes(card));
   return {
     said: [make("b", {}, advice.headline), " ", make("span", { class: "reason" }, firstSentence(advice.reasons[0] ?? ""))],
     actions: [why()],
@@ -219,6 +241,7 @@ async function answer(own, question, signal) {
 /** A new deal at the same table. */
 function clear() {
   [hand.value, where.value, played, auction.calls, auction.seat] = ["", "", [], [], 0];
+  exchange.set(() => []);
   if (mode.value === "play") mode.value = "call";
   byId("tricks").replaceChildren();
   refresh();
@@ -229,9 +252,10 @@ export function setUpAdvise() {
   const asked = new URLSearchParams(location.search);
   const words = (name) => (asked.get(name) ?? "").split(/[ ,]+/).filter(Boolean);
   auction.calls = words("bids").map((call) => call.toLowerCase()).map((call) => ({ p: "pass", nap: "5" })[call] ?? call);
-  auction.seat = Math.min(Math.max(Number(asked.get("seat")) - 1, -1) + 1 || auction.calls.length + 1, table.players) - 1;
+  auction.seat = Math.min(Math.max(Number(asked.get("seat")) - 1, -1) + 1 || auction.calls.length + 1, table.dealtIn) - 1;
   mode.value = asked.get("ask") === "odds" ? "odds" : asked.has("seat") ? "play" : "call";
   played = words("played");
+  exchange.set(words);
   for (const field of [hand, where, pool]) field.value = asked.get(field.name) ?? "";
   roundsLeft.value = asked.get("rounds_left") ?? 0;
   setScore((asked.get("score") ?? "").split(/\s*[,;]\s*|\s+/), table.players, auction.seat);

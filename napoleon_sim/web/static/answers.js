@@ -1,10 +1,11 @@
 // Drawing what the analyses say.
 
 import { folded, make, table } from "./dom.js";
-import { callName, cardText, figure, percent, signed } from "./words.js";
+import { callName, cardText, cardsText, figure, percent, signed } from "./words.js";
 
 const DEALS_AT_ONCE = 12;
 const TOLD_AT_ONCE = 3;
+const DISCARDS_SHOWN = 6;
 const chips = (row) => figure(row.chips, row.low, row.high);
 const chance = (row, key) => percent(row[key] ?? null, row[`${key}_low`], row[`${key}_high`]);
 const ifScored = (advice, text) => ("wins_match" in advice.options[0] ? [text] : []);
@@ -16,17 +17,40 @@ const naming = (nameOf) => (text) => text.replace(/Seat (\d)/g, (_, seat) => nam
 const bySeat = (seat) => `Seat ${seat}`;
 
 export function drawCallAdvice(advice, nameOf = bySeat) {
+  const ifLed = (text) => (advice.options.some((row) => row.lead) ? [text] : []);
   const rows = advice.options.map((row) => ({
     best: row.call === advice.best,
     cells: [callName(row.call), ...ifScored(advice, chance(row, "wins_match")), chips(row),
-      row.lead ? chance(row, "wins_auction") : "", chance(row, "makes"), row.lead ? cardText(row.lead) : ""],
+      row.lead || row.call !== "pass" ? chance(row, "wins_auction") : "", chance(row, "makes"), ...ifLed(row.lead ? cardText(row.lead) : "")],
   }));
   return [
     make("h2", { class: "verdict" }, advice.headline),
     ...advice.reasons.map((reason) => make("p", {}, reason)),
-    table("Every call", ["Call", ...ifScored(advice, "Wins match"), "Chips", "Wins auction", "Then makes", "Lead"], rows),
-    make("h3", {}, advice.discussed === advice.best ? "Tricks you take when your bid is played" : "Tricks you take in defence"),
+    ...(advice.best === "peep" ? [drawReplies(advice)] : []),
+    table("Every call", ["Call", ...ifScored(advice, "Wins match"), "Chips", "Wins auction", "Then makes", ...ifLed("Lead")], rows),
+    make("h3", {}, advice.best === "peep" ? "Tricks you take after a peep" : advice.discussed === advice.best ? "Tricks you take when your bid is played" : "Tricks you take in defence"),
     make("ol", { class: "spread" }, advice.tricks.map(drawChance)),
+    ...remarks(advice, naming(nameOf)),
+  ];
+}
+
+/** What to call on seeing each widow. The commonest call comes last, and takes all the others. */
+function drawReplies({ replies, options }) {
+  const groups = options.map(({ call }) => ({ call, widows: replies.filter((row) => row.call === call).map((row) => cardText(row.widow)) }))
+    .filter(({ widows }) => widows.length).sort((one, other) => one.widows.length - other.widows.length);
+  return make("ul", { "aria-label": "After the peep" }, groups.map(({ call, widows }, at) =>
+    make("li", {}, make("b", {}, call === "pass" ? "Pass" : `Bid ${callName(call)}`), at < groups.length - 1 ? ` if the widow is ${widows.join(" ")}.` : ` with any ${at ? "other" : "widow"}.`)));
+}
+
+export function drawDiscardAdvice(advice, nameOf = bySeat) {
+  const rows = advice.options.slice(0, DISCARDS_SHOWN).map((row) => ({
+    best: row.discard === advice.best,
+    cells: [cardsText(row.discard), cardText(row.lead), ...ifScored(advice, chance(row, "wins_match")), chips(row), chance(row, "makes")],
+  }));
+  return [
+    make("h2", { class: "verdict" }, advice.headline),
+    ...advice.reasons.map((reason) => make("p", {}, reason)),
+    table("The best discards", ["Throw", "Lead", ...ifScored(advice, "Wins match"), "Chips", "Makes"], rows),
     ...remarks(advice, naming(nameOf)),
   ];
 }

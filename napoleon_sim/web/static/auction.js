@@ -17,10 +17,10 @@ function box(id, label, choices, value, choose) {
 
 /** Give every seat a call that is legal after those before it, which failing any other is a pass. */
 function makeLegal() {
-  auction.seat = Math.min(auction.seat, table.players - 1);
+  auction.seat = Math.min(auction.seat, table.dealtIn - 1);
   const wanted = auction.calls;
   auction.calls = [];
-  for (let seat = 0; seat < table.players; seat++) {
+  for (let seat = 0; seat < table.dealtIn; seat++) {
     auction.calls.push(table.legalCalls(auction.calls).includes(wanted[seat]) ? wanted[seat] : "pass");
   }
 }
@@ -29,7 +29,7 @@ const choicesFor = (seat) => table.legalCalls(auction.calls.slice(0, seat)).map(
 
 /** A box for each seat that has spoken, and one for the seat that is yours unless it calls. */
 function boxesUpToYours() {
-  return auction.calls.slice(0, Math.min(auction.seat + 1, table.players - 1)).map((call, seat) =>
+  return auction.calls.slice(0, Math.min(auction.seat + 1, table.dealtIn - 1)).map((call, seat) =>
     box(`call-${seat + 1}`, `Seat ${seat + 1}`, [["", "That's me"], ...choicesFor(seat)], seat < auction.seat ? call : "", (choice) => {
       auction.calls[seat] = choice || "pass";
       auction.seat = choice ? Math.max(auction.seat, seat + 1) : seat;

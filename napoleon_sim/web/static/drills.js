@@ -2,12 +2,12 @@
 
 import { ask, oneAtATime } from "./api.js";
 import { button, byId, keptForThisTab, make, setWaiting, showError, waitingOn, writingTo } from "./dom.js";
-import { callButtons, makeFelt } from "./felt.js";
+import { makeFelt, moveButtons } from "./felt.js";
 import { table } from "./table.js";
 import { plural } from "./words.js";
 
-const KEY = "nap-drill";
-const TITLES = { mistakes: "Your mistakes", calls: "Calls", leads: "Opening leads", defence: "Defence" };
+const KEY = "nap-drill-2"; // a tab may still hold a puzzle in an earlier form
+const TITLES = { mistakes: "Your mistakes", calls: "Calls", discards: "Discards", leads: "Opening leads", defence: "Defence" };
 const FETCHED_AHEAD = 2;
 const MILLISECONDS_BETWEEN_COUNTS = 1500;
 const form = byId("new-drill");
@@ -84,11 +84,11 @@ function draw() {
   felt.draw(marked ? { ...puzzle, legal: [], phase: "bidding" } : puzzle, puzzle.events.length, answer);
   const end = button("Stop", () => attempt(stop), "quiet way-out");
   if (marked) {
-    felt.hand.querySelector(`[data-card="${marked.move?.slice(0, 2)}"]`)?.classList.add("chosen");
+    for (const card of felt.hand.children) card.classList.toggle("chosen", Boolean(marked.move?.includes(card.dataset.card)));
     const back = marked.days ? ` It comes back ${marked.days < 1 ? "soon" : `in ${plural(Math.round(marked.days), "day")}`}.` : "";
     felt.prompt.replaceChildren(make("span", { class: "marking" }, make("b", {}, marked.right ? "Right. " : "Not this time. "), marked.reason + back));
     felt.offer(button("Next", ({ currentTarget: control }) => (felt.hold(), attempt(next, control)), "primary"), end);
-  } else felt.offer(...callButtons(puzzle, answer), end);
+  } else felt.offer(...moveButtons(puzzle, answer), end);
   if (marked) for (const each of [felt.moves, felt.prompt]) each.scrollIntoView({ block: "nearest" });
   else felt.bringIntoView();
 }
@@ -121,7 +121,9 @@ export function setUpDrills() {
 
 /** A round goes on where it was left, unless its puzzle has been deleted since. */
 export function showDrills() {
-  table.showIn(form);
+  const offerDiscards = () => (form.querySelector("[value=discards]").hidden = !Object.values(table.rules.bids).some((bid) => bid.draw));
+  table.showIn(form, { onChange: offerDiscards });
+  offerDiscards();
   if (!round?.puzzle) return attempt(stop);
   byId("drill").hidden = true;
   emptyStock();

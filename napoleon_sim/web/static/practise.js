@@ -1,9 +1,10 @@
 // The Practise page. The server keeps the match, and the browser keeps only its name.
 
-import { drawCallAdvice, drawCardAdvice, drawCoaching } from "./answers.js";
+import { drawCallAdvice, drawCardAdvice, drawCoaching, drawDiscardAdvice } from "./answers.js";
 import { ask, oneAtATime } from "./api.js";
 import { button, byId, kept, make, setWaiting, showError, waitingOn, writingTo } from "./dom.js";
-import { NAMES, callButtons, isSettled, makeFelt, told } from "./felt.js";
+import { isSettled, makeFelt, moveButtons } from "./felt.js";
+import { NAMES, told } from "./story.js";
 import { table } from "./table.js";
 import { plural } from "./words.js";
 
@@ -80,7 +81,7 @@ async function show(next, from, signal) {
 
 function offerTurn() {
   felt.draw(state, state.events.length, move);
-  if (!isSettled(state)) return felt.offer(...callButtons(state, move), button("Hint", (event) => hint(event.currentTarget), "quiet"));
+  if (!isSettled(state)) return felt.offer(...moveButtons(state, move), button("Hint", (event) => hint(event.currentTarget), "quiet"));
   const toCoach = button("Coach", showCoach, "quiet");
   felt.offer(state.phase === "over" ? button("Play again", leave, "primary") : button("Next deal", (event) => move("next", event.currentTarget), "primary"), toCoach);
   consult("coach", toCoach, "Going over the deal…", (coaching) => {
@@ -98,7 +99,7 @@ function hint(control) {
   consult("hint", control, "Working out a hint…", (advice) => {
     const nameOf = (seat) => NAMES[(state.dealer + Number(seat)) % state.players];
     felt.prompt.replaceChildren(make("b", {}, `Hint: ${advice.headline}`), " ", button("Why?", showCoach, "link"));
-    return (state.phase === "bidding" ? drawCallAdvice : drawCardAdvice)(advice, nameOf);
+    return { bidding: drawCallAdvice, discarding: drawDiscardAdvice, playing: drawCardAdvice }[state.phase](advice, nameOf);
   });
 }
 

@@ -40,7 +40,7 @@ function drawCourse(course) {
 
 function unaided({ deals, parts }) {
   const fewest = Math.min(...parts.map((row) => row.deals));
-  return fewest < deals ? `. Hints don’t count, so part of it rests on only ${fewest} of them` : "";
+  return fewest < deals ? `. Hints and deals that you sat out don’t count, so part of it rests on only ${fewest} of them` : "";
 }
 
 function drawProgress(progress) {
@@ -59,7 +59,7 @@ function drawProgress(progress) {
     progress.habits.length ? make("ul", {}, progress.habits.map((habit) => make("li", {}, habit)))
       : make("p", {}, "None yet: a habit is the same kind of mistake three times."),
     folded("How this was worked out", make("p", { class: "small" },
-      "Each of your choices is played out against the best one, and so is each strategy’s in the same position. Choices after a hint don’t count. The ranges and the band are 95% intervals.")),
+      "Each of your choices is played out against the best one, and so is each strategy’s in the same position. A peep counts with the calls, and a discard after a draw with the opening leads. Choices after a hint don’t count. The ranges and the band are 95% intervals.")),
   ];
 }
 

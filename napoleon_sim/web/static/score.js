@@ -2,7 +2,7 @@
 
 import { byId, make } from "./dom.js";
 
-const MOST_PLAYERS = 6;
+const MOST_PLAYERS = 7;
 const boxes = Array.from({ length: MOST_PLAYERS }, () => make("input", { type: "number", min: -1e9, max: 1e9, step: 1 }));
 const names = boxes.map(() => make("span"));
 byId("scores").append(...boxes.map((box, person) => make("label", {}, names[person], box)));

@@ -2,24 +2,11 @@
 
 import { ask, oneAtATime } from "./api.js";
 import { button, byId, fillSelect, kept, make, redraw, showError, table as drawTable } from "./dom.js";
-import { callName } from "./words.js";
+import { RULES } from "./rules.js";
+import { callName, isOwnBid } from "./words.js";
 
 const KEY = "nap-table";
 const DIFFERENT = "different";
-const YES_OR_NO = [[false, "No"], [true, "Yes"]];
-const misereBelow = (bid) => ({ no: "No", top: "Highest" })[bid] ?? `Below ${callName(bid)}`;
-
-/** For each rule that has a list: its choices, and a value in words. */
-const RULES = {
-  pack: [[52, 48, 44, 40, 36, 32, 28, 24].map((size) => [size, `${size} cards`]), (size) => `${size} cards`],
-  joker: [YES_OR_NO, (has) => (has ? "a joker" : "no joker")],
-  min_bid: [[1, 2, 3, 4, 5].map((bid) => [bid, callName(bid)]), (bid) => `a lowest bid of ${callName(bid)}`],
-  misere: [["no", "3", "4", "5"].map((bid) => [bid, misereBelow(bid)]), (bid) => (bid === "no" ? "no Misère" : `Misère ${misereBelow(bid).replace(/^./, (first) => first.toLowerCase())}`)],
-  misere_trumps: [YES_OR_NO, (has) => `Misère ${has ? "with" : "without"} trumps`],
-  all_pass: [[["void", "Deal again"], ["dealer", "Dealer plays"], ["eldest", "First seat plays"]],
-    (who) => ({ void: "a new deal", dealer: "the dealer plays", eldest: "the first seat plays" })[who] + " if all pass"],
-  settle: [[["declarer", "Declarer only"], ["every-bidder", "Every bidder"]], (who) => `${who === "declarer" ? "only the declarer’s" : "every"} bid is settled`],
-};
 
 const root = byId("your-table");
 const control = (name) => root.querySelector(`[name=${name}]`);
@@ -36,14 +23,24 @@ export const table = {
   get players() {
     return players;
   },
+  /** How many get cards: all but a dealer who sits out. */
+  get dealtIn() {
+    return inForce.dealer_sits_out && players >= inForce.dealer_sits_out ? players - 1 : players;
+  },
   /** The rules as the server last described them. */
   get rules() {
     return inForce;
   },
   legalCalls(before) {
-    const { calls } = inForce;
+    const { calls, bids } = inForce;
     const high = Math.max(0, ...before.map((call) => calls.indexOf(call)));
-    return ["pass", ...calls.slice(high + 1).filter((call) => (menu.only_over[call] ?? calls[high]) === calls[high])];
+    if (high && bids[calls[high]].final) return ["pass"];
+    return ["pass", ...calls.slice(high + 1).filter((call) => (bids[call].only_over ?? calls[high]) === calls[high])];
+  },
+  /** The `seat` that declares after a whole auction, if any does, and its `call`. */
+  contractOf(calls) {
+    const seat = calls.findLastIndex((call) => call !== "pass");
+    return seat >= 0 ? { seat, call: calls[seat] } : { seat: { eldest: 0, dealer: players - 1 }[inForce.all_pass], call: inForce.calls[1] };
   },
   /** The rules alone, as a request's fields. */
   ruleFields() {
@@ -83,7 +80,7 @@ const stakeIn = (box) => (box.reportValidity() && box.value ? box.valueAsNumber 
 function drawStakes() {
   const bids = inForce.calls.slice(1);
   const box = (bid, side) => make("input", {
-    id: `stake-${bid}-${side}`, type: "number", inputmode: "numeric", min: 0, max: 1000,
+    id: `stake-${bid}-${side}`, "data-bid": bid, "data-side": side, type: "number", inputmode: "numeric", min: 0, max: 1000,
     "aria-label": `${callName(bid)} ${["wins", "loses"][side]}`,
     onchange: ({ target }) => {
       stakes[bid] = [...(stakes[bid] ?? inForce.stakes[bid])];
@@ -95,7 +92,7 @@ function drawStakes() {
     byId("stakes").replaceChildren(drawTable("Stakes", ["Bid", "Wins from each", "Loses to each"], bids.map((bid) => ({ cells: [callName(bid), box(bid, 0), box(bid, 1)] }))));
   }
   for (const input of byId("stakes").querySelectorAll("input:not(:focus)")) {
-    const [, bid, side] = input.id.split("-");
+    const { bid, side } = input.dataset;
     input.value = (stakes[bid] ?? inForce.stakes[bid])[side];
   }
 }
@@ -103,7 +100,7 @@ function drawStakes() {
 function drawChanges() {
   const differs = (name) => name in changes && inForce[name] !== book()[name];
   const dearer = inForce.calls.filter((bid) => bid in stakes && `${stakes[bid]}` !== `${book().stakes[bid]}`);
-  const said = [...Object.keys(RULES).filter(differs).map((name) => RULES[name][1](inForce[name])),
+  const said = [...Object.keys(RULES).filter(differs).map((name) => RULES[name].said(inForce[name])),
     ...dearer.map((bid) => `${callName(bid)} at ${stakes[bid].join("/")}`)];
   const undo = () => {
     [changes, stakes] = [{}, {}];
@@ -114,13 +111,13 @@ function drawChanges() {
 }
 
 function draw() {
-  for (const [name, [choices]] of Object.entries(RULES)) {
+  for (const [name, { choices, label = String, isFor = () => true }] of Object.entries(RULES)) {
     const value = changes[name] ?? inForce[name];
     const isListed = choices.some(([own]) => `${own}` === `${value}`);
-    fillSelect(control(name), isListed ? choices : [...choices, [value, name === "misere" ? misereBelow(value) : value]], value);
+    fillSelect(control(name), isListed ? choices : [...choices, [value, label(value)]], value);
+    control(name).closest("label").hidden = !isFor(inForce) && !(name in changes && byId("table-error").hasChildNodes());
   }
-  control("misere_trumps").closest("label").hidden = inForce.misere === "no";
-  const sizes = [2, 3, 4, 5, 6].filter((size) => 5 * size <= inForce.pack + inForce.joker);
+  const { sizes } = inForce;
   byId("too-many").textContent = players > sizes.at(-1) ? `This pack has cards for only ${sizes.at(-1)} players, so there are now ${sizes.at(-1)}.` : "";
   seat(Math.min(players, sizes.at(-1)));
   fillSelect(control("players"), sizes, players);
@@ -141,6 +138,9 @@ function take({ name, value }) {
     changes = Object.fromEntries(Object.entries(changes).filter(([own, choice]) => choice !== `${book()[own]}`));
     bookName = value;
   } else if (name in RULES) changes[name] = value;
+  if (name === "draw" && value !== "1" && inForce.peep) changes.peep = "0"; // a peep is at one card
+  if (name === "rules" && book().draw !== 1 && changes.draw !== "1") delete changes.peep;
+  if (["rules", "garnet", "min_bid"].includes(name)) stakes = Object.fromEntries(Object.entries(stakes).filter(([bid]) => !isOwnBid(bid)));
 }
 
 /** The server works out what the choices come to, such as which bids are left. */
@@ -171,9 +171,9 @@ export async function setUpTable(given) {
   bookName = control("rules").value;
   inForce = book();
   opponents = wanted.getAll("opponents");
-  players = [2, 3, 4, 5, 6].find((size) => `${size}` === wanted.get("players")) ?? 4;
+  players = [2, 3, 4, 5, 6, 7].find((size) => `${size}` === wanted.get("players")) ?? 4;
   changes = Object.fromEntries([...wanted].filter(([name]) => name in RULES));
-  stakes = Object.fromEntries([...(wanted.get("stakes") ?? "").matchAll(/(\w+):(\d+)\/(\d+)/g)].map(([, bid, ...terms]) => [bid.replace("nap", "5"), terms]));
+  stakes = Object.fromEntries([...(wanted.get("stakes") ?? "").matchAll(/([^,:]+):(\d+)\/(\d+)/g)].map(([, bid, ...terms]) => [bid.replace(/^nap$/, "5"), terms]));
   root.addEventListener("change", (event) => {
     event.stopPropagation();
     take(event.target);

@@ -11,10 +11,13 @@ const SUIT_NAMES = { S: "spades", H: "hearts", D: "diamonds", C: "clubs" };
 const RANK_NAMES = { A: "ace", K: "king", Q: "queen", J: "jack", T: "10" };
 const CALL_NAMES = { pass: "Pass", 5: "Nap", misere: "Misère", wellington: "Wellington", blucher: "Blücher" };
 
-export const callName = (call) => CALL_NAMES[call] ?? call;
+export const callName = (call) => (Object.hasOwn(CALL_NAMES, call) ? CALL_NAMES[call] : `${call}`.replaceAll("-", " ").replace(/^./, (first) => first.toUpperCase()));
+/** Whether a bid is one of a table's own, which other rules may lack. */
+export const isOwnBid = (call) => !/^\d$/.test(call) && !Object.hasOwn(CALL_NAMES, call);
 export const suitName = (card) => SUIT_NAMES[card.at(-1)];
 const isJoker = (card) => card.startsWith(JOKER);
 export const cardText = (card) => (isJoker(card) ? `Joker${card[3] ? `:${SYMBOLS[card[3]]}` : ""}` : card[0].replace("T", "10") + SYMBOLS[card[1]]);
+export const cardsText = (cards) => cards.split(" ").map(cardText).join(" ");
 export const cardName = (card) =>
   isJoker(card) ? `joker${card[3] ? `, naming ${suitName(card)}` : ""}` : `${RANK_NAMES[card[0]] ?? card[0]} of ${suitName(card)}`;
 export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
