@@ -13,6 +13,7 @@ from napoleon_sim.rules.contracts import Call, Contract, Rules
 from napoleon_sim.rules.deal import Deal
 from napoleon_sim.runner import Runner
 from napoleon_sim.strategies.bidders.declaring import tricks_by_class
+from napoleon_sim.strategies.unshuffled import model_for
 
 Answer = TypeVar("Answer")
 
@@ -39,7 +40,8 @@ class Setup:
 
     def table(self, entrants: Sequence[Entrant]) -> Table:
         self.stateful.update(each.player.name for each in entrants if each.player.has_state)
-        return Table(self.rules, self.players, self.seed, entrants)
+        model = model_for(self.rules, self.players, (each.player for each in entrants))
+        return Table(self.rules, self.players, self.seed, entrants, model=model)
 
     def deal_for(
         self, seat: int, hand: Cards, calls: Sequence[Call], stock: Sequence[Cards] = ()

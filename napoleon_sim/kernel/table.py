@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,9 @@ from napoleon_sim.kernel.pace import slowdown_of
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.rules.pool import Carry
+
+if TYPE_CHECKING:
+    from napoleon_sim.kernel.jobs.run_model import RunModel
 
 _FEWEST_DEALS = 10
 
@@ -34,6 +37,8 @@ class Table:
     entrants: Sequence[Entrant]
     carry: Carry | None = None
     """What every deal is played for, if that isn't what the rules give an evening's first."""
+    model: "RunModel | None" = None
+    """Where the pack isn't shuffled, the deals that stand in for any that don't follow in turn."""
 
     @property
     def played_for(self) -> Carry:

@@ -11,6 +11,7 @@ from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import CERTAIN, BidTable, auction_tree
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.jobs.inference import TOUCHING, Evidence, call_chances
+from napoleon_sim.kernel.jobs.modelled import ModelledSampler
 from napoleon_sim.kernel.jobs.sampler import Clue, Sampler
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.cards import Cards, count
@@ -114,6 +115,8 @@ def read_table(table: Table, deal: Deal, clues: Sequence[Clue], dead: Cards = 0)
         if evidence and sampler.has_played(seat):
             odd = _unlikely_plays(evidence, seat, found[seat])
             notes += [Note(NoteKind.ODD_CARD, card=card)._replace(**about) for card in odd]
+    if table.model:
+        sampler = ModelledSampler.like(sampler, table.model)
     return Reading(sampler, notes, _TRIES_ALLOWED * _PILOT_DEALS // tries)
 
 

@@ -11,7 +11,7 @@ from napoleon_sim.kernel.engine.card_bytes import (
     mask_of_all,
     take_lowest,
 )
-from napoleon_sim.kernel.engine.gathering import cut_and_deal
+from napoleon_sim.kernel.engine.gathering import cut_and_deal, deal_from_any
 from napoleon_sim.kernel.engine.lanes import Lanes
 from napoleon_sim.kernel.engine.randomness import DEALING, vector_bits
 from napoleon_sim.kernel.engine.scripts import Deals
@@ -43,6 +43,8 @@ def dealing_stages(lanes: Memory, table: Table, deals: Deals) -> list[Bound]:
     """Give the routines that fill in `dealt` and the hands' keys."""
     if deals.packs is not None:
         stages = [cut_and_deal.bind(lanes, deals.packs)]
+    elif deals.hands is None and table.model:
+        stages = [deal_from_any.bind(lanes, table.model.packs)]
     elif deals.hands is None:
         stages = [_shuffle.bind(lanes)]
     else:

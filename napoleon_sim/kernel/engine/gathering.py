@@ -1,5 +1,8 @@
 """Packs that go from deal to deal unshuffled, by the rule of `rules/gathering.py`."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from napoleon_sim.kernel import Array
@@ -14,6 +17,7 @@ from napoleon_sim.kernel.simd import (
     Vector,
     counting,
     routine,
+    smallest,
     stack_rows,
     where,
 )
@@ -53,14 +57,33 @@ def cut_and_deal(lanes: Lanes, packs: Buffer) -> None:
         pack = _packs_of(deals, packs)
         for _, deal in deals.one_by_one(pack[0] == 0):
             _shuffle(deal, _packs_of(deal, packs), size)
-        depth = scaled(vector_bits(lanes.seed, deals.number, CUTTING), size).to(8)
-        _cut(pack, stack_rows(deals, _MOST_CARDS), size, depth)
-        for seat in counting(lanes.players):
-            hand = in_order([pack[_place(deals, seat, card)] for card in range(HAND_SIZE)])
-            for place, card in enumerate(hand):
-                deals.dealt[seat, place] = card
-        for below in counting(lanes.stock_size):
-            deals.dealt[lanes.players, below] = pack[lanes.players * HAND_SIZE + below]
+        _cut(pack, stack_rows(deals, _MOST_CARDS), size, _depth(deals, size))
+        _deal(deals, pack.__getitem__)
+
+
+@routine
+def deal_from_any(lanes: Lanes, packs: Buffer) -> None:
+    """Fill in `dealt` from a random cut of any of these packs, which have shape (packs, cards)."""
+    for deals in lanes.vectors():
+        row = scaled(vector_bits(lanes.seed, deals.number, SHUFFLING), packs.shape[0]).to(32)
+        _deal(deals, partial(_below_cut, packs, row, _depth(deals, packs.shape[1])))
+
+
+def _below_cut(packs: Buffer, row: Vector, depth: Vector, place: Vector) -> Vector:
+    return packs[row, smallest(depth + place, depth + place - packs.shape[1])]
+
+
+def _depth(deals: Lanes, size: Vector) -> Vector:
+    return scaled(vector_bits(deals.seed, deals.number, CUTTING), size).to(8)
+
+
+def _deal(deals: Lanes, card_at: Callable[[Vector], Vector]) -> None:
+    for seat in counting(deals.players):
+        hand = in_order(card_at(_place(deals, seat, card)) for card in range(HAND_SIZE))
+        for place, card in enumerate(hand):
+            deals.dealt[seat, place] = card
+    for below in counting(deals.stock_size):
+        deals.dealt[deals.players, below] = card_at(deals.players * HAND_SIZE + below)
 
 
 def _shuffle(deal: Lanes, pack: Rows, size: Vector) -> None:

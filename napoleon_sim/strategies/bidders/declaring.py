@@ -14,6 +14,7 @@ from napoleon_sim.kernel.table import Entrant, Table
 from napoleon_sim.rules.cards import TRICK_COUNTS
 from napoleon_sim.rules.contracts import Contract, Rules
 from napoleon_sim.runner import Runner
+from napoleon_sim.strategies.unshuffled import model_for
 
 
 def tricks_by_class(
@@ -31,7 +32,8 @@ def tricks_by_class(
     The counts have shape (classes, tricks), by the class of the first seat's hand.
     """
     alone = replace(rules, ladder=(bid,), peep=0)
-    table = Table(alone, players, seed, [Entrant("", passing(alone, players), player)])
+    entrants = [Entrant("", passing(alone, players), player)]
+    table = Table(alone, players, seed, entrants, model=model_for(rules, players, [player]))
     calls = [int(seat == declarer) for seat in range(rules.dealt_in(players))]
     job = partial(first_seat_tricks, table, calls, numbers.start)
     counts = np.zeros((len(classes_of(alone.pack).hands), TRICK_COUNTS), np.int64)
