@@ -48,7 +48,7 @@ class RuleControls(BaseModel):
         forfeit = int(text) if (text := str(self.failed_nap)).isdecimal() else self.failed_nap
         terms = {"ante": self.ante, "dealer": self.dealer_pays, "failed_nap": forfeit}
         if given := {term: value for term, value in terms.items() if value is not None}:
-            keys["pool"] = book.pool._asdict() | given
+            keys["pool"] = given
         return load_rules(self._with_bids_changed(book), **keys)
 
     def _with_bids_changed(self, book: Rules) -> Rules:
