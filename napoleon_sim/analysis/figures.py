@@ -21,6 +21,7 @@ from typing import (
 import pandas as pd
 
 from napoleon_sim.io.files import PathLike
+from napoleon_sim.rules.pool import Carry
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -102,6 +103,8 @@ class Sampled(Result):
     rules: str
     seconds: float
     partial: bool
+    each_deal: Detail[Carry | None] = None
+    """What every deal is played for, where the rules would have that change from deal to deal."""
 
 
 def _plain(value: Any) -> Any:

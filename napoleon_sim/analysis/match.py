@@ -10,7 +10,8 @@ from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.jobs.evenings import WHOLE_WIN, largest_batch, match_sums
+from napoleon_sim.kernel.jobs import evenings
+from napoleon_sim.kernel.jobs.evenings import WHOLE_WIN, batch_sizes, match_sums
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.runner import Total
 
@@ -19,6 +20,8 @@ _FAN_MATCHES = 20_000
 _FAN_POINTS = 40
 """The fan chart has a point for at most this many rounds."""
 _QUANTILES = {"p5": 0.05, "p25": 0.25, "median": 0.5, "p75": 0.75, "p95": 0.95}
+_SAFE = 19 / 20
+"""The chips to `bring` last through this share of evenings."""
 _Z_ONE_SIDED = 1.6448536269514722  # standard deviations, for 19 times in 20
 
 
@@ -30,6 +33,8 @@ class Match(Sampled):
     entrants: pd.DataFrame
     skill: pd.DataFrame
     fan: pd.DataFrame
+    pool: pd.DataFrame
+    """A row for each `figure` of the pool and of the doubled stakes, where the rules have them."""
 
 
 def play_matches(setup: Setup, table: Table, rounds: int, stake: int, count: int) -> Match:
@@ -42,7 +47,8 @@ def play_matches(setup: Setup, table: Table, rounds: int, stake: int, count: int
         entrants=_entrants(setup, table, total, rounds, stake, fan),
         skill=_skill(setup, table, total, rounds),
         fan=fan,
-        **setup.result_fields(total.deals * rounds),
+        pool=_pool(setup, total, rounds),
+        **setup.result_fields(total.deals * rounds, is_as_first=False),
     )
 
 
@@ -57,7 +63,7 @@ def _play(setup: Setup, table: Table, rounds: int, chips: int, count: int) -> tu
     That is each entrant's gain so far, with shape (marks, entrants, matches).
     """
     job = partial(match_sums, table, rounds, chips, _marks(rounds), _FAN_MATCHES)
-    total = setup.runner.total(job, count, largest=largest_batch(rounds))
+    total = setup.runner.total(job, count, **batch_sizes(table, rounds))
     return total, np.concatenate(total.kept, axis=2)
 
 
@@ -74,7 +80,53 @@ def _fan(history: Array, marks: Array, stake: int) -> pd.DataFrame:
 
 
 def _moments(setup: Setup, total: Total, rounds: int) -> stats.Moments:
-    return stats.Moments(total, setup.most_chips * rounds, step=setup.most_chips)
+    step = setup.most_chips
+    return stats.Moments(total, math.inf if setup.rules.has_carry else step * rounds, step)
+
+
+def _quantile(counts: Array, share: float) -> stats.Estimate:
+    """Find the size that this share of evenings don't exceed, from their counts by `SIZES`.
+
+    The interval is that of the ranks. It has no upper end where the evenings are too few.
+    """
+    running = counts.astype(np.int64).cumsum()
+    rank = share * running[-1]
+    reach = stats.Z * math.sqrt(rank * (1 - share))
+    sizes = np.append(evenings.SIZES, math.nan)
+    low = 0 if rank - reach < 1 else sizes[np.searchsorted(running, math.floor(rank - reach))]
+    value, high = sizes[np.searchsorted(running, [rank, rank + reach + 1])]
+    return stats.Estimate(value, low, high)
+
+
+def _pool(setup: Setup, total: Total, rounds: int) -> pd.DataFrame:
+    rules, sums, found = setup.rules, total.sums, {}
+    if rules.has_carry:
+        own = Total(total.deals, {key: sums[f"pool_{key}"] for key in ("sums", "products")})
+        facts = stats.Moments(own, math.inf, step=1)
+    if rules.has_pool:
+        found = {
+            "largest": _quantile(sums["largest"], 1 / 2),
+            "largest_p95": _quantile(sums["largest"], _SAFE),
+            "times_won": facts.mean(evenings.TIMES_WON),
+            "won_at_all": stats.rate(sums["evenings_won"][0], total.deals),
+            "size_when_won": _size_when_won(own),
+            "left": facts.mean(evenings.LEFT),
+        }
+    if rules.doubles_stakes:
+        found["raised_stakes"] = facts.mean(evenings.DOUBLED).scaled(1 / rounds)
+    rows = [[figure, value, max(low, 0), high] for figure, (value, low, high) in found.items()]
+    return pd.DataFrame(rows, columns=["figure", "value", "low", "high"])
+
+
+def _size_when_won(facts: Total) -> stats.Estimate:
+    """Give the chips won over the times won, with the interval of such a ratio."""
+    both = [evenings.CHIPS_WON, evenings.TIMES_WON]
+    chips, times = facts.sums["sums"][both]
+    if not times:
+        return stats.Estimate.exact(math.nan)
+    size, products = chips / times, facts.sums["products"][both][:, both].astype(float)
+    margin = stats.Z * math.sqrt(max([1, -size] @ products @ [1, -size], 0)) / times
+    return stats.Estimate(size, size - margin, size + margin)
 
 
 def _entrants(
@@ -86,6 +138,7 @@ def _entrants(
         | stats.rate(total.sums["wins"][index] / WHOLE_WIN, total.deals).named("wins")
         | moments.mean(index).scaled(1, stake).named("chips", "chips_")
         | stats.rate(total.sums["broke"][index], total.deals).named("goes_broke", "goes_broke_")
+        | _quantile(total.sums["depths"][index], _SAFE).scaled(1, 1).named("bring", "bring_")
         for index, entrant in enumerate(table.entrants)
     )
     return rows.join(fan[fan["round"] == rounds].reset_index()[list(_QUANTILES)])

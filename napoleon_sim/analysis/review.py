@@ -158,7 +158,7 @@ def review_log(
         bad_lines=pd.DataFrame(bad_lines, columns=["line", "cause"]),
         graded=done,
         people=people,
-        **first.setup.result_fields(max(row["deals"] for row in rows)),
+        **first.setup.result_fields(max(row["deals"] for row in rows), is_as_first=False),
     )
 
 

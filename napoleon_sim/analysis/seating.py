@@ -12,9 +12,10 @@ from napoleon_sim.analysis.solver.solve import run_solver
 from napoleon_sim.analysis.temperament import Temperament, bids_of, person_for_another_size
 from napoleon_sim.errors import NapError
 from napoleon_sim.kernel.players import Player
-from napoleon_sim.kernel.table import Entrant
+from napoleon_sim.kernel.table import Entrant, Table
 from napoleon_sim.strategies import Strategy, load_bidder, load_entrants, name_of
 from napoleon_sim.strategies.bidders import BIDDERS, DEFAULT_BIDDER
+from napoleon_sim.strategies.bidders.leaning import leaning_to_pool
 from napoleon_sim.strategies.bidders.shelf import keep_or_hold, place_on_shelf
 from napoleon_sim.strategies.players.expert import EXPERT
 
@@ -32,24 +33,34 @@ _USUAL_DEALS = 2 * deals_in(32)
 _ONE_AT_A_TIME = threading.Lock()
 
 
-def entrants_for(setup: Setup, strategies: Sequence[Strategy]) -> list[Entrant]:
-    """Load strategies for the table, first solving its rules if one of them is `solved`."""
+def entrants_for(
+    setup: Setup, strategies: Sequence[Strategy], has_pool: bool = False
+) -> list[Entrant]:
+    """Load strategies for the table, first solving its rules if one of them is `solved`.
+
+    That bidder heeds the pool where the rules keep one, or where the table `has_pool` anyway.
+    """
     # Someone who was fitted at another size of table is `solved`, with their own temperament.
     people = [_person_in(each, setup) for each in strategies]
     strategies = [
         Strategy(DEFAULT_BIDDER, each.player, str(each)) if person else each
         for each, person in zip(strategies, people, strict=True)
     ]
-    if any(
-        name_of(each.bidder).lower() == DEFAULT_BIDDER and not callable(each.bidder)
-        for each in strategies
-    ):
+    if any(map(_is_solved_bidder, strategies)):
         solve_once(setup, f"Solving these rules for {setup.players} players, once")
     entrants = load_entrants(strategies, setup.rules, setup.players)
-    return [
-        each._replace(bids=bids_of(setup, person, each.bids)) if person else each
-        for each, person in zip(entrants, people, strict=True)
-    ]
+    for at, (strategy, person) in enumerate(zip(strategies, people, strict=True)):
+        bids = entrants[at].bids
+        if person:
+            bids = bids_of(setup, person, bids)
+        elif _is_solved_bidder(strategy) and (has_pool or setup.rules.has_pool):
+            bids = leaning_to_pool(bids, setup.rules, setup.players)
+        entrants[at] = entrants[at]._replace(bids=bids)
+    return list(Table(setup.rules, setup.players, setup.seed, entrants).entrants)
+
+
+def _is_solved_bidder(strategy: Strategy) -> bool:
+    return name_of(strategy.bidder).lower() == DEFAULT_BIDDER and not callable(strategy.bidder)
 
 
 def _person_in(strategy: Strategy, setup: Setup) -> Temperament | None:

@@ -1,5 +1,6 @@
 """What every analysis is given: the rules, the size of the table, the seed and a runner."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -68,14 +69,18 @@ class Setup:
 
     @property
     def most_chips(self) -> int:
-        return self.rules.most_chips(self.players)
+        return math.ceil(self.table([]).most_worth / self.parts_a_chip)
 
     @property
     def parts_a_chip(self) -> int:
         return self.table([]).parts_a_chip
 
-    def result_fields(self, deals: int) -> dict[str, Any]:
-        """Give the fields that every sampled result has."""
+    def result_fields(self, deals: int, is_as_first: bool = True) -> dict[str, Any]:
+        """Give the fields that every sampled result has.
+
+        `is_as_first` says that each deal was played for what an evening's first is.
+        """
+        would_carry = is_as_first and self.rules.has_carry
         return {
             "deals": deals,
             "seed": self.seed,
@@ -84,6 +89,7 @@ class Setup:
             "rules": self.rules.name,
             "seconds": self.runner.seconds,
             "partial": self.runner.interrupted,
+            "each_deal": self.rules.first_carry(self.players) if would_carry else None,
         }
 
     def finish(self, result: Answer) -> Answer:

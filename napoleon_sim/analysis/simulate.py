@@ -165,7 +165,8 @@ def _by_bid(
     for at, (bid, by_tricks) in enumerate(zip(setup.rules.ladder, outcomes[1:], strict=False)):
         made = int(times_made(bid, by_tricks))
         rate = stats.rate(made, by_tricks.sum(), wider.made[at])
-        chips = rate.scaled((bid.win + bid.lose) * others, -bid.lose * others)
+        win, lose = setup.rules.at_stake(at + 1, setup.players)
+        chips = rate.scaled((win + lose) * others, -lose * others)
         counts = {"bid": bid.name, counted: by_tricks.sum(), "made": made}
         share = stats.rate(by_tricks.sum(), deals, wider.share[at]).named("share", "share_")
         rows.append(counts | rate.named("rate") | chips.named("chips", "chips_") | share)

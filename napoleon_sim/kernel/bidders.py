@@ -1,6 +1,6 @@
 """A bidder as the kernel knows it: a small table, by decision point and group of hands."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from enum import IntEnum
 from functools import cached_property, lru_cache
 from itertools import product
@@ -13,6 +13,7 @@ from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.classes import classes_of, keys_of
 from napoleon_sim.rules.contracts import MOST_CALLS, PASS, Call, Rules
 from napoleon_sim.rules.pack import Pack
+from napoleon_sim.rules.pool import Carry
 
 CERTAIN = 55_440
 """A chance of 1. Every count of legal calls divides it, so equal chances are exactly equal."""
@@ -77,6 +78,15 @@ def auction_tree(rules: Rules, players: int) -> AuctionTree:
     return AuctionTree(nodes, [*product(Sight, nodes)], by_sight, next_node)
 
 
+class Leaning(NamedTuple):
+    """How a bidder's cells change with the pool. Each array has shape (nodes, groups)."""
+
+    poor: Array
+    rich: Array
+    turning: Array
+    """The least pool, at the usual stakes, for which a cell is the `rich` one."""
+
+
 @dataclass(frozen=True, eq=False)
 class BidTable:
     """What one bidder does with every hand at every node."""
@@ -88,6 +98,21 @@ class BidTable:
     """A row of `thresholds`, with shape (nodes, groups). The first rows are the certain calls."""
     thresholds: Array
     """Chances out of `CERTAIN`, summed from the left, with shape (rows, calls)."""
+    leaning: Leaning | None = None
+    """How it bids for a pool, if it heeds one."""
+    pool: int = 0
+    """The pool for which the `cells` hold, at the usual stakes."""
+
+    def playing_for(self, carry: Carry) -> "BidTable":
+        """Give the table by which this bidder calls in a deal that is played for so much."""
+        pool = carry.pool // carry.stakes
+        return self._for_pool(self.leaning, pool) if self.leaning and pool != self.pool else self
+
+    def _for_pool(self, leaning: Leaning, pool: int) -> "BidTable":
+        cells = np.where(pool >= leaning.turning, leaning.rich, leaning.poor)
+        table = replace(self, cells=cells, pool=pool)
+        vars(table).update(group_of_key=self.group_of_key, sizes=self.sizes)  # slow to work out
+        return table
 
     @classmethod
     def pure(cls, pack: Pack, groups: Array, calls: Array) -> "BidTable":
@@ -136,7 +161,7 @@ class BidTable:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Send only the fields, as what follows from them is rebuilt faster than it is sent."""
-        return BidTable, (self.pack, self.groups, self.cells, self.thresholds)
+        return BidTable, tuple(getattr(self, each.name) for each in fields(self))
 
 
 def alike(rules: Rules, chances: Array) -> BidTable:

@@ -9,7 +9,7 @@ import numpy as np
 from napoleon_sim.kernel.bidders import BidTable
 from napoleon_sim.kernel.pace import slowdown_of
 from napoleon_sim.kernel.players import Player
-from napoleon_sim.rules.contracts import Rules
+from napoleon_sim.rules.contracts import Call, Rules
 from napoleon_sim.rules.pool import Carry
 
 if TYPE_CHECKING:
@@ -39,6 +39,16 @@ class Table:
     """What every deal is played for, if that isn't what the rules give an evening's first."""
     model: "RunModel | None" = None
     """Where the pack isn't shuffled, the deals that stand in for any that don't follow in turn."""
+
+    def __post_init__(self) -> None:
+        """Have each bidder that heeds the pool bid for this table's. Those alike stay alike."""
+        tables = {each.bids for each in self.entrants if each.bids.leaning}
+        if own := {bids: bids.playing_for(self.played_for) for bids in tables}:
+            entrants = [each._replace(bids=own.get(each.bids, each.bids)) for each in self.entrants]
+            object.__setattr__(self, "entrants", entrants)
+
+    def at_stake(self, call: Call) -> tuple[float, float]:
+        return self.rules.at_stake(call, self.players, self.played_for)
 
     @property
     def played_for(self) -> Carry:

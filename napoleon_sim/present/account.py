@@ -83,6 +83,9 @@ def sample(result: Sampled, deals: str = "") -> str:
     stopped = "Partial: stopped early, after " if result.partial else ""
     deals = deals or plural(result.deals, "deal")
     said = f"{stopped}{deals}, seed {result.seed}; ± is a 95% interval."
+    if carry := result.each_deal:
+        pool = f"for a pool of {carry.pool:,}" if carry.pool else "with nothing carried over"
+        said += f" Each deal is played as an evening's first, {pool}."
     if result.repeatable:
         return said
     return f"{said} A player may keep state of its own, so the seed may not repeat this."

@@ -192,7 +192,7 @@ def _hands_account(advice: HandsAdvice) -> Account:
 
 def _notes(advice: SeatAdvice) -> list[str]:
     score = [score_note(advice.score)] if advice.score else []
-    pool = [] if advice.pool is None else [pool_note(advice.pool, advice.players)]
+    pool = [pool_note(advice.pool_at_stake, advice.players)] if advice.pool_at_stake else []
     return worded(advice.assumptions) + score + pool
 
 

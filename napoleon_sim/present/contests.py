@@ -8,6 +8,7 @@ import pandas as pd
 from napoleon_sim.analysis.compare import Comparison
 from napoleon_sim.analysis.match import Match
 from napoleon_sim.analysis.simulate import Simulation
+from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.present import display
 from napoleon_sim.present.account import Account, sample, setting
 from napoleon_sim.rules.contracts import titled
@@ -138,15 +139,60 @@ def match_account(match: Match) -> Account:
         ],
         "9 in 10 end": [f"{row.p5:.0f} to {row.p95:.0f}" for row in entrants.itertuples()],
         "Goes broke": display.chances(entrants, "goes_broke", "goes_broke_"),
+        "Bring": [
+            _chips(row.bring, row.bring_low, row.bring_high) for row in entrants.itertuples()
+        ],
     }
     matches = display.plural(match.matches, "match", "matches")
     return Account(
         match,
         _winner(match),
-        [display.table(columns), [_skill_line(row) for _, row in match.skill.iterrows()]],
+        [
+            display.table(columns),
+            ["With the chips under Bring, a player goes broke in at most one evening of twenty."],
+            _pool_lines(match),
+            [_skill_line(row) for _, row in match.skill.iterrows()],
+        ],
         f"{setting(match)}, {match.starting_chips:,} chips each. {matches}: {sample(match)}",
         entrants,
     )
+
+
+def _chips(value: float, low: float, high: float) -> str:
+    """Write a quantile of chips, with its interval if that has any width."""
+    if low == high:
+        return f"{value:,.0f}"
+    return f"{value:,.0f} ({low:,.0f} {'or more' if math.isnan(high) else f'to {high:,.0f}'})"
+
+
+def _pool_lines(match: Match) -> list[str]:
+    found = {figure: Estimate(*rest) for figure, *rest in match.pool.itertuples(index=False)}
+
+    def average(figure: str, digits: int) -> str:
+        return display.plus_minus(*found[figure], digits).lstrip("+")
+
+    def share(figure: str) -> str:
+        return display.chances(match.pool[match.pool.figure == figure], "value")[0]
+
+    lines = []
+    if "left" in found and not found["left"].value and not found["times_won"].value:
+        lines.append("Nothing was ever paid into the pool.")
+    elif "left" in found:
+        won = "It was never won."
+        if found["times_won"].value:
+            won = (
+                f"It is won {average('times_won', 2)} times an evening, and at least once in "
+                f"{share('won_at_all')} of them. It then holds {average('size_when_won', 1)}."
+            )
+        lines += [
+            f"At its largest the pool holds {_chips(*found['largest'])} in a middling evening, "
+            f"and over {_chips(*found['largest_p95'])} in one of twenty.",
+            won,
+            f"What is left at the end, {average('left', 1)} on average, is shared.",
+        ]
+    if "raised_stakes" in found:
+        lines.append(f"{share('raised_stakes')} of deals are played for raised stakes.")
+    return lines
 
 
 def _winner(match: Match) -> str:

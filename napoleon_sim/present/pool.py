@@ -1,6 +1,6 @@
 """The pool, in words."""
 
-from napoleon_sim.analysis.advice.pool import PoolNeeded
+from napoleon_sim.analysis.advice.pool import PoolAtStake, PoolNeeded
 from napoleon_sim.present.display import plural
 from napoleon_sim.rules.contracts import titled
 from napoleon_sim.rules.pool import MAX_POOL
@@ -21,15 +21,27 @@ def pool_sentence(needed: PoolNeeded, is_beside_score: bool) -> str:
     return f"{bid} is best once the pool holds {size}{why}."
 
 
-def pool_note(pool: int, players: int) -> str:
-    """Say what the pool is taken to be worth, and what is assumed of the opponents."""
-    assumed = (
-        "The others are assumed to bid as they would with no pool, and to take it if they make Nap."
-    )
-    if not pool:
-        return assumed
-    gain = f"{round(pool - pool / players, 1):,g}"
-    return (
-        f"Taking the pool of {pool:,} gains {gain}, as an equal share of it counts as yours "
-        f"already. {assumed}"
-    )
+def pool_note(pool: PoolAtStake, players: int) -> str:
+    """Say what the pool is taken to be and to be worth, and what is assumed of the opponents."""
+    gain, cost = (f"{round(own - own / players, 1):,g}" for own in (pool.chips, pool.forfeit))
+    said = []
+    if not pool.is_given:
+        size = f"to hold {pool.chips:,}" if pool.chips else "to start empty"
+        said.append(f"The pool is taken {size}, as in an evening's first deal.")
+    if pool.chips:
+        said.append(
+            f"Taking the pool of {pool.chips:,} gains {gain}, as an equal share of it counts as "
+            "yours already."
+        )
+    if pool.forfeit:
+        said.append(f"A failed Nap pays in {pool.forfeit:,}, which costs {cost}.")
+    if all(pool.heeded):
+        said.append("The others bid for the pool too.")
+    elif any(pool.heeded):
+        said.append("Of the others, only solved bids for the pool.")
+    else:
+        said.append(
+            "The others are assumed to bid as they would with no pool, and to take it if they "
+            "make Nap."
+        )
+    return " ".join(said)

@@ -11,7 +11,7 @@ from napoleon_sim.analysis.reasons.calls import CallFigures, CallGap, Cause
 from napoleon_sim.analysis.reasons.contrasts import Contrast, Rates
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.errors import listed
-from napoleon_sim.present.display import hedged, percent, plural
+from napoleon_sim.present.display import hedged, percent
 from napoleon_sim.present.facts import NUMBER_WORDS, card_in_words, cards_in_words, fact_in_words
 from napoleon_sim.rules.cards import HAND_SIZE, count
 from napoleon_sim.rules.contracts import titled
@@ -136,11 +136,13 @@ def shortcoming(gap: CallGap) -> str:
     if cause is Cause.WINS_LESS:
         less, more = (f"{round(call.win, 1):g}" for call in (worse, better))
         won = "1 chip" if less == "1" else f"{less} chips"
-        pool = " with the pool" if better.pool_share else ""
+        pool = " with the pool" if better.is_for_pool else ""
         return f"wins {won} from each opponent, where {one} wins {more}{pool}"
     if cause is Cause.LOSES_MORE:
-        lost = plural(worse.bid.lose, "chip")
-        return f"loses {lost} to each opponent if it fails, where {one} loses {better.bid.lose}"
+        more, less = (f"{round(call.lose, 1):g}" for call in (worse, better))
+        lost = "1 chip" if more == "1" else f"{more} chips"
+        pool = ", counting the pool" if worse.is_for_pool else ""
+        return f"loses {lost} to each opponent if it fails{pool}, where {one} loses {less}"
     if cause is Cause.OVERCALLED:
         own, theirs = (
             chance(Estimate(1 - value, 1 - high, 1 - low))

@@ -160,6 +160,10 @@ class Rules:
         """Whether a deal that all pass doubles the next one's stakes."""
         return self.all_pass == "double"
 
+    @property
+    def has_carry(self) -> bool:
+        return self.has_pool or self.doubles_stakes
+
     def first_carry(self, players: int) -> Carry:
         """Give what an evening's first deal is played for, once the antes are in."""
         return Carry().opened(self.pool, players)[1]
@@ -202,6 +206,17 @@ class Rules:
     def takes_pool(self, call: Call) -> bool:
         """Say whether making this call takes the pool, as Nap and every bid above it do."""
         return any(bid.target == HAND_SIZE for bid in self.ladder[:call])
+
+    def at_stake(self, call: Call, players: int, carry: Carry | None = None) -> tuple[float, float]:
+        """Give what a bid wins from each other player, and what it loses to each.
+
+        A pool that is left standing counts as an equal share for each. Any peeps are left out.
+        """
+        bid, (pool, stakes) = self.contract(call), carry or self.first_carry(players)
+        win, lose = bid.win * stakes, bid.lose * stakes
+        if self.takes_pool(call) and (pool or self.pool.failed_nap):
+            return win + pool / players, lose + self.pool.forfeit(pool) / players
+        return win, lose
 
     def legal_calls(self, before: Sequence[Call]) -> list[Call]:
         """List a pass, and every bid that may be made after these calls, from the lowest up."""

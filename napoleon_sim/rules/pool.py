@@ -1,6 +1,9 @@
 """The pool and the doubled stakes, which go on from one deal to the next."""
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
+
+Chips = Any
+"""A number of chips, or an array of them."""
 
 MAX_POOL = 10_000
 """A failed Nap never pays in more, and no larger pool may be asked about."""
@@ -42,6 +45,6 @@ class Carry(NamedTuple):
         return dues, self._replace(pool=self.pool + sum(dues))
 
 
-def shares(pool: int, players: int) -> list[int]:
+def shares(pool: Chips, players: int) -> list[Chips]:
     """Share a pool that is left at the end. Odd chips go one each, from the last eldest hand on."""
     return [pool // players + (seat < pool % players) for seat in range(players)]

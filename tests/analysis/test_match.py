@@ -54,3 +54,43 @@ def test_entrants_are_told_apart_by_what_they_are_and_not_by_their_names():
     result = nap.match(pair, matches=200)
     assert result.skill.iloc[0, :2].tolist() == ["<lambda>+greedy", "<lambda>+greedy (2)"]
     assert "all luck" in str(nap.match({"a": "counter+greedy", "b": "counter+greedy"}, matches=9))
+
+
+def test_the_chips_to_bring_are_the_fewest_that_last_nineteen_evenings_in_twenty():
+    how = {"rules": "pool", "matches": 4000}
+    bring = int(nap.match("counter+greedy", **how).entrants.bring[0])
+    fewer, enough = (nap.match("counter+greedy", chips=own, **how) for own in (bring - 1, bring))
+    assert enough.entrants.goes_broke[0] <= 0.05 < fewer.entrants.goes_broke[0]
+    assert enough.entrants.chips.sum() == pytest.approx(4 * bring)
+    assert "or more" in str(nap.match("counter+greedy", matches=20))
+
+
+def test_a_pool_that_nobody_bids_for_only_grows_and_is_shared():
+    rules = {"base": "pool", "all_pass": "double"}
+    match = nap.match("never+greedy", rules=rules, rounds=8, matches=400)
+    figures = match.pool.set_index("figure").value
+    assert figures[["largest", "largest_p95", "left", "times_won"]].tolist() == [12, 12, 12, 0]
+    assert (figures.raised_stakes, *match.entrants.chips) == (7 / 8, 100, 100, 100, 100)
+    assert match.entrants.bring.tolist() == [4] * 4
+    assert "It was never won." in str(match)
+    assert nap.match("never+greedy", matches=9).pool.empty
+    assert "Nothing was ever paid" in str(nap.match("never+greedy", rules="floater", matches=9))
+
+
+def test_the_intervals_of_the_pool_cover_its_figures():
+    def figures(**how):
+        match = nap.match("counter+greedy", rules="pool", pack=28, **how)
+        bring = match.entrants.loc[:0, ["bring", "bring_low", "bring_high"]].to_numpy()
+        return np.vstack([match.pool[["value", "low", "high"]].to_numpy(), bring]).T
+
+    truth = figures(matches=200_000)[0]
+    runs = [figures(matches=600, seed=seed) for seed in range(2, 42)]
+    covers = sum((low <= truth) & (truth <= high) for _, low, high in runs)
+    assert covers.min() >= 34  # 38 are expected, and under 34 has a chance of 0.3%
+
+
+def test_a_pool_gives_the_same_figures_on_any_number_of_threads():
+    how = {"rules": {"base": "pool", "shuffle": "after-nap"}, "matches": 3001}
+    one, three = (nap.match("counter+greedy", threads=own, **how) for own in (1, 3))
+    assert one.pool.equals(three.pool)
+    assert one.entrants.equals(three.entrants)

@@ -1,12 +1,17 @@
 """`advise --pool`."""
 
+import itertools
 from dataclasses import replace
 
 import pytest
 
 import napoleon_sim as nap
 from napoleon_sim.io.rule_file import load_rules
-from tests.reference import GREEDY, HAND, STANDARD, figures
+from napoleon_sim.kernel.bidders import auction_tree
+from napoleon_sim.kernel.jobs.tally import tally
+from napoleon_sim.rules.pool import Carry
+from napoleon_sim.strategies.bidders.leaning import leaning_to_pool
+from tests.reference import GREEDY, HAND, STANDARD, figures, table_of
 
 NEARLY_NAP = "AS KS QS 9S 4H"
 TWO_PLAYERS = {"hand": "AS KS QS 9H 9D", "players": 2, "pack": 24, **GREEDY}
@@ -103,7 +108,7 @@ def test_no_pool_is_enough_where_nap_cannot_be_bid_or_made():
 
 def test_a_hopeless_nap_is_said_to_be_a_block():
     advice = nap.advise("7S 5H 4D 3C 2C", pool=0, deals=20_000, lead="2C")
-    assert advice.pool_needed > 1000
+    assert advice.pool_needed > 300
     assert advice.reasons[-1].endswith("mostly to keep it from the others.")
 
 
@@ -138,3 +143,81 @@ def test_a_bad_pool_is_refused(pool):
 def test_a_pool_needs_a_nap():
     with pytest.raises(nap.NapError, match="no Nap to take a pool"):
         nap.advise(HAND, pool=5, rules=replace(STANDARD, ladder=STANDARD.ladder[:4]))
+
+
+def test_a_failed_nap_that_doubles_the_pool_is_a_change_of_both_stakes():
+    how = {"lead": "AS", "deals": 5000, **GREEDY}
+    pooled = nap.advise(NEARLY_NAP, rules="pool", pool=200, **how)
+    staked = nap.advise(NEARLY_NAP, rules={"contracts": {5: {"win": 60, "lose": 55}}}, **how)
+    assert pooled.options.chips.tolist() == pytest.approx(staked.options.chips.tolist())
+    assert pooled.reasons[0] == staked.reasons[0]
+    assert (pooled.best, pooled.pool_needed) == ("4", None)  # with no forfeit, it goes Nap
+    assert "A failed Nap pays in 200, which costs 150." in pooled.notes[-1]
+
+
+@pytest.mark.parametrize("failed_nap", ["doubles", 30])
+@pytest.mark.parametrize("settle", ["declarer", "every-bidder"])
+def test_the_sampled_pool_agrees_with_the_values_where_a_failed_nap_pays(failed_nap, settle):
+    rules = {
+        "base": "hoffmann",
+        "ladder": [3, 4, 5],
+        "settle": settle,
+        "pool": {"failed_nap": failed_nap},
+    }
+    rules["contracts"] = {5: {"win": 1, "lose": 20}}
+    how = {"rules": rules, "lead": "AS", "deals": 3000, "play": "greedy", "players": 3}
+    how |= {"hand": "AS KS QS JS KH", "opponents": "random+greedy"}
+    needed = nap.advise(pool=0, **how).pool_needed
+    below, at = (nap.advise(pool=pool, **how).best for pool in (needed - 1, needed))
+    assert (below != "5", at) == (True, "5")
+
+
+def test_every_answer_says_which_pool_it_assumes():
+    advice = nap.advise("AS KS QS JS TS", rules="pool", deals=500, **GREEDY)
+    assert (advice.pool, advice.options.chips.max()) == (5, 30 + 5 - 5 / 4)
+    assert advice.notes[-1].startswith("The pool is taken to hold 5,")
+    played = nap.simulate("always-5+greedy", rules="pool", players=2, deals=1000)
+    assert str(played).endswith("Each deal is played as an evening's first, for a pool of 3.")
+    assert played.contracts.chips.iloc[-1] == pytest.approx(played.seats.chips_per_deal[0])
+    assert "evening's first" not in str(nap.match("counter+greedy", rules="pool", matches=9))
+
+
+def solved_tables(rules):
+    plain = table_of("solved+expert", 4, rules).entrants[0]
+    leaning = plain._replace(bids=leaning_to_pool(plain.bids, rules, 4))
+    table = table_of("counter+greedy", 4, rules)
+    return plain, leaning, lambda pool, *seats: replace(table, entrants=seats, carry=Carry(pool))
+
+
+def naps_at(table):
+    return tally(table, 0, 40_000)["declared"][:, 5].sum()
+
+
+def test_solved_goes_nap_more_as_the_pool_grows_and_gains_by_it():
+    plain, leaning, table = solved_tables(STANDARD)
+    naps = [naps_at(table(pool, leaning)) for pool in (0, 20, 60, 200)]
+    assert naps[0] == naps_at(table(0, plain))
+    assert all(later > 1.4 * earlier for earlier, later in itertools.pairwise(naps))
+    gain, usual = (
+        tally(table(200, own, plain, plain, plain), 0, 40_000) for own in (leaning, plain)
+    )
+    assert (gain["chips"][0] - usual["chips"][0]) / 4 / 40_000 > 0.8  # 1.4, with an error of 0.1
+
+
+def test_where_a_failed_nap_doubles_a_large_pool_solved_opens_it_more_and_risks_it_less():
+    plain, leaning, _ = solved_tables(load_rules("pool"))
+    rich = leaning.bids.playing_for(Carry(500))
+    opening, over_four = 0, auction_tree(STANDARD, 4).nodes[(4,)]
+
+    def hands(bids, node):
+        return bids.sizes @ bids.by_group(node)[:, 5]
+
+    assert hands(rich, opening) > hands(plain.bids, opening)
+    assert hands(rich, over_four) < hands(plain.bids, over_four) / 2
+    assert (leaning.bids.playing_for(Carry(1000, stakes=2)).cells == rich.cells).all()
+
+
+def test_the_opponents_bid_for_the_pool_too():
+    advice = nap.advise("7S 5H 4D 3C 2C", pool=200, deals=4000, lead="2C")
+    assert advice.notes[-1].endswith("The others bid for the pool too.")
+    assert advice.options.chips[0] < -3.5  # against their usual bids, a pass loses about 2

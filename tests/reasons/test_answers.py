@@ -121,7 +121,8 @@ def test_a_planted_fact_is_found_and_noise_is_not_explained():
 
 def call(bid, chips, makes):
     chips, stands, makes = map(Estimate.exact, (chips, 1, makes))
-    return CallFigures(bid.name if bid else "pass", bid, chips, stands, makes, False)
+    stakes = (bid.win, bid.lose) if bid else ()
+    return CallFigures(bid.name if bid else "pass", bid, chips, stands, makes, False, *stakes)
 
 
 def test_a_call_is_given_only_a_cause_that_is_true():

@@ -47,7 +47,7 @@ class Advisor:
     effort: Effort
     score: Score | None = None
     pool: int | None = None
-    """The chips in the pool, if the table keeps one."""
+    """The chips in the pool, in place of those that a deal carries."""
     glimpses: Glimpses = field(default_factory=Glimpses)
     _standings: dict[int, Standing] = field(default_factory=dict, init=False)
 
@@ -55,6 +55,11 @@ class Advisor:
     def assumed(self) -> str:
         """The opponents' names, as an answer states them."""
         return names_of(self.opponents)
+
+    @property
+    def heeds_pool(self) -> list[bool]:
+        """Whether each opponent's calls change with the pool."""
+        return [each.bids.leaning is not None for each in self.opponents]
 
     def seated(self, seat: int) -> list[Entrant]:
         """List the entrants by seat.
@@ -144,8 +149,7 @@ class Advisor:
         The deal is in the analysis's `suits`, and `options` is how many will be valued. `own` says
         what is known of the seat's hand, where that is only of a kind.
         """
-        carry = None if self.pool is None else Carry(self.pool)
-        table = replace(self.setup.table(self.seated(deal.to_move)), carry=carry)
+        table = replace(self.setup.table(self.seated(deal.to_move)), carry=self.carry_in(deal))
         clues, glimpses = clues_in(table, deal), self.glimpses.renamed(suits.inside)
         clues[deal.to_move] = own or clues[deal.to_move]
         for seat, cards in glimpses.holds.items():
@@ -153,6 +157,12 @@ class Advisor:
         reading = read_table(table, deal, clues, glimpses.dead | union(deal.stock))
         trial = Trial(table, reading.sampler, deal.to_move)
         return judge_for(self.setup, trial, self.effort, options, reading.affordable), reading.notes
+
+    def carry_in(self, deal: Deal) -> Carry | None:
+        """Say what a deal is played for, or `None` where there is neither a pool nor doubling."""
+        if self.pool is not None:
+            return deal.carry._replace(pool=self.pool)
+        return None if deal.carry == Carry() else deal.carry
 
     def against(self, bids: BidTable) -> "Advisor":
         """Make an advisor that samples, for opponents who all bid this way."""
@@ -182,7 +192,7 @@ class Advisor:
         """Add each option's chance of the match, and change the best if that clearly gains."""
         trial, matches = by_chips.judge.trial, matches_for(score, self.effort.precision)
         matches = trial.table.usual(matches) if self.effort.is_usual else matches
-        standing = self._standing(score, trial.seat, matches)
+        standing = self._standing(score, trial.seat, matches).in_parts(trial.table.parts_a_chip)
         judge = replace(by_chips.judge, trial=replace(trial, standing=standing))
         wins = {
             option: value._replace(
@@ -239,4 +249,5 @@ def advisor_for(
             f"{setup.players} players need {setup.players} scores, not {len(score.chips)}: "
             "give each seat's chips, in seat order."
         )
-    return Advisor(setup, entrants_for(setup, opponents), player, effort, score, pool)
+    entrants = entrants_for(setup, opponents, has_pool=pool is not None)
+    return Advisor(setup, entrants, player, effort, score, pool)

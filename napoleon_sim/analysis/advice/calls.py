@@ -8,7 +8,7 @@ from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.advice.explaining import Explainer, call_figures
 from napoleon_sim.analysis.advice.notes import Note
-from napoleon_sim.analysis.advice.pool import PoolNeeded, pool_needed
+from napoleon_sim.analysis.advice.pool import PoolAtStake, PoolNeeded, pool_fields, pool_needed
 from napoleon_sim.analysis.advice.verdict import Verdict
 from napoleon_sim.analysis.figures import Detail, Sampled, figures, in_words
 from napoleon_sim.analysis.kinds import HandKind, OfAKind
@@ -40,6 +40,7 @@ class SeatAdvice(Sampled):
     seat: int
     exact: bool
     pool: int | None
+    pool_at_stake: Detail[PoolAtStake | None]
     score: Detail[Score | None]
     is_for_match: Detail[bool]
     """Whether the score overrules chips."""
@@ -50,15 +51,15 @@ class SeatAdvice(Sampled):
 
 def seat_advice_fields(advisor: Advisor, verdict: Verdict, seat: int) -> dict[str, Any]:
     """Give the fields of `SeatAdvice`."""
-    return advisor.setup.result_fields(verdict.deals) | {
+    return advisor.setup.result_fields(verdict.deals, is_as_first=False) | {
         "seat": seat + 1,
         "exact": verdict.judge.is_exact,
-        "pool": advisor.pool,
         "score": advisor.score,
         "is_for_match": verdict.match_judge is not None,
         "assumptions": verdict.notes,
         "opponents": advisor.assumed,
         "play": advisor.player.name,
+        **pool_fields(advisor, verdict.deal),
     }
 
 
@@ -141,7 +142,7 @@ def advise_call(advisor: Advisor, deal: Deal, lead: Cards = 0, where: Conditions
     outlook = lead_contrast = rival_lead = needed = None
     if not setup.runner.interrupted and len(options) > 1:
         with setup.runner.interruptible():
-            needed = None if advisor.pool is None else pool_needed(verdict)
+            needed = None if advisor.pool is None else pool_needed(advisor, verdict)
             if best.lead and not lead:
                 costs = _lead_costs(verdict, verdict.suits.inside(hand))
                 leads = _lead_rows(verdict, verdict.suits.inside(hand), costs)

@@ -58,6 +58,8 @@ def call_figures(verdict: Verdict, option: Option) -> CallFigures:
             sure = sure_tricks_of(verdict.judge.trial, option, bid)
         makes = value.make_chance(bid, is_always_settled, is_exact or is_proved(bid, sure))
     is_played_for = call != PASS or (may_declare and is_final)
+    table = verdict.judge.trial.table
+    win, lose = table.at_stake(max(call, 1)) if is_played_for else (0, 0)
     return CallFigures(
         rules.calls[call],
         bid if is_played_for else None,
@@ -65,7 +67,9 @@ def call_figures(verdict: Verdict, option: Option) -> CallFigures:
         wins_auction,
         makes,
         is_always_settled,
-        verdict.judge.trial.pool_share(call),
+        win,
+        lose,
+        table.has_pool and rules.takes_pool(call),
         sure,
     )
 
@@ -83,8 +87,8 @@ def success_of(verdict: Verdict, option: Option) -> Estimate | None:
         return value.make_chance(bid, is_exact=value.chips.low == value.chips.high)
     if len(deal.settled) > 1 or deal.peeps:
         return None  # its chips are then of more than the one bid
-    win = bid.win + verdict.judge.trial.pool_share(deal.contract)
-    swing = win + bid.lose
+    win, lose = verdict.judge.trial.table.at_stake(deal.contract)
+    swing = win + lose
     return value.chips.scaled(1, win).scaled(1 / swing) if swing else None
 
 

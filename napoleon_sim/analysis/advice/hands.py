@@ -8,6 +8,7 @@ import pandas as pd
 from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.advice.calls import SeatAdvice
 from napoleon_sim.analysis.advice.notes import Note
+from napoleon_sim.analysis.advice.pool import pool_fields
 from napoleon_sim.analysis.figures import Detail, figures, in_words
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.io.hand_list import ListedHand
@@ -68,7 +69,6 @@ def advise_hands(
         errors=list(errors),
         seat=len(before) + 1,
         exact=bool(rows.exact.all()),
-        pool=advisor.pool,
         assumptions=list(notes),
         score=advisor.score,
         is_for_match=False,
@@ -76,5 +76,6 @@ def advise_hands(
         passed_over=list(passed_over),
         opponents=advisor.assumed,
         play=advisor.player.name,
-        **advisor.setup.result_fields(int(rows.deals.max())),
+        **pool_fields(advisor, advisor.setup.deal_for(0, 0, ())),
+        **advisor.setup.result_fields(int(rows.deals.max()), is_as_first=False),
     )

@@ -1,32 +1,59 @@
 """How large must the pool be before this hand goes Nap?
 
-While the opponents bid as they would without it, each call's value is a straight line in the size
-of the pool. So one sample of each line answers for every pool, and nothing is solved again.
+While the opponents' bidding is held as it is, each call's value is a straight line in the size of
+the pool. Opponents who heed the pool are made to bid for the size that the lines so far point to.
 """
 
 import math
 from dataclasses import replace
-from functools import partial
-from typing import NamedTuple
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from napoleon_sim.analysis import stats
+from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.advice.verdict import Verdict
 from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.stats import Floats
-from napoleon_sim.analysis.values.judges import LARGEST_BATCH, SamplingJudge
-from napoleon_sim.analysis.values.racing import NextHeat, deals_for, race
-from napoleon_sim.kernel.jobs.trials import Option
+from napoleon_sim.analysis.values.judges import LARGEST_BATCH
+from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.jobs.trials import Option, Trial
+from napoleon_sim.rules.deal import Deal
 from napoleon_sim.rules.pool import MAX_POOL, Carry
-from napoleon_sim.runner import Total
+from napoleon_sim.runner import EMPTY_TOTAL, Total
 
-_FIRST_DEALS = 1 << 14
-"""This many deals are played before the interval is first looked at."""
-_MOST_DEALS = 1 << 19
+_LABEL = "Sizing the pool"
+_PILOT_DEALS = 1 << 12
+"""Each look that finds the rivals, and roughly the pool, plays this many deals."""
+_MOST_DEALS = 1 << 16
 """Sampling stops here, unless a number of deals was asked for."""
 _RELATIVE_PRECISION = 0.03
 """Sampling stops when the pool that is needed is known to this share, or to a chip."""
+_SIGMAS_TO_DROP = 3
+"""A call that trails the best rival by this many standard errors has no say in the pool."""
+
+
+class PoolAtStake(NamedTuple):
+    """What an answer assumes of the pool."""
+
+    chips: int
+    forfeit: int
+    """What a failed Nap pays in."""
+    is_given: bool
+    """Whether the user said how large it is."""
+    heeded: list[bool]
+    """Whether each opponent bids for it."""
+
+
+def pool_fields(advisor: Advisor, deal: Deal) -> dict[str, Any]:
+    """Give the fields of a result that tell of the pool."""
+    rules, is_given = advisor.setup.rules, advisor.pool is not None
+    if not (is_given or rules.has_pool):
+        return {"pool": None, "pool_at_stake": None}
+    chips = (advisor.carry_in(deal) or Carry()).pool
+    at_stake = PoolAtStake(chips, rules.pool.forfeit(chips), is_given, advisor.heeds_pool)
+    return {"pool": chips, "pool_at_stake": at_stake}
 
 
 class PoolNeeded(NamedTuple):
@@ -49,92 +76,121 @@ class _Lines(NamedTuple):
     covariance: Floats
     """The covariance of those estimates, shape (2 * options, 2 * options)."""
 
-    def least_pool(self, own: int, sigmas: float = 0) -> int | None:
-        """Find the least pool at which the option in place `own` beats all the others.
+    def leads(self, own: int, pools: Array, sigmas: float = 0) -> Floats:
+        """Give how far the option in place `own` is ahead of each; shape (options, pools).
 
-        Its advantage over each is first moved by `sigmas` standard errors.
+        Each lead is moved by `sigmas` standard errors.
         """
-        options, pools = len(self.means) // 2, np.arange(MAX_POOL + 1)
-        is_best = np.ones(len(pools), bool)
-        for rival in set(range(options)) - {own}:
-            lead = np.zeros(options)
-            lead[[own, rival]] = 1, -1
-            parts = np.kron(np.eye(2), lead)
-            (gap, slope), spread = parts @ self.means, parts @ self.covariance @ parts.T
-            variance = spread[0, 0] + 2 * pools * spread[0, 1] + pools**2 * spread[1, 1]
-            is_best &= gap + pools * slope + sigmas * np.sqrt(variance.clip(min=0)) > 0
+        options = len(self.means) // 2
+        versus = np.eye(options)[own] - np.eye(options)
+        gaps, slopes = self.means.reshape(2, options) @ versus.T
+        blocks = self.covariance.reshape(2, options, 2, options)
+        spread = np.einsum("ro,aobp,rp->abr", versus, blocks, versus)[..., None]
+        variance = spread[0, 0] + 2 * pools * spread[0, 1] + pools**2 * spread[1, 1]
+        return np.asarray(
+            gaps[:, None] + np.outer(slopes, pools) + sigmas * variance.clip(0) ** 0.5
+        )
+
+    def least_pool(self, own: int, sigmas: float = 0) -> int | None:
+        """Find the least pool at which the option in place `own` beats all the others."""
+        leads = np.delete(self.leads(own, np.arange(MAX_POOL + 1), sigmas), own, axis=0)
+        is_best = (leads > 0).all(axis=0)
         return int(is_best.argmax()) if is_best.any() else None
 
     def interval(self, own: int) -> tuple[int | None, ...]:
         """Give the least pool, and the ends of its 95% interval, by Fieller's method."""
         return tuple(self.least_pool(own, sigmas) for sigmas in (0, stats.Z, -stats.Z))
 
+    def contenders(self, own: int) -> list[int]:
+        """List the places of `own`, and of each rival that may be the last for it to overtake."""
+        ends = [self.least_pool(own, sigmas) for sigmas in (_SIGMAS_TO_DROP, 0, -_SIGMAS_TO_DROP)]
+        pools, kept = np.array([MAX_POOL if end is None else end for end in ends]), {own}
+        behind = self.leads(own, pools)
+        behind[own] = np.inf
+        for at, best in enumerate(behind.argmin(axis=0)):
+            kept |= {*np.flatnonzero(self.leads(best, pools[[at]], -_SIGMAS_TO_DROP) <= 0).tolist()}
+        return sorted(kept)
 
-def pool_needed(verdict: Verdict) -> PoolNeeded | None:
+
+def pool_needed(advisor: Advisor, verdict: Verdict) -> PoolNeeded | None:
     """Find the pool for the verdict's position, unless no bid that would take it is legal."""
-    judge, options = verdict.judge, list(verdict.values)
-    rules = judge.setup.rules
+    options, rules = list(verdict.values), advisor.setup.rules
     takers = (each for each in options if not each.replies and rules.takes_pool(each.calls[-1]))
-    own = next(map(options.index, takers), None)
-    if own is None:
+    if (nap := next(takers, None)) is None:
         return None
-    lines = _sampled(judge, options, own) if isinstance(judge, SamplingJudge) else _counted(verdict)
-    slopes = lines.means[len(options) :]
+    if verdict.judge.is_exact and not any(advisor.heeds_pool):
+        lines = _counted(verdict)
+    else:
+        options, lines = _sampled(advisor, verdict, nap)
+    own, slopes = options.index(nap), lines.means[len(options) :]
     chips, low, high = lines.interval(own)
-    is_to_block = bool(chips and slopes[own] < -slopes[0])
-    return PoolNeeded(rules.calls[options[own].calls[-1]], chips, low, high, is_to_block)
+    is_to_block = bool(chips and slopes[own] < -np.delete(slopes, own).max())
+    return PoolNeeded(rules.calls[nap.calls[-1]], chips, low, high, is_to_block)
 
 
 def _counted(verdict: Verdict) -> _Lines:
-    """Find each line exactly, from the verdict's own pool and one that is much larger."""
+    """Find each line exactly, from the verdict's own pool and one that is far from it."""
     trial = verdict.judge.trial
-    pool = trial.table.played_for.pool
-    larger = replace(
-        verdict.judge,
-        trial=replace(trial, table=replace(trial.table, carry=Carry(pool + MAX_POOL))),
-    )
+    carry = trial.table.played_for
+    far = carry._replace(pool=MAX_POOL // 2 if carry.pool < MAX_POOL // 4 else 0)
+    judge = replace(verdict.judge, trial=replace(trial, table=replace(trial.table, carry=far)))
     here, there = (
         np.array([value.chips.value for value in values.values()])
-        for values in (verdict.values, larger.score(list(verdict.values)))
+        for values in (verdict.values, judge.score(list(verdict.values)))
     )
-    slopes = (there - here) / MAX_POOL
-    return _Lines(np.append(here - pool * slopes, slopes), np.zeros((2 * len(here),) * 2))
+    slopes = (there - here) / (far.pool - carry.pool)
+    return _Lines(np.append(here - carry.pool * slopes, slopes), np.zeros((2 * len(here),) * 2))
 
 
-def _sampled(judge: SamplingJudge, options: list[Option], own: int) -> _Lines:
-    """Sample the lines until the pool that the option in place `own` needs is known well.
+def _sampled(advisor: Advisor, verdict: Verdict, nap: Option) -> tuple[list[Option], _Lines]:
+    """Sample the lines until the pool that `nap` needs is known well, and say whose they are.
 
     The deals don't depend on the pool that was asked about, so neither does the answer.
     """
-    setup, trial = judge.setup, judge.trial
-    unit = 1 / trial.table.parts_a_chip
+    setup, options = advisor.setup, list(verdict.values)
+    most = advisor.effort.deals or min(verdict.judge.affordable, _MOST_DEALS)
+    pilot = min(_PILOT_DEALS, most)
 
-    def lines_of(total: Total) -> _Lines:
-        means = total.sums["sums"].astype(float) / total.deals
-        scatter = total.sums["products"].astype(float) / total.deals - np.outer(means, means)
-        # As in any mean, an outcome that hasn't turned up may yet: here, that the bid is made.
-        slope = len(options) + own
-        scatter[slope, slope] += (stats.Z * (setup.players - 1)) ** 2 / total.deals
-        return _Lines(means * unit, scatter * unit**2 / total.deals)
+    @cache
+    def trial_for(pool: int) -> Trial:
+        own = verdict.judge.trial.sampler.clues[verdict.deal.to_move]
+        judge, _ = replace(advisor, pool=pool).judge(verdict.deal, verdict.suits, len(options), own)
+        return judge.trial
 
-    def next_heat(_: list[Option], total: Total) -> NextHeat | None:
+    def played_on(total: Total, deals: int, pool: int, block: int) -> tuple[Total, _Lines]:
+        trial = trial_for(pool if any(advisor.heeds_pool) else 0)
+        job = partial(trial.with_any_pool, options, block)
+        total = setup.runner.total(job, deals, total, label=_LABEL, largest=LARGEST_BATCH)
         setup.runner.raise_if_stopped()
-        chips, low, high = lines_of(total).interval(own)
-        if low is None:
-            return None
-        margin = math.inf if high is None else (high - low) / 2
-        wanted = max(_RELATIVE_PRECISION * (chips or MAX_POOL), 1)
-        return NextHeat(deals_for(wanted, margin, total.deals)) if margin > wanted else None
+        return total, _lines_of(total, options.index(nap), setup.players)
 
-    most = judge.effort.deals or min(judge.affordable, _MOST_DEALS)
-    total = race(
-        setup.runner,
-        lambda live: partial(trial.with_any_pool, live, Block.SCORING),
-        options,
-        next_heat,
-        judge.effort.deals or min(_FIRST_DEALS, most),
-        most,
-        label="Sizing the pool",
-        largest=LARGEST_BATCH,
-    )
-    return lines_of(total)
+    def pointed_to(lines: _Lines) -> int:
+        pool = lines.least_pool(options.index(nap))
+        return MAX_POOL if pool is None else pool
+
+    _, lines = played_on(EMPTY_TOTAL, pilot, 0, Block.CHOOSING_LEADS)
+    pool = pointed_to(lines)
+    if any(advisor.heeds_pool):  # their answer to a pool overshoots, so go halfway back
+        _, lines = played_on(EMPTY_TOTAL, pilot, pool, Block.CHOOSING_LEADS)
+        pool = math.isqrt(pool * pointed_to(lines))
+    if not advisor.effort.deals:
+        options = [options[at] for at in lines.contenders(options.index(nap))]
+
+    total, deals, own = EMPTY_TOTAL, pilot, options.index(nap)
+    while True:
+        total, lines = played_on(total, deals, pool, Block.SCORING)
+        chips, low, high = (MAX_POOL if end is None else end for end in lines.interval(own))
+        wanted, margin = max(_RELATIVE_PRECISION * chips, 1), (high - low) / 2
+        if deals >= most or (margin <= wanted and not advisor.effort.deals):
+            return options, lines
+        pool = pool if low <= pool <= high else chips  # a new reading of the calls is slow
+        deals = min(2 * deals, most)
+
+
+def _lines_of(total: Total, own: int, players: int) -> _Lines:
+    means = total.sums["sums"].astype(float) / total.deals
+    scatter = total.sums["products"].astype(float) / total.deals - np.outer(means, means)
+    # As in any mean, an outcome that hasn't turned up may yet: here, that the bid is made.
+    slope = len(means) // 2 + own
+    scatter[slope, slope] += (stats.Z * (players - 1)) ** 2 / total.deals
+    return _Lines(means / players, scatter / players**2 / total.deals)

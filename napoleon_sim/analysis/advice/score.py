@@ -11,7 +11,7 @@ from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.values.judges import DEFAULT_PRECISION
-from napoleon_sim.kernel.jobs.evenings import largest_batch
+from napoleon_sim.kernel.jobs.evenings import batch_sizes
 from napoleon_sim.kernel.jobs.standings import Standing, later_rounds
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules.score import Score
@@ -54,8 +54,8 @@ def standing_of(
     if score.rounds_left:
         table = setup.table(seated)
         job = partial(later_rounds, table, score.rounds_left, Block.LATER_ROUNDS)
-        largest = largest_batch(score.rounds_left)
-        total = setup.runner.total(job, matches, label="Playing on", largest=largest)
+        sizes = batch_sizes(table, score.rounds_left)
+        total = setup.runner.total(job, matches, label="Playing on", **sizes)
         setup.runner.raise_if_stopped()
         finals = finals + np.concatenate(total.kept, axis=1)
     return Standing(seat, finals)

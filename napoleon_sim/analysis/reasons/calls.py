@@ -22,18 +22,16 @@ class CallFigures(NamedTuple):
     makes: Estimate
     """How often the bid is made when it is settled, or NaN if it almost never is settled."""
     is_always_settled: bool
-    pool_share: float = 0
+    win: float = 0
+    """What the bid wins from each opponent when it is made, with any share of the pool."""
+    lose: float = 0
+    is_for_pool: bool = False
     sure_tricks: int = 0
     """The tricks that the trumps must take, in the deals that `makes` counts."""
 
     @property
     def cannot_fail(self) -> bool:
         return self.bid is not None and 0 < self.bid.target <= self.sure_tricks
-
-    @property
-    def win(self) -> float:
-        """What the bid wins from each opponent when it is made, with any share of the pool."""
-        return self.bid.win + self.pool_share if self.bid else 0
 
     @property
     def has_makes(self) -> bool:
@@ -47,8 +45,7 @@ class CallFigures(NamedTuple):
     @property
     def stake(self) -> float:
         """What the bid wins from each opponent, on average, when it is settled."""
-        bid = self.bid
-        return self.makes.value * (self.win + bid.lose) - bid.lose if bid else 0.0
+        return self.makes.value * (self.win + self.lose) - self.lose if self.bid else 0.0
 
 
 class Cause(Enum):
@@ -90,14 +87,13 @@ def _cause(better: CallFigures, worse: CallFigures, players: int) -> Cause | Non
     if not worse.has_makes:
         return Cause.OVERCALLED if is_overcalled else None
     # Each part is what its own difference is worth, with the rest held halfway between the calls.
-    one, other = better.bid, worse.bid
     scale = (better.settled + worse.settled) / 2 * (players - 1)
     makes = (better.makes.value + worse.makes.value) / 2
-    swing = (better.win + one.lose + worse.win + other.lose) / 2
+    swing = (better.win + better.lose + worse.win + worse.lose) / 2
     parts = {
         Cause.MADE_LESS: scale * swing * (better.makes.value - worse.makes.value),
         Cause.WINS_LESS: scale * makes * (better.win - worse.win),
-        Cause.LOSES_MORE: scale * (1 - makes) * (other.lose - one.lose),
+        Cause.LOSES_MORE: scale * (1 - makes) * (worse.lose - better.lose),
     }
     parts[Cause.OVERCALLED] = better.chips.value - worse.chips.value - sum(parts.values())
     cause = max(parts, key=parts.__getitem__)
@@ -110,7 +106,7 @@ def _cause(better: CallFigures, worse: CallFigures, players: int) -> Cause | Non
 
 def break_even(bid: CallFigures, other: CallFigures, players: int) -> float:
     """Give the chance of making `bid` at which it ties with `other`, all else being as it is."""
-    swing = bid.settled * (bid.win + bid.bid.lose) * (players - 1) if bid.bid else 0
+    swing = bid.settled * (bid.win + bid.lose) * (players - 1) if bid.bid else 0
     return bid.makes.value - (bid.chips.value - other.chips.value) / swing if swing else math.nan
 
 

@@ -85,7 +85,7 @@ def contrast_of(
 
     def chips_gained(bidder: int) -> float:
         payers = deal.players - 1 if bidder == deal.to_move else 1
-        swing = (bids[bidder].win + bids[bidder].lose) * payers
+        swing = sum(trial.table.at_stake(deal.settled[bidder])) * payers
         return float(swing * _gains(successes(picking, bidder)).sum())
 
     bidder = max(bids, key=chips_gained)

@@ -17,6 +17,7 @@ from napoleon_sim.kernel.jobs.moments import Sums
 from napoleon_sim.kernel.jobs.standings import WHOLE_CHANCE
 from napoleon_sim.kernel.jobs.trials import Option, Trial
 from napoleon_sim.rules.contracts import Contract
+from napoleon_sim.rules.pool import Carry
 from napoleon_sim.runner import Total
 from napoleon_sim.runner.pools import Job
 from napoleon_sim.strategies.bidders.declaring import times_made
@@ -161,8 +162,8 @@ class SamplingJudge:
     @property
     def precision(self) -> float:
         """Give the margin to aim for. A pool raises the stakes, and the default with them."""
-        pool = 0 if self.trial.standing else self.trial.table.played_for.pool
-        growth = 1 + pool / max(self.setup.most_chips, 1)
+        pool, stakes = Carry() if self.trial.standing else self.trial.table.played_for
+        growth = stakes + pool / max(1, *(bid.win for bid in self.setup.rules.ladder))
         return self.effort.precision or DEFAULT_PRECISION * growth
 
     @property

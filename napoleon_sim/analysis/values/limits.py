@@ -18,7 +18,7 @@ def chip_limits(rules: Rules, players: int, is_made: bool | None = None) -> Arra
     """
 
     @cache
-    def limits(seat: int, calls: tuple[Call, ...]) -> tuple[int, int]:
+    def limits(seat: int, calls: tuple[Call, ...]) -> tuple[float, float]:
         if len(calls) == rules.dealt_in(players):
             return _settled(rules, players, seat, calls, is_made)
         ends = [limits(seat, (*calls, call)) for call in rules.legal_calls(calls)]
@@ -44,17 +44,18 @@ def _with_peeps(blind: Array, most_paid: int) -> Array:
 
 def _settled(
     rules: Rules, players: int, seat: int, calls: Sequence[Call], is_made: bool | None
-) -> tuple[int, int]:
+) -> tuple[float, float]:
     """Give one seat's chips if every settled bid goes against it, and if every one goes for it."""
     bids = {bidder: call for bidder, call in enumerate(calls) if call != PASS}
     if not bids and (forced := rules.forced_seat(players)) is not None:
         bids = {forced: 1}
-    least = most = 0
+    least = most = 0.0
     for bidder, call in bids.items():
-        bid, others, stands = rules.contract(call), players - 1, call == max(bids.values())
-        worst, best = -bid.win, bid.lose
+        others, stands = players - 1, call == max(bids.values())
+        win, lose = rules.at_stake(call, players)
+        worst, best = -win, lose
         if bidder == seat:
-            worst, best = -bid.lose * others, bid.win * others
+            worst, best = -lose * others, win * others
             if stands and is_made is not None:
                 worst = best = best if is_made else worst
         if stands or rules.every_bidder:

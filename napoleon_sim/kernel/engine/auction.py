@@ -39,7 +39,8 @@ def auction_stage(lanes: Memory, table: Table, deals: Deals, scripts: Sequence[S
         row[: len(script.peeps)] = script.peeps
 
     def asking(number: int, bids: BidTable) -> Bound:
-        arrays = bids.group_of_key, bids.cells, bids.thresholds
+        cells = (deals.is_evening and bids.leaning) or (bids.cells, bids.cells[:0], bids.cells[:0])
+        arrays = bids.group_of_key, bids.thresholds, *cells
         if table.rules.peep:
             return _ask_peeping_bidder.bind(lanes, looks, len(tree.nodes), *arrays)
         return _ask_bidder.bind(lanes, number, *arrays)
@@ -109,7 +110,7 @@ def _close(lanes: Lanes, forced_seat: Vector) -> None:
 
 @routine
 def _ask_bidder(
-    lanes: Lanes, number: Vector, group_of_key: Buffer, cells: Buffer, thresholds: Buffer
+    lanes: Lanes, number: Vector, group_of_key: Buffer, thresholds: Buffer, *cells: Buffer
 ) -> None:
     """Fill in the call of the `speaker`, from the arrays of one `BidTable`."""
     seat, hand = lanes.speaker, lanes.hand_of(lanes.speaker)
@@ -118,7 +119,7 @@ def _ask_bidder(
         for deals in lanes.vectors():  # a loop of its own keeps many cache misses in flight
             deals.groups[hand] = group_of_key[deals.keys[hand]]
     for deals in lanes.vectors():
-        deals.cell = cells[deals.nodes[seat], deals.groups[hand]]
+        _look_up(deals, (deals.nodes[seat], deals.groups[hand]), *cells)
     for deals in lanes.vectors():
         deals.calls[seat] = _call_of_cell(deals, thresholds, CALLING)
 
@@ -129,15 +130,15 @@ def _ask_peeping_bidder(
     looks: Buffer,
     auctions: Vector,
     group_of_key: Buffer,
-    cells: Buffer,
     thresholds: Buffer,
+    *cells: Buffer,
 ) -> None:
     """Fill in the `speaker`'s `answers`, and from those its peep and its call."""
     seat, look = lanes.speaker, looks[lanes.script, lanes.speaker]
     for deals in lanes.vectors():
         for turn in counting(len(Sight) - 1):
             node, key = node_and_key(deals, seat, turn, auctions)
-            deals.cell = cells[node, group_of_key[key]]
+            _look_up(deals, (node, group_of_key[key]), *cells)
             purpose = where(turn == Sight.CHOOSING, PEEPING, CALLING)
             deals.answers[turn, seat] = _call_of_cell(deals, thresholds, purpose)
         blind, wish, seen = (deals.answers[turn, seat] for turn in range(len(Sight) - 1))
@@ -159,6 +160,14 @@ def node_and_key(
     return deals.nodes[seat] + sight * auctions, where(
         has_looked, after_look >> 1, deals.keys[hand]
     )
+
+
+def _look_up(deals: Lanes, at: tuple[Vector, Vector], *cells: Buffer) -> None:
+    """Fill in the `cell`, from the arrays of a `Leaning`. The last two are empty if none holds."""
+    poor, rich, turning = cells
+    deals.cell = poor[at]
+    with when(turning.shape[0] != 0):
+        deals.cell = where(deals.pool >= turning[at] * deals.stakes, rich[at], deals.cell)
 
 
 def _call_of_cell(deals: Lanes, thresholds: Buffer, purpose: Value) -> Vector:

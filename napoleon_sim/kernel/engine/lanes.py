@@ -115,8 +115,15 @@ class Lanes(Turn):
     # The settling
     chips = rows(MAX_PLAYERS, dtype=np.int32)
     """What each seat wins, with what it pays into the pool or takes from it."""
+    pool = per_lane(np.int32)
+    """With `stakes`, this is the `Carry` for which the deal is played."""
+    stakes = per_lane(np.int32)
+    ante = per_lane(np.int32)
+    """What each seat paid in before the deal, where that counts towards its `chips`."""
     pool_gain = per_lane(np.int32)
     pool_taker = per_lane()
+    forfeits = per_lane()
+    """A bit for each seat whose Nap has failed."""
 
     # For a player that takes a `View`
     shown = rows(MAX_PLAYERS + 1, dtype=np.int64)

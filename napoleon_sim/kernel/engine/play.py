@@ -12,7 +12,7 @@ from napoleon_sim.kernel.engine.gathering import gather
 from napoleon_sim.kernel.engine.lanes import Lanes, new_lanes
 from napoleon_sim.kernel.engine.scripts import Deals, Script
 from napoleon_sim.kernel.engine.seats import illegal_card
-from napoleon_sim.kernel.engine.settle import settling_stages
+from napoleon_sim.kernel.engine.settle import carrying_stages, settling_stages
 from napoleon_sim.kernel.engine.tricks import tricks_stage
 from napoleon_sim.kernel.simd import (
     LANES,
@@ -41,12 +41,12 @@ def play_deals(
     With no deals it only compiles. A player that has no legal card raises `IllegalCard`.
     """
     lanes, numbers = new_lanes(table), deals.numbers
-    dealing = dealing_stages(lanes, table, deals)
+    dealing = [*dealing_stages(lanes, table, deals), *carrying_stages(lanes, table, deals)]
     playing = [
         auction_stage(lanes, table, deals, scripts),
         *exchange_stages(lanes, table, deals, scripts),
         tricks_stage(lanes, table, deals, scripts),
-        *settling_stages(lanes, table),
+        *settling_stages(lanes, table, deals),
         add_up.bind(lanes, *sums, **constants),
     ]
     if deals.packs is not None:
@@ -56,8 +56,11 @@ def play_deals(
     else:
         numbering = np.ascontiguousarray(numbers, np.int64), 0, 0
     shifts = np.array([script.shift for script in scripts], np.int64)
+    turns = (len(scripts), 1) if deals.is_evening else (1, len(scripts))
     try:
-        _run.bind(lanes, len(numbers), *numbering, deals.rounds, shifts, dealing, playing).run()
+        _run.bind(
+            lanes, len(numbers), *numbering, deals.rounds, *turns, shifts, dealing, playing
+        ).run()
     except Stopped:
         raise illegal_card(lanes, table, scripts) from None
 
@@ -70,11 +73,16 @@ def _run(
     start: Vector,
     step: Vector,
     rounds: Vector,
+    turns: Vector,
+    a_round: Vector,
     shifts: Buffer,
     dealing: Callees,
     playing: Callees,
 ) -> None:
-    """The deals' numbers are `listed`, or failing that they go from `start` by `step`."""
+    """The deals' numbers are `listed`, or failing that they go from `start` by `step`.
+
+    So many scripts are played `a_round`, or the rounds take `turns` with one each.
+    """
     for block in counting((count + LANES - 1) // LANES):
         lanes.first, lanes.active = block * LANES, smallest(count - block * LANES, LANES)
         for round_ in counting(rounds):
@@ -85,7 +93,8 @@ def _run(
                     deals.number = listed[deals.span] + round_
             for stage in counting(dealing.count):
                 dealing[stage]()
-            for script in counting(shifts.shape[0]):
+            for own in counting(a_round):
+                script = own + round_ % turns
                 lanes.script, lanes.shift = script, shifts[script]
                 for stage in counting(playing.count):
                     playing[stage]()

@@ -37,6 +37,8 @@ class Deals(NamedTuple):
     """From `new_packs`. Each deal is dealt from its own, which is left as it was then gathered."""
     rounds: int = 1
     """How many deals are played one after another from each number, taking the numbers after it."""
+    is_evening: bool = False
+    """Whether the scripts take turns, one for each round, and the pool and the stakes carry on."""
 
     @classmethod
     def numbered(cls, first: int, count: int) -> "Deals":

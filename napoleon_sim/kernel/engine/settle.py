@@ -1,7 +1,7 @@
 """Settlement: each seat's chips, from the calls and the tricks, and then from any pool."""
 
 from napoleon_sim.kernel.engine.lanes import LOSE, TAKES_POOL, WIN, Lanes
-from napoleon_sim.kernel.engine.scripts import NO_SEAT
+from napoleon_sim.kernel.engine.scripts import NO_SEAT, Deals
 from napoleon_sim.kernel.simd import (
     Bound,
     Memory,
@@ -10,20 +10,57 @@ from napoleon_sim.kernel.simd import (
     folded,
     routine,
     smallest,
+    when,
     where,
 )
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.kernel.turn import MISERE_GOAL, of_seat
-from napoleon_sim.rules.pool import MAX_POOL
+from napoleon_sim.rules.contracts import PASS
+from napoleon_sim.rules.pool import MAX_POOL, MAX_STAKES
 
 
-def settling_stages(lanes: Memory, table: Table) -> list[Bound]:
+def carrying_stages(lanes: Memory, table: Table, deals: Deals) -> list[Bound]:
+    """Give the routines that fill in the `pool` and the `stakes`, before the auction."""
+    if not _needs_carry(table):
+        return []
+    if not deals.is_evening:
+        return [_play_for.bind(lanes, *table.played_for)]
+    most_stakes = MAX_STAKES if table.rules.doubles_stakes else 1
+    return [_carry_on.bind(lanes, table.rules.pool.ante, table.rules.pool.dealer, most_stakes)]
+
+
+def settling_stages(lanes: Memory, table: Table, deals: Deals) -> list[Bound]:
     """Give the routines that fill in `chips`. A bid collects from every seat, itself included."""
-    stakes = (_settle_every_bidder if table.rules.every_bidder else _settle_declarer).bind(lanes)
-    if not table.has_pool:
+    rules = table.rules
+    stakes = (_settle_every_bidder if rules.every_bidder else _settle_declarer).bind(lanes)
+    if not _needs_carry(table):
         return [stakes]
-    forfeits = map(table.rules.pool.forfeit, (0, MAX_POOL))
-    return [stakes, _settle_pool.bind(lanes, *table.played_for, table.rules.peep, *forfeits)]
+    dealer = rules.pool.dealer if deals.is_evening else 0
+    forfeits = map(rules.pool.forfeit, (0, MAX_POOL))
+    return [stakes, _settle_pool.bind(lanes, dealer, rules.peep, *forfeits)]
+
+
+def _needs_carry(table: Table) -> bool:
+    return table.has_pool or table.rules.doubles_stakes
+
+
+@routine
+def _play_for(lanes: Lanes, pool: Vector, stakes: Vector) -> None:
+    for deals in lanes.vectors():
+        deals.pool, deals.stakes, deals.ante = pool, stakes, 0
+
+
+@routine
+def _carry_on(lanes: Lanes, ante: Vector, dealer: Vector, most_stakes: Vector) -> None:
+    """Take over from the deal that each lane still holds, as `Deal.left` and `Carry.opened` do."""
+    for deals in lanes.vectors():
+        with when(lanes.round == 0):
+            deals.pool, deals.stakes = 0, 1
+        with when(lanes.round != 0):
+            deals.pool += deals.pool_gain
+            deals.stakes = where(deals.contract == PASS, smallest(2 * deals.stakes, most_stakes), 1)
+        deals.ante = where(deals.pool == 0, ante)
+        deals.pool += deals.ante * lanes.everyone + dealer
 
 
 @routine
@@ -65,27 +102,33 @@ def _payoff(deals: Lanes, call: Vector, goal: Vector, tricks: Vector) -> Vector:
 
 
 @routine
-def _settle_pool(
-    lanes: Lanes, pool: Vector, stakes: Vector, peep: Vector, least: Vector, most: Vector
-) -> None:
-    """Pay the peeps and forfeits into the pool, and give it to the highest Nap that is made.
+def _settle_pool(lanes: Lanes, dealer: Vector, peep: Vector, least: Vector, most: Vector) -> None:
+    """Pay the dues, peeps and forfeits into the pool, and give it to the highest Nap that is made.
 
     A forfeit is the size of the pool, or a fixed sum where `least` and `most` are the same.
     """
     for deals in lanes.vectors():
-        for seat in counting(lanes.everyone):
-            deals.chips[seat] *= stakes
-        deals.pool_taker = NO_SEAT
+        is_nap = deals.term(TAKES_POOL, deals.contract) != 0
+        deals.pool_taker, deals.forfeits = NO_SEAT, 0
         deals.pool_gain = deals.peeps.count_bits().to(32) * peep
-        forfeit = smallest(deals.pool_gain + pool + least, most)
-        for seat in counting(lanes.players):
-            is_settled = (deals.declarer == seat) | (deals.every_bidder != 0)
-            is_nap = is_settled & (deals.term(TAKES_POOL, deals.calls[seat]) != 0)
-            has_made = is_made(deals.goals[seat], deals.tricks[seat])
-            deals.pool_taker = where(is_nap & has_made, seat, deals.pool_taker)
-            lost = where(is_nap & ~has_made, forfeit)
-            deals.chips[seat] -= (deals.peeps >> seat & 1).to(32) * peep + lost
-            deals.pool_gain += lost
-        for seat in counting(lanes.players):
-            deals.chips[seat] += where(deals.pool_taker == seat, deals.pool_gain + pool)
-        deals.pool_gain -= where(deals.pool_taker != NO_SEAT, deals.pool_gain + pool)
+        for seat in counting(lanes.everyone):
+            paid = deals.ante + (deals.peeps >> seat & 1).to(32) * peep
+            deals.chips[seat] = deals.chips[seat] * deals.stakes - paid
+        deals.chips[lanes.everyone - 1] -= dealer
+        with when(is_nap.any()):
+            _settle_naps(deals, smallest(deals.pool + deals.pool_gain + least, most))
+
+
+def _settle_naps(deals: Lanes, forfeit: Vector) -> None:
+    for seat in counting(deals.players):
+        is_settled = (deals.declarer == seat) | (deals.every_bidder != 0)
+        is_nap = is_settled & (deals.term(TAKES_POOL, deals.calls[seat]) != 0)
+        has_made = is_made(deals.goals[seat], deals.tricks[seat])
+        deals.pool_taker = where(is_nap & has_made, seat, deals.pool_taker)
+        deals.forfeits |= where(is_nap & ~has_made, 1 << seat)
+        lost = where(is_nap & ~has_made, forfeit)
+        deals.chips[seat] -= lost
+        deals.pool_gain += lost
+    for seat in counting(deals.players):
+        deals.chips[seat] += where(deals.pool_taker == seat, deals.pool + deals.pool_gain)
+    deals.pool_gain -= where(deals.pool_taker != NO_SEAT, deals.pool + deals.pool_gain)

@@ -1,15 +1,42 @@
 """The job behind `match`: whole evenings, side by side."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.engine import Deals, Script, kept_fields, new_packs
+from napoleon_sim.kernel.engine import NO_SEAT, Deals, Lanes, Script, new_packs, play_deals
 from napoleon_sim.kernel.jobs.moments import Sums, added, moments
+from napoleon_sim.kernel.simd import Buffer, Vector, counting, largest, routine, when, where
 from napoleon_sim.kernel.table import Table
+from napoleon_sim.rules.pool import shares
 
 WHOLE_WIN = 420
 """Any number of tied entrants can share it exactly."""
+LARGEST, TIMES_WON, CHIPS_WON, LEFT, DOUBLED = _POOL_FACTS = range(5)
+"""What is noted of an evening's pool, and last how many of its deals had raised stakes."""
+_EXACT_SIZES = 1024
+SIZES = np.append(np.arange(_EXACT_SIZES), _EXACT_SIZES * 1.01 ** np.arange(1465)).astype(np.int64)
+"""Chips are counted by the least of these that they don't exceed, so that memory is fixed."""
+
 _MOST_DEALS = 1 << 21
+_SIDE_BY_SIDE = 64
+"""This many evenings fill the widest vector."""
+_ZERO = 1 << 31
+"""Vector code compares numbers without their signs, so it counts chips from here."""
+
+
+class Evenings(NamedTuple):
+    """How some evenings went. The last axis of each array is the evenings."""
+
+    gains: Array
+    """Each entrant's at the end, with its share of any pool that is left."""
+    depths: Array
+    """The most that each entrant was down after any deal."""
+    course: Array
+    """The gains after each marked round, with shape (marks, entrants, followed evenings)."""
+    pools: Array
+    """Each of the facts from `LARGEST` to `DOUBLED`."""
 
 
 def match_sums(
@@ -19,49 +46,100 @@ def match_sums(
 
     In round r of match m, seat s holds entrant (s + r + m) mod players. The first `followed`
     matches keep their gains after each of the rounds in `marks`, under `keep`, with shape
-    (marks, entrants, matches).
+    (marks, entrants, matches). Each entrant's `depths` are counted by `SIZES`, and so is the
+    `largest` pool. The pool's facts have their moments as `pool_sums` and `pool_products`.
     """
     players, parts, kept = table.players, [], []
     for shift in range(players):  # matches with the same first dealer are played together
         matches = np.arange(first + (shift - first) % players, first + count, players)
-        now, least = np.zeros((2, players, len(matches)), np.int32)
-        history = []
-        for round_, own in enumerate(play_rounds(table, shift, matches * rounds, rounds)):
-            now += own
-            np.minimum(least, now, out=least)
-            if round_ + 1 in marks:
-                history.append(now[:, : np.searchsorted(matches, followed)].copy())
-        is_top = now == now.max(axis=0)
+        gains, depths, course, pools = play_evenings(
+            table, shift, matches * rounds, rounds, marks, int(np.searchsorted(matches, followed))
+        )
+        is_top = gains == gains.max(axis=0)
         wins = (is_top * (WHOLE_WIN // is_top.sum(axis=0, dtype=np.uint16))).sum(axis=1)
-        parts.append(moments(now) | {"wins": wins, "broke": (least <= -chips).sum(axis=1)})
-        kept.append(np.array(history))
+        sums = moments(gains) | {"wins": wins, "broke": (depths >= chips).sum(axis=1)}
+        sums |= {"depths": np.array([*map(_by_size, depths)])}
+        if table.rules.has_carry:
+            sums |= {f"pool_{key}": own for key, own in moments(pools).items()}
+            sums |= {"largest": _by_size(pools[LARGEST])}
+            sums |= {"evenings_won": np.array([np.count_nonzero(pools[TIMES_WON])])}
+        parts.append(sums)
+        kept.append(course)
     return added(parts) | (
         {"keep": np.concatenate(kept, axis=2)} if first < followed and count else {}
     )
 
 
-def play_rounds(table: Table, passed: int, starts: Array, rounds: int) -> Array:
-    """Give each entrant's chips in each round, with shape (rounds, entrants, matches).
+def _by_size(chips: Array) -> Array:
+    places, is_large = chips.astype(np.intp), chips >= _EXACT_SIZES
+    places[is_large] = np.searchsorted(SIZES, chips[is_large])
+    return np.bincount(places, minlength=len(SIZES))
 
-    `starts` has the number of each match's first deal, with shape (matches,). Before that deal, the
-    deal has passed so many seats to the left.
+
+def play_evenings(
+    table: Table,
+    passed: int,
+    starts: Array,
+    rounds: int,
+    marks: Array | None = None,
+    followed: int = 0,
+) -> Evenings:
+    """Play evenings that each start with an empty pool, and end by sharing what is left of it.
+
+    `starts` has the number of each one's first deal, with shape (evenings,). Before that deal, the
+    deal has passed so many seats to the left. The first `followed` have their `course` kept.
     """
-    players = table.players
-    chips = np.empty((rounds, players, len(starts)), table.worth_type)
-    packs = new_packs(table, len(starts))
-    # Rounds with the same dealer are played together, unless each is dealt from the last.
-    step = players if packs is None else rounds
-    for first in range(min(step, rounds)):
-        numbers = np.arange(first, rounds, step)[:, None] + starts
-        seating = (np.arange(players) + passed + first) % players
-        script = Script(seating=(seating % len(table.entrants)).tolist())
-        deals = Deals(numbers.ravel(), packs=packs)
-        [[by_seat]] = kept_fields(table, deals, [script], chips=players)
-        for entrant, own in zip(seating, by_seat, strict=True):
-            chips[first::step, entrant] = own.reshape(numbers.shape)
-    return chips
+    players, count = table.players, len(starts)
+    seatings = (np.arange(players) + np.arange(players)[:, None] + passed) % players
+    scripts = [Script(seating=(own % len(table.entrants)).tolist()) for own in seatings]
+    marked = np.zeros(0, np.int64) if marks is None else marks
+    mark_of = np.zeros(rounds, np.int64)
+    mark_of[marked - 1] = 1 + np.arange(len(marked)) if followed else 0
+    gains, depths = np.zeros((2, players, count), np.int32)
+    course = np.zeros((len(marked), players, count if followed else 0), np.int32)
+    pools = np.zeros((len(_POOL_FACTS), count if table.rules.has_carry else 0), np.int32)
+    deals = Deals(starts, packs=new_packs(table, count), rounds=rounds, is_evening=True)
+    noted = gains, depths, course, pools
+    play_deals(table, deals, scripts, _note_round, seatings, mark_of, table.rules.peep, *noted)
+    if table.rules.has_pool:
+        gains[seatings[(rounds - 1) % players]] += np.array(shares(pools[LEFT], players), np.int32)
+    course = course[..., :followed]
+    course[marked == rounds] = gains[:, :followed]
+    return Evenings(gains, depths, course, pools)
 
 
-def largest_batch(rounds: int) -> int:
-    """Give the most matches to play at once, as every round's chips are held in memory."""
-    return max(_MOST_DEALS // rounds, 1)
+@routine
+def _note_round(
+    lanes: Lanes,
+    seatings: Buffer,
+    mark_of: Buffer,
+    peep: Vector,
+    gains: Buffer,
+    depths: Buffer,
+    course: Buffer,
+    pools: Buffer,
+) -> None:
+    """`mark_of` has each round's place in `course`, counted from 1, or else 0."""
+    for seat in counting(lanes.everyone):
+        entrant, mark = seatings[lanes.script, seat], mark_of[lanes.round]
+        for deals in lanes.vectors():
+            gains[entrant, deals.span] = now = gains[entrant, deals.span] + deals.chips[seat]
+            deepest = largest(depths[entrant, deals.span] + _ZERO, _ZERO - now)
+            depths[entrant, deals.span] = deepest - _ZERO
+            with when(mark != 0):
+                course[mark - 1, entrant, deals.span] = now
+    with when(pools.shape[1] != 0):
+        for deals in lanes.vectors():
+            span, is_won = deals.span, deals.pool_taker != NO_SEAT
+            size = deals.pool + deals.peeps.count_bits().to(32) * peep
+            pools[LEFT, span] = left = deals.pool + deals.pool_gain
+            pools[LARGEST, span] = largest(pools[LARGEST, span], largest(size, left))
+            pools[TIMES_WON, span] += where(is_won & (size != 0), 1)
+            pools[CHIPS_WON, span] += where(is_won, size)
+            pools[DOUBLED, span] += where(deals.stakes > 1, 1)
+
+
+def batch_sizes(table: Table, rounds: int) -> dict[str, Any]:
+    """Give the fewest evenings that are worth playing at once, and the most."""
+    smallest = 1 if table.is_slow else _SIDE_BY_SIDE * table.players
+    return {"smallest": smallest, "largest": max(_MOST_DEALS // max(rounds, 8), smallest)}

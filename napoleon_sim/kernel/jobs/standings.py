@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.jobs.evenings import play_rounds
+from napoleon_sim.kernel.jobs.evenings import play_evenings
 from napoleon_sim.kernel.jobs.moments import Sums
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.contracts import MAX_PLAYERS
@@ -16,7 +16,7 @@ WHOLE_CHANCE = 60_000
 def later_rounds(table: Table, rounds: int, offset: int, first: int, count: int) -> Sums:
     """Give what each of today's seats gains in the later rounds: `keep`, shape (seats, ways)."""
     starts = offset + np.arange(first, first + count) * rounds
-    return {"keep": play_rounds(table, 1, starts, rounds).sum(axis=0, dtype=np.int32)}
+    return {"keep": play_evenings(table, 1, starts, rounds).gains}
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +26,12 @@ class Standing:
     """The final chips but for this deal's, with shape (seats, ways for the later rounds to go)."""
     _known: dict[bytes, int] = field(default_factory=dict)
 
+    def in_parts(self, parts: int) -> "Standing":
+        """Give the standing that takes worths in so many parts of a chip."""
+        return self if parts == 1 else Standing(self.seat, self.finals * parts)
+
     def chances(self, chips: Array) -> Array:
-        """Turn chips of shape (seats, deals) into chances of the match, out of `WHOLE_CHANCE`."""
+        """Turn worths of shape (seats, deals) into chances of the match, out of `WHOLE_CHANCE`."""
         # One number for each result, so that the few different ones are quickly found.
         codes = _SCATTER[: len(chips)] @ chips.astype(np.int64)
         _, examples, which = np.unique(codes, return_index=True, return_inverse=True)

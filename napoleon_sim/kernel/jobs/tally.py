@@ -6,7 +6,7 @@ import numpy as np
 
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.engine import Deals, Lanes, Script, kept_fields, play_deals
+from napoleon_sim.kernel.engine import ASK, Deals, Lanes, Script, kept_fields, play_deals
 from napoleon_sim.kernel.jobs.moments import Sums, added
 from napoleon_sim.kernel.jobs.runs import STRETCH, WARM_UP, runs_of
 from napoleon_sim.kernel.simd import Buffer, counting, routine, when, where
@@ -111,3 +111,15 @@ def first_seat_tricks(
     return np.asarray(
         classes_of(table.rules.pack).of_key.take(keys[0, 0]) * TRICK_COUNTS + tricks[0, 0]
     )
+
+
+def tries_at(table: Table, seat: int, call: Call, deals: range) -> tuple[Array, Array, Array]:
+    """Have a seat make one bid with any hand, while the others call as they please.
+
+    For the deals in which it declares, give its node, its hand's key and its tricks.
+    """
+    rows = dict.fromkeys(("nodes", "keys", "tricks", "calls"), seat + 1)
+    found = kept_fields(table, Deals(deals), [Script([*[ASK] * seat, call])], contract=1, **rows)
+    contract, nodes, keys, tricks, calls = (own[0, -1] for own in found)
+    declares = (contract == call) & (calls == call)
+    return nodes[declares], keys[declares], tricks[declares]

@@ -1,7 +1,7 @@
 """The jobs behind `odds` and `advise`: one seat's options, each tried on the same deals."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
@@ -72,11 +72,6 @@ class Trial:
     seat: int
     standing: Standing | None = None
     """With one, the chance of winning the match takes the place of chips."""
-
-    def pool_share(self, call: Call) -> float:
-        """Give what the pool adds to a made call's winnings from each opponent."""
-        table = self.table
-        return table.played_for.pool / table.players if table.rules.takes_pool(call) else 0
 
     def hand_after(self, option: Option) -> Cards:
         """Give what is known of the seat's five cards, after any discards of this option."""
@@ -208,11 +203,15 @@ class Trial:
 
     def _with_claims(self, deals: Deals, scripts: list[Script]) -> list[Array]:
         """Give the worths with an empty pool, and what a chip in it adds: (scripts, deals)."""
-        table = replace(self.table, carry=self.table.played_for._replace(pool=0))
-        fields = {"chips": table.players, "pool_gain": 1, "pool_taker": 1}
-        chips, gains, takers = kept_fields(table, deals, scripts, **fields)
-        claims = table.players * (takers[:, 0] == self.seat) - (takers[:, 0] != NO_SEAT)
-        return [chips[:, self.seat] * table.parts_a_chip + gains[:, 0], claims]
+        table, seat = self.table, self.seat
+        fields = {"chips": seat + 1, "pool_gain": 1, "pool_taker": 1, "forfeits": 1}
+        chips, *others = kept_fields(table, deals, scripts, **fields)
+        gains, takers, forfeits = (own[:, 0] for own in others)
+        forfeits = forfeits * (table.rules.pool.failed_nap == "doubles")
+        grown, paid = 1 + np.bitwise_count(forfeits).astype(np.int32), forfeits >> seat & 1
+        claims = table.players * (grown * (takers == seat) - paid) + grown * (takers == NO_SEAT) - 1
+        worths = chips[:, seat] * table.parts_a_chip + gains
+        return [worths - table.played_for.pool * claims, claims]
 
     def _auctions(
         self, beginnings: set[tuple[Call, ...]], hands: Array, chances: Array

@@ -135,13 +135,18 @@ def _tricks(found: Findings, players: int) -> Exhibit:
 
 
 def _break_even(found: Findings) -> Exhibit:
+    rules, players = found.setup.rules, found.setup.players
+    stakes = {
+        rules.calls[call]: rules.at_stake(call, players) for call in range(1, len(rules.calls))
+    }
     bids = pd.DataFrame(
-        {"bid": bid.name, "win": bid.win, "lose": bid.lose}
-        | {"break_even": bid.lose / max(bid.win + bid.lose, 1)}
-        for bid in found.setup.rules.ladder
+        {"bid": bid, "win": win, "lose": lose, "break_even": lose / ((win + lose) or 1)}
+        for bid, (win, lose) in stakes.items()
     )
     easiest = bids.loc[bids.break_even.idxmin()]
-    names = [f"{titled(bid.bid)} (wins {bid.win}, loses {bid.lose})" for bid in bids.itertuples()]
+    names = [
+        f"{titled(bid.bid)} (wins {bid.win:.4g}, loses {bid.lose:.4g})" for bid in bids.itertuples()
+    ]
     return Exhibit(
         "The odds",
         "break-even",

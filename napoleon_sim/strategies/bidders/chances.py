@@ -29,7 +29,7 @@ _DEALS = 1_000_000
 """Each contract is played out on this many deals."""
 _SEED = 20_211
 """It is fixed, so that these bidders are the same whatever a command's seed."""
-_DEFENDING_COSTS = 1.2
+DEFENDING_COSTS = 1.2
 """What a declarer wins from each other seat, on average, and so what a pass is taken to lose."""
 _SURVIVES_OVERCALL = 0.3
 """The share of its chance that a bid for tricks keeps when another seat names the trumps."""
@@ -57,14 +57,14 @@ def _by_chances(rules: Rules, players: int, optimism: float, stays_out: float = 
     is nearly free, as it is overcalled, so it would open with anything. A person doesn't, and what
     a pass shows is most of what sets one temperament apart from another.
     """
-    kinds, made = _chances_by_kind(rules, players)
+    kinds, made = chances_by_kind(rules, players)
     weights = np.bincount(kinds, classes_of(rules.pack).weights)
     is_for_tricks = np.array([not bid.is_misere for bid in rules.ladder])
     is_weak = _weakest(made[is_for_tricks].sum(axis=0), weights, stays_out)
     made = made * optimism / (made * optimism + 1 - made)
     wins, losses = np.array([[[bid.win], [bid.lose]] for bid in rules.ladder]).transpose(1, 0, 2)
     worth = made * (wins + losses) - losses
-    defending = -_DEFENDING_COSTS / (players - 1)
+    defending = -DEFENDING_COSTS / (players - 1)
     overcalled = np.full_like(worth, defending)
     if rules.every_bidder:
         survives = np.array([[_SURVIVES_OVERCALL if bid.target else 1] for bid in rules.ladder])
@@ -98,7 +98,7 @@ def _weakest(strength: Array, weights: Array, share: float) -> Array:
 
 
 @lru_cache(maxsize=64)
-def _chances_by_kind(rules: Rules, players: int) -> tuple[Array, Array]:
+def chances_by_kind(rules: Rules, players: int) -> tuple[Array, Array]:
     """Give each hand class's kind, and each kind's chance of making each contract.
 
     The two arrays have shape (classes,) and shape (contracts, kinds).
