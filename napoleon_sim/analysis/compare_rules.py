@@ -35,8 +35,10 @@ class RulesComparison(Result):
     seconds: float
     partial: bool
     notes: list[str] = in_words(list)
-    bids: Detail[dict[str, Contract]]
-    """Every table's bids by their names, from the lowest."""
+    bids: Detail[list[str]]
+    """The names of every table's bids, from the lowest."""
+    ladders: Detail[list[tuple[Contract, ...]]]
+    """Each table's own bids, as one name may mean different things at two."""
 
 
 class _Rows(NamedTuple):
@@ -76,20 +78,20 @@ def compare_tables(setups: Sequence[Setup], deals: int) -> RulesComparison:
         seconds=runner.seconds,
         partial=runner.interrupted,
         bids=_one_ladder(setups),
+        ladders=[setup.rules.ladder for setup in setups[: len(tables)]],
     )
 
 
-def _one_ladder(setups: Sequence[Setup]) -> dict[str, Contract]:
+def _one_ladder(setups: Sequence[Setup]) -> list[str]:
     """Merge the tables' ladders. A bid that is new goes just above the one below it in its own."""
-    names, bids = list[str](), dict[str, Contract]()
+    names = list[str]()
     for setup in setups:
         place = 0
         for bid in setup.rules.ladder:
-            if bid.name not in bids:
-                bids[bid.name] = bid
+            if bid.name not in names:
                 names.insert(place, bid.name)
             place = names.index(bid.name) + 1
-    return {name: bids[name] for name in names}
+    return names
 
 
 def _game_of(setup: Setup) -> object:
@@ -117,6 +119,8 @@ def _rows_of(setup: Setup, deals: int) -> _Rows:
     moved = stats.mean(total, squares, deals, setup.most_chips * setup.players)
     whole = stats.rate(played.passed_out, deals).named("thrown_in", "thrown_in_")
     whole |= moved._replace(low=max(moved.low, 0)).named("chips_moved", "chips_moved_")
+    if setup.rules.peep:
+        whole |= stats.rate(sums["peeped"], deals).named("peeped", "peeped_")
     frames = pd.DataFrame(bids), pd.DataFrame([whole]), played.seats.drop(columns="strategy")
     for frame in frames:
         frame.insert(0, "rules", setup.rules.name)
@@ -125,10 +129,14 @@ def _rows_of(setup: Setup, deals: int) -> _Rows:
 
 
 def _bids_and_chips(table: Table, first: int, count: int) -> Sums:
-    """Count how often each bid is freely `called`, and sum the chips `moved` and their squares."""
+    """Count how often each bid is freely `called`, and the deals in which anyone `peeped`.
+
+    The chips `moved` are summed, with their squares.
+    """
     played = transcribe(table, first, count)
     moved = played.chips.clip(min=0).sum(axis=1)
     return {
         "called": np.bincount(played.calls[~played.is_forced].ravel(), minlength=MOST_CALLS),
+        "peeped": np.array(np.count_nonzero(played.peeps)),
         "moved": np.array([moved.sum(), (moved**2).sum()]),
     }

@@ -1,6 +1,6 @@
 """House rules side by side, in words and tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import pandas as pd
@@ -16,7 +16,7 @@ from napoleon_sim.present.side_by_side import (
     side_by_side,
     table_names,
 )
-from napoleon_sim.rules.contracts import titled
+from napoleon_sim.rules.contracts import Contract, titled
 
 _TAKEN_OVER = 2 / 3
 """A bid with more of the contracts has taken over. In the standard game 3 has nearly as many."""
@@ -36,8 +36,10 @@ def word_rules(found: RulesComparison) -> RulesComparison:
     by_table = found.contracts.groupby(table_names(found.contracts), sort=False)
     notes = [
         f"{name}: {note}"
-        for (name, bids), table in zip(by_table, found.tables.itertuples(), strict=True)
-        for note in _notes(bids, table.thrown_in, found)
+        for (name, bids), ladder, thrown_in in zip(
+            by_table, found.ladders, found.tables.thrown_in, strict=True
+        )
+        for note in _notes(bids, ladder, thrown_in, found.deals)
     ]
     return replace(found, notes=notes).told_by(_account)
 
@@ -68,6 +70,9 @@ def _body(found: RulesComparison) -> list[display.Block]:
     is_known = contracts.declared >= _FEWEST_CONTRACTS
     shares = by_bid(found, display.percents(contracts, "share", "share_"))
     shares["Thrown in"] = display.percents(tables, "thrown_in", "thrown_in_")
+    if "peeped" in tables:
+        peeps = pd.Series(display.percents(tables.fillna(0), "peeped", "peeped_"))
+        shares["Any peep"] = peeps.where(tables.peeped.notna()).to_numpy()
     made = by_bid(found, pd.Series(display.chances(contracts, "rate")).where(is_known))
     seats = side_by_side(found.seats, display.figures(found.seats, "chips_per_deal"), "seat")
     chips = seats.add_prefix("Seat ")
@@ -93,19 +98,21 @@ def _footer(found: RulesComparison) -> str:
     )
 
 
-def _notes(bids: pd.DataFrame, thrown_in: float, found: RulesComparison) -> Iterator[str]:
+def _notes(
+    bids: pd.DataFrame, ladder: Sequence[Contract], thrown_in: float, deals: int
+) -> Iterator[str]:
     if thrown_in > _OFTEN_THROWN_IN:
         yield f"{display.percent(thrown_in)} of the deals are thrown in."
-    for row in bids.itertuples():
+    for row, contract in zip(bids.itertuples(), ladder, strict=True):
         bid, played = a_call(row.bid), 1 - thrown_in
-        most = _MISERE_TAKEN_OVER if found.bids[row.bid].is_misere else _TAKEN_OVER
+        most = _MISERE_TAKEN_OVER if contract.is_misere else _TAKEN_OVER
         if len(bids) > 1 and row.share_low > most * played > 0:
             yield (
                 f"{bid} has taken over. It is {display.percent(row.share / played)} of the "
                 f"contracts, and is made {display.percent(row.rate)} of the time."
             )
         elif row.called_high < _RARE:
-            yield _rarely_bid(row.bid, row.called, found.deals, found.bids[row.bid].only_over)
+            yield _rarely_bid(row.bid, row.called, deals, contract.only_over)
 
 
 def _rarely_bid(bid: str, share: float, deals: int, only_over: str | None) -> str:

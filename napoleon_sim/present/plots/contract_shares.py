@@ -1,5 +1,6 @@
 """The chart of house rules side by side."""
 
+import math
 from itertools import cycle
 
 import numpy as np
@@ -34,15 +35,19 @@ _COLOURS = {
     THROWN_IN: (FAINT, INK),
 }
 """Each outcome's bar, and the writing on it."""
-_FOR_OTHER_BIDS = (("#6a51a3", "white"), ("#8c510a", "white"), ("#f0e442", INK), (MUTED, "white"))
+_FOR_OTHER_BIDS = (
+    *((dark, "white") for dark in ("#6a51a3", "#8c510a", "#01665e", "#7a0177", "#4d7c0f")),
+    *((light, INK) for light in ("#f0e442", "#bcbddc", "#dfc27d", "#b8e186", "#fcc5c0")),
+)
 _NARROWEST_LABELLED = 0.06
+_LEGEND_ACROSS = 9
 
 
 def shares_and_chips(found: RulesComparison, title: str, caption: str) -> Plot:
     """Draw a bar for each table, parted by its contracts, beside the chips that move there."""
     shares = shares_of(found).fillna(0)
     rows, starts = np.arange(len(shares)), shares.cumsum(axis=1) - shares
-    spare = cycle(_FOR_OTHER_BIDS)
+    spare, outcomes = cycle(_FOR_OTHER_BIDS), shares.any().sum()
     with canvas(title, caption, 10, 2.5 + 0.42 * len(shares)) as figure:
         left, right = figure.subplots(1, 2, sharey=True, width_ratios=(3, 1))
         for outcome, own in shares.loc[:, shares.any()].items():
@@ -63,7 +68,7 @@ def shares_and_chips(found: RulesComparison, title: str, caption: str) -> Plot:
         left.legend(
             loc="lower left",
             bbox_to_anchor=(0, 1),
-            ncols=9,
+            ncols=math.ceil(outcomes / math.ceil(outcomes / _LEGEND_ACROSS)),
             fontsize=9,
             handlelength=1,
             columnspacing=1,
