@@ -23,7 +23,7 @@ def report(
 
     It covers every table size. `players` is the one for the leads, the mistakes and the league.
     """
-    deals = Budget(*(count // (_QUICK if quick else 1) for count in Budget()))
+    deals = Budget().shared_by(_QUICK if quick else 1)
     with setting_up(options) as setup:
         folder = claim_folder("nap-report" if out is None else out, GENERATOR, "a Nap report")
         for table in folder.glob("*.csv"):  # a spreadsheet may have one open, and so locked
@@ -42,5 +42,5 @@ def report(
     replace_together(files)
     index = pd.DataFrame(figures)[["name", "title", "deals"]]
     return Report(
-        out=str(folder), findings=headlines(found), figures=index, **setup.result_fields(max(deals))
+        out=str(folder), findings=headlines(found), figures=index, **setup.result_fields(deals.most)
     ).told_by(report_account)

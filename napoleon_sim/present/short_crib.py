@@ -1,17 +1,18 @@
 """The short crib in words and small tables, for a card, the report and the pocket page."""
 
+import math
 from collections.abc import Iterator, Mapping
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 import pandas as pd
 
 from napoleon_sim.analysis.survey.crib.scoring import ShortCrib
-from napoleon_sim.analysis.survey.crib.short import Needs
+from napoleon_sim.analysis.survey.crib.short import Needs, ShortCount, count_for, kind_of
 from napoleon_sim.analysis.survey.leads import HABITS
 from napoleon_sim.errors import listed
 from napoleon_sim.present.display import abbreviated, plus_minus
-from napoleon_sim.rules.cards import JOKER, SPADES, Cards, each, name, pretty
+from napoleon_sim.rules.cards import HEARTS, JOKER, SPADES, Cards, count, each, name, pretty
 from napoleon_sim.rules.contracts import PASS, Call, Rules, titled
 
 Card = list[str | pd.DataFrame]
@@ -30,24 +31,35 @@ _LEADS = {
     "Lowest card": "your lowest card",
     "Lowest of the shortest suit": "the lowest card of your shortest suit",
 }
+_LOW_LEADS = {"Top trump": "Lowest trump", "Second trump": "Lowest trump"}
+_KEEPS = {
+    "points": "keep your longest suit from the top, and then your highest cards",
+    "misere": "keep your five lowest cards",
+}
+_LETTERS_ACROSS = 36
+"""A table whose columns need more letters than this is cut in two, to fit a phone."""
 
 
 def short_card(crib: ShortCrib, rules: Rules) -> Card:
-    needs = crib.counting.needs
-    numbered = {bid: own for bid, own in needs.items() if own.counted_by == "points"}
-    card: Card = list(_main_count(crib, rules, numbered)) if numbered else []
-    for bid in needs.keys() - numbered.keys():
-        card += _misere_count(crib, rules, bid)
+    counting = crib.counting
+    used = {own.counted_by for own in (*counting.needs.values(), *counting.after_peep.values())}
+    used |= {next(iter(counting.worths))} if counting.peeps else set()
+    card: Card = []
+    if "points" in used:
+        card += _main_count(crib, rules)
+    if "misere" in used:
+        card += _misere_count(crib, rules)
     return card or ["Always pass: under these rules no bid pays."]
 
 
-def cost_in_words(crib: ShortCrib, against: str) -> str:
+def cost_in_words(crib: ShortCrib, rules: Rules, against: str) -> str:
     leading = plus_minus(*crib.lead_cost, 3, sign="")
     if crib.lead_cost.low <= 0:  # it can't be told from nothing
         leading = f"at most {max(crib.lead_cost.high, 0.001):.3f}"
+    habits = "Discarding and leading" if rules.stock_size else "Leading"
     return (
         f"Bidding by it gives up {plus_minus(*crib.cost, 3, sign='')} chips a deal against a table "
-        f"of {against}. Leading by it, in place of expert's lead, gives up {leading} more."
+        f"of {against}. {habits} by it, in place of expert's choice, gives up {leading} more."
     )
 
 
@@ -56,45 +68,145 @@ def _naming_trumps(rules: Rules) -> str:
     return f"Trumps are your longest suit{joker}. In a tie, compare the top cards, then the next."
 
 
-def _main_count(
-    crib: ShortCrib, rules: Rules, needs: Mapping[Call, Needs]
-) -> Iterator[str | pd.DataFrame]:
-    worths = crib.counting.worths["points"]
+def _counted_by(name: str, needs: Mapping[Call, Needs]) -> dict[Call, Needs]:
+    return {bid: own for bid, own in needs.items() if own.counted_by == name}
+
+
+def _main_count(crib: ShortCrib, rules: Rules) -> Iterator[str | pd.DataFrame]:
+    counting, worths = crib.counting, crib.counting.worths["points"]
+    blind, seen = (_counted_by("points", own) for own in (counting.needs, counting.after_peep))
     yield f"{_naming_trumps(rules)} Add up your five cards:"
     yield from _worth_tables(worths, ("trump", "side"))
-    if worths["side pair"]:
-        yield f"Add {worths['side pair']} if two side cards are of one suit."
-    rows = {"Points needed": [_points(own.usual) for own in needs.values()]}
-    if any(own.next_up != own.usual for own in needs.values()):
-        rows["Over the bid just below"] = [
-            _points(own.next_up) if own.just_below else "" for own in needs.values()
-        ]
-    bids = [abbreviated(rules.calls[bid]) for bid in needs]
-    yield pd.DataFrame.from_dict(rows, orient="index", columns=bids).rename_axis("Bid")
-    shared = [
-        f"{listed((titled(rules.calls[call]) for call in own.just_below), 'and')} are both just "
-        f"below {titled(rules.calls[bid])}. "
-        for bid, own in needs.items()
-        if len(own.just_below) > 1 and own.next_up != own.usual
+    if extras := [*_extras(worths)]:
+        yield f"Add {listed(extras, 'and')}."
+    yield from _peeping(counting, rules, "points")
+    yield from _needs_tables(rules, blind, seen)
+    advice = [
+        *_just_below(rules, seen | blind),
+        "Make the highest bid that you have the points for, or pass.",
+        *_limit(rules, blind, seen),
+        *_playing(crib, rules, "points"),
     ]
-    yield (
-        f"{''.join(shared)}Make the highest bid that you have the points for, or pass. "
-        f"Lead {_LEADS[crib.leads['points']]}."
-    )
+    yield " ".join(advice)
     yield _example(crib, rules)
 
 
-def _misere_count(crib: ShortCrib, rules: Rules, bid: Call) -> Iterator[str | pd.DataFrame]:
-    own = crib.counting.needs[bid]
+def _extras(worths: Mapping[str, int]) -> Iterator[str]:
+    if worths["side pair"]:
+        yield f"{worths['side pair']} if two side cards are of one suit"
+    seconds = [(term[-1], worth) for term, worth in worths.items() if kind_of(term) == "second"]
+    subject = "if your second trump is"
+    for (_, below), (rank, worth) in pairwise([("", 0), *seconds]):
+        if worth > below:
+            more = " more" if below else ""
+            yield f"{worth - below}{more} {subject} {pretty(rank)} or higher"
+            subject = "if it is"
+
+
+def _peeping(counting: ShortCount, rules: Rules, name: str) -> Iterator[str | pd.DataFrame]:
+    """Say when to peep, if that goes by the count called `name`."""
+    if not rules.peep or name != next(iter(counting.worths)):
+        return
+    if not counting.peeps:
+        yield "Never peep."
+        return
+    ranges = {
+        abbreviated(rules.calls[call]) if call else "None": f"{least}\N{EN DASH}{most}"
+        for call, (least, most) in counting.peeps.items()
+    }
+    yield from _narrow(pd.DataFrame(ranges, ["Peep with"]).rename_axis("Bid to beat"))
+    unaided = [
+        titled(rules.calls[bid]) for bid in counting.after_peep if not rules.contract(bid).draw
+    ]
+    never = f" If the widow is among them, don't bid {listed(unaided)}." if unaided else ""
+    five = (
+        "the five that you would keep"
+        if name == "points"
+        else "your longest suit and highest others"
+    )
+    yield f"After a peep, count {five}.{never}"
+
+
+def _needs_tables(
+    rules: Rules, blind: Mapping[Call, Needs], seen: Mapping[Call, Needs]
+) -> Iterator[pd.DataFrame]:
+    bids, rows = sorted({*blind, *seen}), dict[str, list[str]]()
+    labels = [("Points needed", "Over the bid just below"), ("After a peep", "Peeped, just below")]
+    for needs, (usual, next_up) in zip((blind, seen), labels, strict=True):
+        every = [needs.get(bid) for bid in bids]
+        if needs:
+            rows[usual] = [_points(own and own.usual) for own in every]
+        if any(own.next_up != own.usual for own in needs.values()):
+            rows[next_up] = [
+                _points(own.next_up) if own and own.just_below else "" for own in every
+            ]
+    heads = [abbreviated(rules.calls[bid]) for bid in bids]
+    yield from _narrow(pd.DataFrame.from_dict(rows, "index", columns=heads).rename_axis("Bid"))
+
+
+def _narrow(table: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    """Cut a table into as few as fit across the card."""
+    widths = np.array([max(map(len, [head, *cells])) + 1 for head, cells in table.items()])
+    parts = (widths.cumsum() - 1) * math.ceil(widths.sum() / _LETTERS_ACROSS) // widths.sum()
+    for part in np.unique(parts):
+        yield table.loc[:, parts == part]
+
+
+def _just_below(rules: Rules, needs: Mapping[Call, Needs]) -> Iterator[str]:
+    for bid, own in needs.items():
+        if len(own.just_below) > 1 and own.next_up != own.usual:
+            below = listed((titled(rules.calls[call]) for call in own.just_below), "and")
+            every = "both" if len(own.just_below) == 2 else "all"
+            yield f"{below} are {every} just below {titled(rules.calls[bid])}."
+
+
+def _limit(rules: Rules, blind: Mapping[Call, Needs], seen: Mapping[Call, Needs]) -> Iterator[str]:
+    """Say when a hand may bid no more tricks than it has trumps."""
+    every = [*blind.items(), *seen.items()]
+    limited = {bid: own for bid, own in every if own.trumps[0]}
+    if not limited:
+        return
+    has_draws = any(not own.trumps[0] and rules.contract(bid).draw for bid, own in every)
+    unseen = " and no card to draw unseen" if has_draws else ""
+    free = [titled(rules.calls[bid]) for bid, own in sorted(limited.items()) if not own.trumps[1]]
+    but = f", except for {listed(free)} over the bid just below" if free else ""
+    yield f"With no side A, K or Q{unseen}, bid no more tricks than you have trumps{but}."
+
+
+def _playing(crib: ShortCrib, rules: Rules, name: str) -> Iterator[str]:
+    """Say what to throw and to lead after the bids of one count."""
+    bids = [bid for bid in rules.ladder if count_for(bid) == name]
+    if any(bid.draw for bid in bids):
+        yield f"After a draw, {_KEEPS[name]}."
+    forced = [titled(bid.name) for bid in bids if bid.leads_lowest]
+    if len(forced) == len(bids):
+        yield f"Lead {_LEADS[_LOW_LEADS.get(crib.leads[name], crib.leads[name])]}."
+    else:
+        but = f", but at {listed(forced)} the lowest card of that suit" if forced else ""
+        yield f"Lead {_LEADS[crib.leads[name]]}{but}."
+
+
+def _misere_count(crib: ShortCrib, rules: Rules) -> Iterator[str | pd.DataFrame]:
+    counting = crib.counting
+    blind, seen = (_counted_by("misere", own) for own in (counting.needs, counting.after_peep))
+    names = [titled(bid.name) for bid in rules.ladder if bid.is_misere]
     joker = ", with 0 for the joker" if rules.pack.joker else ""
-    yield f"For Misère, count your cards this way{joker}:"
-    yield from _worth_tables(crib.counting.worths["misere"], ("lowest", "higher"))
-    ways = [] if own.usual is None else [_holding(own.usual)]
-    if own.next_up is not None and own.next_up != own.usual:
-        ways.append(f"{_holding(own.next_up)} over {titled(rules.calls[own.just_below[0]])}")
-    is_highest = bid == max(crib.counting.needs)
-    unless = "" if is_highest else ", unless you have the points for a higher bid"
-    yield f"Bid it {', or '.join(ways)}{unless}. Lead {_LEADS[crib.leads['misere']]}."
+    yield f"For {listed(names)}, count your cards this way{joker}:"
+    yield from _worth_tables(counting.worths["misere"], ("lowest", "higher"))
+    yield from _peeping(counting, rules, "misere")
+    highest, advice = max(counting.needs | counting.after_peep, default=PASS), []
+    for opening, needs in (("Bid", blind), ("After a peep, bid", seen)):
+        for bid, own in needs.items():
+            ways = [] if own.usual is None else [_holding(own.usual)]
+            if own.next_up is not None and own.next_up != own.usual:
+                below = listed(titled(rules.calls[call]) for call in own.just_below)
+                ways.append(f"{_holding(own.next_up)} over {below}")
+            name = titled(rules.calls[bid]) if len(names) > 1 else "it"
+            unless = "" if bid == highest else ", unless you have the points for a higher bid"
+            advice.append(f"{opening} {name} {', or '.join(ways)}{unless}.")
+    if counting.peeps and not seen:
+        advice.append(f"After a peep, don't bid {listed(names)}.")
+    yield " ".join([*advice, *_playing(crib, rules, "misere")])
 
 
 def _points(need: int | None) -> str:
@@ -111,7 +223,7 @@ def _worth_tables(worths: Mapping[str, int], kinds: tuple[str, str]) -> Iterator
         own = [
             ("Joker" if term == "joker" else pretty(term[-1]), worth)
             for term, worth in worths.items()
-            if term[:-2] == kind or (term, kind) == ("joker", "trump")
+            if kind_of(term) == kind
         ]
         bands = {}
         for worth, band in groupby(own[::-1], lambda each: each[1]):
@@ -127,14 +239,27 @@ def _example(crib: ShortCrib, rules: Rules) -> str:
     side = sorted(each(example.hand ^ trumps), key=lambda card: "HDC".index(name(card)[1]))
     cards = [*each(trumps), *side]
     points = [worths[_term(card, trumps)] for card in cards]
-    if example.has_pair and worths["side pair"] > 0:
-        points.append(worths["side pair"])
-    [lead] = HABITS[crib.leads["points"]](np.array([example.hand])).tolist()
-    bid = f"bid {titled(rules.calls[example.call])} and lead {pretty(name(lead))}"
+    has_pair = count(example.hand & HEARTS) > 1
+    extras = worths["side pair"] if has_pair else 0, worths[f"second {name(cards[1])[0]}"]
+    points += filter(None, extras)
     return (
         f"Example: {pretty(' '.join(map(name, cards)))} counts {'+'.join(map(str, points))} = "
-        f"{example.points}. Speaking first, {'pass' if example.call == PASS else bid}."
+        f"{example.points}. Speaking first, {_example_call(crib, rules)}."
     )
+
+
+def _example_call(crib: ShortCrib, rules: Rules) -> str:
+    hand, points, call = crib.counting.example
+    least, most = crib.counting.peeps.get(PASS, (1, 0))
+    if least <= points <= most:
+        return "peep"
+    if call == PASS:
+        return "pass"
+    bid = rules.contract(call)
+    if bid.draw or bid.leads_lowest:
+        return f"bid {titled(bid.name)}"
+    [lead] = HABITS[crib.leads["points"]](np.array([hand])).tolist()
+    return f"bid {titled(bid.name)} and lead {pretty(name(lead))}"
 
 
 def _term(card: Cards, trumps: Cards) -> str:

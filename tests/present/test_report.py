@@ -39,9 +39,15 @@ def test_every_figure_has_a_png_and_a_csv_and_the_page_stands_alone(written):
     assert page.count('src="data:image/png') == page.count("src=") > 10
     assert "nap report --players 4 --seed 1 --quick" in page
     text = html.unescape(page)
-    assert (
-        text.index("short crib for 4") < text.index(report.findings[0]) < text.index("crib for 2")
+    parts = (
+        "short crib for 4",
+        "4 players: three",
+        report.findings[0],
+        "tops the league",
+        "crib for 2",
+        "2 players: three",
     )
+    assert [*map(text.index, parts)] == sorted(map(text.index, parts))
     assert 'href="pocket.html"' in page
 
 
@@ -117,7 +123,7 @@ def test_where_misere_is_the_usual_contract_the_findings_say_so_before_lesser_on
 ):
     monkeypatch.setattr("napoleon_sim.analysis.survey.findings.MIN_PLAYERS", 5)
     with setting_up({"rules": PUB, "players": 5}) as setup:
-        lines = headlines(study(setup, Budget(*(deals // 20 for deals in Budget()))))
+        lines = headlines(study(setup, Budget().shared_by(20)))
     contracts = nap.simulate(rules=PUB, players=5, deals=100_000, seed=2).contracts
     misere = contracts.set_index("bid").loc["misere"]
     [at] = [at for at, line in enumerate(lines) if line.startswith("Don't shun Misère.")]

@@ -10,34 +10,56 @@ import pytest
 from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.survey.crib.scoring import short_crib_of
 from napoleon_sim.analysis.survey.crib.short_search import Problem, best_count, best_needs
-from napoleon_sim.analysis.survey.leads import HABITS
-from napoleon_sim.analysis.values.call_values import call_values_of
+from napoleon_sim.analysis.survey.leads import HABITS, KEEPS
+from napoleon_sim.analysis.values.call_values import call_values_of, coarse_groups
+from napoleon_sim.analysis.values.leads import declared_deals
 from napoleon_sim.api.options import setting_up
 from napoleon_sim.io.notation import parse_cards
 from napoleon_sim.io.rule_file import from_document
-from napoleon_sim.kernel.bidders import auction_tree
+from napoleon_sim.kernel.bidders import LOOK, Sight, auction_tree
 from napoleon_sim.present.display import abbreviated, csv_text
 from napoleon_sim.present.plots.cribs import card as picture_of
 from napoleon_sim.present.short_crib import short_card
-from napoleon_sim.rules.cards import names, pretty
+from napoleon_sim.rules.cards import best_five, names, pretty
 from napoleon_sim.rules.contracts import titled
 from napoleon_sim.strategies import as_strategies
 from tests.possible import possible_chips
 
+OWN_BIDS = {
+    "pack": 28,
+    "dealer_sits_out": 4,
+    "ladder": [3, "nullo", 4, "nap", "garnet"],
+    "contracts": {
+        "nullo": {"tricks": 0, "draw": 2, "win": 3, "lose": 3, "trumps": False},
+        "4": {"lead": "lowest"},
+        "garnet": {"tricks": 5, "draw": 5, "win": 10, "lose": 10, "final": True},
+    },
+}
 TABLES = {
     "standard": (4, {}),
     "every bid there is": (3, {"base": "foster", "pack": 32, "joker": True}),
     "every bidder": (3, {"base": "baxter-wray", "pack": 28, "settle": "every-bidder"}),
     "only misere": (2, {"pack": 24, "ladder": ["misere"]}),
+    "a peep": (3, {"base": "floater"}),
+    "bids of its own": (4, OWN_BIDS),
 }
 RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "Joker"]
+
+
+def careful(hands, auction):
+    """A bidder whose call goes by the widow, so that a peep is worth something."""
+    calls = [call for call in auction.rules.calls if "without" not in call]
+    return np.array(calls)[np.digitize(hands.strength, (33, 43, 50))]
 
 
 def fitted_to(players, document):
     """`chances` stands in for `solved`, which would have to be solved first."""
     with setting_up({"players": players, "rules": from_document(document, "club")}) as setup:
         [field] = entrants_for(setup, as_strategies("chances"))
-        values = call_values_of(setup, field, 60_000, 10_000, 600)
+        if setup.rules.peep:
+            [field] = entrants_for(setup, as_strategies(careful))
+        groups = coarse_groups(setup, field, 60_000, 600)
+        values = call_values_of(setup, field, groups, 10_000, 600)
         return setup, values, short_crib_of(setup, field, values, 20_000)
 
 
@@ -48,6 +70,8 @@ def fitted(request):
 
 def test_every_value_of_a_call_is_possible_for_every_hand_and_auction(fitted):
     setup, values, _ = fitted
+    if setup.rules.has_pool or setup.dealt_in < setup.players:
+        pytest.skip("The plain count knows neither a pool nor a dealer who sits out")
     for before, node in auction_tree(setup.rules, setup.players).nodes.items():
         for call in setup.rules.legal_calls(before):
             least, most = possible_chips(setup.rules, setup.players, (*before, call))
@@ -57,6 +81,8 @@ def test_every_value_of_a_call_is_possible_for_every_hand_and_auction(fitted):
 
 def test_it_has_few_numbers(fitted):
     rows = fitted[2].rows
+    if "has_peeped" in rows:  # which adds numbers of its own
+        rows = rows[rows.has_peeped.isna() & rows.up_to.isna()]
     for count, own in rows.groupby("count"):
         worths = {(card[:-2], worth) for card, worth in own[["card", "worth"]].dropna().values}
         needs = set(map(tuple, own[["bid", "needs"]].dropna().values))
@@ -68,7 +94,11 @@ class Reader:
 
     def __init__(self, card, rules):
         self.rules, self.text = rules, " ".join(each for each in card if isinstance(each, str))
-        self.tables = {each.index.name: each for each in card if isinstance(each, pd.DataFrame)}
+        tables = [each for each in card if isinstance(each, pd.DataFrame)]
+        self.tables = {
+            name: pd.concat([each for each in tables if each.index.name == name], axis=1)
+            for name in {each.index.name for each in tables}
+        }
 
     def worth(self, kind, rank):
         for band, [points] in self.tables[kind].items():
@@ -89,33 +119,70 @@ class Reader:
         points = sum(self.worth("Each trump", rank) for rank in trumps + [13] * ("JK" in hand))
         points += sum(self.worth("Each side card", rank) for suit in side for rank in suit)
         pair = re.search(r"Add (\d+) if two side cards", self.text)
+        second = sorted(trumps + [13] * ("JK" in hand))[-2]
+        extras = re.findall(r"(\d+)(?: more)? if (?:your second trump|it) is (\w+) or", self.text)
+        points += sum(int(extra) for extra, rank in extras if second >= RANKS.index(rank))
         return points + (int(pair[1]) if pair and any(len(suit) > 1 for suit in side) else 0)
 
-    def has_enough(self, hand, bid, to_beat):
-        if bid == "misere":
-            said = re.search(r"Bid it (.*?)(, unless|\. Lead)", self.text)
-            ways = re.findall(r"with (any|\d+) \w+(?: over (\w+))?", said[1]) if said else []
-            needs = [need for need, over in ways if over in ("", titled(to_beat))]
-            points = said and sum(
-                self.worth("Lowest of a suit" if rank == suit[-1] else "Each other card", rank)
-                for suit in self.suits(hand)
-                for rank in suit
-            )
-            return any(need == "any" or points >= int(need) for need in needs)
-        if abbreviated(bid) not in self.tables.get("Bid", ()):
-            return False
-        below = self.rules.calls[self.rules.calls.index(bid) - 1]
-        is_next = (
-            to_beat == below != "pass"
-            or f"{to_beat} and Misère are both just below {bid}" in self.text
+    def has_enough_for_misere(self, hand, to_beat):
+        said = re.search(r"Bid it (.*?)(, unless|\. )", self.text)
+        ways = re.findall(r"with (any|\d+) \w+(?: over (\w+))?", said[1]) if said else []
+        needs = [need for need, over in ways if over in ("", titled(to_beat))]
+        points = said and sum(
+            self.worth("Lowest of a suit" if rank == suit[-1] else "Each other card", rank)
+            for suit in self.suits(hand)
+            for rank in suit
         )
-        need = self.tables["Bid"][abbreviated(bid)].iloc[-1 if is_next else 0]
-        return need == "any" or (need != "no" and self.points(hand) >= int(need))
+        return any(need == "any" or points >= int(need) for need in needs)
 
-    def call(self, hand, to_beat):
+    def is_just_below(self, to_beat, bid):
+        said = re.search(rf"([^.]*) are \w+ just below {titled(bid)}\.", self.text)
+        if said:
+            return titled(to_beat) in re.split(", | and ", said[1].strip())
+        return to_beat == self.rules.calls[self.rules.calls.index(bid) - 1] != "pass"
+
+    def lacks_trumps(self, hand, bid, is_next, unseen):
+        said = re.search(
+            r"With no side A, K or Q([^.]*?)(?:except for ([^.]*) over.*?)?\.", self.text
+        )
+        if (
+            not said
+            or unseen > 0
+            or (is_next and titled(bid.name) in (said[2] or "").split(" or "))
+        ):
+            return False
+        trumps, *side = self.suits(hand)
+        is_high = any(suit[0] >= RANKS.index("Q") for suit in side)
+        return not is_high and len(trumps) + ("JK" in hand) < bid.target
+
+    def has_enough(self, hand, bid, to_beat, sight):
+        if bid.is_misere:
+            return self.has_enough_for_misere(hand, to_beat)
+        barred = re.search(r"among them, don't bid ([^.]*)", self.text)
+        if sight is Sight.OF_USE and barred and titled(bid.name) in re.split(", | or ", barred[1]):
+            return False
+        if abbreviated(bid.name) not in self.tables.get("Bid", ()):
+            return False
+        needs, has_peeped = self.tables["Bid"][abbreviated(bid.name)], sight > Sight.CHOOSING
+        is_next = self.is_just_below(to_beat, bid.name)
+        need = needs[needs.index.str.contains("eep") == has_peeped].iloc[-1 if is_next else 0]
+        if self.lacks_trumps(hand, bid, is_next, bid.draw - has_peeped):
+            return False
+        return need == "any" or (need not in ("no", "") and self.points(hand) >= int(need))
+
+    def peeps(self, hand, to_beat):
+        head = "None" if to_beat == "pass" else abbreviated(to_beat)
+        if head not in self.tables["Bid to beat"]:
+            return False
+        least, most = map(int, re.findall(r"\d+", self.tables["Bid to beat"][head].item()))
+        return least <= self.points(hand) <= most
+
+    def call(self, hand, to_beat, sight=Sight.BLIND):
         legal = self.rules.legal_calls([self.rules.calls.index(to_beat)])[1:]
-        bids = [self.rules.calls[call] for call in legal]
-        return ["pass", *(bid for bid in bids if self.has_enough(hand, bid, to_beat))][-1]
+        bids = map(self.rules.contract, legal)
+        return ["pass", *(bid.name for bid in bids if self.has_enough(hand, bid, to_beat, sight))][
+            -1
+        ]
 
 
 def test_a_person_who_reads_the_card_bids_as_its_chart_does(fitted, tmp_path):
@@ -124,13 +191,55 @@ def test_a_person_who_reads_the_card_bids_as_its_chart_does(fitted, tmp_path):
     chart.write_text(csv_text(crib.rows))
     reader, dice = Reader(short_card(crib, rules), rules), Random(1)
     [entrant] = entrants_for(setup, as_strategies([chart]))
-    hands = [dice.sample(names(rules.pack.cards), 5) for _ in range(150)]
+    hands = [dice.sample(names(rules.pack.cards), 5) for _ in range(60)]
+    hands += [["AS", "KS", "QS", low, "9H"] for low in ("JS", "TH", "QD", "AD")]
     masks, seen = np.array([sum(parse_cards(hand)) for hand in hands]), set()
-    for before, node in auction_tree(rules, setup.players).nodes.items():
-        if (to_beat := rules.calls[max(before, default=0)]) not in seen:
-            seen.add(to_beat)
-            calls = [rules.calls[call] for call in entrant.bids.by_hand(node, masks).argmax(axis=1)]
-            assert calls == [reader.call(hand, to_beat) for hand in hands]
+    for node, (sight, before) in enumerate(auction_tree(rules, setup.players).points):
+        to_beat, calls = (
+            rules.calls[max(before, default=0)],
+            entrant.bids.by_hand(node, masks).argmax(1),
+        )
+        if (sight, to_beat) in seen:
+            continue
+        seen.add((sight, to_beat))
+        if sight is Sight.CHOOSING:
+            assert (calls == LOOK).tolist() == [reader.peeps(hand, to_beat) for hand in hands]
+        else:
+            read = [
+                "pass"
+                if rules.peep and not sight and reader.peeps(hand, to_beat)  # it isn't asked
+                else reader.call(hand, to_beat, sight)
+                for hand in hands
+            ]
+            assert [rules.calls[call] for call in calls] == read
+
+
+def test_it_says_what_to_throw_and_where_to_lead_low_by_each_bids_own_terms(fitted):
+    rules = fitted[0].rules
+    text = Reader(short_card(fitted[2], rules), rules).text
+    assert ("After a draw, keep your longest suit" in text) == bool(rules.stock_size)
+    assert ("After a peep, count the five" in text) == bool(rules.peep)
+    for words in ("For Nullo,", "keep your five lowest", "but at 4 the lowest card of that suit"):
+        assert (words in text) == ("nullo" in rules.calls)
+
+
+def test_it_keeps_the_cards_that_it_says():
+    dice, pack = Random(1), [1 << bit for bit in range(53)]
+    hands = [sum(dice.sample(pack, size)) for size in (5, 6, 10) * 50]
+    assert KEEPS["points"](np.array(hands)).tolist() == [best_five(hand) for hand in hands]
+    [kept] = KEEPS["misere"](np.array([sum(parse_cards("AS 2S 3H KH 4D 5D 6C"))])).tolist()
+    assert kept == sum(parse_cards("2S 3H 4D 5D 6C"))
+
+
+@pytest.mark.parametrize("rules", [{"base": "floater"}, OWN_BIDS])
+def test_the_lead_that_was_made_gains_nothing_on_itself(rules):
+    with setting_up({"players": 4, "rules": from_document(rules, "club")}) as setup:
+        eager = lambda hands, auction: "peep" if auction.may_peep else 3 + (hands.aces > 1)  # noqa: E731
+        deals = declared_deals(setup.table(entrants_for(setup, as_strategies(eager))), 0, 300)
+    leads = deals.played.plays[:, 0]
+    assert (leads & deals.hands).all()
+    assert (deals.as_allowed(leads) == leads).all()
+    assert not deals.gains_by_leading(leads).any()
 
 
 def test_its_example_adds_up_and_follows_the_card(fitted):
@@ -140,14 +249,15 @@ def test_its_example_adds_up_and_follows_the_card(fitted):
         assert reader.text.startswith("For Misère")
         return
     cards, parts, total, bid, lead = re.search(
-        r"Example: (.*) counts (\S+) = (\d+)\. Speaking first, bid (\S+) and lead (\S+)\.",
+        r"Example: (.*) counts (\S+) = (\d+)\. "
+        r"Speaking first, (?:bid )?([^.]+?)(?: and lead (\S+))?\.",
         reader.text,
     ).groups()
     hand = names(sum(parse_cards(cards)))
     assert sum(map(int, parts.split("+"))) == int(total) == reader.points(hand)
     assert titled(reader.call(hand, "pass")) == bid
-    assert "Lead your top trump." in reader.text
-    assert lead == pretty(hand[0])
+    assert "Lead your top trump" in reader.text
+    assert lead == (None if setup.rules.peep else pretty(hand[0]))
 
 
 def test_nothing_in_its_picture_runs_off_the_card(fitted):

@@ -15,13 +15,16 @@ from playwright.sync_api import expect
 
 import napoleon_sim as nap
 from analyses.study import REPORTS
-from napoleon_sim.analysis.pocket import pocket_of
+from napoleon_sim.analysis.pocket import look_up, pocket_of
 from napoleon_sim.api.options import setting_up
 from napoleon_sim.io.notation import parse_cards
 from napoleon_sim.present.pocket import pocket_page
 from napoleon_sim.present.pocket.site import site_files
-from napoleon_sim.rules.cards import each, names, position, pretty
+from napoleon_sim.rules.cards import each, lowest, names, position, pretty, suit_of
+from napoleon_sim.rules.contracts import PEEP, titled
 from napoleon_sim.rules.pack import Pack
+from napoleon_sim.rules.view import Draw
+from napoleon_sim.strategies.players.expert.discards import discard
 from tests.possible import possible_chips
 
 TABLE = {"players": 3, "pack": 24, "joker": True, "min_bid": 3}
@@ -109,7 +112,7 @@ def test_whatever_its_tables_hold_it_shows_possible_chips_in_every_auction(
         (tmp_path / "nap.html").write_bytes(pocket_page(setup, planted, *rest))
         page = open_page((tmp_path / "nap.html").as_uri())
         tap(page, parse_cards("KS QS 9H TC 9D"))  # which is sure of nothing
-        for before in tables.pages:
+        for _, before in tables.pages:
             for at, call in enumerate(before):
                 place = rules.legal_calls(before[:at]).index(call)
                 page.locator("#calls button").nth(place).dispatch_event("click")
@@ -117,6 +120,62 @@ def test_whatever_its_tables_hold_it_shows_possible_chips_in_every_auction(
             assert shown_chips(page) == [own[end] for own in limits]
             for _ in before:
                 page.locator("#undo").dispatch_event("click")
+
+
+CLUB = {
+    "pack": 24,
+    "joker": True,
+    "draw": 1,
+    "peep": 1,
+    "dealer_sits_out": 3,
+    "ladder": [3, "nullo", "4-low", "garnet"],
+    "contracts": {
+        "nullo": {"tricks": 0, "trumps": False, "draw": 2},
+        "4-low": {"tricks": 4, "draw": 0, "lead": "lowest"},
+        "garnet": {"tricks": 5, "draw": 5, "win": 10, "lose": 10, "final": True},
+    },
+}
+
+
+def test_it_peeps_throws_and_leads_low_at_a_table_with_every_such_rule(
+    open_page, tmp_path, rough_solves
+):
+    with setting_up({"players": 3, "rules": CLUB}) as setup:
+        contents = pocket_of(setup, 3000)
+    (tmp_path / "nap.html").write_bytes(pocket_page(setup, *contents))
+    page, dice, rules = open_page((tmp_path / "nap.html").as_uri()), random.Random(1), setup.rules
+    verdict = page.get_by_role("status")
+    expect(verdict).to_have_text("Tap your five cards.")
+
+    def press(*buttons):  # all at once, as a click by Playwright is slow
+        page.evaluate(
+            """(names) => names.forEach((name) => [...document.querySelectorAll("button")]
+                .find((each) => each.value === name || each.textContent === name).click())""",
+            [own if isinstance(own, str) else str(position(own)) for own in buttons],
+        )
+
+    def thrown():
+        return sum(parse_cards(re.search("hrow (.*) and", verdict.inner_text())[1]))
+
+    for _ in range(12):
+        cards = dice.sample(list(each(rules.pack.cards)), 10)
+        deal = setup.deal_for(0, sum(cards[:5]), (), cards[5:6])
+        press("New deal", *cards[:5])
+        blind = look_up(contents.tables, deal)
+        assert shown_chips(page) == pytest.approx([own for own, _ in blind.values()], abs=0.11)
+        assert (verdict.inner_text() == "Peep.") == (np.argmax(shown_chips(page)) == len(blind) - 1)
+        low = blind[rules.calls.index("4-low")][1]
+        assert low == lowest(sum(cards[:5]) & suit_of(low))
+        press("I peeped", cards[5])
+        seen = look_up(contents.tables, deal.after(PEEP))
+        assert shown_chips(page) == pytest.approx([own for own, _ in seen.values()], abs=0.08)
+        for bid in filter(lambda bid: bid.draw, rules.ladder):
+            held = sum(cards[: 5 + bid.draw])
+            press("New deal", *cards[:5], f"Drew for {titled(bid.name)}", *cards[5 : 5 + bid.draw])
+            draw = Draw(held, 0, rules.pack.cards ^ held, 2, bid.target, not bid.trumps)
+            assert thrown() == discard(draw)
+    press("Pass")
+    expect(page.locator("#heard")).to_contain_text("You speak last.")
 
 
 def test_without_script_it_shows_the_short_crib_and_no_dead_buttons(made, open_page):

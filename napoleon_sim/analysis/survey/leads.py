@@ -1,4 +1,4 @@
-"""Habits for the opening lead, and what each gives up against the lead that a player picks."""
+"""Habits for the discard and the opening lead, and what each gives up against a player's own."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -10,6 +10,7 @@ from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.stats import Estimate
+from napoleon_sim.analysis.survey.crib.short import count_for
 from napoleon_sim.analysis.values.leads import declared_deals
 from napoleon_sim.analysis.values.ledger import LARGEST_BATCH
 from napoleon_sim.kernel import Array
@@ -17,6 +18,9 @@ from napoleon_sim.kernel.classes import best_suits
 from napoleon_sim.kernel.jobs.moments import Sums
 from napoleon_sim.kernel.table import Entrant, Table
 from napoleon_sim.rules.cards import CLUBS, HAND_SIZE, SUITS
+
+Habit = Callable[[Array], Array]
+"""Picks some cards from each hand. Both arrays are of masks, with shape (hands,)."""
 
 FEWEST_CASES = 30
 """With fewer cases, a cost says nothing."""
@@ -45,7 +49,23 @@ def _shortest_suit(hands: Array) -> Array:
     return np.take_along_axis(suits, shortest, 0).ravel()
 
 
-HABITS: dict[str, Callable[[Array], Array]] = {
+def _best_five(held: Array) -> Array:
+    """Do as `best_five` does, for masks of shape (hands,)."""
+    suits = best_suits(held)
+    while (has_spare := np.bitwise_count(held) > HAND_SIZE).any():
+        held = held ^ _lowest(np.where(held & ~suits, held & ~suits, held)) * has_spare
+    return held
+
+
+def _lowest_five(held: Array) -> Array:
+    while (has_spare := np.bitwise_count(held) > HAND_SIZE).any():
+        held = held ^ _highest(held) * has_spare
+    return held
+
+
+KEEPS: dict[str, Habit] = {"points": _best_five, "misere": _lowest_five}
+"""For each of a crib's counts, the five cards to keep after a draw."""
+HABITS: dict[str, Habit] = {
     "Top trump": lambda hands: _highest(best_suits(hands)),
     "Second trump": lambda hands: _highest(_below_the_top(best_suits(hands))),
     "Lowest trump": lambda hands: _lowest(best_suits(hands)),
@@ -71,43 +91,53 @@ def lead_costs(setup: Setup, field: Entrant, deals: int) -> pd.DataFrame:
         | stats.mean(total, squares, count, 2 * setup.most_chips).named("cost")
         for call, bid in enumerate(setup.rules.ladder, start=1)
         for lead, (count, total, squares) in zip(WITH_TRUMPS, sums[..., call], strict=True)
-        if count >= FEWEST_CASES and bid.target and bid.trumps
+        if count >= FEWEST_CASES and bid.target and bid.trumps and not bid.leads_lowest
     )
 
 
 def best_habits(setup: Setup, crib: Entrant, deals: int) -> tuple[dict[str, str], Estimate]:
     """Choose the habit that suits the bids of each count, at a table where all bid by the crib.
 
-    The estimate is what one player gives up by them, in chips a deal, on other deals.
+    The estimate is the chips a deal that one player gives up by them and `KEEPS`, on other deals.
     """
-    is_misere = np.array(setup.rules.calls) == "misere"
+    counts = np.array(["", *map(count_for, setup.rules.ladder)])
     habits, total, squares = {}, 0, 0
-    for name, own in {"points": ~is_misere, "misere": is_misere}.items():
-        if own.any():
-            tried, few = _FOR_A_CRIB[name], max(deals // _CHOOSING_SHARE, 1)
-            costs = _habit_sums(setup, crib, tried, few, Block.CHOOSING_LEADS)[:, 1, own]
+    for name, tried in _FOR_A_CRIB.items():
+        if (own := counts == name).any():
+            few, keep = max(deals // _CHOOSING_SHARE, 1), KEEPS[name]
+            costs = _habit_sums(setup, crib, tried, few, Block.CHOOSING_LEADS, keep)[:, 1, own]
             habits[name] = tried[costs.sum(axis=1).argmin()]
-            [sums] = _habit_sums(setup, crib, [habits[name]], deals, Block.SCORING)
+            [sums] = _habit_sums(setup, crib, [habits[name]], deals, Block.SCORING, keep)
             total, squares = total + sums[1, own].sum(), squares + sums[2, own].sum()
     return habits, stats.mean(total, squares, deals, 2 * setup.most_chips).scaled(1 / setup.players)
 
 
 def _habit_sums(
-    setup: Setup, field: Entrant, habits: Sequence[str], deals: int, block: Block
+    setup: Setup,
+    field: Entrant,
+    habits: Sequence[str],
+    deals: int,
+    block: Block,
+    keep: Habit | None = None,
 ) -> Array:
     """Count each habit's cases, and sum their costs and squares; shape (habits, 3, calls)."""
-    job = partial(_sums, setup.table([field]), habits, block)
+    job = partial(_sums, setup.table([field]), habits, keep, block)
     total = setup.runner.total(job, deals, label="Trying leads", largest=LARGEST_BATCH)
     setup.runner.raise_if_stopped()
     return total.sums["costs"]
 
 
-def _sums(table: Table, habits: Sequence[str], offset: int, first: int, count: int) -> Sums:
+def _sums(
+    table: Table, habits: Sequence[str], keep: Habit | None, offset: int, first: int, count: int
+) -> Sums:
     """Play one batch for `_habit_sums`, whose `costs` have shape (habits, 3, calls)."""
     deals, sums = declared_deals(table, offset + first, count), []
+    deals = deals.keeping(keep) if keep else deals
     for habit in habits:
         cards = HABITS[habit](deals.hands)
-        costs = -deals.gains_by_leading(np.where(cards, cards, _highest(deals.hands)))
+        costs = -deals.gains_by_leading(
+            deals.as_allowed(np.where(cards, cards, _highest(deals.hands)))
+        )
         terms = ((cards != 0) * costs**power for power in range(3))
         sums.append([np.bincount(deals.contracts, term, len(table.rules.calls)) for term in terms])
     return {"costs": np.array(sums).astype(np.int64)}

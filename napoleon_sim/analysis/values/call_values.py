@@ -9,7 +9,7 @@ import numpy as np
 
 from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.analysis.values.groups import group_hands, whole_shares
+from napoleon_sim.analysis.values.groups import Groups, group_hands, whole_shares
 from napoleon_sim.analysis.values.ledger import Ledger
 from napoleon_sim.analysis.values.limits import chip_limits
 from napoleon_sim.kernel import Array
@@ -21,6 +21,8 @@ from napoleon_sim.strategies.bidders.solved_file import WHOLE
 
 _COARSE_GROUPS = 1200
 """The calls are sampled for at most so many groups, which are then split."""
+_MOST_CELLS = 20_000_000
+"""A long auction has fewer groups, so that nodes times groups times calls stay within this."""
 _FEW_TURNS = 0.002
 """An auction that fewer deals than this share reach is also sampled with timid bidders."""
 _TIMID_SHARE = 5
@@ -42,11 +44,21 @@ class CallValues(NamedTuple):
     """A number for each node's seat and bid to beat, shape (nodes,)."""
 
 
+def coarse_groups(setup: Setup, field: Entrant, profile_deals: int, most: int) -> Groups:
+    """Profile the hands, and sort them into the groups for which calls are sampled."""
+    groups = min(_within_memory(setup, most), _COARSE_GROUPS)
+    return group_hands(setup, field.player, profile_deals, groups)
+
+
+def _within_memory(setup: Setup, groups: int) -> int:
+    nodes = len(auction_tree(setup.rules, setup.players).points)
+    return min(groups, _MOST_CELLS // (nodes * len(setup.rules.calls)))
+
+
 def call_values_of(
-    setup: Setup, field: Entrant, profile_deals: int, deals: int, groups: int
+    setup: Setup, field: Entrant, coarse: Groups, deals: int, groups: int
 ) -> CallValues:
-    """Profile the hands, put them in at most `groups` groups, and value the calls on `deals`."""
-    coarse = group_hands(setup, field.player, profile_deals, min(groups, _COARSE_GROUPS))
+    """Value the calls on `deals` deals, and split the `coarse` groups into at most `groups`."""
     ledger = Ledger(setup, coarse)
     first = Block.VALUING_CALLS
     ledger.add(setup.table([field]), range(first, first + deals), "Valuing calls")
@@ -59,7 +71,7 @@ def call_values_of(
     ledger.sums[is_rare] += timid.sums[is_rare]
     ledger.counts[is_rare] += timid.counts[is_rare]
 
-    split = ledger.split(groups)
+    split = ledger.split(_within_memory(setup, groups))
     chips = split.refined(ledger.expected_chips())
     chips[..., 1:] += chips[..., :1]
     # A trend that is fitted to all the hands overshoots for the best and the worst of them.

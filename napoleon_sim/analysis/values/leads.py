@@ -1,5 +1,6 @@
 """The opening lead: which leads differ, and what each gains over the player's own."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.values.suits import by_preference
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.classes import cards_by_place, classes_of
+from napoleon_sim.kernel.classes import best_suits, cards_by_place, classes_of
 from napoleon_sim.kernel.jobs.transcripts import (
     Transcripts,
     chips_after_lead,
@@ -18,6 +19,7 @@ from napoleon_sim.kernel.jobs.transcripts import (
 )
 from napoleon_sim.kernel.table import Entrant, Table
 from napoleon_sim.rules.cards import (
+    CLUBS,
     HAND_SIZE,
     JOKER,
     Cards,
@@ -52,6 +54,16 @@ def opening_leads(cards: Cards, hand: Cards, contract: Contract) -> list[Cards]:
     return [*(named if cards & JOKER else ()), *by_preference(cards & ~JOKER)]
 
 
+def low_leads(hands: Array, cards: Array) -> Array:
+    """Give the lowest card that each hand has in its card's suit, or for a joker in its best one.
+
+    `hands` has shape (hands,), and the result has the shape of `cards`, which ends in that.
+    """
+    suited = hands & ~JOKER & CLUBS << (np.bitwise_count(cards - 1).astype(np.int64) & 3)
+    suited = np.where(cards >= JOKER, best_suits(hands), suited)
+    return np.asarray(suited & -suited)
+
+
 def top_of_run(lead: Cards, hand: Cards) -> Cards:
     """Give the highest card of the hand in sequence with `lead`, as such leads are one choice."""
     return highest(run_of(lead, hand, suit_of(lead))) if 0 < lead < JOKER else lead
@@ -73,11 +85,27 @@ class DeclaredDeals(NamedTuple):
 
     @property
     def hands(self) -> Array:
-        return self._declarers(self.played.hands)
+        """Each declarer's cards, after any draw."""
+        return self._declarers(self.played.hands_played)
 
     @property
     def contracts(self) -> Array:
         return self._declarers(self.played.calls)
+
+    def terms(self, term: Callable[[Contract], int]) -> Array:
+        """Give one fact of each deal's contract."""
+        return np.array([term(bid) for bid in self.table.rules.ladder]).take(self.contracts - 1)
+
+    def keeping(self, keep: Callable[[Array], Array]) -> "DeclaredDeals":
+        """Give the deals in which each declarer who drew has chosen its five cards by `keep`."""
+        held = self.hands | self.played.discards
+        return self._replace(played=self.played._replace(discards=held ^ keep(held)))
+
+    def as_allowed(self, leads: Array) -> Array:
+        """Change each lead to the lowest card of its suit, where the contract demands that."""
+        return np.where(
+            self.terms(lambda bid: bid.leads_lowest), low_leads(self.hands, leads), leads
+        )
 
     def gains_by_leading(self, leads: Array) -> Array:
         """Give the chips that each declarer gains by opening with its card of `leads`."""
@@ -92,7 +120,10 @@ def declared_deals(table: Table, first: int, count: int) -> DeclaredDeals:
     """Play `count` deals from the number `first`, and keep those that weren't passed out."""
     played = transcribe(table, first, count)
     is_declared = played.calls.any(axis=1)
-    return DeclaredDeals(table, Transcripts(*(column[is_declared] for column in played)))
+    played = Transcripts(*(column[is_declared] for column in played))
+    if table.rules.peep:  # a deal that is replayed has no peeps, so neither may its baseline
+        played = played._replace(chips=chips_after_lead(table, played, played.plays[:, 0]))
+    return DeclaredDeals(table, played)
 
 
 def leads_by_class(setup: Setup, best: Entrant, deals: int) -> Array:
@@ -121,4 +152,6 @@ def _gains(table: Table, first: int, count: int) -> tuple[Array, Array]:
     """Give each declarer's bid and class as one number, and each lead's gain as (places, deals)."""
     classes, deals = classes_of(table.rules.pack), declared_deals(table, first, count)
     cells = (deals.contracts - 1) * len(classes.hands) + classes.of_hands(deals.hands)
-    return cells, np.array([deals.gains_by_leading(own) for own in cards_by_place(deals.hands)])
+    cards = cards_by_place(deals.hands)
+    leads = deals.as_allowed(cards)
+    return cells, np.array([deals.gains_by_leading(own) for own in leads]) * (leads == cards)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from napoleon_sim.analysis.figures import Sampled, figures
-from napoleon_sim.analysis.pocket import Accuracy, PocketTables
+from napoleon_sim.analysis.pocket import Accuracy, PocketTables, Point
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.survey.crib.scoring import ShortCrib
@@ -17,7 +17,9 @@ from napoleon_sim.present.account import Account, sample, setting
 from napoleon_sim.present.pages import TEMPLATES
 from napoleon_sim.present.short_crib import cost_in_words, short_card
 from napoleon_sim.rules.cards import names
-from napoleon_sim.rules.contracts import Call, titled
+from napoleon_sim.rules.contracts import Contract, titled
+from napoleon_sim.rules.view import Draw
+from napoleon_sim.strategies.players.expert.discards import worths_for
 
 MAX_BYTES = 3_000_000
 GENERATOR = "napoleon-sim pocket"
@@ -75,15 +77,22 @@ def pocket_page(
 ) -> bytes:
     """Write the page, with its chips rounded as finely as there is room for."""
     rules, step = setup.rules, max(_FINEST_STEP, 2 * setup.most_chips / _MOST_STEPS)
+    limits = {own.tobytes(): own.tolist() for own in tables.limits.values()}  # few of them differ
+    numbers = {own: number for number, own in enumerate(limits)}
     data = {
-        "players": setup.players,
+        "players": setup.dealt_in,
+        "dealerSitsOut": setup.dealt_in < setup.players,
         "pack": names(rules.pack.cards),
         "calls": [titled(call).capitalize() for call in rules.calls],
         "legal": [rules.legal_calls([high]) for high in range(len(rules.calls))],
-        "trumps": [bid.trumps for bid in rules.ladder],
+        "bids": [None, *(_terms_of(setup, bid) for bid in rules.ladder)],
+        "hasPeep": rules.peep > 0,
         "mustPlay": rules.forced_seat(setup.players) == setup.players - 1,
-        "pages": {_key_of(before): page for before, page in tables.pages.items()},
-        "limits": {_key_of(before): own.tolist() for before, own in tables.limits.items()},
+        "points": {
+            _key_of(point): [page, numbers[tables.limits[point].tobytes()]]
+            for point, page in tables.pages.items()
+        },
+        "limits": [*limits.values()],
         "rows": [len(page) for page in tables.chips],
         "classes": len(tables.keys),
         "groups": tables.chips[0].shape[1],
@@ -94,10 +103,11 @@ def pocket_page(
             is_site=is_site,
             rules=rules,
             players=setup.players,
+            sits_out=setup.dealt_in < setup.players,
             seed=setup.seed,
             accuracy=accuracy_in_words(accuracy),
             crib=short_card(crib, rules),
-            crib_cost=cost_in_words(crib, "solved+expert"),
+            crib_cost=cost_in_words(crib, rules, "solved+expert"),
             data=data | {"step": step, "tables": base64.b64encode(_packed(tables, step)).decode()},
             titled=titled,
         )
@@ -106,8 +116,17 @@ def pocket_page(
         step *= 1.5
 
 
-def _key_of(auction: tuple[Call, ...]) -> str:
-    return "".join(map(str, auction))
+def _terms_of(setup: Setup, bid: Contract) -> dict[str, object]:
+    """Give what the page needs to know of a bid, with the worths by which `expert` discards."""
+    draw = Draw(0, 0, setup.rules.pack.cards, setup.dealt_in, bid.target, not bid.trumps)
+    worths = worths_for(draw).tolist() if bid.draw else None
+    return {"target": bid.target, "trumps": bid.trumps, "draw": bid.draw, "worths": worths}
+
+
+def _key_of(point: Point) -> str:
+    """Write the sight and then each call as one digit."""
+    sight, before = point
+    return "".join(f"{number:x}" for number in (sight, *before))
 
 
 def _packed(tables: PocketTables, step: float) -> bytes:

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from napoleon_sim.analysis.chart import hand_kinds
-from napoleon_sim.analysis.survey.crib.scoring import ShortCrib
 from napoleon_sim.analysis.survey.findings import Findings
+from napoleon_sim.analysis.survey.hands import contract_for
 from napoleon_sim.analysis.survey.mistakes import SLIPS
 from napoleon_sim.present import display
 from napoleon_sim.present.display import percent, plus_minus
@@ -19,7 +19,8 @@ from napoleon_sim.present.short_crib import Card, cost_in_words, short_card
 from napoleon_sim.rules.contracts import titled
 
 OPENING = "The short crib"
-"""The section of one figure that stands above the findings."""
+"""The section of one figure that stands above all the others."""
+_OTHER_SIZES = "Other sizes of table"
 _SHORT_CARD_INCHES = 4
 """The picture's width, at which the standard crib has about the shape of a playing card."""
 
@@ -39,22 +40,20 @@ class Exhibit(NamedTuple):
 
 
 def exhibits_of(found: Findings) -> list[Exhibit]:
-    """List the figures in the order of the page, which leads with the short crib."""
-    tables = found.tables.items()
-    own_first = sorted(tables, key=lambda table: table[0] != found.setup.players)
-    return [  # under some rules nobody ever bids, and there is no crib
-        *(
-            _short_crib(found, n, own.short_crib)
-            for n, own in own_first
-            if len(own.short_crib.rows)
-        ),
+    """List the figures in the order of the page: the crib, the odds, and last the other sizes."""
+    players = found.setup.players
+    others = [size for size in found.tables if size != players]
+    return [
+        *_short_cribs(found, [players], OPENING),
         _dealt(found),
-        *(_tricks(found, players) for players in found.tables),
+        _tricks(found, players),
         _break_even(found),
         *_bids(found),
         _seats(found),
         *_mistakes(found),
         _league(found),
+        *_short_cribs(found, others, _OTHER_SIZES),
+        *(_tricks(found, size)._replace(section=_OTHER_SIZES) for size in others),
     ]
 
 
@@ -81,18 +80,22 @@ def _stacked(texts: list[str]) -> list[str]:
     return [text.replace(" ±", "\n±").replace(" (", "\n(") for text in texts]
 
 
-def _short_crib(found: Findings, players: int, crib: ShortCrib) -> Exhibit:
-    card = short_card(crib, found.setup.rules)
-    return Exhibit(
-        OPENING if players == found.setup.players else "The short crib at other tables",
-        f"short-crib-{players}",
-        f"The short crib for {players} players",
-        cost_in_words(crib, found.strongest),
-        found.deals.crib_cost,
-        crib.rows,
-        partial(cribs.card, blocks=card, width=_SHORT_CARD_INCHES),
-        card,
-    )
+def _short_cribs(found: Findings, sizes: list[int], section: str) -> Iterator[Exhibit]:
+    for players in sizes:
+        crib = found.tables[players].short_crib
+        if crib.rows.empty:  # under some rules nobody ever bids
+            continue
+        card = short_card(crib, found.setup.rules)
+        yield Exhibit(
+            section,
+            f"short-crib-{players}",
+            f"The short crib for {players} players",
+            cost_in_words(crib, found.setup.rules, found.strongest),
+            found.deals.crib.costing,
+            crib.rows,
+            partial(cribs.card, blocks=card, width=_SHORT_CARD_INCHES),
+            card,
+        )
 
 
 def _dealt(found: Findings) -> Exhibit:
@@ -120,6 +123,7 @@ def _tricks(found: Findings, players: int) -> Exhibit:
         text + (f" ±{margin:.0f}" if margin >= 1 else "")
         for text, margin in zip(display.percents(rows, "chance"), margins, strict=True)
     ]
+    draws = any(contract_for(found.setup.rules, tricks).draw for tricks in rows.tricks.unique())
     tricks = rows.tricks.rename("At least this many tricks")
     return Exhibit(
         "The odds",
@@ -127,6 +131,7 @@ def _tricks(found: Findings, players: int) -> Exhibit:
         f"{players} players: three trumps to the {head} take three tricks "
         f"{percent(example)} of the time",
         "The hand declares that many against random hands, with expert play all round. "
+        f"{'It first draws as the lowest such bid does. ' if draws else ''}"
         "Margins under one point are left out.",
         int(rows.hands[rows.tricks == 1].sum()),
         rows,

@@ -5,7 +5,13 @@ from collections.abc import Iterator
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.survey.findings import BOOKS, Findings
 from napoleon_sim.analysis.survey.leads import WITH_TRUMPS
-from napoleon_sim.analysis.survey.mistakes import TOO_HIGH, TOO_LOW
+from napoleon_sim.analysis.survey.mistakes import (
+    ALWAYS_PEEPING,
+    NEVER_PEEPING,
+    TOO_HIGH,
+    TOO_LOW,
+    shunning,
+)
 from napoleon_sim.present.display import percent, plus_minus
 from napoleon_sim.present.reasons import chips_in_words
 from napoleon_sim.rules.contracts import titled
@@ -18,7 +24,8 @@ _SLIP_RATE = 0.1
 
 def headlines(found: Findings) -> list[str]:
     """Word the findings. Each helper yields sentences, with the chips a deal that each is worth."""
-    findings = [*_bidding(found), *_contracts(found), *_slips(found), *_play(found), *_leads(found)]
+    helpers = _bidding, _contracts, _slips, _peeps, _play, _leads
+    findings = [finding for helper in helpers for finding in helper(found)]
     return [line for chips, line in sorted(findings, reverse=True) if chips >= _WORTH_SAYING]
 
 
@@ -42,7 +49,7 @@ def _contracts(found: Findings) -> Iterator[tuple[float, str]]:
     table = found.tables[found.setup.players].simulation
     for bid in table.contracts.itertuples():
         for slip in found.close.slips.itertuples():
-            if slip.mistake == f"Never bidding {titled(bid.bid)}":
+            if slip.mistake == shunning(bid.bid):
                 cost = _chips(slip.per_deal, slip.per_deal_low, slip.per_deal_high)
                 yield (
                     slip.per_deal,
@@ -62,6 +69,21 @@ def _slips(found: Findings) -> Iterator[tuple[float, str]]:
             f"{dearer} is the dearer slip. A step too high costs "
             f"{_chips(high.cost, high.low, high.high)} "
             f"chips each time, and a step too low {_chips(low.cost, low.low, low.high)}.",
+        )
+
+
+def _peeps(found: Findings) -> Iterator[tuple[float, str]]:
+    slips = {slip.mistake: slip for slip in found.close.slips.itertuples()}
+    if NEVER_PEEPING in slips and ALWAYS_PEEPING in slips:
+        never, always = slips[NEVER_PEEPING], slips[ALWAYS_PEEPING]
+        costs = [
+            _chips(own.per_deal, own.per_deal_low, own.per_deal_high) for own in (never, always)
+        ]
+        yield (
+            max(never.per_deal, always.per_deal),
+            f"Choose when to peep. The best bidder peeps at "
+            f"{percent(never.turns / found.deals.mistakes)} of its turns. Never peeping costs "
+            f"{costs[0]} chips a deal, and always peeping {costs[1]}.",
         )
 
 

@@ -8,13 +8,19 @@ from napoleon_sim.analysis.compare import compare_entrants
 from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.stats import Estimate
-from napoleon_sim.analysis.survey.crib.short import ShortCount, chart_rows, fit_short_count
+from napoleon_sim.analysis.survey.crib.fitting import fit_short_count
+from napoleon_sim.analysis.survey.crib.short import ShortCount, chart_rows
 from napoleon_sim.analysis.survey.leads import best_habits
-from napoleon_sim.analysis.values.call_values import CallValues
+from napoleon_sim.analysis.values.call_values import CallValues, call_values_of, coarse_groups
+from napoleon_sim.analysis.values.groups import Groups
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.strategies import Strategy
 from napoleon_sim.strategies.bidders.chart_file import chart_of
 
+GROUPS = 3000
+"""The most groups of hands that the crib and the pocket page tell apart."""
+_DEALS_A_GROUP = 10
+_FEWEST_GROUPS = 20
 _LEADING_SHARE = 4
 """The leads are measured on one deal for every so many that measure the bidding."""
 
@@ -30,7 +36,30 @@ class ShortCrib(NamedTuple):
     cost: Estimate
     """The chips a deal that bidding by it gives up against a table of the strongest strategy."""
     lead_cost: Estimate
-    """The chips a deal that leading by it gives up as well."""
+    """The chips a deal that discarding and leading by it give up as well."""
+
+
+class CribDeals(NamedTuple):
+    """The deals behind a crib. The report and the pocket page use the same, to have one crib."""
+
+    profiling: int = 1_000_000
+    valuing: int = 120_000
+    costing: int = 200_000
+
+    def shared_by(self, parts: float) -> "CribDeals":
+        return CribDeals(*(max(round(deals / parts), 1) for deals in self))
+
+    @property
+    def groups(self) -> int:
+        """The most groups of hands to tell apart. With few deals, each still has some."""
+        return min(GROUPS, max(self.valuing // _DEALS_A_GROUP, _FEWEST_GROUPS))
+
+
+def short_crib_for(setup: Setup, field: Entrant, deals: CribDeals) -> tuple[ShortCrib, Groups]:
+    """Make the crib for a table of `field`, and give the groups of hands that it began from."""
+    groups = coarse_groups(setup, field, deals.profiling, deals.groups)
+    values = call_values_of(setup, field, groups, deals.valuing, deals.groups)
+    return short_crib_of(setup, field, values, deals.costing), groups
 
 
 def short_crib_of(setup: Setup, field: Entrant, values: CallValues, deals: int) -> ShortCrib:

@@ -5,7 +5,7 @@ the thresholds that suit it best, all at once, and the one that then loses fewes
 """
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +18,7 @@ NEVER = 1000
 """This threshold is more points than any hand has, so its bid is never made."""
 _MOST_POINTS = 20
 """What one card may be worth, so that five can be added up in the head."""
-_PRICE_OF_A_NUMBER = 0.012
+_PRICE_OF_A_NUMBER = 0.004
 """One more number to remember must cut the loss by this share."""
 _NO_GAIN = 1e-7
 """A gain of fewer chips a deal than this is only the rounding of single precision."""
@@ -30,7 +30,7 @@ class Problem(NamedTuple):
     terms: Array
     """How many of each term each hand has, shape (hands, terms)."""
     runs: Sequence[slice]
-    """The terms of each kind of card, from the worst to the best. Any others stand alone."""
+    """The terms of each kind of card, from the worst to the best. Each term is in one."""
     losses: Array
     """The chips a deal lost by each choice, shape (hands, spots, calls)."""
     bids: Sequence[Call]
@@ -42,25 +42,46 @@ class Problem(NamedTuple):
 
 
 def best_count(problem: Problem, start: Array, most_numbers: int) -> Array:
-    """Improve a count, of shape (terms,), until no small change helps."""
-    steps, count, least = _steps(problem), start, np.inf
+    """Improve a count, of shape (terms,), and pare it down to `most_numbers`, one at a time."""
+    steps, count = _steps(problem), start
+    [numbers] = numbers_in(start[None], problem.runs)
+    for most in range(max(numbers, most_numbers), most_numbers - 1, -1):
+        count = _improved(problem, steps, count, most)
+    return count
+
+
+def scores_of(problem: Problem, counts: Array) -> Array:
+    """Give each count's loss, with a price on its numbers. `counts` has shape (counts, terms)."""
+    numbers = numbers_in(counts, problem.runs)
+    return np.asarray(best_needs(problem, counts)[0] * (1 + _PRICE_OF_A_NUMBER * numbers))
+
+
+def _improved(problem: Problem, steps: Array, count: Array, most_numbers: int) -> Array:
+    """Make the best small change to a count for as long as one helps."""
+    least = np.inf
     while True:
-        near = count + steps
+        near = np.vstack([count + steps, *_with_a_number_fewer(count, problem.runs)])
         numbers = numbers_in(near, problem.runs)
-        is_allowed = _is_in_order(near, problem.runs) & (numbers > 0) & (numbers <= most_numbers)
-        near, numbers = near[is_allowed], numbers[is_allowed]
-        scores = best_needs(problem, near)[0] * (1 + _PRICE_OF_A_NUMBER * numbers)
+        near = near[_is_in_order(near, problem.runs) & (numbers > 0) & (numbers <= most_numbers)]
+        scores = scores_of(problem, near)
         if scores.min() >= least - _NO_GAIN:
             return count
         count, least = near[scores.argmin()], scores.min()
 
 
+def _with_a_number_fewer(count: Array, runs: Sequence[slice]) -> Iterator[Array]:
+    """Yield each count in which some ranks of equal worth join the ranks below them."""
+    for run in runs:
+        for lower, worth in itertools.pairwise(np.unique([0, *count[run]])):
+            merged = count.copy()
+            merged[run] = np.where(count[run] == worth, lower, count[run])
+            yield merged
+
+
 def numbers_in(counts: Array, runs: Sequence[slice]) -> Array:
     """Count what must be remembered of each count: ranks that are worth the same are one number."""
-    is_new = counts != 0
-    for run in runs:
-        is_new[:, run] = np.diff(counts[:, run], prepend=0) != 0
-    return np.asarray(is_new.sum(axis=1))
+    is_new = [np.diff(counts[:, run], prepend=0) != 0 for run in runs]
+    return np.asarray(np.hstack(is_new).sum(axis=1))
 
 
 def _is_in_order(counts: Array, runs: Sequence[slice]) -> Array:
@@ -72,7 +93,7 @@ def _is_in_order(counts: Array, runs: Sequence[slice]) -> Array:
 def _steps(problem: Problem) -> Array:
     """List the small changes, shape (steps, terms): none, or some ranks up or down a little."""
     size = problem.terms.shape[1]
-    spans = [slice(term, term + 1) for term in range(size)] + [slice(problem.runs[-1].stop)]
+    spans = [slice(problem.runs[:2][-1].stop)]  # the first two kinds have every card between them
     for run in problem.runs:
         spans += [
             slice(*ends) for ends in itertools.combinations(range(run.start, run.stop + 1), 2)

@@ -1,7 +1,5 @@
-"""What the crib is fitted to: the cost of each call, by place at the table and bid to beat."""
+"""What the crib is fitted to: the cost of each call, by bid to beat and sight of the widow."""
 
-import itertools
-from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -9,24 +7,25 @@ import numpy as np
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.values.call_values import CallValues
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.bidders import auction_tree
+from napoleon_sim.kernel.bidders import Sight, auction_tree
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.rules.contracts import PASS, Call
 from napoleon_sim.rules.pack import Pack
 
-_ILLEGAL = -(10**6)
-"""The chips for an illegal call. They stand for minus infinity, which can't be averaged."""
+_FEWEST_TURNS = 0.01
+"""Each seat and bid to beat weighs at least so many turns a deal, as people often pass."""
+_BLUNDER_WEIGHT = 0.3
+"""A mistake of c chips weighs c + this * c * c, so that rare blunders aren't traded away."""
 
 
 class Spot(NamedTuple):
-    """All the turns with one place at the table and one bid to beat."""
+    """All the turns with one bid to beat and one sight of the widow."""
 
     to_beat: Call
+    sight: Sight
     legal: list[Call]
-    turns: float
-    """How many such turns a deal has."""
-    costs: Array
-    """The chips that each call gives up against the best one, shape (groups, calls)."""
+    losses: Array
+    """How much each call's mistakes weigh in a deal, shape (groups, calls)."""
 
 
 class Hands(NamedTuple):
@@ -39,23 +38,22 @@ class Hands(NamedTuple):
 
 
 def spots_of(setup: Setup, values: CallValues) -> list[Spot]:
-    """List every spot at which there is a choice, starting with that of the first to speak."""
-    rules, auctions = setup.rules, list(auction_tree(setup.rules, setup.players).nodes)
+    """List every spot at which there is a choice, starting with a blind one with no bid to beat."""
+    rules, tree = setup.rules, auction_tree(setup.rules, setup.players)
+    turns = values.turns + 1e-9
+    turns *= np.maximum(_FEWEST_TURNS / np.bincount(values.spots, turns), 1)[values.spots]
+    losses = dict[tuple[Sight, Call], Array]()
+    for (sight, before), chips, weight in zip(tree.points, values.chips, turns, strict=True):
+        costs = np.nan_to_num(chips.max(axis=1, keepdims=True) - chips, posinf=0)
+        spot = sight, max(before, default=PASS)
+        losses[spot] = losses.get(spot, 0) + weight * costs * (1 + _BLUNDER_WEIGHT * costs)
     spots = []
-    places = ([1], range(2, setup.players), [setup.players])  # first, in between, and the dealer
-    for seats, to_beat in itertools.product(places, range(len(rules.calls))):
-        legal = rules.legal_calls([to_beat])
-        nodes = [
-            node
-            for node, before in enumerate(auctions)
-            if len(before) + 1 in seats and max(before, default=PASS) == to_beat
-        ]
-        if nodes and len(legal) > 1:
-            turns = values.turns[nodes] + 1e-9
-            by_node = np.nan_to_num(values.chips[nodes], neginf=_ILLEGAL)
-            chips = np.tensordot(turns / turns.sum(), by_node, 1)
-            costs = (chips.max(axis=1, keepdims=True) - chips).astype(np.float32)
-            spots.append(Spot(to_beat, legal, float(turns.sum()), costs))
+    for (sight, to_beat), lost in sorted(losses.items()):
+        bids = rules.legal_calls([to_beat])[1:]
+        if sight is Sight.OF_USE:  # the count is then of five cards that only a draw can give
+            bids = [bid for bid in bids if rules.contract(bid).draw]
+        if bids:
+            spots.append(Spot(to_beat, sight, [PASS, *bids], lost.astype(np.float32)))
     return spots
 
 
@@ -70,11 +68,3 @@ def sample_of(hands: Hands, size: int, seed: int) -> Hands:
     chances = (wanted * (size / wanted.sum())).clip(max=1)
     drawn = np.flatnonzero(np.random.default_rng(seed).random(len(chances), np.float32) < chances)
     return Hands(hands.classes[drawn], hands.groups[drawn], hands.shares[drawn] / chances[drawn])
-
-
-def calls_made(needs: Mapping[Call, int], points: Mapping[Call, Array], hands: int) -> Array:
-    """Give each hand's highest bid for which it has the points, or a pass; shape (hands,)."""
-    calls = np.zeros(hands, np.intp)
-    for call in sorted(needs):
-        calls[points[call] >= needs[call]] = call
-    return calls

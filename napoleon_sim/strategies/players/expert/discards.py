@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from napoleon_sim.kernel import Array
 from napoleon_sim.rules.cards import (
     CLUBS,
     HAND_SIZE,
@@ -58,6 +59,11 @@ def table_of(draw: Draw) -> tuple[int, int, int, int]:
     """Give the place in `TABLES_SHAPE`."""
     is_short = count(draw.hand | draw.unseen) <= _SHORT_PACK + 1
     return draw.target, int(draw.no_trumps), min((draw.players - 1) // 2, 2), int(is_short)
+
+
+def worths_for(draw: Draw) -> Array:
+    """Give the worths that apply to a draw, with shape `CARDS_SHAPE`."""
+    return np.asarray(_WORTHS[table_of(draw)])
 
 
 def place_of(draw: Draw, kept: Cards, trumps: Cards, card: Cards) -> tuple[int, int, int]:
