@@ -5,7 +5,17 @@ import tempfile
 from pathlib import Path
 
 import napoleon_sim as nap
-from analyses import boldness, books, exploitability, house_rules, luck, playing_to_the_score
+from analyses import (
+    boldness,
+    books,
+    exploitability,
+    house_rules,
+    luck,
+    peeping,
+    playing_to_the_score,
+    real_tables,
+    sir_garnet,
+)
 from analyses.study import REPORTS, SEED
 from napoleon_sim.io.files import replace_together
 
@@ -17,7 +27,17 @@ TABLES = {
     "standard": ("The standard rules", "standard"),
     "pub": ("A pub table: 28 cards, lowest bid 3, Misère", "analyses/pub.toml"),
 }
-STUDIES = (books, house_rules, luck, playing_to_the_score, exploitability, boldness)
+STUDIES = (
+    books,
+    house_rules,
+    real_tables,
+    peeping,
+    sir_garnet,
+    luck,
+    playing_to_the_score,
+    exploitability,
+    boldness,
+)
 
 
 def section_for(folder: str) -> list[str]:
