@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from napoleon_sim.analysis import seating
+from napoleon_sim.api.options import setting_up
 from napoleon_sim.io.deal_log import read_log
 from napoleon_sim.io.notation import parse_cards
 from napoleon_sim.io.rule_file import load_rules
@@ -153,6 +154,19 @@ def test_the_pool_and_the_doubled_stakes_are_carried_and_the_last_pool_is_shared
     assert standing("shared") == [[78, 122], 0, 4, [5, 5]]
 
 
+def test_the_opponents_go_nap_for_a_large_pool_with_a_hand_that_they_otherwise_would_not():
+    rules, calls = load_rules(pool={"ante": 1}), []
+    with setting_up({"rules": rules, "players": 2}) as setup:
+        others = seating.entrants_for(setup, as_strategies(["solved+expert"]))
+    for pool in (2, 300):
+        match = PracticeMatch(rules, 2, 3, 100, [])
+        match.deal_from(planted(rules, ["2C 3C 4D 5D 7H", HAND]))
+        match.deal.carry = match.deal.carry._replace(pool=pool)
+        match.move("pass", others)
+        calls.append(match.state()["events"][1]["call"])
+    assert calls[0] != calls[1] == "5"
+
+
 def start(client, monkeypatch, hands, stock, first_speaker=0, **table):
     """Start a match of one round, whose cards are given by seat."""
     monkeypatch.setattr(matches, "shuffled", lambda rules, _: planted(rules, hands, stock))
@@ -175,10 +189,10 @@ def test_a_peep_and_a_discard_are_hinted_graded_and_set_again(client, monkeypatc
     state = move(client, state, "peep").json()
     assert (state["widow"], state["pool"], state["chips"]) == ("JS", 4, [98, 98])
     assert "may not peep" in move(client, state, "peep").json()["error"]
-    assert [client.get(hint).json()[key] for key in ("peeped", "best")] == ["JS", "5"]
+    assert [client.get(hint).json()[key] for key in ("peeped", "best", "pool")] == ["JS", "5", 3]
     state = move(client, state, "nap").json()
     assert (state["phase"], state["drawn"]) == ("discarding", ["JS"])
-    assert client.get(f"/api/matches/{state['id']}").json() == state
+    assert server(tmp_path).get(f"/api/matches/{state['id']}").json() == state
     for bad in ("2C", "8H", "2D 2D", "AS KS", "", "next"):
         assert move(client, state, bad).status_code == 400
     coach = played_out(client, move(client, state, "AS").json())
