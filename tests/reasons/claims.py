@@ -54,7 +54,7 @@ def held(hands, cards):
 class Reader:
     """One seat's position, and what the sentences so far have been about."""
 
-    def __init__(self, trial, calls, leads=None, deal=None, best=None):
+    def __init__(self, trial, calls, leads=None, deal=None, best=None, plans=None):
         """`leads` has the lead for each call in the auction, and `deal` is the position in play."""
         self.trial = replace(trial, table=replace(trial.table, seed=SEED))
         self.rules, self.seat, self.players = trial.table.rules, trial.seat, trial.table.players
@@ -62,6 +62,7 @@ class Reader:
         self.hands = trial.sampler.draw(SEED, 0, DEALS)[0]
         self.hand = deal.hand if deal else trial.sampler.clues[self.seat].held
         self.call = self.best = best
+        self.plans = plans
         self.better = self.worse = self.decider = None
         self.play = cache(lambda option: self.trial.transcribed(option, self.hands))
 
@@ -102,7 +103,8 @@ class Reader:
 
     def playing(self, card):
         if self.deal:
-            return self.play(Option(self.before, plays=(*self.deal.plays, card)))
+            option = Option(self.before, plays=(*self.deal.plays, card))
+            return self.play(option._replace(plan=self.plans[card]))
         return self.play(Option((*self.before, self.best), card))
 
     def declares(self, deals):

@@ -93,8 +93,10 @@ def check_card(advisor, deal):
     hands = [hand and suits.inside(hand) for hand in deal.hands]
     deal = Deal(deal.rules, hands, deal.spoken, [suits.inside(card) for card in deal.plays])
     advice = word_card(advise_card(advisor, deal))
-    trial = advisor.judge(deal, SuitNames(0), 1)[0].trial
-    reader = Reader(trial, deal.spoken, deal=deal, best=parse_card(advice.best))
+    verdict = advisor.cards(deal)
+    plans = {option.plays[-1]: option.plan for option in verdict.values}
+    best = parse_card(advice.best)
+    reader = Reader(verdict.judge.trial, deal.spoken, deal=deal, best=best, plans=plans)
     for line in advice.reasons:
         reader.check(line)
 

@@ -13,9 +13,11 @@ from napoleon_sim.analysis.kinds import HandKind
 from napoleon_sim.analysis.seating import check_opponents, entrants_for, names_of
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.values.discards import sensible_discards
-from napoleon_sim.analysis.values.judges import CHIPS_A_MATCH, Effort, Judge, judge_for
+from napoleon_sim.analysis.values.judges import CHIPS_A_MATCH, Effort, Judge, Value, judge_for
 from napoleon_sim.analysis.values.leads import distinct_leads, opening_leads
+from napoleon_sim.analysis.values.plans import with_best_plans
 from napoleon_sim.analysis.values.proofs import with_proofs
+from napoleon_sim.analysis.values.safer import scored_soundly
 from napoleon_sim.analysis.values.suits import SuitNames, by_preference
 from napoleon_sim.errors import NapError, option
 from napoleon_sim.io.conditions import Conditions
@@ -103,7 +105,7 @@ class Advisor:
             families.append([with_replies(judge, self.effort, deal)])
         elif PEEP in deal.legal:
             notes.append(Note(NoteKind.NO_PEEP))
-        return self._verdict(deal, families, suits, judge, notes)
+        return self._verdict(deal, judge.score(judge.best_of_each(families)), suits, judge, notes)
 
     def discards(self, deal: Deal) -> Verdict:
         """Value each sensible way to discard after a draw, with its best lead."""
@@ -117,7 +119,7 @@ class Advisor:
                 [start._replace(lead=own) for own in distinct_leads(kept, kept, deal.bid)]
             )
         judge, notes = self.judge(deal, suits, sum(map(len, families)))
-        return self._verdict(deal, families, suits, judge, notes)
+        return self._verdict(deal, judge.score(judge.best_of_each(families)), suits, judge, notes)
 
     @property
     def _expert_table(self) -> Table:
@@ -136,10 +138,14 @@ class Advisor:
         pick = lowest if deal.table else highest
         cards = {deal.equals(natural): natural}
         cards |= {run: pick(run) for run in map(deal.equals, legal) if run not in cards}
-        families = [[Option.so_far(deal).then(card)] for card in cards.values()]
-        judge, notes = self.judge(deal, suits, len(families))
+        options = [Option.so_far(deal).then(card) for card in cards.values()]
+        judge, notes = self.judge(deal, suits, len(options))
         notes = [note._replace(card=suits.outside(note.card)) for note in notes]
-        return self._verdict(deal, families, suits, judge, notes)
+        if self.player.name == EXPERT.name:  # it stands for a person, who needn't share its slips
+            values = scored_soundly(judge, deal, with_best_plans(judge, deal, options))
+        else:
+            values = judge.score(options)
+        return self._verdict(deal, values, suits, judge, notes)
 
     def judge(
         self, deal: Deal, suits: SuitNames, options: int, own: Clue | None = None
@@ -174,13 +180,13 @@ class Advisor:
     def _verdict(
         self,
         deal: Deal,
-        families: list[list[Option]],
+        values: dict[Option, Value],
         suits: SuitNames,
         judge: Judge,
         notes: list[Note],
     ) -> Verdict:
-        """Value the best option of each family, by chips and then by any score."""
-        values = with_proofs(judge.trial, judge.score(judge.best_of_each(families)))
+        """Pick the best of the options that have been valued, by chips and then by any score."""
+        values = with_proofs(judge.trial, values)
         verdict = Verdict(
             best_for_chips(values, self.setup.rules), values, {}, suits, notes, judge, deal
         )

@@ -60,6 +60,8 @@ _MOST_LISTED = 3_000_000
 """The most layouts that are counted even when asked: more than one whole hand can have."""
 _SPARE_SHARE = 6
 """Where deals that fit are slow to find, the reasons get one in so many of those affordable."""
+_SMALLEST_BATCH = 512
+"""Compiled players take no longer over so many deals than it takes to set a batch up."""
 LARGEST_BATCH = 1 << 15
 
 
@@ -157,6 +159,8 @@ class SamplingJudge:
     effort: Effort
     affordable: int
     """How many deals may be sampled, unless a number was asked for."""
+    first_heat: int = _FIRST_LEAD_DEALS
+    """How many deals every option of a family gets before any is dropped."""
     is_exact = False
 
     @property
@@ -181,11 +185,9 @@ class SamplingJudge:
         chosen = {index: family[0] for index, family in racing.items()}
         deals = self.effort.deals
         most = _LONGEST_RACE * deals if deals else self.affordable
-        first = (
-            max(min(_FIRST_LEAD_DEALS, most), deals // _FIRST_LEAD_SHARE)
-            if deals
-            else _FIRST_LEAD_DEALS
-        )
+        first = self.first_heat
+        if deals:
+            first = max(min(first, most), deals // _FIRST_LEAD_SHARE)
 
         def next_heat(live: list[Option], total: Total) -> NextHeat | None:
             self.setup.runner.raise_if_stopped()
@@ -205,7 +207,7 @@ class SamplingJudge:
 
         if any(len(family) > 1 for family in families):
             options = [option for family in families for option in family]
-            self._race(options, Block.CHOOSING_LEADS, next_heat, first, most, "Choosing leads")
+            self._race(options, Block.CHOOSING_LEADS, next_heat, first, most, "Choosing plays")
         return list(chosen.values())
 
     def _leader_and_rivals(
@@ -301,10 +303,9 @@ class SamplingJudge:
         def job_for(live: list[Option]) -> Job[Sums]:
             return partial(self.trial.sampled, live, offset)
 
-        runner = self.setup.runner
-        return race(
-            runner, job_for, options, next_heat, first, most, label=label, largest=LARGEST_BATCH
-        )
+        smallest = 1 if self.trial.table.is_slow else _SMALLEST_BATCH
+        batching = {"label": label, "smallest": smallest, "largest": LARGEST_BATCH}
+        return race(self.setup.runner, job_for, options, next_heat, first, most, **batching)
 
 
 def _unit_of(trial: Trial) -> float:

@@ -8,7 +8,7 @@ from napoleon_sim.kernel.engine.gathering import new_packs
 from napoleon_sim.kernel.engine.keeping import kept_fields
 from napoleon_sim.kernel.engine.lanes import Lanes
 from napoleon_sim.kernel.engine.play import play_deals
-from napoleon_sim.kernel.engine.scripts import AS_DRAWN, ASK, NO_SEAT, Deals, Script
+from napoleon_sim.kernel.engine.scripts import AS_DRAWN, ASK, NO_SEAT, Deals, Plan, Script
 
 __all__ = [
     "ASK",
@@ -16,6 +16,7 @@ __all__ = [
     "NO_SEAT",
     "Deals",
     "Lanes",
+    "Plan",
     "Script",
     "kept_fields",
     "new_packs",

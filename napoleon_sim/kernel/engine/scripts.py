@@ -57,6 +57,20 @@ class Deals(NamedTuple):
         return cls.holding(np.vstack([by_seat, *stock]) if stock else by_seat)
 
 
+class Plan(NamedTuple):
+    """Cards that one seat prefers to its player's choice, each list from the first choice down.
+
+    A plan asks only what the seat holds and what is on the table, so a person could follow it.
+    """
+
+    seat: int = NO_SEAT
+    leads: tuple[Cards, ...] = ()
+    takes: tuple[Cards, ...] = ()
+    """To be played whenever they beat the cards on the table."""
+    throws: tuple[Cards, ...] = ()
+    """To be played, if they don't beat those, in place of another card that doesn't."""
+
+
 class Script(NamedTuple):
     """One way to play every deal. Whatever it doesn't say is left to the table's strategies."""
 
@@ -78,6 +92,7 @@ class Script(NamedTuple):
     """Whether each of the first seats peeps. By default a seat whose call is given doesn't."""
     discards: Cards = 0
     """What the declarer throws, or `AS_DRAWN`."""
+    plan: Plan = Plan()
 
     def entrants_at(self, table: Table) -> Sequence[int]:
         """Give the number of the entrant in each seat."""

@@ -16,9 +16,10 @@ from napoleon_sim.kernel.engine.card_bytes import bytes_of, masks_of, plays_of
 from napoleon_sim.kernel.engine.lanes import Lanes
 from napoleon_sim.kernel.engine.network import offer, pick
 from napoleon_sim.kernel.engine.plain_players import ask_compiled
+from napoleon_sim.kernel.engine.plans import following_plans
 from napoleon_sim.kernel.engine.python_players import Blame, ask_in_python
 from napoleon_sim.kernel.engine.randomness import random_in_play
-from napoleon_sim.kernel.engine.scripts import Script
+from napoleon_sim.kernel.engine.scripts import NO_SEAT, Script
 from napoleon_sim.kernel.players import (
     Choices,
     IllegalCard,
@@ -57,6 +58,9 @@ def roster_of(lanes: Memory, table: Table, scripts: Sequence[Script]) -> tuple[l
             own.append(Callback(partial(_think, lanes, table, scripts)))
         roster += own
         seats += [bits] * len(own)
+    if any(script.plan.seat != NO_SEAT for script in scripts):
+        planner, bits = following_plans(lanes, [script.plan for script in scripts])
+        roster, seats = [*roster, planner], [*seats, bits]
     return roster, np.column_stack(seats)
 
 

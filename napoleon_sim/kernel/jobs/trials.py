@@ -12,6 +12,7 @@ from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.classes import keys_of
 from napoleon_sim.kernel.engine import AS_DRAWN as AS_DRAWN
 from napoleon_sim.kernel.engine import NO_SEAT, Deals, Lanes, Script, kept_fields, play_deals
+from napoleon_sim.kernel.engine import Plan as Plan
 from napoleon_sim.kernel.jit import kernel
 from napoleon_sim.kernel.jobs.moments import Sums, moments
 from napoleon_sim.kernel.jobs.renaming import Renaming
@@ -43,6 +44,8 @@ class Option(NamedTuple):
     """The seats that have paid to look."""
     replies: tuple[Call, ...] = ()
     """Where the last call is `PEEP`, the call that follows it, by the number of the widow's bit."""
+    plan: Plan = Plan()
+    """How the advised seat departs from its player after the `plays`."""
 
     @classmethod
     def so_far(cls, deal: Deal) -> "Option":
@@ -232,6 +235,7 @@ class Trial:
     def _script(self, option: Option) -> Script:
         peeps = [seat in option.peeps for seat in range(len(option.calls))]
         script = Script(option.calls, option.plays, peeps=peeps, discards=option.discards)
+        script = script._replace(plan=option.plan)
         return script._replace(cards=[option.lead], leader=self.seat) if option.lead else script
 
 
