@@ -13,6 +13,7 @@ from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.jobs import evenings
 from napoleon_sim.kernel.jobs.evenings import WHOLE_WIN, batch_sizes, match_sums
 from napoleon_sim.kernel.table import Table
+from napoleon_sim.rules.pool import MAX_POOL, MAX_STAKES
 from napoleon_sim.runner import Total
 
 _FAN_MATCHES = 20_000
@@ -80,8 +81,14 @@ def _fan(history: Array, marks: Array, stake: int) -> pd.DataFrame:
 
 
 def _moments(setup: Setup, total: Total, rounds: int) -> stats.Moments:
-    step = setup.most_chips
-    return stats.Moments(total, math.inf if setup.rules.has_carry else step * rounds, step)
+    return stats.Moments(total, _most_a_round(setup) * rounds, step=setup.most_chips)
+
+
+def _most_a_round(setup: Setup) -> int:
+    """Give a bound on the chips that one round can add to a player's winnings, or to the pool."""
+    rules = setup.rules
+    paid_in = rules.pool.ante + rules.pool.dealer + rules.peep + rules.pool.forfeit(MAX_POOL)
+    return setup.most_chips * (MAX_STAKES if rules.doubles_stakes else 1) + paid_in * setup.players
 
 
 def _quantile(counts: Array, share: float) -> stats.Estimate:
@@ -102,7 +109,7 @@ def _pool(setup: Setup, total: Total, rounds: int) -> pd.DataFrame:
     rules, sums, found = setup.rules, total.sums, {}
     if rules.has_carry:
         own = Total(total.deals, {key: sums[f"pool_{key}"] for key in ("sums", "products")})
-        facts = stats.Moments(own, math.inf, step=1)
+        facts = stats.Moments(own, _most_a_round(setup) * rounds, step=1)
     if rules.has_pool:
         found = {
             "largest": _quantile(sums["largest"], 1 / 2),
@@ -114,7 +121,11 @@ def _pool(setup: Setup, total: Total, rounds: int) -> pd.DataFrame:
         }
     if rules.doubles_stakes:
         found["raised_stakes"] = facts.mean(evenings.DOUBLED).scaled(1 / rounds)
-    rows = [[figure, value, max(low, 0), high] for figure, (value, low, high) in found.items()]
+    most = {"times_won": rounds, "raised_stakes": 1}
+    rows = [
+        [figure, value, max(low, 0), min(high, most.get(figure, math.inf))]
+        for figure, (value, low, high) in found.items()
+    ]
     return pd.DataFrame(rows, columns=["figure", "value", "low", "high"])
 
 
@@ -125,7 +136,8 @@ def _size_when_won(facts: Total) -> stats.Estimate:
     if not times:
         return stats.Estimate.exact(math.nan)
     size, products = chips / times, facts.sums["products"][both][:, both].astype(float)
-    margin = stats.Z * math.sqrt(max([1, -size] @ products @ [1, -size], 0)) / times
+    scatter = max([1, -size] @ products @ [1, -size], 0) + size**2  # as if one more were won empty
+    margin = stats.Z * math.sqrt(scatter) / times
     return stats.Estimate(size, size - margin, size + margin)
 
 

@@ -11,6 +11,7 @@ from napoleon_sim.analysis.figures import Result, Sampled
 from napoleon_sim.errors import printable
 from napoleon_sim.io.files import PathLike
 from napoleon_sim.present.display import Block, csv_text, plural
+from napoleon_sim.rules.pool import Carry
 
 if TYPE_CHECKING:
     from napoleon_sim.present.plots.style import Plot
@@ -83,12 +84,18 @@ def sample(result: Sampled, deals: str = "") -> str:
     stopped = "Partial: stopped early, after " if result.partial else ""
     deals = deals or plural(result.deals, "deal")
     said = f"{stopped}{deals}, seed {result.seed}; ± is a 95% interval."
-    if carry := result.each_deal:
-        pool = f"for a pool of {carry.pool:,}" if carry.pool else "with nothing carried over"
-        said += f" Each deal is played as an evening's first, {pool}."
+    said += as_first_deal(result.each_deal)
     if result.repeatable:
         return said
     return f"{said} A player may keep state of its own, so the seed may not repeat this."
+
+
+def as_first_deal(carry: Carry | None) -> str:
+    """Say, as a sentence to add to others, what each deal is played for if that could vary."""
+    if carry is None:
+        return ""
+    pool = f"for a pool of {carry.pool:,}" if carry.pool else "with nothing carried over"
+    return f" Each deal is played as an evening's first, {pool}."
 
 
 def sample_or_count(result: Sampled, is_exact: bool, is_of_a_kind: bool = False) -> str:

@@ -77,6 +77,15 @@ def test_a_pool_that_nobody_bids_for_only_grows_and_is_shared():
     assert "Nothing was ever paid" in str(nap.match("never+greedy", rules="floater", matches=9))
 
 
+@pytest.mark.parametrize("matches", [1, 2])
+def test_too_few_evenings_give_wide_intervals(matches):
+    rules = {"base": "pool", "all_pass": "double", "pack": 24}
+    match = nap.match("always-5+greedy", rules=rules, matches=matches)
+    assert "or more" in str(match)
+    assert not (match.pool.low == match.pool.high).any()
+    assert '"bring_high": null' in match.to_json()
+
+
 def test_the_intervals_of_the_pool_cover_its_figures():
     def figures(**how):
         match = nap.match("counter+greedy", rules="pool", pack=28, **how)
