@@ -1,6 +1,6 @@
 """What does this bidder call with what?"""
 
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -11,10 +11,12 @@ from napoleon_sim.analysis.stats import Floats
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import CERTAIN, LOOK, BidTable, Sight, auction_tree
 from napoleon_sim.kernel.classes import classes_of
+from napoleon_sim.kernel.jobs.run_model import RunModel
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules.contracts import PASS, PEEP, Call, Rules
 from napoleon_sim.rules.pack import Pack
 from napoleon_sim.strategies.bidders.features import features_of
+from napoleon_sim.strategies.unshuffled import class_weights, model_for
 
 AGREED = 0.8
 """A kind of hand that makes its commonest call less often than this is marked as mixed."""
@@ -42,9 +44,10 @@ def chart_of_bidder(
     A peep is charted as a call, and what follows it is not.
     """
     name, bids, _ = entrant
-    kinds, described = hand_kinds(rules.pack)
+    kinds, described = hand_kinds(rules.pack, model_for(rules, players))
+    weights = class_weights(rules, players)
     hands = np.zeros((len(described), len(bids.sizes)))
-    np.add.at(hands, (kinds, bids.groups), classes_of(rules.pack).weights)
+    np.add.at(hands, (kinds, bids.groups), weights)
     parts = []
     if before is None and not is_full:
         mixes = _mixes_by_spot(bids, rules, players)
@@ -62,7 +65,7 @@ def chart_of_bidder(
         strategy=name,
         players=players,
         rules=rules.name,
-        calls=_by_class(rules, mix[bids.groups], by_kind) if is_full else by_kind,
+        calls=_by_class(rules, mix[bids.groups], weights, by_kind) if is_full else by_kind,
         kinds=by_kind,
         ladder=(*rules.calls, "peep") if rules.peep else rules.calls,
     )
@@ -81,10 +84,10 @@ def _names_of_moves(rules: Rules) -> Array:
     return np.array([*rules.calls, *[""] * (PEEP - len(rules.calls)), "peep"])
 
 
-def _by_class(rules: Rules, chances: Array, by_kind: pd.DataFrame) -> pd.DataFrame:
+def _by_class(rules: Rules, chances: Array, weights: Array, by_kind: pd.DataFrame) -> pd.DataFrame:
     """Give a row for each class of hand and each call that it makes, from the strongest down.
 
-    `chances` has shape (classes, calls).
+    `chances` has shape (classes, calls), and `weights` has shape (classes,).
     """
     classes, features = classes_of(rules.pack), features_of(rules.pack)
     order = np.lexsort((classes.hands, features.strength))[::-1]
@@ -96,16 +99,16 @@ def _by_class(rules: Rules, chances: Array, by_kind: pd.DataFrame) -> pd.DataFra
         "to_beat": by_kind.to_beat[0],
         "call": _names_of_moves(rules)[calls],
         "chance": chances[own, calls],
-        "dealt": classes.weights[own] / classes.weights.sum(),
+        "dealt": weights[own] / weights.sum(),
         "kind": by_kind.hand.to_numpy()[hand_kinds(rules.pack)[0][own]],
     }
     return pd.DataFrame(columns).join(features.iloc[own].reset_index(drop=True))
 
 
-@cache
-def hand_kinds(pack: Pack) -> tuple[Array, pd.DataFrame]:
+@lru_cache(maxsize=16)
+def hand_kinds(pack: Pack, model: RunModel | None = None) -> tuple[Array, pd.DataFrame]:
     """Give each class's kind, shape (classes,), and a row for each kind with its chance."""
-    hands, weights = features_of(pack), classes_of(pack).weights
+    hands, weights = features_of(pack), (model or classes_of(pack)).weights
     traits = pd.DataFrame(
         {
             "trumps": hands.trumps,

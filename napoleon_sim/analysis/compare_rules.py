@@ -32,6 +32,8 @@ class RulesComparison(Result):
     deals: int
     """How many deals were played at each table."""
     seed: int
+    modelled: bool
+    """Whether a model stood in for an unshuffled table's true run, as in its solve."""
     seconds: float
     partial: bool
     notes: list[str] = in_words(list)
@@ -75,6 +77,7 @@ def compare_tables(setups: Sequence[Setup], deals: int) -> RulesComparison:
         solves=len(unsolved),
         deals=deals,
         seed=setups[0].seed,
+        modelled=not all(setup.rules.always_shuffles for setup in setups),
         seconds=runner.seconds,
         partial=runner.interrupted,
         bids=_one_ladder(setups),

@@ -99,6 +99,8 @@ class Sampled(Result):
     seed: int
     repeatable: bool
     """Whether the seed fixes the figures, which it may not if a player keeps state."""
+    modelled: bool
+    """Whether a model stood in for the true run of deals from an unshuffled pack."""
     players: int
     rules: str
     seconds: float

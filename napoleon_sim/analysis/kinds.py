@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from napoleon_sim.analysis.figures import Detail, figures
+from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.values.suits import SuitNames
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.conditions import Condition, Conditions, value_name
@@ -21,6 +22,7 @@ from napoleon_sim.kernel.jobs.sampler import Clue
 from napoleon_sim.rules.cards import HAND_SIZE, Cards, count, names
 from napoleon_sim.rules.pack import Pack
 from napoleon_sim.strategies.bidders.features import features_of
+from napoleon_sim.strategies.unshuffled import class_weights
 
 ANY_CARD = "?"
 _INCLUSIVE = {">": ">=", "<": "<=", "!=": "="}
@@ -35,7 +37,9 @@ class OfAKind:
     """Five cards, with `?` for each that may be any."""
     where: str | None
     dealt: float
-    """The exact chance of being dealt such a hand."""
+    """The chance of being dealt such a hand, which is exact if the pack is shuffled."""
+    pack_hands: Detail[int]
+    """How many hands the pack has, of which `hand_count` are such hands."""
     hand_count: Detail[int]
 
 
@@ -63,13 +67,15 @@ class HandKind:
         """How many hands are of this kind."""
         return 1 if self.is_one_hand else int(self.by_class.sum())
 
-    @property
-    def dealt(self) -> float:
-        return float(self.chance_of(self.size))
+    def dealt(self, setup: Setup, groups: Array | None = None) -> Array:
+        """Give the chance of being dealt such a hand, or one of each of the `groups` of classes.
 
-    def chance_of(self, hands: Any) -> Any:
-        """Give the chance of being dealt one of so many hands."""
-        return hands / math.comb(count(self.pack.cards), HAND_SIZE)
+        `groups` has shape (classes,), and the result has shape (groups,).
+        """
+        counts = classes_of(self.pack).weights
+        hands = self.by_class * (class_weights(setup.rules, setup.players) / counts)
+        found = hands.sum(keepdims=True) if groups is None else np.bincount(groups, hands)
+        return np.asarray(found / counts.sum())
 
     def clue(self, suits: SuitNames) -> Clue:
         """Tell the sampler of it, in the analysis's own suits."""
@@ -77,12 +83,13 @@ class HandKind:
         chances = self._fits.astype(np.uint16) if narrows else None
         return Clue(suits.inside(self.held), chances=chances)
 
-    def result_fields(self) -> dict[str, Any]:
+    def result_fields(self, setup: Setup) -> dict[str, Any]:
         """Give the fields of `OfAKind`."""
         return {
             "hand": _written(self.held),
             "where": _joined(self.conditions) or None,
-            "dealt": self.dealt,
+            "dealt": self.dealt(setup).item(),
+            "pack_hands": math.comb(count(self.pack.cards), HAND_SIZE),
             "hand_count": self.size,
         }
 

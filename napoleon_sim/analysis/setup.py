@@ -85,6 +85,7 @@ class Setup:
             "deals": deals,
             "seed": self.seed,
             "repeatable": not self.stateful,
+            "modelled": not self.rules.always_shuffles,
             "players": self.players,
             "rules": self.rules.name,
             "seconds": self.runner.seconds,

@@ -153,7 +153,7 @@ def _simulation_of(setup: Setup, table: Table, total: Total, log: str | None = N
         contracts_by_seat=pd.DataFrame(by_seat),
         overcalled=overcalled[overcalled.settled > 0].reset_index(drop=True),
         log=log,
-        **setup.result_fields(total.deals),
+        **setup.result_fields(total.deals) | {"modelled": False},
     )
 
 

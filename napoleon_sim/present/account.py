@@ -16,6 +16,7 @@ from napoleon_sim.rules.pool import Carry
 if TYPE_CHECKING:
     from napoleon_sim.present.plots.style import Plot
 
+BY_A_MODEL = "The deals are from a model of the unshuffled pack, whose error ± leaves out."
 _ABOUT_THE_RUN = ("deals", "seed", "players", "rules", "partial")
 
 
@@ -85,6 +86,8 @@ def sample(result: Sampled, deals: str = "") -> str:
     deals = deals or plural(result.deals, "deal")
     said = f"{stopped}{deals}, seed {result.seed}; ± is a 95% interval."
     said += as_first_deal(result.each_deal)
+    if result.modelled:
+        said += f" {BY_A_MODEL}"
     if result.repeatable:
         return said
     return f"{said} A player may keep state of its own, so the seed may not repeat this."

@@ -20,17 +20,20 @@ def hands_in_words(kind: OfAKind) -> str:
 
 
 def rarity(dealt: float) -> str:
-    """Write an exact chance of being dealt, as `49.2%` or `1 in 2,210`."""
+    """Write a chance of being dealt, as `49.2%` or `1 in 2,210`."""
     return percent(dealt, 1) if dealt >= _COMMON else f"1 in {1 / dealt:,.0f}"
 
 
 def how_often_dealt(kind: OfAKind) -> str:
-    fitting, every = kind.hand_count, round(kind.hand_count / kind.dealt)
+    fitting, every = kind.hand_count, kind.pack_hands
     if fitting == every:
         return f"All {every:,} hands are counted, as often as each is dealt."
     often = f"once in {1 / kind.dealt:,.0f} deals"
     if kind.dealt >= _COMMON:
         often = f"in {rarity(kind.dealt)} of deals"
+    if kind.dealt != fitting / every:
+        usual = rarity(fitting / every)
+        return f"You are dealt such a hand {often}. From a shuffled pack it is {usual}."
     return f"You are dealt such a hand {often}: {plural(fitting, 'hand')} of the {every:,}."
 
 

@@ -91,10 +91,12 @@ def _footer(found: RulesComparison) -> str:
     players = f"{sizes[0]} players, all" if len(sizes) == 1 else "Every seat is"
     margin = 100 * (found.contracts.share_high - found.contracts.share_low).max() / 2
     stopped = "Partial: stopped before the last table. " if found.partial else ""
+    modelled = " An unshuffled table's bidding and its chips moved rest on a model of the pack."
     return (
         f"{stopped}{players} {found.strategy}, solved for each set of rules. "
         f"{display.plural(found.deals, 'deal')} each, seed {found.seed}; ± is a 95% interval, "
         f"and a share's is within ±{max(margin, 0.1):.1f} points."
+        f"{modelled if found.modelled else ''}"
     )
 
 

@@ -31,8 +31,7 @@ def model_for(rules: Rules, players: int, seated: Iterable[Player] = ()) -> RunM
 
 def class_weights(rules: Rules, players: int) -> Array:
     """Give how often each class is dealt, shape (classes,), out of as many as there are hands."""
-    model = model_for(rules, players)
-    return model.weights if model else classes_of(rules.pack).weights
+    return (model_for(rules, players) or classes_of(rules.pack)).weights
 
 
 @lru_cache(maxsize=8)

@@ -132,3 +132,25 @@ def test_odds_are_within_two_points_of_the_true_run():
 def test_advice_is_the_same_on_any_number_of_threads():
     one, three = (figures(nap.odds(HAND, deals=70_000, threads=n, **MODEL)) for n in (1, 3))
     assert one == three
+
+
+def test_an_answer_says_whether_it_rests_on_the_model():
+    few, strategies = {"rules": "unshuffled", "deals": 2000}, ["counter+greedy", "foster+greedy"]
+    by_model = [nap.odds(HAND, deals=2000, **MODEL), nap.compare(strategies, **few)]
+    others = [nap.simulate(strategies, **few), nap.match(strategies, **few)]
+    for answer in [*by_model, *others, nap.odds(HAND, deals=2000, **BY_GREEDY)]:
+        is_modelled = answer in by_model
+        assert answer.to_dict()["modelled"] == ("from a model" in str(answer)) == is_modelled
+    with pytest.raises(nap.NapError, match="needs a shuffled pack"):
+        nap.odds(HAND, players=2, exact=True, **MODEL)
+    assert not nap.odds(HAND, players=2, **MODEL | {"play": "greedy"}).exact
+
+
+def test_long_suits_are_said_to_be_commoner():
+    odds = nap.odds(where="trumps>=4", by="trumps", deals=2000, **MODEL)
+    assert odds.dealt == pytest.approx(0.101, abs=0.005)
+    assert odds.groups.query("tricks == 0").dealt.sum() == pytest.approx(odds.dealt)
+    said = str(nap.odds(where="trumps>=4", deals=2000, **MODEL))
+    assert "From a shuffled pack it is 1 in 22." in said
+    calls = nap.chart("counter", rules="unshuffled").calls.query("seat == 1 and trumps >= 4")
+    assert calls.dealt.sum() == pytest.approx(odds.dealt)

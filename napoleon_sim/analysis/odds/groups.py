@@ -32,7 +32,7 @@ class Grouping(NamedTuple):
     """A kind of hand, parted by the values of some columns."""
 
     labels: Rows
-    """For each group, its value of each column, and the exact chance that it is `dealt`."""
+    """For each group, its value of each column."""
     of_class: Array
     """The group of each class of hand, shape (classes,)."""
     weights: Array
@@ -57,7 +57,7 @@ class Breakdown(NamedTuple):
                 rows = _by_group(table, question, self.grouping)
             else:
                 own = whole_kind if players == setup.players else _as_one_group(table, question)
-                rows = [{"dealt": question.kind.dealt} | row for row in own]
+                rows = [{"dealt": question.kind.dealt(table).item()} | row for row in own]
             return [{PLAYERS: players} | row for row in rows] if PLAYERS in self.names else rows
 
         tables: list[Rows] = []
@@ -109,7 +109,7 @@ def _grouping(kind: HandKind, columns: list[str]) -> Grouping:
     of_class[is_in] = classes.ngroup()
     # A group's hands all have one weight, so rounding it changes only how many deals it gets.
     weights = np.ceil(_HEAVIEST * sizes.min() / sizes.to_numpy()).astype(np.uint16)
-    labels = kind.chance_of(sizes).rename("dealt").reset_index().to_dict("records")
+    labels = sizes.index.to_frame().to_dict("records")
     return Grouping(labels, of_class, weights.take(of_class) * is_in)
 
 
@@ -128,9 +128,10 @@ def _by_group(setup: Setup, question: Question, grouping: Grouping) -> Rows:
     by_group, _ = declaration.by_bin(sorter, groups, deals)
     sure = np.full((groups, len(declaration.options)), HAND_SIZE)
     np.minimum.at(sure, grouping.of_class, declaration.sure_by_class().T)
+    dealt = question.kind.dealt(setup, grouping.of_class)
     return [
-        label | row | {"deals": counts[0].sum()}
-        for label, counts, own in zip(grouping.labels, by_group, sure, strict=True)
+        label | row | {"dealt": share, "deals": counts[0].sum()}
+        for label, share, counts, own in zip(grouping.labels, dealt, by_group, sure, strict=True)
         for row in declaration.rows(counts, own, is_exact=False)
     ]
 

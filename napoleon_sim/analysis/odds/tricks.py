@@ -104,7 +104,7 @@ def odds_of(setup: Setup, question: Question, by: Sequence[str] = ()) -> Odds:
         makes=makes[discussed],
         outlook=outlook,
         assumptions=notes,
-        **question.kind.result_fields(),
+        **question.kind.result_fields(setup),
         **setup.result_fields(deals),
     )
 

@@ -343,6 +343,8 @@ def is_counted(trial: Trial, effort: Effort, options: int) -> bool:
         )
     if effort.exact and trial.table.rules.peep and trial.sampler.evidence is None:
         raise NapError(f"{option('exact')} can't follow a peep: leave it out to sample.")
+    if effort.exact and trial.table.model:
+        raise NapError(f"{option('exact')} needs a shuffled pack: leave it out to sample.")
     if not is_certain or effort.deals or (trial.table.rules.peep and not trial.sampler.evidence):
         return False
     layouts = trial.sampler.most_layouts

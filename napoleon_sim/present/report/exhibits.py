@@ -99,7 +99,7 @@ def _short_cribs(found: Findings, sizes: list[int], section: str) -> Iterator[Ex
 
 
 def _dealt(found: Findings) -> Exhibit:
-    kinds = hand_kinds(found.setup.rules.pack)[1]
+    kinds = hand_kinds(found.setup.rules.pack, found.setup.table([]).model)[1]
     longer = percent(kinds.dealt[kinds.trumps >= 3].sum())
     return Exhibit(
         "The odds",

@@ -51,6 +51,11 @@ def files_of(
 
 def _sample(figure: Exhibit, setup: Setup) -> str:
     sampled = f"{figure.deals:,} deals, seed {setup.seed}; 95% intervals."
+    if not setup.rules.always_shuffles:
+        modelled = (
+            "A model of the unshuffled pack stands in for any deals that aren't played in turn."
+        )
+        return " ".join(filter(None, [figure.method, sampled if figure.deals else "", modelled]))
     return f"{figure.method} {sampled if figure.deals else 'Exact.'}"
 
 

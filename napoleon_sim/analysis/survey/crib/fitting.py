@@ -69,7 +69,7 @@ def fit_short_count(setup: Setup, values: CallValues) -> ShortCount:
     """Fit each count in turn, given the calls that the other makes, and then the peep."""
     rules, spots = setup.rules, spots_of(setup, values)
     blind = [spot for spot in spots if spot.sight is Sight.BLIND]
-    hands = every_hand(rules.pack, values)
+    hands = every_hand(setup, values)
     sample = sample_of(hands, _HANDS_FITTED, setup.seed)
     names = [name for name in MOST_NUMBERS if _bids_of(rules, name)]
     worths = {name: _guess(rules, name, _SCALES[name][-1]) for name in names}

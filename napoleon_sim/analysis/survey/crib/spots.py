@@ -8,9 +8,8 @@ from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.values.call_values import CallValues
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import Sight, auction_tree
-from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.rules.contracts import PASS, Call
-from napoleon_sim.rules.pack import Pack
+from napoleon_sim.strategies.unshuffled import class_weights
 
 _FEWEST_TURNS = 0.01
 """Each seat and bid to beat weighs at least so many turns a deal, as people often pass."""
@@ -57,8 +56,8 @@ def spots_of(setup: Setup, values: CallValues) -> list[Spot]:
     return spots
 
 
-def every_hand(pack: Pack, values: CallValues) -> Hands:
-    weights = classes_of(pack).weights
+def every_hand(setup: Setup, values: CallValues) -> Hands:
+    weights = class_weights(setup.rules, setup.players)
     return Hands(np.arange(len(weights)), values.of_class, weights / weights.sum())
 
 
