@@ -150,3 +150,9 @@ def test_the_listed_deals_are_those_of_the_log(tmp_path, rules, players):
         if known.rules.stock_size:
             assert "".join(rows.drawn) == " ".join(names(known.drawn))
             assert "".join(rows.discarded[rows.declarer]) == " ".join(names(known.discards))
+
+
+def test_a_card_after_a_gap_is_judged_where_the_opponents_would_never_have_made_the_bid():
+    line = "Me: KS 3S 2H 2D 8C / ? | pass garnet | 4S 3S / ? 2H / 5C 8C / KS ? down"
+    found, _ = mistakes(line, "sir-garnet")
+    assert found.decisions.chosen[found.decisions.after_gap].tolist() == ["2H", "8C", "KS"]

@@ -75,7 +75,8 @@ def read_table(table: Table, deal: Deal, clues: Sequence[Clue], dead: Cards = 0)
         ]
         sampler = Sampler(table.rules.pack, called, evidence, dead=dead)
         sizes = {seat: sampler.how_many(seat) for seat in hidden if sampler.narrows(seat)}
-        if sampler.narrows(deal.to_move) and not sampler.how_many(deal.to_move):
+        is_of_a_kind = deal.to_move not in hidden and sampler.narrows(deal.to_move)
+        if is_of_a_kind and not sampler.how_many(deal.to_move):
             raise NapError("No hand of that kind can be made of the cards left: check the cards.")
         if all(sizes.values()):
             found, tries = sampler.draw(_PILOT_SEED, 0, _PILOT_DEALS, _PILOT_TRIES)
