@@ -71,7 +71,7 @@ def _rough_cost(advisor: Advisor, way: Deal, card: Cards) -> Estimate:
     if not has_choice(way):
         return Estimate.exact(0)
     seen = way.seen_by(way.to_move)
-    table = advisor.setup.table(advisor.seated(seen.to_move))
+    table = replace(advisor.setup.table(advisor.seated(seen.to_move)), carry=advisor.carry_in(seen))
     before_play = seen.before(len(seen.moves) - len(seen.plays))
     reading = read_table(table, before_play, clues_in(table, seen), union(seen.stock))
     trial = Trial(table, reading.sampler, seen.to_move)

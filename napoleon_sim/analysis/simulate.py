@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from napoleon_sim.analysis import stats
-from napoleon_sim.analysis.figures import Sampled, figures
+from napoleon_sim.analysis.figures import Detail, Sampled, figures
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.errors import NapWarning
 from napoleon_sim.io.deal_log import Played, log_line
@@ -35,6 +35,8 @@ class Simulation(Sampled):
     overcalled: pd.DataFrame
     log: str | None
     """Where the deals were written, if they were."""
+    has_pool: Detail[bool]
+    dealer_sits_out: Detail[bool]
 
 
 def simulate_table(setup: Setup, table: Table, deals: int) -> Simulation:
@@ -153,6 +155,8 @@ def _simulation_of(setup: Setup, table: Table, total: Total, log: str | None = N
         contracts_by_seat=pd.DataFrame(by_seat),
         overcalled=overcalled[overcalled.settled > 0].reset_index(drop=True),
         log=log,
+        has_pool=table.has_pool,
+        dealer_sits_out=table.dealt_in < table.players,
         **setup.result_fields(total.deals) | {"modelled": False},
     )
 

@@ -25,11 +25,16 @@ def simulation_account(simulation: Simulation) -> Account:
     if "peeps" in simulation.seats:
         seats["Peeps"] = display.chances(simulation.seats, "peeps", "peeps_")
     thrown_in = display.percent(simulation.passed_out / simulation.deals, 1)
+    notes = [f"Thrown in: {display.plural(simulation.passed_out, 'deal')} ({thrown_in})."]
+    if simulation.dealer_sits_out:
+        notes.append(f"Seat {simulation.players} deals and sits out, but pays and is paid.")
+    if simulation.has_pool:
+        notes.append("The bidder's chips are the stakes alone, without the pool.")
     body = [
         display.table(seats),
         _bids_table(simulation.contracts, "Declared", simulation.contracts.declared),
         _bids_table(simulation.overcalled, "Overcalled", simulation.overcalled.settled),
-        [f"Thrown in: {display.plural(simulation.passed_out, 'deal')} ({thrown_in})."],
+        notes,
     ]
     footer = f"{setting(simulation)}. {sample(simulation)}"
     return Account(simulation, _best_seat(simulation), body, footer, simulation.seats)

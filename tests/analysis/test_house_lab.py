@@ -156,3 +156,23 @@ def test_a_card_after_a_gap_is_judged_where_the_opponents_would_never_have_made_
     line = "Me: KS 3S 2H 2D 8C / ? | pass garnet | 4S 3S / ? 2H / 5C 8C / KS ? down"
     found, _ = mistakes(line, "sir-garnet")
     assert found.decisions.chosen[found.decisions.after_gap].tolist() == ["2H", "8C", "KS"]
+
+
+def test_a_deal_is_judged_by_its_own_pool_and_stakes():
+    def cost(said):
+        line = f"Me: AS KS QS JS TS / ? | 4-without, {said} | made"
+        return mistakes(line, "floater")[1].cost["call"]
+
+    # A sure Nap wins 10 for the 4, and of the pool the half that wasn't yours already.
+    costs = [cost(said) for said in ("pool 0", "pool 20", "pool 0, stakes 2")]
+    assert costs == pytest.approx([6, 16, 12], abs=0.5)
+
+
+def test_a_simulation_says_who_sits_out_and_what_a_bidders_chips_leave_out():
+    def told(**table):
+        return str(nap.simulate("counter+greedy", deals=50, **table))
+
+    assert "Seat 6 deals and sits out" in told(rules="baxter-wray", players=6)
+    assert "without the pool" in told(rules="peep")
+    assert "sits out" not in told(rules="baxter-wray", players=5)
+    assert "pool" not in told()
