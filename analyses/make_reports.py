@@ -15,6 +15,7 @@ from analyses import (
     playing_to_the_score,
     real_tables,
     sir_garnet,
+    unshuffled,
 )
 from analyses.study import REPORTS, SEED
 from napoleon_sim.io.files import replace_together
@@ -33,6 +34,7 @@ STUDIES = (
     real_tables,
     peeping,
     sir_garnet,
+    unshuffled,
     luck,
     playing_to_the_score,
     exploitability,

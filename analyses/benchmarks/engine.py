@@ -37,7 +37,11 @@ def measure() -> None:
     others = {
         "A joker": partial(usual, joker=True),
         "foster's rules": partial(usual, rules="foster"),
+        "An unshuffled pack": partial(usual, rules="unshuffled"),
         "nap match": partial(NOW.speed, "match", GREEDY, deals="10M"),
+        "nap match, unshuffled": partial(
+            NOW.speed, "match", GREEDY, deals="10M", rules="unshuffled"
+        ),
         "A user's copy of counter": partial(
             NOW.speed, "simulate", f"{USER_CODE}:my_counter+greedy", deals="10M"
         ),

@@ -1,6 +1,7 @@
 """The report's figures, each with a title that states its finding."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -8,6 +9,8 @@ import numpy as np
 import pandas as pd
 
 from napoleon_sim.analysis.chart import hand_kinds
+from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.analysis.survey.crib.scoring import ShortCrib
 from napoleon_sim.analysis.survey.findings import Findings
 from napoleon_sim.analysis.survey.hands import contract_for
 from napoleon_sim.analysis.survey.mistakes import SLIPS
@@ -83,19 +86,23 @@ def _stacked(texts: list[str]) -> list[str]:
 def _short_cribs(found: Findings, sizes: list[int], section: str) -> Iterator[Exhibit]:
     for players in sizes:
         crib = found.tables[players].short_crib
-        if crib.rows.empty:  # under some rules nobody ever bids
-            continue
-        card = short_card(crib, found.setup.rules)
-        yield Exhibit(
-            section,
-            f"short-crib-{players}",
-            f"The short crib for {players} players",
-            cost_in_words(crib, found.setup.rules, found.strongest),
-            found.deals.crib.costing,
-            crib.rows,
-            partial(cribs.card, blocks=card, width=_SHORT_CARD_INCHES),
-            card,
-        )
+        if not crib.rows.empty:  # under some rules nobody ever bids
+            setup = replace(found.setup, players=players)
+            yield crib_exhibit(crib, setup, found.strongest, found.deals.crib.costing, section)
+
+
+def crib_exhibit(crib: ShortCrib, setup: Setup, against: str, deals: int, section: str) -> Exhibit:
+    card = short_card(crib, setup.rules)
+    return Exhibit(
+        section,
+        f"short-crib-{setup.players}",
+        f"The short crib for {setup.players} players",
+        cost_in_words(crib, setup.rules, against),
+        deals,
+        crib.rows,
+        partial(cribs.card, blocks=card, width=_SHORT_CARD_INCHES),
+        card,
+    )
 
 
 def _dealt(found: Findings) -> Exhibit:
