@@ -8,17 +8,24 @@ from napoleon_sim.rules.pool import MAX_POOL
 
 def pool_sentence(needed: PoolNeeded, is_beside_score: bool) -> str:
     """Say how large the pool must be before the bid that takes it is best."""
-    call, chips, low, high, is_to_block = needed
-    bid = f"For chips alone, {titled(call)}" if is_beside_score else titled(call)
+    call, chips, low, high, is_to_block, is_blind, too_large = needed
+    terms = ["for chips alone"] * is_beside_score + ["without a look"] * is_blind
+    bid = f"{' and '.join(terms).capitalize()}, {titled(call)}" if terms else titled(call)
     if chips is None:
         return f"{bid} isn't best with any pool of up to {low or MAX_POOL:,} chips."
+    until = f", but not once it holds {_size(*too_large)}" if too_large[0] else ""
     if not chips:
-        return f"{bid} is {'' if high == 0 else 'narrowly '}best even with no pool."
-    size = plural(chips, "chip")
-    if low != high:
-        size = f"about {size} ({low:,} {'or more' if high is None else f'to {high:,}'})"
+        when = "with no pool" if until else "even with no pool"
+        return f"{bid} is {'' if high == 0 else 'narrowly '}best {when}{until}."
     why = ", and then mostly to keep it from the others" if is_to_block else ""
-    return f"{bid} is best once the pool holds {size}{why}."
+    return f"{bid} is best once the pool holds {_size(chips, low, high)}{why}{until}."
+
+
+def _size(chips: int | None, low: int | None, high: int | None) -> str:
+    size = plural(chips or 0, "chip")
+    if low == high:
+        return size
+    return f"about {size} ({low:,} {'or more' if high is None else f'to {high:,}'})"
 
 
 def pool_note(pool: PoolAtStake, players: int) -> str:

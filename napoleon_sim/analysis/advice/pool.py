@@ -66,6 +66,10 @@ class PoolNeeded(NamedTuple):
     high: int | None
     is_to_block: bool
     """Whether the bid gains more by keeping the pool from the others than by taking it."""
+    is_blind: bool
+    """Whether the seat may peep, which is left out of the calls that the bid must beat."""
+    too_large: tuple[int | None, ...]
+    """The pool, with its interval, at which what a failed bid pays in makes it not best again."""
 
 
 class _Lines(NamedTuple):
@@ -91,11 +95,20 @@ class _Lines(NamedTuple):
             gaps[:, None] + np.outer(slopes, pools) + sigmas * variance.clip(0) ** 0.5
         )
 
-    def least_pool(self, own: int, sigmas: float = 0) -> int | None:
-        """Find the least pool at which the option in place `own` beats all the others."""
+    def best_pools(self, own: int, sigmas: float = 0) -> Array:
+        """List the pools at which the option in place `own` beats all the others."""
         leads = np.delete(self.leads(own, np.arange(MAX_POOL + 1), sigmas), own, axis=0)
-        is_best = (leads > 0).all(axis=0)
-        return int(is_best.argmax()) if is_best.any() else None
+        return np.flatnonzero((leads > 0).all(axis=0))
+
+    def least_pool(self, own: int, sigmas: float = 0) -> int | None:
+        pools = self.best_pools(own, sigmas)
+        return int(pools[0]) if len(pools) else None
+
+    def too_large(self, own: int) -> tuple[int | None, ...]:
+        """Give the least pool above all those at which `own` is best, and its interval."""
+        runs = (self.best_pools(own, sigmas) for sigmas in (0, -stats.Z, stats.Z))
+        ends = (int(pools.max(initial=-1)) + 1 for pools in runs)
+        return tuple(end if end <= MAX_POOL else None for end in ends)
 
     def interval(self, own: int) -> tuple[int | None, ...]:
         """Give the least pool, and the ends of its 95% interval, by Fieller's method."""
@@ -104,6 +117,7 @@ class _Lines(NamedTuple):
     def contenders(self, own: int) -> list[int]:
         """List the places of `own`, and of each rival that may be the last for it to overtake."""
         ends = [self.least_pool(own, sigmas) for sigmas in (_SIGMAS_TO_DROP, 0, -_SIGMAS_TO_DROP)]
+        ends += [*self.best_pools(own)[-1:]]
         pools, kept = np.array([MAX_POOL if end is None else end for end in ends]), {own}
         behind = self.leads(own, pools)
         behind[own] = np.inf
@@ -114,18 +128,20 @@ class _Lines(NamedTuple):
 
 def pool_needed(advisor: Advisor, verdict: Verdict) -> PoolNeeded | None:
     """Find the pool for the verdict's position, unless no bid that would take it is legal."""
-    options, rules = list(verdict.values), advisor.setup.rules
-    takers = (each for each in options if not each.replies and rules.takes_pool(each.calls[-1]))
+    options, rules = [each for each in verdict.values if not each.replies], advisor.setup.rules
+    is_blind = len(options) < len(verdict.values)
+    takers = (each for each in options if rules.takes_pool(each.calls[-1]))
     if (nap := next(takers, None)) is None:
         return None
     if verdict.judge.is_exact and not any(advisor.heeds_pool):
         lines = _counted(verdict)
     else:
-        options, lines = _sampled(advisor, verdict, nap)
+        options, lines = _sampled(advisor, verdict, options, nap)
     own, slopes = options.index(nap), lines.means[len(options) :]
     chips, low, high = lines.interval(own)
     is_to_block = bool(chips and slopes[own] < -np.delete(slopes, own).max())
-    return PoolNeeded(rules.calls[nap.calls[-1]], chips, low, high, is_to_block)
+    call = rules.calls[nap.calls[-1]]
+    return PoolNeeded(call, chips, low, high, is_to_block, is_blind, lines.too_large(own))
 
 
 def _counted(verdict: Verdict) -> _Lines:
@@ -142,12 +158,14 @@ def _counted(verdict: Verdict) -> _Lines:
     return _Lines(np.append(here - carry.pool * slopes, slopes), np.zeros((2 * len(here),) * 2))
 
 
-def _sampled(advisor: Advisor, verdict: Verdict, nap: Option) -> tuple[list[Option], _Lines]:
+def _sampled(
+    advisor: Advisor, verdict: Verdict, options: list[Option], nap: Option
+) -> tuple[list[Option], _Lines]:
     """Sample the lines until the pool that `nap` needs is known well, and say whose they are.
 
     The deals don't depend on the pool that was asked about, so neither does the answer.
     """
-    setup, options = advisor.setup, list(verdict.values)
+    setup = advisor.setup
     most = advisor.effort.deals or min(verdict.judge.affordable, _MOST_DEALS)
     pilot = min(_PILOT_DEALS, most)
 

@@ -251,7 +251,11 @@ class SamplingJudge:
             safe = order[: 1 if is_rough else 2]
             safe += [at for at in order if moments.gap(safe[-1], at).value == 0]
             kept = sorted(at for at in order if at in safe or not _is_beaten(moments, at, order[0]))
-            margin = max(moments.mean(at).margin for at in kept)
+            timed = kept
+            if self.trial.table.played_for.pool and not self.effort.precision:
+                # A pool makes Nap slow to measure, so a beaten runner-up isn't waited for.
+                timed = [at for at in kept if not _is_beaten(moments, at, order[0])]
+            margin = max(moments.mean(at).margin for at in timed)
             if margin <= self.precision or (is_rough and len(kept) == 1):
                 return None
             return NextHeat(deals_for(self.precision, margin, total.deals), kept)
