@@ -37,6 +37,8 @@ class RulesComparison(Result):
     seconds: float
     partial: bool
     notes: list[str] = in_words(list)
+    has_carry: Detail[bool]
+    """Whether any table has a pool or doubled stakes."""
     bids: Detail[list[str]]
     """The names of every table's bids, from the lowest."""
     ladders: Detail[list[tuple[Contract, ...]]]
@@ -80,6 +82,7 @@ def compare_tables(setups: Sequence[Setup], deals: int) -> RulesComparison:
         modelled=not all(setup.rules.always_shuffles for setup in setups),
         seconds=runner.seconds,
         partial=runner.interrupted,
+        has_carry=any(setup.rules.has_carry for setup in setups),
         bids=_one_ladder(setups),
         ladders=[setup.rules.ladder for setup in setups[: len(tables)]],
     )
@@ -98,8 +101,8 @@ def _one_ladder(setups: Sequence[Setup]) -> list[str]:
 
 
 def _game_of(setup: Setup) -> object:
-    """Give a key for the table's solve. Rules that differ only in name share one."""
-    return replace(setup.rules, name=""), setup.players
+    """Give a key for the table's solve. Rules that differ only in name or pool share one."""
+    return replace(setup.rules.without_carry, name=""), setup.players
 
 
 def _rows_of(setup: Setup, deals: int) -> _Rows:

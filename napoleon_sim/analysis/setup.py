@@ -12,6 +12,7 @@ from napoleon_sim.kernel.table import Entrant, Table
 from napoleon_sim.rules.cards import Cards
 from napoleon_sim.rules.contracts import Call, Contract, Rules
 from napoleon_sim.rules.deal import Deal
+from napoleon_sim.rules.pool import Carry
 from napoleon_sim.runner import Runner
 from napoleon_sim.strategies.bidders.declaring import tricks_by_class
 from napoleon_sim.strategies.unshuffled import model_for
@@ -75,12 +76,16 @@ class Setup:
     def parts_a_chip(self) -> int:
         return self.table([]).parts_a_chip
 
+    @property
+    def each_deal(self) -> Carry | None:
+        """What every deal is played for, where the rules would have that change."""
+        return self.rules.first_carry(self.players) if self.rules.has_carry else None
+
     def result_fields(self, deals: int, is_as_first: bool = True) -> dict[str, Any]:
         """Give the fields that every sampled result has.
 
         `is_as_first` says that each deal was played for what an evening's first is.
         """
-        would_carry = is_as_first and self.rules.has_carry
         return {
             "deals": deals,
             "seed": self.seed,
@@ -90,7 +95,7 @@ class Setup:
             "rules": self.rules.name,
             "seconds": self.runner.seconds,
             "partial": self.runner.interrupted,
-            "each_deal": self.rules.first_carry(self.players) if would_carry else None,
+            "each_deal": self.each_deal if is_as_first else None,
         }
 
     def finish(self, result: Answer) -> Answer:

@@ -92,11 +92,13 @@ def _footer(found: RulesComparison) -> str:
     margin = 100 * (found.contracts.share_high - found.contracts.share_low).max() / 2
     stopped = "Partial: stopped before the last table. " if found.partial else ""
     modelled = " An unshuffled table's bidding and its chips moved rest on a model of the pack."
+    as_first = " Each deal is played as an evening's first, with only its own antes in any pool."
     return (
         f"{stopped}{players} {found.strategy}, solved for each set of rules. "
         f"{display.plural(found.deals, 'deal')} each, seed {found.seed}; ± is a 95% interval, "
         f"and a share's is within ±{max(margin, 0.1):.1f} points."
         f"{modelled if found.modelled else ''}"
+        f"{as_first if found.has_carry else ''}"
     )
 
 

@@ -179,6 +179,8 @@ def test_every_answer_says_which_pool_it_assumes():
     played = nap.simulate("always-5+greedy", rules="pool", players=2, deals=1000)
     assert str(played).endswith("Each deal is played as an evening's first, for a pool of 3.")
     assert played.contracts.chips.iloc[-1] == pytest.approx(played.seats.chips_per_deal[0])
+    side_by_side = nap.compare_rules(["standard", "pool"], deals=1000)
+    assert (side_by_side.solves, "as an evening's first" in str(side_by_side)) == (0, True)
     assert "evening's first" not in str(nap.match("counter+greedy", rules="pool", matches=9))
 
 
@@ -221,3 +223,18 @@ def test_the_opponents_bid_for_the_pool_too():
     advice = nap.advise("7S 5H 4D 3C 2C", pool=200, deals=4000, lead="2C")
     assert advice.notes[-1].endswith("The others bid for the pool too.")
     assert advice.options.chips[0] < -3.5  # against their usual bids, a pass loses about 2
+
+
+def test_a_nap_that_is_worth_risking_only_for_a_small_pool_is_said_to_be_so():
+    rules = {"base": "pool", "contracts": {4: {"win": 20, "lose": 0}}}
+    hand, how = NEARLY_NAP, {"bids": "4", "rules": rules, "lead": "AS", "deals": 4000, **GREEDY}
+    small = nap.advise(hand, pool=0, **how)
+    assert small.reasons[-1].startswith("Nap is best with no pool, but not once it holds about")
+    limit = small.turning_pool.too_large[0]
+    assert [nap.advise(hand, pool=own, **how).best for own in (limit - 1, limit)] == ["5", "pass"]
+
+
+def test_the_pool_that_is_needed_leaves_a_peep_out():
+    advice = nap.advise(NEARLY_NAP, rules="peep", players=3, pool=30, deals=3000, **GREEDY)
+    assert advice.best == "peep"
+    assert advice.reasons[-1].startswith("Without a look, Nap is best")

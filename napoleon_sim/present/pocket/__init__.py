@@ -13,7 +13,7 @@ from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.survey.crib.scoring import ShortCrib
 from napoleon_sim.kernel import Array
 from napoleon_sim.present import display
-from napoleon_sim.present.account import Account, sample, setting
+from napoleon_sim.present.account import Account, as_first_deal, sample, setting
 from napoleon_sim.present.pages import TEMPLATES
 from napoleon_sim.present.short_crib import cost_in_words, short_card
 from napoleon_sim.rules.cards import names
@@ -101,6 +101,7 @@ def pocket_page(
         page = TEMPLATES.get_template("pocket/pocket.html").render(
             generator=GENERATOR,
             is_site=is_site,
+            each_deal=as_first_deal(setup.each_deal),
             rules=rules,
             players=setup.players,
             sits_out=setup.dealt_in < setup.players,

@@ -12,7 +12,7 @@ from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.survey.findings import Findings
 from napoleon_sim.errors import printable
 from napoleon_sim.present import display
-from napoleon_sim.present.account import Account, sample
+from napoleon_sim.present.account import Account, as_first_deal, sample
 from napoleon_sim.present.pages import TEMPLATES
 from napoleon_sim.present.pocket import pocket_page
 from napoleon_sim.present.report.exhibits import OPENING, Exhibit
@@ -61,6 +61,7 @@ def _sample(figure: Exhibit, setup: Setup) -> str:
 
 def picture_of(figure: Exhibit, setup: Setup) -> bytes:
     caption = printable(f"{_sample(figure, setup)} Rules: {setup.rules.name}.")
+    caption += as_first_deal(setup.each_deal)
     return figure.draw(figure.title, caption).png()
 
 
@@ -82,6 +83,7 @@ def _page(found: Findings, exhibits: list[Exhibit], pictures: list[bytes], comma
     return TEMPLATES.get_template("report/report.html").render(
         generator=GENERATOR,
         rules=found.setup.rules,
+        each_deal=as_first_deal(found.setup.each_deal),
         seed=found.setup.seed,
         headlines=headlines(found),
         opening=sections.pop(OPENING, [None])[0],
