@@ -9,6 +9,8 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 from typing import Any
 
+import numpy as np
+
 import napoleon_sim as nap
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.jobs.transcripts import transcribe
@@ -52,7 +54,7 @@ def safer_pairs(deal: Deal) -> Iterator[tuple[Cards, Cards, str]]:
 def positions(table: Table, most: int) -> Iterator[tuple[str, Deal]]:
     """Yield up to so many positions for each maxim, from deals that the table plays."""
     played, found = transcribe(table, 0, _DEALS_A_POSITION * most), Counter[str]()
-    for index in played.calls.any(axis=1).nonzero()[0]:
+    for index in np.flatnonzero(played.calls.any(axis=1)).tolist():
         whole = played.deal(table, index)
         now = whole.before(0)
         for move in whole.moves:
@@ -105,7 +107,7 @@ def main() -> None:
         faults = faults_in(deal, list(zip(options.card, options.cost, strict=True)))
         tally.update((kind, key) for key in ("positions", *faults))
         if faults:
-            print(question(deal))
+            print(question(deal), flush=True)
     for kind in dict.fromkeys(kind for kind, _ in tally):
         print(kind, {key: tally[kind, key] for key in ("positions", "advised", "ranked")})
 

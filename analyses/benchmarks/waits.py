@@ -21,6 +21,10 @@ _WARM = {
         "--played",
         "AS 3S 5S 7H",
     ),
+    "advise, with plans to race": (
+        *("advise", "AC 4C AH 3C 2D", "--bids", "5,p,p,p", "--seat", "4"),
+        *("--played", "AD 4S 3S 2D QD 6C 6S"),
+    ),
     "advise, two players, exact": (*_GREEDY, "--players", "2"),
     "compare": ("compare", "solved", "bold", "--deals", "200000"),
 }
