@@ -99,7 +99,7 @@ def searched(each_kind: int, seed: int) -> Iterator[tuple[str, Deal]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--each", type=int, default=150, help="positions of each kind and table")
+    parser.add_argument("--each", type=int, default=200, help="positions of each kind and table")
     parser.add_argument("--seed", type=int, default=1)
     arguments, tally = parser.parse_args(), Counter[tuple[str, str]]()
     for kind, deal in searched(arguments.each, arguments.seed):

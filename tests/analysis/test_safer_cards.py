@@ -13,14 +13,17 @@ from analyses.safer_cards import faults_in, positions
 from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.advice.calls import ranked
 from napoleon_sim.analysis.decisions import PRECISION, judge_step
-from napoleon_sim.analysis.values.judges import Effort
+from napoleon_sim.analysis.values.judges import Effort, SamplingJudge
+from napoleon_sim.analysis.values.plans import with_best_plans
 from napoleon_sim.analysis.values.safer import no_worse_in
 from napoleon_sim.api.options import setting_up
 from napoleon_sim.io.notation import parse_card, parse_cards, parse_hand
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.engine import Deals, Plan, Script
-from napoleon_sim.kernel.jobs.compiling import compile_plain
+from napoleon_sim.kernel.jobs.compiling import compile_plain, in_python
+from napoleon_sim.kernel.jobs.sampler import Sampler, clues_in
 from napoleon_sim.kernel.jobs.transcripts import transcribe, transcripts_of
+from napoleon_sim.kernel.jobs.trials import Option, Trial
 from napoleon_sim.rules.cards import best_suit, each, highest, lowest
 from napoleon_sim.rules.deal import Deal, Phase
 from tests.reference import STANDARD, plain_move, table_of
@@ -70,6 +73,23 @@ def test_both_aces_are_kept_against_nap_and_the_coach_agrees():
     assert costs["3C"] == costs["4C"] == 0 < costs["AH"]  # a proof alone would only make them equal
     assert (decision.cost, decision.grade) == (0, None)
     assert misled.grade
+
+
+def test_a_slow_opponent_is_not_asked_to_play_out_the_plans():
+    asked = []
+
+    def slow(view):
+        asked.append(view)
+        return lowest(view.legal)
+
+    table = table_of("counter+greedy", 2)
+    deal = Deal(STANDARD, [None, parse_hand("AC 4C AH 3C 2S")], (3, 0), parse_cards("AD"))
+    mixed = table.seating([table.entrants[0]._replace(player=in_python("slow", slow, None))] * 2)
+    sampler = Sampler(STANDARD.pack, clues_in(table, deal))
+    with setting_up({"threads": 1, "players": 2}) as setup:
+        judge = SamplingJudge(setup, Trial(mixed, sampler, 1), Effort(), 10)
+        [option] = with_best_plans(judge, deal, [Option.so_far(deal).then(parse_card("2S"))])
+    assert option.plays[-1] == parse_card("2S") and not asked
 
 
 def search(rules, players, most, name):

@@ -9,6 +9,7 @@ from napoleon_sim.analysis.values.safer import next_trick_settles
 from napoleon_sim.kernel.jobs.trials import Option, Plan
 from napoleon_sim.rules.cards import HAND_SIZE, Cards, bare, count, each
 from napoleon_sim.rules.deal import Deal
+from napoleon_sim.strategies.players.expert import EXPERT
 
 _SEED = 0
 """It is fixed, so that an exact answer doesn't depend on the user's seed."""
@@ -20,15 +21,17 @@ def with_best_plans(judge: Judge, deal: Deal, options: list[Option]) -> list[Opt
     """Give each card the plan that does best after it, if any beats the seat's own player.
 
     The plans race on deals of their own, so that the winner isn't flattered when it is scored.
+    `expert` stands in there for a slow opponent, with whom too few could be played.
     """
-    table = replace(judge.trial.table.without_search(), seed=_SEED)
+    table = judge.trial.table
+    seats = [each._replace(player=EXPERT) if each.player.is_slow else each for each in table.seats]
+    trial = replace(judge.trial, table=replace(table.seating(seats), seed=_SEED))
     families = [
         [option, *(option._replace(plan=plan) for plan in plans_after(deal, option.plays[-1]))]
         for option in options
     ]
-    most, first = table.usual(min(_MOST_DEALS, judge.affordable)), table.usual(_FIRST_DEALS)
-    trial = replace(judge.trial, table=table)
-    return SamplingJudge(judge.setup, trial, Effort(), most, first).best_of_each(families)
+    racing = SamplingJudge(judge.setup, trial, Effort(), _MOST_DEALS, _FIRST_DEALS)
+    return racing.best_of_each(families)
 
 
 def plans_after(deal: Deal, card: Cards) -> Iterator[Plan]:
