@@ -126,7 +126,7 @@ def _rows_of(setup: Setup, deals: int) -> _Rows:
     whole = stats.rate(played.passed_out, deals).named("thrown_in", "thrown_in_")
     whole |= moved._replace(low=max(moved.low, 0)).named("chips_moved", "chips_moved_")
     if setup.rules.peep:
-        whole |= stats.rate(sums["peeped"], deals).named("peeped", "peeped_")
+        whole |= stats.rate(int(sums["peeped"]), deals).named("peeped", "peeped_")
     frames = pd.DataFrame(bids), pd.DataFrame([whole]), played.seats.drop(columns="strategy")
     for frame in frames:
         frame.insert(0, "rules", setup.rules.name)

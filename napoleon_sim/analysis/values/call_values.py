@@ -71,13 +71,15 @@ def call_values_of(
     ledger.sums[is_rare] += timid.sums[is_rare]
     ledger.counts[is_rare] += timid.counts[is_rare]
 
-    split = ledger.split(_within_memory(setup, groups))
-    chips = split.refined(ledger.expected_chips())
+    chips, of_class = ledger.expected_chips(), coarse.of_class
+    if (groups := _within_memory(setup, groups)) > len(coarse.profiles):
+        split = ledger.split(groups)
+        chips, of_class = split.refined(chips), split.groups.of_class
     chips[..., 1:] += chips[..., :1]
     # A trend that is fitted to all the hands overshoots for the best and the worst of them.
     least, most = chip_limits(setup.rules, setup.players)[:, :, None]
     chips.clip(least, most, out=chips)
-    return CallValues(split.groups.of_class, chips, turns, ledger.spots)
+    return CallValues(of_class, chips, turns, ledger.spots)
 
 
 def _more_timid(setup: Setup, bids: BidTable) -> BidTable:

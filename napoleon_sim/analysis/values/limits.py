@@ -1,6 +1,6 @@
 """The least and the most chips that a call can bring, whatever the cards."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 import numpy as np
@@ -17,10 +17,12 @@ def chip_limits(rules: Rules, players: int, is_made: bool | None = None) -> Arra
     if it wins the auction, where its cards prove that.
     """
 
+    stakes = {call: rules.at_stake(call, players) for call in range(1, len(rules.calls))}
+
     @cache
     def limits(seat: int, calls: tuple[Call, ...]) -> tuple[float, float]:
         if len(calls) == rules.dealt_in(players):
-            return _settled(rules, players, seat, calls, is_made)
+            return _settled(rules, stakes, players, seat, calls, is_made)
         ends = [limits(seat, (*calls, call)) for call in rules.legal_calls(calls)]
         return min(least for least, _ in ends), max(most for _, most in ends)
 
@@ -43,7 +45,12 @@ def _with_peeps(blind: Array, most_paid: int) -> Array:
 
 
 def _settled(
-    rules: Rules, players: int, seat: int, calls: Sequence[Call], is_made: bool | None
+    rules: Rules,
+    stakes: Mapping[Call, tuple[float, float]],
+    players: int,
+    seat: int,
+    calls: Sequence[Call],
+    is_made: bool | None,
 ) -> tuple[float, float]:
     """Give one seat's chips if every settled bid goes against it, and if every one goes for it."""
     bids = {bidder: call for bidder, call in enumerate(calls) if call != PASS}
@@ -52,7 +59,7 @@ def _settled(
     least = most = 0.0
     for bidder, call in bids.items():
         others, stands = players - 1, call == max(bids.values())
-        win, lose = rules.at_stake(call, players)
+        win, lose = stakes[call]
         worst, best = -win, lose
         if bidder == seat:
             worst, best = -lose * others, win * others

@@ -57,6 +57,12 @@ _PAIR_GUESS = 4
 _SCALES = {"points": (0.35, 0.45, 0.5), "misere": (0.5,)}
 """The search begins from the guess at each of these scales, as each rounds it differently."""
 _HANDS_FITTED = 8000
+_BLUNDER = 2.7
+"""A kind of hand that costs more chips than this over some bid is stressed in another fit."""
+_STRESSES = (3e-3, 3e-3)
+"""Each time, such a kind is taken to come up in so many more turns a deal."""
+_MOST_FOR_SAFETY = 1.2
+"""A crib with smaller blunders may cost so many times the chips a deal."""
 _FEWEST_TRUMPS = 2
 """Every hand has two trumps."""
 _LEAST_PEEP_GAIN = 1e-4
@@ -81,11 +87,12 @@ def fit_short_count(setup: Setup, values: CallValues) -> ShortCount:
         starts = starts if turn < len(names) else [worths[name]]
         needs |= fit.improve(name, starts, blind, sample, needs)
     needs = fit.every_need(blind, hands, needs)  # on every hand, as a sample has few of the best
+    fit, needs = _without_blunders(fit, needs, blind, hands, sample)
     peeps = fit.peeps([spot for spot in spots if spot.sight is Sight.CHOOSING], hands)
     seen = [spot for spot in spots if spot.sight > Sight.CHOOSING]
     after_peep = fit.every_need(seen, hands, needs) if peeps else {}
     example = _example(fit, values, blind[0], hands, needs, peeps)
-    return ShortCount(worths, needs, peeps, after_peep, example)
+    return ShortCount(fit.worths, needs, peeps, after_peep, example)
 
 
 def _bids_of(rules: Rules, name: str) -> list[Call]:
@@ -131,6 +138,8 @@ class _Fit:
     just_below: dict[Call, list[Call]]
     is_limited: bool = False
     """Whether a hand with no high side card bids no more tricks than it has trumps."""
+    spares_bargains: bool = False
+    """Whether a bid that wins more than it loses is free of that limit, as the next bid up."""
 
     def count(self, name: str) -> Array:
         """Give a count as the only one to try, shape (1, terms)."""
@@ -138,7 +147,10 @@ class _Fit:
 
     def points(self, name: str, hands: Hands) -> Array:
         """Add up each hand's points by one count; shape (hands,)."""
-        return np.asarray(self._terms(name, hands) @ self.count(name)[0].astype(np.float32))
+        terms, points = count_terms(self.rules.pack), np.zeros(len(hands.classes), np.int16)
+        for term, worth in self.worths[name].items():
+            points += terms[term].to_numpy().take(hands.classes) * np.int16(worth)
+        return points
 
     def choose_form(self, spots: Sequence[Spot], hands: Hands) -> None:
         """By the count so far, choose whether trumps limit a bid, and what is just below it.
@@ -157,7 +169,10 @@ class _Fit:
                 tried = (replace(self, just_below=self.just_below | {bid: own}) for own in belows)
                 self.just_below = min(tried, key=score).just_below
         if "points" in self.worths:
-            self.is_limited = score(replace(self, is_limited=True)) < score(self)
+            forms = [(False, False), (True, False), (True, True)]
+            tried = (replace(self, is_limited=one, spares_bargains=other) for one, other in forms)
+            best = min(tried, key=score)
+            self.is_limited, self.spares_bargains = best.is_limited, best.spares_bargains
 
     def improve(
         self,
@@ -191,7 +206,7 @@ class _Fit:
         """Find the range of points in which peeping gains most, for each bid to beat."""
         ranges = {}
         for spot in spots:
-            points = self.points(next(iter(self.worths)), hands).astype(int)
+            points = self.points(next(iter(self.worths)), hands)
             gains = (spot.losses[:, PASS] - spot.losses[:, LOOK])[hands.groups] * hands.shares
             totals = np.unique(points)
             running = np.append(0, np.bincount(points, gains)[totals].cumsum())
@@ -212,6 +227,14 @@ class _Fit:
                 calls[(totals[own.counted_by] >= need) & (most >= own.trumps[is_next_up])] = bid
         return calls
 
+    def costs_by_kind(
+        self, spots: Sequence[Spot], hands: Hands, needs: Mapping[Call, Needs]
+    ) -> Array:
+        """Give the chips that each kind of hand gives up on average; shape (spots, kinds)."""
+        costs = (spot.costs[hands.groups, self.calls_at(spot, hands, needs)] for spot in spots)
+        sums = [np.bincount(hands.kinds, own * hands.shares) for own in costs]
+        return np.asarray(np.array(sums) / np.bincount(hands.kinds, hands.shares))
+
     def _most_tricks(self, hands: Hands) -> Array:
         """Give the most that each hand may bid, where its trumps limit that; shape (hands,)."""
         features = features_of(self.rules.pack)
@@ -219,16 +242,14 @@ class _Fit:
         return np.asarray(most[hands.classes])
 
     def _trumps_for(self, bid: Call, sight: Sight) -> tuple[int, int]:
-        """A bid needs a trump for each trick, unless there are cards yet to be seen.
-
-        Nor does one that wins more than it loses, as the next bid up.
-        """
+        """A bid needs a trump for each trick, unless there are cards yet to be seen."""
         own = self.rules.contract(bid)
         unseen = own.draw - (sight is not Sight.BLIND)
         trumps = (
             own.target if self.is_limited and unseen <= 0 and own.target > _FEWEST_TRUMPS else 0
         )
-        return trumps, 0 if own.win > own.lose and self.just_below[bid] else trumps
+        is_spared = self.spares_bargains and own.win > own.lose and bool(self.just_below[bid])
+        return trumps, 0 if is_spared else trumps
 
     def _calls_within(self, tricks: int, spot: Spot) -> Array:
         """Give the call that is made with the points for each one, by a hand with this limit."""
@@ -241,7 +262,7 @@ class _Fit:
     def _terms(self, name: str, hands: Hands) -> Array:
         """Say how many of each of a count's terms each hand has; shape (hands, terms)."""
         held = count_terms(self.rules.pack)[list(self.worths[name])].to_numpy()
-        return held[hands.classes].astype(np.float32)
+        return np.asarray(held[hands.classes].astype(np.float32))
 
     def _problem(
         self, name: str, spots: Sequence[Spot], hands: Hands, needs: Mapping[Call, Needs]
@@ -255,7 +276,7 @@ class _Fit:
             made = np.maximum(
                 within[self._most_tricks(hands)].T, self.calls_at(spot, hands, others)
             )
-            losses[:, at] = spot.losses[hands.groups, made].T
+            losses[:, at] = (spot.losses[hands.groups, made] * spot.stress[hands.kinds]).T
         losses *= hands.shares.astype(np.float32)[:, None, None]
         ends = np.cumsum([len([*run]) for _, run in groupby(self.worths[name], kind_of)]).tolist()
         below = [[], *self.just_below.values()]
@@ -278,6 +299,32 @@ class _Fit:
                 name, usual, next_up, self.just_below[bid], self._trumps_for(bid, sight)
             )
         return needs
+
+
+def _without_blunders(
+    fit: _Fit, needs: dict[Call, Needs], spots: list[Spot], hands: Hands, sample: Hands
+) -> tuple[_Fit, dict[Call, Needs]]:
+    """Refit with stress on the dearest kinds of hand, and keep the crib whose worst costs least."""
+    dealt, turns = np.bincount(hands.kinds, hands.shares), np.array([spot.turns for spot in spots])
+    costs = fit.costs_by_kind(spots, hands, needs)
+    best, least, most = (fit, needs), costs.max(), _MOST_FOR_SAFETY * turns @ costs @ dealt
+    for stress in _STRESSES:
+        if least <= _BLUNDER:
+            break
+        spots = [
+            spot._replace(stress=spot.stress + (own > _BLUNDER) * stress / (spot.turns * dealt))
+            for spot, own in zip(spots, costs, strict=True)
+        ]
+        fit = replace(fit, worths=dict(fit.worths))
+        fit.choose_form(spots, sample)
+        for name, start in fit.worths.items():
+            starts = [start, _guess(fit.rules, name, _SCALES[name][-1])]
+            needs = needs | fit.improve(name, starts, spots, sample, needs)
+        needs = fit.every_need(spots, hands, needs)
+        costs = fit.costs_by_kind(spots, hands, needs)
+        if costs.max() < least and turns @ costs @ dealt <= most:
+            best, least = (fit, needs), costs.max()
+    return best
 
 
 def _example(

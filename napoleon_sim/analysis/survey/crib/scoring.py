@@ -18,7 +18,7 @@ from napoleon_sim.strategies import Strategy
 from napoleon_sim.strategies.bidders.chart_file import chart_of
 
 GROUPS = 3000
-"""The most groups of hands that the crib and the pocket page tell apart."""
+"""The most groups of hands that the pocket page tells apart."""
 _DEALS_A_GROUP = 10
 _FEWEST_GROUPS = 20
 _LEADING_SHARE = 4
@@ -43,7 +43,7 @@ class CribDeals(NamedTuple):
     """The deals behind a crib. The report and the pocket page use the same, to have one crib."""
 
     profiling: int = 1_000_000
-    valuing: int = 120_000
+    valuing: int = 100_000
     costing: int = 200_000
 
     def shared_by(self, parts: float) -> "CribDeals":
@@ -58,7 +58,7 @@ class CribDeals(NamedTuple):
 def short_crib_for(setup: Setup, field: Entrant, deals: CribDeals) -> tuple[ShortCrib, Groups]:
     """Make the crib for a table of `field`, and give the groups of hands that it began from."""
     groups = coarse_groups(setup, field, deals.profiling, deals.groups)
-    values = call_values_of(setup, field, groups, deals.valuing, deals.groups)
+    values = call_values_of(setup, field, groups, deals.valuing, len(groups.profiles))
     return short_crib_of(setup, field, values, deals.costing), groups
 
 

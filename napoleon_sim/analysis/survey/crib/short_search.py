@@ -101,7 +101,7 @@ def _steps(problem: Problem) -> Array:
     marks = np.zeros((len(spans), size), np.int64)
     for mark, span in zip(marks, spans, strict=True):
         mark[span] = 1
-    return np.unique(np.vstack([marks * change for change in range(-2, 3)]), axis=0)
+    return np.unique(np.vstack([marks * change for change in (-1, 0, 1)]), axis=0)
 
 
 def best_needs(problem: Problem, counts: Array) -> tuple[Array, dict[Call, Array]]:

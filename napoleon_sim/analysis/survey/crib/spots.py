@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from napoleon_sim.analysis.chart import hand_kinds
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.values.call_values import CallValues
+from napoleon_sim.analysis.values.groups import max_of_last_axis
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import Sight, auction_tree
 from napoleon_sim.rules.contracts import PASS, Call
@@ -23,8 +25,14 @@ class Spot(NamedTuple):
     to_beat: Call
     sight: Sight
     legal: list[Call]
+    turns: float
+    """How many such turns a deal is taken to have."""
+    costs: Array
+    """The chips that each call gives up against the best one, shape (groups, calls)."""
     losses: Array
     """How much each call's mistakes weigh in a deal, shape (groups, calls)."""
+    stress: Array
+    """What each kind of hand's losses are multiplied by, shape (kinds,)."""
 
 
 class Hands(NamedTuple):
@@ -32,6 +40,7 @@ class Hands(NamedTuple):
 
     classes: Array
     groups: Array
+    kinds: Array
     shares: Array
     """The share of all hands dealt that each stands for."""
 
@@ -40,25 +49,27 @@ def spots_of(setup: Setup, values: CallValues) -> list[Spot]:
     """List every spot at which there is a choice, starting with a blind one with no bid to beat."""
     rules, tree = setup.rules, auction_tree(setup.rules, setup.players)
     turns = values.turns + 1e-9
-    turns *= np.maximum(_FEWEST_TURNS / np.bincount(values.spots, turns), 1)[values.spots]
-    losses = dict[tuple[Sight, Call], Array]()
-    for (sight, before), chips, weight in zip(tree.points, values.chips, turns, strict=True):
-        costs = np.nan_to_num(chips.max(axis=1, keepdims=True) - chips, posinf=0)
-        spot = sight, max(before, default=PASS)
-        losses[spot] = losses.get(spot, 0) + weight * costs * (1 + _BLUNDER_WEIGHT * costs)
-    spots = []
-    for (sight, to_beat), lost in sorted(losses.items()):
+    weights = turns * np.maximum(_FEWEST_TURNS / np.bincount(values.spots, turns), 1)[values.spots]
+    places = [(sight, max(before, default=PASS)) for sight, before in tree.points]
+    spots, unstressed = [], np.ones(len(hand_kinds(rules.pack)[1]))
+    for sight, to_beat in sorted(set(places)):
         bids = rules.legal_calls([to_beat])[1:]
         if sight is Sight.OF_USE:  # the count is then of five cards that only a draw can give
             bids = [bid for bid in bids if rules.contract(bid).draw]
         if bids:
-            spots.append(Spot(to_beat, sight, [PASS, *bids], lost.astype(np.float32)))
+            nodes = [node for node, place in enumerate(places) if place == (sight, to_beat)]
+            chips = values.chips[nodes]
+            costs = np.where(np.isinf(chips), 0, max_of_last_axis(chips)[..., None] - chips)
+            mean = np.tensordot(turns[nodes] / turns[nodes].sum(), costs, 1)
+            losses = np.tensordot(weights[nodes], costs * (1 + _BLUNDER_WEIGHT * costs), 1)
+            total = float(weights[nodes].sum())
+            spots.append(Spot(to_beat, sight, [PASS, *bids], total, mean, losses, unstressed))
     return spots
 
 
 def every_hand(setup: Setup, values: CallValues) -> Hands:
-    weights = class_weights(setup.rules, setup.players)
-    return Hands(np.arange(len(weights)), values.of_class, weights / weights.sum())
+    weights, kinds = class_weights(setup.rules, setup.players), hand_kinds(setup.rules.pack)[0]
+    return Hands(np.arange(len(weights)), values.of_class, kinds, weights / weights.sum())
 
 
 def sample_of(hands: Hands, size: int, seed: int) -> Hands:
@@ -66,4 +77,5 @@ def sample_of(hands: Hands, size: int, seed: int) -> Hands:
     wanted = hands.shares / np.sqrt(np.bincount(hands.groups, hands.shares)[hands.groups])
     chances = (wanted * (size / wanted.sum())).clip(max=1)
     drawn = np.flatnonzero(np.random.default_rng(seed).random(len(chances), np.float32) < chances)
-    return Hands(hands.classes[drawn], hands.groups[drawn], hands.shares[drawn] / chances[drawn])
+    sample = Hands(*(column[drawn] for column in hands))
+    return sample._replace(shares=sample.shares / chances[drawn])
