@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import napoleon_sim as nap
-from analyses import books
+from analyses import books, sir_garnet, study
 from analyses.benchmarks.plain_alpha_beta import plain_lead_values
 from analyses.provenance import digest_of_features
 from analyses.solve_shipped import is_for_todays_expert
@@ -25,6 +25,20 @@ def test_the_books_claims_have_their_known_values():
     assert risks == pytest.approx([0.7408, 0.6727, 0.5952], abs=5e-5)
     assert books.none_holds_two(5, 3) == pytest.approx(0.6350, abs=5e-5)
     assert [books.certain_tricks(trumps) for trumps in ("KQJT", "KQJ", "KQ")] == [3, 2, 1]
+
+
+def test_a_study_counts_turns_by_kind_of_hand_and_bid_to_beat():
+    turns = study.turns_of("standard", 3000)
+    for _, deal in turns[:200].groupby("deal"):
+        before = [deal.call[:seat].max() if seat else "pass" for seat in range(4)]
+        assert deal.to_beat.tolist() == [{"pass": "none", "5": "Nap"}.get(c, c) for c in before]
+    rows = study.rates_by_kind(turns.assign(planted=turns.top_trumps == 1), "planted")
+    assert (rows.rate == rows.hand.str.endswith("to the ace")).all()
+    first = turns.query("to_beat == 'none' and trumps == 2 and top_trumps == 0")
+    assert rows.iloc[0][["hand", "turns"]].tolist() == ["two trumps without the ace", len(first)]
+    said = sir_garnet.often_with(rows, "none")
+    assert "two trumps to the ace (100" in said
+    assert "without" not in said
 
 
 @pytest.mark.parametrize(("players", "deals"), [(3, 2000), (4, 200), (5, 8), (6, 1)])

@@ -1,6 +1,8 @@
 """House rules side by side, and rules given as a dict."""
 
 import json
+import math
+from dataclasses import replace
 
 import pytest
 
@@ -8,6 +10,7 @@ import napoleon_sim as nap
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.io.variations import read_vary, variations
 from napoleon_sim.present.display import percent
+from napoleon_sim.present.rule_effects import word_rules
 
 CLUB = {"name": "club", "pack": 24, "ladder": [3, 4, "misere"]}
 TABLE = {"players": 3, "deals": 20_000, "seed": 3}
@@ -74,6 +77,20 @@ def test_its_figures_are_those_of_the_deals_themselves(settle):
     assert result.contracts.share.sum() + result.tables.thrown_in[0] == pytest.approx(1)
     alone = nap.simulate(settle=settle, **TABLE).contracts
     assert result.contracts[["share", "rate"]].equals(alone[["share", "rate"]])
+
+
+def test_one_name_may_be_two_contracts_and_only_a_table_with_a_peep_has_peeps(rough_solves):
+    def club(name, terms, **keys):
+        contracts = {"own": {"win": 0, "lose": 50} | terms}
+        return {"name": name, "pack": 24, "ladder": [3, "own"], "contracts": contracts} | keys
+
+    tables = club("a", {"tricks": 4, "only_over": 3}), club("b", {"tricks": 5}, draw=1, peep=1)
+    found = nap.compare_rules(tables, players=2, deals=20_000)
+    unbid = found.contracts.assign(called=0, called_high=0, share_low=0)
+    rare = [note for note in word_rules(replace(found, contracts=unbid)).notes if "Own" in note]
+    assert [note.startswith("a: Own, which must be over 3") for note in rare] == [True, False]
+    deals = nap.deals(rules=tables[1], players=2, deals=20_000).groupby("deal").peeped.any()
+    assert found.tables.peeped.tolist() == pytest.approx([math.nan, deals.mean()], nan_ok=True)
 
 
 def test_a_bid_of_the_tables_own_is_shown_in_its_place(rough_solves):

@@ -1,15 +1,23 @@
 import html
 import re
+from math import comb
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import napoleon_sim as nap
 from analyses.study import REPORTS
+from napoleon_sim.analysis.pocket import POCKET_DEALS
+from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.survey.findings import Budget, study
+from napoleon_sim.analysis.survey.mistakes import ALWAYS_PEEPING, NEVER_PEEPING, call_costs
+from napoleon_sim.analysis.values.call_values import CallValues
 from napoleon_sim.api.options import setting_up
 from napoleon_sim.io.files import replace_together
+from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.present.report.headlines import headlines
+from napoleon_sim.strategies import as_strategies
 
 PUB = REPORTS.parent / "analyses/pub.toml"
 SMALL = {"min_bid": 4, "pack": 24, "players": 2, "quick": True}
@@ -49,6 +57,31 @@ def test_every_figure_has_a_png_and_a_csv_and_the_page_stands_alone(written):
     )
     assert [*map(text.index, parts)] == sorted(map(text.index, parts))
     assert 'href="pocket.html"' in page
+
+
+def test_nap_pocket_gives_the_reports_crib(written, tmp_path, monkeypatch):
+    monkeypatch.setattr("napoleon_sim.analysis.values.smoothing._STEPS", 500)
+    nap.pocket(tmp_path / "nap.html", deals=POCKET_DEALS // 50)  # as a quick report has
+    pages = written[0] / "index.html", written[0] / "pocket.html", tmp_path / "nap.html"
+    card = re.compile(r'<div class="card">(.*?)</div>.*?(Bidding by it.*? more\.)', re.S)
+    assert len({card.search(page.read_text("utf-8")).groups() for page in pages}) == 1
+
+
+def test_a_useless_peep_is_charged_what_it_costs_a_seat_that_has_cards():
+    def idle(hands, auction):
+        """It peeps with an ace, and then passes whatever it sees."""
+        return np.where((hands.aces > 0) & auction.may_peep, "peep", "pass")
+
+    rules = {"pack": 24, "draw": 1, "peep": 2, "dealer_sits_out": 4}
+    with setting_up({"rules": rules}) as setup:
+        [field] = entrants_for(setup, as_strategies([(idle, "greedy")]))
+        nodes, classes = len(auction_tree(setup.rules, 4).points), len(field.bids.groups)
+        unused = CallValues(np.zeros(classes, int), np.zeros((nodes, 1, 6)), None, None)
+        slips = call_costs(setup, field, unused, 6000).set_index("mistake")
+    never, always = slips.loc[NEVER_PEEPING], slips.loc[ALWAYS_PEEPING]
+    assert (never.cost, always.cost) == (-1.5, 1.5)  # a quarter of the pool is the seat's own
+    assert never.turns / 6000 == pytest.approx(1 - comb(20, 5) / comb(24, 5), abs=0.02)
+    assert always.per_deal - never.per_deal == pytest.approx(1.5 * 3 / 4)
 
 
 def test_the_figures_are_right(written):
@@ -121,7 +154,7 @@ def test_a_crib_that_asks_two_points_too_many_gives_up_more(tmp_path):
 def test_where_misere_is_the_usual_contract_the_findings_say_so_before_lesser_ones(
     rough_solves, monkeypatch
 ):
-    monkeypatch.setattr("napoleon_sim.analysis.survey.findings.MIN_PLAYERS", 5)
+    monkeypatch.setattr("napoleon_sim.rules.contracts.Rules.sizes", [5])
     with setting_up({"rules": PUB, "players": 5}) as setup:
         lines = headlines(study(setup, Budget().shared_by(20)))
     contracts = nap.simulate(rules=PUB, players=5, deals=100_000, seed=2).contracts

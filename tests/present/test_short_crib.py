@@ -1,14 +1,17 @@
 """The short crib: its size, and that its card, its chart and its example all say the same."""
 
 import re
+from dataclasses import replace
 from random import Random
 
 import numpy as np
 import pandas as pd
 import pytest
 
+import napoleon_sim as nap
+from napoleon_sim.analysis.chart import hand_kinds
 from napoleon_sim.analysis.seating import entrants_for
-from napoleon_sim.analysis.survey.crib.scoring import short_crib_of
+from napoleon_sim.analysis.survey.crib.scoring import CribDeals, short_crib_for, short_crib_of
 from napoleon_sim.analysis.survey.crib.short_search import Problem, best_count, best_needs
 from napoleon_sim.analysis.survey.leads import HABITS, KEEPS
 from napoleon_sim.analysis.values.call_values import call_values_of, coarse_groups
@@ -17,6 +20,7 @@ from napoleon_sim.api.options import setting_up
 from napoleon_sim.io.notation import parse_cards
 from napoleon_sim.io.rule_file import from_document
 from napoleon_sim.kernel.bidders import LOOK, Sight, auction_tree
+from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.present.display import abbreviated, csv_text
 from napoleon_sim.present.plots.cribs import card as picture_of
 from napoleon_sim.present.short_crib import short_card
@@ -255,9 +259,11 @@ def test_its_example_adds_up_and_follows_the_card(fitted):
     ).groups()
     hand = names(sum(parse_cards(cards)))
     assert sum(map(int, parts.split("+"))) == int(total) == reader.points(hand)
-    assert titled(reader.call(hand, "pass")) == bid
+    call = "peep" if setup.rules.peep and reader.peeps(hand, "pass") else reader.call(hand, "pass")
+    assert titled(call) == bid
     assert "Lead your top trump" in reader.text
-    assert lead == (None if setup.rules.peep else pretty(hand[0]))
+    plain = [own.name for own in setup.rules.ladder if not (own.draw or own.leads_lowest)]
+    assert lead == (pretty(hand[0]) if call in plain else None)
 
 
 def test_nothing_in_its_picture_runs_off_the_card(fitted):
@@ -268,6 +274,29 @@ def test_nothing_in_its_picture_runs_off_the_card(fitted):
             picture.bbox.count_contains(text.get_window_extent().corners()) == 4
             or not text.get_text()
         )
+
+
+@pytest.mark.slow
+def test_at_four_players_it_costs_little_and_blunders_with_no_kind_of_hand():
+    with setting_up({}) as setup:
+        [best] = entrants_for(setup, as_strategies("solved"))
+        crib, groups = short_crib_for(setup, best, CribDeals())
+        fresh = call_values_of(replace(setup, seed=2), best, groups, 100_000, 3000)
+        [entrant] = entrants_for(setup, as_strategies([crib.rows]))
+    assert (
+        -nap.compare([crib.rows], field="solved", deals=1e6, seed=2).pairs.chips_per_deal[0] < 0.04
+    )
+    kinds, weights = hand_kinds(setup.rules.pack)[0], classes_of(setup.rules.pack).weights
+    tree, costs, turns = auction_tree(setup.rules, 4), np.zeros((6, kinds.max() + 1)), np.zeros(6)
+    for before, node in tree.nodes.items():
+        chips, calls = fresh.chips[node], entrant.bids.cells[node][entrant.bids.groups]
+        lost = chips.max(axis=1)[fresh.of_class] - chips[fresh.of_class, calls]
+        costs[max(before, default=0)] += fresh.turns[node] * np.bincount(kinds, lost * weights)
+        turns[max(before, default=0)] += fresh.turns[node]
+    assert (costs / turns[:, None] / np.bincount(kinds, weights)).max() < 3
+    reader = Reader(short_card(crib, setup.rules), setup.rules)
+    assert reader.call(["AS", "KS", "QS", "3H", "4H"], "3") == "pass"
+    assert reader.call(["AS", "KS", "QS", "JS", "2H"], "pass") == "4"
 
 
 def test_where_no_bid_pays_it_says_to_pass():
