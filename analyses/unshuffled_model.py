@@ -45,7 +45,7 @@ def true_chances(table: Table, deals: int) -> pd.DataFrame:
     return kinds.assign(true=[own.value for own in rates], margin=[own.margin for own in rates])
 
 
-def errors(strategy: str, players: int, deals: int = 10_000_000) -> pd.DataFrame:
+def errors(strategy: str, players: int, deals: int = 8_000_000) -> pd.DataFrame:
     """Set what `odds` says beside each kind's true chance."""
     with setting_up({"rules": "unshuffled", "players": players, "seed": SEED}) as setup:
         kinds = true_chances(table_for(as_strategies(strategy), setup), deals)

@@ -16,7 +16,7 @@ from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.rules.contracts import PASS, PEEP, Call, Rules
 from napoleon_sim.rules.pack import Pack
 from napoleon_sim.strategies.bidders.features import features_of
-from napoleon_sim.strategies.unshuffled import class_weights, model_for
+from napoleon_sim.strategies.unshuffled import model_for
 
 AGREED = 0.8
 """A kind of hand that makes its commonest call less often than this is marked as mixed."""
@@ -44,8 +44,9 @@ def chart_of_bidder(
     A peep is charted as a call, and what follows it is not.
     """
     name, bids, _ = entrant
-    kinds, described = hand_kinds(rules.pack, model_for(rules, players))
-    weights = class_weights(rules, players)
+    model = model_for(rules, players, [entrant])
+    kinds, described = hand_kinds(rules.pack, model)
+    weights = (model or classes_of(rules.pack)).weights
     hands = np.zeros((len(described), len(bids.sizes)))
     np.add.at(hands, (kinds, bids.groups), weights)
     parts = []

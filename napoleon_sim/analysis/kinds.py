@@ -12,17 +12,16 @@ from typing import Any
 import numpy as np
 
 from napoleon_sim.analysis.figures import Detail, figures
-from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.values.suits import SuitNames
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.conditions import Condition, Conditions, value_name
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.classes import all_hands, classes_of
+from napoleon_sim.kernel.jobs.run_model import RunModel
 from napoleon_sim.kernel.jobs.sampler import Clue
 from napoleon_sim.rules.cards import HAND_SIZE, Cards, count, names
 from napoleon_sim.rules.pack import Pack
 from napoleon_sim.strategies.bidders.features import features_of
-from napoleon_sim.strategies.unshuffled import class_weights
 
 ANY_CARD = "?"
 _INCLUSIVE = {">": ">=", "<": "<=", "!=": "="}
@@ -67,13 +66,13 @@ class HandKind:
         """How many hands are of this kind."""
         return 1 if self.is_one_hand else int(self.by_class.sum())
 
-    def dealt(self, setup: Setup, groups: Array | None = None) -> Array:
+    def dealt(self, model: RunModel | None, groups: Array | None = None) -> Array:
         """Give the chance of being dealt such a hand, or one of each of the `groups` of classes.
 
         `groups` has shape (classes,), and the result has shape (groups,).
         """
         counts = classes_of(self.pack).weights
-        hands = self.by_class * (class_weights(setup.rules, setup.players) / counts)
+        hands = self.by_class * ((model or classes_of(self.pack)).weights / counts)
         found = hands.sum(keepdims=True) if groups is None else np.bincount(groups, hands)
         return np.asarray(found / counts.sum())
 
@@ -83,12 +82,12 @@ class HandKind:
         chances = self._fits.astype(np.uint16) if narrows else None
         return Clue(suits.inside(self.held), chances=chances)
 
-    def result_fields(self, setup: Setup) -> dict[str, Any]:
+    def result_fields(self, model: RunModel | None) -> dict[str, Any]:
         """Give the fields of `OfAKind`."""
         return {
             "hand": _written(self.held),
             "where": _joined(self.conditions) or None,
-            "dealt": self.dealt(setup).item(),
+            "dealt": self.dealt(model).item(),
             "pack_hands": math.comb(count(self.pack.cards), HAND_SIZE),
             "hand_count": self.size,
         }

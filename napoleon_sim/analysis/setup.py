@@ -42,7 +42,7 @@ class Setup:
 
     def table(self, entrants: Sequence[Entrant]) -> Table:
         self.stateful.update(each.player.name for each in entrants if each.player.has_state)
-        model = model_for(self.rules, self.players, (each.player for each in entrants))
+        model = model_for(self.rules, self.players, entrants)
         return Table(self.rules, self.players, self.seed, entrants, model=model)
 
     def deal_for(

@@ -17,7 +17,6 @@ from napoleon_sim.kernel.jobs.sampler import Clue, Sampler
 from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.rules.cards import ACES, CLUBS, HEARTS, JOKER, SPADES, union
 from napoleon_sim.strategies.bidders.features import features_of
-from napoleon_sim.strategies.players import EXPERT, GREEDY, SEARCH
 from napoleon_sim.strategies.unshuffled import model_for
 from tests.reference import GREEDY as BY_GREEDY
 from tests.reference import HAND, class_of, figures, table_of
@@ -28,7 +27,7 @@ MODEL = {"rules": "unshuffled", **BY_GREEDY}
 
 def modelled(rules=UNSHUFFLED, players=4):
     table = table_of("counter+greedy", players, rules)
-    return replace(table, model=model_for(rules, players, [GREEDY]))
+    return replace(table, model=model_for(rules, players, table.entrants))
 
 
 def cards(text):
@@ -111,12 +110,14 @@ def test_classes_are_weighed_as_they_are_dealt(true_hands):
         assert own / own.sum() == pytest.approx(true / true.sum(), abs=0.002)
 
 
-def test_the_model_remembers_the_commonest_player():
-    def player_of(*seated):
-        return model_for(UNSHUFFLED, 4, seated).table.entrants[0].player
+def test_the_model_remembers_the_commonest_bidder_and_player():
+    def model_of(*seated):
+        return model_for(UNSHUFFLED, 4, table_of(list(seated), len(seated)).entrants)
 
-    assert player_of(EXPERT, GREEDY, GREEDY) == GREEDY
-    assert player_of(GREEDY, EXPERT) == player_of(SEARCH, SEARCH, GREEDY) == player_of() == EXPERT
+    assert model_of("foster", "counter+greedy", "counter+greedy") is modelled().model
+    assert model_of("counter+greedy", "foster") is model_of("foster+greedy", "counter")
+    assert model_of("never+search", "sure+search", "counter+greedy") is model_for(UNSHUFFLED, 4)
+    assert model_of("foster+greedy", "foster+greedy") is not modelled().model
     assert model_for(load_rules(), 4) is None
 
 
@@ -148,9 +149,17 @@ def test_an_answer_says_whether_it_rests_on_the_model():
 
 def test_long_suits_are_said_to_be_commoner():
     odds = nap.odds(where="trumps>=4", by="trumps", deals=2000, **MODEL)
-    assert odds.dealt == pytest.approx(0.101, abs=0.005)
+    assert odds.dealt == pytest.approx(0.101, abs=0.002)
     assert odds.groups.query("tricks == 0").dealt.sum() == pytest.approx(odds.dealt)
     said = str(nap.odds(where="trumps>=4", deals=2000, **MODEL))
     assert "From a shuffled pack it is 1 in 22." in said
-    calls = nap.chart("counter", rules="unshuffled").calls.query("seat == 1 and trumps >= 4")
+    calls = nap.chart("counter+greedy", rules="unshuffled").calls.query("seat == 1 and trumps >= 4")
     assert calls.dealt.sum() == pytest.approx(odds.dealt)
+
+
+def test_the_chances_that_are_kept_for_one_pack_are_not_used_for_the_other():
+    def mean_bid(rules):
+        calls = nap.chart("chances", rules=rules, pack=28, bids=[], full=True).calls
+        return (calls.call.replace("pass", "0").astype(int) * calls.chance).mean()
+
+    assert mean_bid("unshuffled") < mean_bid("standard")

@@ -177,7 +177,7 @@ def advise_call(advisor: Advisor, deal: Deal, lead: Cards = 0, where: Conditions
         lead_contrast=lead_contrast,
         lowest=rules.calls[1],
         must_play=next(iter(calls.values())).bid is not None,
-        **HandKind(rules.pack, hand, where).result_fields(advisor.setup),
+        **HandKind(rules.pack, hand, where).result_fields(verdict.judge.trial.table.model),
         **seat_advice_fields(advisor, verdict, deal.to_move),
     )
 

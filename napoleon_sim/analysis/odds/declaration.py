@@ -122,7 +122,9 @@ def declaration_of(setup: Setup, question: Question, weights: Array | None = Non
         ladder = tuple(replace(bid, only_over=None) for bid in bids)
         setup = replace(setup, rules=replace(setup.rules, ladder=ladder, peep=0))
         silent = passing(setup.rules, setup.players)
-        defenders = [Entrant("", silent, load_player(each.player)) for each in question.defenders]
+        defenders = [
+            Entrant(str(each), silent, load_player(each.player)) for each in question.defenders
+        ]
     _check_draws(question, bids)
 
     later, own = setup.dealt_in - len(before) - 1, question.kind.clue(suits)

@@ -56,8 +56,7 @@ class Breakdown(NamedTuple):
             if self.grouping:
                 rows = _by_group(table, question, self.grouping)
             else:
-                own = whole_kind if players == setup.players else _as_one_group(table, question)
-                rows = [{"dealt": question.kind.dealt(table).item()} | row for row in own]
+                rows = whole_kind if players == setup.players else _as_one_group(table, question)
             return [{PLAYERS: players} | row for row in rows] if PLAYERS in self.names else rows
 
         tables: list[Rows] = []
@@ -118,7 +117,8 @@ def _as_one_group(setup: Setup, question: Question) -> Rows:
     counts, deals = declaration.by_stage(question.effort)
     sure = declaration.sure_by_class().min(axis=1)
     rows = declaration.rows(counts.sum(axis=0), sure, declaration.judge.is_exact)
-    return [row | {"deals": deals} for row in rows]
+    [dealt] = question.kind.dealt(declaration.judge.trial.table.model)
+    return [row | {"dealt": dealt, "deals": deals} for row in rows]
 
 
 def _by_group(setup: Setup, question: Question, grouping: Grouping) -> Rows:
@@ -128,7 +128,7 @@ def _by_group(setup: Setup, question: Question, grouping: Grouping) -> Rows:
     by_group, _ = declaration.by_bin(sorter, groups, deals)
     sure = np.full((groups, len(declaration.options)), HAND_SIZE)
     np.minimum.at(sure, grouping.of_class, declaration.sure_by_class().T)
-    dealt = question.kind.dealt(setup, grouping.of_class)
+    dealt = question.kind.dealt(declaration.judge.trial.table.model, grouping.of_class)
     return [
         label | row | {"dealt": share, "deals": counts[0].sum()}
         for label, share, counts, own in zip(grouping.labels, dealt, by_group, sure, strict=True)

@@ -81,7 +81,8 @@ def odds_of(setup: Setup, question: Question, by: Sequence[str] = ()) -> Odds:
             outlook = outlook_of(
                 judge.trial, options[discussed], replayed, discussed, question.suits
             )
-    whole_kind = [row | {"deals": deals} for row in rows]
+    about = question.kind.result_fields(judge.trial.table.model)
+    whole_kind = [row | {"dealt": about["dealt"], "deals": deals} for row in rows]
     groups = breakdown.rows(setup, question, whole_kind) if breakdown else []
     sampled = by_stage[: 0 if is_known[discussed] else None, bids.index(discussed)]
     defenders = list(judge.trial.table.seats)
@@ -104,7 +105,7 @@ def odds_of(setup: Setup, question: Question, by: Sequence[str] = ()) -> Odds:
         makes=makes[discussed],
         outlook=outlook,
         assumptions=notes,
-        **question.kind.result_fields(setup),
+        **about,
         **setup.result_fields(deals),
     )
 

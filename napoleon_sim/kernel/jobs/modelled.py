@@ -80,7 +80,7 @@ class ModelledSampler(Sampler):
         return None
 
     def _plan_for(self, patterns: Patterns) -> _Plan | None:
-        seats, held = len(self.model.places), [clue.held for clue in self.clues]
+        seats, held = self.model.dealt_in, [clue.held for clue in self.clues]
         weights = np.array([_chances_of_holding(patterns, own) for own in held[:seats]])
         lists, chances = [np.zeros(0, np.int64)] * seats, [np.zeros(0, np.float32)] * seats
         for seat in filter(self.narrows, range(seats)):

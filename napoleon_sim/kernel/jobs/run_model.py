@@ -4,9 +4,10 @@ It remembers many packs as a true run gathered them. A deal of the model is any 
 anywhere, so its deals are unrelated and can be dealt from their numbers like any others.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from napoleon_sim.kernel.jobs.runs import WARM_UP
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.cards import HAND_SIZE, each
 from napoleon_sim.rules.gathering import places_of
+from napoleon_sim.rules.pack import Pack
 
 _RUNS = 1920
 _PACKS_A_RUN = 96
@@ -26,13 +28,15 @@ _PACKS_A_RUN = 96
 
 @dataclass(frozen=True, eq=False)
 class RunModel:
-    table: Table
-    """The table whose run is remembered."""
+    pack: Pack
+    dealt_in: int
+    make_table: Callable[[], Table]
+    """It gives the table whose run is remembered, and is called only if the packs are needed."""
 
     @cached_property
     def packs(self) -> Array:
         """Card bytes from the top, with shape (packs, cards)."""
-        table, kept = self.table, []
+        table, kept = self.make_table(), []
         cards, packs = [*each(table.rules.pack.cards)], cast(Array, new_packs(table, _RUNS))
         apart = -(-len(cards) // (HAND_SIZE * table.dealt_in))  # about a turn through the pack
         first, step = 0, WARM_UP + _PACKS_A_RUN * apart
@@ -50,8 +54,7 @@ class RunModel:
     @cached_property
     def places(self) -> Array:
         """Where each seat's cards lie below the cut, with shape (seats, cards)."""
-        seats = self.table.dealt_in
-        return np.array([places_of(seat, seats) for seat in range(seats)])
+        return np.array([places_of(seat, self.dealt_in) for seat in range(self.dealt_in)])
 
     @cached_property
     def weights(self) -> Array:
@@ -59,15 +62,9 @@ class RunModel:
 
         A class is too rare to count by itself, so it has its share of its pattern's deals.
         """
-        pack = self.table.rules.pack
-        patterns, classes = patterns_of(pack, BANDS[0]), classes_of(pack)
+        patterns, classes = patterns_of(self.pack, BANDS[0]), classes_of(self.pack)
         seen = patterns.count_in(self.packs, self.places)[patterns.renamed].mean(axis=1)
         own = patterns.of_hands(classes.hands)
         seen += 1 / patterns.renamed.shape[1]  # as if each had been seen once more
         weights = classes.weights * seen[own] / patterns.sizes[own]
         return np.asarray(weights * (classes.weights.sum() / weights.sum()))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Send the packs too only if they have been made, as most jobs at the table need none."""
-        made = {"packs": self.packs} if "packs" in vars(self) else None
-        return RunModel, (self.table,), made

@@ -50,6 +50,11 @@ def bold(rules: Rules, players: int) -> BidTable:
     return _by_chances(rules, players, optimism=2, stays_out=0.05)
 
 
+def wary(rules: Rules, players: int) -> BidTable:
+    """Made for a shuffled pack, this bids much as `solved` does for one that isn't."""
+    return _by_chances(rules, players, optimism=2 / 3)
+
+
 def _by_chances(rules: Rules, players: int, optimism: float, stays_out: float = 0) -> BidTable:
     """Make the bidder that multiplies the odds on every contract by `optimism`.
 
@@ -142,4 +147,5 @@ def _simulated(rules: Rules, players: int, bid: Contract) -> Array:
         made, tried = (np.bincount(pools, n) for n in (times_made(bid, counts), counts.sum(axis=1)))
         return [(made + 0.5) / (tried + 1)]
 
-    return kept_arrays(simulate, "chances", rules.pack, rules.dealt_in(players), bid.play)[0]
+    game = rules.pack, rules.shuffle, rules.dealt_in(players), bid.play
+    return kept_arrays(simulate, "chances", *game)[0]

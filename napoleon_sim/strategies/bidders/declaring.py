@@ -33,7 +33,7 @@ def tricks_by_class(
     """
     alone = replace(rules, ladder=(bid,), peep=0)
     entrants = [Entrant("", passing(alone, players), player)]
-    table = Table(alone, players, seed, entrants, model=model_for(rules, players, [player]))
+    table = Table(alone, players, seed, entrants, model=model_for(rules, players, entrants))
     calls = [int(seat == declarer) for seat in range(rules.dealt_in(players))]
     job = partial(first_seat_tricks, table, calls, numbers.start)
     counts = np.zeros((len(classes_of(alone.pack).hands), TRICK_COUNTS), np.int64)

@@ -82,7 +82,7 @@ def _odds_after_calls(bids: BidTable, rules: Rules, players: int, nap: Call, mad
     """
     spots = [(len(calls), max(calls, default=PASS)) for calls in auction_tree(rules, players).nodes]
     spot_of = np.unique(spots, axis=0, return_inverse=True)[1].reshape(-1)
-    model = model_for(rules, players, [EXPERT])
+    model = model_for(rules, players)
     table = Table(rules.without_carry, players, _SEED, [Entrant("", bids, EXPERT)], model=model)
 
     def measure() -> list[Array]:

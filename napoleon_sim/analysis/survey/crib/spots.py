@@ -10,8 +10,8 @@ from napoleon_sim.analysis.values.call_values import CallValues
 from napoleon_sim.analysis.values.groups import max_of_last_axis
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import Sight, auction_tree
+from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.rules.contracts import PASS, Call
-from napoleon_sim.strategies.unshuffled import class_weights
 
 _FEWEST_TURNS = 0.01
 """Each seat and bid to beat weighs at least so many turns a deal, as people often pass."""
@@ -68,7 +68,8 @@ def spots_of(setup: Setup, values: CallValues) -> list[Spot]:
 
 
 def every_hand(setup: Setup, values: CallValues) -> Hands:
-    weights, kinds = class_weights(setup.rules, setup.players), hand_kinds(setup.rules.pack)[0]
+    weights = (setup.table([]).model or classes_of(setup.rules.pack)).weights
+    kinds, _ = hand_kinds(setup.rules.pack)
     return Hands(np.arange(len(weights)), values.of_class, kinds, weights / weights.sum())
 
 
