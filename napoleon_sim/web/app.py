@@ -60,7 +60,7 @@ def create_app(
     app.include_router(practice_routes(menu, store, thinking))
     for kind in (Abandoned, NapError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refuse)
-    app.mount("/", _Page(directory=Path(__file__).with_name("static"), html=True))
+    app.mount("/", _Page(directory=Path(__file__).parents[1] / "front", html=True))
     if key:
         app.add_middleware(KeyCheck, key=key)
     app.add_middleware(Guard, hosts=hosts)

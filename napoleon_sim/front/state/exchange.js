@@ -1,7 +1,7 @@
 // For advice: the widow that you have seen, and the cards that you drew and threw as declarer.
 
 import { auction } from "./auction.js";
-import { byId, fillSelect } from "./dom.js";
+import { byId, fillSelect } from "../draw/dom.js";
 import { table } from "./table.js";
 import { JOKER, RANKS, SUITS, cardText } from "./words.js";
 

@@ -1,16 +1,16 @@
 // The Advise page: what to call, what to play, and the odds. The address holds the question.
 
-import { drawCallAdvice, drawCardAdvice, drawDiscardAdvice, drawOdds } from "./answers.js";
-import { ask, oneAtATime } from "./api.js";
-import { auction, callsBefore, drawAuction } from "./auction.js";
-import { button, byId, make, redraw, setWaiting, showError, waitingOn } from "./dom.js";
-import { exchange } from "./exchange.js";
-import { makePack } from "./pack.js";
-import { dropStalePocketPage } from "./pocket.js";
+import { drawCallAdvice, drawCardAdvice, drawDiscardAdvice, drawOdds } from "../draw/answers.js";
+import { ask, oneAtATime } from "../state/api.js";
+import { auction, callsBefore, drawAuction } from "../state/auction.js";
+import { button, byId, make, redraw, setWaiting, showError, waitingOn } from "../draw/dom.js";
+import { exchange } from "../state/exchange.js";
+import { makePack } from "../draw/pack.js";
+import { dropStalePocketPage } from "./pocket-maker.js";
 import { drawScore, scoreBySeat, setScore } from "./score.js";
-import { table } from "./table.js";
-import { drawTricks } from "./tricks.js";
-import { BLANK, JOKER, SUITS, callName, cardText, drawCard, plural, suitName } from "./words.js";
+import { table } from "../state/table.js";
+import { drawTricks } from "../draw/tricks.js";
+import { BLANK, JOKER, SUITS, callName, cardText, drawCard, plural, suitName } from "../state/words.js";
 
 const HAND_SIZE = 5;
 const form = byId("question");

@@ -1,12 +1,12 @@
 // The Practise page. The server keeps the match, and the browser keeps only its name.
 
-import { drawCallAdvice, drawCardAdvice, drawCoaching, drawDiscardAdvice } from "./answers.js";
-import { ask, oneAtATime } from "./api.js";
-import { button, byId, kept, make, setWaiting, showError, waitingOn, writingTo } from "./dom.js";
-import { isSettled, makeFelt, moveButtons } from "./felt.js";
-import { NAMES, told } from "./story.js";
-import { table } from "./table.js";
-import { plural } from "./words.js";
+import { drawCallAdvice, drawCardAdvice, drawCoaching, drawDiscardAdvice } from "../draw/answers.js";
+import { ask, oneAtATime } from "../state/api.js";
+import { button, byId, kept, make, setWaiting, showError, waitingOn, writingTo } from "../draw/dom.js";
+import { isSettled, makeFelt, moveButtons } from "../draw/felt.js";
+import { NAMES, told } from "../state/story.js";
+import { table } from "../state/table.js";
+import { plural } from "../state/words.js";
 
 const KEY = "nap-match";
 const PAUSES = { deal: 1300, move: 650, trick: 1200 };

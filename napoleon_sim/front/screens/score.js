@@ -1,6 +1,6 @@
 // The boxes for everyone's chips. They go clockwise from you, so your chips stay yours when your seat changes.
 
-import { byId, make } from "./dom.js";
+import { byId, make } from "../draw/dom.js";
 
 const MOST_PLAYERS = 7;
 const boxes = Array.from({ length: MOST_PLAYERS }, () => make("input", { type: "number", min: -1e9, max: 1e9, step: 1 }));

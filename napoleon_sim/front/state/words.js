@@ -1,6 +1,6 @@
 // Cards, calls and figures as people read them.
 
-import { make } from "./dom.js";
+import { make } from "../draw/dom.js";
 
 export const RANKS = "AKQJT98765432";
 export const SUITS = "SHDC";

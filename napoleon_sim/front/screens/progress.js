@@ -1,9 +1,9 @@
 // The Progress page: how many chips you give away, and whether that is falling.
 
-import { ask, oneAtATime } from "./api.js";
-import { byId, folded, make, setWaiting, showError, table, waitingOn } from "./dom.js";
+import { ask, oneAtATime } from "../state/api.js";
+import { byId, folded, make, setWaiting, showError, table, waitingOn } from "../draw/dom.js";
 import { forgetMatch } from "./practise.js";
-import { plural } from "./words.js";
+import { plural } from "../state/words.js";
 
 const PARTS = { calls: "In calls", leads: "In opening leads", cards: "In later cards" };
 const MILLISECONDS_BETWEEN_LOOKS = 1000;

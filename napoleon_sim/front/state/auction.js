@@ -1,6 +1,6 @@
 // The calls of the deal that advice is asked about, and which seat is yours.
 
-import { byId, fillSelect, make, redraw } from "./dom.js";
+import { byId, fillSelect, make, redraw } from "../draw/dom.js";
 import { table } from "./table.js";
 import { callName } from "./words.js";
 

@@ -1,7 +1,7 @@
 // Drawing what the analyses say.
 
 import { folded, make, table } from "./dom.js";
-import { callName, cardText, cardsText, figure, percent, signed } from "./words.js";
+import { callName, cardText, cardsText, figure, percent, signed } from "../state/words.js";
 
 const DEALS_AT_ONCE = 12;
 const TOLD_AT_ONCE = 3;

@@ -1,10 +1,10 @@
 // The Drills page: your own mistakes again, and fresh positions. The next is fetched while you think.
 
-import { ask, oneAtATime } from "./api.js";
-import { button, byId, keptForThisTab, make, setWaiting, showError, waitingOn, writingTo } from "./dom.js";
-import { makeFelt, moveButtons } from "./felt.js";
-import { table } from "./table.js";
-import { plural } from "./words.js";
+import { ask, oneAtATime } from "../state/api.js";
+import { button, byId, keptForThisTab, make, setWaiting, showError, waitingOn, writingTo } from "../draw/dom.js";
+import { makeFelt, moveButtons } from "../draw/felt.js";
+import { table } from "../state/table.js";
+import { plural } from "../state/words.js";
 
 const KEY = "nap-drill-2"; // a tab may still hold a puzzle in an earlier form
 const TITLES = { mistakes: "Your mistakes", calls: "Calls", discards: "Discards", leads: "Opening leads", defence: "Defence" };

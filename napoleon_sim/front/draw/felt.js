@@ -1,9 +1,9 @@
 // Drawing the table as it stood after some of a deal's events.
 
 import { button, ignoreDoubleClicks, make } from "./dom.js";
-import { NAMES, YOU, dealing, outcome, poolAfter, sitsOut, told, yourTurn } from "./story.js";
+import { NAMES, YOU, dealing, outcome, poolAfter, sitsOut, told, yourTurn } from "../state/story.js";
 import { drawTricks } from "./tricks.js";
-import { JOKER, callName, cardText, cardsText, drawCard, inHandOrder, plural, signed, suitName } from "./words.js";
+import { JOKER, callName, cardText, cardsText, drawCard, inHandOrder, plural, signed, suitName } from "../state/words.js";
 
 export const isSettled = (state) => state.hands?.length > 0;
 const isAuctionOver = (state, events) => events.filter((event) => event.call).length === state.dealt_in;

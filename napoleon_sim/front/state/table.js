@@ -1,7 +1,7 @@
 // Your table: its players, rules and opponents. There is one set of controls, which moves to the page on show.
 
 import { ask, oneAtATime } from "./api.js";
-import { button, byId, fillSelect, kept, make, redraw, showError, table as drawTable } from "./dom.js";
+import { button, byId, fillSelect, kept, make, redraw, showError, table as drawTable } from "../draw/dom.js";
 import { RULES } from "./rules.js";
 import { callName, isOwnBid } from "./words.js";
 

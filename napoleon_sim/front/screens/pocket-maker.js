@@ -1,8 +1,8 @@
 // Making a pocket page for your table.
 
-import { ask, oneAtATime } from "./api.js";
-import { byId, make, setWaiting, showError, writingTo } from "./dom.js";
-import { table } from "./table.js";
+import { ask, oneAtATime } from "../state/api.js";
+import { byId, make, setWaiting, showError, writingTo } from "../draw/dom.js";
+import { table } from "../state/table.js";
 
 const status = byId("pocket-status");
 const latest = oneAtATime();

@@ -1,10 +1,10 @@
 // The Review page: a log in, and what its decisions cost out.
 
-import { drawReview } from "./answers.js";
-import { ask, oneAtATime } from "./api.js";
-import { button, byId, kept, keptForThisTab, make, setWaiting, showError, waitingOn, writingTo } from "./dom.js";
-import { table } from "./table.js";
-import { plural } from "./words.js";
+import { drawReview } from "../draw/answers.js";
+import { ask, oneAtATime } from "../state/api.js";
+import { button, byId, kept, keptForThisTab, make, setWaiting, showError, waitingOn, writingTo } from "../draw/dom.js";
+import { table } from "../state/table.js";
+import { plural } from "../state/words.js";
 
 const DRAFT = "nap-review-draft";
 const ANSWER = "nap-review-answer";

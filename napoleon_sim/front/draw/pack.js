@@ -1,7 +1,7 @@
 // The pack, laid out for tapping.
 
 import { make } from "./dom.js";
-import { JOKER, RANKS, SUITS, drawCard } from "./words.js";
+import { JOKER, RANKS, SUITS, drawCard } from "../state/words.js";
 
 /** Lay the pack out in `root`. `pick` is called with each card that is tapped. */
 export function makePack(root, pick) {

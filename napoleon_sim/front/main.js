@@ -1,11 +1,11 @@
-import { setUpAdvise, showAdvise } from "./advise.js";
-import { ask } from "./api.js";
-import { byId, showError } from "./dom.js";
-import { setUpDrills, showDrills } from "./drills.js";
-import { setUpPractise, showPractise } from "./practise.js";
-import { showProgress } from "./progress.js";
-import { setUpReview, showReview } from "./review.js";
-import { setUpTable } from "./table.js";
+import { setUpAdvise, showAdvise } from "./screens/advise.js";
+import { ask } from "./state/api.js";
+import { byId, showError } from "./draw/dom.js";
+import { setUpDrills, showDrills } from "./screens/drills.js";
+import { setUpPractise, showPractise } from "./screens/practise.js";
+import { showProgress } from "./screens/progress.js";
+import { setUpReview, showReview } from "./screens/review.js";
+import { setUpTable } from "./state/table.js";
 
 const PAGES = { advise: showAdvise, practise: showPractise, drills: showDrills, progress: showProgress, review: showReview };
 

@@ -1,7 +1,7 @@
 // The tricks of a deal so far, as a small table.
 
 import { make } from "./dom.js";
-import { cardName, cardText } from "./words.js";
+import { cardName, cardText } from "../state/words.js";
 
 /** `events` are the deal's, and `people` are `[who, name]` pairs in the order of the columns. */
 export function drawTricks(events, people) {
