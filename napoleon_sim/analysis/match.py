@@ -49,7 +49,7 @@ def play_matches(setup: Setup, table: Table, rounds: int, stake: int, count: int
         skill=_skill(setup, table, total, rounds),
         fan=fan,
         pool=_pool(setup, total, rounds),
-        **setup.result_fields(total.deals * rounds, is_as_first=False) | {"modelled": False},
+        **setup.result_fields(total.deals * rounds, is_as_first=False, is_in_turn=True),
     )
 
 

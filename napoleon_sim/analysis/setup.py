@@ -81,16 +81,19 @@ class Setup:
         """What every deal is played for, where the rules would have that change."""
         return self.rules.first_carry(self.players) if self.rules.has_carry else None
 
-    def result_fields(self, deals: int, is_as_first: bool = True) -> dict[str, Any]:
+    def result_fields(
+        self, deals: int, is_as_first: bool = True, is_in_turn: bool = False
+    ) -> dict[str, Any]:
         """Give the fields that every sampled result has.
 
-        `is_as_first` says that each deal was played for what an evening's first is.
+        `is_as_first` says that each deal was played for what an evening's first is, and
+        `is_in_turn` that any unshuffled pack was dealt from the deal before.
         """
         return {
             "deals": deals,
             "seed": self.seed,
             "repeatable": not self.stateful,
-            "modelled": not self.rules.always_shuffles,
+            "modelled": not (self.rules.always_shuffles or is_in_turn),
             "players": self.players,
             "rules": self.rules.name,
             "seconds": self.runner.seconds,

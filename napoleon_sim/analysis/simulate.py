@@ -157,7 +157,7 @@ def _simulation_of(setup: Setup, table: Table, total: Total, log: str | None = N
         log=log,
         has_pool=table.has_pool,
         dealer_sits_out=table.dealt_in < table.players,
-        **setup.result_fields(total.deals) | {"modelled": False},
+        **setup.result_fields(total.deals, is_in_turn=True),
     )
 
 

@@ -23,6 +23,8 @@ def _sentence(note: Note) -> str:
         f"{note.who} would seldom play it there, so less is read into it.",
         NoteKind.CARDS_UNREAD: "Next to no deal fits the way that the cards were played, so "
         "nothing is read into anyone's choice of card.",
+        NoteKind.AS_IF_SHUFFLED: "The model of the unshuffled pack doesn't reach this position, so "
+        "the unseen cards are dealt as if it were shuffled.",
         NoteKind.AT_MOST: f"{whose} is read as any hand with which it would call no more than "
         f"{like}, because {cause}.",
         NoteKind.AS_OPENING: (

@@ -12,7 +12,7 @@ from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Entrant, Table
 from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.rules.pack import Pack
-from napoleon_sim.strategies.players import EXPERT, GREEDY, RANDOM, SENSE
+from napoleon_sim.strategies.players import PLAYERS
 
 Part = TypeVar("Part", bound=Hashable)
 
@@ -20,7 +20,7 @@ _SEED = 34_211
 """It is fixed, so that the model is the same whatever a command's seed."""
 _BIDDERS = ("wary", "counter", "foster", "hoffmann", "baxter-wray")
 """The first stands in for any other, such as `solved`, whose own solve needs the model."""
-_PLAYERS = (EXPERT, SENSE, GREEDY, RANDOM)
+_PLAYERS = [PLAYERS[name] for name in ("expert", "sense", "greedy", "random")]
 """The players that are quick enough. The first stands in for any other."""
 
 

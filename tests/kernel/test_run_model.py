@@ -16,6 +16,7 @@ from napoleon_sim.kernel.jobs.runs import transcribe_in_turn
 from napoleon_sim.kernel.jobs.sampler import Clue, Sampler
 from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.rules.cards import ACES, CLUBS, HEARTS, JOKER, SPADES, union
+from napoleon_sim.strategies.bidders import chances
 from napoleon_sim.strategies.bidders.features import features_of
 from napoleon_sim.strategies.unshuffled import model_for
 from tests.reference import GREEDY as BY_GREEDY
@@ -157,9 +158,28 @@ def test_long_suits_are_said_to_be_commoner():
     assert calls.dealt.sum() == pytest.approx(odds.dealt)
 
 
-def test_the_chances_that_are_kept_for_one_pack_are_not_used_for_the_other():
-    def mean_bid(rules):
-        calls = nap.chart("chances", rules=rules, pack=28, bids=[], full=True).calls
-        return (calls.call.replace("pass", "0").astype(int) * calls.chance).mean()
+def test_the_chances_that_are_kept_for_one_pack_are_not_used_for_the_other(monkeypatch):
+    keys = []
+    monkeypatch.setattr(chances, "kept_arrays", lambda make, *key: keys.append(key) or [None])
+    for rules in (load_rules(), UNSHUFFLED):
+        chances._simulated(rules, 4, rules.contract(3))
+    assert keys[0] != keys[1]
 
-    assert mean_bid("unshuffled") < mean_bid("standard")
+
+def test_a_note_says_when_the_model_does_not_reach():
+    how = BY_GREEDY | {"rules": {"base": "unshuffled", "draw": 1}, "deals": 500}
+    after_a_draw = nap.advise(HAND, bids="3,pass,pass,pass", seat=2, played="QS", **how)
+    assert "as if it were shuffled" in " ".join(after_a_draw.notes)
+    assert not nap.odds(HAND, **how).notes
+
+
+@pytest.mark.slow
+def test_a_cluster_gives_the_figures_of_a_local_run():
+    def answers(**where):
+        played = nap.simulate("counter+greedy", rules="unshuffled", deals=300_000, **where)
+        return figures(played), figures(nap.odds(HAND, deals=70_000, **MODEL, **where))
+
+    local = {"protocol": "tcp://", "host": "127.0.0.1", "dashboard_address": None}
+    distributed = pytest.importorskip("distributed")
+    with distributed.LocalCluster(n_workers=2, processes=False, **local) as cluster:
+        assert answers(scheduler=cluster.scheduler_address) == answers()

@@ -11,6 +11,8 @@ class NoteKind(Enum):
     """A seat played a card that its player would seldom have chosen."""
     CARDS_UNREAD = auto()
     """Too few deals fit the choices of card, so nothing was inferred from them."""
+    AS_IF_SHUFFLED = auto()
+    """The model of an unshuffled pack had no deals like this one."""
     AT_MOST = auto()
     """A call was too low for its bidder, and was read as any call up to another."""
     AS_OPENING = auto()

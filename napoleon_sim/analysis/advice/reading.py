@@ -118,6 +118,7 @@ def read_table(table: Table, deal: Deal, clues: Sequence[Clue], dead: Cards = 0)
             notes += [Note(NoteKind.ODD_CARD, card=card)._replace(**about) for card in odd]
     if table.model:
         sampler = ModelledSampler.like(sampler, table.model)
+        notes += [Note(NoteKind.AS_IF_SHUFFLED)] if sampler.is_as_if_shuffled else []
     return Reading(sampler, notes, _TRIES_ALLOWED * _PILOT_DEALS // tries)
 
 

@@ -14,6 +14,7 @@ from napoleon_sim.kernel.simd import (
     LANES,
     Buffer,
     Rows,
+    Value,
     Vector,
     counting,
     routine,
@@ -73,7 +74,7 @@ def _below_cut(packs: Buffer, row: Vector, depth: Vector, place: Vector) -> Vect
     return packs[row, smallest(depth + place, depth + place - packs.shape[1])]
 
 
-def _depth(deals: Lanes, size: Vector) -> Vector:
+def _depth(deals: Lanes, size: Value) -> Vector:
     return scaled(vector_bits(deals.seed, deals.number, CUTTING), size).to(8)
 
 
@@ -86,7 +87,7 @@ def _deal(deals: Lanes, card_at: Callable[[Vector], Vector]) -> None:
         deals.dealt[deals.players, below] = card_at(deals.players * HAND_SIZE + below)
 
 
-def _shuffle(deal: Lanes, pack: Rows, size: Vector) -> None:
+def _shuffle(deal: Lanes, pack: Rows, size: Value) -> None:
     """Shuffle one lane's pack by putting each card in turn at a random place among those so far."""
     stream = vector_bits(deal.seed, deal.number, SHUFFLING)
     for card in counting(size):
@@ -95,7 +96,7 @@ def _shuffle(deal: Lanes, pack: Rows, size: Vector) -> None:
         pack[place] = card_of_bit(card + deal.stripped)
 
 
-def _cut(pack: Rows, spare: Rows, size: Vector, depth: Vector) -> None:
+def _cut(pack: Rows, spare: Rows, size: Value, depth: Vector) -> None:
     """Move `depth` cards to the bottom, in a pass for each of its bits, to `spare` and back."""
     for bit in range(_MOST_CARDS.bit_length()):
         source, target = (spare, pack) if bit % 2 else (pack, spare)

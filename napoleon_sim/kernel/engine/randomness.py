@@ -10,7 +10,7 @@ from numba import int64, uint64
 
 from napoleon_sim.kernel.functions import make_compilable
 from napoleon_sim.kernel.jit import inline, kernel
-from napoleon_sim.kernel.simd import Vector
+from napoleon_sim.kernel.simd import Value, Vector
 
 Number = TypeVar("Number", int, Vector)
 
@@ -67,7 +67,7 @@ def random_in_play(seed: int, number: int, step: int) -> int:
     return random_bits(seed, number, PLAYING + step) & RANDOM_IN_VIEW
 
 
-def vector_bits(seed: Vector, numbers: Vector, purpose: Vector) -> Vector:
+def vector_bits(seed: Vector, numbers: Vector, purpose: Value) -> Vector:
     """In vector code, give the same bits as `random_bits`."""
 
     def scrambled(bits: Vector) -> Vector:

@@ -60,6 +60,10 @@ class ModelledSampler(Sampler):
         return found
 
     @property
+    def is_as_if_shuffled(self) -> bool:
+        return self._modelled is None
+
+    @property
     def most_layouts(self) -> float:
         return np.inf
 
@@ -131,7 +135,7 @@ def _like_deals(
     if not found.any() or found.sum() ** 2 < _FEWEST_LIKE * (found**2).sum():
         return None
     marks = (np.arange(_MOST_LIKE) + 1 / 2) * (found.sum() / _MOST_LIKE)
-    return like.take(np.searchsorted(found.cumsum(), marks), axis=0)
+    return np.asarray(like.take(np.searchsorted(found.cumsum(), marks), axis=0))
 
 
 class _Scan(NamedTuple):

@@ -52,10 +52,10 @@ def _tally_runs(table: Table, runs: Deals, sums: Sequence[Array]) -> Sums:
     by_call = np.zeros((stretches, len(runs.numbers), len(ladder) + 1, TRICK_COUNTS), np.int16)
     play_deals(table, runs, [Script()], _add_by_stretch, by_seat, by_call, *sums)
     is_made = [[bid.is_made(tricks) for tricks in range(TRICK_COUNTS)] for bid in ladder]
-    by_call = by_call.reshape(-1, *by_call.shape[2:]).transpose(1, 0, 2)
-    deals, bids = by_call.sum(axis=(0, 2)), by_call[1:].sum(axis=2)
+    counts = by_call.reshape(-1, *by_call.shape[2:]).transpose(1, 0, 2)
+    deals, bids = counts.sum(axis=(0, 2)), counts[1:].sum(axis=2)
     chips, peeps = by_seat.reshape(2, table.players, len(deals)).astype(np.int64)
-    made = (by_call[1:] * np.array(is_made)[:, None]).sum(axis=2)
+    made = (counts[1:] * np.array(is_made)[:, None]).sum(axis=2)
 
     def spread(hits: Array, tries: Array) -> Array:
         products = np.broadcast_arrays(hits * hits, hits * tries, tries * tries)
