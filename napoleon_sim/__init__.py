@@ -12,11 +12,12 @@ if TYPE_CHECKING:
     from napoleon_sim.api.bidders import chart, exploit, solve
     from napoleon_sim.api.contests import compare, match, simulate
     from napoleon_sim.api.deals import double_dummy, review
-    from napoleon_sim.api.lab import deals, fit, sweep
+    from napoleon_sim.api.lab import deals, fit
     from napoleon_sim.api.pocket import pocket
     from napoleon_sim.api.position import view
     from napoleon_sim.api.report import report
     from napoleon_sim.api.rule_sets import compare_rules
+    from napoleon_sim.api.sweep import sweep
     from napoleon_sim.errors import Interrupted, NapError
     from napoleon_sim.rules.view import View
     from napoleon_sim.strategies import Strategy
@@ -55,7 +56,8 @@ _HOMES = {
     "api.contests": ("compare", "match", "simulate"),
     "api.deals": ("double_dummy", "review"),
     "api.rule_sets": ("compare_rules",),
-    "api.lab": ("deals", "fit", "sweep"),
+    "api.lab": ("deals", "fit"),
+    "api.sweep": ("sweep",),
     "api.pocket": ("pocket",),
     "api.position": ("view",),
     "api.report": ("report",),

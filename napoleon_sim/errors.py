@@ -62,6 +62,13 @@ class PlayerRaised(NapError):
         self.traceback = list(traceback)
 
 
+class CodeFault(NapError):
+    """A user's file or bidder was found, but failed when it was run."""
+
+    part: object = None
+    """The bidder or the player at fault, as it was given."""
+
+
 class NapWarning(UserWarning):
     """Input that was used, but perhaps not as its writer meant."""
 

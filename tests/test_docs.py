@@ -33,6 +33,8 @@ def test_the_tutorial_runs_and_ends_in_its_verdict(tmp_path, monkeypatch):
     assert "outside its best suit" in worst.chosen
     assert worst.low < gain.high and 0 < gain.low < worst.high
     assert names["same"].pairs.chips_per_deal[0] == gain.chips_per_deal
+    assert names["evenings"].disqualified.strategy.tolist() == ["careless"]
+    assert names["evenings"].entrants.matches.tolist() == [1500] * 4
     slow = {
         str(each.message).split("'")[1] for each in warned if "plain Python" in str(each.message)
     }

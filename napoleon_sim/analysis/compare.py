@@ -1,5 +1,6 @@
 """Which strategy is better?"""
 
+import dataclasses
 import itertools
 import math
 from collections.abc import Sequence
@@ -14,6 +15,7 @@ from napoleon_sim.analysis.chart import hand_kinds
 from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.figures import Detail, Sampled, figures, in_words
 from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.analysis.tournament import disqualifications
 from napoleon_sim.analysis.values.racing import NextHeat, deals_for, race
 from napoleon_sim.kernel.jobs.duels import DECLARING, DEFENDING, Pairs, duels
 from napoleon_sim.kernel.table import Entrant
@@ -33,6 +35,7 @@ class Comparison(Sampled):
     by_hand: pd.DataFrame
     saving: float | None
     notes: list[str] = in_words(list)
+    disqualified: pd.DataFrame = dataclasses.field(default_factory=disqualifications)
     order: Detail[list[int]]
     """The entrants, as given, in the order of the ranking. Their names may not be distinct."""
     duels: Detail[Pairs]

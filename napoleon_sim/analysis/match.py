@@ -1,6 +1,7 @@
 """Who wins the evening?"""
 
 import math
+from dataclasses import field
 from functools import partial
 
 import numpy as np
@@ -8,10 +9,12 @@ import pandas as pd
 
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.figures import Sampled, figures
+from napoleon_sim.analysis.schedule import line_ups
 from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.analysis.tournament import disqualifications
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.jobs import evenings
-from napoleon_sim.kernel.jobs.evenings import WHOLE_WIN, batch_sizes, match_sums
+from napoleon_sim.kernel.jobs.evenings import WHOLE_WIN, Schedule, batch_sizes, match_sums, turn_of
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.pool import MAX_POOL, MAX_STAKES
 from napoleon_sim.runner import Total
@@ -36,10 +39,12 @@ class Match(Sampled):
     fan: pd.DataFrame
     pool: pd.DataFrame
     """A row for each `figure` of the pool and of the doubled stakes, where the rules have them."""
+    disqualified: pd.DataFrame = field(default_factory=disqualifications)
 
 
 def play_matches(setup: Setup, table: Table, rounds: int, stake: int, count: int) -> Match:
-    total, history = _play(setup, table, rounds, stake, count)
+    """Play `count` evenings, or the few more that give all the entrants a seat equally often."""
+    total, history = _play(setup, table, rounds, stake, count + -count % turn_of(table))
     fan = _fan(history + stake, _marks(rounds), stake)
     return Match(
         rounds=rounds,
@@ -63,7 +68,8 @@ def _play(setup: Setup, table: Table, rounds: int, chips: int, count: int) -> tu
 
     That is each entrant's gain so far, with shape (marks, entrants, matches).
     """
-    job = partial(match_sums, table, rounds, chips, _marks(rounds), _FAN_MATCHES)
+    schedule = Schedule(line_ups(len(table.entrants), table.players), count)
+    job = partial(match_sums, table, schedule, rounds, chips, _marks(rounds), _FAN_MATCHES)
     total = setup.runner.total(job, count, **batch_sizes(table, rounds))
     return total, np.concatenate(total.kept, axis=2)
 
@@ -80,8 +86,14 @@ def _fan(history: Array, marks: Array, stake: int) -> pd.DataFrame:
     )
 
 
-def _moments(setup: Setup, total: Total, rounds: int) -> stats.Moments:
-    return stats.Moments(total, _most_a_round(setup) * rounds, step=setup.most_chips)
+def _moments(setup: Setup, total: Total, rounds: int, one: int, other: int) -> stats.Moments:
+    """Give the moments of two entrants' gains, in the evenings that they shared."""
+    pair = [one, other], [other, one]
+    products = np.full((2, 2), total.sums["products"][one, other], object)
+    np.fill_diagonal(products, total.sums["squares"][pair])
+    sums = {"sums": total.sums["gains"][pair], "products": products}
+    shared = Total(total.sums["met"][one, other], sums)
+    return stats.Moments(shared, _most_a_round(setup) * rounds, step=setup.most_chips)
 
 
 def _most_a_round(setup: Setup) -> int:
@@ -144,16 +156,18 @@ def _size_when_won(facts: Total) -> stats.Estimate:
 def _entrants(
     setup: Setup, table: Table, total: Total, rounds: int, stake: int, fan: pd.DataFrame
 ) -> pd.DataFrame:
-    moments = _moments(setup, total, rounds)
+    sat = total.sums["met"].diagonal()
+    gains = [_moments(setup, total, rounds, own, own).mean(0) for own in range(len(sat))]
     rows = pd.DataFrame(
         {"strategy": entrant.name}
-        | stats.rate(total.sums["wins"][index] / WHOLE_WIN, total.deals).named("wins")
-        | moments.mean(index).scaled(1, stake).named("chips", "chips_")
-        | stats.rate(total.sums["broke"][index], total.deals).named("goes_broke", "goes_broke_")
+        | stats.rate(total.sums["wins"][index] / WHOLE_WIN, sat[index]).named("wins")
+        | gains[index].scaled(1, stake).named("chips", "chips_")
+        | stats.rate(total.sums["broke"][index], sat[index]).named("goes_broke", "goes_broke_")
         | _quantile(total.sums["depths"][index], _SAFE).scaled(1, 1).named("bring", "bring_")
         for index, entrant in enumerate(table.entrants)
     )
-    return rows.join(fan[fan["round"] == rounds].reset_index()[list(_QUANTILES)])
+    spread = fan[fan["round"] == rounds].reset_index()[list(_QUANTILES)]
+    return rows.join(spread).assign(matches=sat.astype(int))
 
 
 def _skill(setup: Setup, table: Table, total: Total, rounds: int) -> pd.DataFrame:
@@ -161,13 +175,15 @@ def _skill(setup: Setup, table: Table, total: Total, rounds: int) -> pd.DataFram
 
     A lead grows with the rounds, and its noise only with their square root.
     """
-    moments = _moments(setup, total, rounds)
-    names = [entrant.name for entrant in table.entrants]
-    best, *others = sorted(range(len(names)), key=lambda index: -moments.mean(index).value)
+    names, met = [entrant.name for entrant in table.entrants], total.sums["met"]
+    means = total.sums["gains"].diagonal() / met.diagonal()
+    best, *others = sorted(range(len(names)), key=lambda index: -means[index])
     rows = []
     for rival in [at for at in others if not table.entrants[at].is_like(table.entrants[best])][:1]:
-        gap = moments.gap(best, rival)
-        noise = moments.gap_error(best, rival) * math.sqrt(total.deals)
+        gap, noise = stats.Estimate.exact(0), 0.0
+        if met[best, rival]:
+            moments = _moments(setup, total, rounds, best, rival)
+            gap, noise = moments.gap(0, 1), moments.gap_error(0, 1) * math.sqrt(moments.samples)
         needed = [
             math.ceil(rounds * (_Z_ONE_SIDED * noise / lead) ** 2) if gap.low > 0 else math.nan
             for lead in (gap.value, gap.high, gap.low)

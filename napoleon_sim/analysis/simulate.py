@@ -19,7 +19,7 @@ from napoleon_sim.kernel.jobs.moments import Sums
 from napoleon_sim.kernel.jobs.runs import batch_unit, transcribe_in_turn
 from napoleon_sim.kernel.jobs.tally import tally
 from napoleon_sim.kernel.jobs.transcripts import Transcripts
-from napoleon_sim.kernel.players import IllegalCard, IllegalDiscard
+from napoleon_sim.kernel.players import PlayerFault
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.contracts import PASS
 from napoleon_sim.runner import EMPTY_TOTAL, Total
@@ -60,7 +60,7 @@ def simulate_and_log(setup: Setup, table: Table, deals: int, path: PathLike) -> 
                 ):
                     written = file.write(_log_lines(table, played, total.deals + 1))
                     total, size = total.plus(count, sums), size + written
-        except (IllegalCard, IllegalDiscard) as error:
+        except PlayerFault as error:
             if not total.deals:
                 raise
             fault = error

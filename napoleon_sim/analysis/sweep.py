@@ -1,7 +1,7 @@
-"""Which parameters suit this bidder best?"""
+"""Which parameters suit this bidder or card player best?"""
 
 import itertools
-from functools import partial
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
@@ -11,8 +11,6 @@ from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.figures import Sampled, figures
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.kernel.table import Entrant
-from napoleon_sim.strategies import Strategy, load_bidder, load_player
-from napoleon_sim.strategies.bidders.tabulate import Bidder
 
 _USUAL_DEALS = 100_000
 
@@ -31,20 +29,18 @@ class Sweep(Sampled):
 
 def sweep_grid(
     setup: Setup,
-    strategy: Strategy,
-    bidder: Bidder,
+    entrant_at: Callable[[dict[str, Any]], Entrant],
     grid: dict[str, list[Any]],
     field: Entrant,
     deals: int | None,
 ) -> Sweep:
+    """Score the entrant that `entrant_at` makes of each point of the grid."""
     points = [dict(zip(grid, values, strict=True)) for values in itertools.product(*grid.values())]
-
-    player = load_player(strategy.player)
-    deals = deals or setup.table([field, field._replace(player=player)]).usual(_USUAL_DEALS)
+    first = entrant_at(points[0])
+    deals = deals or setup.table([field, first]).usual(_USUAL_DEALS)
 
     def scored(point: dict[str, Any], block: Block = Block.SCORING) -> dict[str, Any]:
-        bids = load_bidder(partial(bidder, **point), setup.rules, setup.players)
-        lone = [Entrant(str(strategy), bids, player)]
+        lone = [first if point is points[0] else entrant_at(point)]
         pairs = compare_entrants(setup, lone, deals, field=field, block=block).pairs
         return dict(pairs[["chips_per_deal", "low", "high"]].to_dict("records")[0])
 
@@ -54,7 +50,7 @@ def sweep_grid(
     with setup.runner.interruptible():
         confirmed = scored(points[best], Block.CONFIRMING)
     return Sweep(
-        strategy=str(strategy),
+        strategy=first.name,
         field=field.name,
         points=pd.DataFrame(point | result for point, result in zip(points, results, strict=False)),
         best=points[best],

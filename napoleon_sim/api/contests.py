@@ -9,6 +9,7 @@ from napoleon_sim.analysis.match import Match, play_matches
 from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.simulate import Simulation, simulate_and_log, simulate_table
+from napoleon_sim.analysis.tournament import hold_tournament
 from napoleon_sim.api.options import (
     DEFAULT_PLAYERS,
     MAX_DEALS,
@@ -22,9 +23,10 @@ from napoleon_sim.api.options import (
 from napoleon_sim.errors import NapError, option
 from napoleon_sim.io.deal_log import MAX_LOGGED_DEALS
 from napoleon_sim.io.files import PathLike, claim_output
-from napoleon_sim.kernel.table import Table
+from napoleon_sim.kernel.table import Entrant, Table
 from napoleon_sim.present.card_leaks import pointers
 from napoleon_sim.present.contests import comparison_account, match_account, simulation_account
+from napoleon_sim.rules.contracts import MAX_PLAYERS
 from napoleon_sim.rules.score import MAX_CHIPS
 from napoleon_sim.strategies import (
     StrategiesLike,
@@ -75,7 +77,8 @@ def compare(
     """Play each strategy alone against a field of each other one, in every seat of the same deals.
 
     `precision` plays on until every pair is known to that many chips a deal, or `deals` is reached.
-    With `field`, each plays only against a field of that.
+    With `field`, each plays only against a field of that. A strategy that crashes or revokes is
+    disqualified, and the rest finish.
     """
     rivals = as_strategies(strategies)
     fields = [] if field is None else [as_strategy(field)]
@@ -87,12 +90,16 @@ def compare(
     most = deal_count(deals, 0 if precision is None else MAX_DEALS)
     wanted = None if precision is None else chips_precision(precision)
     with setting_up(options) as setup:
-        entrants = entrants_for(setup, rivals + fields)
-        most = most or setup.table(entrants).usual(200_000)
-        against = entrants.pop() if fields else None
-        found = compare_entrants(setup, entrants, most, wanted, against)
-        notes = pointers(losses_in(setup, found, entrants, against), setup.flags)
-        return setup.finish(replace(found, notes=notes).told_by(comparison_account))
+
+        def league(entrants: list[Entrant]) -> Comparison:
+            count = most or setup.table(entrants).usual(200_000)
+            against = entrants.pop() if fields else None
+            found = compare_entrants(setup, entrants, count, wanted, against)
+            losses = losses_in(setup, found, entrants, against)
+            return replace(found, notes=pointers(losses, setup.flags))
+
+        found, out = hold_tournament(setup, rivals + fields, league, needs_last=bool(fields))
+        return setup.finish(replace(found, disqualified=out).told_by(comparison_account))
 
 
 def match(
@@ -106,9 +113,12 @@ def match(
 ) -> Match:
     """Play matches of `rounds` deals, each entrant starting with `chips`.
 
-    There are as many as make about `deals` deals, unless `matches` says how many.
+    There are as many as make about `deals` deals, unless `matches` says how many. More
+    strategies than `players` take the seats in turn. One that crashes or revokes is disqualified.
     """
     seated = as_strategies(strategies)
+    if len(seated) > MAX_STRATEGIES:
+        raise NapError(f"A match takes at most {MAX_STRATEGIES} strategies, not {len(seated)}.")
     if matches is not None and deals is not None:
         raise NapError(
             f"{option('matches')} and {option('deals')} both say how many to play: "
@@ -118,10 +128,18 @@ def match(
     stake = whole(chips, "chips", 100, 1, MAX_CHIPS)
     asked = deal_count(deals, 0)
     count = whole(matches, "matches", 0, 1, MAX_DEALS // length)
-    with setting_up(options, implied_players(seated)) as setup:
-        table = table_for(seated, setup)
-        count = count or -(-(asked or table.usual(3_000_000)) // length)
-        return setup.finish(play_matches(setup, table, length, stake, count).told_by(match_account))
+    implied = implied_players(seated) if len(seated) <= MAX_PLAYERS else DEFAULT_PLAYERS
+    with setting_up(options, implied) as setup:
+
+        def evenings(entrants: list[Entrant]) -> Match:
+            table = setup.table(entrants * (setup.players if len(seated) == 1 else 1))
+            usual = -(-(asked or table.usual(3_000_000)) // length)
+            return play_matches(setup, table, length, stake, count or usual)
+
+        if len(seated) < setup.players:
+            _check_they_fill(seated, setup.players)
+        found, out = hold_tournament(setup, seated, evenings)
+        return setup.finish(replace(found, disqualified=out).told_by(match_account))
 
 
 def implied_players(strategies: list[Strategy]) -> int:
@@ -130,10 +148,14 @@ def implied_players(strategies: list[Strategy]) -> int:
 
 def table_for(strategies: list[Strategy], setup: Setup) -> Table:
     """Make a table with an entrant for each seat."""
-    if len(strategies) not in (1, setup.players):
-        raise NapError(
-            f"{len(strategies)} strategies don't fill {setup.players} seats: "
-            "give one for them all, or one for each."
-        )
+    _check_they_fill(strategies, setup.players)
     entrants = entrants_for(setup, strategies)
     return setup.table(entrants * (setup.players // len(entrants)))
+
+
+def _check_they_fill(strategies: list[Strategy], seats: int) -> None:
+    if len(strategies) not in (1, seats):
+        raise NapError(
+            f"{len(strategies)} strategies don't fill {seats} seats: "
+            "give one for them all, or one for each."
+        )

@@ -1,55 +1,22 @@
-"""Work on a strategy: sweep its parameters, fit one to a person, and list its deals."""
+"""Work on a strategy: fit one to a person, and list its deals."""
 
-from contextlib import AbstractContextManager, nullcontext
 from typing import Unpack
 
 import pandas as pd
 
 from napoleon_sim.analysis.dealt import MAX_LISTED_DEALS, list_deals
 from napoleon_sim.analysis.fit import Fit, fit_person
-from napoleon_sim.analysis.seating import entrants_for
-from napoleon_sim.analysis.sweep import Sweep, sweep_grid
 from napoleon_sim.api.contests import implied_players, table_for
-from napoleon_sim.api.options import Count, Shared, deal_count, setting_up, whole
-from napoleon_sim.errors import NapError, option, quoted
+from napoleon_sim.api.options import Count, Shared, setting_up, whole
+from napoleon_sim.errors import NapError, option
 from napoleon_sim.io.deal_log import Seating
 from napoleon_sim.io.files import PathLike, Source, claim_output
-from napoleon_sim.io.parameters import Grid, fitted_to, read_grid
-from napoleon_sim.present.lab import fit_account, sweep_account
+from napoleon_sim.present.lab import fit_account
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS
 from napoleon_sim.strategies import (
-    BidderLike,
-    PlayerLike,
     StrategiesLike,
-    Strategy,
-    StrategyLike,
     as_strategies,
-    as_strategy,
-    name_of,
 )
-from napoleon_sim.strategies.bidders.tabulate import Bidder
-from napoleon_sim.strategies.user_code import FILE_AND_FUNCTION, loaded_function
-
-
-def sweep(
-    bidder: BidderLike,
-    param: Grid = (),
-    *,
-    field: StrategyLike | None = None,
-    play: PlayerLike | None = None,
-    deals: Count | None = None,
-    **options: Unpack[Shared],
-) -> Sweep:
-    """Play a bidder at every point of a grid of its keyword parameters, on the same deals."""
-    grid, against, count = read_grid(param), as_strategy(field), deal_count(deals, 0)
-    strategy = as_strategy(bidder)
-    strategy = strategy if play is None else as_strategy(Strategy(strategy.bidder, play))
-    with setting_up(options) as setup:
-        [others] = entrants_for(setup, [against])
-        with _function_of(strategy.bidder) as function:
-            grid = fitted_to(function, name_of(function), grid)
-            swept = sweep_grid(setup, strategy, function, grid, others, count)
-        return setup.finish(swept.told_by(sweep_account))
 
 
 def fit(
@@ -85,11 +52,3 @@ def deals(
     with setting_up(options, implied_players(seated)) as setup:
         table = table_for(seated, setup)
         return list_deals(setup, table, count or table.usual(100_000))
-
-
-def _function_of(bidder: BidderLike) -> AbstractContextManager[Bidder]:
-    if callable(bidder):
-        return nullcontext(bidder)
-    if code := FILE_AND_FUNCTION.fullmatch(name := name_of(bidder)):
-        return loaded_function(code["path"], code["function"])
-    raise NapError(f"{quoted(name)} has no parameters: name a function, as FILE.py:FUNCTION.")

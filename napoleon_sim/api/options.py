@@ -16,13 +16,13 @@ from napoleon_sim.errors import NapError, NapWarning, option, quoted, unknown
 from napoleon_sim.io.files import one_command
 from napoleon_sim.io.rule_file import RulesLike, load_rules
 from napoleon_sim.io.rule_keys import FLAGS
-from napoleon_sim.kernel.players import IllegalCard, IllegalDiscard
+from napoleon_sim.kernel.players import PlayerFault
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS, Rules
 from napoleon_sim.rules.score import MAX_CHIPS, MAX_ROUNDS_LEFT, Score
 from napoleon_sim.runner import Runner
 from napoleon_sim.runner.blas import one_blas_thread
 from napoleon_sim.runner.pools import pool_for
-from napoleon_sim.strategies.faults import illegal_card, illegal_discard
+from napoleon_sim.strategies.faults import error_for
 
 Count = int | float | str
 """A number, or text such as `1e6`, `1,000,000` or `2M`."""
@@ -81,10 +81,8 @@ def _set_up(options: Shared, implied: Implied) -> Iterator[Setup]:
     with closing(Runner(pool, options.get("progress"))) as runner:
         try:
             yield Setup(rules, players, seed, runner)
-        except IllegalCard as fault:
-            raise illegal_card(fault) from fault.__cause__
-        except IllegalDiscard as fault:
-            raise illegal_discard(fault) from fault.__cause__
+        except PlayerFault as fault:
+            raise error_for(fault) from fault.__cause__
 
 
 def _fresh_seed() -> int:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from napoleon_sim.cli.terminal import compile_notice, plain_warnings, progress_bar, show, warn
-from napoleon_sim.errors import Interrupted, WorkersLost
+from napoleon_sim.errors import Interrupted, WorkersLost, printable
 from napoleon_sim.io.files import claim_output, one_command, picture_format
 
 if TYPE_CHECKING:
@@ -39,6 +39,9 @@ def answering(analysis: Callable[..., "Result"]) -> Callable[..., None]:
             warn("Stopped before there were any figures to show.")
             raise
         show(result, form)
+        if form == "csv" and hasattr(result, "disqualified"):  # its table has no place for them
+            for row in result.disqualified.itertuples():
+                warn(f"{printable(row.strategy)} is disqualified. {printable(row.cause)}")
         if plot is not None:
             result.plot(plot)
         for error in getattr(result, "errors", ()):

@@ -117,7 +117,7 @@ def compare_rules(**given: Any) -> "Result":
 @flag("--chips", "N", "What each starts with. Default 100.")
 @together(DEALS, SAMPLED)
 def match(strategies: tuple[str, ...], **given: Any) -> "Result":
-    """Who wins the evening?"""
+    """Who wins the evening? More strategies than seats take turns."""
     return nap.match(list(strategies) or None, **given)
 
 
@@ -173,7 +173,7 @@ def exploit(**given: Any) -> "Result":
 @flag("--field", "STRATEGY", "Who sits in the other seats. Default solved.")
 @together(PLAY, DEALS, SAMPLED)
 def sweep(**given: Any) -> "Result":
-    """Which parameters suit this bidder best?"""
+    """Which parameters suit this bidder or card player best?"""
     return nap.sweep(**given)
 
 

@@ -49,12 +49,15 @@ def read_grid(param: Grid) -> dict[str, list[Any]]:
 
 
 def fitted_to(
-    bidder: Callable[..., Any], name: str, grid: Mapping[str, list[Any]]
+    function: Callable[..., Any], name: str, grid: Mapping[str, list[Any]], arguments: int = 2
 ) -> dict[str, list[Any]]:
-    """Check that a bidder takes these parameters, and read each word by its parameter's default."""
-    signature = inspect.signature(bidder)
+    """Check that a function takes these parameters, and read each word by its parameter's default.
+
+    They follow so many `arguments`: a bidder's two, or a card player's one.
+    """
+    signature = inspect.signature(function)
     try:
-        signature.bind("hands", "auction", **grid)
+        signature.bind(*range(arguments), **grid)
     except TypeError as error:
         raise NapError(
             f"{printable(f'{name}{signature}')} doesn't fit those parameters ({error}): "

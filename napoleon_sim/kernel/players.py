@@ -192,7 +192,18 @@ class Outcome(NamedTuple):
         return cls(None, summary_of(error), traceback.extract_tb(error.__traceback__)[1:])
 
 
-class IllegalCard(Exception):
+class PlayerFault(Exception):
+    """A player raised, or made a move that the rules forbid."""
+
+    def __init__(self, player: Player, *position: Any) -> None:
+        self.player, self._position = player, position
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Plain pickle can't send a user's function back from a worker."""
+        return _fault, (type(self), cloudpickle.dumps((self.player, *self._position)))
+
+
+class IllegalCard(PlayerFault):
     """A player raised, or chose a card that it may not play, when it saw `view_of(deal, random)`.
 
     Only a player in Python has an `outcome`.
@@ -201,21 +212,17 @@ class IllegalCard(Exception):
     def __init__(
         self, player: Player, deal: Deal, random: int, outcome: Outcome | None = None
     ) -> None:
-        self.player, self.deal, self.random, self.outcome = player, deal, random, outcome
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Plain pickle can't send a user's function back from a worker."""
-        parts = self.player, self.deal, self.random, self.outcome
-        return _illegal_card, (cloudpickle.dumps(parts),)
+        super().__init__(player, deal, random, outcome)
+        self.deal, self.random, self.outcome = deal, random, outcome
 
 
-class IllegalDiscard(Exception):
-    """The player of this name raised, or didn't throw as many of its cards as it drew."""
+class IllegalDiscard(PlayerFault):
+    """A player raised, or didn't throw as many of its cards as it drew."""
 
-    def __init__(self, player: str, draw: Draw, outcome: Outcome) -> None:
+    def __init__(self, player: Player, draw: Draw, outcome: Outcome) -> None:
         super().__init__(player, draw, outcome)
-        self.player, self.draw, self.outcome = player, draw, outcome
+        self.draw, self.outcome = draw, outcome
 
 
-def _illegal_card(parcel: bytes) -> IllegalCard:
-    return IllegalCard(*cloudpickle.loads(parcel))
+def _fault(kind: type[PlayerFault], parcel: bytes) -> PlayerFault:
+    return kind(*cloudpickle.loads(parcel))

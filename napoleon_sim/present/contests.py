@@ -9,6 +9,7 @@ from napoleon_sim.analysis.compare import Comparison
 from napoleon_sim.analysis.match import Match
 from napoleon_sim.analysis.simulate import Simulation
 from napoleon_sim.analysis.stats import Estimate
+from napoleon_sim.errors import listed
 from napoleon_sim.present import display
 from napoleon_sim.present.account import Account, sample, setting
 from napoleon_sim.rules.contracts import titled
@@ -63,7 +64,20 @@ def _bids_table(bids: pd.DataFrame, heading: str, counts: pd.Series) -> pd.DataF
 
 def comparison_account(league: Comparison) -> Account:
     footer = f"{setting(league)}; each deal is played from every seat. {sample(league)}"
-    return Account(league, _best_strategy(league), _standings(league), footer, league.pairs)
+    body = [_disqualified(league), *_standings(league)]
+    footer = _without(league) + footer
+    return Account(league, _best_strategy(league), body, footer, league.pairs)
+
+
+def _disqualified(result: Comparison | Match) -> list[str]:
+    rows = result.disqualified.itertuples()
+    return [f"{row.strategy} is disqualified. {row.cause}" for row in rows]
+
+
+def _without(result: Comparison | Match) -> str:
+    """Begin a footer, which a plot shows too, with who was disqualified."""
+    names = result.disqualified.strategy
+    return f"Played without {listed(names, 'and')}. " if len(names) else ""
 
 
 def _best_strategy(league: Comparison) -> str:
@@ -88,19 +102,30 @@ def _standings(league: Comparison) -> list[display.Block]:
         "Chips a deal": display.figures(ranking, "chips_per_deal", 3),
         "Lead over next": [*verdicts, ""],
     }
-    every = {
-        "Alone": pairs.strategy,
-        "Against a field of": pairs.field,
-        "Chips a deal": display.figures(pairs, "chips_per_deal", 3),
-    }
     saving = f"Unpaired play would need {league.saving or 0:.1f} times the deals."
     return [
         display.table(top),
-        *([display.table(every)] if len(pairs) > count else []),
+        *(_matrix(league) if len(pairs) > count else []),
         league.notes,
         *_sources(league),
         [saving] if league.saving else [],
     ]
+
+
+def _matrix(league: Comparison) -> list[display.Block]:
+    """Show every pair, with the strategies numbered in the order of the ranking."""
+    pairs = league.pairs
+    margin = max(Estimate(*own).margin for own in pairs[["chips_per_deal", "low", "high"]].values)
+    texts = (display.plus_minus(own, own - margin, own + margin, 3) for own in pairs.chips_per_deal)
+    values, margins = zip(*(text.split() for text in texts), strict=True)
+    cells = dict(zip(league.duels, values, strict=True))
+    names = [f"{rank}. {name}" for rank, name in enumerate(league.ranking.strategy, start=1)]
+    fields = {
+        str(rank): [cells.get((lone, field), "") for lone in league.order]
+        for rank, field in enumerate(league.order, start=1)
+    }
+    heading = f"Chips a deal alone against a field of each other, all to {margins[0]} or better:"
+    return [[heading], display.table({"Alone": names} | fields)]
 
 
 def _sources(league: Comparison) -> list[display.Block]:
@@ -153,14 +178,30 @@ def match_account(match: Match) -> Account:
         match,
         _winner(match),
         [
+            _disqualified(match),
             display.table(columns),
+            _turn_taking(match),
             ["With the chips under Bring, a player goes broke in at most one evening of twenty."],
             _pool_lines(match),
             [_skill_line(row) for _, row in match.skill.iterrows()],
         ],
-        f"{setting(match)}, {match.starting_chips:,} chips each. {matches}: {sample(match)}",
+        f"{_without(match)}{setting(match)}, {match.starting_chips:,} chips each. "
+        f"{matches}: {sample(match)}",
         entrants,
     )
+
+
+def _turn_taking(match: Match) -> list[str]:
+    count = len(match.entrants)
+    if count == match.players:
+        return []
+    if count < match.players:
+        return ["Copies of these fill the empty seats in turn, and their results aren't counted."]
+    each = display.plural(int(match.entrants.matches[0]), "evening")
+    return [
+        f"The {count} take the {match.players} seats in turn, for {each} each. "
+        f"An even share of the wins is {display.percent(1 / match.players)}."
+    ]
 
 
 def _chips(value: float, low: float, high: float) -> str:
@@ -205,7 +246,8 @@ def _winner(match: Match) -> str:
         return f"With one strategy all round, an evening of {match.rounds:,} is all luck."
     best = match.entrants.loc[match.entrants.wins.idxmax()]
     evening = display.plural(match.rounds, "round")
-    return f"{best.strategy} wins {display.percent(best.wins)} of evenings of {evening}."
+    whose = "its " if len(match.entrants) > match.players else ""
+    return f"{best.strategy} wins {display.percent(best.wins)} of {whose}evenings of {evening}."
 
 
 def _skill_line(row: pd.Series) -> str:

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple, TypeVar
 from napoleon_sim.errors import WorkersLost
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.jobs.moments import Sums
+from napoleon_sim.kernel.players import PlayerFault
 from napoleon_sim.runner.pacing import BETWEEN_BATCHES
 from napoleon_sim.runner.pools import Batch, Job, Threads, result_of
 
@@ -64,6 +65,8 @@ class Runner:
         self._pool, self._progress, self._overall_progress = pool, progress, progress
         self._count_deals: Callable[[str, int], None] = lambda label, deals: None
         self._between_batches = BETWEEN_BATCHES.get()
+        self._unfinished: tuple[Job[Any], range] | None = None
+        """The last job in which a player was at fault, and the deals that were under way."""
 
     @property
     def interrupted(self) -> bool:
@@ -145,6 +148,29 @@ class Runner:
             for runner in runners:
                 runner.stop = KeyboardInterrupt()
 
+    def first_fault(self, seen: PlayerFault) -> PlayerFault:
+        """Find the fault in the earliest deal of a run that raised `seen`, and be ready for more.
+
+        Which fault is seen first depends on the threads and the batches, so the deals that were
+        under way are played again here, and halved until one is left.
+        """
+        self._pool.restart()
+        unfinished, self._unfinished = self._unfinished, None
+        if unfinished is None:
+            return seen
+        (job, numbers), size = unfinished, 1
+        while numbers:
+            part = numbers[:size]
+            try:
+                job(part.start, len(part))
+            except PlayerFault as fault:
+                seen, numbers, size = fault, part, len(part) // 2
+                if not size:
+                    break
+            else:
+                numbers, size = numbers[size:], min(2 * size, _LARGEST_FIRST_BATCH)
+        return seen
+
     @contextmanager
     def interruptible(self) -> Iterator[None]:
         """Let Ctrl-C or a loss of workers end the block early, and record that in `stop`."""
@@ -204,6 +230,9 @@ class Runner:
                     self._progress(label, done, numbers.stop)
                 self._count_deals(label, count)
                 self._between_batches()
+        except PlayerFault:
+            self._unfinished = job, range(done, first)
+            raise
         finally:
             self.seconds += time.perf_counter() - start
             for _, future in running:

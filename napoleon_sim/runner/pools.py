@@ -39,6 +39,9 @@ class Threads:
     def __init__(self, workers: int | None = None) -> None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         self.workers = workers or cores or 1
+        self._open()
+
+    def _open(self) -> None:
         self._halt: list[BaseException] = []
         self._executor: Executor = ThreadPoolExecutor(self.workers, "nap", HALT.set, (self._halt,))
 
@@ -48,6 +51,11 @@ class Threads:
 
     def wait(self, future: Future[Batch]) -> Batch:
         return result_of(future)
+
+    def restart(self) -> None:
+        """Take new threads, as a player's fault has halted these."""
+        Threads.close(self)
+        self._open()
 
     def close(self) -> None:
         self._halt.append(CancelledError())

@@ -2,13 +2,14 @@
 
 import itertools
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
 
-from napoleon_sim.errors import NapError, quoted, unknown
+from napoleon_sim.errors import CodeFault, NapError, quoted, unknown
 from napoleon_sim.io.files import is_file
 from napoleon_sim.kernel.bidders import BidTable
 from napoleon_sim.kernel.players import Choose, Player
@@ -108,17 +109,28 @@ def load_entrants(strategies: Sequence[Strategy], rules: Rules, players: int) ->
     tables: list[BidTable] = []
     for index, bidder in enumerate(bidders):
         first = bidders.index(bidder)
-        tables.append(tables[first] if first < index else load_bidder(bidder, rules, players))
+        with _blaming(bidder):
+            tables.append(tables[first] if first < index else load_bidder(bidder, rules, players))
     entrants: list[Entrant] = []
     given = [each.player for each in strategies]
     for index, (each, table) in enumerate(zip(strategies, tables, strict=True)):
         first = given.index(each.player)
-        player = entrants[first].player if first < index else load_player(each.player)
+        with _blaming(each.player):
+            player = entrants[first].player if first < index else load_player(each.player)
         entrant = Entrant(str(each), table, player)
         taken = {other.name for other in entrants if not other.is_like(entrant)}
         names = (f"{each} ({number})" if number > 1 else str(each) for number in itertools.count(1))
         entrants.append(entrant._replace(name=next(name for name in names if name not in taken)))
     return entrants
+
+
+@contextmanager
+def _blaming(part: BidderLike | PlayerLike | None) -> Iterator[None]:
+    try:
+        yield
+    except CodeFault as fault:
+        fault.part = part
+        raise
 
 
 def load_bidder(bidder: BidderLike, rules: Rules, players: int) -> BidTable:
@@ -129,14 +141,21 @@ def load_bidder(bidder: BidderLike, rules: Rules, players: int) -> BidTable:
             return built_in_table(name.lower(), rules, players)
         if code := FILE_AND_FUNCTION.fullmatch(name):
             with loaded_function(code["path"], code["function"]) as function:
-                return checked_table_of(function, name, rules, players)
+                return _table_of_code(function, name, rules, players)
         if is_solved_file(name):
             return load_solved(name, rules, players)
         bidder = read_chart(name)
     if isinstance(bidder, Chart):
         bidder.warn_of_unused(rules)
         return table_of(bidder, name, rules, players)
-    return checked_table_of(bidder, name, rules, players)
+    return _table_of_code(bidder, name, rules, players)
+
+
+def _table_of_code(bidder: Bidder, name: str, rules: Rules, players: int) -> BidTable:
+    try:
+        return checked_table_of(bidder, name, rules, players)
+    except NapError as error:
+        raise CodeFault(error.marked) from error.__cause__
 
 
 def load_player(player: PlayerLike | None) -> Player:

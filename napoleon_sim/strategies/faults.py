@@ -13,7 +13,14 @@ import numba
 from napoleon_sim import cards
 from napoleon_sim.errors import NapError, PlayerRaised, quoted
 from napoleon_sim.kernel.functions import with_helpers
-from napoleon_sim.kernel.players import Choose, IllegalCard, IllegalDiscard, InPython, Outcome
+from napoleon_sim.kernel.players import (
+    Choose,
+    IllegalCard,
+    IllegalDiscard,
+    InPython,
+    Outcome,
+    PlayerFault,
+)
 from napoleon_sim.kernel.purity import ONE_AT_A_TIME, borrowing_generators, seed_as_compiled
 from napoleon_sim.rules.cards import count, name, names
 from napoleon_sim.rules.pack import Pack
@@ -81,7 +88,17 @@ def why_not_compiled(choose: Choose, error: Exception) -> str:
     return f"numba can't compile it{next(places, place_of(choose))}{reason}"
 
 
-def illegal_card(fault: IllegalCard) -> NapError:
+def error_for(fault: PlayerFault) -> NapError:
+    """Put a player's fault in words. Any error of the user's own is the cause."""
+    if isinstance(fault, IllegalCard):
+        error = _illegal_card(fault)
+    else:
+        error = _illegal_discard(cast(IllegalDiscard, fault))
+    error.__cause__ = fault.__cause__
+    return error
+
+
+def _illegal_card(fault: IllegalCard) -> NapError:
     """Say what a player did in place of playing a legal card, and in what position."""
     deal, code = fault.deal, fault.player.code
     choose = code.choose if isinstance(code, InPython) else cast(Choose, code)
@@ -103,13 +120,13 @@ def illegal_card(fault: IllegalCard) -> NapError:
     return PlayerRaised(message, ["Traceback (most recent call last):", *lines, outcome.error])
 
 
-def illegal_discard(fault: IllegalDiscard) -> NapError:
+def _illegal_discard(fault: IllegalDiscard) -> NapError:
     """Say what a player's `discard` did in place of throwing as many cards as it drew."""
     draw, outcome = fault.draw, fault.outcome
     place = "".join(f" ({last.filename}, line {last.lineno})" for last in outcome.frames[-1:])
     cure = "mend the error" if outcome.error else f"return {count(draw.drawn)} of those, as a mask"
     return NapError(
-        f"Player {quoted(fault.player)}{place} {_what_it_did(outcome)} as its discard from "
+        f"Player {quoted(fault.player.name)}{place} {_what_it_did(outcome)} as its discard from "
         f"{' '.join(names(draw.hand))}: {cure}."
     )
 

@@ -1,5 +1,6 @@
 """A user's own functions: loading them from a file, and making a player of one."""
 
+import copy
 import inspect
 import io
 import os
@@ -9,13 +10,13 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
 
-from napoleon_sim.errors import NapError, NapWarning, quoted, summary_of, unknown
+from napoleon_sim.errors import CodeFault, NapError, NapWarning, quoted, summary_of, unknown
 from napoleon_sim.io.files import MEGABYTE, expanded, named, read_bytes
 from napoleon_sim.kernel.jobs.compiling import compile_plain, in_python, with_discard
 from napoleon_sim.kernel.players import Choose, Player
@@ -46,7 +47,7 @@ def _run(source: bytes, path: str) -> ModuleType:
         line = lines[-1] if lines else getattr(error, "lineno", None) or 1
         is_unreadable = not lines and re.search("null bytes|codec can't|utf-8", str(error), re.I)
         cure = "Save it as UTF-8." if is_unreadable else "Fix it there."
-        raise NapError(f"{path}, line {line}, raised {summary_of(error)}. {cure}") from error
+        raise CodeFault(f"{path}, line {line}, raised {summary_of(error)}. {cure}") from error
     finally:
         sys.modules.pop(module.__name__, None)
     return module
@@ -67,6 +68,7 @@ def _function_in(module: ModuleType, path: str, name: str | None) -> Callable[..
 
 def player_of(choose: Choose, name: str) -> Player:
     """Make a player of a function, which may have another as its attribute `discard`."""
+    choose = _with_defaults(choose)
     player, discard = _card_player(choose, name), getattr(choose, "discard", None)
     if discard is None:
         return player
@@ -79,6 +81,23 @@ def player_of(choose: Choose, name: str) -> Player:
     with IMPORT_STATE, suppress(Exception):  # one that can't be pickled still runs on this machine
         parcel = _snapshot(discard)
     return with_discard(player, discard, parcel)
+
+
+def _with_defaults(choose: Choose) -> Choose:
+    """Turn a partial that sets parameters into a copy of its function, which numba can compile."""
+    if not isinstance(choose, partial):
+        return choose
+    inner: Any = getattr(choose.func, "py_func", choose.func)
+    own: Any = copy.copy(choose)
+    if isinstance(inner, FunctionType) and not choose.args and takes(choose, 1):
+        names = inner.__code__.co_varnames[1 : inner.__code__.co_argcount]
+        usual = dict(zip(names[::-1], (inner.__defaults__ or ())[::-1], strict=False))
+        if choose.keywords.keys() <= set(names):
+            values = tuple((usual | choose.keywords)[name] for name in names)
+            own = FunctionType(inner.__code__, inner.__globals__, None, values, inner.__closure__)
+            own.__kwdefaults__ = inner.__kwdefaults__
+    own.discard = getattr(choose, "discard", getattr(choose.func, "discard", None))
+    return own  # type: ignore[no-any-return]
 
 
 def _card_player(choose: Choose, name: str) -> Player:

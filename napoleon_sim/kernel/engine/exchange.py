@@ -127,8 +127,8 @@ def _checked_answer(player: Player, code: InPython, draw: Draw) -> int:
         outcome = Outcome.of_answer(code.choose(draw))
     except (Exception, SystemExit) as error:
         stop_if_debugger_quit(error)
-        raise IllegalDiscard(player.name, draw, Outcome.of_error(error)) from error
+        raise IllegalDiscard(player, draw, Outcome.of_error(error)) from error
     thrown = outcome.answer
     if not isinstance(thrown, int) or thrown & ~draw.hand or count(thrown) != count(draw.drawn):
-        raise IllegalDiscard(player.name, draw, outcome)
+        raise IllegalDiscard(player, draw, outcome)
     return thrown

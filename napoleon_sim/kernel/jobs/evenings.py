@@ -1,5 +1,6 @@
 """The job behind `match`: whole evenings, side by side."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,35 +40,80 @@ class Evenings(NamedTuple):
     """Each of the facts from `LARGEST` to `DOUBLED`."""
 
 
-def match_sums(
-    table: Table, rounds: int, chips: int, marks: Array, followed: int, first: int, count: int
-) -> Sums:
-    """Give the moments of each entrant's gain, its `wins`, and how often it was `broke`.
+class Schedule(NamedTuple):
+    """Who sits where in each of some evenings."""
 
-    In round r of match m, seat s holds entrant (s + r + m) mod players. The first `followed`
-    matches keep their gains after each of the rounds in `marks`, under `keep`, with shape
-    (marks, entrants, matches). Each entrant's `depths` are counted by `SIZES`, and so is the
-    `largest` pool. The pool's facts have their moments as `pool_sums` and `pool_products`.
+    line_ups: Array
+    """The entrant in each seat at the first deal, with shape (line-ups, seats)."""
+    evenings: int
+
+    def tables(self, entrants: int, numbers: Array) -> Iterator[tuple[Array, Array]]:
+        """Yield each line-up of the evenings with these `numbers`, and those that have it.
+
+        The line-ups share the evenings in order. Evening m adds m to each entrant's number.
+        """
+        turns = -(-self.evenings // entrants)
+        rows = numbers // entrants * min(len(self.line_ups), turns) // turns
+        for row in np.unique(rows) if len(numbers) else [0]:
+            own = numbers[rows == row]
+            for step in range(entrants):
+                yield (self.line_ups[row] + step) % entrants, own[own % entrants == step]
+
+
+def match_sums(
+    table: Table,
+    schedule: Schedule,
+    rounds: int,
+    chips: int,
+    marks: Array,
+    followed: int,
+    first: int,
+    count: int,
+) -> Sums:
+    """Give each entrant's `wins`, how often it was `broke`, and the moments of its gain.
+
+    `met`, `gains`, `squares` and `products` have shape (entrants, entrants), and are of the first
+    entrant in the evenings that it shared with the second. One that sits twice counts once. The
+    first `followed` matches keep the gains after each of the rounds in `marks`, under `keep`, with
+    shape (marks, entrants, matches of each). Each entrant's `depths` are counted by `SIZES`, and so
+    is the `largest` pool. The pool's facts have their moments as `pool_sums` and `pool_products`.
     """
-    players, parts, kept = table.players, [], []
-    for shift in range(players):  # matches with the same first dealer are played together
-        matches = np.arange(first + (shift - first) % players, first + count, players)
+    size, parts = len(table.entrants), []
+    by_pair = ("met", "gains", "squares", "products")
+    sums = {key: np.zeros((size, size), np.int64) for key in by_pair}
+    sums |= {key: np.zeros(size, np.int64) for key in ("wins", "broke")}
+    sums["depths"] = np.zeros((size, len(SIZES)), np.int64)
+    courses: list[list[Array]] = [[] for _ in range(size)]
+    for line_up, matches in schedule.tables(size, np.arange(first, first + count)):
+        seated = table.seating([table.entrants[at] for at in line_up])
         gains, depths, course, pools = play_evenings(
-            table, shift, matches * rounds, rounds, marks, int(np.searchsorted(matches, followed))
+            seated, 0, matches * rounds, rounds, marks, int(np.searchsorted(matches, followed))
         )
-        is_top = gains == gains.max(axis=0)
-        wins = (is_top * (WHOLE_WIN // is_top.sum(axis=0, dtype=np.uint16))).sum(axis=1)
-        sums = moments(gains) | {"wins": wins, "broke": (depths >= chips).sum(axis=1)}
-        sums |= {"depths": np.array([*map(_by_size, depths)])}
+        who, seats = np.unique(line_up, return_index=True)
+        pairs, own, is_top = np.ix_(who, who), moments(gains[seats]), gains == gains.max(axis=0)
+        sums["met"][pairs] += len(matches)
+        sums["gains"][pairs] += own["sums"][:, None]
+        sums["squares"][pairs] += own["products"].diagonal()[:, None]
+        sums["products"][pairs] += own["products"]
+        sums["wins"][who] += (is_top[seats] * (WHOLE_WIN // is_top.sum(axis=0))).sum(axis=1)
+        sums["broke"][who] += (depths[seats] >= chips).sum(axis=1)
+        for entrant, seat in zip(who, seats, strict=True):
+            sums["depths"][entrant] += _by_size(depths[seat])
+            courses[entrant].append(course[:, seat])
         if table.rules.has_carry:
-            sums |= {f"pool_{key}": own for key, own in moments(pools).items()}
-            sums |= {"largest": _by_size(pools[LARGEST])}
-            sums |= {"evenings_won": np.array([np.count_nonzero(pools[TIMES_WON])])}
-        parts.append(sums)
-        kept.append(course)
-    return added(parts) | (
-        {"keep": np.concatenate(kept, axis=2)} if first < followed and count else {}
-    )
+            parts.append(_pool_sums(pools))
+    if first < followed and count:
+        whole = [np.hstack(own) for own in courses]
+        fewest = min(own.shape[1] for own in whole)
+        sums["keep"] = np.stack([own[:, :fewest] for own in whole], axis=1)
+    return sums | (added(parts) if parts else {})
+
+
+def _pool_sums(pools: Array) -> Sums:
+    return {f"pool_{key}": own for key, own in moments(pools).items()} | {
+        "largest": _by_size(pools[LARGEST]),
+        "evenings_won": np.array([np.count_nonzero(pools[TIMES_WON])]),
+    }
 
 
 def _by_size(chips: Array) -> Array:
@@ -139,7 +185,12 @@ def _note_round(
             pools[DOUBLED, span] += where(deals.stakes > 1, 1)
 
 
+def turn_of(table: Table) -> int:
+    """Give the number of evenings in which all the entrants have a seat equally often."""
+    return 1 if len(table.entrants) == table.players else len(table.entrants)
+
+
 def batch_sizes(table: Table, rounds: int) -> dict[str, Any]:
     """Give the fewest evenings that are worth playing at once, and the most."""
-    smallest = 1 if table.is_slow else _SIDE_BY_SIDE * table.players
+    smallest = turn_of(table) if table.is_slow else _SIDE_BY_SIDE * len(table.entrants)
     return {"smallest": smallest, "largest": max(_MOST_DEALS // max(rounds, 8), smallest)}

@@ -200,7 +200,7 @@ def _fans(match: Match, title: str, caption: str) -> Plot:
         match.fan,
         match.entrants.strategy + ": wins " + pd.Series(percents(match.entrants, "wins")),
     )
-    columns = len(names) if len(names) <= 3 else -(-len(names) // 2)
+    columns = len(names) if len(names) <= 3 else min(-(-len(names) // 2), 4)
     rows = -(-len(names) // columns)
     with canvas(title, caption, 9, 1.6 + 2.6 * rows) as figure:
         panels = figure.subplots(rows, columns, sharex=True, sharey=True, squeeze=False)
