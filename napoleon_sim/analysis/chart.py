@@ -8,6 +8,7 @@ import pandas as pd
 from napoleon_sim.analysis.dealt import written
 from napoleon_sim.analysis.figures import Detail, Result, figures
 from napoleon_sim.analysis.stats import Floats
+from napoleon_sim.io.rule_file import to_document
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import CERTAIN, LOOK, BidTable, Sight, auction_tree
 from napoleon_sim.kernel.classes import classes_of
@@ -66,6 +67,7 @@ def chart_of_bidder(
         strategy=name,
         players=players,
         rules=rules.name,
+        rule_file=to_document(rules),
         calls=_by_class(rules, mix[bids.groups], weights, by_kind) if is_full else by_kind,
         kinds=by_kind,
         ladder=(*rules.calls, "peep") if rules.peep else rules.calls,

@@ -14,6 +14,7 @@ from napoleon_sim.analysis.seating import entrants_for, is_solved, solve_once
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.simulate import simulate_table
 from napoleon_sim.analysis.values.ledger import LARGEST_BATCH
+from napoleon_sim.io.rule_file import to_document
 from napoleon_sim.kernel.jobs.moments import Sums
 from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.kernel.table import Table
@@ -76,6 +77,7 @@ def compare_tables(setups: Sequence[Setup], deals: int) -> RulesComparison:
         tables=tables,
         seats=seats,
         strategy=entrants_for(setups[0], [STRONGEST])[0].name,
+        rule_file=[*map(to_document, dict.fromkeys(setup.rules for setup in setups))],
         solves=len(unsolved),
         deals=deals,
         seed=setups[0].seed,

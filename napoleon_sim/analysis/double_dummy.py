@@ -5,6 +5,7 @@ import pandas as pd
 
 from napoleon_sim.analysis.figures import Detail, Result, figures
 from napoleon_sim.analysis.values.leads import opening_leads
+from napoleon_sim.io.rule_file import to_document
 from napoleon_sim.kernel.jobs.double_dummy import lead_values
 from napoleon_sim.rules.cards import CLUBS, Cards, bare, count, name, names, position
 from napoleon_sim.rules.contracts import Contract, Rules
@@ -38,6 +39,7 @@ def open_card_values(
         hands=[names(hand) for hand in dealt],
         players=players,
         rules=rules.name,
+        rule_file=to_document(rules),
         bid=contract.name,
         leads=leads.sort_values("tricks", ascending=is_misere, kind="stable", ignore_index=True),
         contract=contract,

@@ -7,6 +7,8 @@ and the function that gives an account of the whole.
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
+from functools import cache
+from importlib import metadata
 from typing import (
     TYPE_CHECKING,
     Annotated,
@@ -44,6 +46,11 @@ def in_words(empty: Callable[[], Kind]) -> Kind:
     return field(default_factory=empty)
 
 
+@cache
+def package_version() -> str:
+    return metadata.version("napoleon-sim")
+
+
 class Told(Protocol):
     """The ways to show a result."""
 
@@ -59,6 +66,9 @@ class Told(Protocol):
 
 @figures
 class Result:
+    version: str = field(default_factory=package_version)
+    rule_file: Any
+    """The rules in full, as `rules=` takes them: a dict, or for several sets a list of dicts."""
     teller: Detail[Callable[[Any], Told] | None] = None
 
     def told_by(self, teller: Callable[[Self], Told]) -> Self:
@@ -79,7 +89,7 @@ class Result:
         return json.dumps(self.to_dict(), indent=2, allow_nan=False)
 
     def to_csv(self) -> str:
-        """Write the main table, with the run's deals, seed, players and rules on every row."""
+        """Write the main table, with all that is needed to repeat the run on every row."""
         return self.account().csv()
 
     def plot(self, path: PathLike | None = None) -> "Figure":

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from napoleon_sim.errors import Interrupted
+from napoleon_sim.io.rule_file import to_document
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Entrant, Table
@@ -96,6 +97,7 @@ class Setup:
             "modelled": not (self.rules.always_shuffles or is_in_turn),
             "players": self.players,
             "rules": self.rules.name,
+            "rule_file": to_document(self.rules),
             "seconds": self.runner.seconds,
             "partial": self.runner.interrupted,
             "each_deal": self.each_deal if is_as_first else None,

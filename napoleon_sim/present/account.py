@@ -1,6 +1,7 @@
 """The account of a result, as text, HTML, CSV or a plot, and the words that many footers share."""
 
 import html
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from napoleon_sim.present.plots.style import Plot
 
 BY_A_MODEL = "The deals are from a model of the unshuffled pack, whose error ± leaves out."
-_ABOUT_THE_RUN = ("deals", "seed", "players", "rules", "partial")
+_ABOUT_THE_RUN = ("deals", "seed", "players", "rules", "partial", "version", "rule_file")
 
 
 @dataclass
@@ -63,6 +64,8 @@ class Account:
     def csv(self) -> str:
         keys = [key for key in _ABOUT_THE_RUN if key not in self.table]
         about = {key: getattr(self.result, key) for key in keys if hasattr(self.result, key)}
+        if "rule_file" in about:
+            about["rule_file"] = json.dumps(about["rule_file"])
         return csv_text(self.table.assign(**about))
 
     def plot(self, path: PathLike | None) -> "Plot":
