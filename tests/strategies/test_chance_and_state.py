@@ -3,6 +3,7 @@
 import collections
 import itertools
 import random
+import re
 import sys
 import time
 from functools import partial
@@ -10,10 +11,12 @@ from random import choice
 
 import cloudpickle
 import numpy as np
+import pandas as pd
 import pytest
 
 import napoleon_sim as nap
 from napoleon_sim.cards import count, highest, lowest, names, nth, parse_hand
+from napoleon_sim.kernel.bidders import CERTAIN
 from napoleon_sim.kernel.purity import reach_of
 from napoleon_sim.strategies import load_bidder, load_player
 from tests.reference import HAND, STANDARD, chips_of
@@ -36,13 +39,17 @@ WORTH, TALLY, COUNTS = {"low": 0}, np.zeros(1), collections.Counter()
     ],
 )
 def test_a_bidder_that_can_answer_one_question_in_two_ways_is_refused(bidder):
-    with pytest.raises(nap.NapError, match=r"state.py, line \d+\) can answer .* go by the cards"):
+    with pytest.raises(nap.NapError, match=r"state.py, line \d+\) can answer .* its chances"):
         load_bidder(bidder, STANDARD, 4)
 
 
-def test_the_cure_for_a_coin_bids_with_about_half_of_all_hands():
-    bids = load_bidder(lambda hands, auction: np.where(hands.points % 2, 2, 0), STANDARD, 4)
-    assert np.average(bids.cells[0] == 2, weights=bids.sizes) == pytest.approx(0.5, abs=0.01)
+def test_the_cure_for_a_coin_bids_half_the_time():
+    with pytest.raises(nap.NapError) as refusal:
+        load_bidder(lambda hands, auction: random.choice([0, 2]), STANDARD, 4)
+    cure = re.search(r"pd.DataFrame\(.*\)", str(refusal.value))[0]
+    chances = eval(cure, {"pd": pd})
+    bids = load_bidder(lambda hands, auction: chances, STANDARD, 4)
+    assert bids.by_group(0)[:, :3].tolist() == [[CERTAIN / 2, 0, CERTAIN / 2]]
 
 
 def test_a_bidder_whose_chance_or_state_changes_no_answer_is_taken():

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -10,15 +11,18 @@ import pandas as pd
 
 from napoleon_sim.errors import NapError, quoted, summary_of
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.bidders import BidTable, Sight, auction_tree
+from napoleon_sim.kernel.bidders import CERTAIN, LOOK, AuctionTree, BidTable, Sight, auction_tree
+from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.players import stop_if_debugger_quit
 from napoleon_sim.kernel.purity import generator_states, reach_of
-from napoleon_sim.rules.contracts import PASS, PEEP, Call, Rules, call_name, spelling
+from napoleon_sim.rules.contracts import PASS, PEEP, Call, Rules
+from napoleon_sim.strategies.bidders.answers import Answer, out_of_certain, read_answer, renumbered
 from napoleon_sim.strategies.bidders.features import features_of
 from napoleon_sim.strategies.faults import place_of
 
 _COPIES_ON_WRITE = not pd.__version__.startswith("2.")
 MAX_CELLS = 100_000_000
+MAX_MIXES = 4_000_000
 _RECHECKS = 32
 """A bidder that may be fickle must repeat this many of its answers once its table is made."""
 
@@ -100,13 +104,13 @@ def tabulate(
 ) -> BidTable:
     """Build the table of a bidder's calls at every node of the auction.
 
-    `choose_calls` gives a call for each kind of hand, shape (kinds,), and `kinds` is the kind of
-    each hand class, shape (classes,). The function is asked again only where a field that it read
-    has changed, so most bidders are asked a handful of times, and not at each of several hundred
-    nodes.
+    `choose_calls` gives a call for each kind of hand, shape (kinds,), or each move's chance out of
+    `CERTAIN`, shape (kinds, moves). `kinds` is the kind of each hand class, shape (classes,). The
+    function is asked again only where a field that it read has changed, so most bidders are asked
+    a handful of times, and not at each of several hundred nodes.
     """
     tree = auction_tree(rules, players)
-    answers: list[Array] = []
+    answers: list[Answer] = []
     known: dict[tuple[str, ...], dict[tuple[Any, ...], int]] = {}
     answer_at = []
     for sight, calls in tree.points:
@@ -117,14 +121,15 @@ def tabulate(
                 break
         else:
             auction, answer = asking(), len(answers)
-            answers.append(choose_calls(auction).astype(np.uint8))
+            answers.append(Answer.of(choose_calls(auction)))
+            _check_mixes(sum(len(each.mixes) for each in answers))
             fields = tuple(sorted(auction._read))
             known.setdefault(fields, {})[_values(probe, fields)] = answer
         answer_at.append(answer)
 
-    groups = np.zeros(len(answers[0]), np.int64)
-    for chosen in answers:
-        groups = _renumbered(groups * (PEEP + 1) + chosen)
+    groups = np.zeros(len(answers[0].picks), np.int64)
+    for each in answers:
+        groups = renumbered(groups * len(each.mixes) + each.picks)
     examples = np.zeros(groups.max() + 1, np.int64)
     examples[groups] = np.arange(len(groups))
     if len(examples) * len(answer_at) > MAX_CELLS:
@@ -132,23 +137,53 @@ def tabulate(
             f"A bidder treats {len(examples):,} groups of hands differently at {len(answer_at):,} "
             f"points of the auction, over the limit of {MAX_CELLS:,} cells: make it simpler."
         )
-    cells = np.stack([chosen[examples] for chosen in answers])[answer_at]
-    sights = np.array([[sight] for sight, _ in tree.points])
-    if (cells[sights[:, 0] > Sight.CHOOSING] == PEEP).any():
+    by_group = [each._replace(picks=each.picks[examples]) for each in answers]
+    return _laid_out(by_group, answer_at, tree, rules, groups.astype(np.uint32)[kinds])
+
+
+def _laid_out(
+    answers: list[Answer], answer_at: list[int], tree: AuctionTree, rules: Rules, groups: Array
+) -> BidTable:
+    """Put each answer at its nodes. Those with the same sight and legal calls share its mixes."""
+    first_mix: dict[tuple[int, Sight, bytes], int] = {}
+    mixes, total = [], 0
+    cells = np.empty((len(answer_at), len(answers[0].picks)), np.uint32)
+    for node, ((sight, _), legal) in enumerate(zip(tree.points, tree.legal, strict=True)):
+        answer, spot = answers[answer_at[node]], (answer_at[node], sight, legal.tobytes())
+        if spot not in first_mix:
+            first_mix[spot], total = total, total + len(answer.mixes)
+            _check_mixes(total)
+            mixes.append(_chances_at(answer, sight, legal))
+        cells[node] = answer.picks + np.uint32(first_mix[spot])
+    listed = BidTable.mixed(rules.pack, groups, np.vstack(mixes)[None], CERTAIN)
+    return replace(listed, cells=listed.cells[0].take(cells))
+
+
+def _chances_at(answer: Answer, sight: Sight, legal: Array) -> Array:
+    """Give each mix's chances at one node, shape (mixes, calls). An illegal call is a pass."""
+    calls, peeps = answer.mixes[:, :PEEP].astype(np.int64), answer.mixes[:, PEEP]
+    if sight > Sight.CHOOSING and peeps[answer.picks].any():
         raise NapError("A bidder peeps twice: where auction.has_peeped, have it return a call.")
-    cells = np.where(sights == Sight.CHOOSING, cells == PEEP, np.where(cells == PEEP, PASS, cells))
-    cells *= np.take_along_axis(tree.legal, cells, axis=1)
-    return BidTable.pure(rules.pack, groups.astype(np.uint32)[kinds], cells)
+    if sight is Sight.CHOOSING:
+        chances = np.zeros_like(calls)
+        chances[:, LOOK] = peeps
+    else:
+        chances = out_of_certain(calls)  # given that it doesn't peep
+    chances *= legal
+    chances[:, PASS] += CERTAIN - chances.sum(axis=1)
+    return chances.astype(np.uint16)
+
+
+def _check_mixes(mixes: int) -> None:
+    if mixes > MAX_MIXES:
+        raise NapError(
+            f"A bidder has over {MAX_MIXES:,} different sets of chances: have it tell fewer "
+            "hands apart, or go by auction.to_beat and not by the seat or all the calls."
+        )
 
 
 def _values(auction: Auction, fields: tuple[str, ...]) -> tuple[Any, ...]:
     return tuple(getattr(auction, field) for field in fields)
-
-
-def _renumbered(codes: Array) -> Array:
-    """Replace each code by its rank among the distinct codes, so that they count from 0."""
-    numbers: Array = np.cumsum(np.bincount(codes) > 0) - 1
-    return numbers[codes]
 
 
 def table_of(bidder: Bidder, name: str, rules: Rules, players: int) -> BidTable:
@@ -188,14 +223,14 @@ def checked_table_of(bidder: Bidder, name: str, rules: Rules, players: int) -> B
 def _fickle(bidder: Bidder, name: str) -> NapError:
     return NapError(
         f"Bidder {quoted(name)}{place_of(bidder)} can answer one question in two ways, but it is "
-        "asked once for all deals: to vary a call, go by the cards, as "
-        "np.where(hands.points % 2, 2, 0) bids 2 with about half of all hands."
+        "asked once for all deals: to vary a call, return its chances, as "
+        'pd.DataFrame({"2": [0.5], "pass": [0.5]}) bids 2 half the time.'
     )
 
 
 def _calls_of(bidder: Bidder, name: str, rules: Rules, auction: Auction) -> Array:
-    """Ask a bidder one question, and give its call for each class of hand, shape (classes,)."""
-    hands = features_of(rules.pack)
+    """Ask a bidder one question, and give its calls or its chances, as `tabulate` takes them."""
+    hands = features_of(rules.pack).assign(cards=classes_of(rules.pack).hands)
     try:
         chosen = bidder(hands.copy(deep=not _COPIES_ON_WRITE), auction)
     except (Exception, SystemExit) as error:
@@ -203,7 +238,7 @@ def _calls_of(bidder: Bidder, name: str, rules: Rules, auction: Auction) -> Arra
         place, cause = place_of(bidder, error), _explained(error, hands)
         raise NapError(f"Bidder {quoted(name)}{place} {cause}") from error
     try:
-        return _as_calls(chosen, hands.index, rules)
+        return read_answer(chosen, hands.index, rules)
     except NapError as error:
         raise NapError(f"Bidder {quoted(name)}{place_of(bidder)} {error}") from None
 
@@ -220,35 +255,3 @@ def _explained(error: BaseException, hands: pd.DataFrame) -> str:
     if "takes 1 positional argument" in str(error):
         return "takes one argument, as a card player does: name a bidder too, as in counter+PLAYER."
     return f"raised {summary_of(error)}. A bidder takes (hands, auction) and returns the bids."
-
-
-def _as_calls(chosen: Any, index: pd.Index, rules: Rules) -> Array:
-    """Turn a bidder's answer into calls, shape (classes,). A bid that the rules lack is a pass."""
-    if isinstance(chosen, pd.Series) and chosen.index.sort_values().equals(index):
-        chosen = chosen.sort_index()
-    if isinstance(chosen, pd.Categorical) and len(chosen) == len(index) and chosen.notna().all():
-        distinct_calls = _as_calls(chosen.categories, pd.RangeIndex(len(chosen.categories)), rules)
-        return np.asarray(distinct_calls.take(chosen.codes))
-    cure = "return 0 to 5, or a call's name, for each hand."
-    try:
-        values = np.asarray(chosen)
-    except ValueError:
-        raise NapError(f"returned a ragged list: {cure}") from None
-    if values.shape not in ((), index.shape):
-        size = " by ".join(f"{side:,}" for side in values.shape)
-        raise NapError(f"returned {size} values for {len(index):,} hands: {cure}")
-    try:
-        codes, distinct = pd.factorize(values.reshape(-1), use_na_sentinel=False)
-    except TypeError:
-        raise NapError(f"returned {quoted(values.flat[0])}: {cure}") from None
-    calls = []
-    for value in distinct:
-        if spelling(value) == "peep":
-            calls.append(PEEP if rules.peep else PASS)
-            continue
-        try:
-            word = call_name(abs(value) if value == 0 else value, rules.calls)
-        except NapError:
-            raise NapError(f"returned {'None' if chosen is None else value}: {cure}") from None
-        calls.append(rules.calls.index(word) if word in rules.calls else PASS)
-    return np.broadcast_to(np.array(calls)[codes], index.shape)
