@@ -40,7 +40,7 @@ def count(cards: Cards) -> int:
 
 def position(cards: Cards) -> int:
     """Give the number of the highest card's bit, or -1 if there are no cards."""
-    return cards.bit_length() - 1
+    return int(cards).bit_length() - 1  # a mask from a DataFrame is numpy's kind of number
 
 
 def lowest(cards: Cards) -> Cards:
