@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from napoleon_sim.api.advice import advise, odds
+    from napoleon_sim.api.agents import choose, env
     from napoleon_sim.api.bidders import chart, exploit, solve
     from napoleon_sim.api.contests import compare, match, simulate
     from napoleon_sim.api.deals import double_dummy, review
@@ -30,10 +31,12 @@ __all__ = [
     "View",
     "advise",
     "chart",
+    "choose",
     "compare",
     "compare_rules",
     "deals",
     "double_dummy",
+    "env",
     "exploit",
     "fit",
     "match",
@@ -52,6 +55,7 @@ _HOMES = {
     "rules.view": ("View",),
     "strategies": ("Strategy",),
     "api.advice": ("advise", "odds"),
+    "api.agents": ("choose", "env"),
     "api.bidders": ("chart", "exploit", "list", "solve"),
     "api.contests": ("compare", "match", "simulate"),
     "api.deals": ("double_dummy", "review"),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, Unpack
 
+from napoleon_sim.agents.views import whole_view
 from napoleon_sim.analysis.advice.glimpses import Glimpses
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.api.options import DEFAULT_PLAYERS, Shared, setting_up, whole
@@ -20,7 +21,7 @@ from napoleon_sim.rules.contracts import (
     titled,
 )
 from napoleon_sim.rules.deal import UNSEEN, Deal, Phase
-from napoleon_sim.rules.view import View, view_of
+from napoleon_sim.rules.view import View
 
 HoldsLike = str | Iterable[str] | Mapping[int, CardsLike]
 """Text such as `2:AS KS`, a list of such texts, or a dict from seats to their cards."""
@@ -35,24 +36,33 @@ def view(
     played: CardsLike | None = None,
     drawn: CardsLike | None = None,
     discarded: CardsLike | None = None,
+    peeped: CardsLike | None = None,
     random: int = 0,
     **options: Unpack[Shared],
 ) -> View:
     """Show what a player dealt `hand` sees, after the calls `bids` and the cards `played`.
 
-    `seat` is by default the one whose turn it is. `random` becomes the field of that name.
+    `seat` is by default the one whose turn it is. `random` becomes the field of that name. Two or
+    more calls are a whole auction, unless `players` or `seat` shows that it is still going on.
     """
-    told = Position.read(bids, seat, played, drawn, discarded)
+    told = Position.read(bids, seat, played, drawn, discarded, peeped)
     if told.plays and len(parse_cards(hand)) < HAND_SIZE:
         raise NapError("In play, give all five cards that you were dealt, played ones too.")
-    with setting_up(options, lambda rules: told.players(rules, DEFAULT_PLAYERS)) as setup:
+    is_calling = told.seat > len(told.calls) and not told.is_after_auction
+
+    def usual_players(rules: Rules) -> int:
+        if is_calling:
+            return max(DEFAULT_PLAYERS, rules.players_for(told.seat))
+        return told.players(rules, DEFAULT_PLAYERS)
+
+    with setting_up(options, usual_players) as setup:
+        number = whole(random, "random", 0, 0, _MOST_RANDOM)
+        if is_calling or told.leaves_a_call(setup):
+            return whole_view(told.in_auction(setup, parse_hand(hand)), number)
         if not told.seat:
-            onlooker = told._replace(drawn=0, discarded=0).stepped(setup, 0)
+            onlooker = told._replace(drawn=0, discarded=0, peeped=0).stepped(setup, 0)
             told = told._replace(seat=onlooker.to_move + 1)
-        deal = told.in_play(setup, parse_hand(hand))
-        if deal.phase is Phase.DISCARDING:
-            raise NapError(f"A view is of the play: say what was thrown, in {option('discarded')}.")
-        return view_of(deal, whole(random, "random", 0, 0, _MOST_RANDOM))
+        return whole_view(told.in_play(setup, parse_hand(hand)), number)
 
 
 class Position(NamedTuple):
@@ -93,6 +103,13 @@ class Position(NamedTuple):
         finals = [bid.name for bid in rules.ladder if bid.is_final]
         fewest = rules.players_for(len(self.calls))
         return max(usual, fewest) if len(self.calls) < 2 or self.calls[-1] in finals else fewest
+
+    def leaves_a_call(self, setup: Setup) -> bool:
+        """Say whether nothing but calls is told, and a seat has still to choose its own."""
+        if self.is_after_auction or len(self.calls) >= setup.dealt_in:
+            return False
+        high = max(setup.rules.parse_calls(self.calls), default=PASS)
+        return not (high and setup.rules.contract(high).is_final)
 
     def in_auction(self, setup: Setup, hand: Cards) -> Deal:
         """Give the deal as the seat that is next to call sees it."""

@@ -313,10 +313,11 @@ def test_a_view_prints_as_cards():
 @pytest.mark.parametrize(
     ("given", "cause"),
     [
-        ({}, "needs all 4 calls, not 0"),
+        ({"played": "AS"}, "needs all 4 calls, not 0"),
         ({"bids": "pass pass"}, "thrown in"),
         ({"bids": "3 pass", "seat": 2}, "seat 1's turn"),
-        ({"bids": "3 pass", "seat": 3}, "1 to 2"),
+        ({"bids": "3 pass", "seat": 3, "played": "KH"}, "1 to 2"),
+        ({"bids": "3 pass", "seat": 4}, "speaks after 3 calls"),
         ({"bids": "3 pass", "seat": 1, "played": "QS 2S"}, "doesn't hold it"),
         ({"bids": "3 pass", "random": -1}, "random can't be"),
     ],
