@@ -5,30 +5,45 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from napoleon_sim.analysis.figures import package_version
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.io.notation import parse_cards
+from napoleon_sim.io.rule_file import to_document
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.classes import classes_of
+from napoleon_sim.kernel.jobs.modelled import ModelledSampler
 from napoleon_sim.kernel.jobs.runs import batch_unit, transcribe_in_turn
+from napoleon_sim.kernel.jobs.sampler import Sampler, clues_in
+from napoleon_sim.kernel.jobs.transcripts import Transcripts, transcribe_hands
 from napoleon_sim.kernel.table import Table
-from napoleon_sim.rules.cards import HAND_SIZE, JOKER, name, names
+from napoleon_sim.rules.cards import HAND_SIZE, JOKER, NAMING_CLUBS, SUITS, name, names
 from napoleon_sim.rules.contracts import PASS, Rules
+from napoleon_sim.rules.deal import Deal
 from napoleon_sim.rules.pack import Pack
 from napoleon_sim.strategies.bidders.features import features_of
 
 MAX_LISTED_DEALS = 5_000_000
 _SHOWN = parse_cards(names(Pack(joker=True).cards))
 _NAMES = np.array([f"{name(card)} " for card in _SHOWN] + [""], "S3")
+_BITS = range(NAMING_CLUBS.bit_length() + len(SUITS) - 1)
+_PLAYED = np.array(["", *(name(1 << bit) for bit in _BITS)], object)
+"""The name of each card as it is played, by the length of its mask."""
 
 
-def list_deals(setup: Setup, table: Table, count: int) -> pd.DataFrame:
-    job = partial(_columns, table)
-    batches = setup.runner.batches(job, range(count), smallest=batch_unit(table), largest=1 << 16)
+def list_deals(setup: Setup, table: Table, count: int, known: Deal | None = None) -> pd.DataFrame:
+    """List the table's own deals, or else deals that have the hand which is `known`."""
+    sampler = known and Sampler(table.rules.pack, clues_in(table, known))
+    if sampler and table.model:
+        sampler = ModelledSampler.like(sampler, table.model)
+    job, smallest = partial(_columns, table, sampler), 1 if sampler else batch_unit(table)
+    batches = setup.runner.batches(job, range(count), smallest=smallest, largest=1 << 16)
     parts = [part for _, part in batches]
     found = {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
     classes, calls = found.pop("class"), found.pop("call")
     for key in found.keys() & {"hand", "drawn", "discarded"}:
         found[key] = found[key].astype(str).astype(object)
+    for key in ("trump_suit", "lead", "plays"):
+        found[key] = found[key].repeat(table.players)
     own = {
         "deal": np.arange(1, count + 1).repeat(table.players),
         "seat": np.tile(np.arange(1, table.players + 1, dtype=np.int16), count),
@@ -39,7 +54,8 @@ def list_deals(setup: Setup, table: Table, count: int) -> pd.DataFrame:
     features = features_of(table.rules.pack).astype(np.int16)
     seen = {key: np.append(features[key], np.int16(0)).take(classes) for key in features}
     frame = pd.DataFrame(own | found | seen, copy=False)
-    frame.attrs["seed"] = setup.seed
+    frame.attrs = {"seed": setup.seed, "players": setup.players, "version": package_version()}
+    frame.attrs["rule_file"] = to_document(setup.rules)
     return frame
 
 
@@ -48,9 +64,16 @@ def _tricks_bid(rules: Rules) -> Array:
     return np.array([0, *(bid.target for bid in rules.ladder)], np.int16)
 
 
-def _columns(table: Table, first: int, count: int) -> dict[str, Array]:
-    """Give each column with shape (rows,). A dealer who sits out has -1 for its class and call."""
-    played, rules = transcribe_in_turn(table, first, count), table.rules
+def _columns(table: Table, sampler: Sampler | None, first: int, count: int) -> dict[str, Array]:
+    """Give each column with shape (rows,), but for those of `_the_play`.
+
+    A dealer who sits out has -1 for its class and call.
+    """
+    if sampler:
+        played = transcribe_hands(table, sampler.draw(table.seed, first, count)[0], first)
+    else:
+        played = transcribe_in_turn(table, first, count)
+    rules = table.rules
     hands, top = played.hands.ravel(), played.calls.max(axis=1, keepdims=True)
     declares = (played.calls == top) & (top > PASS)
 
@@ -66,7 +89,7 @@ def _columns(table: Table, first: int, count: int) -> dict[str, Array]:
         "declarer": for_all(declares),
         "tricks": for_all(played.tricks.astype(np.int16)),
         "chips": played.chips.ravel(),
-    }
+    } | _the_play(played, rules)
     if rules.peep:
         columns["peeped"] = for_all(played.peeps[:, None] >> np.arange(table.dealt_in) & 1 == 1)
     if rules.stock_size:
@@ -75,6 +98,19 @@ def _columns(table: Table, first: int, count: int) -> dict[str, Array]:
         for key, cards in exchange.items():
             columns[key] = for_all(np.where(declares, written(cards)[:, None], b""), b"")
     return columns
+
+
+def _the_play(played: Transcripts, rules: Rules) -> dict[str, Array]:
+    """Give the text that is the same for every seat of a deal, with shape (deals,)."""
+    lengths = np.frexp(played.plays)[1]
+    has_trumps = np.array([False, *(bid.trumps for bid in rules.ladder)])[played.calls.max(axis=1)]
+    suits = np.array([*SUITS], object)[(lengths[:, 0] - 1) % len(SUITS)]
+    cards = _PLAYED[lengths]
+    return {
+        "trump_suit": np.where(has_trumps, suits, ""),
+        "lead": cards[:, 0].copy(),
+        "plays": np.array([" ".join(own).strip() for own in cards.tolist()], object),
+    }
 
 
 def written(hands: Array) -> Array:

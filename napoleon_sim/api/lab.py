@@ -11,7 +11,9 @@ from napoleon_sim.api.options import Count, Shared, setting_up, whole
 from napoleon_sim.errors import NapError, option
 from napoleon_sim.io.deal_log import Seating
 from napoleon_sim.io.files import PathLike, Source, claim_output
+from napoleon_sim.io.notation import parse_hand
 from napoleon_sim.present.lab import fit_account
+from napoleon_sim.rules.cards import CardsLike
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS
 from napoleon_sim.strategies import (
     StrategiesLike,
@@ -42,13 +44,22 @@ def deals(
     strategies: StrategiesLike | None = None,
     *,
     deals: Count | None = None,
+    hand: CardsLike | None = None,
+    seat: int | None = None,
     **options: Unpack[Shared],
 ) -> pd.DataFrame:
     """Give a row for each seat of each deal that `simulate` would play with the same seed.
 
-    `call` is text, such as `"3"` or `"pass"`, and `tricks_bid` is the number.
+    `call` is text, such as `"3"` or `"pass"`, and `tricks_bid` is the number. With `hand`, the
+    first seat, or `seat`, holds that in every deal.
     """
     seated, count = as_strategies(strategies), whole(deals, "deals", 0, 1, MAX_LISTED_DEALS)
+    if seat is not None and hand is None:
+        raise NapError(f"{option('seat')} says who holds a fixed hand: give {option('hand')} too.")
     with setting_up(options, implied_players(seated)) as setup:
+        known = None
+        if hand is not None:
+            setup.rules.pack.check(held := parse_hand(hand))
+            known = setup.deal_for(whole(seat, "seat", 1, 1, setup.dealt_in) - 1, held, ())
         table = table_for(seated, setup)
-        return list_deals(setup, table, count or table.usual(100_000))
+        return list_deals(setup, table, count or table.usual(100_000), known)

@@ -115,6 +115,51 @@ def test_the_deals_are_those_that_simulate_plays(tmp_path):
     )
     assert frame.groupby("deal").declarer.sum().max() == 1
     assert (frame.aces == frame.hand.str.count("A")).all()
+    assert frame.plays.tolist() == logged.plays.map(" ".join).tolist()
+    assert (frame.lead == frame.plays.str.partition(" ")[0]).all()
+    assert (frame.trump_suit == frame.lead.str[-1]).all()
+    assert frame.lead.str.startswith("JK:").any()
+
+
+def test_a_deal_without_trumps_or_without_play_has_empty_text():
+    rules = {"ladder": [3, "misere"], "contracts": {"misere": {"trumps": False}}}
+    frame = nap.deals("random+greedy", rules=rules, players=2, deals=200)
+    deals = frame.groupby("deal").agg({"call": "max", "trump_suit": "first", "lead": "first"})
+    assert set(deals.call) == {"pass", "3", "misere"}
+    assert ((deals.trump_suit == "") == (deals.call != "3")).all()
+    assert ((deals.lead == "") == (deals.call == "pass")).all()
+    about = {"rules": frame.attrs["rule_file"], "players": frame.attrs["players"]}
+    assert nap.deals("random+greedy", deals=200, **about).equals(frame)
+
+
+@pytest.mark.parametrize(
+    ("rules", "players"), [("standard", 3), ("peep", 3), ("baxter-wray", 6), ("unshuffled", 3)]
+)
+def test_the_deals_of_one_hand(rules, players):
+    hand, how = "AS KS 9S 4H 2D", {"rules": rules, "players": players}
+    seats = ["never+greedy", "always-3+greedy", *["never+greedy"] * (players - 2)]
+    frame = nap.deals(seats, hand=hand, seat=2, deals=4000, **how)
+    own = frame[frame.seat == 2]
+    assert set(own.hand) == {hand} and frame.hand.nunique() > 5000
+    assert (frame.groupby("deal").plays.first().str.split().map(set).map(len) % 5 == 0).all()
+    if rules != "unshuffled":  # whose model follows the table's bidders
+        odds = nap.odds(hand, bid=3, bids=["pass"], opponents="never+greedy", play="greedy", **how)
+        made = odds.tricks.at_least[3]
+        assert (own.tricks >= 3).mean() == pytest.approx(made, abs=0.03)  # four standard errors
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        ({"hand": "AS KS"}, "five cards"),
+        ({"hand": "AS KS 9S 4H 2D", "pack": 24}, "isn't in a 24-card pack"),
+        ({"hand": "AS KS 9S 4H 2D", "seat": 5}, "from 1 to 4"),
+        ({"seat": 2}, "give `hand` too"),
+    ],
+)
+def test_a_hand_that_cannot_be_dealt_is_refused(given, cause):
+    with pytest.raises(nap.NapError, match=cause):
+        nap.deals("counter+greedy", **given)
 
 
 def test_a_full_chart_has_every_class_and_a_frame_is_a_chart():

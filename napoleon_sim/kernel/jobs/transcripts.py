@@ -62,6 +62,11 @@ def transcribe(table: Table, first: int, count: int) -> Transcripts:
     return transcripts_of(table, Deals.numbered(first, count), Script())
 
 
+def transcribe_hands(table: Table, hands: Array, first: int) -> Transcripts:
+    """Play these hands, and any stock, with shape (rows, deals)."""
+    return transcripts_of(table, Deals.holding(hands, first), Script())
+
+
 def transcripts_of(table: Table, deals: Deals, script: Script) -> Transcripts:
     """The `chips` have a column for every player, and the other arrays for those dealt in."""
     seats, cards = table.dealt_in, HAND_SIZE * table.dealt_in
