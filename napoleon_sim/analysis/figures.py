@@ -26,6 +26,7 @@ from napoleon_sim.io.files import PathLike
 from napoleon_sim.rules.pool import Carry
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 Class = TypeVar("Class", bound=type)
@@ -61,7 +62,7 @@ class Told(Protocol):
     def text(self) -> str: ...
     def html(self) -> str: ...
     def csv(self) -> str: ...
-    def plot(self, path: PathLike | None) -> "Figure": ...
+    def plot(self, path: PathLike | None, ax: "Axes | None") -> "Figure": ...
 
 
 @figures
@@ -92,9 +93,9 @@ class Result:
         """Write the main table, with all that is needed to repeat the run on every row."""
         return self.account().csv()
 
-    def plot(self, path: PathLike | None = None) -> "Figure":
-        """Draw the result as a matplotlib figure, saved too if a path is given."""
-        return self.account().plot(path)
+    def plot(self, path: PathLike | None = None, ax: "Axes | None" = None) -> "Figure":
+        """Draw the result in a new figure or in the axes `ax`, saved too if a path is given."""
+        return self.account().plot(path, ax)
 
     def __repr__(self) -> str:
         return self.account().text() if self.teller else super().__repr__()

@@ -3,6 +3,7 @@
 import html
 import json
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,8 @@ from napoleon_sim.present.display import Block, csv_text, plural
 from napoleon_sim.rules.pool import Carry
 
 if TYPE_CHECKING:
-    from napoleon_sim.present.plots.style import Plot
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 BY_A_MODEL = "The deals are from a model of the unshuffled pack, whose error ± leaves out."
 _ABOUT_THE_RUN = ("deals", "seed", "players", "rules", "partial", "version", "rule_file")
@@ -68,12 +70,14 @@ class Account:
             about["rule_file"] = json.dumps(about["rule_file"])
         return csv_text(self.table.assign(**about))
 
-    def plot(self, path: PathLike | None) -> "Plot":
+    def plot(self, path: PathLike | None, ax: "Axes | None" = None) -> "Figure":
         from napoleon_sim.present.plots.results import draw
-        from napoleon_sim.present.plots.style import save
+        from napoleon_sim.present.plots.style import inside, save
 
         title, caption = self.plot_title or self.headline, self.plot_caption or self.footer
-        figure = draw(self.result, printable(title), printable(caption))
+        with nullcontext() if ax is None else inside(ax) as own:
+            drawn = draw(self.result, printable(title), printable(caption))
+        figure = own or drawn
         if path is not None:
             save(figure, path)
         return figure

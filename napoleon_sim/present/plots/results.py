@@ -1,6 +1,7 @@
 """The chart of each command's result."""
 
 from functools import singledispatch
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -105,11 +106,11 @@ def _cards(advice: CardAdvice, title: str, caption: str) -> Plot:
     """Plot the cards' values, beside a grid for each other seat of its chance of each card."""
     options, seats = advice.options, list(advice.holdings.groupby("seat"))
     with canvas(title, caption, 10, 1.6 + max(2.4, 1.35 * len(seats))) as figure:
-        [[left, right]] = figure.subfigures(1, 2, squeeze=False, width_ratios=(2, 3))
-        gains(left.subplots(), options, options.card.map(pretty), "chips", "Chips you can expect")
-        for axes, (seat, rows) in zip(
-            right.subplots(len(seats), squeeze=False)[:, 0], seats, strict=True
-        ):
+        mosaic: Any = [["cards", seat] for seat, _ in seats]
+        panels = figure.subplot_mosaic(mosaic, width_ratios=(2, 3))
+        gains(panels["cards"], options, options.card.map(pretty), "chips", "Chips you can expect")
+        for seat, rows in seats:
+            axes = panels[seat]
             place = [
                 rows.card.str[1].map(pretty).replace("K", "Joker"),
                 rows.card.str[0].mask(rows.card == "JK", "A"),

@@ -5,14 +5,17 @@ import textwrap
 import warnings
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from typing import Any
+from contextvars import ContextVar
+from typing import Any, cast
 
 import matplotlib.style
+from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
 from napoleon_sim.io.files import PathLike, picture_format, replacing
+from napoleon_sim.present.plots.inset import Inset
 
 # Okabe and Ito's colours, which stay apart under every common kind of colour blindness.
 BLUE = "#0072B2"
@@ -49,6 +52,7 @@ _STYLE: Any = {
     "ytick.color": MUTED,
     "ytick.labelcolor": INK,
 }
+_INSET: ContextVar[Inset | None] = ContextVar("inset", default=None)
 
 
 def _styled() -> AbstractContextManager[None]:
@@ -84,8 +88,22 @@ class Plot(Figure):
 
 
 @contextmanager
+def inside(axes: Axes) -> Iterator[Figure]:
+    """Have `canvas` lend these axes, in their owner's style, and give their figure."""
+    token = _INSET.set(Inset(axes))
+    try:
+        yield axes.figure.figure  # which is the whole figure, even from a subfigure
+    finally:
+        _INSET.reset(token)
+
+
+@contextmanager
 def canvas(title: str, caption: str, width: float = 8, height: float = 4.5) -> Iterator[Plot]:
     """Lend an empty figure under a title that states the finding, over a line on the method."""
+    if inset := _INSET.get():
+        yield cast(Plot, inset)
+        inset.finish(title)
+        return
     with _styled():
         figure = Plot(figsize=(width, height), layout="constrained")
         heading = textwrap.fill(title, int(width * 9))
@@ -95,10 +113,10 @@ def canvas(title: str, caption: str, width: float = 8, height: float = 4.5) -> I
         yield figure
 
 
-def save(figure: Plot, path: PathLike) -> None:
+def save(figure: Figure, path: PathLike) -> None:
     kind = picture_format(path)
     with replacing(path) as fresh:
-        if kind == "png":
+        if kind == "png" and isinstance(figure, Plot):
             fresh.write_bytes(figure.png())
         else:
             figure.savefig(fresh, format=kind)
