@@ -35,14 +35,20 @@ class BidChart(Result):
     """The commonest call by kind of hand, which is `calls` unless every class was asked for."""
     ladder: Detail[tuple[str, ...]]
     """The name of each call, and last any peep."""
+    is_of_one_auction: Detail[bool]
 
 
 def chart_of_bidder(
-    entrant: Entrant, rules: Rules, players: int, before: tuple[Call, ...] | None, is_full: bool
+    entrant: Entrant,
+    rules: Rules,
+    players: int,
+    before: tuple[Call, ...] | None,
+    is_full: bool,
+    only: int = 0,
 ) -> BidChart:
     """Chart a bidder's calls at every point of the auction, or only after the calls `before`.
 
-    A peep is charted as a call, and what follows it is not.
+    `only` picks one seat, from 1. A peep is charted as a call, and what follows it is not.
     """
     name, bids, _ = entrant
     model = model_for(rules, players, [entrant])
@@ -52,7 +58,8 @@ def chart_of_bidder(
     np.add.at(hands, (kinds, bids.groups), weights)
     parts = []
     if before is None and not is_full:
-        mixes = _mixes_by_spot(bids, rules, players)
+        every = _mixes_by_spot(bids, rules, players)
+        mixes = {spot: mix for spot, mix in every.items() if only in (0, spot[0])}
     else:
         before = before or ()
         mix = _first_moves(bids, rules, players, before)
@@ -70,6 +77,7 @@ def chart_of_bidder(
         rule_file=to_document(rules),
         calls=_by_class(rules, mix[bids.groups], weights, by_kind) if is_full else by_kind,
         kinds=by_kind,
+        is_of_one_auction=before is not None,
         ladder=(*rules.calls, "peep") if rules.peep else rules.calls,
     )
 

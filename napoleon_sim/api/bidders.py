@@ -46,18 +46,26 @@ def chart(
     *,
     full: bool = False,
     bids: CallsLike | None = None,
+    seat: int | None = None,
     **options: Unpack[Shared],
 ) -> BidChart:
     """Show a bidder's commonest call, by kind of hand, seat and the bid to beat.
 
-    `bids` picks one point of the auction. `full` gives every class's chance of each call there.
+    `seat` picks one seat, and `bids` one point of the auction. `full` gives every class's chance of
+    each call at that point.
     """
     chosen = as_strategy(strategy)
     with setting_up(options) as setup:
         before = None if bids is None else setup.rules.parse_calls(bids)
         setup.rules.check_turn(len(before or ()), setup.players)
+        only = whole(seat, "seat", 0, 1, setup.dealt_in)
+        if (full or before is not None) and only not in (0, len(before or ()) + 1):
+            raise NapError(
+                f"Seat {only} speaks after {only - 1} calls, not {len(before or ())}: "
+                f"list them in {option('bids')}."
+            )
         [entrant] = entrants_for(setup, [chosen])
-        found = chart_of_bidder(entrant, setup.rules, setup.players, before, bool(full))
+        found = chart_of_bidder(entrant, setup.rules, setup.players, before, bool(full), only)
         return found.told_by(chart_account)
 
 

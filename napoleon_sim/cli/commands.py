@@ -125,6 +125,7 @@ def match(strategies: tuple[str, ...], **given: Any) -> "Result":
 @click.argument("strategy", required=False)
 @click.option("--full", is_flag=True, help="Every class of hand, with its chance of each call.")
 @list_flag("--bids", "CALLS", "Only after these calls.")
+@flag("--seat", "N", "Only this seat.")
 @together(PLAYERS, RULES, PLOT)
 def chart(**given: Any) -> "Result":
     """What does this bidder call with what?"""

@@ -10,42 +10,54 @@ from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.present import display
 from napoleon_sim.present.account import Account, sample, setting
 from napoleon_sim.rules.cards import pretty
-from napoleon_sim.rules.contracts import as_typed, titled
+from napoleon_sim.rules.contracts import titled
 from napoleon_sim.strategies import as_strategy
 
 
 def chart_account(chart: BidChart) -> Account:
-    footer = (
-        f"{chart.players} players, {chart.rules} rules. The commonest call, counted exactly; "
-        f"* marks one made with under {AGREED:.0%} of those hands."
+    method = f"{chart.players} players, {chart.rules} rules. The commonest call, counted exactly"
+    mixed = f"made with under {AGREED:.0%} of those hands."
+    return Account(
+        chart,
+        _how_often_it_bids(chart),
+        _calls_by_seat(chart),
+        f"{method}; its share is given where it is {mixed}",
+        chart.calls,
+        plot_caption=f"{method}; * marks one {mixed}",
     )
-    return Account(chart, _how_often_it_bids(chart), _calls_by_seat(chart), footer, chart.calls)
 
 
 def _how_often_it_bids(chart: BidChart) -> str:
-    seat = chart.kinds.seat[0]
-    first = chart.kinds[chart.kinds.seat == seat]
+    seat, to_beat = chart.kinds.seat[0], chart.kinds.to_beat[0]
+    first = chart.kinds[(chart.kinds.seat == seat) & (chart.kinds.to_beat == to_beat)]
     opens = display.percent(round((first.dealt * first.bids).sum(), 9))
     peeps = "peeps or " if "peep" in chart.ladder else ""
-    if seat > 1:
+    if seat > 1 and chart.is_of_one_auction:
         return f"After those calls, {chart.strategy} {peeps}bids with {opens} of hands."
-    return f"{chart.strategy} {peeps}opens the bidding with {opens} of hands."
+    where = f" in seat {seat}" if seat > 1 else ""
+    return f"{chart.strategy} {peeps}opens the bidding{where} with {opens} of hands."
 
 
 def _calls_by_seat(chart: BidChart) -> list[display.Block]:
-    calls, short = chart.kinds, display.initials(chart.ladder)
-    cells = calls.call.map(short) + (calls.share < AGREED).map({True: "*", False: " "})
-    cells = cells.str.ljust(int(cells.str.len().max()))
-    rows = cells.groupby([calls.seat, calls.hand], sort=False).sum()
-    seats = {f"Seat {seat}": rows[seat].str.rstrip() for seat in calls.seat.unique()}
-    to_beat = ", ".join(calls.to_beat.map(as_typed).replace("pass", "nothing").unique())
-    key = f"From seat 2 on, the calls across are for a bid to beat of {to_beat}."
-    rows_in_all = f"For all {len(chart.calls):,} rows, ask for CSV, or in Python read `calls`."
-    rest = [] if chart.calls is chart.kinds else [rows_in_all]
-    return [
-        display.table({"Hand": calls.hand.unique()} | seats),
-        [key, display.key_to(short), *rest],
-    ]
+    blocks: list[display.Block] = []
+    for seat, calls in chart.kinds.groupby("seat"):
+        blocks += [[f"Seat {seat}"], _one_seat(calls)]
+    if chart.calls is not chart.kinds:
+        blocks.append(
+            [f"For all {len(chart.calls):,} rows, ask for CSV, or in Python read `calls`."]
+        )
+    return blocks
+
+
+def _one_seat(calls: pd.DataFrame) -> pd.DataFrame:
+    """Give a row for each kind of hand, and a column for each bid to beat."""
+    shares = calls.share.map(lambda share: f" ({share:.0%})" if share < AGREED else "")
+    cells = calls.call.map(titled) + shares
+    columns = {
+        "No bid yet" if bid == "pass" else f"Over {titled(bid)}": cells[calls.to_beat == bid]
+        for bid in calls.to_beat.unique()
+    }
+    return display.table({"Hand": calls.hand.unique()} | columns)
 
 
 def exploitation_account(found: Exploitation) -> Account:

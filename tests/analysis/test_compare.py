@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -64,6 +66,19 @@ def test_a_chart_shows_what_a_bidder_calls():
     assert calls.loc["3 trumps, AK", 2, "2"][["call", "share"]].tolist() == ["3", 1]
     assert calls.loc["3 trumps, AK", 2, "3"].call == "pass"
     assert calls.query("seat == 1").dealt.sum() == pytest.approx(1)
+
+
+def test_a_chart_is_printed_a_seat_at_a_time(cli):
+    whole, one = cli("chart", "counter")[1], cli("chart", "counter", "--seat", 3)[1]
+    assert re.findall(r"Seat \d", whole) == [f"Seat {seat}" for seat in (1, 2, 3, 4)]
+    assert re.findall(r"Seat \d", one) == ["Seat 3"]
+    assert one.startswith("counter opens the bidding in seat 3 with 100% of hands.")
+    assert re.search(r"Hand +No bid yet +Over 1 +Over 2 +Over 3 +Over 4", one)
+    assert re.search(r"3 trumps, AK +3 +3 +3 +pass +pass", one)
+    assert re.search(r"pass \(17%\)", str(nap.chart("random", seat=1)))
+    for flags in (["--seat", 5], ["--seat", 3, "--bids", 2], ["--seat", 2, "--full"]):
+        code, _, [error] = cli("chart", "counter", *flags)
+        assert code == 2 and "seat" in error.lower()
 
 
 def test_two_strategies_are_drawn_as_bars_and_more_as_a_heat_map():

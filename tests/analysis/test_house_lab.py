@@ -105,7 +105,7 @@ def test_a_chart_shows_where_a_bidder_peeps_and_the_tables_own_bids():
     found = nap.chart(peeper, rules="floater", players=2)
     calls = found.calls.groupby(["trumps", "to_beat"]).call.first()
     assert (calls[2, "pass"], calls[3, "pass"], calls[4, "3"]) == ("pass", "peep", "3-without")
-    assert "3w is 3 without" in str(found)
+    assert "Over 3 without" in str(found)
     assert "peeps or opens" in str(found)
     full = nap.chart(peeper, rules="floater", players=2, full=True).calls
     assert ((full.call == "peep") == (full.trumps == 3)).all()
