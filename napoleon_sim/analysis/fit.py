@@ -1,16 +1,16 @@
 """How does this person bid? Their calls, at tables of any size, are fitted with a `Temperament`."""
 
-import itertools
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from napoleon_sim.analysis.figures import Detail, Sampled, figures
+from napoleon_sim.analysis.logged_calls import LoggedCall, Unused, evidence_in
 from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.solver.exploit import header_for
@@ -25,13 +25,14 @@ from napoleon_sim.analysis.temperament import (
 from napoleon_sim.errors import BadLines, quoted
 from napoleon_sim.io.deal_log import Seating, read_log
 from napoleon_sim.io.files import PathLike, Source, named
-from napoleon_sim.io.recalled import WRITER, Recalled
+from napoleon_sim.io.recalled import WRITER
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.bidders import LOOK, Sight, auction_tree
+from napoleon_sim.kernel.bidders import Sight, auction_tree
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.rules.cards import Cards, best_five
-from napoleon_sim.rules.contracts import PASS, Call, Rules
-from napoleon_sim.rules.deal import Deal
+from napoleon_sim.kernel.jobs.tally import tries_at
+from napoleon_sim.kernel.table import Table
+from napoleon_sim.rules.cards import TRICK_COUNTS
+from napoleon_sim.rules.contracts import PASS
 from napoleon_sim.strategies import STRONGEST
 from napoleon_sim.strategies.bidders.solved_file import Solved, write_solved
 from napoleon_sim.strategies.players.expert import EXPERT
@@ -42,7 +43,12 @@ _BOLDNESS = np.linspace(-4, 4, 161)
 _ERRATIC = np.geomspace(0.01, 20, 60)
 _LOG_PRIOR = -(_BOLDNESS**2 + (np.log(_ERRATIC[:, None] / 0.15) / 1.5) ** 2) / 2
 """The prior, shape (erratics, boldnesses), which puts both near `solved`'s own."""
-_MOST_CALLS = 3_000
+_TRIES = 60_000
+"""To learn how a bid ends with each hand, a seat tries it on this many deals."""
+_FLUKES = 0.01
+"""No result is taken to be less likely than this."""
+_IMAGINED_TRIES = 500
+"""So many more are taken to end as they would against any hands, to steady rare auctions."""
 _ROUND_NUMBERS = (5, 10, 15, 20, 30, 40, 50, 70, 100, 150, 200, 300, 500, 700, 1000, 1500, 2000)
 _TYPICAL_TURNS = 400
 """How many turns are drawn to learn how much one more call would tell."""
@@ -53,6 +59,12 @@ class Fit(Sampled):
     person: str
     out: str
     calls: int
+    by_result: int
+    """How many of those had an unseen hand, and so counted by whether the bid was made."""
+    left_out: pd.DataFrame
+    """A row for each `reason` for which a call went unused, with the numbers of its `deals`."""
+    unread_from: int | None
+    """The first deal that wasn't read, if the log has more calls than a fit takes."""
     skipped: int
     """Deals under other rules than most."""
     parameters: pd.DataFrame
@@ -64,34 +76,19 @@ class Fit(Sampled):
     sizes: Detail[list[int]]
 
 
-class _LoggedCall(NamedTuple):
-    """One of the person's calls."""
-
-    rules: Rules
-    players: int
-    before: tuple[Call, ...]
-    hand: Cards
-    call: Call
-    sight: Sight = Sight.BLIND
-    """Where it is `CHOOSING`, the call is whether they peeped."""
-
-    @property
-    def is_first(self) -> bool:
-        """Whether it is the person's first decision in its deal."""
-        return self.sight is Sight.CHOOSING or not self.rules.peep
-
-
 def fit_person(setup: Setup, log: Source, hint: Seating, name: str, out: PathLike) -> Fit:
     """Fit the person with this `name`, or else the seat in `hint`, and save them as a bidder."""
     errors = list[str]()
     deals = read_log(log, setup.rules, errors, hint)
-    every = list(itertools.islice(_calls_of(deals, hint.seat, name), _MOST_CALLS))
-    if not every:
+    logged, left_out, unread_from = evidence_in(deals, hint.seat, name)
+    if not logged:
         whose = quoted(name or f"seat {hint.seat}")
-        none = f"{named(log)} has no deal with the five cards of {whose}: check the name or seat."
-        raise BadLines(*errors, none)
-    [(rules, _)] = Counter(each.rules for each in every).most_common(1)
-    logged = [each for each in every if each.rules == rules]
+        raise BadLines(
+            *errors,
+            f"{named(log)} has no deal with the five cards of {whose}, or with the result of "
+            "their bid: check the name or seat.",
+        )
+    rules = logged[0].rules
     sizes = [players for players, _ in Counter(each.players for each in logged).most_common()]
 
     log_chances = _LOG_PRIOR.copy()
@@ -100,7 +97,10 @@ def fit_person(setup: Setup, log: Source, hint: Seating, name: str, out: PathLik
         [solved] = entrants_for(table, [STRONGEST])
         model = model_for(table, solved.bids)
         here = [each for each in logged if each.players == players]
-        log_chances += _log_likelihood(*_turns_of(model, here))
+        if seen := [each for each in here if each.hand]:
+            log_chances += _log_likelihood(*_turns_of(model, seen))
+        if unseen := [each for each in here if not each.hand]:
+            log_chances += _log_likelihood_of_results(model, table.table([solved]), unseen)
     boldness, erratic = _estimates(log_chances)
     person = Temperament(boldness.value, erratic.value, setup.seed)
     header = header_for(table, EXPERT, "nap fit") | {"person": person._asdict()}
@@ -114,7 +114,13 @@ def fit_person(setup: Setup, log: Source, hint: Seating, name: str, out: PathLik
         person="you" if name.casefold() in WRITER else name or f"seat {hint.seat}",
         out=os.fspath(out),
         calls=len(logged),
-        skipped=sum(each.rules != rules and each.is_first for each in every),
+        by_result=sum(not each.hand for each in logged),
+        left_out=pd.DataFrame(
+            [(str(reason), numbers) for reason, numbers in left_out.items()],
+            columns=["reason", "deals"],
+        ),
+        unread_from=unread_from,
+        skipped=len(left_out.get(Unused.OTHER_RULES, ())),
         parameters=pd.DataFrame(rows),
         verdict=verdict,
         more_calls=0 if verdict else _more_calls(log_chances, model, person),
@@ -124,26 +130,7 @@ def fit_person(setup: Setup, log: Source, hint: Seating, name: str, out: PathLik
     )
 
 
-def _calls_of(log: Iterable[tuple[int, Recalled]], seat: int, name: str) -> Iterator[_LoggedCall]:
-    for _, deal in log:
-        known, at = deal.known, (deal.seat_of(name) if name else seat) - 1
-        if 0 <= at < known.dealt_in and (hand := known.dealt[at]):
-            yield from _calls_in(known, at, hand)
-
-
-def _calls_in(deal: Deal, seat: int, hand: Cards) -> Iterator[_LoggedCall]:
-    """Yield a seat's choice to peep, and its call unless that followed a widow that is unknown."""
-    call = _LoggedCall(deal.rules, deal.players, deal.spoken[:seat], hand, deal.spoken[seat])
-    if deal.rules.peep:
-        yield call._replace(call=LOOK if seat in deal.peeps else PASS, sight=Sight.CHOOSING)
-    if seat not in deal.peeps:
-        yield call
-    elif deal.widow:
-        five = best_five(hand | deal.widow)
-        yield call._replace(hand=five, sight=Sight.OF_USE if five != hand else Sight.NO_USE)
-
-
-def _turns_of(model: Model, logged: Sequence[_LoggedCall]) -> tuple[CallTerms, Array]:
+def _turns_of(model: Model, logged: Sequence[LoggedCall]) -> tuple[CallTerms, Array]:
     """Give the turns at one table, and a 1 for the call made at each, with shape (turns, calls)."""
     rules, tree = logged[0].rules, auction_tree(logged[0].rules, logged[0].players)
     nodes = np.array([tree.node(each.before, each.sight) for each in logged])
@@ -165,6 +152,56 @@ def _log_likelihood(turns: CallTerms, made: Array) -> Array:
             for erratic in _ERRATIC
         ]
     )
+
+
+def _log_likelihood_of_results(model: Model, table: Table, logged: Sequence[LoggedCall]) -> Array:
+    """Give the log likelihood that these bids ended as they did, shape (erratics, boldnesses).
+
+    It takes as given that each was bid, as a log tells the results of bids and not of passes. So
+    it must allow no slips, or someone too cautious ever to bid would explain any run of failures.
+    The chance of a result is smooth, and is worked out at every other boldness.
+    """
+    tree, boldness = auction_tree(table.rules, table.players), _BOLDNESS[::2]
+    tries = cache(lambda seat, call: tries_at(table, seat, call, range(_TRIES)))
+    results, total = Counter(logged), np.zeros_like(_LOG_PRIOR)
+
+    def turns_at(node: int) -> CallTerms:
+        return CallTerms(*(part[node] for part in model.choices))
+
+    for before in dict.fromkeys(each.before for each in logged):
+        own = [each for each in results if each.before == before]
+        hands = [_hands_behind(model, table, each, *tries(len(before), each.call)) for each in own]
+        for row, erratic in enumerate(_ERRATIC):
+            logs = turns_at(tree.nodes[before]).log_chances_meant(boldness, erratic)
+            if table.rules.peep:
+                choosing = turns_at(tree.node(before, Sight.CHOOSING))
+                logs += choosing.log_chances_meant(boldness, erratic)[PASS]
+            for each, weights in zip(own, hands, strict=True):
+                odds = logs[each.call] - logs[each.call].max(axis=1, keepdims=True)
+                alike, tried = (np.exp(odds.clip(min=-30)) @ weights).T
+                chance = np.interp(_BOLDNESS, boldness, alike / tried)
+                total[row] += results[each] * np.log(chance.clip(_FLUKES, 1 - _FLUKES))
+    return total
+
+
+def _hands_behind(
+    model: Model, table: Table, bid: LoggedCall, nodes: Array, keys: Array, tricks: Array
+) -> Array:
+    """Count each group's tries at a bid that ended as this did, and all of them: shape (groups, 2).
+
+    Only the tries with the same bid to beat count, as the others' calls tell of their hands.
+    """
+    rules, contract = table.rules, table.rules.contract(bid.call)
+    points = auction_tree(rules, table.players).points
+    to_beat = np.array([max(before, default=PASS) for _, before in points])
+    here = to_beat[nodes] == max(bid.before, default=PASS)
+    groups = model.groups[classes_of(rules.pack).of_key[keys[here]]]
+    is_made = np.array([*map(contract.is_made, range(TRICK_COUNTS))])[tricks[here]]
+    imagined = np.bincount(model.groups, classes_of(rules.pack).weights).astype(float)
+    imagined *= _IMAGINED_TRIES / imagined.sum()
+    tried = np.bincount(groups, minlength=len(imagined)) + imagined
+    made = np.bincount(groups, is_made, len(imagined)) + imagined * model.makes[:, bid.call - 1]
+    return np.column_stack([made if bid.is_made else tried - made, tried])
 
 
 def _estimates(log_chances: Array) -> tuple[Estimate, Estimate]:

@@ -12,7 +12,7 @@ import numpy as np
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.values.groups import group_hands, whole_shares
 from napoleon_sim.analysis.values.ledger import Ledger
-from napoleon_sim.analysis.values.profiles import stake_unit
+from napoleon_sim.analysis.values.profiles import parts_of, stake_unit
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.files import PathLike, is_file, named
 from napoleon_sim.kernel import Array
@@ -64,6 +64,13 @@ class CallTerms(NamedTuple):
         odds *= (1 - _SLIPS) / odds.sum(axis=-1, keepdims=True)
         return np.asarray(odds + _SLIPS * legal / legal.sum(axis=-1, keepdims=True))
 
+    def log_chances_meant(self, boldness: Array, erratic: float) -> Array:
+        """Give the log chances of the calls that are no slips, shape (calls, boldnesses, turns)."""
+        worth, steps, habit = (np.ascontiguousarray(part.T[:, None], np.float32) for part in self)
+        logits = (worth + boldness[:, None].astype(np.float32) * steps) / float(erratic) + habit
+        logits -= logits.max(axis=0)
+        return np.asarray(logits - np.log(np.exp(logits.clip(min=-30)).sum(axis=0)))
+
 
 class Model(NamedTuple):
     """Every turn that a player can have at one table."""
@@ -73,6 +80,8 @@ class Model(NamedTuple):
     choices: CallTerms
     turns: Array
     """How often each turn came up, shape (nodes, groups)."""
+    makes: Array
+    """The chance of making each contract against any hands, shape (groups, contracts)."""
 
     def shares(self, person: Temperament) -> Array:
         """Give the person's calls as a solved file holds them, shape (nodes, groups, calls)."""
@@ -95,7 +104,8 @@ def model_for(setup: Setup, solved: BidTable) -> Model:
     steps[[sight is Sight.CHOOSING for sight, _ in tree.points]] = 0  # a peep is no bid
     log_odds = np.log(np.array(habit) + _ODDS_ON_A_STRANGE_CALL)
     choices = CallTerms(worth, np.broadcast_to(steps, worth.shape), log_odds)
-    return Model(groups.of_class, choices, ledger.counts)
+    makes = parts_of(setup.rules, groups.profiles).make_chances
+    return Model(groups.of_class, choices, ledger.counts, makes)
 
 
 def person_for_another_size(path: PathLike, rules: Rules, players: int) -> Temperament | None:

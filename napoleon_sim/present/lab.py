@@ -1,12 +1,14 @@
 """A sweep and a fit, in words."""
 
 from napoleon_sim.analysis.fit import ALIKE, Fit
+from napoleon_sim.analysis.logged_calls import MOST_CALLS
 from napoleon_sim.analysis.sweep import Sweep
 from napoleon_sim.errors import Message, listed, option, printable
 from napoleon_sim.present import display
 from napoleon_sim.present.account import Account, sample, setting
 
 _POINTS_SHOWN = 30
+_DEALS_SHOWN = 8
 _VERDICTS = {
     "bold": "more boldly than solved",
     "cautious": "more cautiously than solved",
@@ -54,13 +56,33 @@ def fit_account(fit: Fit) -> Account:
             f"give it as {option('opponents')}."
         ),
     ]
-    if fit.skipped:
-        lines.append(f"{display.plural(fit.skipped, 'deal')} under other rules went unused.")
     footer = (
         f"{listed(fit.sizes)} players, {fit.rules} rules. From "
         f"{display.plural(fit.calls, 'call')}, valued on {fit.deals:,} deals, seed {fit.seed}."
     )
-    return Account(fit, _temperament(fit), [display.table(columns), lines], footer, rows)
+    body = [display.table(columns), lines, _use_of_the_log(fit)]
+    return Account(fit, _temperament(fit), body, footer, rows)
+
+
+def _use_of_the_log(fit: Fit) -> list[str]:
+    lines = []
+    if fit.by_result:
+        lines.append(
+            f"With no hand to go by, {display.plural(fit.by_result, 'bid')} counted by the result "
+            "alone, which tells less."
+        )
+    for reason, numbers in fit.left_out.values:
+        shown = [*numbers[:_DEALS_SHOWN]]
+        if more := len(numbers) - len(shown):
+            shown.append(f"{more:,} more")
+        deals = f"deal{'s' if len(numbers) > 1 else ''} {listed(shown, 'and')}"
+        lines.append(f"Left out, as {reason}: {deals}.")
+    if fit.unread_from:
+        lines.append(
+            f"The deals from {fit.unread_from:,} on weren't read, as a fit takes "
+            f"{MOST_CALLS:,} calls."
+        )
+    return lines
 
 
 def _temperament(fit: Fit) -> str:
@@ -68,6 +90,7 @@ def _temperament(fit: Fit) -> str:
     if fit.verdict is None:
         calls = f"{display.plural(fit.calls, 'call')} {'is' if fit.calls == 1 else 'are'}"
         more = f"about {fit.more_calls:,} more" if fit.more_calls else "thousands more"
-        return f"{calls} too few to tell {fit.person} from solved: that needs {more}."
+        seen = ", with the hand seen" if fit.by_result else ""
+        return f"{calls} too few to tell {fit.person} from solved: that needs {more}{seen}."
     bids = "You bid" if fit.person == "you" else f"{person} bids"
     return f"{bids} {_VERDICTS[fit.verdict]}."

@@ -70,6 +70,46 @@ def test_a_fit_follows_a_name_and_says_when_it_is_not_there(tmp_path):
         nap.fit(log, name="Bob", out=tmp_path / "bob")
 
 
+def results_of(bidder, deals):
+    """A log of two players in which no hand is seen."""
+    rows = nap.deals([bidder, "solved"], deals=deals)
+    calls, chips = rows.call.to_numpy().reshape(-1, 2), rows.chips[rows.declarer]
+    ends = dict(zip(chips.index // 2, np.where(chips > 0, "made", "down"), strict=True))
+    lines = (f"Ann: ? / ? | {' '.join(calls[at])} | {end}" for at, end in ends.items())
+    return "\n".join(lines).encode()
+
+
+@pytest.mark.parametrize(
+    ("bidder", "verdicts"),
+    [("bold", {"bold"}), ("always-4", {"bold", "erratic"}), ("solved", {None, "alike"})],
+)
+def test_results_alone_show_an_overbidder_and_leave_a_sound_one_be(tmp_path, bidder, verdicts):
+    found = nap.fit(results_of(bidder, 600), name="Ann", out=tmp_path / "ann")
+    assert found.verdict in verdicts
+    assert found.by_result == found.calls == 600 - sum(map(len, found.left_out.deals))
+
+
+def test_every_call_that_is_left_out_has_its_reason(tmp_path):
+    log = [
+        "Ann: ? / ? | 3 | made",
+        f"Ann: {HAND} / ? | pass 2",
+        "Ann: ? / ? | pass 2 | made",
+        "Ann: ? / ? | 2 3 | down",
+        "Ann: ? / ? | 3 pass",
+        "Bob: ? / ? | 3 | made",
+        "? / Ann: ? | 1 pass | made",
+    ]
+    found = nap.fit("\n".join(log).encode(), name="Ann", out=tmp_path / "ann")
+    assert (found.calls, found.by_result) == (2, 1)
+    assert dict(found.left_out.values) == {
+        "not at the table, or sitting out": [6],
+        "a pass with an unseen hand": [3, 7],
+        "an overcalled bid with an unseen hand": [4],
+        "a bid with neither its hand nor its result": [5],
+    }
+    assert "Left out, as a pass with an unseen hand: deals 3 and 7." in str(found)
+
+
 def log_of(tmp_path, bidder, players, deals, seed=1):
     table = [bidder, *["solved"] * (players - 1)]
     nap.simulate(table, deals=deals, seed=seed, log=tmp_path / "log")
