@@ -49,10 +49,13 @@ def history(database: Database) -> str:
     return "".join(row[1] for row in rows if StoredDeal.read(*row))
 
 
-def deals_of(database: Database, match: str) -> list[tuple[int, list[Grade] | None]]:
-    """List the key of each finished deal of a match, and its grades if it has them yet."""
-    rows = database.execute("SELECT id, grades FROM deals WHERE match = ? ORDER BY id", [match])
-    return [(key, None if grades is None else read_grades(grades)) for key, grades in rows]
+def deals_of(database: Database, match: str) -> dict[int, tuple[int, list[Grade] | None]]:
+    """Give, by its round from 0, each stored deal's key, and its grades if it has them yet."""
+    rows = database.execute("SELECT round, id, grades FROM deals WHERE match = ?", [match])
+    return {
+        number - 1: (key, None if grades is None else read_grades(grades))
+        for number, key, grades in rows
+    }
 
 
 def first_ungraded(database: Database) -> int | None:

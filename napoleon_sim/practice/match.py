@@ -36,6 +36,8 @@ class Round:
     deal: Deal
     hinted: list[int] = field(default_factory=list)
     """The steps at which a hint was given."""
+    replayed: bool = False
+    """Whether a move was taken back. What is played after that stays out of the history."""
 
 
 @dataclass
@@ -66,25 +68,34 @@ class PracticeMatch:
             raise ValueError("A count isn't a whole number.")
         match.rules.check_players(match.players)
         for round_ in stored["played"]:
-            match._replay(**round_up_to_date(round_, match.rules))
+            match._restore(**round_up_to_date(round_, match.rules))
         if not match.deal.is_over and match.deal.to_move != match.seat_of(YOU):
             raise ValueError("It isn't your turn.")
         match.state()
         return match
 
-    def _replay(self, pack: list[Cards], moves: list[Move], hinted: list[int]) -> None:
+    def _restore(
+        self, pack: list[Cards], moves: list[Move], hinted: list[int], replayed: bool = False
+    ) -> None:
         if sorted(pack) != sorted(each(self.rules.pack.cards)):
             raise ValueError("The cards aren't a pack.")
         if self.finished < len(self.played):
             raise ValueError("A deal was left unfinished.")
         self.deal_from(pack)
         self.played[-1].hinted = [*map(int, hinted)]
+        self.played[-1].replayed = bool(replayed)
         for move in moves:
             self.deal.apply(move)
 
     def to_json(self) -> str:
         rounds = [
-            {"pack": own.pack, "moves": own.deal.moves, "hinted": own.hinted} for own in self.played
+            {
+                "pack": own.pack,
+                "moves": own.deal.moves,
+                "hinted": own.hinted,
+                "replayed": own.replayed,
+            }
+            for own in self.played
         ]
         return json.dumps(vars(self) | {"rules": to_document(self.rules), "played": rounds})
 
@@ -130,6 +141,16 @@ class PracticeMatch:
         self.turn += 1
         self._move_opponents(others)
 
+    def go_back(self, step: int) -> None:
+        """Take back your move at a step of the latest deal, and all that came after it."""
+        now = self.played[-1]
+        earlier = self.deal.before(step) if 0 <= step < len(self.deal.moves) else None
+        if earlier is None or earlier.to_move != self.seat_of(YOU):
+            raise NapError(f"Step {step} of this deal wasn't your move: go back to one that was.")
+        now.deal, now.replayed = earlier, True
+        now.hinted = [own for own in now.hinted if own <= step]
+        self.turn += 1
+
     def note_hint(self) -> None:
         if self.deal.is_over:
             raise NapError("This deal is over, so there is nothing to hint at.")
@@ -151,6 +172,7 @@ class PracticeMatch:
             "shared": self._shared(),
             "next_stakes": self.deal.left.stakes if self.phase == "settled" else None,
             "hands": self._open_hands() if self.deal.is_over else [],
+            "replayed": now.replayed,
         }
 
     def chips(self) -> list[int]:

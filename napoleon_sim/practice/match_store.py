@@ -45,10 +45,10 @@ def read_match(state: str) -> PracticeMatch:
 
 
 def save_match(database: Database, key: str, match: PracticeMatch) -> None:
-    """Store a match, and add its latest deal to the history if that is over."""
+    """Store a match, and add its latest deal to the history if that is over and not replayed."""
     row = (key, time.time(), match.phase == "over", match.to_json())
     database.execute("REPLACE INTO matches VALUES (?, ?, ?, ?)", row)
-    if match.deal.is_over:
+    if match.deal.is_over and not match.played[-1].replayed:
         lists = map(json.dumps, (match.opponents, match.played[-1].hinted))
         database.execute(
             "INSERT OR IGNORE INTO deals (match, round, line, opponents, hinted) VALUES (?, "

@@ -102,7 +102,8 @@ def _known(habit: str) -> str:
 def progress_of(deals: int, totals_after: Callable[[int], Totals]) -> dict[str, Any]:
     """Give your figures over so many `deals`, in chips given away a deal."""
     totals = totals_after(deals)
-    yours, *others = map(_given_away, totals.costs)
+    parts = [part for part in PARTS if totals.costs[0][part].deals]  # the rest were all hinted
+    yours, *others = (_given_away({part: own[part] for part in parts}) for own in totals.costs)
     if not yours:
         return {"deals": 0}
     return {
@@ -110,30 +111,32 @@ def progress_of(deals: int, totals_after: Callable[[int], Totals]) -> dict[str, 
         **yours["all"].named("cost"),
         "parts": [
             {"part": part, "deals": totals.costs[0][part].deals} | yours[part].named("cost")
-            for part in PARTS
+            for part in parts
         ],
         "yardsticks": [
             {"strategy": strategy} | found["all"].named("cost")
             for strategy, found in zip(YARDSTICKS, others, strict=True)
         ],
-        "course": _course(deals, totals_after),
+        "course": _course(deals, totals_after, parts),
         "habits": _habits(totals),
     }
 
 
-def _course(deals: int, totals_after: Callable[[int], Totals]) -> list[dict[str, Any]]:
+def _course(
+    deals: int, totals_after: Callable[[int], Totals], parts: list[str]
+) -> list[dict[str, Any]]:
     """Give your figure in each stretch of the history, by the deal that ends it."""
     size, points = max(_FEWEST_DEALS_IN_A_POINT, math.ceil(deals / _POINTS_ON_THE_COURSE)), []
     for end in reversed(range(deals, size // 2, -size)):
         before, after = (totals_after(at).costs[0] for at in (max(end - size, 0), end))
-        if found := _given_away({part: after[part].since(before[part]) for part in PARTS}):
+        if found := _given_away({part: after[part].since(before[part]) for part in parts}):
             points.append({"deal": end} | found["all"].named("cost"))
     return points
 
 
 def _given_away(costs: dict[str, Costs]) -> dict[str, Estimate]:
     """Give the mean cost of each part and of `all`, or nothing until every part has a deal."""
-    if not all(own.deals for own in costs.values()):
+    if not costs or not all(own.deals for own in costs.values()):
         return {}
     found = {part: own.mean() for part, own in costs.items()}
     total = sum(own.value for own in found.values())

@@ -73,6 +73,8 @@ class Puzzle:
     discards: list[str] = field(default_factory=list)
     carry: list[int] = field(default_factory=list)
     """The pool and the stakes, unless they are those of a first deal."""
+    opponents: str | None = None
+    """Those whom the answers assume, from the one on your left. Version 1 didn't keep them."""
 
     @classmethod
     def of(cls, deal: Deal, decision: Decision, verdict: Verdict) -> "Puzzle":
@@ -143,7 +145,8 @@ class Puzzle:
         )
         shown = shown_to(seat, deal, dealt)
         legal = sorted(self.answers, key=shown["legal"].index)
-        return shown | {"legal": legal, "phase": deal.phase.value}
+        setting = {"rule_file": self.rules, "opponents": self.opponents}
+        return shown | setting | {"legal": legal, "phase": deal.phase.value}
 
     def marked(self, choice: str) -> dict[str, Any]:
         """Say whether a choice is right, why, and what the right answers are."""

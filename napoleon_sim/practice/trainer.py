@@ -1,8 +1,10 @@
 """What practice needs of the analyses."""
 
+import json
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import lru_cache, partial
 from weakref import WeakValueDictionary
 
@@ -12,7 +14,7 @@ from napoleon_sim.analysis.advice.discard import advise_discard
 from napoleon_sim.analysis.advice.next_card import advise_card
 from napoleon_sim.analysis.decisions import PRECISION
 from napoleon_sim.analysis.figures import Result
-from napoleon_sim.analysis.seating import check_opponents, entrants_for
+from napoleon_sim.analysis.seating import check_opponents, entrants_for, names_of
 from napoleon_sim.analysis.values.judges import Effort
 from napoleon_sim.api.options import setting_up
 from napoleon_sim.errors import NapError, unknown
@@ -43,6 +45,7 @@ class Trainer:
         self._store, self._named, self._progress = store, named, progress
         self._being_graded = WeakValueDictionary[int, threading.Lock]()
         self.opponents = lru_cache(maxsize=16)(self._opponents)
+        self._replay_grades = lru_cache(maxsize=128)(self._grade_replay)
 
     def _opponents(self, rules: Rules, players: int, chosen: tuple[str, ...]) -> list[Entrant]:
         """Load an entrant for each opponent, from the one on your left."""
@@ -73,13 +76,23 @@ class Trainer:
                 return word_discard(advise_discard(advisor, deal))
             return word_card(advise_card(advisor, deal))
 
-    def grades(self, match: str) -> list[list[Grade]]:
+    def grades(self, key: str, match: PracticeMatch) -> list[list[Grade]]:
         """Give the grades of each finished deal of a match, first grading any that lacks them."""
-        for key, grades in self._store.run(partial(deals_of, match=match)):
+        for deal, grades in self._store.run(partial(deals_of, match=key)).values():
             if grades is None:
-                self.grade(key)
-        deals = self._store.run(partial(deals_of, match=match))
-        return [grades for _, grades in deals if grades is not None]
+                self.grade(deal)
+        stored, found = self._store.run(partial(deals_of, match=key)), []
+        for at, own in enumerate(match.played[: match.finished]):
+            if own.replayed:
+                lists = map(json.dumps, (match.opponents, own.hinted))
+                found.append(self._replay_grades(match.log_line(at), *lists))
+            elif at in stored:
+                found.append(stored[at][1] or [])
+        return found
+
+    def _grade_replay(self, line: str, opponents: str, hinted: str) -> list[Grade]:
+        """Grade a deal that was played again. Nothing of it is stored, so it doesn't count."""
+        return self._graded(StoredDeal.read(0, line, opponents, hinted))[0]
 
     def grade(self, key: int) -> None:
         """Grade a stored deal and keep its puzzles, unless that has been done meanwhile."""
@@ -87,7 +100,7 @@ class Trainer:
             if stored := self._store.run(partial(load_ungraded, key=key)):
                 self._grade(stored)
 
-    def _grade(self, stored: StoredDeal) -> None:
+    def _graded(self, stored: StoredDeal) -> tuple[list[Grade], list[Puzzle]]:
         rules, players = stored.deal.known.rules, stored.deal.known.players
         try:
             others = self.opponents(rules, players, stored.opponents)
@@ -97,6 +110,10 @@ class Trainer:
             grades, puzzles = grade_deal(
                 advisor, stored.deal, stored.key, stored.seat, stored.hinted
             )
+        return grades, [replace(own, opponents=names_of(others)) for own in puzzles]
+
+    def _grade(self, stored: StoredDeal) -> None:
+        grades, puzzles = self._graded(stored)
 
         def keep(database: Database) -> None:
             if keep_grades(database, stored.key, grades):
@@ -114,11 +131,13 @@ class Trainer:
             if seat and 1 <= seat <= known.players:
                 others = self.opponents(known.rules, known.players, ())
                 with self.advisor(known.rules, others, seat - 1) as advisor:
-                    found += grade_deal(advisor, deal, number, seat, ())[1]
+                    _, puzzles = grade_deal(advisor, deal, number, seat, ())
+                found += [replace(own, opponents=names_of(others)) for own in puzzles]
         return self._store.run(partial(keep_mistakes, puzzles=found))
 
     def drill(self, rules: Rules, players: int, kind: str) -> Puzzle:
         if kind not in DRILLS:
             raise unknown("drill", kind, DRILLS)
-        with self.advisor(rules, self.opponents(rules, players, ()), 0) as advisor:
-            return find_drill(advisor, kind)
+        others = self.opponents(rules, players, ())
+        with self.advisor(rules, others, 0) as advisor:
+            return replace(find_drill(advisor, kind), opponents=names_of(others))

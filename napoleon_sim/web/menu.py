@@ -10,6 +10,7 @@ from napoleon_sim.rules.contracts import Rules, titled
 from napoleon_sim.strategies import STRONGEST, Strategy, as_opponents, as_strategy
 from napoleon_sim.strategies.bidders import BIDDERS
 from napoleon_sim.strategies.players import PLAYERS
+from napoleon_sim.web.labels import TITLES
 from napoleon_sim.web.rule_controls import described
 
 _TOO_SLOW = ("search",)
@@ -74,6 +75,7 @@ class Menu:
             },
             "opponents": [*self._own, *BIDDERS],
             "about_opponents": about,
+            "titles": TITLES,
         }
 
 

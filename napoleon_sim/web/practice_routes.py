@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from napoleon_sim.analysis.seating import names_of
 from napoleon_sim.api.options import whole
 from napoleon_sim.errors import NapError
+from napoleon_sim.io.rule_file import from_document
 from napoleon_sim.practice import deal_store
 from napoleon_sim.practice.backlog import Backlog
 from napoleon_sim.practice.coach import coaching
@@ -24,8 +25,10 @@ from napoleon_sim.practice.refusals import MovedOn
 from napoleon_sim.practice.schema import Database
 from napoleon_sim.practice.store import Store
 from napoleon_sim.practice.trainer import Trainer
+from napoleon_sim.web.labels import titles
 from napoleon_sim.web.menu import Menu
 from napoleon_sim.web.requests import AtTable, Log, SentLog, as_reply, download
+from napoleon_sim.web.rule_controls import described
 from napoleon_sim.web.thinking import Thinking
 
 MAX_ROUNDS = 100
@@ -49,6 +52,12 @@ class MoveRequest(BaseModel):
     move: str
     turn: int | None = None
     """The `turn` of the state that it answers. With it, a move is never played twice."""
+
+
+class StepBack(BaseModel):
+    step: int
+    """The place, among the deal's `events`, of the move to take back."""
+    turn: int | None = None
 
 
 def practice_routes(menu: Menu, store: Store, thinking: Thinking) -> APIRouter:
@@ -95,24 +104,35 @@ def _match_routes(
     def leave(key: str) -> None:
         store.run(lambda database: drop_match(database, key))
 
-    @routes.post("/{key}/moves")
-    def move(key: str, asked: MoveRequest) -> dict[str, Any]:
+    def changed(
+        key: str, answering: int | None, change: Callable[[PracticeMatch], None]
+    ) -> dict[str, Any]:
+        """Make a change to the match and store it, unless its turn isn't the one answered."""
         match = loaded(key)
-        turn = match.turn
-        if asked.turn in (None, turn):
-            match.move(asked.move, trainer.others_in(match))
+        turn, hinted = match.turn, match.played[-1].hinted
+        if answering in (None, turn):
+            change(match)
 
         def keep(database: Database) -> None:
             stored = load_match(database, key)
             if stored.turn != turn or match.turn == turn:
                 raise MovedOn("The match has moved on, perhaps in another tab: reload it.")
-            match.played[len(stored.played) - 1].hinted = stored.played[-1].hinted
+            if stored.played[-1].hinted != hinted:  # a hint was given meanwhile
+                match.played[len(stored.played) - 1].hinted = stored.played[-1].hinted
             save_match(database, key, match)
 
         store.run(keep)
         if match.deal.is_over:
             backlog.catch_up()
         return shown(key, match)
+
+    @routes.post("/{key}/moves")
+    def move(key: str, asked: MoveRequest) -> dict[str, Any]:
+        return changed(key, asked.turn, lambda own: own.move(asked.move, trainer.others_in(own)))
+
+    @routes.post("/{key}/back")
+    def go_back(key: str, asked: StepBack) -> dict[str, Any]:
+        return changed(key, asked.turn, lambda own: own.go_back(asked.step))
 
     @routes.get("/{key}/hint")
     def hint(key: str) -> dict[str, Any]:
@@ -129,7 +149,7 @@ def _match_routes(
         match = loaded(key)
         if not match.finished:
             raise NapError("The coach speaks after a deal: finish this one first.")
-        grades = thinking.answer(trainer.grades, key)[: match.finished]
+        grades = thinking.answer(trainer.grades, key, match)
         return coaching(grades, match.won_so_far(), match.phase == "over")
 
     @routes.get("/{key}/log")
@@ -167,7 +187,8 @@ def _training_routes(
 
     @routes.get("/puzzles")
     def due() -> dict[str, Any]:
-        return so_far(next_due)
+        found = so_far(next_due)
+        return found | {"puzzle": found["puzzle"] and _with_its_table(found["puzzle"])}
 
     @routes.post("/puzzles")
     def from_log(log: SentLog, asked: Annotated[Log, Query()]) -> dict[str, Any]:
@@ -177,14 +198,25 @@ def _training_routes(
     @routes.post("/drills", status_code=201)
     def drill(asked: NewDrill) -> dict[str, Any]:
         found = thinking.answer(trainer.drill, asked.rules_on(menu), asked.players, asked.kind)
-        return store.run(lambda database: ask_puzzle(database, keep_puzzle(database, found, True)))
+        return _with_its_table(
+            store.run(lambda database: ask_puzzle(database, keep_puzzle(database, found, True)))
+        )
 
     @routes.get("/puzzles/{key}")
     def puzzle(key: PuzzleId) -> dict[str, Any]:
-        return store.run(lambda database: ask_puzzle(database, key))
+        return _with_its_table(store.run(lambda database: ask_puzzle(database, key)))
 
     @routes.post("/puzzles/{key}/answer")
     def answer(key: PuzzleId, asked: MoveRequest) -> dict[str, Any]:
         return store.run(lambda database: answer_puzzle(database, key, asked.move, asked.turn))
 
     return routes
+
+
+def _with_its_table(puzzle: dict[str, Any]) -> dict[str, Any]:
+    """Describe for the page the rules and the opponents that a puzzle's answer rests on."""
+    opponents = puzzle["opponents"] and titles(puzzle["opponents"])
+    return puzzle | {
+        "table": described(from_document(puzzle["rule_file"], "")),
+        "opponents": opponents,
+    }

@@ -46,6 +46,10 @@ class AboutAHand(AtTable):
         }
 
 
+class AboutTheOdds(AboutAHand):
+    bid: str | None = None
+
+
 class AboutATurn(AboutAHand):
     seat: int | None = None
     peeped: str | None = None
@@ -73,7 +77,7 @@ def question_routes(menu: Menu, thinking: Thinking) -> APIRouter:
         return as_reply(thinking.answer(advise, **asked.arguments(menu), progress=thinking.tell))
 
     @routes.get("/odds")
-    def chances(asked: Annotated[AboutAHand, Query()]) -> dict[str, Any]:
+    def chances(asked: Annotated[AboutTheOdds, Query()]) -> dict[str, Any]:
         return as_reply(thinking.answer(odds, **asked.arguments(menu), progress=thinking.tell))
 
     @routes.get("/position")

@@ -9,7 +9,7 @@ from napoleon_sim.analysis.figures import Result
 from napoleon_sim.errors import NapError
 from napoleon_sim.io.deal_log import count_lines
 from napoleon_sim.rules.contracts import Rules
-from napoleon_sim.web.labels import with_labels
+from napoleon_sim.web.labels import footer_in_words, with_labels
 from napoleon_sim.web.menu import Menu
 from napoleon_sim.web.rule_controls import RuleControls
 
@@ -42,7 +42,8 @@ SentLog = Annotated[bytes, Depends(log_in)]
 
 def as_reply(result: Result) -> dict[str, Any]:
     reply, account = result.to_dict(), result.account()
-    reply.update(headline=account.headline, footer=account.footer)
+    footer = footer_in_words(account.footer, reply["play"], reply["opponents"])
+    reply.update(headline=account.headline, footer=footer)
     for row in reply.get("bad_lines", []):
         row["cause"] = with_labels(row["cause"])
     return reply | {
