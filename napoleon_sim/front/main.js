@@ -1,41 +1,49 @@
-import { setUpAdvise, showAdvise } from "./screens/advise.js";
-import { ask } from "./state/api.js";
-import { byId, showError } from "./draw/dom.js";
-import { setUpDrills, showDrills } from "./screens/drills.js";
-import { setUpPractise, showPractise } from "./screens/practise.js";
-import { showProgress } from "./screens/progress.js";
-import { setUpReview, showReview } from "./screens/review.js";
-import { setUpTable } from "./state/table.js";
+// Shows the screen that the address names.
 
-const PAGES = { advise: showAdvise, practise: showPractise, drills: showDrills, progress: showProgress, review: showReview };
+import { byId, find, showError } from "./draw/dom.js";
+import { setUpTable } from "./draw/table-controls.js";
+import { advise } from "./screens/advise.js";
+import { drills } from "./screens/drills.js";
+import { practise } from "./screens/practise.js";
+import { progress } from "./screens/progress.js";
+import { review } from "./screens/review.js";
+import { ask, failure } from "./state/api.js";
 
-function showPage() {
-  const page = Object.hasOwn(PAGES, location.hash.slice(1)) ? location.hash.slice(1) : "advise";
-  for (const link of document.querySelectorAll("nav a")) {
-    const isShown = link.hash === `#${page}`;
-    byId(`${link.hash.slice(1)}-page`).hidden = !isShown;
-    link.ariaCurrent = isShown ? "page" : null;
-    if (isShown) document.title = `Nap: ${link.textContent}`;
+/** @typedef {{ setUp: () => unknown, show: () => unknown }} Screen `setUp` is called once, and `show` at each visit. */
+
+/**
+ * The screen `name` has a link to `#name` in index.html, and a section `name-page`.
+ * @type {Record<string, Screen>}
+ */
+const SCREENS = { advise, practise, drills, progress, review };
+
+function showScreen() {
+  const wanted = Object.hasOwn(SCREENS, location.hash.slice(1)) ? location.hash.slice(1) : "advise";
+  for (const name of Object.keys(SCREENS)) {
+    const link = find(`nav [href="#${name}"]`, HTMLAnchorElement);
+    byId(`${name}-page`).hidden = name !== wanted;
+    link.ariaCurrent = name === wanted ? "page" : null;
+    if (name === wanted) document.title = `Nap: ${link.textContent}`;
   }
   scrollTo(0, 0);
-  PAGES[page]();
+  SCREENS[wanted].show();
 }
 
 // The key has earned this browser its cookie, and mustn't be bookmarked or shared with a question.
-const address = new URL(location);
+const address = new URL(location.href);
 if (address.searchParams.has("key")) {
   address.searchParams.delete("key");
   history.replaceState(null, "", address);
 }
 
-for (const opener of document.querySelectorAll(".how-to-play")) opener.addEventListener("click", () => byId("how-to-play").showModal());
+for (const opener of document.querySelectorAll(".how-to-play"))
+  opener.addEventListener("click", () => find("#how-to-play", HTMLDialogElement).showModal());
 
 try {
-  const menu = await ask("menu");
-  await setUpTable(menu);
-  for (const setUp of [setUpAdvise, setUpPractise, setUpDrills, setUpReview]) setUp(menu);
-  addEventListener("hashchange", showPage);
-  showPage();
+  await setUpTable(await ask("menu"));
+  for (const screen of Object.values(SCREENS)) screen.setUp();
+  addEventListener("hashchange", showScreen);
+  showScreen();
 } catch (error) {
-  showError(byId("page-error"), error, () => location.reload());
+  showError(byId("page-error"), failure(error), () => location.reload());
 }

@@ -26,6 +26,7 @@ QUIET = [
 
 
 PATIENCE = 90_000
+NO_PAUSES = "try { localStorage['nap-pace'] ??= 0 } catch {}"
 
 
 def pytest_itemcollected(item):
@@ -54,6 +55,7 @@ def open_page(browser):
                 viewport={"width": width, "height": height}, reduced_motion="reduce", **how
             )
         )
+        contexts[-1].add_init_script(NO_PAUSES)
         contexts[-1].set_default_timeout(PATIENCE)
         page, own = contexts[-1].new_page(), (address, "data:", "blob:")
         page.faults = faults

@@ -44,7 +44,7 @@ def deal(page, **fields):
 
 
 def press(page, button):
-    with page.expect_response("**/moves"):
+    with page.expect_response(re.compile("/(moves|back)$")):
         button.click()
     page.wait_for_selector("#match[data-busy=no]")
 
@@ -66,7 +66,7 @@ def tap(page, cards):
 def choose(page, **choices):
     """Set some of the table's controls, each once the server has described the one before."""
     for name, value in choices.items():
-        page.locator(f"#your-table [name={name}]").select_option(str(value))
+        page.locator(f"select[name={name}]").select_option(str(value))
         page.wait_for_selector("#your-table[data-busy=no]")
 
 

@@ -1,5 +1,8 @@
 """The Advise page, used as on a small phone."""
 
+import re
+from urllib.parse import parse_qs, urlsplit
+
 import pytest
 from playwright.sync_api import expect
 
@@ -52,7 +55,7 @@ def test_the_score_and_opponents_who_differ_reach_the_advice(open_page, server):
     page.goto(f"{server.address}{question}&rounds_left=0")
     expect(page.locator("#answer")).to_contain_text("The score changes the advice")
     page.get_by_label("In seat 3").select_option("bold")
-    expect(page.locator("#answer")).to_contain_text("against counter, bold")
+    expect(page.locator("#answer")).to_contain_text("against “Rule of thumb”, “Bold”")
 
 
 def test_the_chart_of_tricks_agrees_with_the_chance_of_making_the_bid():
@@ -229,3 +232,58 @@ def test_the_widow_is_seen_drawn_and_thrown_at_a_table_whose_dealer_sits_out(pag
     for card in ("A♠", "2♦"):
         page.get_by_role("button", name=f"Undo {card}").click()
     expect(page.locator("#what-to-tap")).to_have_text("Tap what you throw: 1 to go")
+
+
+def asked_after(page, action):
+    with page.expect_request("**/api/advice?*") as asked:
+        action()
+    return parse_qs(urlsplit(asked.value.url).query)
+
+
+def test_a_hand_is_picked_one_way_however_it_is_written_and_whatever_the_pack(page):
+    assert is_in_view(page, "select[name=players]")
+    page.route("**/api/advice?*", lambda request: None)
+    page.get_by_label("Tap them below").fill("A♠ K♠")
+    page.keyboard.press("Enter")
+    expect(page.locator("#advise-status")).to_have_text("Pick 3 more.")
+    tap(page, "9S 4H 2D 3C")
+    expect(page.locator("#hand-full")).to_be_visible()
+    expect(page.get_by_label("Tap them below")).to_have_value(HAND)
+    choose(page, pack=32)
+    tap(page, "2D 4H")
+    expect(page.locator("#advise-status")).to_have_text("Pick 2 more.")
+
+
+def test_a_new_hand_leaves_the_last_deal_behind_and_says_that_the_score_is_old(page, server):
+    page.route("**/api/advice?*", lambda request: None)
+    page.goto(f"{server.address}?players=2&hand={HAND}&bids=3,pass&seat=1&played=AS+3S&score=9,7")
+    expect(page.locator("#tricks span")).to_have_count(2)
+    page.get_by_label("Tap them below").fill("AH KH QH 4C 2C")
+    assert "played" not in asked_after(page, lambda: page.keyboard.press("Enter"))
+    expect(page.locator("#tricks span")).to_have_count(0)
+    page.get_by_role("button", name="Clear").click()
+    page.get_by_role("button", name="Update them").click()
+    expect(page.get_by_label("Your chips")).to_be_focused()
+
+
+def test_an_opponent_stays_the_same_person_when_your_seat_changes(page, server):
+    page.route("**/api/advice?*", lambda request: None)
+    address = f"{server.address}?players=3&opponents=bold&opponents=never&hand={HAND}"
+    assert asked_after(page, lambda: page.goto(address))["opponents"] == ["bold", "never"]
+    moved = asked_after(page, lambda: page.locator("#call-1").select_option("pass"))
+    assert moved["opponents"] == ["never", "bold"]  # who is still on your left, in seat 3
+    assert asked_after(page, page.reload)["opponents"] == ["never", "bold"]
+
+
+def test_a_bookmark_leaves_your_table_alone_and_its_odds_name_its_rules_and_misere(page, server):
+    choose(page, players=3)
+    page.goto(f"{server.address}?rules=pub&hand=8S+9H+QH+8D+JC&ask=odds")
+    expect(page.locator("#answer .setting")).to_contain_text(
+        "4 players, 28 cards, a lowest bid of 3"
+    )
+    made = nap.odds("8S 9H QH 8D JC", rules="pub", bid="misere").tricks.exactly[0]
+    expect(page.get_by_role("row", name="Misère")).to_contain_text(f"{made:.0%}")
+    assert not re.search(r"\w\+\w|expert", page.locator("#answer").text_content())
+    expect(page.get_by_role("button", name="Go back to your own")).to_be_visible()
+    page.goto(server.address)
+    expect(page.locator("select[name=players]")).to_have_value("3")

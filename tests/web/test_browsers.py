@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import napoleon_sim
 from tests.reference import HAND
-from tests.web.pages import deal
+from tests.web.pages import boldest, deal, press, tap
 
 AFTER_SAFARI_15 = (
     r"\(\?<[=!]|\bstatic \{|\.(toSorted|toReversed|toSpliced|with|groupBy|fromAsync|withResolvers"
@@ -46,3 +46,27 @@ def test_every_page_works_with_storage_blocked(page):
     page.locator("#log [name=log]").fill(f"Ann: {HAND} / Bob: ? | nap")
     page.locator("#log button.primary").click()
     expect(page.locator("#reviewed")).to_contain_text("Bidding Nap cost")
+
+
+def test_no_screen_scrolls_sideways_with_large_text_or_names_a_strategy(open_page, server):
+    page = open_page(server.address, color_scheme="dark")
+    page.evaluate("document.documentElement.style.fontSize = '200%'")
+
+    def check(ready):
+        expect(page.locator(ready).first).to_be_visible()
+        page.evaluate("document.querySelectorAll('details').forEach((own) => (own.open = true))")
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        assert not re.search(r"[a-z]\+[a-z]|\bexpert\b", page.locator("main").inner_text())
+
+    tap(page, HAND)
+    check("#answer table")
+    deal(page, rounds=1, players=2)
+    while boldest(page).inner_text() != "Play again":
+        press(page, boldest(page))
+        check("#table")
+    check("#coach h3")
+    for name, ready in [("Progress", "#figures table"), ("Review", "#log"), ("Drills", "#due")]:
+        page.get_by_role("link", name=name).click()
+        check(ready)
+    paper = page.evaluate("getComputedStyle(document.body).backgroundColor")
+    assert max(map(int, re.findall(r"\d+", paper))) < 50

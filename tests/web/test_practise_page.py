@@ -1,6 +1,7 @@
 """The Practise, Drills and Progress pages, used as on a small phone."""
 
 import re
+from itertools import combinations
 
 from playwright.sync_api import expect
 
@@ -9,11 +10,15 @@ from napoleon_sim.io.notation import parse_cards
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.practice.match import PracticeMatch
 from napoleon_sim.practice.position import shown_to
+from napoleon_sim.rules.cards import each
 from napoleon_sim.rules.contracts import PASS
 from napoleon_sim.rules.deal import Deal
 from napoleon_sim.strategies import as_strategies, load_entrants
+from napoleon_sim.web.rule_controls import described
 from tests.reference import HAND
 from tests.web.pages import boldest, choose, deal, holding_up, is_in_view, press
+
+MATCH_KEY = "localStorage['nap-match']"
 
 
 def test_a_whole_match_with_a_hint_and_a_reload(page, tmp_path):
@@ -118,11 +123,14 @@ def test_progress_shows_a_figure_and_the_history_can_be_deleted(page):
 
 
 def test_new_match_is_heeded_while_the_cards_are_moving(page):
-    page.emulate_media(reduced_motion="no-preference")
+    page.evaluate("localStorage['nap-pace'] = 1")  # which Reduce Motion, on here, mustn't hurry
+    page.reload()
     page.get_by_role("link", name="Practise").click()
     page.clock.install(time=0)
     page.clock.pause_at(3600)
     page.get_by_role("button", name="Deal").click()
+    expect(page.locator("#prompt")).to_contain_text("Three cards each")
+    page.clock.run_for(1000)
     expect(page.locator("#prompt")).to_contain_text("Three cards each")
     page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="New match").click()
@@ -191,16 +199,25 @@ def test_a_peep_a_discard_and_the_pool_are_played_and_told(page):
     expect(page.locator("#prompt")).to_contain_text("You win 13 chips. The pool of 4 is won.")
 
 
-def test_a_drill_shows_the_tricks_before_the_one_on_the_table(page):
+def test_a_drill_shows_its_table_and_earlier_tricks_and_marks_both_cards(page):
     plays = parse_cards("AH 5H 4H KH 8H 2D 3C JC")
     held = parse_cards(HAND)
     shown = shown_to(2, Deal(load_rules(), [None, None, sum(held)], [3, 0, 0], plays), held)
-    drill = shown | {"id": 1, "turn": 0, "phase": "playing"}
+    drill = shown | {"id": 1, "turn": 0, "phase": "playing", "opponents": "“Bold”"}
+    drill["table"] = described(load_rules("pub", joker=True))
+    marked = {"right": False, "reason": "", "answers": ["9S"], "days": None}
+    page.route("**/answer", lambda request: request.fulfill(json=marked))
     page.route("**/api/drills", lambda request: request.fulfill(json=drill))
     page.get_by_role("link", name="Drills").click()
     page.get_by_role("button", name="Defence").click()
     expect(page.locator("#drill-earlier span")).to_have_text(["4♥", "A♥", "5♥", "2♦", "K♥", "8♥"])
-    expect(page.locator("#drill-people .card")).to_have_count(2)
+    expect(page.locator("#drill-people .trick .face")).to_have_count(2)
+    expect(page.locator("#drill-setting")).to_have_text(
+        re.compile("3 players, 28 cards, a joker, a lowest bid of 3, Misère.* Opponents: “Bold”")
+    )
+    page.locator("#drill-hand [data-card=AS]").click()
+    expect(page.locator("#drill [data-mark=wrong]")).to_have_attribute("data-card", "AS")
+    expect(page.locator("#drill [data-mark=right]")).to_have_attribute("data-card", "9S")
 
 
 def test_no_tap_in_drills_is_dropped_and_a_deleted_puzzle_is_not_shown(page, server):
@@ -221,3 +238,60 @@ def test_no_tap_in_drills_is_dropped_and_a_deleted_puzzle_is_not_shown(page, ser
     expect(page.get_by_role("heading", name="Your own mistakes")).to_be_visible()
     expect(page.locator("#drill")).to_be_hidden()
     assert "404" in page.faults.pop()
+
+
+def test_the_coach_steps_to_a_slip_marks_it_and_lets_the_deal_be_played_again(page, server):
+    deal(page, players=2, rounds=1, opponents="never")
+    press(page, page.get_by_role("button", name="Nap", exact=True))
+    press(page, boldest(page))
+    press(page, page.get_by_role("button", name="Take back"))
+    expect(page.locator("#hand button")).to_have_count(5)
+    expect(page.locator("#setting")).to_contain_text("count in Progress")
+    while boldest(page).inner_text() != "Play again":
+        press(page, boldest(page))
+    state = page.request.get(f"{server.address}api/matches/{page.evaluate(MATCH_KEY)}").json()
+    step = next(at for at, own in enumerate(state["events"]) if "card" in own)
+    led = state["events"][step]["card"]
+    better = next(card for card in state["dealt"] if card != led)
+    slip = {"step": step, "chosen": led, "best": better, "grade": "error", "deals": 1}
+    coaching = page.request.get(f"{server.address}api/matches/{state['id']}/coach").json()
+    coaching["decisions"] = [slip | {"verdict": "A slip."}]
+    page.route("**/coach", lambda request: request.fulfill(json=coaching))
+    page.reload()
+    page.get_by_role("button", name="Coach: 1 slip").click()
+    expect(page.locator("#hand [data-mark=wrong]")).to_have_attribute("data-card", led)
+    expect(page.locator("#hand [data-mark=right]")).to_have_attribute("data-card", better)
+    page.get_by_role("button", name="Next move").dblclick()
+    expect(page.locator("#people .trick .face")).to_have_count(2)
+    page.get_by_role("button", name="See it").click()
+    press(page, page.get_by_role("button", name="Play from here"))
+    expect(page.locator("#hand button:enabled")).to_have_count(5)
+
+
+def test_a_double_click_deals_once_and_seven_sit_round_the_trick_without_overlap(page):
+    match = PracticeMatch(load_rules(), 7, 1, -1, [], first_speaker=1)
+    match.deal_from(list(each(match.rules.pack.cards)))
+    for move in [1, *[PASS] * 6]:
+        match.deal.apply(move)
+    while match.deal.to_move != match.seat_of(0):
+        match.deal.apply(match.deal.legal[0])
+    state, asked = match.state() | {"id": "planted", "notice": ""}, []
+    page.route("**/api/matches", lambda route: asked.append(route))
+    page.get_by_role("link", name="Practise").click()
+    page.get_by_role("button", name="Deal").dblclick()
+    expect(page.locator("#practise-status")).to_contain_text("Shuffling")
+    [route] = asked
+    route.fulfill(json=state)
+    expect(page.locator("#prompt")).to_contain_text("Your card")
+    expect(page.get_by_role("img", name="4 cards face down")).to_have_count(6)
+    expect(page.get_by_role("group", name="Ney")).to_contain_text(re.compile("\u22121 chip(?!s)"))
+    boxes = [own.bounding_box() for own in page.locator(".person, .trick .rank").all()]
+    assert len(boxes) == 13 and not any(overlap(*pair) for pair in combinations(boxes, 2))
+    assert is_in_view(page, "#table")
+
+
+def overlap(one, other):
+    return all(
+        one[edge] < other[edge] + other[size] and other[edge] < one[edge] + one[size]
+        for edge, size in (("x", "width"), ("y", "height"))
+    )

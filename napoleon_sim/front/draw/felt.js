@@ -1,143 +1,252 @@
-// Drawing the table as it stood after some of a deal's events.
+// Drawing the table: the trick in the middle, the players around it, and your cards below.
 
-import { button, ignoreDoubleClicks, make } from "./dom.js";
-import { NAMES, YOU, dealing, outcome, poolAfter, sitsOut, told, yourTurn } from "../state/story.js";
+import { hasSetDiscards, playsOf } from "../state/scene.js";
+import { NAMES, sitsOut } from "../state/story.js";
+import { bare, callName, cardName, cardsText, inHandOrder, JOKER, plural, suitName } from "../state/words.js";
+import { drawBack, drawCard } from "./cards.js";
+import { button, classes, ignoreDoubleClicks, make } from "./dom.js";
 import { drawTricks } from "./tricks.js";
-import { JOKER, callName, cardText, cardsText, drawCard, inHandOrder, plural, signed, suitName } from "../state/words.js";
 
-export const isSettled = (state) => state.hands?.length > 0;
-const isAuctionOver = (state, events) => events.filter((event) => event.call).length === state.dealt_in;
+/** @typedef {import("../state/scene.js").Scene} Scene */
+/** @typedef {(move: string, control: HTMLElement) => unknown} Choose */
 
-/** How many of the cards played belong to tricks before the one on the table. */
-const cardsSweptUp = (plays, players) => Math.max(plays.length - (plays.length % players || players), 0);
+/**
+ * Where everyone sits at each size of table, clockwise from you. style.css places these.
+ * @type {Record<number, string[]>}
+ */
+const PLACES = {
+  2: ["s", "n"],
+  3: ["s", "nnw", "nne"],
+  4: ["s", "w", "n", "e"],
+  5: ["s", "w", "nnw", "nne", "e"],
+  6: ["s", "w", "nw", "n", "ne", "e"],
+  7: ["s", "wsw", "wnw", "nnw", "nne", "ene", "ese"],
+};
+/** The cards are dealt three each, and then two. */
+const FIRST_PACKET = 3;
 
-function drawPerson(state, who, events, isNow) {
-  const plays = events.filter((event) => event.card);
-  const trick = plays.slice(cardsSweptUp(plays, state.dealt_in));
-  const own = trick.find((event) => event.who === who);
-  const call = events.find((event) => event.who === who && event.call)?.call;
-  const paid = events.find((event) => event.who === who && event.peep)?.peep ?? 0;
-  const isDeclarer = isAuctionOver(state, events) && who === state.declarer;
-  const isOpen = isNow && isSettled(state);
-  const classes = `${trick.at(-1)?.taken_by === who ? "chosen" : ""} ${own === trick[0] ? "led" : ""} ${own === events.at(-1) && !isNow ? "" : "old"}`;
-  const cards = isOpen ? state.hands[who].map((card) => drawCard(card)) : own ? [drawCard(own.card, { classes })] : [];
-  const line = (text) => make("span", { class: "line" }, text);
-  const chips = () => (isOpen ? `${state.chips[who]} (${signed(state.chips[who] - state.chips_before[who])})` : plural(state.chips_before[who] - paid, "chip"));
-  const said = isDeclarer ? `Plays ${callName(state.contract)}` : call && (call === "pass" ? "Pass" : `Bid ${callName(call)}`);
-  return make("li", { class: `${isDeclarer ? "declarer" : ""} ${isOpen ? "open" : ""}` },
-    make("span", { class: "about" },
-      make("b", {}, NAMES[who], who === state.dealer ? make("abbr", { title: "dealer", "aria-label": "dealer" }, "D") : null),
-      state.chips ? line(chips()) : null,
-      line(sitsOut(state, who) ? "Sits out" : (said ?? "")),
-      line(plays.length && !sitsOut(state, who) ? plural(plays.filter((event) => event.taken_by === who).length, "trick") : paid ? "Peeped" : "")),
-    make("span", { class: "place" }, cards));
+/**
+ * @param {Scene["people"][number]} person
+ * @param {string} place
+ */
+function drawPerson({ name, isDealer, isDeclarer, said, chips, tricks, faceUp, faceDown }, place) {
+  const about = faceDown ? { role: "img", "aria-label": `${plural(faceDown, "card")} face down` } : null;
+  return make(
+    "div",
+    { class: classes("person", isDeclarer && "declarer"), "data-place": place, role: "group", "aria-label": name },
+    faceUp.length > 0 &&
+      make(
+        "span",
+        { class: "open" },
+        faceUp.map((card) => drawCard(card)),
+      ),
+    !faceUp.length && make("span", { class: "backs", ...about }, Array.from({ length: faceDown }, drawBack)),
+    make("b", {}, name, isDealer && make("abbr", { title: "dealer", "aria-label": "dealer" }, "D")),
+    make("span", { class: "chips" }, chips),
+    make("span", { class: "said" }, said),
+    make("span", { class: "taken" }, tricks ? plural(tricks, "trick") : ""),
+  );
 }
 
-/** A puzzle offers only a few of the ways to throw several cards. */
-const isOffered = (state) => state.phase === "discarding" && state.draw > 1 && state.legal.length < state.dealt.length;
+/**
+ * Each card lies on its player's side of the middle.
+ * @param {Scene} scene
+ * @param {boolean} isMoving Whether the last card is just now being played.
+ */
+function drawTrick({ trick, people }, isMoving) {
+  const cards = trick.map(({ who, card, wins }, at) => {
+    const label = `${people[who].name}: ${cardName(card)}${at ? "" : ", led"}${wins ? ", won" : ""}`;
+    const face = drawCard(
+      card,
+      classes(wins && "wins", !at && "led", isMoving && at === trick.length - 1 && "arriving"),
+      { "aria-label": label },
+    );
+    const angle = (2 * Math.PI * who) / people.length;
+    face.style.setProperty("--x", (-Math.sin(angle)).toFixed(2));
+    face.style.setProperty("--y", Math.cos(angle).toFixed(2));
+    return face;
+  });
+  return make("div", { class: "trick", role: "group", "aria-label": "The trick" }, cards);
+}
 
-/** The buttons for a call, or for the discards on offer. `choose` is given the move and the button that was pressed. */
+/**
+ * @param {Position} state
+ * @param {string} move
+ */
+const moveName = (state, move) => (state.phase === "bidding" ? callName(move) : `Throw ${cardsText(move)}`);
+
+/**
+ * The buttons for a call, or for the discards on offer.
+ * @param {Position} state
+ * @param {Choose} choose
+ */
 export function moveButtons(state, choose) {
-  const label = (move) => (state.phase === "bidding" ? callName(move) : `Throw ${cardsText(move)}`);
-  return (state.phase === "bidding" || isOffered(state) ? state.legal : []).map((move) => button(label(move), (event) => choose(move, event.currentTarget)));
+  return (state.phase === "bidding" || hasSetDiscards(state) ? state.legal : []).map((move) => {
+    const control = button(moveName(state, move), () => choose(move, control));
+    control.dataset.move = move;
+    return control;
+  });
 }
 
-/** Build a table in `root`. Its parts' ids start with `prefix`. */
-export function makeFelt(root, prefix = "") {
-  const part = (tag, name, more = {}) => make(tag, { id: prefix + name, class: name, ...more });
-  const felt = {
-    title: part("h2", "round"),
-    contract: part("span", "contract"),
-    stakes: part("p", "at-stake"),
-    earlier: part("div", "earlier"),
-    people: part("ul", "people", { "aria-label": "The players" }),
-    prompt: part("p", "prompt", { role: "status" }),
-    hand: part("div", "hand", { role: "group", "aria-label": "Your cards" }),
-    moves: part("div", "moves", { role: "group", "aria-label": "Your move" }),
-  };
-  root.append(make("div", { class: "bar" }, felt.title, felt.contract), felt.stakes, felt.earlier, felt.people, felt.prompt, felt.hand, felt.moves);
-  ignoreDoubleClicks(root);
-  return {
-    ...felt,
-    draw: (...given) => draw(felt, ...given),
-    /** For someone who didn't watch them being played. */
-    drawEarlierTricks(state) {
-      const plays = state.events.filter((event) => event.card);
-      const people = [...NAMES.slice(0, state.players).entries()].filter(([who]) => !sitsOut(state, who));
-      felt.earlier.replaceChildren(...drawTricks(plays.slice(0, cardsSweptUp(plays, state.dealt_in)), people));
-    },
-    offer(...buttons) {
-      felt.moves.replaceChildren(...buttons);
-      root.querySelector("button:enabled")?.focus({ preventScroll: true });
-    },
-    /** On a screen too short for it all, the trick comes first, and then what there is to tap. */
-    bringIntoView() {
-      for (const each of [root, felt.moves, felt.people]) each.scrollIntoView({ block: "nearest" });
-    },
-    /** Until the next drawing, take no other choice, and show that. */
-    hold() {
-      for (const each of root.querySelectorAll("button:not(.way-out)")) each.disabled = true;
-    },
-  };
-}
-
-/** What the deal is played for, and what you know of the cards that are out of it. */
-function atStake(state, events, isNow) {
-  const pool = isNow && isSettled(state) ? state.pool : poolAfter(state, events);
-  const thrown = events.find((event) => event.who === YOU && event.discards)?.discards;
-  const hasPeeped = events.some((event) => event.who === YOU && event.peep);
-  return [
-    state.pool_before !== null && `Pool: ${plural(pool, "chip")}`,
-    state.stakes > 1 && `Stakes ×${state.stakes}`,
-    thrown ? `You threw ${thrown.map(cardText).join(" ")}` : hasPeeped && `Widow: ${cardText(state.widow)}`,
-  ].filter(Boolean);
-}
-
-/** Taps mark the cards, and a button throws them. */
-function askForDiscards(felt, state, held, choose) {
-  const marked = new Set();
-  const move = () => state.legal.find((cards) => marked.size === state.draw && cards.split(" ").every((card) => marked.has(card)));
-  const confirm = button("Throw", (event) => choose(move(), event.currentTarget));
-  function mark(card, { currentTarget: control }) {
-    if (!marked.delete(card)) marked.add(card);
-    control.setAttribute("aria-pressed", marked.has(card));
-    confirm.disabled = !move();
+export class Felt {
+  /**
+   * Build a table in `root`. Its parts' ids start with `prefix`.
+   * @param {HTMLElement} root
+   */
+  constructor(root, prefix = "") {
+    /** @type {(tag: keyof HTMLElementTagNameMap, name: string, more?: import("./dom.js").Attributes) => HTMLElement} */
+    const part = (tag, name, more = {}) => make(tag, { id: prefix + name, class: name, ...more });
+    this.root = root;
+    this.title = part("h2", "round");
+    this.contract = part("span", "contract");
+    this.setting = part("p", "setting");
+    this.stakes = part("p", "at-stake");
+    this.earlier = part("div", "earlier");
+    this.people = part("div", "people", { role: "group", "aria-label": "The players" });
+    this.prompt = part("p", "prompt", { role: "status" });
+    this.hand = part("div", "hand", { role: "group", "aria-label": "Your cards" });
+    this.moves = part("div", "moves", { role: "group", "aria-label": "Your move" });
+    this.lesson = part("p", "lesson", { role: "status" });
+    const bar = make("div", { class: "bar" }, this.title, this.contract);
+    root.append(
+      bar,
+      this.setting,
+      this.stakes,
+      this.earlier,
+      this.people,
+      this.prompt,
+      this.hand,
+      this.moves,
+      this.lesson,
+    );
+    ignoreDoubleClicks(root);
   }
-  confirm.disabled = true;
-  felt.hand.className = "hand";
-  felt.hand.replaceChildren(...held.map((card) => drawCard(card, { "aria-pressed": "false", onclick: (event) => mark(card, event) })), make("span", { class: "moves" }, confirm));
-}
 
-/** Draw the first `shown` events. Only when all are shown can `play` be called, with a card and its button. */
-function draw(felt, state, shown, play) {
-  const events = state.events.slice(0, shown);
-  const isNow = Boolean(play);
-  const lead = events.find((event) => event.card)?.card;
-  felt.contract.textContent = !lead ? `${state.rules} rules` : state.has_trumps ? `Trumps: ${suitName(lead)}` : "No trumps";
-  felt.people.replaceChildren(...Array.from({ length: state.players }, (_, who) => drawPerson(state, who, events, isNow)));
-  felt.stakes.textContent = atStake(state, events, isNow).join(" · ");
-  const last = events.at(-1);
-  felt.prompt.textContent = !isNow ? (last ? told(state, last) : dealing(state))
-    : isSettled(state) ? outcome(state) : yourTurn(state, last);
+  /**
+   * Draw a scene, with nothing to tap in it.
+   * @param {Scene} scene
+   * @param {string} prompt
+   * @param {"dealing" | "playing"} [motion]
+   */
+  draw(scene, prompt, motion) {
+    const places = PLACES[scene.people.length];
+    this.contract.textContent = scene.contract;
+    this.stakes.textContent = scene.atStake;
+    this.people.dataset.players = `${places.length}`;
+    this.people.replaceChildren(
+      ...scene.people.map((person) => drawPerson(person, places[person.who])),
+      drawTrick(scene, motion === "playing"),
+    );
+    this.prompt.textContent = prompt;
+    this.lesson.replaceChildren();
+    this.hand.className = classes("hand", motion === "dealing" && "dealing");
+    const held = motion === "dealing" ? scene.held : inHandOrder(scene.held);
+    this.hand.replaceChildren(
+      ...held.map((card, at) =>
+        drawCard(card, at >= FIRST_PACKET ? "second-packet" : "", { disabled: true, onclick: () => {} }),
+      ),
+    );
+  }
 
-  const isDealing = !isNow && !shown;
-  const isChoosing = isNow && state.phase === "playing";
-  const gone = events.flatMap((event) => event.discards ?? event.card?.slice(0, 2));
-  const held = [...state.dealt, ...(isAuctionOver(state, events) ? state.drawn : [])].filter((card) => !gone.includes(card));
-  if (isNow && state.phase === "discarding" && !isOffered(state)) return askForDiscards(felt, state, inHandOrder(held), play);
-  const namings = state.legal.filter((card) => card.startsWith(`${JOKER}:`));
-  function askForTrumps() {
-    const buttons = namings.map((card) => button(suitName(card), (event) => play(card, event.currentTarget)));
-    felt.prompt.replaceChildren("Which suit does the joker name as trumps?", make("span", { class: "moves" }, buttons));
+  /** The cards in your hand, each with its button. */
+  get held() {
+    return [...this.hand.querySelectorAll("button")].flatMap((face) =>
+      face.dataset.card ? [{ card: face.dataset.card, face }] : [],
+    );
+  }
+
+  /**
+   * Let a card be played from the hand that is drawn, or cards be thrown, if it is the time for that.
+   * @param {Position} state
+   * @param {Choose} choose
+   */
+  askForCards(state, choose) {
+    if (state.phase === "discarding" && !hasSetDiscards(state)) this.askForDiscards(state, choose);
+    if (state.phase !== "playing") return;
+    this.hand.classList.add("choosing");
+    for (const { card, face } of this.held) {
+      const namings = state.legal.filter((move) => card === JOKER && move.startsWith(`${JOKER}:`));
+      face.disabled = !state.legal.map(bare).includes(card);
+      face.addEventListener("click", () => (namings.length ? this.askForTrumps(namings, choose) : choose(card, face)));
+    }
+  }
+
+  /**
+   * @param {Card[]} namings
+   * @param {Choose} choose
+   */
+  askForTrumps(namings, choose) {
+    const buttons = namings.map((card) => button(suitName(card), (control) => choose(card, control)));
+    this.prompt.replaceChildren("Which suit does the joker name as trumps?", make("span", { class: "moves" }, buttons));
     buttons[0].focus({ preventScroll: true });
   }
-  felt.hand.className = `hand ${isDealing ? "dealing" : isChoosing ? "choosing" : ""}`;
-  felt.hand.replaceChildren(...(isDealing ? held : inHandOrder(held)).map((card, place) => {
-    const namesTrumps = card === JOKER && namings.length > 0;
-    return drawCard(card, {
-      classes: place >= 3 ? "second-packet" : "",
-      disabled: !(isChoosing && (namesTrumps || state.legal.includes(card))),
-      onclick: namesTrumps ? askForTrumps : (event) => play(card, event.currentTarget),
-    });
-  }));
+
+  /**
+   * Taps mark the cards, and a button throws them.
+   * @param {Position} state
+   * @param {Choose} choose
+   */
+  askForDiscards(state, choose) {
+    const marked = new Set();
+    const move = () =>
+      state.legal.find((cards) => marked.size === state.draw && cards.split(" ").every((card) => marked.has(card)));
+    const confirm = button("Throw", (control) => choose(move() ?? "", control));
+    confirm.disabled = true;
+    for (const { card, face } of this.held) {
+      face.disabled = false;
+      face.setAttribute("aria-pressed", "false");
+      face.addEventListener("click", () => {
+        if (!marked.delete(card)) marked.add(card);
+        face.setAttribute("aria-pressed", `${marked.has(card)}`);
+        confirm.disabled = !move();
+      });
+    }
+    this.hand.append(make("span", { class: "moves" }, confirm));
+  }
+
+  /**
+   * Tick the cards or buttons of the `right` moves, and cross those of a `wrong` one.
+   * @param {string[]} right
+   * @param {string} [wrong]
+   */
+  mark(right, wrong = "") {
+    const cardsIn = (/** @type {string} */ move) => move.split(" ").map((card) => card.split(":")[0]);
+    /** @type {(control: HTMLElement, isRight: boolean, isWrong: boolean) => void} */
+    const show = (control, isRight, isWrong) => {
+      if (!isRight && !isWrong) return;
+      control.dataset.mark = isRight ? "right" : "wrong";
+      control.title = isRight ? "A good choice" : "Your choice, which was a mistake";
+    };
+    const buttons = [...this.moves.querySelectorAll("button")].filter((control) => control.dataset.move);
+    for (const control of buttons)
+      show(control, right.includes(control.dataset.move ?? ""), control.dataset.move === wrong);
+    if (buttons.length) return;
+    for (const { card, face } of this.held)
+      show(face, right.flatMap(cardsIn).includes(card), cardsIn(wrong).includes(card));
+  }
+
+  /**
+   * For someone who didn't watch them being played.
+   * @param {Position} state
+   */
+  drawEarlierTricks(state) {
+    const people = [...NAMES.slice(0, state.players).entries()].filter(([who]) => !sitsOut(state, who));
+    this.earlier.replaceChildren(...drawTricks(playsOf(state, state.events).earlier, people));
+  }
+
+  /** @param {...HTMLElement} buttons */
+  offer(...buttons) {
+    this.moves.replaceChildren(...buttons);
+    [...this.root.querySelectorAll("button")].find((control) => !control.disabled)?.focus({ preventScroll: true });
+  }
+
+  /** On a screen too short for it all, the trick comes first, and then what there is to tap. */
+  bringIntoView() {
+    for (const each of [this.root, this.moves, this.people]) each.scrollIntoView({ block: "nearest" });
+  }
+
+  /** Until the next drawing, take no other choice, and show that. */
+  hold() {
+    for (const each of this.root.querySelectorAll("button")) each.disabled ||= !each.matches(".way-out");
+  }
 }

@@ -1,34 +1,47 @@
 // The pack, laid out for tapping.
 
+import { suitsOf } from "../state/words.js";
+import { drawCard } from "./cards.js";
 import { make } from "./dom.js";
-import { JOKER, RANKS, SUITS, drawCard } from "../state/words.js";
 
-/** Lay the pack out in `root`. `pick` is called with each card that is tapped. */
+/**
+ * Lay the pack out in `root`. `pick` is called with each card that is tapped.
+ * @param {HTMLElement} root
+ * @param {(card: Card) => unknown} pick
+ */
 export function makePack(root, pick) {
-  const cards = () => [...root.querySelectorAll(".card")];
-  let layout;
+  const cards = () => [...root.querySelectorAll("button")];
+  let layout = "";
   root.addEventListener("keydown", (event) => {
-    const row = root.firstChild.childElementCount;
+    const row = root.children[0].childElementCount;
     const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -row, ArrowDown: row }[event.key];
     if (!step) return;
     event.preventDefault();
-    const next = cards().at((cards().indexOf(event.target) + step) % cards().length);
+    const next = cards().at((cards().findIndex((card) => card.matches(":focus")) + step) % cards().length);
     for (const card of cards()) card.tabIndex = card === next ? 0 : -1;
-    next.focus();
+    next?.focus();
   });
+  /** @param {Card} card */
+  const button = (card) => drawCard(card, "", { tabindex: card === "AS" ? 0 : -1, onclick: () => pick(card) });
   return {
-    /** `held` cards are lit, and `gone` ones faded. */
-    draw({ pack, joker }, held, gone = []) {
-      if (layout !== `${pack} ${joker}`) {
-        layout = `${pack} ${joker}`;
-        const suits = [...SUITS].map((suit) => [...RANKS.slice(0, pack / 4)].map((rank) => rank + suit));
-        const button = (card) => drawCard(card, { tabindex: card === "AS" ? 0 : -1, onclick: () => pick(card) });
-        root.replaceChildren(...[...suits, ...(joker ? [[JOKER]] : [])].map((suit) => make("div", { class: "suit" }, suit.map(button))));
+    /**
+     * `held` cards are lit, and `gone` ones faded. A held card that the pack lacks comes last, so that it can be put back.
+     * @param {{ pack: number, joker: boolean }} rules
+     * @param {Card[]} held
+     * @param {Card[]} gone
+     */
+    draw(rules, held, gone = []) {
+      const suits = suitsOf(rules);
+      const strays = held.filter((card) => !suits.flat().includes(card));
+      const rows = strays.length ? [...suits, strays] : suits;
+      if (layout !== `${rows}`) {
+        layout = `${rows}`;
+        root.replaceChildren(...rows.map((suit) => make("div", { class: "suit" }, suit.map(button))));
       }
-      for (const card of cards()) {
-        const isGone = gone.includes(card.dataset.card);
-        card.setAttribute("aria-pressed", held.includes(card.dataset.card) && !isGone);
-        card.setAttribute("aria-disabled", isGone);
+      for (const each of cards()) {
+        const card = each.dataset.card ?? "";
+        each.setAttribute("aria-pressed", `${held.includes(card) && !gone.includes(card)}`);
+        each.setAttribute("aria-disabled", `${gone.includes(card)}`);
       }
     },
   };

@@ -1,110 +1,75 @@
-// The Advise page: what to call, what to play, and the odds. The address holds the question.
+// The Advise screen: what to call, what to play, and the odds. The address holds the question.
 
 import { drawCallAdvice, drawCardAdvice, drawDiscardAdvice, drawOdds } from "../draw/answers.js";
-import { ask, oneAtATime } from "../state/api.js";
-import { auction, callsBefore, drawAuction } from "../state/auction.js";
-import { button, byId, make, redraw, setWaiting, showError, waitingOn } from "../draw/dom.js";
-import { exchange } from "../state/exchange.js";
+import { drawCard } from "../draw/cards.js";
+import { button, byId, find, make, redraw, setWaiting, showError, waitingOn } from "../draw/dom.js";
 import { makePack } from "../draw/pack.js";
-import { dropStalePocketPage } from "./pocket-maker.js";
-import { drawScore, scoreBySeat, setScore } from "./score.js";
-import { table } from "../state/table.js";
+import { drawAuction, drawScore, drawWidow } from "../draw/question-form.js";
+import { drawCompany, showTableIn } from "../draw/table-controls.js";
 import { drawTricks } from "../draw/tricks.js";
-import { BLANK, JOKER, SUITS, callName, cardText, drawCard, plural, suitName } from "../state/words.js";
+import { ask, failure, oneAtATime } from "../state/api.js";
+import { auction } from "../state/auction.js";
+import { exchange } from "../state/exchange.js";
+import { question } from "../state/question.js";
+import { table } from "../state/table.js";
+import { BLANK, callName, cardText, HAND_SIZE, JOKER, plural, SUITS, suitName } from "../state/words.js";
+import { dropStalePocketPage } from "./pocket-maker.js";
 
-const HAND_SIZE = 5;
+/** @typedef {{ said?: (Node | string)[], actions?: Element[], drawn?: Node[], error?: Failure }} Shown */
+/** @typedef {(request: URLSearchParams, how: import("../state/api.js").How) => Promise<Shown>} Work */
+/** @typedef {{ asked: string, table: string, isSolving: boolean, done?: Promise<void> }} Pending */
+
 const form = byId("question");
-const { hand, mode, pool, where, rounds_left: roundsLeft } = form.elements;
+/** @param {string} name */
+const input = (name) => find(`[name=${name}]`, HTMLInputElement, form);
+const [hand, where, pool, roundsLeft] = ["hand", "where", "pool", "rounds_left"].map(input);
 const status = byId("advise-status");
 const pack = makePack(byId("pack"), pick);
 const latest = oneAtATime();
-let played = [];
-/** The server's reading of the hand, which knows more ways to write one than the page does. */
-let lastRead = {};
-/** The request in flight: its `question`, its `table`, and whether it `isSolving` the rules. */
+/** @type {Pending | null} The request in flight. */
 let pending = null;
 let address = { search: location.search, isAnswered: false };
 
-function typedCards() {
-  if (hand.value === lastRead.text) return lastRead.cards;
-  const text = hand.value.toUpperCase().replaceAll("10", "T").replace(/[♠♥♦♣]/g, (suit) => SUITS["♠♥♦♣".indexOf(suit)]);
-  const pairs = text.replace(/JOKER|🃏/g, JOKER).replaceAll("\ufe0f", "").match(/JK|[2-9TJQKA][SHDC]|[SHDC][2-9TJQKA]/g) ?? [];
-  return [...new Set(pairs.map((pair) => (SUITS.includes(pair[0]) ? pair[1] + pair[0] : pair)))];
-}
+/**
+ * Make a control's action, which changes the question and then asks it.
+ * @param {() => unknown} change
+ */
+const changing = (change) => () => {
+  change();
+  return refresh();
+};
 
-/** How many cards are still to be picked. Of anything but a plain list of cards, the server is the judge. */
-function missing() {
-  const cards = typedCards();
-  const text = mode.value === "play" ? hand.value.replaceAll(BLANK, "") : hand.value;
-  return text.trim().toUpperCase().replaceAll("10", "T") === cards.join(" ") ? Math.max(HAND_SIZE - cards.length, 0) : 0;
-}
-
-const withBlanks = (cards) => Array.from({ length: HAND_SIZE }, (_, at) => cards[at] ?? BLANK).join(" ");
-const conditions = () => (mode.value === "play" ? "" : where.value.trim());
-/** Whether the cards not yet picked stand for any card, and so needn't be waited for. */
-const isAboutAKind = () => Boolean(conditions()) || (mode.value === "odds" && missing() < HAND_SIZE);
-const isFollowingPlay = () => mode.value === "play" && typedCards().length === HAND_SIZE;
-const firstSentence = (text) => text.replace(/\. .*/s, ".");
-const bare = (card) => card.slice(0, 2);
-
+/** @param {Card} card */
 function pick(card) {
-  if (!isFollowingPlay()) {
-    const before = typedCards();
-    const cards = before.includes(card) ? before.filter((own) => own !== card) : [...before.slice(0, HAND_SIZE - 1), card];
-    hand.value = hand.value.includes(BLANK) ? withBlanks(cards) : cards.join(" ");
-  } else if (!exchange.isDone) exchange.take(card, typedCards());
-  else if (!played.map(bare).includes(card)) played.push(card);
-  refresh();
+  if (question.tap(card)) refresh();
+  else byId("hand-full").hidden = false;
 }
 
 function drawForm() {
-  form.dataset.mode = mode.value;
-  roundsLeft.value ||= 0;
-  drawAuction(mode.value === "play");
-  drawScore(table.players, auction.seat);
-  table.drawOpponents();
+  const { cards, isFollowingPlay } = question;
+  form.dataset.mode = question.mode;
+  find(`[name=mode][value=${question.mode}]`, HTMLInputElement).checked = true;
+  [hand.value, where.value, pool.value] = [question.hand, question.where, question.pool];
+  if (roundsLeft !== document.activeElement) roundsLeft.value = question.roundsLeft;
+  drawAuction();
+  drawWidow();
+  drawScore();
+  drawCompany();
   dropStalePocketPage();
-  byId("falling").hidden = !isFollowingPlay();
-  const place = byId(isFollowingPlay() ? "pack-in-play" : "pack-for-hand");
-  if (byId("pack").parentNode !== place) place.append(byId("pack"));
+  byId("hand-full").hidden = true;
+  byId("old-score").hidden = !question.hasOldScore;
+  byId("falling").hidden = !isFollowingPlay;
   byId("what-to-tap").textContent = exchange.instruction;
-  byId("sitting-out").hidden = table.dealtIn === table.players;
-  exchange.drawWidow(typedCards());
-  if (isFollowingPlay()) pack.draw(table.rules, [...typedCards(), ...exchange.drawn], [...exchange.discarded, ...played.map(bare)]);
-  else pack.draw(table.rules, typedCards());
-}
-
-/** Everything on the form, for the address. */
-function stateNow() {
-  const state = table.query();
-  const score = scoreBySeat(table.players, auction.seat);
-  const add = (name, value) => value && state.set(name, value);
-  add("hand", hand.value);
-  add("where", conditions());
-  add("pool", pool.value);
-  add("bids", (mode.value === "play" ? auction.calls : callsBefore()).join(","));
-  if (mode.value === "play") state.set("seat", auction.seat + 1), state.set("played", played.join(" "));
-  if (mode.value !== "odds") for (const [name, cards] of Object.entries(exchange.fields(mode.value === "play"))) add(name, cards);
-  if (mode.value === "odds") state.set("ask", "odds");
-  if (score.some(Boolean)) state.set("score", score.join(",")), state.set("rounds_left", roundsLeft.value);
-  return state;
-}
-
-/** The part of that which the server is asked. */
-function questionNow() {
-  const question = stateNow();
-  const score = scoreBySeat(table.players, auction.seat);
-  if (question.has("score")) question.set("score", score.join(";"));
-  if (mode.value === "odds" || !score.every(Boolean)) for (const name of ["score", "rounds_left"]) question.delete(name);
-  if (mode.value === "odds") for (const name of ["ask", "bids", "opponents", "pool"]) question.delete(name);
-  if (mode.value === "play" && !exchange.isDone) for (const name of ["played", "discarded"]) question.delete(name);
-  if (missing()) question.set("hand", withBlanks(typedCards()));
-  return question;
+  if (!question.played.length) byId("tricks").replaceChildren();
+  const place = byId(isFollowingPlay ? "pack-in-play" : "pack-for-hand");
+  if (byId("pack").parentNode !== place) place.append(byId("pack"));
+  if (isFollowingPlay) pack.draw(table.rules, [...cards, ...exchange.drawn], question.gone);
+  else pack.draw(table.rules, cards);
 }
 
 /** Each question that was answered is a step in the browser's history. A deal's cards are not. */
 function remember() {
-  const search = `${stateNow()}` === `${table.query()}` ? "" : `?${stateNow()}`;
+  const search = `${question.address()}` === `${table.query()}` ? "" : `?${question.address()}`;
   if (search === address.search) return;
   history[address.isAnswered ? "pushState" : "replaceState"](null, "", location.pathname + search + location.hash);
   address = { search: location.search, isAnswered: false };
@@ -113,172 +78,298 @@ function remember() {
 const showAnswer = () => byId("answer-panel").scrollIntoView();
 const why = () => button("Why?", showAnswer, "to-answer");
 
-function switchTo(wanted) {
-  mode.value = wanted;
+/** @param {string} mode */
+function switchTo(mode) {
+  question.mode = mode;
   const answered = refresh();
-  if (wanted === "play") byId("calls-legend").scrollIntoView();
+  if (mode === "play") byId("calls-legend").scrollIntoView();
   return answered;
 }
 
-/** `said` goes in the bar that stays in view, with its `actions`, and `drawn` in the panel. */
-function show({ said = [], actions = [], drawn = [], error = null }) {
+/**
+ * `said` goes in the bar that stays in view, with its `actions`, and `drawn` in the panel.
+ * @param {Shown} shown
+ */
+function show({ said = [], actions = [], drawn = [], error }) {
   setWaiting(status, "");
   status.append(...said);
-  showError(byId("advise-error"), error, refresh);
-  const [last, takeBack] = exchange.isDone && played.length ? [played.at(-1), () => played.pop()] : [exchange.last, exchange.undo];
-  const undo = isFollowingPlay() && last ? [button(`Undo ${cardText(last)}`, () => (takeBack(), refresh()))] : [];
+  showError(byId("advise-error"), error ?? null, refresh);
+  const lastPlayed = exchange.isDone ? question.played.at(-1) : undefined;
+  const last = lastPlayed ?? exchange.last;
+  const takeBack = changing(() => (exchange.isDone && question.played.pop()) || exchange.undo());
+  const undo = question.isFollowingPlay && last ? [button(`Undo ${cardText(last)}`, takeBack)] : [];
   redraw(byId("advise-actions"), ...actions, ...undo);
   byId("answer").replaceChildren(...drawn);
-  byId("answer").setAttribute("aria-busy", false);
+  byId("answer").setAttribute("aria-busy", "false");
 }
 
-function drawHand(cards, chosen) {
-  return make("div", { class: "cards" }, cards.map((card) => drawCard(card, { classes: chosen?.includes(card) ? "chosen" : "" })));
+/**
+ * Head an answer with the table that it is for, and the cards.
+ * @param {Card[]} cards
+ * @param {string | null} [chosen]
+ */
+function heading(cards, chosen) {
+  const request = question.request();
+  const setting = [
+    table.inWords(table.rules, table.players),
+    request.has("pool") && `A pool of ${plural(Number(question.pool), "chip")}.`,
+    request.has("score") && "Playing to the score.",
+  ];
+  return [
+    make("p", { class: "small setting" }, setting.filter(Boolean).join(" ")),
+    make(
+      "div",
+      { class: "cards" },
+      cards.map((card) => drawCard(card, chosen?.includes(card) ? "chosen" : "")),
+    ),
+  ];
 }
 
-function noteReading(question, cards) {
-  lastRead = { text: question.get("hand"), cards: cards.filter((card) => card !== BLANK) };
+/**
+ * @param {URLSearchParams} request
+ * @param {Card[]} cards
+ */
+function noteReading(request, cards) {
+  question.lastRead = { text: request.get("hand"), cards: cards.filter((card) => card !== BLANK) };
   drawForm();
 }
 
-async function adviseCall(question, how) {
-  const advice = await ask(`advice?${question}`, how);
-  noteReading(question, advice.hand);
-  const follow = button("Follow the play", () => {
+/** @param {CallAdvice} advice */
+function stepAfter(advice) {
+  if (advice.hand.includes(BLANK)) return button("See the odds", () => switchTo("odds").then(showAnswer));
+  if (advice.best === "peep") return button("Say what you saw", () => byId("peeped").focus());
+  return button("Follow the play", () => {
     auction.calls[auction.seat] = advice.best;
     switchTo("play");
   });
-  const look = button("Say what you saw", () => byId("peeped").focus());
-  const next = advice.hand.includes(BLANK) ? button("See the odds", () => switchTo("odds").then(showAnswer)) : advice.best === "peep" ? look : follow;
-  const drawn = [drawHand(advice.hand, advice.lead), ...drawCallAdvice(advice), make("p", { class: "actions start" }, next)];
+}
+
+/** @type {Work} */
+async function adviseCall(request, how) {
+  /** @type {CallAdvice} */
+  const advice = await ask(`advice?${request}`, how);
+  noteReading(request, advice.hand);
+  const drawn = [
+    ...heading(advice.hand, advice.lead),
+    ...drawCallAdvice(advice),
+    make("p", { class: "actions start" }, stepAfter(advice)),
+  ];
   return { said: [make("b", {}, advice.headline)], actions: [why()], drawn };
 }
 
-async function adviseDiscard(question, how) {
+/** @type {Work} */
+async function adviseDiscard(request, how) {
   byId("tricks").replaceChildren();
   if (exchange.drawn.length < exchange.size) return { said: [`You won the auction. ${exchange.instruction}.`] };
-  const advice = await ask(`advice?${question}`, how);
+  /** @type {DiscardAdvice} */
+  const advice = await ask(`advice?${request}`, how);
+  const drawn = [...heading([...advice.hand, ...advice.drawn], advice.best), ...drawDiscardAdvice(advice)];
+  return { said: [make("b", {}, advice.headline)], actions: [why()], drawn };
+}
+
+/** @returns {Shown} */
+function askForTrumps() {
+  const actions = [...SUITS].map((suit) =>
+    button(
+      suitName(suit),
+      changing(() => question.played.splice(0, 1, `${JOKER}:${suit}`)),
+    ),
+  );
+  return { said: ["Which suit does the joker name as trumps?"], actions };
+}
+
+/**
+ * @param {Position} position
+ * @returns {Shown}
+ */
+function dealOver({ events, declarer, contract }) {
+  const taken = events.filter((event) => event.taken_by === declarer).length;
+  const name = declarer ? `Seat ${auction.seatOf(declarer)}` : "You";
   return {
-    said: [make("b", {}, advice.headline)],
-    actions: [why()],
-    drawn: [drawHand([...advice.hand, ...advice.drawn], advice.best), ...drawDiscardAdvice(advice)],
+    said: [`${name} played for ${callName(contract)}, and took ${plural(taken, "trick")}.`],
+    actions: [button("Next deal", clear)],
   };
 }
 
-async function adviseCard(question, how) {
-  if (!exchange.isDone) return adviseDiscard(question, how);
-  if (played[0] === JOKER) {
-    const { names_trumps: namesTrumps } = await ask(`position?${new URLSearchParams([...question].filter(([name]) => name !== "played"))}`, how);
-    const naming = (suit) => button(suitName(suit), () => ((played[0] = `${JOKER}:${suit}`), refresh()));
-    if (namesTrumps) return { said: ["Which suit does the joker name as trumps?"], actions: [...SUITS].map(naming) };
+/** @type {Work} */
+async function adviseCard(request, how) {
+  if (!exchange.isDone) return adviseDiscard(request, how);
+  if (question.played[0] === JOKER) {
+    const beforeTheLead = new URLSearchParams([...request].filter(([name]) => name !== "played"));
+    if ((await ask(`position?${beforeTheLead}`, how)).names_trumps) return askForTrumps();
   }
-  const position = await ask(`position?${question}`, how);
-  const seatOf = (who) => ((auction.seat + who) % table.players) + 1;
-  const people = auction.calls.map((_, seat) => [(seat - auction.seat + table.players) % table.players, seat === auction.seat ? "You" : `Seat ${seat + 1}`]);
-  noteReading(question, position.dealt);
+  /** @type {Position} */
+  const position = await ask(`position?${request}`, how);
+  /** @type {[Person, string][]} */
+  const people = auction.calls.map((_, seat) => [
+    (seat - auction.seat + table.players) % table.players,
+    seat === auction.seat ? "You" : `Seat ${seat + 1}`,
+  ]);
+  noteReading(request, position.dealt);
   byId("tricks").replaceChildren(...drawTricks(position.events, people));
   if (position.declarer === null) return { said: ["So far everyone passes. Set the calls that were made."] };
-  if (position.to_play === null) {
-    const taken = position.events.filter((event) => event.taken_by === position.declarer).length;
-    const declarer = position.declarer ? `Seat ${seatOf(position.declarer)}` : "You";
-    return { said: [`${declarer} played for ${callName(position.contract)}, and took ${plural(taken, "trick")}.`], actions: [button("Next deal", clear)] };
-  }
-  if (position.to_play) return { said: [`Seat ${seatOf(position.to_play)} is next: tap the card that they play.`] };
-  const advice = await ask(`advice?${question}`, how);
-  const held = [...position.dealt, ...position.drawn].filter((card) => ![...exchange.discarded, ...played.map(bare)].includes(card));
+  if (position.to_play === null) return dealOver(position);
+  if (position.to_play)
+    return { said: [`Seat ${auction.seatOf(position.to_play)} is next: tap the card that they play.`] };
+  /** @type {CardAdvice} */
+  const advice = await ask(`advice?${request}`, how);
+  const held = [...position.dealt, ...position.drawn].filter((card) => !question.gone.includes(card));
+  const firstSentence = (advice.reasons[0] ?? "").replace(/\. .*/s, ".");
   return {
-    said: [make("b", {}, advice.headline), " ", make("span", { class: "reason" }, firstSentence(advice.reasons[0] ?? ""))],
+    said: [make("b", {}, advice.headline), " ", make("span", { class: "reason" }, firstSentence)],
     actions: [why()],
-    drawn: [drawHand(held, advice.best), ...drawCardAdvice(advice)],
+    drawn: [...heading(held, advice.best), ...drawCardAdvice(advice)],
   };
 }
 
-async function giveOdds(question, how) {
-  const odds = await ask(`odds?${question}`, how);
-  const drawn = [drawHand(odds.hand), ...drawOdds(odds)];
-  return { said: [make("span", { class: "reason" }, odds.headline)], actions: [button("See more", showAnswer, "to-answer")], drawn };
+/** @type {Work} */
+async function giveOdds(request, how) {
+  /** @type {Odds} */
+  const odds = await ask(`odds?${request}`, how);
+  const misere = table.rules.calls.includes("misere") ? await ask(`odds?${request}&bid=misere`, how) : null;
+  const drawn = [...heading(odds.hand), ...drawOdds(odds, misere)];
+  return {
+    said: [make("span", { class: "reason" }, odds.headline)],
+    actions: [button("See more", showAnswer, "to-answer")],
+    drawn,
+  };
 }
 
+/** @type {Record<string, Work>} */
+const WORK = { call: adviseCall, play: adviseCard, odds: giveOdds };
+
+/** @returns {Shown} */
 function promptForCards() {
-  const count = missing();
-  if (count === HAND_SIZE) return { said: [mode.value === "odds" ? "Pick up to five cards. The rest may be any cards." : "Pick five cards, and the advice appears."] };
-  const leaveBlank = button("Leave blank", () => ((hand.value = withBlanks(typedCards())), refresh()));
-  return { said: [`Pick ${count} more.`], actions: mode.value === "call" ? [leaveBlank] : [] };
+  const { missing, mode } = question;
+  if (missing === HAND_SIZE)
+    return {
+      said: [
+        mode === "odds"
+          ? "Pick up to five cards. The rest may be any cards."
+          : "Pick five cards, and the advice appears.",
+      ],
+    };
+  return {
+    said: [`Pick ${missing} more.`],
+    actions:
+      mode === "call"
+        ? [
+            button(
+              "Leave blank",
+              changing(() => question.leaveBlank()),
+            ),
+          ]
+        : [],
+  };
 }
 
-/** Bring the whole page into line with the form, and resolve once the answer shows. */
+const askedNow = () => `${question.mode} ${question.request()}`;
+
+/**
+ * Bring the whole screen into line with the question, and resolve once the answer shows.
+ * @returns {Promise<void>}
+ */
 async function refresh() {
+  auction.makeLegal();
   drawForm();
   remember();
-  const question = questionNow();
-  const own = { question: `${mode.value} ${question}`, table: JSON.stringify([table.players, table.ruleFields()]), isSolving: false };
+  /** @type {Pending} */
+  const own = { asked: askedNow(), table: JSON.stringify([table.players, table.ruleFields()]), isSolving: false };
   // Calling a request off stops its solve, which the new question would need just the same.
-  if (pending?.question === own.question || (pending?.isSolving && pending.table === own.table)) return pending.done;
+  if (pending?.asked === own.asked || (pending?.isSolving && pending.table === own.table)) return pending.done;
   const signal = latest();
   pending = null;
-  if (missing() && !isAboutAKind()) return show(promptForCards());
+  if (!question.isReady) return show(promptForCards());
   pending = own;
-  return (own.done = answer(own, question, signal));
+  own.done = answer(own, signal);
+  return own.done;
 }
 
-async function answer(own, question, signal) {
+/**
+ * @param {Pending} own
+ * @param {AbortSignal} signal
+ */
+async function answer(own, signal) {
   show({ drawn: [...byId("answer").childNodes] });
-  byId("answer").setAttribute("aria-busy", true);
+  byId("answer").setAttribute("aria-busy", "true");
   setWaiting(status, "Playing it out…");
-  const onProgress = (text) => {
+  const onProgress = (/** @type {string} */ text) => {
     own.isSolving = text.startsWith("Solving");
     status.textContent = text;
   };
-  const work = { call: adviseCall, play: adviseCard, odds: giveOdds }[mode.value];
-  const outcome = await work(question, { signal, onProgress }).catch((error) => ({ error }));
+  /** @type {Shown} */
+  const outcome = await WORK[question.mode](question.request(), { signal, onProgress }).catch((error) => ({
+    error: failure(error),
+  }));
   if (signal.aborted) return;
   pending = null;
-  if (own.question !== `${mode.value} ${questionNow()}`) return refresh();
-  address.isAnswered = !outcome.error && mode.value !== "play";
+  if (own.asked !== askedNow()) return refresh();
+  address.isAnswered = !outcome.error && question.mode !== "play";
   show(outcome);
 }
 
-/** A new deal at the same table. */
 function clear() {
-  [hand.value, where.value, played, auction.calls, auction.seat] = ["", "", [], [], 0];
-  exchange.set(() => []);
-  if (mode.value === "play") mode.value = "call";
-  byId("tricks").replaceChildren();
+  question.clear();
   refresh();
   scrollTo(0, 0);
 }
 
-export function setUpAdvise() {
-  const asked = new URLSearchParams(location.search);
-  const words = (name) => (asked.get(name) ?? "").split(/[ ,]+/).filter(Boolean);
-  auction.calls = words("bids").map((call) => call.toLowerCase()).map((call) => ({ p: "pass", nap: "5" })[call] ?? call);
-  auction.seat = Math.min(Math.max(Number(asked.get("seat")) - 1, -1) + 1 || auction.calls.length + 1, table.dealtIn) - 1;
-  mode.value = asked.get("ask") === "odds" ? "odds" : asked.has("seat") ? "play" : "call";
-  played = words("played");
-  exchange.set(words);
-  for (const field of [hand, where, pool]) field.value = asked.get(field.name) ?? "";
-  roundsLeft.value = asked.get("rounds_left") ?? 0;
-  setScore((asked.get("score") ?? "").split(/\s*[,;]\s*|\s+/), table.players, auction.seat);
-  for (const [box, name] of [["score-box", "score"], ["pool-box", "pool"], ["kind-box", "where"]]) byId(box).open = asked.has(name);
+/** Take in the boxes that are plain text, and the kind of question. */
+function readForm() {
+  question.mode = find("[name=mode]:checked", HTMLInputElement).value;
+  [question.where, question.pool, question.roundsLeft] = [where.value, pool.value, roundsLeft.value || "0"];
+  exchange.peeped = find("#peeped", HTMLSelectElement).value;
+}
 
+function typeHand() {
+  question.setHand(hand.value);
+  if (!pending?.isSolving) {
+    pending = null;
+    latest();
+  }
+  drawForm();
+  show({ said: ["Press Advise when the hand is typed."] });
+  remember();
+}
+
+/** Open the boxes that hold something. */
+function openBoxes() {
+  const holds = { "score-box": question.score.some(Boolean), "pool-box": question.pool, "kind-box": question.where };
+  for (const [id, held] of Object.entries(holds)) byId(id).toggleAttribute("open", Boolean(held));
+}
+
+function acceptScore() {
+  question.hasOldScore = false;
+  byId("old-score").hidden = true;
+}
+
+function setUp() {
+  question.read(new URLSearchParams(location.search));
+  openBoxes();
   addEventListener("popstate", () => location.search === address.search || location.reload());
   byId("clear").addEventListener("click", clear);
-  hand.addEventListener("input", () => {
-    if (!pending?.isSolving) [pending] = [null, latest()];
-    show({ said: ["Press Advise when the hand is typed."] });
-    pack.draw(table.rules, typedCards());
-    remember();
+  for (const id of ["score-box", "pool-box"]) byId(id).addEventListener("input", acceptScore);
+  byId("update-score").addEventListener("click", () => {
+    acceptScore();
+    openBoxes();
+    (question.pool ? pool : find("#scores input", HTMLInputElement)).focus();
   });
-  form.addEventListener("change", refresh);
+  form.addEventListener("input", (event) => (event.target === hand ? typeHand() : readForm()));
+  form.addEventListener("change", changing(readForm));
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    if (matchMedia("(pointer: coarse)").matches) document.activeElement.blur(); // or the keyboard would hide the answer
+    if (matchMedia("(pointer: coarse)").matches) for (const box of form.querySelectorAll("input")) box.blur(); // or the keyboard would hide the answer
     await waitingOn(event.submitter, refresh());
-    if (mode.value !== "play" && byId("answer").hasChildNodes()) byId("answer-panel").scrollIntoView({ block: "nearest" });
+    if (question.mode !== "play" && byId("answer").hasChildNodes())
+      byId("answer-panel").scrollIntoView({ block: "nearest" });
   });
 }
 
-export function showAdvise() {
-  table.showIn(form, { nameOf: (at) => `In seat ${at + 1 + (at >= auction.seat)}`, onChange: refresh });
-  refresh();
-}
+/** @type {import("../main.js").Screen} */
+export const advise = {
+  setUp,
+  show() {
+    showTableIn(form, { nameOf: (at) => `In seat ${auction.seatOf(at + 1)}`, onChange: refresh });
+    refresh();
+  },
+};

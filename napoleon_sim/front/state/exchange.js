@@ -1,17 +1,23 @@
 // For advice: the widow that you have seen, and the cards that you drew and threw as declarer.
 
 import { auction } from "./auction.js";
-import { byId, fillSelect } from "../draw/dom.js";
 import { table } from "./table.js";
-import { JOKER, RANKS, SUITS, cardText } from "./words.js";
 
-const box = byId("peeped");
-let [peeped, tapped, thrown] = ["", [], []];
-box.addEventListener("change", () => (peeped = box.value));
+let peeped = "";
+/** @type {Card[]} */
+let tapped = [];
+/** @type {Card[]} */
+let thrown = [];
 
 const seen = () => (table.rules.peep && peeped ? [peeped] : []);
 
 export const exchange = {
+  get peeped() {
+    return peeped;
+  },
+  set peeped(card) {
+    peeped = card;
+  },
   /** How many cards you draw after the calls as they stand. */
   get size() {
     const { seat, call } = table.contractOf(auction.calls);
@@ -30,13 +36,19 @@ export const exchange = {
   get instruction() {
     const { size, drawn, discarded, isDone } = exchange;
     if (isDone) return "Tap each card as it falls, yours too";
-    return drawn.length < size ? `Tap what you drew: ${size - drawn.length} to go` : `Tap what you throw: ${size - discarded.length} to go`;
+    return drawn.length < size
+      ? `Tap what you drew: ${size - drawn.length} to go`
+      : `Tap what you throw: ${size - discarded.length} to go`;
   },
   /** The latest tap that can be taken back. */
   get last() {
     return exchange.discarded.at(-1) ?? exchange.drawn.slice(seen().length).at(-1);
   },
-  /** A tap is a card drawn until all those are known, and then a card thrown. */
+  /**
+   * A tap is a card drawn until all those are known, and then a card thrown.
+   * @param {Card} card
+   * @param {Card[]} hand
+   */
   take(card, hand) {
     const isHeld = [...hand, ...exchange.drawn].includes(card);
     if (exchange.drawn.length < exchange.size) {
@@ -48,16 +60,16 @@ export const exchange = {
     if (discarded.length) thrown = discarded.slice(0, -1);
     else tapped = drawn.slice(seen().length).filter((card) => card !== last);
   },
-  /** As a request's fields. */
-  fields: (isInPlay) => ({ peeped: seen().join(), ...(isInPlay && { drawn: exchange.drawn.join(" "), discarded: exchange.discarded.join(" ") }) }),
-  /** `words` gives the cards of one such field. */
+  /**
+   * As a request's fields.
+   * @param {boolean} isInPlay
+   */
+  fields: (isInPlay) => ({
+    peeped: seen().join(),
+    ...(isInPlay && { drawn: exchange.drawn.join(" "), discarded: exchange.discarded.join(" ") }),
+  }),
+  /** @param {(field: string) => Card[]} words Gives the cards of one such field. */
   set(words) {
     [peeped, tapped, thrown] = [words("peeped")[0] ?? "", words("drawn"), words("discarded")];
-  },
-  drawWidow(hand) {
-    const { pack, joker, peep } = table.rules;
-    const cards = [...[...SUITS].flatMap((suit) => [...RANKS.slice(0, pack / 4)].map((rank) => rank + suit)), ...(joker ? [JOKER] : [])];
-    fillSelect(box, [["", "I haven’t peeped"], ...cards.filter((card) => card === peeped || !hand.includes(card)).map((card) => [card, cardText(card)])], peeped);
-    box.closest(".fields").hidden = !peep;
   },
 };
