@@ -1,6 +1,8 @@
-"""Copies of `counter` and `greedy`, as a user would write them."""
+"""Copies of `counter` and `greedy`, and a bidder that mixes, as a user would write them."""
 
 from typing import Any
+
+import pandas as pd
 
 from napoleon_sim import View
 from napoleon_sim.cards import best_suit, either, highest, lowest
@@ -8,6 +10,11 @@ from napoleon_sim.cards import best_suit, either, highest, lowest
 
 def my_counter(hands: Any, auction: Any) -> Any:
     return (hands.trumps - 1 + hands.aces).clip(upper=5)
+
+
+def my_mixer(hands: Any, auction: Any) -> Any:
+    """Bid as `counter` does, but pass one time in twenty."""
+    return (0.95 * pd.get_dummies(my_counter(hands, auction))).assign(**{"pass": 0.05})
 
 
 def my_greedy(view: View) -> int:
