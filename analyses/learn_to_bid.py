@@ -56,5 +56,5 @@ def learn(deals: int = 15_000) -> Callable[..., pd.Series]:
 
 
 if __name__ == "__main__":
-    rivals = {"learned": learn(), "untrained": learn(0), "counter": "counter"}
+    rivals: dict[str, Any] = {"learned": learn(), "untrained": learn(0), "counter": "counter"}
     print(nap.compare(rivals, seed=SEED + 1))

@@ -35,6 +35,8 @@ def test_the_tutorial_runs_and_ends_in_its_verdict(tmp_path, monkeypatch):
     assert names["same"].pairs.chips_per_deal[0] == gain.chips_per_deal
     assert names["evenings"].disqualified.strategy.tolist() == ["careless"]
     assert names["evenings"].entrants.matches.tolist() == [1500] * 4
+    assert len(names["rewards"]) == 50 and any(names["rewards"])
+    assert 250 < len(names["examples"]) <= 300  # a call and five cards, unless all pass
     slow = {
         str(each.message).split("'")[1] for each in warned if "plain Python" in str(each.message)
     }

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from napoleon_sim.errors import NapError
 from napoleon_sim.kernel import Array
 from napoleon_sim.rules.cards import HAND_SIZE, JOKER, SUITS, Cards, each, position
 from napoleon_sim.rules.contracts import PEEP, Rules
@@ -39,6 +40,11 @@ class Observations:
 
     def parts(self, rows: Array) -> dict[str, Array]:
         """Part rows of shape (..., places) by name, each part with its own shape at the end."""
+        if rows.shape[-1:] != self.rows.shape[1:]:
+            raise NapError(
+                f"An observation here has {self.rows.shape[1]:,} places, and this has the shape "
+                f"{rows.shape}: give one from this environment."
+            )
         pieces = np.split(rows, list(self._at.values())[1:], axis=-1)
         return {
             part: piece.reshape(*rows.shape[:-1], *shape)

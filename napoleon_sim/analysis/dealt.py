@@ -32,7 +32,7 @@ _PLAYED = np.array(["", *(name(1 << bit) for bit in _BITS)], object)
 
 def list_deals(setup: Setup, table: Table, count: int, known: Deal | None = None) -> pd.DataFrame:
     """List the table's own deals, or else deals that have the hand which is `known`."""
-    sampler = known and Sampler(table.rules.pack, clues_in(table, known))
+    sampler = Sampler(table.rules.pack, clues_in(table, known)) if known else None
     if sampler and table.model:
         sampler = ModelledSampler.like(sampler, table.model)
     job, smallest = partial(_columns, table, sampler), 1 if sampler else batch_unit(table)

@@ -3,7 +3,7 @@
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack, cast
 
 from napoleon_sim.agents.moves import move_at
 from napoleon_sim.agents.views import WholeView, deal_like
@@ -16,7 +16,7 @@ from napoleon_sim.kernel.table import Entrant, Table
 from napoleon_sim.rules.cards import HAND_SIZE, Cards, bare, count
 from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.rules.deal import Deal, Phase
-from napoleon_sim.rules.view import View
+from napoleon_sim.rules.view import Draw, View
 from napoleon_sim.strategies import (
     PlayerLike,
     StrategiesLike,
@@ -56,7 +56,7 @@ def env(
         from napoleon_sim.agents.environment import NapEnv
     except ModuleNotFoundError as error:
         raise NapError(
-            f'nap.env needs {error.name}: install it with pip install "napoleon-sim[rl]".'
+            f'nap.env needs {error.name}: in the project\'s folder, run pip install ".[rl]".'
         ) from None
     others = [] if opponents is None else as_opponents(opponents)
     if seat is not None and not others:
@@ -70,17 +70,21 @@ def env(
         return NapEnv(setup.rules, setup.players, setup.seed, table, at, render_mode)
 
 
-def choose(strategy: StrategyLike | PlayerLike, view: View) -> Any:
+def choose(strategy: StrategyLike | PlayerLike, view: View | Draw) -> Any:
     """Give a strategy's call by its name, or its card or its discards as a mask.
 
-    After the auction a player alone will do. Any chance is seeded by `view.random`.
+    After the auction a player alone will do. Any chance is seeded by `view.random`. In place of a
+    view it takes what a player's `discard` is given.
     """
+    if isinstance(view, Draw):
+        discard = load_player(_with_player(strategy).player).discard
+        return (discard.choose if isinstance(discard, InPython) else discard)(view)
     if not isinstance(view, View):
         raise NapError(f"{quoted(view)} isn't a view: make one with nap.view, or an env's view().")
     is_whole = isinstance(view, WholeView) and hasattr(view, "deal")
     deal = view.deal if isinstance(view, WholeView) and is_whole else _deal_of_a_player(view)
     if deal.phase is Phase.BIDDING:
-        bidder = Strategy(as_strategy(strategy).bidder)
+        bidder = Strategy(as_strategy(cast(StrategyLike, strategy)).bidder)
         return deal.name_of(_move(_entrant(bidder, deal.rules, deal.players), deal, view))
     chosen = _with_player(strategy)
     if deal.phase is Phase.PLAYING and str(chosen.player).lower() not in PLAYERS:

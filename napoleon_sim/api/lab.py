@@ -55,7 +55,7 @@ def deals(
     """
     seated, count = as_strategies(strategies), whole(deals, "deals", 0, 1, MAX_LISTED_DEALS)
     if seat is not None and hand is None:
-        raise NapError(f"{option('seat')} says who holds a fixed hand: give {option('hand')} too.")
+        raise NapError(f"{option('seat')} says who holds a fixed hand: give the hand too.")
     with setting_up(options, implied_players(seated)) as setup:
         known = None
         if hand is not None:

@@ -59,6 +59,12 @@ def view(
         number = whole(random, "random", 0, 0, _MOST_RANDOM)
         if is_calling or told.leaves_a_call(setup):
             return whole_view(told.in_auction(setup, parse_hand(hand)), number)
+        is_void = set(told.calls) == {"pass"} and setup.rules.forced_seat(setup.players) is None
+        if is_void and not options.get("players"):
+            raise NapError(
+                f"All {len(told.calls)} passed, so the deal is thrown in: "
+                f"if others have still to call, give {option('players')}."
+            )
         if not told.seat:
             onlooker = told._replace(drawn=0, discarded=0, peeped=0).stepped(setup, 0)
             told = told._replace(seat=onlooker.to_move + 1)

@@ -7,7 +7,6 @@ from napoleon_sim.cards import highest, lowest, names, parse_hand
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.rules.cards import bare
-from napoleon_sim.strategies import load_player
 from tests.reference import HAND, table_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:Player .* runs as plain Python")
@@ -44,7 +43,7 @@ def test_a_player_that_wraps_expert_plays_its_very_cards(table):
     def wrapper(view):
         return nap.choose("expert", view)
 
-    wrapper.discard = load_player("expert").discard
+    wrapper.discard = lambda draw: nap.choose("expert", draw)
     ours, theirs = (nap.deals(("random", own), deals=25, **table) for own in (wrapper, "expert"))
     assert ours.equals(theirs)
 

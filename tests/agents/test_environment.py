@@ -179,5 +179,5 @@ def test_it_says_what_to_do_first(monkeypatch):
         nap.env().step(57)
     monkeypatch.delitem(sys.modules, "napoleon_sim.agents.environment")
     monkeypatch.setitem(sys.modules, "pettingzoo", None)
-    with pytest.raises(nap.NapError, match=r"needs pettingzoo: .*napoleon-sim\[rl\]"):
+    with pytest.raises(nap.NapError, match=r"needs pettingzoo: .*\[rl\]"):
         nap.env()

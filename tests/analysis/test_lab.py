@@ -154,7 +154,7 @@ def test_the_deals_of_one_hand(rules, players):
         ({"hand": "AS KS"}, "five cards"),
         ({"hand": "AS KS 9S 4H 2D", "pack": 24}, "isn't in a 24-card pack"),
         ({"hand": "AS KS 9S 4H 2D", "seat": 5}, "from 1 to 4"),
-        ({"seat": 2}, "give `hand` too"),
+        ({"seat": 2}, "give the hand too"),
     ],
 )
 def test_a_hand_that_cannot_be_dealt_is_refused(given, cause):

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.text import Text
 
-from napoleon_sim.errors import NapError, option, quoted
+from napoleon_sim.errors import NapError, quoted
 
 _LETTERS_AN_INCH = 11
 _TITLE_SIZE = 10
@@ -19,7 +19,7 @@ class Inset:
 
     def __init__(self, axes: Axes) -> None:
         if not isinstance(axes, Axes):
-            raise NapError(f"{option('ax')} can't be {quoted(axes)}: give one matplotlib Axes.")
+            raise NapError(f"ax can't be {quoted(axes)}: give one matplotlib Axes.")
         self.first, self.panels = axes, [axes]
         self._inches = axes.bbox.width / axes.figure.dpi
 
@@ -67,5 +67,7 @@ class Inset:
         clear_of_its_own = "\n" if self.first.get_title() else ""
         self.first.set_title(heading + clear_of_its_own, loc="left", fontsize=_TITLE_SIZE)
         for axes in self.panels:
+            axes.set_axisbelow(True)
+            axes.title.set_fontsize(_TITLE_SIZE - 1)
             for text in axes.findobj(Text):
                 text.set_parse_math(False)

@@ -54,6 +54,8 @@ def read_answer(chosen: Any, index: pd.Index, rules: Rules) -> Array:
         chosen = chosen.sort_index()
     if isinstance(chosen, pd.DataFrame):
         return np.broadcast_to(_as_chances(chosen, len(index), rules), (len(index), _MOVES))
+    if isinstance(chosen, dict):
+        raise NapError("returned a dict: for chances, return a DataFrame of them.")
     return _as_calls(chosen, len(index), rules)
 
 
@@ -78,9 +80,6 @@ def _as_calls(chosen: Any, hands: int, rules: Rules) -> Array:
         try:
             calls.append(_move_called(_word_for(value, rules), rules))
         except NapError:
-            if isinstance(chosen, dict):
-                cure = "for chances, return a DataFrame with a column for each call."
-                raise NapError(f"returned a dict: {cure}") from None
             raise NapError(f"returned {'None' if chosen is None else value}: {cure}") from None
     return np.broadcast_to(np.array(calls)[codes], (hands,))
 
