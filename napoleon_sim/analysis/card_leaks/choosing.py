@@ -18,11 +18,12 @@ from napoleon_sim.analysis.card_leaks.situations import (
     facts_of,
     scenes_of,
 )
-from napoleon_sim.analysis.card_leaks.turns import CardTurns, lowest
+from napoleon_sim.analysis.card_leaks.trying import other_cards
+from napoleon_sim.analysis.card_leaks.turns import CardTurns
 from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.jobs.moments import Sums
-from napoleon_sim.kernel.jobs.other_cards import played_out, replayed, sums_by_fact, views_along
+from napoleon_sim.kernel.jobs.other_cards import sums_by_fact
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.cards import HAND_SIZE
 
@@ -55,19 +56,8 @@ _TRIED = np.dtype(
 
 def try_other_cards(table: Table, first: int, count: int) -> Sums:
     """Give as `keep` a record of each turn at which another card would have changed the chips."""
-    played = played_out(table, np.arange(first, first + count) + Block.CHOOSING_CARD_LEAKS)
-    turns = CardTurns.with_a_choice(views_along(table, played), table.rules)
-    left, cards = turns.legal.copy(), np.empty((HAND_SIZE, len(turns)), np.int64)
-    for place in range(HAND_SIZE):
-        cards[place] = lowest(left)
-        left ^= cards[place]
-    places, at = np.nonzero((cards != 0) & (cards != turns.card))
-    deals, seats = turns.deal[at], turns.seat[at] - 1
-    after = replayed(table, played, deals, turns.step[at], cards[places, at]).chips
-    gains = np.zeros((HAND_SIZE + 1, len(turns)), np.int32)
-    gains[places, at] = after[seats, np.arange(len(at))].astype(int) - played.chips[seats, deals]
-    matters = np.flatnonzero(gains.any(axis=0))
-    return {"keep": _records(turns.where(matters), gains[:, matters].T)}
+    tried = other_cards(table, np.arange(first, first + count) + Block.CHOOSING_CARD_LEAKS)
+    return {"keep": _records(tried.turns, tried.gains.T)}
 
 
 def _records(turns: CardTurns, gains: Array) -> Array:

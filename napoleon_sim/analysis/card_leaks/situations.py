@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from napoleon_sim.analysis.card_leaks.turns import CardTurns, highest, lowest, whole_suits
+from napoleon_sim.analysis.card_leaks.turns import CardTurns
 from napoleon_sim.kernel import Array
 from napoleon_sim.rules.cards import JOKER
 from napoleon_sim.rules.contracts import Rules
+from napoleon_sim.strategies.players.outlook import highest, lowest, whole_suits
 
 OfTurns = Callable[[CardTurns], Array]
 
@@ -221,7 +222,7 @@ FACTS = [
     TurnFact(
         Topic.OWN_BID,
         "short of a bid of its own",
-        lambda t: ~t.is_declaring & (t.my_tricks < t.my_target),
+        lambda t: t.is_short_of_own_bid,
     ),
     TurnFact(
         Topic.TRUMPS_HELD, "holding no trump", lambda t: _has_trumps(t) & (t.trumps_held == 0)

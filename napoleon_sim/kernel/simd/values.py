@@ -97,6 +97,11 @@ class Vector:
         """Give the number of the lowest bit that is set, or the width if none is."""
         return Vector(call_intrinsic("cttz", self.code.type, self.code, type_of(1)(0)))
 
+    def top_bit(self) -> "Vector":
+        """Keep only the highest bit that is set."""
+        zeros = Vector(call_intrinsic("ctlz", self.code.type, self.code, type_of(1)(0)))
+        return 1 << self.bits - 1 - zeros
+
     def sum(self) -> "Vector":
         """Add the lanes up into a single number, which wraps at their width."""
         return Vector(call_intrinsic("vector.reduce.add", type_of(self.bits), self.code))
