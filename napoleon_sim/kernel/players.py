@@ -15,7 +15,7 @@ import numpy as np
 
 from napoleon_sim.errors import NapError, summary_of
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.simd import Value, Vector, aligned_zeros
+from napoleon_sim.kernel.simd import Buffer, Value, Vector, aligned_zeros
 from napoleon_sim.kernel.turn import Hand, Stage, Turn
 from napoleon_sim.rules.cards import HAND_SIZE, Cards, best_five
 from napoleon_sim.rules.deal import Deal
@@ -50,6 +50,19 @@ class InVectors:
     """A player in vector code, which gives a card or leaves the choice to its `Network`."""
 
     choose: Callable[[Turn, Stage], Vector | Choices]
+
+
+@dataclass(frozen=True)
+class Traced:
+    """A player in traced code, which gives a mask from one turn's `View` and a list of numbers.
+
+    The list is data, so players that differ only in it are compiled once for all.
+    """
+
+    choose: Callable[[View, Buffer], Vector]
+    fields: tuple[str, ...]
+    """The fields of the view that it reads."""
+    numbers: tuple[int, ...]
 
 
 @dataclass(eq=False)
@@ -147,7 +160,7 @@ class Player:
     """Two are the same player if their code and weights are. What isn't declared is assumed."""
 
     name: str = field(compare=False)
-    code: Choose | InVectors | InPython
+    code: Choose | InVectors | Traced | InPython
     network: Network | None = None
     think: Callable[[Any, Deal, Cards], Cards] | None = None
     """A search in Python, given a `Table`, the deal as the seat sees it, and `code`'s card."""

@@ -20,6 +20,8 @@ from napoleon_sim.strategies.bidders.chart_file import Chart, chart_of, read_cha
 from napoleon_sim.strategies.bidders.solved_file import is_solved_file, load_solved
 from napoleon_sim.strategies.bidders.tabulate import Bidder, checked_table_of, table_of
 from napoleon_sim.strategies.players import DEFAULT_PLAYER, PLAYERS
+from napoleon_sim.strategies.players.maxims import player_by
+from napoleon_sim.strategies.players.maxims.maxims_file import is_maxims_file, read_maxims
 from napoleon_sim.strategies.user_code import (
     FILE_AND_FUNCTION,
     loaded_function,
@@ -159,13 +161,15 @@ def _table_of_code(bidder: Bidder, name: str, rules: Rules, players: int) -> Bid
 
 
 def load_player(player: PlayerLike | None) -> Player:
-    """Make a player from a built-in's name, a function, or `file.py:function`."""
+    """Make a player from a built-in's name, a function, `file.py:function` or a file of maxims."""
     check_player(player)
     if callable(player):
         return player_of(player, name_of(player))
     if player and (code := FILE_AND_FUNCTION.fullmatch(player)):
         with loaded_function(code["path"], code["function"]) as function:
             return player_of(function, player)
+    if player and is_maxims_file(player):
+        return player_by(read_maxims(player), player)
     return PLAYERS[(player or DEFAULT_PLAYER).lower()]
 
 
@@ -190,7 +194,7 @@ def _check_bidder(bidder: Any) -> None:
 
 def _names_a_player(text: Any) -> bool:
     return isinstance(text, str) and bool(
-        text.lower() in PLAYERS or FILE_AND_FUNCTION.fullmatch(text)
+        text.lower() in PLAYERS or FILE_AND_FUNCTION.fullmatch(text) or is_maxims_file(text)
     )
 
 

@@ -1,8 +1,11 @@
-"""Asking a player that is a plain function of a `View`, which numba compiles."""
+"""Asking a player that is a plain function of a `View`, which is compiled or traced."""
 
+from collections.abc import Callable
 from functools import cache, partial
 from itertools import islice
 from typing import Any, cast
+
+import numpy as np
 
 from napoleon_sim.kernel.engine.lanes import Lanes
 from napoleon_sim.kernel.engine.views import (
@@ -14,10 +17,11 @@ from napoleon_sim.kernel.engine.views import (
     width_of,
 )
 from napoleon_sim.kernel.functions import make_compilable, names_used
-from napoleon_sim.kernel.players import Choose
+from napoleon_sim.kernel.players import Choose, Traced
 from napoleon_sim.kernel.purity import reach_of, seed_generators
 from napoleon_sim.kernel.simd import (
     Bound,
+    Buffer,
     Memory,
     Vector,
     call_plain,
@@ -25,6 +29,7 @@ from napoleon_sim.kernel.simd import (
     routine,
     when,
 )
+from napoleon_sim.rules.contracts import MAX_PLAYERS
 from napoleon_sim.rules.view import BY_SEAT, SEATS_SHOWN, View
 
 
@@ -32,6 +37,11 @@ def ask_compiled(lanes: Memory, choose: Choose) -> Bound:
     return _ask_compiled.bind(
         lanes, choose=choose, names=fields_read(choose), seats=seats_shown(lanes)
     )
+
+
+def ask_traced(lanes: Memory, code: Traced) -> Bound:
+    numbers = np.array(code.numbers, np.int64)
+    return _ask_traced.bind(lanes, numbers, choose=code.choose, names=code.fields)
 
 
 @cache
@@ -74,6 +84,26 @@ def _ask_compiled(lanes: Lanes, *, choose: Choose, names: tuple[str, ...], seats
     def without_plays(view: View, step: int) -> int:
         return answer(view)
 
+    asked = with_plays if "plays" in names else without_plays
+    _ask_each_deal(lanes, names, seats, partial(call_plain, asked))
+
+
+@routine
+def _ask_traced(
+    lanes: Lanes,
+    numbers: Buffer,
+    *,
+    choose: Callable[[View, Buffer], Vector],
+    names: tuple[str, ...],
+) -> None:
+    _ask_each_deal(lanes, names, MAX_PLAYERS, lambda view, _: choose(view, numbers))
+
+
+def _ask_each_deal(
+    lanes: Lanes, names: tuple[str, ...], seats: int, answer: Callable[[View, Vector], Vector]
+) -> None:
+    """Play the `answer` to each asked deal's view, which has these fields, and its step."""
+
     def ask(entries: list[Entry], step: Vector, *own: Vector) -> Vector:
         parts, fields = iter(own), dict.fromkeys(View._fields, cast(Any, None))
         values = (entry.widen(*islice(parts, len(entry.parts))) for entry in entries)
@@ -82,7 +112,7 @@ def _ask_compiled(lanes: Lanes, *, choose: Choose, names: tuple[str, ...], seats
             fields[name] = tuple(islice(values, width)) if width else next(values)
             if name in BY_SEAT:
                 fields[name] = fields[name][:seats]
-        return call_plain(with_plays if "plays" in names else without_plays, View(**fields), step)
+        return answer(View(**fields), step)
 
     catch_up(lanes, names)
     for deals in lanes.vectors():

@@ -15,7 +15,7 @@ from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.engine.card_bytes import bytes_of, masks_of, plays_of
 from napoleon_sim.kernel.engine.lanes import Lanes
 from napoleon_sim.kernel.engine.network import offer, pick
-from napoleon_sim.kernel.engine.plain_players import ask_compiled
+from napoleon_sim.kernel.engine.plain_players import ask_compiled, ask_traced
 from napoleon_sim.kernel.engine.plans import following_plans
 from napoleon_sim.kernel.engine.python_players import Blame, ask_in_python
 from napoleon_sim.kernel.engine.randomness import random_in_play
@@ -28,6 +28,7 @@ from napoleon_sim.kernel.players import (
     Outcome,
     Player,
     Shape,
+    Traced,
 )
 from napoleon_sim.kernel.simd import Bound, Buffer, Callback, Memory, Vector, routine, when, where
 from napoleon_sim.kernel.table import Table
@@ -69,6 +70,8 @@ def _asking(lanes: Memory, player: Player, blame: Blame) -> Bound:
     if isinstance(code, InVectors):
         weights, shape = (network.weights, network.shape) if network else (_NO_WEIGHTS, None)
         return _ask_vector_code.bind(lanes, weights, choose=code.choose, shape=shape)
+    if isinstance(code, Traced):
+        return ask_traced(lanes, code)
     if isinstance(code, InPython):
         return ask_in_python(lanes, code, blame)
     try:
