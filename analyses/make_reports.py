@@ -21,8 +21,8 @@ from analyses.study import REPORTS, SEED
 from napoleon_sim.io.files import replace_together
 
 SHOWN = {
-    "standard": ("short-crib-4", "tricks-4", "leads", "mistakes", "league"),
-    "pub": ("short-crib-4",),
+    "standard": ("short-crib-4", "maxims-4", "tricks-4", "leads", "mistakes", "league"),
+    "pub": ("short-crib-4", "maxims-4"),
 }
 TABLES = {
     "standard": ("The standard rules", "standard"),

@@ -71,6 +71,13 @@ def compare_entrants(
     return _summarise(setup, [entrant.name for entrant in table.entrants], pairs, total)
 
 
+def cost_at_table(setup: Setup, lone: Entrant, field: Entrant, deals: int) -> stats.Estimate:
+    """Measure the chips a deal that one entrant loses at a table of another."""
+    [duel] = compare_entrants(setup, [lone], deals, field=field).pairs.itertuples()
+    setup.runner.raise_if_stopped()
+    return stats.Estimate(-duel.chips_per_deal, -duel.high, -duel.low)
+
+
 def one_swing(setup: Setup) -> float:
     """Give the chips that a rare difference is taken to be: a middling bid, made and not lost.
 

@@ -15,3 +15,4 @@ class Block(IntEnum):
     CONFIRMING = 1 << 47
     COSTING = 1 << 48
     CHOOSING_CARD_LEAKS = 1 << 52
+    CHOOSING_MAXIMS = 3 << 51

@@ -9,10 +9,19 @@ import pandas as pd
 
 from napoleon_sim.analysis.survey.crib.scoring import ShortCrib
 from napoleon_sim.analysis.survey.crib.short import Needs, ShortCount, count_for, kind_of
-from napoleon_sim.analysis.survey.leads import HABITS
 from napoleon_sim.errors import listed
 from napoleon_sim.present.display import abbreviated, plus_minus
-from napoleon_sim.rules.cards import HEARTS, JOKER, SPADES, Cards, count, each, name, pretty
+from napoleon_sim.rules.cards import (
+    HEARTS,
+    JOKER,
+    SPADES,
+    Cards,
+    count,
+    each,
+    highest,
+    name,
+    pretty,
+)
 from napoleon_sim.rules.contracts import PASS, Call, Rules, titled
 
 Card = list[str | pd.DataFrame]
@@ -24,14 +33,6 @@ _KINDS = {
     "lowest": "Lowest of a suit",
     "higher": "Each other card",
 }
-_LEADS = {
-    "Top trump": "your top trump",
-    "Second trump": "your second-highest trump",
-    "Lowest trump": "the lowest card of your longest suit",
-    "Lowest card": "your lowest card",
-    "Lowest of the shortest suit": "the lowest card of your shortest suit",
-}
-_LOW_LEADS = {"Top trump": "Lowest trump", "Second trump": "Lowest trump"}
 _KEEPS = {
     "points": "keep your longest suit from the top, and then your highest cards",
     "misere": "keep your five lowest cards",
@@ -52,15 +53,9 @@ def short_card(crib: ShortCrib, rules: Rules) -> Card:
     return card or ["Always pass: under these rules no bid pays."]
 
 
-def cost_in_words(crib: ShortCrib, rules: Rules, against: str) -> str:
-    leading = plus_minus(*crib.lead_cost, 3, sign="")
-    if crib.lead_cost.low <= 0:  # it can't be told from nothing
-        leading = f"at most {max(crib.lead_cost.high, 0.001):.3f}"
-    habits = "Discarding and leading" if rules.stock_size else "Leading"
-    return (
-        f"Bidding by it gives up {plus_minus(*crib.cost, 3, sign='')} chips a deal against a table "
-        f"of {against}. {habits} by it, in place of expert's choice, gives up {leading} more."
-    )
+def cost_in_words(crib: ShortCrib, against: str) -> str:
+    cost = plus_minus(*crib.cost, 3, sign="")
+    return f"Bidding by it gives up {cost} chips a deal against a table of {against}."
 
 
 def _naming_trumps(rules: Rules) -> str:
@@ -85,7 +80,7 @@ def _main_count(crib: ShortCrib, rules: Rules) -> Iterator[str | pd.DataFrame]:
         *_just_below(rules, seen | blind),
         "Make the highest bid that you have the points for, or pass.",
         *_limit(rules, blind, seen),
-        *_playing(crib, rules, "points"),
+        *_playing(rules, "points"),
     ]
     yield " ".join(advice)
     yield _example(crib, rules)
@@ -173,17 +168,13 @@ def _limit(rules: Rules, blind: Mapping[Call, Needs], seen: Mapping[Call, Needs]
     yield f"With no side A, K or Q{unseen}, bid no more tricks than you have trumps{but}."
 
 
-def _playing(crib: ShortCrib, rules: Rules, name: str) -> Iterator[str]:
-    """Say what to throw and to lead after the bids of one count."""
+def _playing(rules: Rules, name: str) -> Iterator[str]:
+    """Say what to throw after the bids of one count, and where the lead is forced."""
     bids = [bid for bid in rules.ladder if count_for(bid) == name]
     if any(bid.draw for bid in bids):
         yield f"After a draw, {_KEEPS[name]}."
-    forced = [titled(bid.name) for bid in bids if bid.leads_lowest]
-    if len(forced) == len(bids):
-        yield f"Lead {_LEADS[_LOW_LEADS.get(crib.leads[name], crib.leads[name])]}."
-    else:
-        but = f", but at {listed(forced)} the lowest card of that suit" if forced else ""
-        yield f"Lead {_LEADS[crib.leads[name]]}{but}."
+    if forced := [titled(bid.name) for bid in bids if bid.leads_lowest]:
+        yield f"At {listed(forced)} you must open with the lowest card of the suit."
 
 
 def _misere_count(crib: ShortCrib, rules: Rules) -> Iterator[str | pd.DataFrame]:
@@ -206,7 +197,7 @@ def _misere_count(crib: ShortCrib, rules: Rules) -> Iterator[str | pd.DataFrame]
             advice.append(f"{opening} {name} {', or '.join(ways)}{unless}.")
     if counting.peeps and not seen:
         advice.append(f"After a peep, don't bid {listed(names)}.")
-    yield " ".join([*advice, *_playing(crib, rules, "misere")])
+    yield " ".join([*advice, *_playing(rules, "misere")])
 
 
 def _points(need: int | None) -> str:
@@ -258,8 +249,7 @@ def _example_call(crib: ShortCrib, rules: Rules) -> str:
     bid = rules.contract(call)
     if bid.draw or bid.leads_lowest:
         return f"bid {titled(bid.name)}"
-    [lead] = HABITS[crib.leads["points"]](np.array([hand])).tolist()
-    return f"bid {titled(bid.name)} and lead {pretty(name(lead))}"
+    return f"bid {titled(bid.name)} and lead {pretty(name(highest(hand & (SPADES | JOKER))))}"
 
 
 def _term(card: Cards, trumps: Cards) -> str:

@@ -41,14 +41,14 @@ def test_every_figure_has_a_png_and_a_csv_and_the_page_stands_alone(written):
         "pocket.html",
         "mine.txt",
     }
-    assert {f"{kind}-{n}" for kind in ("short-crib", "tricks") for n in range(2, 7)} <= set(
-        report.figures.name
-    )
+    kinds = "short-crib", "maxims", "tricks"
+    assert {f"{kind}-{n}" for kind in kinds for n in range(2, 7)} <= set(report.figures.name)
     assert page.count('src="data:image/png') == page.count("src=") > 10
     assert "nap report --players 4 --seed 1 --quick" in page
     text = html.unescape(page)
     parts = (
         "short crib for 4",
+        "Maxims for the play, with 4",
         "4 players: three",
         report.findings[0],
         "tops the league",
@@ -63,8 +63,9 @@ def test_nap_pocket_gives_the_reports_crib(written, tmp_path, monkeypatch):
     monkeypatch.setattr("napoleon_sim.analysis.values.smoothing._STEPS", 500)
     nap.pocket(tmp_path / "nap.html", deals=POCKET_DEALS // 50)  # as a quick report has
     pages = written[0] / "index.html", written[0] / "pocket.html", tmp_path / "nap.html"
-    card = re.compile(r'<div class="card">(.*?)</div>.*?(Bidding by it.*? more\.)', re.S)
-    assert len({card.search(page.read_text("utf-8")).groups() for page in pages}) == 1
+    for side, cost in (("card", "Bidding by it"), ("card maxims", "Playing by them all")):
+        card = re.compile(rf'<div class="{side}">(.*?)</div>.*?({cost}.*?expert\.)', re.S)
+        assert len({card.search(page.read_text("utf-8")).groups() for page in pages}) == 1
 
 
 def test_a_useless_peep_is_charged_what_it_costs_a_seat_that_has_cards():
@@ -103,6 +104,12 @@ def test_a_crib_runs_as_a_bidder_and_gives_up_little(written):
 
 
 @pytest.mark.slow
+def test_the_maxims_run_as_a_card_player_and_beat_greedy(written):
+    both = [f"solved+{written[0] / 'maxims-4.csv'}", "solved+greedy"]
+    maxims, greedy = nap.compare(both, field="solved", deals=20_000, seed=2).pairs.chips_per_deal
+    assert greedy + 0.1 < maxims < 0
+
+
 def test_house_rules_are_solved_for_it_and_their_name_stays_text(tmp_path, rough_solves):
     (tmp_path / "club.toml").write_text('name = "<i>$club$</i>"\nmin_bid = 4')
     report = nap.report(tmp_path / "out", **SMALL | {"rules": tmp_path / "club.toml"})

@@ -13,7 +13,7 @@ from napoleon_sim.analysis.chart import hand_kinds
 from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.survey.crib.scoring import CribDeals, short_crib_for, short_crib_of
 from napoleon_sim.analysis.survey.crib.short_search import Problem, best_count, best_needs
-from napoleon_sim.analysis.survey.leads import HABITS, KEEPS
+from napoleon_sim.analysis.survey.leads import HABITS
 from napoleon_sim.analysis.values.call_values import call_values_of, coarse_groups
 from napoleon_sim.analysis.values.leads import declared_deals
 from napoleon_sim.api.options import setting_up
@@ -24,7 +24,7 @@ from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.present.display import abbreviated, csv_text
 from napoleon_sim.present.plots.cribs import card as picture_of
 from napoleon_sim.present.short_crib import short_card
-from napoleon_sim.rules.cards import best_five, names, pretty
+from napoleon_sim.rules.cards import names, pretty
 from napoleon_sim.rules.contracts import titled
 from napoleon_sim.strategies import as_strategies
 from tests.possible import possible_chips
@@ -64,7 +64,8 @@ def fitted_to(players, document):
             [field] = entrants_for(setup, as_strategies(careful))
         groups = coarse_groups(setup, field, 60_000, 600)
         values = call_values_of(setup, field, groups, 10_000, 600)
-        return setup, values, short_crib_of(setup, field, values, 20_000)
+        deals = CribDeals(costing=20_000, maxim_hands=500)
+        return setup, values, short_crib_of(setup, field, values, deals)
 
 
 @pytest.fixture(scope="module", params=TABLES)
@@ -223,16 +224,8 @@ def test_it_says_what_to_throw_and_where_to_lead_low_by_each_bids_own_terms(fitt
     text = Reader(short_card(fitted[2], rules), rules).text
     assert ("After a draw, keep your longest suit" in text) == bool(rules.stock_size)
     assert ("After a peep, count the five" in text) == bool(rules.peep)
-    for words in ("For Nullo,", "keep your five lowest", "but at 4 the lowest card of that suit"):
+    for words in ("For Nullo,", "keep your five lowest", "At 4 you must open with the lowest"):
         assert (words in text) == ("nullo" in rules.calls)
-
-
-def test_it_keeps_the_cards_that_it_says():
-    dice, pack = Random(1), [1 << bit for bit in range(53)]
-    hands = [sum(dice.sample(pack, size)) for size in (5, 6, 10) * 50]
-    assert KEEPS["points"](np.array(hands)).tolist() == [best_five(hand) for hand in hands]
-    [kept] = KEEPS["misere"](np.array([sum(parse_cards("AS 2S 3H KH 4D 5D 6C"))])).tolist()
-    assert kept == sum(parse_cards("2S 3H 4D 5D 6C"))
 
 
 @pytest.mark.parametrize("rules", [{"base": "floater"}, OWN_BIDS])
@@ -280,7 +273,7 @@ def test_nothing_in_its_picture_runs_off_the_card(fitted):
 def test_at_four_players_it_costs_little_and_blunders_with_no_kind_of_hand():
     with setting_up({}) as setup:
         [best] = entrants_for(setup, as_strategies("solved"))
-        crib, groups = short_crib_for(setup, best, CribDeals())
+        crib, groups = short_crib_for(setup, best, CribDeals(maxim_hands=500))
         fresh = call_values_of(replace(setup, seed=2), best, groups, 100_000, 3000)
         [entrant] = entrants_for(setup, as_strategies([crib.rows]))
     assert (
@@ -314,8 +307,6 @@ def test_each_habit_leads_the_card_that_it_names():
         "Second trump": ["9S", "4H"],
         "Lowest trump": ["3S", "4H"],
         "Best side card": ["AH", "JC"],
-        "Lowest card": ["3S", "4H"],
-        "Lowest of the shortest suit": ["5D", "8D"],
     }
 
 

@@ -96,11 +96,6 @@ class DeclaredDeals(NamedTuple):
         """Give one fact of each deal's contract."""
         return np.array([term(bid) for bid in self.table.rules.ladder]).take(self.contracts - 1)
 
-    def keeping(self, keep: Callable[[Array], Array]) -> "DeclaredDeals":
-        """Give the deals in which each declarer who drew has chosen its five cards by `keep`."""
-        held = self.hands | self.played.discards
-        return self._replace(played=self.played._replace(discards=held ^ keep(held)))
-
     def as_allowed(self, leads: Array) -> Array:
         """Change each lead to the lowest card of its suit, where the contract demands that."""
         return np.where(

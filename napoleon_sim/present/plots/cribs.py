@@ -9,8 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.text import Text
 
+from napoleon_sim.present.blocks import Block, Heading, Item
 from napoleon_sim.present.plots.lettering import POINTS_AN_INCH, width_of, write_cells
-from napoleon_sim.present.plots.style import FAINT, INK, Plot, canvas
+from napoleon_sim.present.plots.style import FAINT, INK, MUTED, Plot, canvas
 
 _FONT_SIZE = 8.5
 _MARGIN = 0.3
@@ -30,28 +31,52 @@ _INDENT = 0.008
 """Before a row's label, as a share of the width."""
 _LABEL_SHARE = 0.3
 """The least share of a table's width that its first column takes."""
+_HANG = 0.22
+"""The room for a list's numbers, in inches."""
+_FIGURE = 0.5
+"""The room for the figures beside a list, in inches."""
 
 
-def card(title: str, caption: str, blocks: Sequence[str | pd.DataFrame], width: float) -> Plot:
-    """Draw paragraphs and tables of text, one under another, on a card `width` inches wide."""
-    wrapped = [
-        _wrapped(each, width - _MARGIN) if isinstance(each, str) else each for each in blocks
-    ]
-    heights = [
-        _GAP + (_LINE * len(each.splitlines()) if isinstance(each, str) else _ROW * (len(each) + 1))
-        for each in wrapped
-    ]
+def card(title: str, caption: str, blocks: Sequence[Block], width: float) -> Plot:
+    """Draw paragraphs, tables and items, one under another, on a card `width` inches wide."""
+    inches = width - _MARGIN
+    wrapped = [_fitted(block, inches) for block in blocks]
+    heights = [*map(_height_of, wrapped)]
     margins = _TITLE + _CAPTION_LINE * (len(caption) // (_CAPTION_LETTERS_AN_INCH * width) + 1)
     with canvas(title, caption, width, sum(heights) + margins) as figure:
         axes = figure.subplots()
         axes.set(xlim=(0, 1), ylim=(sum(heights), 0))
         axes.set_axis_off()
         for block, top in zip(wrapped, np.cumsum([0, *heights]), strict=False):
-            if isinstance(block, str):
-                _write(axes, 0, top, block).set(va="top")
+            if isinstance(block, Item):
+                _item(axes, block, top, inches)
+            elif isinstance(block, str):
+                weight = "bold" if isinstance(block, Heading) else "normal"
+                _write(axes, 0, top, block).set(va="top", weight=weight)
             else:
                 _table(axes, block, top)
     return figure
+
+
+def _fitted(block: Block, inches: float) -> Block:
+    if isinstance(block, Item):
+        return block._replace(words=_wrapped(block.words, inches - _HANG - _FIGURE))
+    return type(block)(_wrapped(block, inches)) if isinstance(block, str) else block
+
+
+def _height_of(block: Block) -> float:
+    if isinstance(block, Item):
+        return _GAP + _LINE * max(len(block.words.splitlines()), len(block.figure.split()))
+    if isinstance(block, str):
+        return _GAP + _LINE * len(block.splitlines())
+    return _GAP + _ROW * (len(block) + 1)
+
+
+def _item(axes: Axes, item: Item, top: float, inches: float) -> None:
+    _write(axes, 0, top, f"{item.number}").set(va="top", weight="bold")
+    _write(axes, _HANG / inches, top, item.words).set(va="top")
+    figure = _write(axes, 1, top, item.figure.replace(" ", "\n"))
+    figure.set(va="top", ha="right", color=MUTED, fontsize=_FONT_SIZE - 1)
 
 
 def _wrapped(paragraph: str, inches: float) -> str:

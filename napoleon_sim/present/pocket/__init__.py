@@ -14,6 +14,7 @@ from napoleon_sim.analysis.survey.crib.scoring import ShortCrib
 from napoleon_sim.kernel import Array
 from napoleon_sim.present import display
 from napoleon_sim.present.account import Account, as_first_deal, sample, setting
+from napoleon_sim.present.maxims import maxims_card, maxims_in_words
 from napoleon_sim.present.pages import TEMPLATES
 from napoleon_sim.present.short_crib import cost_in_words, short_card
 from napoleon_sim.rules.cards import names
@@ -108,7 +109,9 @@ def pocket_page(
             seed=setup.seed,
             accuracy=accuracy_in_words(accuracy),
             crib=short_card(crib, rules),
-            crib_cost=cost_in_words(crib, rules, "solved+expert"),
+            crib_cost=cost_in_words(crib, "solved+expert"),
+            maxims=maxims_card(crib.play),
+            maxims_cost=maxims_in_words(crib.play, "solved+expert"),
             data=data | {"step": step, "tables": base64.b64encode(_packed(tables, step)).decode()},
             titled=titled,
         )

@@ -16,13 +16,14 @@ from napoleon_sim.analysis.survey.hands import contract_for
 from napoleon_sim.analysis.survey.mistakes import SLIPS
 from napoleon_sim.present import display
 from napoleon_sim.present.display import percent, plus_minus
+from napoleon_sim.present.maxims import MaximsCard, maxims_card, maxims_in_words, maxims_table
 from napoleon_sim.present.plots import cribs, results, survey
 from napoleon_sim.present.plots.style import Plot
 from napoleon_sim.present.short_crib import Card, cost_in_words, short_card
 from napoleon_sim.rules.contracts import titled
 
 OPENING = "The short crib"
-"""The section of one figure that stands above all the others."""
+"""The section of the card's two sides, which stands above all the others."""
 _OTHER_SIZES = "Other sizes of table"
 _SHORT_CARD_INCHES = 4
 """The picture's width, at which the standard crib has about the shape of a playing card."""
@@ -38,7 +39,7 @@ class Exhibit(NamedTuple):
     data: pd.DataFrame
     draw: Callable[[str, str], Plot]
     """Makes the picture from a title and a caption."""
-    card: Card | None = None
+    card: Card | MaximsCard | None = None
     """What the page shows in place of the picture."""
 
 
@@ -89,6 +90,8 @@ def _short_cribs(found: Findings, sizes: list[int], section: str) -> Iterator[Ex
         if not crib.rows.empty:  # under some rules nobody ever bids
             setup = replace(found.setup, players=players)
             yield crib_exhibit(crib, setup, found.strongest, found.deals.crib.costing, section)
+        if crib.play.entries:
+            yield _maxims(found, players, section)
 
 
 def crib_exhibit(crib: ShortCrib, setup: Setup, against: str, deals: int, section: str) -> Exhibit:
@@ -97,10 +100,25 @@ def crib_exhibit(crib: ShortCrib, setup: Setup, against: str, deals: int, sectio
         section,
         f"short-crib-{setup.players}",
         f"The short crib for {setup.players} players",
-        cost_in_words(crib, setup.rules, against),
+        cost_in_words(crib, against),
         deals,
         crib.rows,
         partial(cribs.card, blocks=card, width=_SHORT_CARD_INCHES),
+        card,
+    )
+
+
+def _maxims(found: Findings, players: int, section: str) -> Exhibit:
+    play = found.tables[players].short_crib.play
+    card = maxims_card(play)
+    return Exhibit(
+        section,
+        f"maxims-{players}",
+        f"Maxims for the play, with {players} players",
+        maxims_in_words(play, found.strongest),
+        play.deals,
+        maxims_table(play).assign(deals=play.gain_deals, seed=found.setup.seed),
+        partial(cribs.card, blocks=card.blocks, width=_SHORT_CARD_INCHES),
         card,
     )
 

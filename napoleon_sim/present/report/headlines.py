@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.survey.findings import BOOKS, Findings
-from napoleon_sim.analysis.survey.leads import WITH_TRUMPS
+from napoleon_sim.analysis.survey.leads import HABITS
 from napoleon_sim.analysis.survey.mistakes import (
     ALWAYS_PEEPING,
     NEVER_PEEPING,
@@ -98,17 +98,18 @@ def _play(found: Findings) -> Iterator[tuple[float, str]]:
     where = ""
     if losses.max() > cost.value / 2:
         where = f", above all in a bid of {titled(str(losses.idxmax()))}"
+    play = found.tables[found.setup.players].short_crib.play
     yield (
-        cost.value,
-        f"Think about the cards{where}. Always leading high and winning as cheaply as you can "
-        f"gives up {_chips(*cost)} chips a deal.",
+        cost.value - play.cost.value,
+        f"Play by the maxims{where}. Always leading high and winning as cheaply as you can gives "
+        f"up {_chips(*cost)} chips a deal. The maxims give up {_chips(*play.cost)}.",
     )
 
 
 def _leads(found: Findings) -> Iterator[tuple[float, str]]:
     if len(leads := found.close.leads):
         spent = (leads.cost * leads.contracts).groupby(leads.lead).sum()
-        habits, (top, _, bottom, _) = spent / leads.contracts.groupby(leads.lead).sum(), WITH_TRUMPS
+        habits, (top, _, bottom, _) = spent / leads.contracts.groupby(leads.lead).sum(), HABITS
         if top in habits and bottom in habits:
             yield (
                 _SLIP_RATE

@@ -66,7 +66,7 @@ def picture_of(figure: Exhibit, setup: Setup) -> bytes:
 
 
 def _csv(figure: Exhibit, setup: Setup) -> bytes:
-    """Write a figure's data. A crib's stays a plain chart, so that it runs as a bidder."""
+    """Write a figure's data. A crib's is left as it is, so that it runs as a strategy."""
     is_sample = figure.deals and figure.card is None
     about = {"deals": figure.deals, "seed": setup.seed} if is_sample else {}
     text = display.csv_text(figure.data.round(6).assign(**about))
@@ -86,7 +86,7 @@ def _page(found: Findings, exhibits: list[Exhibit], pictures: list[bytes], comma
         each_deal=as_first_deal(found.setup.each_deal),
         seed=found.setup.seed,
         headlines=headlines(found),
-        opening=sections.pop(OPENING, [None])[0],
+        opening=sections.pop(OPENING, []),
         sections=sections.items(),
         every_figure=shown,
         players=found.setup.players,
