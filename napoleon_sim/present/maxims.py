@@ -24,14 +24,13 @@ _HEADINGS = {
 }
 _TERMS = {
     "side": "A side card is not a trump.",
-    "pair": "A pair is two or more of a suit.",
+    "long side": "A long suit has two cards or more.",
     "singleton": "A singleton is your only card of a suit.",
     "master": "A master is the best card left in its suit.",
     "ruff": "To ruff is to trump.",
     "throw": "You throw when you can't follow suit.",
 }
 _SUIT_NAMES = ("clubs", "diamonds", "hearts", "spades")
-LAST_RESORT = "If none fits, play your lowest card, and a trump last."
 
 
 class Line(NamedTuple):
@@ -63,7 +62,7 @@ def maxims_card(crib: PlayCrib) -> MaximsCard:
         sections.setdefault(_HEADINGS[maxim.scene], []).append(line)
     text = " ".join(maxim.words for maxim in crib.maxims).lower()
     return MaximsCard(
-        f"Follow the first maxim that fits. {LAST_RESORT}",
+        "Follow the first maxim that fits. If none does, play your lowest card, and a trump last.",
         sections,
         " ".join(meaning for term, meaning in _TERMS.items() if term in text),
     )
@@ -71,7 +70,7 @@ def maxims_card(crib: PlayCrib) -> MaximsCard:
 
 def maxims_in_words(crib: PlayCrib, against: str) -> str:
     return (
-        f"Beside each is the chips a deal that dropping it loses, on {crib.gain_deals:,} deals. "
+        f"Beside each are the chips a deal that dropping it loses, on {crib.gain_deals:,} deals. "
         f"Playing by them all gives up {plus_minus(*crib.cost, 3, sign='')} chips a deal against "
         f"a table of {against}."
     )

@@ -106,7 +106,7 @@ def _can_keep_last_trump(turn: Outlook, under: int = ACE + 2) -> Numbers:
     return turn.is_declaring & turn.can_spare & (turn.trumps_held == 1) & is_weak
 
 
-def _top_of_a_pair(turn: Outlook) -> Numbers:
+def _top_of_a_long_suit(turn: Outlook) -> Numbers:
     return highest(turn.side & turn.long_suits)
 
 
@@ -164,11 +164,11 @@ def _keeping_a_weak_trump(under: int, name: str) -> list[_Entry]:
             _top_trump,
         ),
         (
-            f"Declaring with a trick to spare and one trump, below the {name}, lead the top of a "
-            "side pair.",
+            f"Declaring with a trick to spare and one trump, below the {name}, lead high from a "
+            "long side suit.",
             Idea.KEEP_A_TRUMP,
             lambda t: _can_keep_last_trump(t, under),
-            _top_of_a_pair,
+            _top_of_a_long_suit,
         ),
     ]
 
@@ -255,17 +255,18 @@ _LEADING: list[_Entry] = [
         lambda t: highest(longest_suit(t.side)),
     ),
     (
-        "Declaring 3 or less, with a side pair and no trump above the nine, lead your highest side "
-        "card.",
+        "Declaring 3 or less, with a long side suit and no trump above the nine, lead your highest "
+        "side card.",
         Idea.KEEP_A_TRUMP,
         lambda t: t.is_declaring & (t.target <= 3) & (t.own_trumps & from_rank(TEN) == 0),
-        lambda t: pick(_top_of_a_pair(t), highest(t.side)),
+        lambda t: pick(_top_of_a_long_suit(t), highest(t.side)),
     ),
     (
-        "Declaring, when you need two more tricks and can spare one, lead the top of a side pair.",
+        "Declaring, when you need two more tricks and can spare one, lead high from a long side "
+        "suit.",
         Idea.KEEP_A_TRUMP,
         lambda t: t.is_declaring & t.needs(2) & t.can_spare,
-        _top_of_a_pair,
+        _top_of_a_long_suit,
     ),
     (
         "Declaring, when you need one more trick, lead your highest side card if it is a queen or "
@@ -397,7 +398,7 @@ _FOLLOWING: list[_Entry] = [
         lambda t: lowest(t.side & ~whole_suits(t.side & from_rank(QUEEN))),
     ),
     (
-        "From the third trick on, throw low from a side pair, to keep a card in each suit.",
+        "From the third trick on, throw low from a long side suit, to keep every suit.",
         Idea.KEEP_THE_SUIT,
         lambda t: _is_throwing(t) & (t.trick >= 2),
         lambda t: lowest(t.side & t.long_suits),
