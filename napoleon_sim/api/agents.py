@@ -87,7 +87,8 @@ def choose(strategy: StrategyLike | PlayerLike, view: View | Draw) -> Any:
         bidder = Strategy(as_strategy(cast(StrategyLike, strategy)).bidder)
         return deal.name_of(_move(_entrant(bidder, deal.rules, deal.players), deal, view))
     chosen = _with_player(strategy)
-    if deal.phase is Phase.PLAYING and str(chosen.player).lower() not in PLAYERS:
+    is_own_code = callable(chosen.player) or FILE_AND_FUNCTION.fullmatch(str(chosen.player))
+    if deal.phase is Phase.PLAYING and is_own_code:
         return _own_card(chosen.player, deal, view)
     player = load_player(chosen.player)
     if not player.think:

@@ -30,7 +30,7 @@ from napoleon_sim.strategies.user_code import (
 )
 
 BidderLike = str | os.PathLike[str] | Bidder
-PlayerLike = str | Choose
+PlayerLike = str | os.PathLike[str] | Choose
 
 
 @dataclass(frozen=True)
@@ -165,12 +165,13 @@ def load_player(player: PlayerLike | None) -> Player:
     check_player(player)
     if callable(player):
         return player_of(player, name_of(player))
-    if player and (code := FILE_AND_FUNCTION.fullmatch(player)):
+    name = name_of(player or DEFAULT_PLAYER)
+    if code := FILE_AND_FUNCTION.fullmatch(name):
         with loaded_function(code["path"], code["function"]) as function:
-            return player_of(function, player)
-    if player and is_maxims_file(player):
-        return player_by(read_maxims(player), player)
-    return PLAYERS[(player or DEFAULT_PLAYER).lower()]
+            return player_of(function, name)
+    if is_maxims_file(name):
+        return player_by(read_maxims(name), name)
+    return PLAYERS[name.lower()]
 
 
 def check_player(player: Any) -> None:
@@ -193,6 +194,8 @@ def _check_bidder(bidder: Any) -> None:
 
 
 def _names_a_player(text: Any) -> bool:
+    if isinstance(text, os.PathLike):
+        return is_maxims_file(name_of(text))
     return isinstance(text, str) and bool(
         text.lower() in PLAYERS or FILE_AND_FUNCTION.fullmatch(text) or is_maxims_file(text)
     )

@@ -44,25 +44,25 @@ Declaring, draw trumps from the top; but with a trick to spare, keep a last trum
     3 | AS 2S 3S | 9S AH 5D 4D |
     3 | AS 2S 3S | 9S 4S 5D 4D | 9S
     5 | AS 2S 3S | 9S AH 5D 4D | 9S
-Declaring with a trick to spare and one trump, below the ten, lead the top of a side pair.
+Declaring with a trick to spare and one trump, below the ten, lead high from a long side suit.
     3 | AS 2S 3S | 9S AH 5D 4D | 5D
     3 | AS 2S 3S | TS AH 5D 4D |
     3 | AS 2S 3S | 9S AH 5D 4C |
 Declaring, draw trumps from the top; but with a trick to spare, keep a last trump below the queen.
     3 | AS 2S 3S | QS AH 5D 4D | QS
     3 | AS 2S 3S | JS AH 5D 4D |
-Declaring with a trick to spare and one trump, below the queen, lead the top of a side pair.
+Declaring with a trick to spare and one trump, below the queen, lead high from a long side suit.
     3 | AS 2S 3S | JS AH 5D 4D | 5D
     3 | AS 2S 3S | QS AH 5D 4D |
 Declaring with a trick to spare, one trump and no side master, lead high from your longest side suit.
     3 | AS 2S 3S | JK KH 5D 4D | 5D
     3 | AS 2S 3S | KS AH 5D 4D |
-Declaring 3 or less, with a side pair and no trump above the nine, lead your highest side card.
+Declaring 3 or less, with a long side suit and no trump above the nine, lead your highest side card.
     3 | AS 2S 3S | 9S KH 5D 4D | KH
     3 | AS 2S 3S | TS KH 5D 4D |
     3 | AS 2S 3S | 9S KH 5D 4C |
     5 | AS 2S 3S | 9S KH 5D 4D |
-Declaring, when you need two more tricks and can spare one, lead the top of a side pair.
+Declaring, when you need two more tricks and can spare one, lead high from a long side suit.
     3 | AS 2S 3S | KS KH 5D 4D | 5D
     2 | AS 2S 3S | KS KH 5D 4D |
 Declaring, when you need one more trick, lead your highest side card if it is a queen or better.
@@ -138,7 +138,7 @@ Against 4 or more, throw your lowest singleton that isn't a master, and keep you
     3 | AS | AH KC 5D 4D 3D |
 Throw your lowest side card, but not from a suit headed by a queen or better.
     3 | AS | QH 2H JD 4D 9C | 4D
-From the third trick on, throw low from a side pair, to keep a card in each suit.
+From the third trick on, throw low from a long side suit, to keep every suit.
     3 | AS 2H 2S KS 3H 3S QS | 2C 9D 4D | 4D
     3 | AS | QH 2C JD 4D 9H |
 At Misère, lead your lowest card, but not of a suit that the declarer lacks.
@@ -248,6 +248,8 @@ OPEN, DRAW = "Open with the top of your longest suit.", "Declaring, draw trumps 
 def test_a_file_gives_its_maxims_in_order(tmp_path, text):
     (tmp_path / "mine.csv").write_text(text)
     assert [maxim.words for maxim in read_maxims(tmp_path / "mine.csv")] == [OPEN, DRAW]
+    view = view_after(["3", "pass", "pass"], "", "KS 9S 3S AH 5D")
+    assert name(nap.choose(f"counter+{tmp_path / 'mine.csv'}", view)) == "KS"
 
 
 @pytest.mark.parametrize(
@@ -269,4 +271,4 @@ def test_a_file_gives_its_maxims_in_order(tmp_path, text):
 def test_a_file_that_says_anything_else_is_refused(tmp_path, text, fault):
     (tmp_path / "mine.csv").write_text(text)
     with pytest.raises(nap.NapError, match=fault):
-        nap.simulate(f"counter+{tmp_path / 'mine.csv'}", deals=10)
+        nap.simulate(nap.Strategy("counter", tmp_path / "mine.csv"), deals=10)

@@ -181,9 +181,10 @@ def test_it_peeps_throws_and_leads_low_at_a_table_with_every_such_rule(
 def test_without_script_it_shows_the_short_crib_and_no_dead_buttons(made, open_page):
     page = open_page(made[0].as_uri(), height=640, java_script_enabled=False)
     assert page.locator("button:visible").count() == 0
-    expect(page.locator(".card")).to_contain_text("Example:")
-    card = page.locator(".card").bounding_box()
+    expect(page.locator(".card").first).to_contain_text("Example:")
+    card = page.locator(".card").first.bounding_box()
     assert card["y"] + card["height"] < 640
+    expect(page.locator(".maxims")).to_contain_text("Open with the top of your longest suit")
 
 
 @pytest.mark.parametrize("lack", ["window.DecompressionStream", "Array.prototype.at"])
