@@ -22,8 +22,11 @@ def stop_unless(test: Vector, status: Value = STOPPED) -> None:
         builder().ret(cast_to(status, WORD))
 
 
-def counting(limit: Value) -> Iterator[Vector]:
-    """Loop from 0 up to a single number. Only memory carries values out of the loop."""
+def counting(limit: Value, at_once: int = 1) -> Iterator[Vector]:
+    """Loop from 0 up to a single number. Only memory carries values out of the loop.
+
+    Its body is compiled `at_once` times over, which pays only where it is a few instructions.
+    """
     emit, word = builder(), type_of(WORD)
     stop, before = cast_to(limit, WORD), emit.block
     head, body, after = (emit.append_basic_block() for _ in range(3))
@@ -35,13 +38,13 @@ def counting(limit: Value) -> Iterator[Vector]:
     yield Vector(index)
     index.add_incoming(word(0), before)
     index.add_incoming(emit.add(index, word(1), flags=["nuw", "nsw"]), emit.block)
-    emit.branch(head).set_metadata("llvm.loop", _never_unrolled(emit.module))
+    emit.branch(head).set_metadata("llvm.loop", _unrolling(emit.module, at_once))
     emit.position_at_end(after)
 
 
-def _never_unrolled(module: ir.Module) -> ir.MDValue:
-    """Give the note that keeps a loop as it is: unrolled, it compiles slowly and runs no faster."""
-    hint = module.add_metadata(["llvm.loop.unroll.disable"])
+def _unrolling(module: ir.Module, times: int) -> ir.MDValue:
+    """Give the note that says how far to unroll a loop, which LLVM would otherwise overdo."""
+    hint = module.add_metadata(["llvm.loop.unroll.count", type_of(32)(times)])
     note = ir.MDValue(module, [], name=str(len(module.metadata)))
     note.operands = (note, hint)  # LLVM knows a loop's note by its naming itself first
     return note
@@ -82,7 +85,7 @@ def lane_by_lane(
     """
     lanes = max(each.lanes for each in (*values, only) if isinstance(each, Vector))
     readers, is_wanted = [_reader(value) for value in values], _reader(1 if only is None else only)
-    for lane in counting(lanes):
+    for lane in counting(lanes, at_once=8 if only is None else 1):
         arguments, skipped_from = [read(lane) for read in readers], builder().block
         with when(is_wanted(lane)):
             found, found_in = function(*arguments), builder().block
