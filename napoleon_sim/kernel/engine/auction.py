@@ -1,9 +1,11 @@
 """The auction: each seat's call, looked up in its bidder's table."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 
+from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import CERTAIN, LOOK, BidTable, Sight, auction_tree
 from napoleon_sim.kernel.engine.lanes import GOAL, NO_TRUMPS, Lanes
 from napoleon_sim.kernel.engine.randomness import CALLING, PEEPING, scaled, vector_bits
@@ -42,14 +44,30 @@ def auction_stage(lanes: Memory, table: Table, deals: Deals, scripts: Sequence[S
         cells = (deals.is_evening and bids.leaning) or (bids.cells, bids.cells[:0], bids.cells[:0])
         arrays = bids.group_of_key, bids.thresholds, *cells
         if table.rules.peep:
-            return _ask_peeping_bidder.bind(lanes, looks, len(tree.nodes), *arrays)
+            return _ask_peeping_bidder.bind(lanes, number, looks, len(tree.nodes), *arrays)
         return _ask_bidder.bind(lanes, number, *arrays)
 
     tables = list(dict.fromkeys(each.bids for each in table.entrants))
     bidders = [asking(number, bids) for number, bids in enumerate(tables, start=1)]
     bidder_of = np.array([tables.index(each.bids) for each in table.entrants])
     seating = bidder_of[np.array([script.entrants_at(table) for script in scripts])]
-    return _hold_auction.bind(lanes, scripted, looks, seating, bidders, tree.next_node, forced)
+    shifts = np.array([[script.shift] for script in scripts])
+    return _hold_auction.bind(
+        lanes,
+        scripted,
+        looks,
+        seating,
+        _repeated_seats(scripted, looks, seating, shifts),
+        bidders,
+        tree.next_node,
+        forced,
+    )
+
+
+def _repeated_seats(*terms: Array) -> Array:
+    """Count the first seats that each script treats as the one before it did; shape (scripts,)."""
+    is_same = reduce(np.logical_and, (own[1:] == own[:-1] for own in terms))
+    return np.append(0, is_same.cumprod(axis=1).sum(axis=1))
 
 
 @routine
@@ -58,24 +76,27 @@ def _hold_auction(
     scripted: Buffer,
     looks: Buffer,
     seating: Buffer,
+    repeated: Buffer,
     bidders: Callees,
     next_node: Buffer,
     forced_seat: Vector,
 ) -> None:
     """The scripts' calls, their `looks` and their bidders all have shape (scripts, seats)."""
-    _open(lanes)
+    known = repeated[lanes.script]
+    _open(lanes, known)
     for seat in counting(lanes.players):
         lanes.speaker, call = seat, scripted[lanes.script, seat]
-        with when(call == ASK):
+        with when((call == ASK) & (seat >= known)):
             bidders[seating[lanes.script, seat]]()
         for deals in lanes.vectors():
             with when(call != ASK):
-                deals.calls[seat] = call
+                deals.spoken[seat] = call
                 deals.peeps |= looks[lanes.script, seat] << seat
                 deals.is_void |= (deals.contract >= call) & (call != PASS)
-            deals.contract = largest(deals.contract, deals.calls[seat])
-            with when(seat + 1 < lanes.players):
-                deals.nodes[seat + 1] = next_node[deals.nodes[seat], deals.calls[seat]]
+            deals.calls[seat] = deals.spoken[seat]
+            deals.contract = largest(deals.contract, deals.spoken[seat])
+            with when((seat + 1 < lanes.players) & (seat >= known)):
+                deals.nodes[seat + 1] = next_node[deals.nodes[seat], deals.spoken[seat]]
     _close(lanes, forced_seat)
 
 
@@ -89,9 +110,11 @@ def _copy_calls(lanes: Lanes, calls: Buffer, forced_seat: Vector) -> None:
     _close(lanes, forced_seat)
 
 
-def _open(lanes: Lanes) -> None:
+def _open(lanes: Lanes, known: Value = 0) -> None:
+    """Begin an auction, in which the peeps of the first so many seats are `known` already."""
     for deals in lanes.vectors():
-        deals.contract, deals.peeps, deals.is_void = PASS, 0, ~deals.span.is_filled
+        deals.contract, deals.is_void = PASS, ~deals.span.is_filled
+        deals.peeps &= (1 << known) - 1
 
 
 def _close(lanes: Lanes, forced_seat: Vector) -> None:
@@ -114,19 +137,17 @@ def _ask_bidder(
 ) -> None:
     """Fill in the call of the `speaker`, from the arrays of one `BidTable`."""
     seat, hand = lanes.speaker, lanes.hand_of(lanes.speaker)
-    with when(lanes.grouped_for[hand] != number):
-        lanes.grouped_for[hand] = number
-        for deals in lanes.vectors():  # a loop of its own keeps many cache misses in flight
-            deals.groups[hand] = group_of_key[deals.keys[hand]]
+    _find_groups(lanes, number, group_of_key, may_look=False)
     for deals in lanes.vectors():
-        _look_up(deals, (deals.nodes[seat], deals.groups[hand]), *cells)
+        _look_up(deals, (deals.nodes[seat], deals.groups[0, hand]), *cells)
     for deals in lanes.vectors():
-        deals.calls[seat] = _call_of_cell(deals, thresholds, CALLING)
+        deals.spoken[seat] = _call_of_cell(deals, thresholds, CALLING)
 
 
 @routine
 def _ask_peeping_bidder(
     lanes: Lanes,
+    number: Vector,
     looks: Buffer,
     auctions: Vector,
     group_of_key: Buffer,
@@ -135,16 +156,29 @@ def _ask_peeping_bidder(
 ) -> None:
     """Fill in the `speaker`'s `answers`, and from those its peep and its call."""
     seat, look = lanes.speaker, looks[lanes.script, lanes.speaker]
+    _find_groups(lanes, number, group_of_key, may_look=True)
     for deals in lanes.vectors():
         for turn in counting(len(Sight) - 1):
-            node, key = node_and_key(deals, seat, turn, auctions)
-            _look_up(deals, (node, group_of_key[key]), *cells)
+            node, _ = node_and_key(deals, seat, turn, auctions)
+            group = deals.groups[turn // Sight.NO_USE, lanes.hand_of(seat)]
+            _look_up(deals, (node, group), *cells)
             purpose = where(turn == Sight.CHOOSING, PEEPING, CALLING)
             deals.answers[turn, seat] = _call_of_cell(deals, thresholds, purpose)
         blind, wish, seen = (deals.answers[turn, seat] for turn in range(len(Sight) - 1))
         has_looked = where(look == ASK, wish, look) == LOOK
         deals.peeps |= where(has_looked, 1 << seat)
-        deals.calls[seat] = where(has_looked, seen, blind)
+        deals.spoken[seat] = where(has_looked, seen, blind)
+
+
+def _find_groups(lanes: Lanes, number: Vector, group_of_key: Buffer, may_look: bool) -> None:
+    """Fill in the `speaker`'s `groups` for the bidder of this number, unless they are there."""
+    hand = lanes.hand_of(lanes.speaker)
+    with when(lanes.grouped_for[hand] != number):
+        lanes.grouped_for[hand] = number
+        for deals in lanes.vectors():  # a loop of its own keeps many cache misses in flight
+            deals.groups[0, hand] = group_of_key[deals.keys[hand]]
+            if may_look:
+                deals.groups[1, hand] = group_of_key[deals.keys_after_look[hand] >> 1]
 
 
 def node_and_key(

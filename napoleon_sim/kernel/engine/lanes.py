@@ -67,14 +67,16 @@ class Lanes(Turn):
 
     # The auction
     speaker = single()
-    groups = rows(MAX_PLAYERS, dtype=np.uint32)
-    """Each hand's group, in the table of the bidder that `grouped_for` names."""
+    groups = rows(2, MAX_PLAYERS, dtype=np.uint32)
+    """Each hand's group, blind and after a look, for the bidder that `grouped_for` names."""
     grouped_for = singles(MAX_PLAYERS)
     cell = per_lane(np.uint32)
     nodes = rows(MAX_PLAYERS, dtype=np.uint16)
     """The node of the auction at which each seat calls."""
     calls = rows(MAX_PLAYERS)
     """Each seat's call, in which a forced bid is the lowest bid."""
+    spoken = rows(MAX_PLAYERS)
+    """Each seat's call as it was made, which the next script may take over."""
     answers = rows(len(Sight) - 1, MAX_PLAYERS)
     """Where seats may peep, what each would call blind, whether it looks, and its call if so."""
     peeps = per_lane()
