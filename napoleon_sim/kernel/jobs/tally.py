@@ -15,6 +15,8 @@ from napoleon_sim.kernel.turn import of_seat
 from napoleon_sim.rules.cards import TRICK_COUNTS
 from napoleon_sim.rules.contracts import MOST_CALLS, Call
 
+_NO_SEATS = np.zeros((3, 0), np.int64)
+
 
 def tally(table: Table, first: int, count: int) -> Sums:
     """Sum the worths as `chips`, and their `squares`, with shape (seats,), and count the bids.
@@ -27,7 +29,10 @@ def tally(table: Table, first: int, count: int) -> Sums:
     declared, settled = np.zeros((2, table.players, MOST_CALLS, TRICK_COUNTS), np.int64)
     chips, squares, peeps = np.zeros((3, table.players), np.int64)
     sums, by_stretch = (declared, settled, chips, squares, peeps), {}
-    if table.rules.always_shuffles:
+    if table.rules.always_shuffles and not (table.has_pool or table.rules.every_bidder):
+        play_deals(table, Deals.numbered(first, count), [Script()], _add, *sums[:2], *_NO_SEATS)
+        chips, squares = _chips_of(table, declared)
+    elif table.rules.always_shuffles:
         play_deals(table, Deals.numbered(first, count), [Script()], _add, *sums)
     else:
         by_stretch = added(_tally_runs(table, own, sums) for own in runs_of(table, first, count))
@@ -38,6 +43,18 @@ def tally(table: Table, first: int, count: int) -> Sums:
         "squares": squares,
         "peeps": peeps,
     }
+
+
+def _chips_of(table: Table, declared: Array) -> tuple[Array, Array]:
+    """Sum each seat's chips and their squares from the bids, where those decide them."""
+    payoffs = np.zeros(declared.shape[1:], np.int64)
+    for call, bid in enumerate(table.rules.ladder, start=1):
+        payoffs[call] = [bid.settle(tricks) for tricks in range(TRICK_COUNTS)]
+    shares = table.players * np.eye(table.players, dtype=np.int64) - 1
+    return (
+        shares @ (declared * payoffs).sum(axis=(1, 2)),
+        shares**2 @ (declared * payoffs**2).sum(axis=(1, 2)),
+    )
 
 
 def _tally_runs(table: Table, runs: Deals, sums: Sequence[Array]) -> Sums:
@@ -90,7 +107,7 @@ def _add(
     for deals in lanes.vectors():
         is_dealt, tricks = deals.span.is_filled, of_seat(deals, deals.tricks, deals.declarer)
         declared.add_at((deals.declarer, deals.contract, tricks), is_dealt)
-        for seat in counting(lanes.everyone):
+        for seat in counting(chips.shape[0]):
             with when(lanes.every_bidder):
                 settled.add_at((seat, deals.calls[seat], deals.tricks[seat]), is_dealt)
             peeps[seat] += (is_dealt & (deals.peeps >> seat & 1 != 0)).lane_bits().count_bits()
