@@ -4,7 +4,6 @@ import math
 import os
 import time
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -21,9 +20,8 @@ from napoleon_sim.analysis.solver.checkpoints import (
 from napoleon_sim.analysis.solver.learner import Learner, deals_in
 from napoleon_sim.analysis.solver.response import FINE_GROUPS, best_response
 from napoleon_sim.analysis.stats import Estimate
-from napoleon_sim.analysis.values.groups import group_hands, group_profiles
-from napoleon_sim.analysis.values.profiles import USUAL_DEALS
-from napoleon_sim.errors import NapError
+from napoleon_sim.analysis.values.groups import group_profiles
+from napoleon_sim.analysis.values.profiles import USUAL_DEALS, profiles_of
 from napoleon_sim.io.files import PathLike, make_folder
 from napoleon_sim.io.rule_file import to_document
 from napoleon_sim.io.shell import shell_word
@@ -40,10 +38,6 @@ _CHECKED_IF_NEAR = 42
 """A near miss at round 32 is checked again at this round, and not after four times the deals."""
 _NEAR = 1.5
 """A near miss is within this many times the target."""
-_GROUPS_BY_ROUND = {0: 0.5, 20: 0.75, 44: 0.9, 76: 1.0}
-"""The share of its groups that a solve has from each round on."""
-_FEW_GROUPS = 100
-"""So few groups show too little of any trend to be split by it."""
 _FEWEST_CHECKING_GROUPS = 500
 _USUAL_TARGET = 0.002
 """A target below this many chips a deal needs the hands to be profiled on more deals."""
@@ -102,20 +96,13 @@ def run_solver(
     most_deals: int,
     most_groups: int,
     may_stop: bool = True,
-    must_save: bool = True,
 ) -> tuple[Solved, int]:
     """Give the solution and the deals that it took, resuming from a checkpoint if there is one.
 
     It writes only checkpoints, at or beside `out`. Unless it `may_stop` at the target, it uses all
-    its deals. Unless it `must_save`, it goes on without a checkpoint that can't be written.
+    its deals.
     """
-    recipe = {
-        "rules": to_document(setup.rules),
-        "players": setup.players,
-        "play": player.name,
-        "seed": setup.seed,
-        "groups": most_groups,
-    }
+    recipe = recipe_of(setup, player, most_groups)
     command = (
         f"nap solve --out FILE --play {shell_word(player.name)} {setup.flags} --seed {setup.seed} "
         f"--groups {most_groups} --target {target} --deals {most_deals}"
@@ -126,24 +113,31 @@ def run_solver(
         learner, checks = Learner.resumed(setup, player, saved), saved.header["checks"]
     else:
         wanted = int(USUAL_DEALS * max(_USUAL_TARGET / target, 1) ** 2)
-        groups = group_hands(setup, player, min(4 * most_deals, wanted), _groups_at(0, most_groups))
-        learner = Learner(setup, player, groups)
-
-    def snapshot(state: dict[str, Any]) -> Solved:
-        progress = {"rounds": learner.rounds, "checks": checks}
-        header = recipe | {"fingerprint": fingerprint, "command": command} | progress
-        return Solved(header, learner.ledger.groups.of_class, learner.shares(), state)
+        profiles = profiles_of(setup, player, min(4 * most_deals, wanted))
+        learner = Learner.starting(setup, player, profiles, most_groups)
+    header = recipe | {"fingerprint": fingerprint, "command": command, "checks": checks}
 
     def save() -> None:
-        with nullcontext() if must_save else suppress(NapError):
-            if out:
-                make_folder(Path(out).parent)
-                write_solved(checkpoint_path(out), snapshot(learner.state()))
+        if out:
+            make_folder(Path(out).parent)
+            unfinished = learner.solved(header)._replace(state=learner.state())
+            write_solved(checkpoint_path(out), unfinished)
 
     with setup.runner.interruptible():
-        _learn(learner, checks, target if may_stop else -math.inf, most_deals, most_groups, save)
+        _learn(learner, checks, target if may_stop else -math.inf, most_deals, save)
     setup.runner.raise_if_stopped(unless=checks)
-    return snapshot({}), learner.deals
+    return learner.solved(header), learner.deals
+
+
+def recipe_of(setup: Setup, player: Player, most_groups: int) -> dict[str, Any]:
+    """Give the part of a solve's header that says what is solved."""
+    return {
+        "rules": to_document(setup.rules),
+        "players": setup.players,
+        "play": player.name,
+        "seed": setup.seed,
+        "groups": most_groups,
+    }
 
 
 def _learn(
@@ -151,12 +145,11 @@ def _learn(
     checks: list[dict[str, Any]],
     target: float,
     most_deals: int,
-    most_groups: int,
     save: Callable[[], None],
 ) -> None:
     """Play rounds until a check meets the target or the deals run out, adding to `checks`."""
     runner, saved_at = learner.setup.runner, -math.inf
-    exploitability = _checker(learner, most_groups)
+    exploitability = _checker(learner)
     while True:
         rounds, deals = learner.rounds, learner.deals
         is_last = rounds > 0 and deals_in(rounds + 1) > most_deals
@@ -173,16 +166,14 @@ def _learn(
                 return
         with runner.part_of("Solving", deals, most_deals):
             learner.play_round()
-        if learner.rounds in _GROUPS_BY_ROUND and most_groups > _FEW_GROUPS:
-            learner.split_groups(_groups_at(learner.rounds, most_groups))
         if time.monotonic() - saved_at > _SECONDS_BETWEEN_SAVES:
             save()
             saved_at = time.monotonic()
 
 
-def _checker(learner: Learner, most_groups: int) -> Callable[[int], Estimate]:
+def _checker(learner: Learner) -> Callable[[int], Estimate]:
     """Make the function that measures the learner's exploitability on so many fresh deals."""
-    setup, size = learner.setup, min(max(most_groups, _FEWEST_CHECKING_GROUPS), FINE_GROUPS)
+    setup, size = learner.setup, min(max(learner.most_groups, _FEWEST_CHECKING_GROUPS), FINE_GROUPS)
     groups = group_profiles(setup, learner.ledger.groups.class_profiles, size)
 
     def exploitability(deals: int) -> Estimate:
@@ -193,11 +184,6 @@ def _checker(learner: Learner, most_groups: int) -> Callable[[int], Estimate]:
         return response.overall
 
     return exploitability
-
-
-def _groups_at(rounds: int, most: int) -> int:
-    """Say how many groups a solve has from this round on, if it ends with `most`."""
-    return math.ceil(most * _GROUPS_BY_ROUND[rounds]) if most > _FEW_GROUPS else most
 
 
 def _is_check_due(rounds: int, checks: list[dict[str, Any]], target: float) -> bool:

@@ -7,11 +7,11 @@ import numpy as np
 
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.values.groups import Groups, groups_of, max_of_last_axis
-from napoleon_sim.analysis.values.profiles import expected_stakes
+from napoleon_sim.analysis.values.profiles import expected_stakes, parts_of, stake_unit
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.bidders import auction_tree
+from napoleon_sim.kernel.bidders import Sight, auction_tree
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.jobs.deviations import add_turns, deviations
+from napoleon_sim.kernel.jobs.deviations import Shortcuts, add_turns, deviations
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.contracts import PASS
 
@@ -52,18 +52,34 @@ class Ledger:
         self.legal = tree.legal[:, None, :calls]
         self.counts = np.zeros((len(tree.points), len(groups.profiles)), np.float32)
         self.sums = np.zeros((*self.counts.shape, calls), np.float32)
+        self._is_to_call = np.array([sight is not Sight.CHOOSING for sight, _ in tree.points])
         spots = [(sight, len(before), max(before, default=0)) for sight, before in tree.points]
         self.spots = np.unique(spots, axis=0, return_inverse=True)[1].reshape(-1)
 
-    def add(self, table: Table, numbers: range, label: str) -> None:
+    def add(
+        self, table: Table, numbers: range, label: str, shortcuts: Shortcuts | None = None
+    ) -> None:
         """Play these deals, with every call tried at every turn."""
         sums, counts = np.zeros(self.sums.shape, np.int64), np.zeros(self.counts.shape, np.int64)
-        job = partial(deviations, table, numbers.start)
+        job = partial(deviations, table, numbers.start, shortcuts=shortcuts)
         batches = self.setup.runner.batches(job, range(len(numbers)), label, largest=LARGEST_BATCH)
         for _, turns in batches:
             add_turns(turns, self.group_of_key, sums, counts)
         self.sums += sums if table.parts_a_chip == 1 else sums / table.parts_a_chip
         self.counts += counts
+
+    def shortcuts(self, regrets: Array) -> Shortcuts:
+        """Find the calls that are seldom near the best. `regrets` has the shape of `sums`."""
+        rules, players = self.setup.rules, self.setup.players
+        is_near = regrets < stake_unit(rules) * max(players - 1, 2)
+        counts = self.counts * self._is_to_call[:, None]
+        near_turns = np.einsum("ng,ngc->cg", counts, is_near.astype(np.float32))
+        chances = np.pad(parts_of(rules, self.groups.profiles).make_chances.T, ((1, 0), (0, 0)))
+        return Shortcuts(
+            self.group_of_key,
+            near_turns >= _RAREST_SPOT * counts.sum(axis=0),
+            np.rint(256 * chances).astype(np.int16),
+        )
 
     def gains(self) -> Array:
         """Give each call's gain over a pass, shape (nodes, groups, calls); -inf if illegal."""

@@ -1,6 +1,7 @@
 """What each class of hand can do: its chances of making each bid, and of tricks in defence."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -41,28 +42,55 @@ def parts_of(rules: Rules, profiles: Array) -> ProfileParts:
     return ProfileParts(*np.hsplit(profiles, [len(rules.ladder), -len(_DEFENSIVE_TRICKS)]))
 
 
+class Event(NamedTuple):
+    """What a column of a profile is the chance of."""
+
+    contract: Contract
+    """As it is played, with neither a name nor stakes."""
+    tricks_against: int = 0
+    """At least so many tricks are taken in defence. With 0, the hand itself makes the contract."""
+
+
+def events_of(rules: Rules) -> list[Event]:
+    """List what a profile has the chances of: each contract, and last the tricks in defence."""
+    bids, usual = [*map(_as_played, rules.ladder)], rules.contract(rules.parse_bid(None))
+    # A seat that has peeped bids on the five cards that it would keep.
+    undrawn = [replace(bid, draw=0) for bid in bids if rules.peep and bid.draw == 1]
+    making = [*bids, *(bid for bid in undrawn if bid not in bids)]
+    return [*map(Event, making), *(Event(_as_played(usual), own) for own in _DEFENSIVE_TRICKS)]
+
+
+def _as_played(bid: Contract) -> Contract:
+    return replace(bid, name="", win=1, lose=1, only_over=None, is_final=False)
+
+
 def profiles_of(setup: Setup, player: Player, most: int) -> Array:
-    """Profile each class of hand on at most `most` deals; shape (classes, columns).
+    """Profile each class of hand on at most `most` deals; shape (classes, columns)."""
+    events = events_of(setup.rules)
+    return profiles_from(setup, chances_of(setup, player, events, most))
+
+
+def profiles_from(setup: Setup, chances: Array) -> Array:
+    """Make profiles from the chances of `events_of` the rules, with shape (classes, events).
 
     The columns are the chance of making each contract, some features from 0 to 1, and the chances
     of taking at least one, two and three tricks in defence.
     """
-    rules = setup.rules
-    # A seat that has peeped bids on the five cards that it would keep.
-    undrawn = [replace(bid, draw=0) for bid in rules.ladder if rules.peep and bid.draw == 1]
-    plays = {bid.play for bid in rules.ladder}
-    bids = [*rules.ladder, *(bid for bid in undrawn if bid.play not in plays)]
-    made = [made_by_class(setup, player, bid, most)[0] for bid in bids]
-    usual, numbers = rules.contract(rules.parse_bid(None)), _deal_numbers(rules.pack, most)
-    defending = setup.tricks_by_class(player, usual, numbers, declarer=setup.dealt_in - 1)
-    made += [defending[:, tricks:].sum(axis=1) for tricks in _DEFENSIVE_TRICKS]
-    # Every count is of the same deals, so each class was met equally often in all.
-    chances = smoothed_chances(rules.pack, np.array(made).T, defending.sum(axis=1), setup.seed)
     columns = _HEAD_TO_HEAD_FEATURES if setup.dealt_in == MIN_PLAYERS else []
-    features = features_of(rules.pack)[columns].to_numpy(np.float32)
+    features = features_of(setup.rules.pack)[columns].to_numpy(np.float32)
     features = (features - features.min(axis=0)) / np.ptp(features, axis=0).clip(min=1)
-    make_chances, defence_chances = np.hsplit(chances, [len(bids)])
+    make_chances, defence_chances = np.hsplit(chances, [-len(_DEFENSIVE_TRICKS)])
     return np.hstack([make_chances, features, defence_chances])
+
+
+def chances_of(setup: Setup, player: Player, events: Sequence[Event], most: int) -> Array:
+    """Estimate the events' chances from at most `most` deals; shape (classes, events)."""
+    hits, numbers = [], _deal_numbers(setup.rules.pack, most)
+    for bid, against in events:
+        counts = setup.tricks_by_class(player, bid, numbers, setup.dealt_in - 1 if against else 0)
+        hits.append(counts[:, against:].sum(axis=1) if against else times_made(bid, counts))
+    # Every count is of the same deals, so each class was met equally often in all.
+    return smoothed_chances(setup.rules.pack, np.array(hits).T, counts.sum(axis=1), setup.seed)
 
 
 def made_by_class(setup: Setup, player: Player, bid: Contract, most: int) -> tuple[Array, Array]:

@@ -22,6 +22,8 @@ _LEARNING_RATE = 0.008
 _WARM_UP_STEPS = 200
 _USUAL_TRIES = 1_500_000
 """The network's size and steps suit this many tries. More get a wider one, trained for longer."""
+_USUAL_CLASSES = 50_000
+"""A pack with fewer classes than this is learnt in fewer steps."""
 _SHRINKAGE_TRIES = 1500
 """With this many tries, a class's own record counts as much as the network's estimate."""
 _FEATURES = [
@@ -39,7 +41,8 @@ def smoothed_chances(pack: Pack, hits: Array, tries: Array, seed: int) -> Array:
     """
     inputs, generator = _inputs(pack), np.random.default_rng(seed)
     more = max(tries.sum() / _USUAL_TRIES, 1)
-    steps, batch = int(_STEPS * more**0.85), int(_BATCH * more**0.25)
+    fewer = np.clip(len(inputs) / _USUAL_CLASSES, 1 / 3, 1) if more == 1 else 1
+    steps, batch = int(_STEPS * more**0.85 * fewer), int(_BATCH * more**0.25)
     sizes = [inputs.shape[1], *(_HIDDEN * more**0.3).astype(int), hits.shape[1]]
     network = _Network(sizes, generator)
     hits, tries = hits.astype(np.float32, order="C"), tries.astype(np.float32)[:, None]

@@ -16,7 +16,11 @@ from napoleon_sim.kernel.engine.auction import node_and_key
 from napoleon_sim.kernel.jit import kernel
 from napoleon_sim.kernel.simd import Buffer, Vector, counting, routine, where
 from napoleon_sim.kernel.table import Table
+from napoleon_sim.kernel.turn import of_seat
 from napoleon_sim.rules.contracts import PASS, Call
+
+_STRIDE = 159
+"""Times a deal's number, it gives every byte in turn, and has nothing to do with the cards."""
 
 
 class Turns(NamedTuple):
@@ -44,7 +48,19 @@ def seatings(table: Table) -> int:
     return table.dealt_in if is_shared else 1
 
 
-def deviations(table: Table, offset: int, first: int, count: int) -> Turns:
+class Shortcuts(NamedTuple):
+    """Which contracts needn't be played out, as they are far from any that a hand would bid."""
+
+    group_of_key: Array
+    is_close: Array
+    """Whether the call is ever near to being a group's best, with shape (calls, groups)."""
+    chances: Array
+    """The chance out of 256 by which any other is drawn as made, in the same shape."""
+
+
+def deviations(
+    table: Table, offset: int, first: int, count: int, shortcuts: Shortcuts | None = None
+) -> Turns:
     deals, shifts = Deals.numbered(offset + first, count), range(seatings(table))
     seats, ladder = range(table.dealt_in), range(len(table.rules.calls))
     tree = auction_tree(table.rules, table.players)
@@ -56,17 +72,23 @@ def deviations(table: Table, offset: int, first: int, count: int) -> Turns:
     nodes, keys, calls = (own.reshape(shape[0] * shape[1], count) for own in noted)
 
     if len(shifts) > 1:
-        deals = deals._replace(tricks=_play_every_contract(table, deals))
-    scripts = [_trying(*each) for each in product(sights, shifts, seats, ladder)]
-    chips = np.empty((len(ladder), *nodes.shape), table.worth_type)
-    play_deals(table, deals, scripts, _note_chips, tree.legal, nodes, chips)
-    return Turns(nodes, keys, calls, chips)
+        keys_by_sight = noted[1][::2, : len(seats)]  # a hand as it was dealt, and after a look
+        numbers = offset + first + np.arange(count)
+        tricks = _play_every_contract(table, numbers, keys_by_sight, shortcuts)
+        deals = deals._replace(tricks=tricks)
+    scripts = [_trying(*each) for each in product(sights[::2], shifts, seats, ladder)]
+    chips = np.empty((len(ladder), *shape), table.worth_type)
+    play_deals(table, deals, scripts, _note_chips, tree.legal, noted[0][::2], chips[:, ::2])
+    if table.rules.peep:  # a look is worth what the call after it is, and no look the blind one
+        blind, seen = (np.take_along_axis(chips[:, at], noted[2][at, None], 0) for at in (0, 2))
+        may_look = tree.legal[:, LOOK].take(noted[0][Sight.CHOOSING])
+        chips[:, Sight.CHOOSING] = blind
+        chips[LOOK, Sight.CHOOSING] = np.where(may_look, seen, blind)
+    return Turns(nodes, keys, calls, chips.reshape(len(ladder), *nodes.shape))
 
 
 def _trying(sight: Sight, shift: int, seat: int, call: Call) -> Script:
     before = [ASK] * seat
-    if sight is Sight.CHOOSING:
-        return Script(peeps=[*before, call == LOOK], shift=shift)
     return Script([*before, call], peeps=[*before, sight is not Sight.BLIND], shift=shift)
 
 
@@ -86,30 +108,49 @@ def _note_auction(
 
 @routine
 def _note_chips(lanes: Lanes, legal: Buffer, nodes: Buffer, chips: Buffer) -> None:
-    turn, call = lanes.script // lanes.ladder, lanes.script % lanes.ladder
+    """`nodes` has shape (sights, turns, deals), and `chips` has an axis of calls before those."""
+    place, call = lanes.script // lanes.ladder, lanes.script % lanes.ladder
+    sight, turn = place // nodes.shape[1], place % nodes.shape[1]
     for deals in lanes.vectors():
-        passed = chips[PASS, turn, deals.span]  # its script comes first
-        is_legal = legal[nodes[turn, deals.span], call]
-        chips[call, turn, deals.span] = where(is_legal, deals.worth(turn % lanes.players), passed)
+        at = sight, turn, deals.span
+        passed = chips[PASS, *at]  # its script comes first
+        is_legal = legal[nodes[at], call]
+        chips[call, *at] = where(is_legal, deals.worth(turn % lanes.players), passed)
 
 
-def _play_every_contract(table: Table, deals: Deals) -> Array:
-    """Give the tricks that each hand takes as the declarer, with shape (hands, calls, deals)."""
-    seats, ladder = range(table.dealt_in), range(len(table.rules.calls))
-    tricks = np.zeros((len(seats), len(ladder), len(deals.numbers)), np.uint8)
-    scripts = [
-        Script([call if seat == declarer else PASS for seat in seats])
-        for declarer, call in product(seats, ladder[1:])
-    ]
-    play_deals(table, deals, scripts, _note_tricks, tricks)
-    return tricks
+def _play_every_contract(
+    table: Table, numbers: Array, keys: Array, shortcuts: Shortcuts | None
+) -> Array:
+    """Give the tricks that each hand takes as the declarer, with shape (hands, calls, deals).
+
+    `keys` has shape (sights, hands, deals). Contracts that differ only in stakes are played once.
+    """
+    ladder = table.rules.ladder
+    plays = [bid.play for bid in ladder]
+    stands_for = np.array([PASS, *(1 + plays.index(play) for play in plays)])
+    tricks = np.zeros((len(stands_for), table.dealt_in, len(numbers)), np.uint8)
+    is_played = np.zeros(tricks.shape, bool)
+    if shortcuts:
+        groups, luck = shortcuts.group_of_key.take(keys), (numbers * _STRIDE).astype(np.uint8)
+        for call, bid in enumerate(ladder, start=1):
+            is_played[stands_for[call]] |= shortcuts.is_close[call].take(groups).any(axis=0)
+            is_made = luck < shortcuts.chances[call].take(groups[0])
+            tricks[call] = ~is_made if bid.is_misere else is_made * np.uint8(bid.target)
+    else:
+        is_played[stands_for[1:]] = True
+
+    declared, declarers, indexes = (own.astype(np.int32) for own in np.nonzero(is_played))
+    calls = (np.arange(table.dealt_in)[:, None] == declarers) * declared.astype(np.uint8)
+    taken = np.empty(len(indexes), np.uint8)
+    play_deals(table, Deals(numbers.take(indexes), calls=calls), [Script()], _note_tricks, taken)
+    tricks[is_played] = taken
+    return np.asarray(tricks[stands_for].swapaxes(0, 1))
 
 
 @routine
-def _note_tricks(lanes: Lanes, tricks: Buffer) -> None:
-    declarer, rung = lanes.script // (lanes.ladder - 1), lanes.script % (lanes.ladder - 1)
+def _note_tricks(lanes: Lanes, taken: Buffer) -> None:
     for deals in lanes.vectors():
-        tricks[declarer, rung + 1, deals.span] = deals.tricks[declarer]
+        taken[deals.span] = of_seat(deals, deals.tricks, deals.declarer)
 
 
 @kernel
