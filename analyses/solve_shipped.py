@@ -8,14 +8,24 @@ Each uses all its deals, as a check may meet so small a target by luck.
 import sys
 from itertools import product
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from analyses.solver_digest import digests_of_solver
 from napoleon_sim.analysis.solver.checkpoints import discard_checkpoint
+from napoleon_sim.analysis.solver.first_use import SHIPPED_CHANCES
 from napoleon_sim.analysis.solver.solve import run_solver
+from napoleon_sim.analysis.values.groups import groups_of
+from napoleon_sim.analysis.values.profiles import USUAL_DEALS, chances_of, events_of
 from napoleon_sim.api.options import setting_up
+from napoleon_sim.io.files import replacing
+from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.strategies.bidders.fingerprint import fingerprint_of
 from napoleon_sim.strategies.bidders.solved_file import SHIPPED, read_solved, write_solved
 from napoleon_sim.strategies.players.expert import EXPERT
+
+SIZES = load_rules().sizes
 
 
 def is_for_todays_expert(path: Path) -> bool:
@@ -46,8 +56,22 @@ def remake(out: Path, settle: str, players: int) -> None:
     print(out.name, solved.header["checks"][-1], flush=True)
 
 
+def write_chances(folder: Path) -> None:
+    """Keep what each group of hands can do, from which rules with other stakes are solved."""
+    by_size: dict[str, Any] = {}
+    for players in SIZES:
+        groups = read_solved(folder / f"declarer-{players}.npz").groups
+        with setting_up({"players": players, "seed": 1}) as setup:
+            chances = chances_of(setup, EXPERT, events_of(setup.rules), 2 * USUAL_DEALS)
+        by_group = groups_of(setup.rules.pack, groups, chances).profiles
+        by_size[str(players)] = by_group.astype(np.float16)
+    with replacing(folder / SHIPPED_CHANCES.name) as fresh, fresh.open("wb") as file:
+        np.savez_compressed(file, **by_size)
+
+
 if __name__ == "__main__":
     folder = Path(sys.argv[1]) if sys.argv[1:] else SHIPPED
-    for settle, players in product(("declarer", "every-bidder"), range(2, 7)):
+    for settle, players in product(("declarer", "every-bidder"), SIZES):
         if not is_current(path := folder / f"{settle}-{players}.npz"):
             remake(path, settle, players)
+    write_chances(folder)

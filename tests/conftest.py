@@ -46,7 +46,7 @@ def own_shelf(tmp_path, monkeypatch):
 @pytest.fixture
 def rough_solves(own_shelf, monkeypatch):
     """For a test that needs new rules to be solved, but not well."""
-    monkeypatch.setattr("napoleon_sim.analysis.seating._MOST_DEALS", 20_000)
+    monkeypatch.setattr("napoleon_sim.analysis.solver.first_use._MOST_DEALS", 20_000)
     monkeypatch.setattr("napoleon_sim.analysis.values.smoothing._STEPS", 300)
 
 

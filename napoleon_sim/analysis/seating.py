@@ -1,14 +1,10 @@
 """Making strategies ready for a table, which first solves its rules if `solved` needs that."""
 
-import statistics
 import threading
 from collections.abc import Sequence, Sized
-from dataclasses import replace
 
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.analysis.solver.checkpoints import discard_checkpoint
-from napoleon_sim.analysis.solver.learner import deals_in
-from napoleon_sim.analysis.solver.solve import run_solver
+from napoleon_sim.analysis.solver.first_use import solve_for_first_use
 from napoleon_sim.analysis.temperament import Temperament, bids_of, person_for_another_size
 from napoleon_sim.errors import NapError
 from napoleon_sim.kernel.players import Player
@@ -16,20 +12,8 @@ from napoleon_sim.kernel.table import Entrant, Table
 from napoleon_sim.strategies import Strategy, load_bidder, load_entrants, name_of
 from napoleon_sim.strategies.bidders import BIDDERS, DEFAULT_BIDDER
 from napoleon_sim.strategies.bidders.leaning import leaning_to_pool
-from napoleon_sim.strategies.bidders.shelf import keep_or_hold, place_on_shelf
-from napoleon_sim.strategies.players.expert import EXPERT
+from napoleon_sim.strategies.bidders.shelf import keep_or_hold
 
-_TARGET = 0.01
-"""The exploitability to reach, in chips a deal. It is rough, as someone is waiting."""
-_GROUPS = 330
-_MOST_DEALS = 4_100_000
-_SEED = 1
-_USUAL_STAKE = 5
-"""Where the stakes are higher, so is the target."""
-_SLOW_RUNS = ("Solving", "Fitting a counter-bidder", "Scoring it")
-"""The labels of the rounds and of their checks, in which a deal takes about the same time."""
-_USUAL_DEALS = 2 * deals_in(32)
-"""A solve usually takes 32 rounds, and as many deals again to check them."""
 _ONE_AT_A_TIME = threading.Lock()
 
 
@@ -75,7 +59,7 @@ def solve_once(setup: Setup, label: str) -> None:
         return
     with _ONE_AT_A_TIME:
         if not is_solved(setup):
-            _solve(setup, label)
+            keep_or_hold(solve_for_first_use(setup, label))
 
 
 def is_solved(setup: Setup) -> bool:
@@ -84,32 +68,6 @@ def is_solved(setup: Setup) -> bool:
     except NapError:  # missing, damaged, or not a solve for this `expert`
         return False
     return True
-
-
-def _solve(setup: Setup, label: str) -> None:
-    """Solve the table's rules for `solved`, and keep the result.
-
-    As it is kept, nothing about this command may change it: not even its seed. Two processes that
-    start at once make the same solve, and each may resume from the other.
-    """
-    rules = replace(setup.rules.without_carry, name="house", flags="")
-    shelf = place_on_shelf(rules, setup.players)
-    unfinished = shelf and shelf.with_suffix(".unfinished")
-    goal = _TARGET * max(1, statistics.median(bid.lose for bid in rules.ladder) / _USUAL_STAKE)
-    runner = setup.runner.for_preparation(label, _SLOW_RUNS, usual=_USUAL_DEALS)
-    solved, _ = run_solver(
-        Setup(rules, setup.players, _SEED, runner),
-        unfinished,
-        EXPERT,
-        goal,
-        _MOST_DEALS,
-        _GROUPS,
-        must_save=False,
-    )
-    runner.raise_if_stopped()
-    keep_or_hold(solved)
-    if unfinished:
-        discard_checkpoint(unfinished)
 
 
 def check_opponents(opponents: Sized, players: int) -> None:

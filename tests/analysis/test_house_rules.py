@@ -22,7 +22,7 @@ def varied(tmp_path_factory):
     folder, told = tmp_path_factory.mktemp("shelf"), []
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("platformdirs.user_data_path", lambda name: folder / name)
-        patch.setattr("napoleon_sim.analysis.seating._MOST_DEALS", 60_000)
+        patch.setattr("napoleon_sim.analysis.solver.first_use._MOST_DEALS", 60_000)
         patch.setattr("napoleon_sim.analysis.values.smoothing._STEPS", 300)
         vary = {"misere.win": [0, 12], "misere.lose": 3}
         yield (

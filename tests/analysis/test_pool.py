@@ -87,7 +87,9 @@ def test_its_interval_covers_the_exact_pool():
 
 
 def test_no_pool_needs_a_solve(own_shelf, monkeypatch):
-    monkeypatch.setattr("napoleon_sim.analysis.seating._solve", lambda _: pytest.fail("Solved"))
+    monkeypatch.setattr(
+        "napoleon_sim.analysis.seating.solve_for_first_use", lambda *_: pytest.fail("Solved")
+    )
     small, large = (nap.advise(NEARLY_NAP, pool=pool) for pool in (7, 301))
     assert (small.best, large.best) == ("4", "5")
     assert 7 < small.pool_needed == large.pool_needed < 301

@@ -90,7 +90,7 @@ def test_a_solve_begun_for_an_earlier_expert_resumes_with_a_warning(tmp_path):
 def test_a_solve_kept_for_another_expert_is_not_used_and_goes_after_a_month(own_shelf, monkeypatch):
     other = with_weights(np.zeros_like(EXPERT.network.weights))
     with monkeypatch.context() as patch:
-        for module in ("analysis.seating", "strategies.bidders.shelf"):
+        for module in ("analysis.solver.first_use", "strategies.bidders.shelf"):
             patch.setattr(f"napoleon_sim.{module}.EXPERT", other)
         assert solves_afresh()
     [stale] = own_shelf.glob("solved/*")

@@ -10,7 +10,7 @@ import napoleon_sim as nap
 from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.kernel.bidders import auction_tree
 from napoleon_sim.kernel.classes import classes_of
-from napoleon_sim.kernel.jobs.deviations import deviations
+from napoleon_sim.kernel.jobs.deviations import Shortcuts, deviations
 from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.strategies.bidders import shelf, solved_file
 from napoleon_sim.strategies.bidders.solved_file import WHOLE, read_solved, write_solved
@@ -85,6 +85,17 @@ def test_each_call_is_worth_what_playing_it_out_gives(settle):
 
 
 @pytest.mark.slow
+def test_shortcuts_change_only_the_calls_that_are_not_close():
+    table = table_of("counter+greedy", 3, load_rules("foster"))
+    calls, keys = len(table.rules.calls), classes_of(table.rules.pack).of_key
+    is_close = (np.arange(calls) != 1)[:, None]
+    shortcuts = Shortcuts(np.zeros_like(keys), is_close, np.full((calls, 1), 64))
+    exact, quick = deviations(table, 0, 0, 20_000), deviations(table, 0, 0, 20_000, shortcuts)
+    assert np.array_equal(exact.chips[2:, ::3], quick.chips[2:, ::3])  # the eldest hand's bids
+    stands = quick.chips[1, 2][quick.nodes[2] == auction_tree(table.rules, 3).nodes[0, 0]]
+    assert (stands > 0).mean() == pytest.approx(1 / 4, abs=0.04)
+
+
 def test_exploit_finds_what_is_known_to_be_there():
     result = nap.exploit("counter+greedy", deals="1M")
     assert result.low > 0.32
@@ -128,7 +139,6 @@ def test_first_use_solves_any_rules_once_and_the_same_after_ctrl_c_or_damage(own
     resumed, steps = first_use()
     [kept] = own_shelf.glob("solved/*")
     assert steps and first_use()[1] == []
-    # It stops at 0.01 by its own check, and exploit tells hands apart more finely.
     assert nap.exploit("solved", deals=300_000, seed=3, **SMALL).high < 0.025
     kept.write_bytes(kept.read_bytes()[:99])
     assert first_use(seed=5, threads=1)[0].equals(resumed)
@@ -182,7 +192,7 @@ def test_a_solved_file_that_does_not_fit_is_refused_with_the_reason(small, tmp_p
 
 
 @pytest.mark.parametrize("settle", ["declarer", "every-bidder"])
-@pytest.mark.parametrize("players", range(2, 7))
+@pytest.mark.parametrize("players", range(2, 8))
 def test_a_solution_is_shipped_that_mixes_and_beats_the_best_heuristic(players, settle):
     solved = read_solved(shelf.find_solved(load_rules(settle=settle), players))
     assert solved.header["command"] == "python -m analyses.solve_shipped"

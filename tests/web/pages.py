@@ -7,9 +7,9 @@ from contextlib import contextmanager
 
 NAP_WITH_ROUGH_SOLVES = """
 from napoleon_sim import cli
-from napoleon_sim.analysis import seating
+from napoleon_sim.analysis.solver import first_use
 
-seating._MOST_DEALS = 200_000
+first_use._MOST_DEALS = 200_000
 cli.main()
 """
 

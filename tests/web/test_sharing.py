@@ -18,7 +18,7 @@ from types import SimpleNamespace
 import pytest
 
 import napoleon_sim as nap
-from napoleon_sim.analysis import seating
+from napoleon_sim.analysis.solver import first_use
 from napoleon_sim.api.options import setting_up
 from napoleon_sim.practice.trainer import Trainer
 from napoleon_sim.strategies.bidders import shelf, solved_file
@@ -159,9 +159,9 @@ def test_a_full_data_disk_does_not_stop_advice_under_new_rules(
     assert (len(shelf._held), list(own_shelf.glob("solved/*"))) == (1, [])
 
 
-def test_a_solves_progress_never_restarts_and_moves_through_its_checks(rough_solves):
+def test_a_solves_progress_never_restarts(rough_solves):
     told = []
     nap.chart("solved", players=2, pack=24, progress=lambda *step: told.append(step))
     solving = [(done, done / total) for label, done, total in told if label.startswith("Solving")]
     assert [share for _, share in solving] == sorted(share for _, share in solving)
-    assert solving[-1][0] > 1.5 * seating._MOST_DEALS
+    assert solving[-1][0] >= first_use._MOST_DEALS

@@ -389,7 +389,8 @@ def _pick(plan: _Plan, row: Array, tries: _Tries, live: int) -> None:
 def _deal(plan: _Plan, row: Array, tries: _Tries, live: int) -> None:
     """Add unseen cards to each hand until it is full. One that is already taken adds nothing."""
     size, unseen, short = row[_SIZE], len(plan.unseen), live * (count(row[_HELD]) < row[_SIZE])
-    tries.hands[:live] = row[_HELD]
+    for at in range(live):
+        tries.hands[at] = row[_HELD]
     while short * _STRAGGLERS > live:
         for at in range(live):
             tries.places[at] = scaled(scramble(following(tries.states[at], 1)), unseen)

@@ -31,6 +31,8 @@ from napoleon_sim.strategies.players.expert import EXPERT
 
 ROUGH = 0.1
 """A solve that may be more exploitable than this is no better than a heuristic."""
+_UNCHECKED = 0.02
+"""About as much as can be won from a solve that was made on first use."""
 _MOST_KEPT = 200
 """The shelf holds at most this many solves, of well under a megabyte each."""
 _SECONDS_OF_GRACE = 30 * 24 * 3600
@@ -100,7 +102,8 @@ def keep_copy(solution: Solved) -> bool:
     with suppress(NapError, OSError, RuntimeError):
         path, to_beat = make_folder(_folder()) / _file_name(rules, players), ROUGH
         with suppress(NapError), one_command(afresh=True):
-            to_beat = _read_kept(path).header["checks"][-1]["high"]
+            checks = _read_kept(path).header.get("checks")
+            to_beat = checks[-1]["high"] if checks else _UNCHECKED
         if solution.header["checks"][-1]["high"] <= to_beat:
             _keep(path, solution)
             return True
@@ -126,7 +129,7 @@ def _is_current(kept: Solved) -> bool:
     """Say whether a solve is finished, and was made for `expert` as it plays today."""
     header = kept.header
     today = fingerprint_of(EXPERT, kept.rules, header["players"])
-    return bool(not kept.state and header.get("checks") and header.get("fingerprint") == today)
+    return bool(not kept.state and header.get("rounds") and header.get("fingerprint") == today)
 
 
 def _prune(shelf: Path) -> None:

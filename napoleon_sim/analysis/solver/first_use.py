@@ -1,0 +1,69 @@
+"""The solve that `solved` makes of new rules, while someone waits for an answer.
+
+It plays a fixed number of deals and no checks, which would take as long again.
+analyses/solver_checks.py measures how exploitable that leaves it.
+"""
+
+import io
+from dataclasses import replace
+
+import numpy as np
+
+from napoleon_sim.analysis.setup import Setup
+from napoleon_sim.analysis.solver.learner import Learner
+from napoleon_sim.analysis.solver.solve import recipe_of
+from napoleon_sim.analysis.values.profiles import Event, chances_of, events_of, profiles_from
+from napoleon_sim.io.rule_file import load_rules
+from napoleon_sim.kernel import Array
+from napoleon_sim.kernel.cache import digest_of, kept_arrays
+from napoleon_sim.strategies.bidders.fingerprint import fingerprint_of
+from napoleon_sim.strategies.bidders.solved_file import SHIPPED, Solved, read_solved
+from napoleon_sim.strategies.players.expert import EXPERT
+
+SHIPPED_CHANCES = SHIPPED / "chances.npz"
+"""For each size, the chances of the standard rules' events, for each group of the shipped solve."""
+_SEED = 1
+_GROUPS = 440
+_SIZING_DEALS = 1_200_000
+_TURNS = 8_400_000
+"""A deal gives a turn for each seat under each dealer, so a smaller table needs more deals."""
+_MOST_DEALS = 2_100_000
+
+
+def solve_for_first_use(setup: Setup, label: str) -> Solved:
+    """As the result is kept, nothing about this command may change it: not even its seed."""
+    deals = min(_TURNS // min(setup.dealt_in, 4) ** 2, _MOST_DEALS)
+    runner = setup.runner.for_preparation(label, ["Solving"], usual=deals)
+    rules = replace(setup.rules.without_carry, name="house", flags="")
+    own = Setup(rules, setup.players, _SEED, runner)
+    learner = Learner.starting(own, EXPERT, profiles_from(own, _chances(own)), _GROUPS)
+    while learner.deals < deals:
+        learner.play_round()
+    fingerprint = fingerprint_of(EXPERT, own.rules, own.players)
+    return learner.solved(recipe_of(own, EXPERT, _GROUPS) | {"fingerprint": fingerprint})
+
+
+def _chances(setup: Setup) -> Array:
+    """Size up the hands, which no stake bears on; shape (classes, events)."""
+    rules, events, known = setup.rules, events_of(setup.rules), _shipped_chances(setup)
+    if new := [event for event in dict.fromkeys(events) if event not in known]:
+        deals = min(_SIZING_DEALS, _MOST_DEALS)
+
+        def measure() -> list[Array]:
+            return [chances_of(setup, EXPERT, new, deals).astype(np.float16)]
+
+        table = rules.pack, setup.dealt_in, rules.settle, rules.shuffle
+        # Where the pack isn't shuffled, the whole ladder bears on how it lies.
+        how = None if rules.always_shuffles else rules, digest_of("analysis/values/*.py")
+        [found] = kept_arrays(measure, "chances of hands", table, new, deals, how)
+        known |= zip(new, found.T, strict=True)
+    return np.array([known[event] for event in events], np.float32).T
+
+
+def _shipped_chances(setup: Setup) -> dict[Event, Array]:
+    standard = load_rules()
+    if setup.rules.pack != standard.pack or not setup.rules.always_shuffles:
+        return {}
+    groups = read_solved(SHIPPED / f"declarer-{setup.dealt_in}.npz").groups
+    by_group = np.load(io.BytesIO(SHIPPED_CHANCES.read_bytes()))[str(setup.dealt_in)]
+    return dict(zip(events_of(standard), by_group.T.take(groups, axis=1), strict=True))
