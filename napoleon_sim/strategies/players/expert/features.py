@@ -131,6 +131,11 @@ def _opening(turn: Turn) -> Choices:
         ),
     )
     options = _distinct(hand, cards, [turn.seat == turn.seat] * HAND_SIZE, keep_highest=True)
+    # Of three trumps, the highest is led if it is the best, or for a high bid between two players.
+    is_best = _place_of(trumps.highest, hand, places) == 0
+    is_urgent = (target >= 4) & (turn.players == MIN_PLAYERS)
+    is_plain = (trumps.size >= 3) & (is_best | is_urgent) & ~is_misere & (turn.no_trumps == 0)
+    options = _only(where(is_plain, trumps.highest), hand, options)
     situation = where(is_misere, _OPENING_MISERE, where(target >= 4, _OPENING_HIGH, _OPENING))
     return Choices(options, situation, shared, held, [*map(own, range(len(hand)))])
 
@@ -224,11 +229,7 @@ def _later(turn: Turn, stage: Stage) -> Choices:
     options = _distinct(hand.following(led), cards, wins, keep_highest=stage is Stage.LEADING)
     if stage is Stage.FOLLOWING:
         options = _cheapest(turn, options, wins, may_waste=ducks | is_misere)
-    by_rule = _by_rule(turn, stage, seats, wins)
-    options = Hand(
-        where(by_rule, where(card == by_rule, card), option)
-        for card, option in zip(hand, options, strict=True)
-    )
+    options = _only(_by_rule(turn, stage, seats, wins), hand, options)
     return Choices(options, situation, shared, held, [*map(own, range(len(hand)))])
 
 
@@ -293,21 +294,33 @@ def _cheapest(turn: Turn, legal: Hand, wins: Sequence[Vector], may_waste: Vector
     return _without(legal, is_dearer)
 
 
-def _by_rule(turn: Turn, stage: Stage, seats: Seats, wins: Sequence[Vector]) -> Vector:
-    """Give the card where a rule knows it, or 0.
+def _only(by_rule: Vector, hand: Hand, options: Hand) -> Hand:
+    """Leave no other option wherever a rule has given a card."""
+    return Hand(
+        where(by_rule, where(card == by_rule, card), option)
+        for card, option in zip(hand, options, strict=True)
+    )
 
-    It takes a trick that is sure to decide the contract, and with no bid at stake plays `greedy`.
+
+def _by_rule(turn: Turn, stage: Stage, seats: Seats, wins: Sequence[Vector]) -> Vector:
+    """Give the card where a rule knows it, or 0. With no bid at stake, that is `greedy`'s.
+
+    Each rule spares the network a turn at which it could gain next to nothing.
     """
     is_over = seats.needs + seats.mine + seats.bids_alive == 0
+    is_declarer, is_alone = turn.seat == turn.declarer, turn.every_bidder == 0
+    is_tight, hand = seats.needs == HAND_SIZE - turn.trick, turn.hand
     if stage is not Stage.FOLLOWING:
-        return where(is_over, greedy(turn, stage))
-    legal, is_alone = turn.hand.following(turn.led), turn.every_bidder == 0
+        trumps = hand.within(turn.trumps).highest
+        draws_trumps = is_declarer & is_tight & (trumps != 0) & (turn.players == MIN_PLAYERS)
+        return where(is_over | draws_trumps, greedy(turn, stage))
+    legal = hand.following(turn.led)
     winner = Hand(where(does, card) for card, does in zip(legal, wins, strict=True)).lowest
     has_played = seats_to_declarer(turn) >= turn.players - turn.turn
-    must_win = is_alone & has_played & (seats.needs == HAND_SIZE - turn.trick)
-    makes = (turn.seat == turn.declarer) & (seats.needs == 1) & (turn.turn == turn.players - 1)
-    is_ahead = turn.winner == turn.declarer
+    must_win, is_ahead = is_alone & has_played & is_tight, turn.winner == turn.declarer
+    is_last = is_declarer & (turn.turn == turn.players - 1)
+    takes_it = is_alone & is_last & ((seats.needs == 1) | is_tight) | must_win & is_ahead
     return first_of(
-        where(is_alone & makes | must_win & is_ahead, winner),
+        where(takes_it, winner),
         where(is_over | must_win & ~is_ahead, greedy(turn, stage)),
     )
