@@ -1,6 +1,6 @@
 """Train `expert` by self-play, and write its weights into the package.
 
-    python -m analyses.train_expert [--seed 1] [--rounds 3600] [--start COMMIT | --resume COMMIT]
+    python -m analyses.train_expert [--seed 1] [--rounds 3600] [--resume COMMIT]
 
 Each round deals at tables drawn at random. At every decision it finishes the deal once for each
 card, and teaches the network to order the cards by the chips that they brought. No card is chosen
@@ -8,9 +8,8 @@ with hindsight: the network sees only the seat's view, so it learns what is best
 After a quarter of the rounds it solves the bidding for its own play, and goes on at those tables.
 It ends with a stage for two players, who have weights of their own.
 
-With `--start`, the weights of an earlier commit take the place of that first quarter. They must be
-for the same features, and may have more units and only the general situations. With
-`--resume`, a commit's weights are taken as they are, and only the last stage is run.
+With `--resume`, it starts from a commit's weights, which must be for the same features. It only
+tunes them gently at the solved tables, and leaves those for two players as they are.
 """
 
 import argparse
@@ -20,7 +19,6 @@ import random
 import subprocess
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from functools import partial
 
 import numba
@@ -31,7 +29,6 @@ from analyses.lessons import Lessons, lessons
 from analyses.provenance import digest_of_features
 from analyses.training_tables import (
     bids_for_two,
-    blind_table,
     likely_table,
     random_table,
     solved_bids,
@@ -39,9 +36,10 @@ from analyses.training_tables import (
 )
 from napoleon_sim.io.files import replacing
 from napoleon_sim.kernel import Array
-from napoleon_sim.kernel.players import Network, Player
+from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.cards import HAND_SIZE
+from napoleon_sim.rules.contracts import MIN_PLAYERS
 from napoleon_sim.strategies.players.expert import WEIGHTS_FILE, with_weights
 from napoleon_sim.strategies.players.expert.features import GENERAL_CASES, SHAPE
 
@@ -192,36 +190,23 @@ def weights_at(commit: str) -> Array:
     return np.asarray(np.load(io.BytesIO(file))["weights"])
 
 
-def carried_over(commit: str, seed: int) -> Array:
-    """Give an earlier commit's weights, cut down to the units that do most to part the cards."""
-    wide = weights_at(commit)
-    wide = wide[tied(len(wide))]
-    player = replace(
-        with_weights(wide[..., :UNITS]), network=Network(SHAPE._replace(units=wide.shape[-1]), wide)
-    )
-    generator, effects = random.Random(seed), np.zeros((len(wide), wide.shape[-1]))
-    kinds: list[Callable[..., Table]] = [partial(random_table, is_misere=True), blind_table]
-    for kind in [*[random_table] * 40, *kinds * 10]:
-        taught = lessons(kind(generator, player), SHAPE, 0, DEALS_A_TABLE // 2)
-        layers = np.array([*COMMON, *np.tile(FIRST_OWN + np.arange(OWN), HAND_SIZE)])
-        rows = wide[taught.situation[:, None], layers, taught.features].astype(np.float32)
-        own = rows[:, len(COMMON) :].reshape(len(rows), HAND_SIZE, OWN, -1).sum(axis=2)
-        hidden = np.maximum(own + rows[:, None, : len(COMMON)].sum(axis=2), 0)
-        np.add.at(effects, taught.situation, hidden.std(axis=1, where=taught.options[..., None]))
-    busiest = np.argsort(-effects * np.abs(wide[:, -1, 0]), kind="stable")[:, None, None, :UNITS]
-    return np.asarray(np.take_along_axis(wide, busiest, axis=3) / SCALE, np.float32, order="C")
-
-
-def trained(seed: int, rounds: int, start: str | None) -> Array:
-    if start:
-        weights, rate = carried_over(start, seed), TUNING_RATE
-    else:
-        weights, rate = untrained(seed), LEARNING_RATE
-        train(weights, random_table, seed, rounds // 4, rate)
-        weights, rounds = weights[tied(len(weights))], rounds - rounds // 4
+def trained(seed: int, rounds: int) -> Array:
+    weights = untrained(seed)
+    train(weights, random_table, seed, rounds // 4, LEARNING_RATE)
+    weights = weights[tied(len(weights))]
     bids = solved_bids(with_weights(whole_numbers(weights)), seed)
-    train(weights, partial(likely_table, bids), seed + 1, rounds, rate)
-    return whole_numbers(weights)
+    train(weights, partial(likely_table, bids), seed + 1, rounds - rounds // 4, LEARNING_RATE)
+    return polished(whole_numbers(weights), seed + 2)
+
+
+def tuned(stored: Array, seed: int, rounds: int) -> Array:
+    weights, bids = np.asarray(stored / SCALE, np.float32), solved_bids(with_weights(stored), seed)
+    for_more = {table: own for table, own in bids.items() if table[1] > MIN_PLAYERS}
+    train(weights, partial(likely_table, for_more), seed + 1, rounds, TUNING_RATE / 4)
+    # So short a tuning adds noise too, and most of that goes if the old weights count twice.
+    found = np.asarray(np.rint((whole_numbers(weights) + 2 * stored) / 3), np.int16)
+    found[1::2] = stored[1::2]
+    return found
 
 
 def polished(stored: Array, seed: int) -> Array:
@@ -243,17 +228,12 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--rounds", type=int, default=ROUNDS)
     parser.add_argument("--out", default=WEIGHTS_FILE)
-    parser.add_argument("--start", metavar="COMMIT")
     parser.add_argument("--resume", metavar="COMMIT")
     arguments = parser.parse_args()
-    seed, command = arguments.seed, f"python -m analyses.train_expert --seed {arguments.seed}"
-    if arguments.resume:
-        result, command = weights_at(arguments.resume), f"{command} --resume {arguments.resume}"
-    else:
-        result = trained(seed, arguments.rounds, arguments.start)
-        command += f" --rounds {arguments.rounds}"
-        command += f" --start {arguments.start}" if arguments.start else ""
-    result = polished(result, seed + 2)
+    seed, rounds, commit = arguments.seed, arguments.rounds, arguments.resume
+    command = f"python -m analyses.train_expert --seed {seed} --rounds {rounds}"
+    command += f" --resume {commit}" if commit else ""
+    result = tuned(weights_at(commit), seed, rounds) if commit else trained(seed, rounds)
     with replacing(arguments.out) as fresh, fresh.open("wb") as file:
         header = {"command": command, "seed": seed, "digest": digest_of_features()}
         np.savez_compressed(file, weights=result, header=json.dumps(header))

@@ -17,6 +17,7 @@ from napoleon_sim.kernel.bidders import BidTable
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.players import Player
 from napoleon_sim.kernel.table import Entrant, Table
+from napoleon_sim.rules.cards import HAND_SIZE
 from napoleon_sim.rules.contracts import NUMBERS, Rules
 from napoleon_sim.rules.pack import Pack
 from napoleon_sim.runner import Runner
@@ -37,21 +38,23 @@ VARIANTS: dict[int, dict[str, Any]] = {
     60: {},
     24: {"ladder": LADDER},
     6: {"ladder": LADDER, "contracts": {"misere": {"trumps": True}}},
+    8: {"draw": 1},
+    3: {"contracts": {"5": {"draw": 5}}},
     1: {"contracts": {bid: {"trumps": False} for bid in "12345"}},
 }
-PLAYERS = {2: 4, 3: 3, 4: 5, 5: 3, 6: 2}
+PLAYERS = {2: 4, 3: 3, 4: 5, 5: 3, 6: 2, 7: 2}
 PACKS = {24: 2, 28: 4, 32: 3, 36: 2, 40: 1, 44: 1, 48: 1, 52: 28}
 MISERE_VARIANTS = {5: VARIANTS[24], 1: VARIANTS[6]}
 MISERE_PLAYERS, MISERE_PACKS = (
-    {2: 1, 3: 2, 4: 5, 5: 5, 6: 1},
+    {2: 1, 3: 2, 4: 5, 5: 5, 6: 1, 7: 1},
     {24: 2, 28: 8, 32: 3, 36: 1, 44: 1, 52: 5},
 )
-BLIND_PLAYERS = {3: 1, 4: 6, 5: 1, 6: 1}
+BLIND_PLAYERS = {3: 1, 4: 6, 5: 1, 6: 1, 7: 1}
 """Two players bid Nap so often that lessons from hopeless bids would cost them real chips."""
 JOKERS = 0.15
 POINTS_TO_BID = np.array([12, 25, 35, 45, 50])
 """With the full pack at four players. A smaller table needs fewer."""
-CAUTION = {2: -9, 3: -3, 4: 0, 5: 2, 6: 3}
+CAUTION = {2: -9, 3: -3, 4: 0, 5: 2, 6: 3, 7: 4}
 PUB = load_rules(Path(__file__).with_name("pub.toml"))
 SOLVED = {
     (load_rules(), 2): 24,
@@ -59,6 +62,8 @@ SOLVED = {
     (load_rules(), 4): 6,
     (load_rules(), 5): 2,
     (load_rules(), 6): 1,
+    (load_rules(), 7): 2,
+    (from_document({"draw": 1}, ""), 4): 3,
     (load_rules(settle="every-bidder"), 2): 2,
     (load_rules(settle="every-bidder"), 4): 1,
     (load_rules(pack=28), 4): 2,
@@ -94,11 +99,12 @@ def bids_of(rules: Rules, players: int, style: int) -> BidTable:
 def random_table(generator: random.Random, learner: Player, is_misere: bool = False) -> Table:
     players = draw(generator, MISERE_PLAYERS if is_misere else PLAYERS)
     sizes, variants = (MISERE_PACKS, MISERE_VARIANTS) if is_misere else (PACKS, VARIANTS)
-    packs = {Pack(size): often for size, often in sizes.items() if size >= 5 * players}
-    variant = variants[draw(generator, {weight: weight for weight in variants})]
+    variant = from_document(variants[draw(generator, {weight: weight for weight in variants})], "")
+    needed = HAND_SIZE * players + variant.stock_size
+    packs = {Pack(size): often for size, often in sizes.items() if size >= needed}
     settle = draw(generator, {"declarer": 4, "every-bidder": 1})
     rules = replace(
-        from_document(variant, ""),
+        variant,
         pack=replace(draw(generator, packs), joker=generator.random() < JOKERS),
     )
     bids = bids_of(
@@ -122,16 +128,13 @@ def blind_table(generator: random.Random, learner: Player) -> Table:
 
 
 def solved_bids(player: Player, seed: int) -> dict[tuple[Rules, int], BidTable]:
-    """Give the shipped equilibrium where there is one, and elsewhere solve for this player."""
+    """Solve the bidding of each of the `SOLVED` tables for this player, roughly."""
     bids = {}
-    with closing(Runner(Threads(2))) as runner:
+    with closing(Runner(Threads(2))) as runner, one_blas_thread():
         for rules, players in track(SOLVED, "Solving"):
-            if rules.pack == Pack() and rules.ladder == load_rules().ladder:
-                bids[rules, players] = load_bidder("solved", rules, players)
-            else:
-                setup = Setup(rules, players, seed, runner)
-                solved, _ = run_solver(setup, None, player, 0.02, 300_000, 330)
-                bids[rules, players] = bid_table_of(solved, "training", rules, players)
+            setup = Setup(rules, players, seed, runner)
+            solved, _ = run_solver(setup, None, player, 0.02, 200_000, 330, may_stop=False)
+            bids[rules, players] = bid_table_of(solved, "training", rules, players)
     return bids
 
 
@@ -144,7 +147,7 @@ def likely_table(
         return blind_table(generator, learner)
     if kind != "solved":
         return random_table(generator, learner, kind == "misere")
-    rules, players = draw(generator, SOLVED)
+    rules, players = draw(generator, {table: SOLVED[table] for table in bids})
     entrant = Entrant("", bids[rules, players], learner)
     return Table(rules, players, generator.getrandbits(62), [entrant] * players)
 
