@@ -1,6 +1,6 @@
 """The figures in docs/solver.md: how exploitable `solved` is, and whether `exploit` would notice.
 
-python -m analyses.solver_checks [shipped] [by_hand] [rivals] [flaw]
+python -m analyses.solver_checks [shipped] [first_use] [by_hand] [rivals] [flaw]
 """
 
 import sys
@@ -12,28 +12,38 @@ from pathlib import Path
 import numpy as np
 
 import napoleon_sim as nap
-from napoleon_sim.analysis.seating import entrants_for
+from napoleon_sim.analysis.seating import entrants_for, solve_once
 from napoleon_sim.api.options import setting_up
-from napoleon_sim.kernel.bidders import CERTAIN, auction_tree
+from napoleon_sim.io.rule_file import load_rules
+from napoleon_sim.kernel.bidders import CERTAIN, LOOK, Sight, auction_tree
 from napoleon_sim.kernel.jobs.sampler import Clue, Sampler, one_known
 from napoleon_sim.kernel.jobs.transcripts import Transcripts, transcribe
 from napoleon_sim.kernel.jobs.trials import Option, Trial
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.present.display import plus_minus
 from napoleon_sim.strategies import STRONGEST
-from napoleon_sim.strategies.bidders.solved_file import SHIPPED, read_solved, write_solved
+from napoleon_sim.strategies.bidders.shelf import find_solved
+from napoleon_sim.strategies.bidders.solved_file import SHIPPED, WHOLE, read_solved, write_solved
 
 SEED = 2  # not the solver's, so the hands are sized up and grouped afresh
+SIZES = load_rules().sizes
 
 
 def shipped(deals: int = 2_000_000) -> None:
     for settle in ("declarer", "every-bidder"):
         found = (
-            nap.exploit("solved", players=n, settle=settle, deals=deals, seed=SEED)
-            for n in range(2, 7)
+            nap.exploit("solved", players=n, settle=settle, deals=deals, seed=SEED) for n in SIZES
         )
         cells = (plus_minus(each.exploitability, each.low, each.high, 4) for each in found)
         print(f"| `{settle}` | {deals:,} | {' | '.join(cells)} |", flush=True)
+
+
+def first_use(deals: int = 1_000_000) -> None:
+    """How exploitable `solved` is at the built-in tables that it solves on first use."""
+    for rules in ("pub", "foster", "peep", "sir-garnet", "floater", "pool", "unshuffled"):
+        found = nap.exploit("solved", rules=rules, deals=deals, seed=SEED)
+        cell = plus_minus(found.exploitability, found.low, found.high, 3)
+        print(f"| `{rules}` | {cell} |", flush=True)
 
 
 def by_hand(hands: int = 1500, deals: int = 60_000) -> None:
@@ -41,7 +51,7 @@ def by_hand(hands: int = 1500, deals: int = 60_000) -> None:
 
     The best is picked on some deals and scored on others, so this is a lower bound too.
     """
-    for players in range(2, 7):
+    for players in SIZES:
         with setting_up({"players": players, "seed": SEED}) as setup:
             table = setup.table(entrants_for(setup, [STRONGEST]) * players)
             played = transcribe(table, 0, hands)
@@ -78,7 +88,7 @@ def _regret(table: Table, played: Transcripts, deal: int, deals: int) -> float:
 def rivals(deals: int = 50_000) -> None:
     """The least that `solved` wins from any field, and the most that any bidder wins from it."""
     bidders = nap.list().built_in.query("kind == 'bidder' and name != 'solved'").name
-    for players in range(2, 7):
+    for players in SIZES:
         duels = [
             nap.compare(["solved", name], players=players, deals=deals, seed=SEED)
             for name in bidders
@@ -102,6 +112,16 @@ def plant_flaw(path: Path, one_group_in: int = 22) -> None:
     write_solved(path, solved)
 
 
+def plant_peeping(path: Path, rules: str, players: int) -> None:
+    """`solved` at a table with a peep, but in first seat it looks with any hand."""
+    with setting_up({"rules": rules, "players": players}) as setup:
+        solve_once(setup, "Solving")
+    solved = read_solved(find_solved(setup.rules, players) or "")
+    choosing = solved.shares[auction_tree(setup.rules, players).node((), Sight.CHOOSING)]
+    choosing[:], choosing[:, LOOK] = 0, WHOLE
+    write_solved(path, solved)
+
+
 def flaw() -> None:
     for one_group_in in (22, 27):
         with tempfile.TemporaryDirectory() as folder:
@@ -116,6 +136,7 @@ def flaw() -> None:
 if __name__ == "__main__":
     checks: dict[str, Callable[[], None]] = {
         "shipped": shipped,
+        "first_use": first_use,
         "by_hand": by_hand,
         "rivals": rivals,
         "flaw": flaw,

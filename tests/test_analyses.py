@@ -6,14 +6,15 @@ import pytest
 import napoleon_sim as nap
 from analyses import books, sir_garnet, study
 from analyses.benchmarks.plain_alpha_beta import plain_lead_values
-from analyses.provenance import digest_of_features
+from analyses.provenance import digest_of_features, digest_of_play
 from analyses.solve_shipped import is_for_todays_expert
-from analyses.solver_checks import plant_flaw
+from analyses.solver_checks import plant_flaw, plant_peeping
 from analyses.solver_digest import digests_of_solver
 from napoleon_sim.kernel.jobs.double_dummy import lead_values
 from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.strategies.bidders.solved_file import SHIPPED, read_solved
 from napoleon_sim.strategies.players.expert import WEIGHTS_FILE
+from napoleon_sim.strategies.players.expert.discards import WORTHS_FILE
 from tests.reference import table_of
 
 RESOLVE = "Run python -m analyses.solve_shipped"
@@ -53,15 +54,26 @@ def test_exploit_notices_a_flaw_planted_in_solved(tmp_path):
     assert nap.exploit(tmp_path / "flawed.npz", deals=400_000, seed=2).low > 0.002
 
 
-def test_the_shipped_weights_are_not_stale():
-    header = json.loads(np.load(WEIGHTS_FILE)["header"].item())
+@pytest.mark.slow
+def test_exploit_finds_little_at_a_table_with_a_peep_until_a_leak_is_planted(tmp_path):
+    how = {"rules": "floater", "players": 3, "deals": 200_000, "seed": 2}
+    sound = nap.exploit("solved", **how)
+    plant_peeping(tmp_path / "leaky.npz", "floater", 3)
+    assert sound.low < 0.02 < sound.high + 0.02 < nap.exploit(tmp_path / "leaky.npz", **how).low
+
+
+@pytest.mark.parametrize(
+    ("file", "digest"), [(WEIGHTS_FILE, digest_of_features), (WORTHS_FILE, digest_of_play)]
+)
+def test_the_shipped_weights_are_not_stale(file, digest):
+    header = json.loads(np.load(file)["header"].item())
     assert f"--seed {header['seed']}" in header["command"]
-    assert header["digest"] == digest_of_features(), f"Run {header['command']}"
+    assert header["digest"] == digest(), f"Run {header['command']}"
 
 
 def test_the_shipped_solves_are_not_stale():
-    headers = [read_solved(path).header for path in SHIPPED.iterdir()]
-    assert all(map(is_for_todays_expert, SHIPPED.iterdir())), RESOLVE
+    headers = [read_solved(path).header for path in SHIPPED.glob("*-?.npz")]
+    assert all(map(is_for_todays_expert, SHIPPED.glob("*-?.npz"))), RESOLVE
     assert all("solver" in header for header in headers), RESOLVE
     now, then = digests_of_solver(), [header["solver"] for header in headers]
     if any(each["arithmetic"] != now["arithmetic"] for each in then):

@@ -13,7 +13,7 @@ _COMMON, _USUAL, _RARE = "trumps>=2", "top_trumps=2, side_aces=1", "sure_tricks=
 
 
 def _plain_at_each_size(**options: int) -> float:
-    return sum(NOW.seconds("odds", HAND, players=players, **options) for players in range(2, 7))
+    return sum(NOW.seconds("odds", HAND, players=players, **options) for players in range(2, 8))
 
 
 def _megabytes(deals: str) -> float:
