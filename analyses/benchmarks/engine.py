@@ -36,6 +36,7 @@ def measure() -> None:
     usual = partial(NOW.speed, "simulate", GREEDY, deals="10M")
     others = {
         "A joker": partial(usual, joker=True),
+        "A widow": partial(usual, rules={"draw": 1}),
         "foster's rules": partial(usual, rules="foster"),
         "An unshuffled pack": partial(usual, rules="unshuffled"),
         "nap match": partial(NOW.speed, "match", GREEDY, deals="10M"),

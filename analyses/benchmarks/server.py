@@ -1,6 +1,7 @@
 """Whether the web server stays quick: after requests are dropped, and as the history grows."""
 
 import json
+import os
 import re
 import shutil
 import socket
@@ -16,7 +17,7 @@ from typing import Any
 from urllib.parse import quote
 from urllib.request import ProxyHandler, build_opener
 
-from analyses.benchmarks.measuring import HAND, NOW, RELEASE, ROOT, show
+from analyses.benchmarks.measuring import HAND, NOW, RELEASE, ROOT, Version, release, show
 
 _ADVICE = f"advice?hand={quote(HAND)}"
 _UNSOLVED = (f"{_ADVICE}&rules=foster", f"{_ADVICE}&rules=hoffmann")
@@ -83,6 +84,19 @@ def _advice_beside_solves(port: int) -> None:
         print(f"| Two solves, {label} | {seconds / idle:.3g} | {seconds:.3g} / {idle:.3g} |")
 
 
+def _megabytes(version: Version) -> float:
+    """Give the server's peak memory over some advice, some odds and a solve."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = ("-m", "napoleon_sim", "serve", "--port", "0", "--data", folder)
+        with version.given(XDG_DATA_HOME=folder).start(*command) as server:
+            assert server.stdout
+            [port] = map(int, re.findall(rb":(\d+)/", server.stdout.readline()))
+            for route in (_ADVICE, f"odds?hand={quote(HAND)}", _UNSOLVED[0]):
+                _answer(port, route)
+            server.kill()
+            return os.wait4(server.pid, 0)[2].ru_maxrss / 1000
+
+
 def measure() -> None:
     with _serving(_DEALS) as short, _serving(10 * _DEALS) as long:
         print(f"| At {10 * _DEALS:,} deals | Times that at {_DEALS:,} | Seconds |")
@@ -90,3 +104,5 @@ def measure() -> None:
             show(route, partial(_seconds, long, route), partial(_seconds, short, route), runs=21)
         print("\n| Advice beside | Times an idle server's | Seconds |")
         _advice_beside_solves(short)
+    print("\n| The server | Times the release | MB |")
+    show("Peak memory", partial(_megabytes, NOW), partial(_megabytes, release()), runs=3)
