@@ -62,13 +62,15 @@ def test_exploit_finds_little_at_a_table_with_a_peep_until_a_leak_is_planted(tmp
     assert sound.low < 0.02 < sound.high + 0.02 < nap.exploit(tmp_path / "leaky.npz", **how).low
 
 
-@pytest.mark.parametrize(
-    ("file", "digest"), [(WEIGHTS_FILE, digest_of_features), (WORTHS_FILE, digest_of_play)]
-)
-def test_the_shipped_weights_are_not_stale(file, digest):
-    header = json.loads(np.load(file)["header"].item())
+def test_the_shipped_weights_are_not_stale():
+    header = json.loads(np.load(WEIGHTS_FILE)["header"].item())
     assert f"--seed {header['seed']}" in header["command"]
-    assert header["digest"] == digest(), f"Run {header['command']}"
+    assert header["digest"] == digest_of_features(), f"Run {header['command']}"
+
+
+def test_the_shipped_worths_of_discards_are_not_stale():
+    about = json.loads(np.load(WORTHS_FILE)["about"].item())
+    assert about["play"] == digest_of_play(), f"Run {about['command']}"
 
 
 def test_the_shipped_solves_are_not_stale():
