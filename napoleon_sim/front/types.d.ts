@@ -151,3 +151,25 @@ type Review = Answer & {
   bad_lines: BadLine[];
   decisions?: { name: string | null }[];
 };
+
+// What a pocket page holds, as present/pocket writes it. A call there is its place in `calls`.
+
+type PocketBid = { target: number; trumps: boolean; draw: number; worths: number[][][] | null };
+type PocketData = {
+  players: number;
+  dealerSitsOut: boolean;
+  pack: Card[];
+  calls: string[];
+  legal: number[][];
+  /** A pass has none. */
+  bids: PocketBid[];
+  hasPeep: boolean;
+  mustPlay: boolean;
+  points: Record<string, number[]>;
+  limits: number[][][][];
+  rows: number[];
+  classes: number;
+  groups: number;
+  step: number;
+  tables: string;
+};

@@ -20,7 +20,7 @@ from napoleon_sim.api.options import setting_up
 from napoleon_sim.io.notation import parse_cards
 from napoleon_sim.present.pocket import pocket_page
 from napoleon_sim.present.pocket.site import site_files
-from napoleon_sim.rules.cards import each, lowest, names, position, pretty, suit_of
+from napoleon_sim.rules.cards import JOKER, each, lowest, name, names, pretty, suit_of
 from napoleon_sim.rules.contracts import PEEP, titled
 from napoleon_sim.rules.pack import Pack
 from napoleon_sim.rules.view import Draw
@@ -36,9 +36,19 @@ def made(tmp_path_factory):
     return out, nap.pocket(out, site=out.with_name("site"), deals=200_000, **TABLE)
 
 
+def spoken(card):
+    """Name a card as a screen reader does."""
+    if card == JOKER:
+        return "joker"
+    rank, suit = name(card)
+    ranks = {"A": "ace", "K": "king", "Q": "queen", "J": "jack", "T": "10"}
+    suits = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
+    return f"{ranks.get(rank, rank)} of {suits[suit]}"
+
+
 def tap(page, cards):
     for card in cards:
-        page.locator(f"#pack button[value='{position(card)}']").click()
+        page.locator("#pack").get_by_role("button", name=spoken(card)).click()
 
 
 def test_it_is_small_and_close_to_advise(made):
@@ -100,6 +110,19 @@ def test_it_shows_the_whole_stake_of_a_bid_that_cannot_fail(made, open_page):
     assert shown_chips(page)[:3] == [0, 6, 8]
 
 
+def test_a_double_tap_a_sixth_card_and_a_reload_change_nothing_and_large_text_fits(made, open_page):
+    page = open_page(made[0].as_uri(), offline=True)
+    page.locator("#calls").get_by_role("button", name="Pass").dblclick()
+    tap(page, parse_cards("AH KH QH JH TH 9C"))
+    expect(page.get_by_role("alert")).to_contain_text("Your hand is full")
+    for _ in ("as tapped", "after a reload"):
+        expect(page.locator("#heard")).to_contain_text("Calls so far: Pass. ")
+        expect(page.locator("#held")).to_contain_text("10♥")
+        page.reload()
+    assert "+expert" not in page.locator("body").inner_text()
+    page.evaluate("document.documentElement.style.fontSize = '200%'")  # `open_page` checks the fit
+
+
 def test_whatever_its_tables_hold_it_shows_possible_chips_in_every_auction(
     open_page, tmp_path, rough_solves, monkeypatch
 ):
@@ -150,8 +173,8 @@ def test_it_peeps_throws_and_leads_low_at_a_table_with_every_such_rule(
     def press(*buttons):  # all at once, as a click by Playwright is slow
         page.evaluate(
             """(names) => names.forEach((name) => [...document.querySelectorAll("button")]
-                .find((each) => each.value === name || each.textContent === name).click())""",
-            [own if isinstance(own, str) else str(position(own)) for own in buttons],
+                .find((own) => [own.dataset.card, own.textContent].includes(name)).click())""",
+            [own if isinstance(own, str) else name(own) for own in buttons],
         )
 
     def thrown():
@@ -222,6 +245,7 @@ def test_the_site_can_be_installed_and_works_once_its_server_has_stopped(made, o
     tools.send("ServiceWorker.stopAllWorkers")
     for ending in ("", "index.html", "?from=home"):
         page.goto(address + ending)
+        page.get_by_role("button", name="New deal").click()
         tap(page, parse_cards("JK AS KS QS JS"))
         expect(page.get_by_role("status")).to_contain_text("Bid Nap")
         expect(page.locator("#offline")).to_contain_text("Ready")
@@ -235,8 +259,8 @@ def test_a_site_that_is_published_again_replaces_the_phones_copy(made, open_page
         page = open_page(address)
         expect(page.locator("#offline")).to_contain_text("Ready")
         newer = (site / "index.html").read_bytes().replace(b"<h1>Pocket", b"<h1>Newer")
-        for name, data in site_files(setup, newer).items():
-            (site / name).write_bytes(data)
+        for file, data in site_files(setup, newer).items():
+            (site / file).write_bytes(data)
         page.evaluate("""async () => {
             const workers = navigator.serviceWorker;
             const changed = new Promise((done) => workers.oncontrollerchange = done);

@@ -4,6 +4,8 @@
 /** @typedef {Record<string, string | number | boolean | ((event: any) => unknown)>} Attributes */
 /** @typedef {(control: HTMLElement) => unknown} Press */
 
+const DOUBLE_TAP = { milliseconds: 350, pixels: 24 };
+
 /**
  * Give the element that `selector` picks, which the page's own HTML promises is a `Kind`.
  * @template {Element} T
@@ -155,8 +157,15 @@ export const writingTo = (place) => (text) => place.replaceChildren(text);
  * @param {HTMLElement} root
  */
 export function ignoreDoubleClicks(root) {
+  let before = { timeStamp: Number.NEGATIVE_INFINITY, x: 0, y: 0 };
   const ignore = (/** @type {MouseEvent} */ event) => {
-    if (event.detail < 2 || (event.target instanceof Element && event.target.closest(".repeats"))) return;
+    // A phone may not count its taps, so there a double one is told by its time and place.
+    const isClose =
+      event.timeStamp - before.timeStamp < DOUBLE_TAP.milliseconds &&
+      Math.hypot(event.x - before.x, event.y - before.y) < DOUBLE_TAP.pixels;
+    const isSecond = matchMedia("(pointer: coarse)").matches ? event.detail > 0 && isClose : event.detail > 1;
+    before = event;
+    if (!isSecond || (event.target instanceof Element && event.target.closest(".repeats"))) return;
     event.stopPropagation();
     event.preventDefault();
   };

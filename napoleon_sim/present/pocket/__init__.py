@@ -16,6 +16,7 @@ from napoleon_sim.present import display
 from napoleon_sim.present.account import Account, as_first_deal, sample, setting
 from napoleon_sim.present.maxims import maxims_card, maxims_in_words
 from napoleon_sim.present.pages import TEMPLATES
+from napoleon_sim.present.pocket.modules import FRONT, import_map
 from napoleon_sim.present.short_crib import cost_in_words, short_card
 from napoleon_sim.rules.cards import names
 from napoleon_sim.rules.contracts import Contract, titled
@@ -102,6 +103,8 @@ def pocket_page(
         page = TEMPLATES.get_template("pocket/pocket.html").render(
             generator=GENERATOR,
             is_site=is_site,
+            modules=import_map("pocket/main.js", "pocket/install.js"),
+            shared_style=(FRONT / "shared.css").read_text("utf-8"),
             each_deal=as_first_deal(setup.each_deal),
             rules=rules,
             players=setup.players,
