@@ -112,9 +112,9 @@ def pocket_page(
             seed=setup.seed,
             accuracy=accuracy_in_words(accuracy),
             crib=short_card(crib, rules),
-            crib_cost=cost_in_words(crib, "solved+expert"),
+            crib_cost=cost_in_words(crib, "the strongest players"),
             maxims=maxims_card(crib.play),
-            maxims_cost=maxims_in_words(crib.play, "solved+expert"),
+            maxims_cost=maxims_in_words(crib.play, "the strongest players"),
             data=data | {"step": step, "tables": base64.b64encode(_packed(tables, step)).decode()},
             titled=titled,
         )
