@@ -51,6 +51,7 @@ def test_every_figure_has_a_png_and_a_csv_and_the_page_stands_alone(written):
         "Maxims for the play, with 4",
         "4 players: three",
         report.findings[0],
+        "Chips a deal in its worst field",  # as text, which a phone can read
         "tops the league",
         "crib for 2",
         "2 players: three",

@@ -41,6 +41,8 @@ class Exhibit(NamedTuple):
     """Makes the picture from a title and a caption."""
     card: Card | MaximsCard | None = None
     """What the page shows in place of the picture."""
+    table: pd.DataFrame | None = None
+    """The gist of a picture that is too fine to read on a phone."""
 
 
 def exhibits_of(found: Findings) -> list[Exhibit]:
@@ -314,6 +316,12 @@ def _league(found: Findings) -> Exhibit:
     league = found.close.league
     first, second = league.ranking.strategy[:2]
     verdict = "ahead of" if league.gaps.real[0] else "too close to call with"
+    standings = display.table(
+        {
+            "Strategy": league.ranking.strategy,
+            "Chips a deal in its worst field": display.figures(league.ranking, "chips_per_deal", 3),
+        }
+    )
     return Exhibit(
         "The league",
         "league",
@@ -323,4 +331,5 @@ def _league(found: Findings) -> Exhibit:
         found.deals.league,
         league.pairs,
         partial(results.draw, league),
+        table=standings.set_index("Strategy"),
     )
