@@ -18,7 +18,10 @@ from napoleon_sim.io.sheets import (
 from napoleon_sim.strategies.players.maxims.catalogue import MAXIMS, Maxim
 
 VERSION = 1
-_NOTES = ("when", "idea", "gain", "low", "high", "example", "deals", "seed", "note", "notes")
+_NOTES = (
+    *("when", "idea", "gain", "low", "high", "example", "deals", "seed"),
+    *("note", "notes", "comment", "comments", "remark", "remarks"),
+)
 _COLUMNS = ("maxim", "version", *_NOTES)
 _LONGEST = 300
 """No more of a cell than this is compared with the maxims, to suggest one."""
