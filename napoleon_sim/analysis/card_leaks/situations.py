@@ -111,7 +111,7 @@ class Move(NamedTuple):
         return f"its {'highest' if self.is_highest else 'lowest'} {self.kind.words}"
 
     def card(self, turns: CardTurns) -> Array:
-        return (highest if self.is_highest else lowest)(self.kind.cards(turns))
+        return np.asarray((highest if self.is_highest else lowest)(self.kind.cards(turns)))
 
 
 MOVES = [
@@ -149,7 +149,7 @@ def _exactly(topic: Topic, words: str, field: str, value: int) -> TurnFact:
 
 
 def _is_following(turns: CardTurns) -> Array:
-    return turns.is_following
+    return np.asarray(turns.is_following)
 
 
 def _has_trumps(turns: CardTurns) -> Array:
