@@ -9,7 +9,11 @@ HANDS = ("KS QS 7S 5H 3D", "QS 9S QH TH JD", "AS 4S KH 8D 6C", "TS 8S 6S 3S AH")
 HOW: dict[str, Any] = {"players": 2, "opponents": "counter+greedy", "play": "greedy"}
 
 
-def main(seeds: int = 150) -> None:
+def table(seeds: int = 150) -> None:
+    """`advise` samples four two-player hands with seeds 0 to 149. Its intervals should cover the
+    exact values 19 times in 20.
+    """
+    print("| Call | Intervals that cover it | Out of |")
     best, others = [], []
     for hand in HANDS:
         exact = nap.advise(hand, **HOW).options.set_index("call")
@@ -20,12 +24,5 @@ def main(seeds: int = 150) -> None:
             best.append(covers[exact.chips.idxmax()])
             others += covers[uncertain].tolist()
     for name, covered in (("the best call", best), ("every uncertain bid", others)):
-        print(
-            name,
-            "{:.1%} ({:.1%} to {:.1%})".format(*rate(sum(covered), len(covered))),
-            len(covered),
-        )
-
-
-if __name__ == "__main__":
-    main()
+        share = "{:.1%} ({:.1%} to {:.1%})".format(*rate(sum(covered), len(covered)))
+        print(f"| {name.capitalize()} | {share} | {len(covered):,} |")

@@ -1,10 +1,5 @@
-"""How strong are `expert` and `search`? The tables in docs/play.md come from here.
+"""How strong are `expert` and `search`?"""
 
-python -m analyses.play_strength [expert] [search] [open_cards]
-"""
-
-import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +12,8 @@ SETTINGS: dict[str, tuple[Any, dict[str, Any]]] = {
     "`counter`, 4 players": ("counter", {}),
     "`counter`, 6 players": ("counter", {"players": 6}),
     "`bold`": ("bold", {}),
+    "`counter`, 7 players": ("counter", {"players": 7}),
+    "`counter`, with a widow": ("counter", {"rules": {"draw": 1}}),
     **{f"`always-{bid}`": (f"always-{bid}", {}) for bid in range(1, 6)},
     "24 cards, 3 players": ("chances", {"pack": 24, "players": 3}),
     "28 cards": ("chances", {"pack": 28}),
@@ -45,6 +42,10 @@ SEARCHED: dict[str, tuple[str, str, int, dict[str, Any]]] = {
 
 
 def expert_table() -> None:
+    """Each figure is the chips a deal that `expert` wins from a field with the same bidding, over
+    every seat of 200,000 deals, with seed 1. There are four players unless stated. Stripped packs
+    and the joker bid as `chances`, and every seat bids Misère in those rows.
+    """
     print("| Bidding and rules | From `greedy` | Declaring | Defending | From `sense` |")
     for name, (bidder, options) in SETTINGS.items():
         greedy, sense = (
@@ -60,13 +61,14 @@ def expert_table() -> None:
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
-def search_table(share: float = 1) -> None:
+def search_table() -> None:
+    """Each figure is in chips a deal, with seed 1 and `solved` bidding unless stated. What `search`
+    wins from `expert` is a lower bound on what `expert`'s play gives away.
+    """
     print("| Table | Field | Deals | `search` wins | More than `expert` does by |")
     for name, (bidder, field, deals, options) in SEARCHED.items():
         rivals = [(bidder, "search"), (bidder, "expert")]
-        found = nap.compare(
-            rivals, field=(bidder, field), deals=int(deals * share), threads=1, **options
-        )
+        found = nap.compare(rivals, field=(bidder, field), deals=deals, threads=1, **options)
         wins, gap = found.pairs.iloc[0], found.gaps.iloc[0]
         sign = 1 if "search" in gap.better else -1
         low, high = sorted((sign * gap.low, sign * gap.high))
@@ -76,7 +78,9 @@ def search_table(share: float = 1) -> None:
 
 
 def open_cards_table(deals: int = 3000) -> None:
-    """How often the contract is made in play, and how often it could be with every card seen."""
+    """This is how often the contract is made in play, and how often it could be with every card
+    seen, on 3,000 deals with seed 1. Misère is bid by `solved`, and the rest at four by `chances`.
+    """
     print("| Table | Contract | Deals | Made | With open cards |")
     for name, options in {**PACKS, "28 cards, Misère, 5 players": PUB}.items():
         is_misere = "rules" in options
@@ -91,13 +95,3 @@ def open_cards_table(deals: int = 3000) -> None:
                 proved.append(best == 0 if is_misere else best >= 3)
         cells = (f"{sum(own) / len(own):.0%} ±{98 / len(own) ** 0.5:.0f}" for own in (made, proved))
         print(f"| {name} | {titled(bid)} | {len(made):,} | {' | '.join(cells)} |", flush=True)
-
-
-if __name__ == "__main__":
-    tables: dict[str, Callable[[], None]] = {
-        "expert": expert_table,
-        "search": search_table,
-        "open_cards": open_cards_table,
-    }
-    for table in sys.argv[1:] or tables:
-        tables[table]()

@@ -1,7 +1,4 @@
-"""Measure how well `solved` bids for a pool, for the table in docs/method.md.
-
-python -m analyses.pool_checks
-"""
+"""How well does `solved` bid for a pool?"""
 
 from contextlib import closing
 from dataclasses import replace
@@ -39,7 +36,7 @@ def gain(table: Table, alone: Entrant, field: Entrant) -> str:
     return f"{chips.mean():+.3f} ±{Z * chips.std(ddof=1) / PARTS**0.5:.3f}"
 
 
-def main(runner: Runner) -> None:
+def _print_rows(runner: Runner) -> None:
     standard, deals = Setup(load_rules(), PLAYERS, SEED, runner), PARTS * DEALS_A_PART
     [plain] = entrants_for(standard, [STRONGEST])
     groups = group_hands(standard, plain.player, 600_000, 600)
@@ -58,6 +55,10 @@ def main(runner: Runner) -> None:
             print(f"| {label} | {100 * naps / deals:.1f} | {' | '.join(gains)} |")
 
 
-if __name__ == "__main__":
-    with closing(Runner(Threads())) as own_runner:
-        main(own_runner)
+def table() -> None:
+    """At four players, `solved` bids for each pool with no solve for it. The gains are in chips a
+    deal, on 400,000 deals with seed 2.
+    """
+    print("| Pool | Naps in 100 deals | It gains over ignoring the pool | A counter-bidder gains |")
+    with closing(Runner(Threads())) as runner:
+        _print_rows(runner)

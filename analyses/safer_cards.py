@@ -3,7 +3,6 @@
 "Plainly safer" is here four maxims of the card table, which share no code with the advice.
 """
 
-import argparse
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import permutations
@@ -97,20 +96,16 @@ def searched(each_kind: int, seed: int) -> Iterator[tuple[str, Deal]]:
         yield from positions(Table(rules, players, seed, entrants * players), each_kind)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--each", type=int, default=200, help="positions of each kind and table")
-    parser.add_argument("--seed", type=int, default=1)
-    arguments, tally = parser.parse_args(), Counter[tuple[str, str]]()
-    for kind, deal in searched(arguments.each, arguments.seed):
+def table(each_kind: int = 200, seed: int = 1) -> None:
+    """The advice is checked against four plain maxims that name a card which can't be worse, in
+    positions that are drawn with seed 1.
+    """
+    tally = Counter[tuple[str, str]]()
+    for kind, deal in searched(each_kind, seed):
         options = nap.advise(**question(deal), threads=1).options
         faults = faults_in(deal, list(zip(options.card, options.cost, strict=True)))
         tally.update((kind, key) for key in ("positions", *faults))
-        if faults:
-            print(question(deal), flush=True)
+    print("| Kind | Positions | A safer card beats the advice | Any card is ranked wrongly |")
     for kind in dict.fromkeys(kind for kind, _ in tally):
-        print(kind, {key: tally[kind, key] for key in ("positions", "advised", "ranked")})
-
-
-if __name__ == "__main__":
-    main()
+        counts = (f"{tally[kind, key]:,}" for key in ("positions", "advised", "ranked"))
+        print(f"| {kind} | {' | '.join(counts)} |")

@@ -1,11 +1,6 @@
-"""The figures in docs/solver.md: how exploitable `solved` is, and whether `exploit` would notice.
+"""How exploitable `solved` is, and whether `exploit` would notice."""
 
-python -m analyses.solver_checks [shipped] [first_use] [by_hand] [rivals] [flaw]
-"""
-
-import sys
 import tempfile
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -30,16 +25,23 @@ SIZES = load_rules().sizes
 
 
 def shipped(deals: int = 2_000_000) -> None:
+    """This is the chips a deal that `exploit` wins from `solved`, on two million deals. It has seed
+    2, so its deals and groups owe nothing to the solver's.
+    """
+    print(f"| Settlement | {' | '.join(f'{players} players' for players in SIZES)} |")
     for settle in ("declarer", "every-bidder"):
         found = (
             nap.exploit("solved", players=n, settle=settle, deals=deals, seed=SEED) for n in SIZES
         )
         cells = (plus_minus(each.exploitability, each.low, each.high, 4) for each in found)
-        print(f"| `{settle}` | {deals:,} | {' | '.join(cells)} |", flush=True)
+        print(f"| `{settle}` | {' | '.join(cells)} |", flush=True)
 
 
 def first_use(deals: int = 1_000_000) -> None:
-    """How exploitable `solved` is at the built-in tables that it solves on first use."""
+    """This is the chips a deal that `exploit` wins from `solved` at four players, under rules that
+    are solved on first use, on a million deals with seed 2.
+    """
+    print("| Rules | Exploitability |")
     for rules in ("pub", "foster", "peep", "sir-garnet", "floater", "pool", "unshuffled"):
         found = nap.exploit("solved", rules=rules, deals=deals, seed=SEED)
         cell = plus_minus(found.exploitability, found.low, found.high, 3)
@@ -47,10 +49,11 @@ def first_use(deals: int = 1_000_000) -> None:
 
 
 def by_hand(hands: int = 1500, deals: int = 60_000) -> None:
-    """A best reply with no groups at all: each turn's calls are played out for that very hand.
-
-    The best is picked on some deals and scored on others, so this is a lower bound too.
+    """This is the strongest test, as it has no groups. At each of 1,500 turns every call is played
+    out for that very hand, on 60,000 deals with seed 2. The best is picked on some deals and scored
+    on others, so it too is a lower bound.
     """
+    print("| Players | Chips a deal that can be won |")
     for players in SIZES:
         with setting_up({"players": players, "seed": SEED}) as setup:
             table = setup.table(entrants_for(setup, [STRONGEST]) * players)
@@ -86,7 +89,8 @@ def _regret(table: Table, played: Transcripts, deal: int, deals: int) -> float:
 
 
 def rivals(deals: int = 50_000) -> None:
-    """The least that `solved` wins from any field, and the most that any bidder wins from it."""
+    """Each pair plays 50,000 deals with seed 2, and the figures are in chips a deal."""
+    print("| Players | The least that `solved` wins from a field | The best done against it |")
     bidders = nap.list().built_in.query("kind == 'bidder' and name != 'solved'").name
     for players in SIZES:
         duels = [
@@ -123,23 +127,15 @@ def plant_peeping(path: Path, rules: str, players: int) -> None:
 
 
 def flaw() -> None:
+    """A weak `exploit` would flatter `solved`, so flaws are planted: in first seat of four, a few
+    groups that should bid 3 bid 2. The figures are in chips a deal, on a million deals with seed 2.
+    """
+    print("| The flaw costs | `exploit` finds |")
     for one_group_in in (22, 27):
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "flawed.npz"
             plant_flaw(path, one_group_in)
             cost = nap.compare([path, "solved"], deals="1M", seed=SEED).pairs.iloc[0]
             found = nap.exploit(path, deals="1M", seed=SEED)
-        print("The flaw costs", plus_minus(-cost.chips_per_deal, -cost.high, -cost.low, 4))
-        print("exploit finds", plus_minus(found.exploitability, found.low, found.high, 4))
-
-
-if __name__ == "__main__":
-    checks: dict[str, Callable[[], None]] = {
-        "shipped": shipped,
-        "first_use": first_use,
-        "by_hand": by_hand,
-        "rivals": rivals,
-        "flaw": flaw,
-    }
-    for check in sys.argv[1:] or checks:
-        checks[check]()
+        lost = plus_minus(-cost.chips_per_deal, -cost.high, -cost.low, 4)
+        print(f"| {lost} | {plus_minus(found.exploitability, found.low, found.high, 4)} |")

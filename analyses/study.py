@@ -1,11 +1,10 @@
 """What every study shares: the house style of plot, and saving into reports/."""
 
-from pathlib import Path
-
 import pandas as pd
 from matplotlib.figure import Figure
 
 import napoleon_sim as nap
+from analyses.tables import REPORTS
 from napoleon_sim.analysis.stats import rate
 from napoleon_sim.io.files import replace_together
 from napoleon_sim.present.display import csv_text, percent, plus_minus
@@ -16,7 +15,6 @@ from napoleon_sim.rules.contracts import titled
 
 __all__ = ["REPORTS", "SEED", "curves", "percent", "plus_minus", "publish", "ranked", "titled"]
 
-REPORTS = Path(__file__).parents[1] / "reports"
 SEED = 1
 _LENGTHS = ("two", "three", "four or five")
 _HEADS = ("without the ace", "to the ace", "to the ace and king")

@@ -1,10 +1,4 @@
-"""How far is the model of an unshuffled table from the true run of deals?
-
-`python -m analyses.unshuffled_model STRATEGY 4 5` measures one strategy's table at those sizes.
-"""
-
-import sys
-from collections.abc import Sequence
+"""How far is the model of an unshuffled table from the true run of deals?"""
 
 import numpy as np
 import pandas as pd
@@ -67,19 +61,15 @@ def errors(strategy: str, players: int, deals: int = 8_000_000) -> pd.DataFrame:
     return kinds.assign(model=[said(kind) for kind in asked])
 
 
-def main(strategies: Sequence[str], sizes: Sequence[int]) -> None:
+def table() -> None:
+    """Seat 1 declares `counter`'s bid in 8 million deals of a true run, with seed 1. The chances of
+    the twenty commonest kinds of hand are set beside what `odds` says. Errors are in points.
+    """
     print("| Table | Players | Mean error | Largest | Its margin |")
-    for strategy in strategies:
-        for players in sizes:
+    for strategy in ("counter+greedy", "solved+expert"):
+        for players in range(2, 8):
             kinds = errors(strategy, players)
             off = (kinds.model - kinds.true).abs()
             shown = off.mean(), off.max(), kinds.margin[off.idxmax()]
             points = " | ".join(f"{100 * each:.1f}" for each in shown)
-            print(f"| {strategy} | {players} | {points} |", flush=True)
-
-
-if __name__ == "__main__":
-    main(
-        sys.argv[1:2] or ["counter+greedy", "solved+expert"],
-        [*map(int, sys.argv[2:])] or range(2, 8),
-    )
+            print(f"| `{strategy}` | {players} | {points} |", flush=True)

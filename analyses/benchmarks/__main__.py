@@ -2,7 +2,8 @@
 
     python -m analyses.benchmarks [MODULE...]
 
-Every module of this package that has a `measure` function is one. Each prints rows of a table.
+Every module of this package that has a `measure` function is one. Each prints some tables, which
+take the place of its last ones in reports/speed.md.
 """
 
 import multiprocessing
@@ -12,13 +13,22 @@ from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
 
 from analyses import benchmarks
+from analyses.tables import markdown_of, method_of, replace_section
+
+_OPENING = """# Benchmarks
+
+Each figure is a ratio to a baseline in the same run, and is followed by each side's own figure.
+[Speed](../docs/speed.md) explains them. `python -m analyses.benchmarks` makes this page.
+"""
 
 if __name__ == "__main__":
     found = [each.name for each in pkgutil.iter_modules(benchmarks.__path__)]
     for name in sys.argv[1:] or [name for name in found if name != "__main__"]:
-        if measure := getattr(import_module(f"{benchmarks.__name__}.{name}"), "measure", None):
-            print(f"\n## {name}\n", flush=True)
+        module = import_module(f"{benchmarks.__name__}.{name}")
+        if hasattr(module, "measure"):
             # Linux counts a parent's peak memory in its child's, so one benchmark's memory
             # would show in the commands that a later one starts from the same process.
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-                pool.submit(measure).result()
+                tables = pool.submit(markdown_of, module.measure).result()
+            text = f"{method_of(module)}\n\n{tables}"
+            replace_section("speed.md", _OPENING, name, text, order=found)

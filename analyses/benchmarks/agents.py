@@ -47,6 +47,8 @@ def _in_open_spiel(game: Any, dice: random.Random) -> int:
 
 
 def measure() -> None:
+    print("| Question | Times the baseline | Steps or deals a second |")
+
     def speed(play: Callable[[Any, random.Random], int], game: Any) -> Callable[[], float]:
         return partial(_steps_a_second, partial(play, game))
 

@@ -26,13 +26,13 @@ def measure() -> None:
                 baseline = partial(yardstick, players, target)
                 show(f"{target}, {label}, {players} players", now, then, baseline, runs=3)
 
-    print("\n| Two threads | Times one |")
+    print("\n| Two threads | Times one | Deals a second |")
     show("Two yardsticks side by side", partial(yardstick, copies=2), yardstick)
     for label, (strategy, deals) in STRATEGIES.items():
         alone = partial(NOW.speed, "simulate", strategy, deals=deals)
         show(label, partial(alone, threads=2), alone)
 
-    print(f"\n| Four players | Times {GREEDY} |")
+    print(f"\n| Four players | Times {GREEDY} | Deals a second |")
     usual = partial(NOW.speed, "simulate", GREEDY, deals="10M")
     others = {
         "A joker": partial(usual, joker=True),

@@ -19,6 +19,7 @@ def play(view):
 
 
 def measure() -> None:
+    print("| Question | Times the baseline | Each |")
     file = Path(SCRATCH.name, "trivial.py")
     file.write_text(_TRIVIAL)
     in_python = partial(NOW.speed, "simulate", f"counter+{file}:play", deals=20_000)

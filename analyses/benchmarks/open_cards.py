@@ -15,6 +15,8 @@ from napoleon_sim.strategies import as_strategies, load_entrants
 
 
 def measure() -> None:
+    print("| Table | Times plain alpha-beta | Deals a second |")
+
     def rate(solve: Callable[[Array], object]) -> float:
         start = time.perf_counter()
         solve(deals)

@@ -18,6 +18,7 @@ def _speed(**options: Any) -> float:
 
 
 def measure() -> None:
+    print("| Question | Times two threads | Each |")
     local = LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
     )
@@ -28,4 +29,4 @@ def measure() -> None:
         parcel = os.urandom(400_000)  # about the size of a table of `solved`
         runner = Runner(Cluster(client, 2))
         list(runner.batches(lambda first, count: len(parcel), range(500), largest=1))
-        print(f"An empty batch: {runner.seconds / 500 * 1000:.1f} ms")
+        print(f"| An empty batch | | {runner.seconds / 500 * 1000:.1f} ms |")
