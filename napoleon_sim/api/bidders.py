@@ -1,16 +1,26 @@
 """Questions about bidding: what is built in, what a bidder calls, and the equilibrium."""
 
 from dataclasses import replace
-from typing import Literal, Unpack, overload
+from typing import Any, Literal, Unpack, overload
 
 from napoleon_sim.analysis.card_leaks.leaks import CardLeaks, find_card_leaks
 from napoleon_sim.analysis.card_leaks.losses import loss_in_play
 from napoleon_sim.analysis.catalogue import Catalogue, built_ins
 from napoleon_sim.analysis.chart import BidChart, chart_of_bidder
+from napoleon_sim.analysis.own_table import opponents_for
 from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.solver.exploit import Exploitation, exploit_entrant
+from napoleon_sim.analysis.solver.plan import TablePlan, plan_against
 from napoleon_sim.analysis.solver.solve import Solution, solve_auction
-from napoleon_sim.api.options import Count, Shared, chips_precision, deal_count, setting_up, whole
+from napoleon_sim.api.options import (
+    Count,
+    Shared,
+    chips_precision,
+    deal_count,
+    players_with,
+    setting_up,
+    whole,
+)
 from napoleon_sim.errors import NapError, option
 from napoleon_sim.io.files import PathLike, claim_output
 from napoleon_sim.kernel.pace import slowdown_of
@@ -21,10 +31,13 @@ from napoleon_sim.present.bidders import (
     solution_account,
 )
 from napoleon_sim.present.card_leaks import leaks_account, pointers
+from napoleon_sim.present.plan import advice_of, plan_account
 from napoleon_sim.rules.contracts import CallsLike
 from napoleon_sim.strategies import (
     PlayerLike,
+    StrategiesLike,
     StrategyLike,
+    as_opponents,
     as_strategy,
     load_player,
 )
@@ -71,6 +84,14 @@ def chart(
 
 @overload
 def exploit(
+    strategy: list[Any],
+    *,
+    deals: Count | None = None,
+    out: PathLike | None = None,
+    **options: Unpack[Shared],
+) -> TablePlan | Exploitation: ...
+@overload
+def exploit(
     strategy: StrategyLike | None = None,
     *,
     deals: Count | None = None,
@@ -96,7 +117,7 @@ def exploit(
     **options: Unpack[Shared],
 ) -> Exploitation | CardLeaks: ...
 def exploit(
-    strategy: StrategyLike | None = None,
+    strategy: StrategiesLike | None = None,
     *,
     deals: Count | None = None,
     out: PathLike | None = None,
@@ -108,17 +129,25 @@ def exploit(
     It plays the cards as the table does. The figure is a lower bound on what could be won. `out`
     names a file in which to keep it, as a bidder. With `cards`, list the situations in which the
     strategy's card play loses most instead.
+
+    A list names the opponents of a mixed table, in order from your left. The answer is then a plan.
     """
-    chosen, asked = as_strategy(strategy), deal_count(deals, 0)
+    is_pair = isinstance(strategy, tuple) and len(strategy) == 2
+    table, asked = as_opponents([strategy] if is_pair else strategy), deal_count(deals, 0)  # type: ignore[list-item]
+    if cards and len(table) > 1:
+        raise NapError(f"{option('cards')} looks into one strategy's play: name only that one.")
     if cards and out is not None:
         raise NapError(
             f"{option('out')} keeps a counter-bidder, and {option('cards')} makes none: "
             "give one of them."
         )
-    with setting_up(options) as setup:
+    with setting_up(options, players_with(table)) as setup:
         if out is not None:
             out = claim_output(out)
-        [entrant] = entrants_for(setup, [chosen])
+        if len(table) > 1:
+            plan = plan_against(setup, opponents_for(setup, table), asked, out)
+            return setup.finish(replace(plan, advice=advice_of(plan)).told_by(plan_account))
+        [entrant] = entrants_for(setup, table)
         if cards:
             return setup.finish(find_card_leaks(setup, entrant, asked).told_by(leaks_account))
         found = exploit_entrant(setup, entrant, asked, out)

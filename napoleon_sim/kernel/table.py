@@ -87,6 +87,10 @@ class Table:
         """The entrants in order, repeated to fill the table."""
         return [self.entrants[seat % len(self.entrants)] for seat in range(self.players)]
 
+    def around(self, seat: int) -> list[int]:
+        """Number the entrant in each seat, when the first has this one and the rest follow."""
+        return [(other - seat) % len(self.entrants) for other in range(self.players)]
+
     @property
     def slowdown(self) -> int:
         """What a default number of deals is divided by: 1, unless a player runs in Python."""

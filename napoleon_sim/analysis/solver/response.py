@@ -90,10 +90,19 @@ class Response(NamedTuple):
 
 
 def best_response(
-    setup: Setup, entrant: Entrant, groups: Groups, numbers: range, extra: ExtraSums | None = None
+    setup: Setup,
+    entrant: Entrant,
+    groups: Groups,
+    numbers: range,
+    extra: ExtraSums | None = None,
+    opponents: Sequence[Entrant] = (),
 ) -> Response:
-    """Fit a counter-bidder on 60% of the deals, tune it on 10%, and score it on the rest."""
-    table, fitted, tuned = setup.table([entrant]), len(numbers) * 6 // 10, len(numbers) * 7 // 10
+    """Fit a counter-bidder on 60% of the deals, tune it on 10%, and score it on the rest.
+
+    It takes the place of `entrant`, among its own kind or with `opponents` in order from its left.
+    """
+    table = setup.table([entrant, *opponents])
+    fitted, tuned = len(numbers) * 6 // 10, len(numbers) * 7 // 10
     bidder = _fit(Ledger(setup, groups), table, numbers[:fitted])
 
     def scored(part: range, thresholds: Sequence[float], extra: ExtraSums | None = None) -> Total:
@@ -137,7 +146,7 @@ def _winnings(
 ) -> Sums:
     """For each threshold, sum the moments of a deal's gain over the table's calls, and each seat's.
 
-    The table's own calls win nothing on average over the seats, so the gain is what is won.
+    Among their own kind the usual calls win nothing on average, so there the gain is what is won.
     """
     turns, rows = deviations(table, offset, first, count), []
     for threshold in thresholds:

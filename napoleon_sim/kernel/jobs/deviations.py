@@ -1,7 +1,8 @@
 """The job behind `solve` and `exploit`: what each seat would have won with each call.
 
 Every seat speaks once, so changing one call and letting the later seats answer is a whole
-strategy's worth of look-ahead.
+strategy's worth of look-ahead. Each turn is that of the table's first entrant, and any others sit
+in order from its left.
 """
 
 from itertools import product
@@ -44,7 +45,8 @@ def seatings(table: Table) -> int:
     Where the play depends on the declarer and the contract alone, a deal is played once for each,
     and every auction shares those tricks: then each other dealer comes almost free.
     """
-    is_shared = not table.rules.every_bidder and not table.entrants[0].player.reads_calls
+    [player, *others] = {each.player for each in table.entrants}
+    is_shared = not (table.rules.every_bidder or others or player.reads_calls)
     return table.dealt_in if is_shared else 1
 
 
@@ -67,8 +69,12 @@ def deviations(
     sights = list(Sight)[: 3 if table.rules.peep else 1]
     shape = (len(sights), len(shifts) * len(seats), count)
     noted = [np.empty(shape, kind) for kind in (np.uint16, np.uint32, np.uint8)]
-    auctions = [Script(shift=shift, steps=0) for shift in shifts]
-    play_deals(table, deals, auctions, _note_auction, len(tree.nodes), *noted)
+    for seat in seats if len(table.entrants) > 1 else [0]:
+        heard = [np.empty_like(own) for own in noted] if seat else noted
+        auctions = [Script(shift=shift, steps=0, seating=table.around(seat)) for shift in shifts]
+        play_deals(table, deals, auctions, _note_auction, len(tree.nodes), *heard)
+        for own, new in zip(noted, heard, strict=True):
+            own[:, seat :: len(seats)] = new[:, seat :: len(seats)]
     nodes, keys, calls = (own.reshape(shape[0] * shape[1], count) for own in noted)
 
     if len(shifts) > 1:
@@ -76,7 +82,7 @@ def deviations(
         numbers = offset + first + np.arange(count)
         tricks = _play_every_contract(table, numbers, keys_by_sight, shortcuts)
         deals = deals._replace(tricks=tricks)
-    scripts = [_trying(*each) for each in product(sights[::2], shifts, seats, ladder)]
+    scripts = [_trying(table, *each) for each in product(sights[::2], shifts, seats, ladder)]
     chips = np.empty((len(ladder), *shape), table.worth_type)
     play_deals(table, deals, scripts, _note_chips, tree.legal, noted[0][::2], chips[:, ::2])
     if table.rules.peep:  # a look is worth what the call after it is, and no look the blind one
@@ -87,9 +93,14 @@ def deviations(
     return Turns(nodes, keys, calls, chips.reshape(len(ladder), *nodes.shape))
 
 
-def _trying(sight: Sight, shift: int, seat: int, call: Call) -> Script:
+def _trying(table: Table, sight: Sight, shift: int, seat: int, call: Call) -> Script:
     before = [ASK] * seat
-    return Script([*before, call], peeps=[*before, sight is not Sight.BLIND], shift=shift)
+    return Script(
+        [*before, call],
+        peeps=[*before, sight is not Sight.BLIND],
+        shift=shift,
+        seating=table.around(seat),
+    )
 
 
 @routine

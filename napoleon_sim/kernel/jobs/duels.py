@@ -61,6 +61,26 @@ def duels(table: Table, pairs: Pairs, kinds: Array, offset: int, first: int, cou
     }
 
 
+def visits(table: Table, visitors: int, offset: int, first: int, count: int) -> Sums:
+    """Give the moments of each visitor's chips in all the seats of a deal.
+
+    The visitors are the first entrants, and the others sit in order from each one's left. Their
+    chips against the first visitor come last.
+    """
+    seats, hosts = range(table.players), range(visitors, len(table.entrants))
+    scripts = [
+        Script(seating=np.roll([visitor, *hosts], seat).tolist())
+        for visitor in range(visitors)
+        for seat in seats
+    ]
+    chips = np.empty((len(scripts), table.players, count), table.worth_type)
+    parts, keys = np.empty(chips.shape, np.uint8), np.zeros(chips.shape[1:], np.uint32)
+    play_deals(table, Deals.numbered(offset + first, count), scripts, _note, chips, parts, keys)
+    by_visitor = chips.reshape(visitors, table.players, table.players, count)
+    others = [by_visitor[0, seats, np.roll(seats, -left)] for left in seats[1:]]
+    return moments(np.array([*by_visitor[:, seats, seats], *others]).sum(axis=1, dtype=np.int32))
+
+
 @routine
 def _note(lanes: Lanes, chips: Buffer, parts: Buffer, keys: Buffer) -> None:
     """A seat's *part* is its role and the contract, as one number."""

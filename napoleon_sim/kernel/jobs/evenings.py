@@ -80,7 +80,7 @@ def match_sums(
     """
     size, parts = len(table.entrants), []
     by_pair = ("met", "gains", "squares", "products")
-    sums = {key: np.zeros((size, size), np.int64) for key in by_pair}
+    sums: Sums = {key: np.zeros((size, size), np.int64) for key in by_pair}
     sums |= {key: np.zeros(size, np.int64) for key in ("wins", "broke")}
     sums["depths"] = np.zeros((size, len(SIZES)), np.int64)
     courses: list[list[Array]] = [[] for _ in range(size)]

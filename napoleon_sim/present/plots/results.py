@@ -22,6 +22,7 @@ from napoleon_sim.analysis.odds.tricks import Odds
 from napoleon_sim.analysis.review import Review
 from napoleon_sim.analysis.simulate import Simulation
 from napoleon_sim.analysis.solver.exploit import Exploitation
+from napoleon_sim.analysis.solver.plan import TablePlan
 from napoleon_sim.analysis.solver.solve import Solution
 from napoleon_sim.analysis.sweep import Sweep
 from napoleon_sim.errors import NapError
@@ -147,6 +148,17 @@ def _hands(advice: HandsAdvice, title: str, caption: str) -> Plot:
 def _exploitation(found: Exploitation, title: str, caption: str) -> Plot:
     seats = found.seats.seat.map("Seat {}".format)
     return ranked(title, caption, found.seats, seats, "gain", "Chips a deal gained", digits=4)
+
+
+@draw.register
+def _plan(plan: TablePlan, title: str, caption: str) -> Plot:
+    yours = [
+        ["You, by the best reply", plan.exploitability, plan.low, plan.high],
+        ["You, bidding as solved", plan.sound, plan.sound_low, plan.sound_high],
+    ]
+    theirs = [[f"{at}. {name}", *rest] for at, (name, *rest) in enumerate(plan.table.values, 1)]
+    rows = pd.DataFrame([*yours, *theirs], columns=plan.table.columns)
+    return ranked(title, caption, rows, rows.strategy, "chips_per_deal", "Chips a deal", 3)
 
 
 @draw.register

@@ -236,11 +236,15 @@ def _calls_of(bidder: Bidder, name: str, rules: Rules, auction: Auction) -> Arra
     except (Exception, SystemExit) as error:
         stop_if_debugger_quit(error)
         place, cause = place_of(bidder, error), _explained(error, hands)
-        raise NapError(f"Bidder {quoted(name)}{place} {cause}") from error
+        raise NapError(f"Bidder {quoted(name)}{place} {cause} {_position(auction)}") from error
     try:
         return read_answer(chosen, hands.index, rules)
     except NapError as error:
         raise NapError(f"Bidder {quoted(name)}{place_of(bidder)} {error}") from None
+
+
+def _position(auction: Auction) -> str:
+    return f"It was asked at seat {auction.seat}, after {','.join(auction.calls) or 'no calls'}."
 
 
 def _explained(error: BaseException, hands: pd.DataFrame) -> str:
