@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.compare import one_swing
@@ -14,8 +15,19 @@ from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.strategies import Strategy
 
 
+class AtTable(NamedTuple):
+    """The chips a deal that a bidder wins against some opponents."""
+
+    opponents: list[str]
+    wins: stats.Estimate
+    gain: stats.Estimate
+    """How many more those are than sound bidding wins there."""
+
+
 def opponents_for(setup: Setup, strategies: Sequence[Strategy]) -> list[Entrant]:
     """Load an opponent for each other seat. One strategy stands for them all."""
+    if not strategies:
+        return []
     if len(strategies) not in (1, setup.players - 1):
         raise NapError(
             f"{len(strategies)} opponents and you don't make a table of {setup.players}: "

@@ -1,5 +1,6 @@
 """The tables behind the pocket page, and how far following them falls short of `advise`."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +24,7 @@ from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import LOOK, Sight, auction_tree
 from napoleon_sim.kernel.classes import cards_by_place, classes_of
 from napoleon_sim.kernel.jobs.transcripts import transcribe
-from napoleon_sim.kernel.table import Entrant
+from napoleon_sim.kernel.table import Entrant, Table
 from napoleon_sim.rules.cards import HAND_SIZE, JOKER, SPADES, Cards, best_five, joker_naming
 from napoleon_sim.rules.contracts import PASS, PEEP, Call, Rules
 from napoleon_sim.rules.deal import Deal
@@ -81,16 +82,23 @@ class PocketContents(NamedTuple):
     crib: ShortCrib
 
 
-def pocket_of(setup: Setup, deals: int) -> PocketContents:
+def pocket_of(setup: Setup, deals: int, opponents: Sequence[Entrant] = ()) -> PocketContents:
+    """Make the contents for a table of the strongest strategy, or else of these `opponents`."""
     [best] = entrants_for(setup, [STRONGEST])
-    crib, _ = short_crib_for(setup, best, CribDeals().shared_by(max(POCKET_DEALS / deals, 1)))
+    crib_deals = CribDeals().shared_by(max(POCKET_DEALS / deals, 1))
+    crib, _ = short_crib_for(setup, best, crib_deals, opponents)
     groups = coarse_groups(setup, best, _PROFILING_FACTOR * deals, GROUPS)
-    values = call_values_of(setup, best, groups, deals, GROUPS)
-    return pocket_from(setup, best, values, crib, deals)
+    values = call_values_of(setup, best, groups, deals, GROUPS, opponents)
+    return pocket_from(setup, best, values, crib, deals, opponents)
 
 
 def pocket_from(
-    setup: Setup, best: Entrant, values: CallValues, crib: ShortCrib, deals: int
+    setup: Setup,
+    best: Entrant,
+    values: CallValues,
+    crib: ShortCrib,
+    deals: int,
+    opponents: Sequence[Entrant] = (),
 ) -> PocketContents:
     """Make the page's contents from calls that have been valued on `deals` deals."""
     keys = keys_for(classes_of(setup.rules.pack).hands)
@@ -99,7 +107,8 @@ def pocket_from(
     by_key = keys[order], values.of_class[order], leads[:, order], proved[:, order]
     tables = PocketTables(*by_key, _limits(setup), *_pages(setup, values))
     checks = max(deals // _DEALS_A_CHECK, _FEWEST_CHECKS)
-    return PocketContents(tables, _accuracy(setup, best, tables, checks), crib)
+    accuracy = _accuracy(setup, setup.table([best, *opponents]), tables, checks)
+    return PocketContents(tables, accuracy, crib)
 
 
 def keys_for(hands: Array) -> Array:
@@ -196,17 +205,21 @@ def look_up(tables: PocketTables, deal: Deal) -> dict[Call, tuple[float, Cards]]
     return found
 
 
-def _accuracy(setup: Setup, best: Entrant, tables: PocketTables, turns: int) -> Accuracy:
+def _accuracy(setup: Setup, table: Table, tables: PocketTables, turns: int) -> Accuracy:
     """Set the page against `advise` at so many fresh turns, each with its call after any peep.
 
     `advise` picks its call on some deals, and the two are compared on others.
     """
-    advisor = Advisor(setup, [best], best.player, Effort(precision=0.1))
-    played = transcribe(setup.table([best]), Block.CONFIRMING, turns)
+    advisors, by_seat = [], []
+    for seat in range(setup.dealt_in):
+        seated = [table.entrants[at] for at in table.around(seat)]
+        by_seat.append(transcribe(table.seating(seated), Block.CONFIRMING, turns))
+        you = seated.pop(seat)
+        advisors.append(Advisor(setup, seated, you.player, Effort(precision=0.1)))
 
     def follow(deal: Deal, sample: int) -> tuple[Call, float, float]:
         """Give the page's move, what that costs, and the error in the chips that it shows."""
-        shown, verdict = look_up(tables, deal), advisor.calls(deal)
+        shown, verdict = look_up(tables, deal), advisors[deal.to_move].calls(deal)
         move = max(shown, key=lambda each: shown[each][0])
         chips, lead = shown[move]
         own, lead = verdict.option_for(move), verdict.suits.inside(lead)
@@ -220,6 +233,7 @@ def _accuracy(setup: Setup, best: Entrant, tables: PocketTables, turns: int) -> 
 
     def check(number: int) -> tuple[float, float]:
         seat = number % setup.dealt_in
+        played = by_seat[seat]
         before = () if played.is_forced[number] else tuple(played.calls[number, :seat].tolist())
         widow = played.stock[number, :1].tolist()
         deal = setup.deal_for(len(before), int(played.hands[number, seat]), before, widow)

@@ -22,6 +22,7 @@ from napoleon_sim.rules.score import MAX_CHIPS, MAX_ROUNDS_LEFT, Score
 from napoleon_sim.runner import Runner
 from napoleon_sim.runner.blas import one_blas_thread
 from napoleon_sim.runner.pools import pool_for
+from napoleon_sim.strategies import StrategiesLike, Strategy, as_strategies
 from napoleon_sim.strategies.faults import error_for
 
 Count = int | float | str
@@ -147,6 +148,11 @@ def effort_of(deals: Count | None, precision: object, exact: bool) -> Effort:
 
 def players_with(opponents: Sized) -> int:
     return len(opponents) + 1 if len(opponents) > 1 else DEFAULT_PLAYERS
+
+
+def named_opponents(given: StrategiesLike | None) -> list[Strategy]:
+    """Read opponents where, unless some are named, there are none to speak of."""
+    return [] if given is None else as_strategies(given)
 
 
 def score_of(score: str | Sequence[int] | None, rounds_left: Count | None) -> Score | None:

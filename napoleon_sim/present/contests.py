@@ -124,7 +124,7 @@ def _matrix(league: Comparison) -> list[display.Block]:
         str(rank): [cells.get((lone, field), "") for lone in league.order]
         for rank, field in enumerate(league.order, start=1)
     }
-    heading = f"Chips a deal alone against a field of each other, all to {margins[0]} or better:"
+    heading = f"Chips a deal alone against a field of each other, to about {margins[0]} at worst:"
     return [[heading], display.table({"Alone": names} | fields)]
 
 

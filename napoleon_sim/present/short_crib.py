@@ -11,6 +11,7 @@ from napoleon_sim.analysis.survey.crib.scoring import ShortCrib
 from napoleon_sim.analysis.survey.crib.short import Needs, ShortCount, count_for, kind_of
 from napoleon_sim.errors import listed
 from napoleon_sim.present.display import abbreviated, plus_minus
+from napoleon_sim.present.plan import table_of
 from napoleon_sim.rules.cards import (
     HEARTS,
     JOKER,
@@ -23,6 +24,7 @@ from napoleon_sim.rules.cards import (
     pretty,
 )
 from napoleon_sim.rules.contracts import PASS, Call, Rules, titled
+from napoleon_sim.strategies import STRONGEST
 
 Card = list[str | pd.DataFrame]
 """Paragraphs and tables, in order. The name of a table's index heads its first column."""
@@ -53,9 +55,21 @@ def short_card(crib: ShortCrib, rules: Rules) -> Card:
     return card or ["Always pass: under these rules no bid pays."]
 
 
+def opponents_of(crib: ShortCrib) -> str:
+    """Name the opponents whom the crib's bids are for."""
+    return table_of(crib.at_table.opponents) if crib.at_table else str(STRONGEST)
+
+
 def cost_in_words(crib: ShortCrib, against: str) -> str:
     cost = plus_minus(*crib.cost, 3, sign="")
-    return f"Bidding by it gives up {cost} chips a deal against a table of {against}."
+    usual = f"Bidding by it gives up {cost} chips a deal against a table of {against}."
+    if not crib.at_table:
+        return usual
+    _, wins, gain = crib.at_table
+    return (
+        f"It is made for a table of {opponents_of(crib)}. There it gets {plus_minus(*wins, 3)} "
+        f"chips a deal, which differs from what solved gets by {plus_minus(*gain, 3)}. {usual}"
+    )
 
 
 def _naming_trumps(rules: Rules) -> str:

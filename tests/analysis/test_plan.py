@@ -6,9 +6,15 @@ import numpy as np
 import pytest
 
 import napoleon_sim as nap
+from napoleon_sim.analysis.own_table import opponents_for
+from napoleon_sim.analysis.pocket import look_up, pocket_of
+from napoleon_sim.api.options import setting_up
+from napoleon_sim.cards import parse_hand
 from napoleon_sim.kernel.jobs.deviations import deviations
 from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.present.plan import _when
+from napoleon_sim.present.pocket import pocket_page
+from napoleon_sim.strategies import as_strategies
 from tests.reference import table_of
 
 SOUND = "solved+greedy"
@@ -72,6 +78,17 @@ def test_the_seats_of_a_change_are_put_as_who_has_spoken(bidder, seats, words):
     plan = SimpleNamespace(players=4, seats=range(4), opponents="ABC")
     where = {"bidder": bidder, "first_seat": seats[0], "last_seat": seats[1]}
     assert _when(plan, SimpleNamespace(to_beat="3", peeped=False, **where)) == f"When {words}"
+
+
+def test_a_pocket_page_and_its_crib_are_for_the_opponents():
+    with setting_up({"players": 3}) as setup:
+        opponents = opponents_for(setup, as_strategies([(proud, "greedy"), "never"]))
+        contents = pocket_of(setup, 12_000, opponents)
+    shown = look_up(contents.tables, setup.deal_for(0, parse_hand("7S 5S 4H 3D 2C"), ()))
+    assert max(shown, key=shown.get) == 1 and shown[1][0] == pytest.approx(5, abs=0.5)
+    assert contents.crib.at_table.gain.low > 0
+    page = pocket_page(setup, *contents).decode()
+    assert "assumes a table of proud+greedy and never, in order from your left." in page
 
 
 def test_opponents_that_do_not_fit_are_refused():

@@ -1,5 +1,6 @@
 """All that the report measures, before any of it is worded or drawn."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from napoleon_sim.analysis.compare import Comparison, compare_entrants
+from napoleon_sim.analysis.own_table import opponents_for
 from napoleon_sim.analysis.pocket import PocketContents, pocket_from
 from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.setup import Setup
@@ -24,7 +26,7 @@ from napoleon_sim.analysis.values.call_values import call_values_of
 from napoleon_sim.analysis.values.groups import Groups
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.runner import Runner
-from napoleon_sim.strategies import STRONGEST, as_strategies
+from napoleon_sim.strategies import STRONGEST, Strategy, as_strategies
 from napoleon_sim.strategies.players.baselines import GREEDY
 
 BOOKS = ["foster", "hoffmann", "baxter-wray"]
@@ -82,23 +84,30 @@ class Findings:
     close: CloseStudy
 
 
-def study(setup: Setup, deals: Budget) -> Findings:
-    """Measure everything, at every size of table that the pack allows."""
+def study(setup: Setup, deals: Budget, opponents: Sequence[Strategy] = ()) -> Findings:
+    """Measure everything, at every size of table that the pack allows.
+
+    The cribs are for the `opponents`: at every size if there is one, and else at the one they fill.
+    """
     sizes = setup.rules.sizes
+    others = {
+        size: opponents_for(replace(setup, players=size), opponents)
+        for size in (sizes if len(opponents) == 1 else [setup.players])
+    }
     # Any solving comes first, with its own progress.
     best = {size: entrants_for(replace(setup, players=size), [STRONGEST])[0] for size in sizes}
     tables, close = dict[int, TableStudy](), list[CloseStudy]()
 
     def study_size(size: int, runner: Runner) -> None:
         own = replace(setup, players=size, runner=runner)
-        crib, groups = short_crib_for(own, best[size], deals.crib)
+        crib, groups = short_crib_for(own, best[size], deals.crib, others.get(size, ()))
         tables[size] = TableStudy(
             trick_chances(own, best[size].player, deals.crib.profiling),
             crib,
             simulate_table(own, own.table([best[size]] * size), deals.table),
         )
         if size == setup.players:
-            close.append(_close_study(own, best[size], groups, crib, deals))
+            close.append(_close_study(own, best[size], groups, crib, deals, others[size]))
 
     longest_first = sorted(sizes, key=lambda size: (size != setup.players, -size))
     setup.runner.run_concurrently([partial(study_size, size) for size in longest_first], "Playing")
@@ -106,9 +115,15 @@ def study(setup: Setup, deals: Budget) -> Findings:
 
 
 def _close_study(
-    setup: Setup, best: Entrant, groups: Groups, crib: ShortCrib, deals: Budget
+    setup: Setup,
+    best: Entrant,
+    groups: Groups,
+    crib: ShortCrib,
+    deals: Budget,
+    opponents: Sequence[Entrant],
 ) -> CloseStudy:
-    values = call_values_of(setup, best, groups, deals.pocket, deals.crib.groups)
+    valued = partial(call_values_of, setup, best, groups, deals.pocket, deals.crib.groups)
+    values = valued()
     rivals = entrants_for(setup, as_strategies([best.name.removesuffix("+expert"), *RIVALS]))
     return CloseStudy(
         lead_costs(setup, best, deals.mistakes),
@@ -119,5 +134,7 @@ def _close_study(
             for rival in rivals
         },
         compare_entrants(setup, [*rivals, entrant_of(setup, crib.rows)], deals.league),
-        pocket_from(setup, best, values, crib, deals.pocket),
+        pocket_from(
+            setup, best, valued(opponents) if opponents else values, crib, deals.pocket, opponents
+        ),
     )

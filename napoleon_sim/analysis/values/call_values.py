@@ -1,8 +1,9 @@
-"""What every call is worth with every hand, at a table of the strongest strategy.
+"""What every call is worth with every hand, against the strongest strategy or named opponents.
 
 The crib and the pocket page are both made from this.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -56,17 +57,27 @@ def _within_memory(setup: Setup, groups: int) -> int:
 
 
 def call_values_of(
-    setup: Setup, field: Entrant, coarse: Groups, deals: int, groups: int
+    setup: Setup,
+    field: Entrant,
+    coarse: Groups,
+    deals: int,
+    groups: int,
+    opponents: Sequence[Entrant] = (),
 ) -> CallValues:
-    """Value the calls on `deals` deals, and split the `coarse` groups into at most `groups`."""
+    """Value the calls on `deals` deals, and split the `coarse` groups into at most `groups`.
+
+    The others are like `field`, unless they are `opponents`, in order from its left.
+    """
     ledger = Ledger(setup, coarse)
     first = Block.VALUING_CALLS
-    ledger.add(setup.table([field]), range(first, first + deals), "Valuing calls")
+    ledger.add(setup.table([field, *opponents]), range(first, first + deals), "Valuing calls")
     turns = ledger.counts.sum(axis=1) / ledger.counts[0].sum()
 
     # People pass far more than `solved` does, so the auctions that it seldom has come from others.
     timid, is_rare = Ledger(setup, ledger.groups), turns < _FEW_TURNS
-    table = setup.table([field._replace(bids=_more_timid(setup, field.bids))])
+    seated = [field, *opponents]
+    bidders = {bids: _more_timid(setup, bids) for bids in {each.bids for each in seated}}
+    table = setup.table([each._replace(bids=bidders[each.bids]) for each in seated])
     timid.add(table, range(first, first + deals // _TIMID_SHARE), "Valuing calls")
     ledger.sums[is_rare] += timid.sums[is_rare]
     ledger.counts[is_rare] += timid.counts[is_rare]

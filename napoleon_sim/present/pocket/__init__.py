@@ -17,7 +17,7 @@ from napoleon_sim.present.account import Account, as_first_deal, sample, setting
 from napoleon_sim.present.maxims import maxims_card, maxims_in_words
 from napoleon_sim.present.pages import TEMPLATES
 from napoleon_sim.present.pocket.modules import FRONT, import_map
-from napoleon_sim.present.short_crib import cost_in_words, short_card
+from napoleon_sim.present.short_crib import cost_in_words, opponents_of, short_card
 from napoleon_sim.rules.cards import names
 from napoleon_sim.rules.contracts import Contract, titled
 from napoleon_sim.rules.view import Draw
@@ -38,6 +38,7 @@ _FINEST_STEP = 0.04
 class Pocket(Sampled):
     out: str | None
     site: str | None
+    opponents: str
     size: int
     """The page's size in bytes."""
     cost: float
@@ -59,7 +60,7 @@ def pocket_account(pocket: Pocket) -> Account:
         pocket,
         " ".join(line for line, path in ((page, pocket.out), (site, pocket.site)) if path),
         [[accuracy_in_words(accuracy)]],
-        f"{setting(pocket)}, against solved+expert. {sample(pocket)}",
+        f"{setting(pocket)}, against {pocket.opponents}. {sample(pocket)}",
         pocket.accuracy,
     )
 
@@ -110,6 +111,7 @@ def pocket_page(
             players=setup.players,
             sits_out=setup.dealt_in < setup.players,
             seed=setup.seed,
+            opponents=opponents_of(crib) if crib.at_table else None,
             accuracy=accuracy_in_words(accuracy),
             crib=short_card(crib, rules),
             crib_cost=cost_in_words(crib, "the strongest players"),

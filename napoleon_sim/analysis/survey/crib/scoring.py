@@ -1,11 +1,13 @@
 """What following a crib costs, measured by playing it on deals that it was not fitted to."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import pandas as pd
 
 from napoleon_sim.analysis.compare import cost_at_table
 from napoleon_sim.analysis.maxims.play_crib import MAXIM_HANDS, PlayCrib, play_crib_for
+from napoleon_sim.analysis.own_table import AtTable, results_against
 from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.stats import Estimate
@@ -32,6 +34,8 @@ class ShortCrib(NamedTuple):
     cost: Estimate
     """The chips a deal that bidding by it gives up against a table of the strongest strategy."""
     play: PlayCrib
+    at_table: AtTable | None = None
+    """How its bidding does against the opponents that it was fitted to, if any were named."""
 
 
 class CribDeals(NamedTuple):
@@ -51,11 +55,24 @@ class CribDeals(NamedTuple):
         return min(GROUPS, max(self.valuing // _DEALS_A_GROUP, _FEWEST_GROUPS))
 
 
-def short_crib_for(setup: Setup, field: Entrant, deals: CribDeals) -> tuple[ShortCrib, Groups]:
-    """Make the crib for a table of `field`, and give the groups of hands that it began from."""
+def short_crib_for(
+    setup: Setup, field: Entrant, deals: CribDeals, opponents: Sequence[Entrant] = ()
+) -> tuple[ShortCrib, Groups]:
+    """Make the crib for a table of `field`, or with its bids for a table of `opponents`.
+
+    The groups of hands that it began from come with it.
+    """
     groups = coarse_groups(setup, field, deals.profiling, deals.groups)
-    values = call_values_of(setup, field, groups, deals.valuing, len(groups.profiles))
-    return short_crib_of(setup, field, values, deals), groups
+    values = call_values_of(setup, field, groups, deals.valuing, len(groups.profiles), opponents)
+    crib = short_crib_of(setup, field, values, deals)
+    if opponents:
+        won = results_against(
+            setup, [entrant_of(setup, crib.rows), field], opponents, deals.costing
+        )
+        setup.runner.raise_if_stopped()
+        names = [each.name for each in opponents]
+        crib = crib._replace(at_table=AtTable(names, won.mean(0), won.gap(0, 1)))
+    return crib, groups
 
 
 def short_crib_of(setup: Setup, field: Entrant, values: CallValues, deals: CribDeals) -> ShortCrib:
