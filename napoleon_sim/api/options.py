@@ -151,7 +151,7 @@ def players_with(opponents: Sized) -> int:
 
 
 def named_opponents(given: StrategiesLike | None) -> list[Strategy]:
-    """Read opponents where, unless some are named, there are none to speak of."""
+    """Read the opponents that are named, which may be none."""
     return [] if given is None else as_strategies(given)
 
 

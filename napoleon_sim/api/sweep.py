@@ -29,7 +29,7 @@ Values = dict[str, list[Any]]
 
 
 def sweep(
-    bidder: StrategyLike | PlayerLike,
+    bidder: StrategyLike | Function,
     param: Grid = (),
     *,
     field: StrategyLike | None = None,

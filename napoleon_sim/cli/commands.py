@@ -32,6 +32,14 @@ if TYPE_CHECKING:
     from napoleon_sim.analysis.figures import Result
     from napoleon_sim.api.options import Shared
 
+OWN_TABLE = flag(
+    "--opponents",
+    "STRATEGY",
+    "Whom you play: once for all, or once for each from your left.",
+    multiple=True,
+    callback=lambda context, option, given: list(given),
+)
+
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="napoleon-sim", message="napoleon-sim %(version)s")
@@ -45,7 +53,8 @@ def app() -> None:
 def command(function: Callable[..., "Result"]) -> click.Command:
     """Make a command that shows the result which its function returns."""
     name = function.__name__.strip("_").replace("_", "-")
-    return app.command(name, short_help=str(function.__doc__))(FORMAT(answering(function)))
+    summary = str(function.__doc__).partition("\n")[0]
+    return app.command(name, short_help=summary)(FORMAT(answering(function)))
 
 
 @command
@@ -157,13 +166,16 @@ def review(**given: Any) -> "Result":
 
 
 @command
-@click.argument("strategy", required=False)
+@click.argument("strategy", nargs=-1)
 @flag("--out", "FILE", "Keep the counter-bidder here, as a bidder.")
 @click.option("--cards", is_flag=True, help="List where its card play loses, in place of its bids.")
 @together(DEALS, SAMPLED)
-def exploit(**given: Any) -> "Result":
-    """Where does this strategy lose chips, in its bids or its cards?"""
-    return cast("Result", nap.exploit(**given))
+def exploit(strategy: tuple[str, ...], **given: Any) -> "Result":
+    """Where does this strategy lose chips, in its bids or its cards?
+
+    Or name your opponents, in order from your left, for a plan to beat them.
+    """
+    return cast("Result", nap.exploit(list(strategy), **given))
 
 
 @command
@@ -205,7 +217,7 @@ def solve(**given: Any) -> "Result":
 @command
 @flag("--out", "DIR", "The folder to write. Default nap-report.")
 @click.option("--quick", is_flag=True, help="Far fewer deals.")
-@together(PLAYERS, RULES, RUNNING)
+@together(OWN_TABLE, PLAYERS, RULES, RUNNING)
 def report(**given: Any) -> "Result":
     """Write the probability report: a crib, the odds, the leads and the league."""
     return nap.report(**given)
@@ -215,7 +227,7 @@ def report(**given: Any) -> "Result":
 @flag("--out", "FILE", "The page to write, such as nap.html.")
 @flag("--site", "DIR", "A folder to write it into, as a site that a phone can install.")
 @flag("--deals", "N", "How many deals to value the calls on. Default 1.2M.")
-@together(PLAYERS, RULES, RUNNING)
+@together(OWN_TABLE, PLAYERS, RULES, RUNNING)
 def pocket(**given: Any) -> "Result":
     """Write one page of advice for a phone, which works with no network."""
     return nap.pocket(**given)

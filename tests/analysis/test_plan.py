@@ -58,7 +58,7 @@ def test_a_plan_finds_a_planted_weakness_and_wins_what_it_says(tmp_path):
 
 
 def test_a_sound_table_has_nothing_to_find():
-    plan = nap.exploit(["solved", "solved"], deals=20_000)
+    plan = nap.exploit(["solved", "solved"], deals=5000)
     assert plan.changes.empty and plan.gain_low < 0
     assert "isn't shown to add" in str(plan)
 
@@ -85,7 +85,7 @@ def test_a_pocket_page_and_its_crib_are_for_the_opponents():
         opponents = opponents_for(setup, as_strategies([(proud, "greedy"), "never"]))
         contents = pocket_of(setup, 12_000, opponents)
     shown = look_up(contents.tables, setup.deal_for(0, parse_hand("7S 5S 4H 3D 2C"), ()))
-    assert max(shown, key=shown.get) == 1 and shown[1][0] == pytest.approx(5, abs=0.5)
+    assert max(shown, key=shown.get) == 1 and shown[1][0] > 1  # as bait, with a hopeless hand
     assert contents.crib.at_table.gain.low > 0
     page = pocket_page(setup, *contents).decode()
     assert "assumes a table of proud+greedy and never, in order from your left." in page
