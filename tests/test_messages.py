@@ -16,7 +16,7 @@ from napoleon_sim.web.labels import with_labels
 
 PACKAGE = Path(inspect.getfile(nap)).parent
 BELOW_CLI = [path for path in PACKAGE.rglob("*.py") if PACKAGE / "cli" not in path.parents]
-WRITERS_OF_COMMANDS = {"analysis/setup.py", "io/rule_file.py"}
+WRITERS_OF_COMMANDS = {"analysis/setup.py", "api/report.py", "io/rule_file.py"}
 """These spell a table and its rules as flags, for the command that repeats a run."""
 
 
