@@ -30,7 +30,7 @@ def found(request):
     options = TABLES[request.param]
     with setting_up(options) as setup:
         [field] = entrants_for(setup, as_strategies("chances"))
-        return options, play_crib_for(setup, field, 24_000)
+        return options, play_crib_for(setup, field, 24_000, 9_000)
 
 
 def test_there_are_at_most_ten_and_four_more_for_misere(found):

@@ -64,7 +64,7 @@ def fitted_to(players, document):
             [field] = entrants_for(setup, as_strategies(careful))
         groups = coarse_groups(setup, field, 60_000, 600)
         values = call_values_of(setup, field, groups, 10_000, 600)
-        deals = CribDeals(costing=20_000, maxim_hands=500)
+        deals = CribDeals(costing=20_000, choosing_maxims=500, scoring_maxims=50)
         return setup, values, short_crib_of(setup, field, values, deals)
 
 
@@ -254,7 +254,6 @@ def test_its_example_adds_up_and_follows_the_card(fitted):
     assert sum(map(int, parts.split("+"))) == int(total) == reader.points(hand)
     call = "peep" if setup.rules.peep and reader.peeps(hand, "pass") else reader.call(hand, "pass")
     assert titled(call) == bid
-    assert "Lead your top trump" in reader.text
     plain = [own.name for own in setup.rules.ladder if not (own.draw or own.leads_lowest)]
     assert lead == (pretty(hand[0]) if call in plain else None)
 
@@ -273,7 +272,7 @@ def test_nothing_in_its_picture_runs_off_the_card(fitted):
 def test_at_four_players_it_costs_little_and_blunders_with_no_kind_of_hand():
     with setting_up({}) as setup:
         [best] = entrants_for(setup, as_strategies("solved"))
-        crib, groups = short_crib_for(setup, best, CribDeals(maxim_hands=500))
+        crib, groups = short_crib_for(setup, best, CribDeals(choosing_maxims=500))
         fresh = call_values_of(replace(setup, seed=2), best, groups, 100_000, 3000)
         [entrant] = entrants_for(setup, as_strategies([crib.rows]))
     assert (

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from napoleon_sim.analysis.compare import cost_at_table
-from napoleon_sim.analysis.maxims.choosing import LARGEST_BATCH, choose_maxims, tried_for_maxims
+from napoleon_sim.analysis.maxims.choosing import choose_maxims, tried_for_maxims
 from napoleon_sim.analysis.maxims.crediting import gains_of, without
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.stats import Estimate
@@ -18,11 +18,14 @@ from napoleon_sim.rules.deal import Deal
 from napoleon_sim.strategies.players.maxims import cards_by, player_by
 from napoleon_sim.strategies.players.maxims.catalogue import Maxim
 
-MAXIM_HANDS = 600_000
+CHOOSING_HANDS = 400_000
 """The maxims are chosen on so many hands, of which a deal has one for each player."""
-_COSTING_SHARE = 2
-_CREDITING_SHARE = 6
-"""The cost, and the gains, are measured on one deal for every so many that choose."""
+SCORING_HANDS = 300_000
+"""Their cost is measured on so many others."""
+_CREDITING_SHARE = 3
+"""The gains are measured on one deal for every so many that measure the cost."""
+_DEALS_A_LOOK = 2_000
+"""Examples are looked for in so many deals at a time."""
 
 
 class Example(NamedTuple):
@@ -55,15 +58,18 @@ class PlayCrib(NamedTuple):
         return [entry.maxim for entry in self.entries]
 
 
-def maxims_for(setup: Setup, field: Entrant, hands: int = MAXIM_HANDS) -> list[Maxim]:
+def maxims_for(setup: Setup, field: Entrant, hands: int = CHOOSING_HANDS) -> list[Maxim]:
     """Choose the maxims for one player at a table of `field`."""
     return choose_maxims(setup, field, math.ceil(hands / setup.players))
 
 
-def play_crib_for(setup: Setup, field: Entrant, hands: int = MAXIM_HANDS) -> PlayCrib:
-    """Choose the maxims as `maxims_for` does, and score them on other deals."""
-    maxims, deals = maxims_for(setup, field, hands), math.ceil(hands / setup.players)
-    costing, crediting = (math.ceil(deals / own) for own in (_COSTING_SHARE, _CREDITING_SHARE))
+def play_crib_for(
+    setup: Setup, field: Entrant, choosing: int = CHOOSING_HANDS, scoring: int = SCORING_HANDS
+) -> PlayCrib:
+    """Choose the maxims on some hands, as `maxims_for` does, and score them on others."""
+    maxims = maxims_for(setup, field, choosing)
+    deals, costing = (math.ceil(hands / setup.players) for hands in (choosing, scoring))
+    crediting = math.ceil(costing / _CREDITING_SHARE)
     cost = cost_at_table(setup, field._replace(player=player_by(maxims)), field, costing)
     gains = gains_of(setup, field, maxims, crediting)
     examples = _examples(setup.table([field]), maxims, deals)
@@ -73,8 +79,8 @@ def play_crib_for(setup: Setup, field: Entrant, hands: int = MAXIM_HANDS) -> Pla
 def _examples(table: Table, maxims: Sequence[Maxim], deals: int) -> list[Example | None]:
     """Find the first example of each maxim among the deals that chose it."""
     found: dict[Maxim, Example] = {}
-    for first in range(0, deals, LARGEST_BATCH):
-        tried = tried_for_maxims(table, first, min(LARGEST_BATCH, deals - first))
+    for first in range(0, deals, _DEALS_A_LOOK):
+        tried = tried_for_maxims(table, first, min(_DEALS_A_LOOK, deals - first))
         tried = tried.where(np.flatnonzero(cards_by(maxims, tried.turns) == tried.turns.card))
         for maxim in set(maxims) - found.keys():
             instead = cards_by(without(maxims, maxim), tried.turns)

@@ -32,6 +32,8 @@ from napoleon_sim.strategies.players.baselines import GREEDY
 BOOKS = ["foster", "hoffmann", "baxter-wray"]
 """These built-in bidders follow the old books on the game."""
 RIVALS = ["chances", *BOOKS, "counter", "counter+greedy"]
+_OTHER_SIZES_SHARE = 4
+"""At the other sizes, maxims are scored on one hand for every so many."""
 
 
 class Budget(NamedTuple):
@@ -100,7 +102,9 @@ def study(setup: Setup, deals: Budget, opponents: Sequence[Strategy] = ()) -> Fi
 
     def study_size(size: int, runner: Runner) -> None:
         own = replace(setup, players=size, runner=runner)
-        crib, groups = short_crib_for(own, best[size], deals.crib, others.get(size, ()))
+        share = 1 if size == setup.players else _OTHER_SIZES_SHARE
+        crib_deals = deals.crib._replace(scoring_maxims=deals.crib.scoring_maxims // share)
+        crib, groups = short_crib_for(own, best[size], crib_deals, others.get(size, ()))
         tables[size] = TableStudy(
             trick_chances(own, best[size].player, deals.crib.profiling),
             crib,

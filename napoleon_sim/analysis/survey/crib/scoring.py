@@ -6,7 +6,12 @@ from typing import NamedTuple
 import pandas as pd
 
 from napoleon_sim.analysis.compare import cost_at_table
-from napoleon_sim.analysis.maxims.play_crib import MAXIM_HANDS, PlayCrib, play_crib_for
+from napoleon_sim.analysis.maxims.play_crib import (
+    CHOOSING_HANDS,
+    SCORING_HANDS,
+    PlayCrib,
+    play_crib_for,
+)
 from napoleon_sim.analysis.own_table import AtTable, results_against
 from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.analysis.setup import Setup
@@ -44,7 +49,9 @@ class CribDeals(NamedTuple):
     profiling: int = 1_000_000
     valuing: int = 100_000
     costing: int = 200_000
-    maxim_hands: int = MAXIM_HANDS
+    choosing_maxims: int = CHOOSING_HANDS
+    """This and the next count hands, so a larger table plays fewer deals."""
+    scoring_maxims: int = SCORING_HANDS
 
     def shared_by(self, parts: float) -> "CribDeals":
         return CribDeals(*(max(round(deals / parts), 1) for deals in self))
@@ -80,7 +87,8 @@ def short_crib_of(setup: Setup, field: Entrant, values: CallValues, deals: CribD
     counting = fit_short_count(setup, values)
     rows = chart_rows(setup.rules, counting)
     cost = cost_at_table(setup, entrant_of(setup, rows), field, deals.costing)
-    return ShortCrib(counting, rows, cost, play_crib_for(setup, field, deals.maxim_hands))
+    play = play_crib_for(setup, field, deals.choosing_maxims, deals.scoring_maxims)
+    return ShortCrib(counting, rows, cost, play)
 
 
 def entrant_of(setup: Setup, rows: pd.DataFrame) -> Entrant:
