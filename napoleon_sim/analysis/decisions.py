@@ -7,6 +7,7 @@ from typing import NamedTuple
 from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.advice.explaining import Explainer, Reason, success_of
 from napoleon_sim.analysis.advice.verdict import Verdict
+from napoleon_sim.analysis.reasons.contrasts import Contrast
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.values.judges import CHIPS_A_MATCH
 from napoleon_sim.io.recalled import Recalled
@@ -56,6 +57,8 @@ class Decision(NamedTuple):
     """
     reason: Reason | str | None = None
     """Why the best was better: as figures, or once it has been stored, in words."""
+    idea: str | None = None
+    """The idea behind the best lead, card or discard, against this one."""
 
 
 Judged = tuple[Decision, Verdict | None]
@@ -169,12 +172,14 @@ def charged(row: Decision, explainer: Explainer, chosen: Option, cost: Estimate)
     """Charge a decision its cost in chips, and explain it if that earns a grade."""
     verdict, grade = explainer.verdict, grade_of(cost)
     own, best = (success_of(verdict, option) for option in (chosen, verdict.best))
+    reason = explainer.reason(verdict.best, chosen) if grade else None
     return row._replace(
         best=verdict.name_of(verdict.best),
         grade=grade,
         success=own.value if own else None,
         best_success=best.value if best else None,
-        reason=explainer.reason(verdict.best, chosen) if grade else None,
+        reason=reason,
+        idea=reason.idea if isinstance(reason, Contrast) else None,
         **cost.named("cost"),
     )
 

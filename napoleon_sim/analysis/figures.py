@@ -120,6 +120,19 @@ class Sampled(Result):
     """What every deal is played for, where the rules would have that change from deal to deal."""
 
 
+@figures
+class Explained(Sampled):
+    reasons: list[str] = in_words(list)
+    """The few sentences that are shown first."""
+    details: list[str] = in_words(list)
+    shows_details: Detail[bool] = False
+
+    @property
+    def explanation(self) -> list[list[str]]:
+        """The paragraphs to show."""
+        return [self.reasons, self.details] if self.shows_details else [self.reasons]
+
+
 def _plain(value: Any) -> Any:
     if isinstance(value, pd.DataFrame):
         return value.astype(object).where(value.notna(), None).to_dict("records")

@@ -27,6 +27,7 @@ from napoleon_sim.api.options import (
     whole,
 )
 from napoleon_sim.api.position import HoldsLike, Position, glimpses_of, set_of
+from napoleon_sim.api.why import call_or_lead, move_in_play
 from napoleon_sim.errors import BadLines, Message, NapError, option
 from napoleon_sim.io.conditions import TextsLike, parse_conditions, parse_names
 from napoleon_sim.io.files import PathLike
@@ -67,6 +68,8 @@ class _AnyAdvice(Shared, total=False):
     peeped: CardsLike | None
     dead: CardsLike | None
     holds: HoldsLike | None
+    why: str | int | None
+    details: bool
 
 
 @overload
@@ -129,6 +132,8 @@ def advise(
     discarded: CardsLike | None = None,
     dead: CardsLike | None = None,
     holds: HoldsLike | None = None,
+    why: str | int | None = None,
+    details: bool = False,
     **options: Unpack[Shared],
 ) -> Advice | CardAdvice | DiscardAdvice | HandsAdvice:
     """Value every legal call with `hand`, after the calls in `bids`.
@@ -140,13 +145,16 @@ def advise(
     With a file or a list as `hands`, give the best call for each of its hands.
     With each seat's chips as `score`, rank by the chance of winning the match.
     With the chips in a `pool`, a made Nap takes them, and `pool_needed` says when Nap is best.
+    `why` names a choice to explain against the best, and `details` shows the rest of the reasons.
     """
     told = Position.read(bids, seat, played, drawn, discarded, peeped)
     in_play, glimpses = played is not None or told.is_after_auction, glimpses_of(dead, holds)
     check_player(play)
     effort, standing = effort_of(deals, precision, exact), score_of(score, rounds_left)
     chips = None if pool is None else whole(pool, "pool", 0, 0, MAX_POOL)
-    asked = _Asked(told, glimpses, as_opponents(opponents), play, effort, standing, chips)
+    asked = _Asked(
+        told, glimpses, as_opponents(opponents), play, effort, standing, chips, why, details
+    )
     if where and (in_play or hands is not None):
         raise NapError(
             f"{option('where')} asks about a kind of hand: "
@@ -160,6 +168,11 @@ def advise(
     if hands is not None and (told.peeped or any(glimpses)):
         raise NapError(
             f"{option('peeped')}, {option('dead')} and {option('holds')} are about one deal: "
+            f"leave them out, or {option('hands')}."
+        )
+    if hands is not None and (why is not None or details):
+        raise NapError(
+            f"{option('why')} and {option('details')} are about one hand: "
             f"leave them out, or {option('hands')}."
         )
     if hand is None and hands is not None:
@@ -179,6 +192,8 @@ class _Asked(NamedTuple):
     effort: Effort
     score: Score | None
     pool: int | None
+    why: str | int | None
+    details: bool
 
     @property
     def players(self) -> int:
@@ -205,8 +220,13 @@ def _advise_call(
         bids = [*map(setup.rules.contract, setup.rules.legal_calls(deal.spoken)[1:])]
         if opening and bids and all(bid.draw for bid in bids):
             raise NapError(f"The lead is chosen after the draw: leave out {option('lead')}.")
-        found = advise_call(asked.advisor(setup), deal, opening, kind.conditions)
-        return setup.finish(word_call(found))
+        why, why_lead = call_or_lead(asked.why, deal)
+        if why_lead and opening:
+            raise NapError(
+                f"To compare two leads with {option('why')}, leave out {option('lead')}."
+            )
+        found = advise_call(asked.advisor(setup), deal, opening, kind.conditions, why, why_lead)
+        return setup.finish(replace(word_call(found), shows_details=asked.details))
 
 
 def _advise_in_play(hand: CardsLike, asked: _Asked, options: Shared) -> CardAdvice | DiscardAdvice:
@@ -216,9 +236,13 @@ def _advise_in_play(hand: CardsLike, asked: _Asked, options: Shared) -> CardAdvi
     with setting_up(options, lambda rules: told.players(rules, asked.players)) as setup:
         deal = told.in_play(setup, parse_hand(hand))
         asked.glimpses.check(deal)
+        why, advisor = move_in_play(asked.why, deal), asked.advisor(setup)
+        found: CardAdvice | DiscardAdvice
         if deal.phase is Phase.DISCARDING:
-            return setup.finish(word_discard(advise_discard(asked.advisor(setup), deal)))
-        return setup.finish(word_card(advise_card(asked.advisor(setup), deal)))
+            found = word_discard(advise_discard(advisor, deal, why))
+        else:
+            found = word_card(advise_card(advisor, deal, why))
+        return setup.finish(replace(found, shows_details=asked.details))
 
 
 def _advise_file(
@@ -265,6 +289,7 @@ def odds(
     drawn: CardsLike | None = None,
     dead: CardsLike | None = None,
     holds: HoldsLike | None = None,
+    details: bool = False,
     **options: Unpack[Shared],
 ) -> Odds:
     """Give the chance of each number of tricks, declaring `bid` with `hand` against random hands.
@@ -273,7 +298,8 @@ def odds(
     `?` for any card, or conditions in `where`, the chances are over all such hands. With one or two
     names as `by`, give them for each value of a bidder's column, or of `players`. With the calls
     before yours as `bids`, those seats hold hands that would have made them. `drawn` has the
-    cards that you will draw, and `dead` and `holds` place any others that are known.
+    cards that you will draw, and `dead` and `holds` place any others that are known. `details`
+    shows the rest of the reasons.
     """
     if hand is None and not (where or by):
         raise NapError(
@@ -295,7 +321,8 @@ def odds(
             raise NapError(f"{name(twice)} is both in the hand and in the stock: check the cards.")
         question = Question(kind, before, contract, opening, load_player(play), defenders, effort)
         question = question._replace(glimpses=glimpses_of(dead, holds), drawn=tuple(each(stock)))
-        return setup.finish(word_odds(odds_of(setup, question, names)))
+        found = word_odds(odds_of(setup, question, names))
+        return setup.finish(replace(found, shows_details=details))
 
 
 def _kind_and_lead(

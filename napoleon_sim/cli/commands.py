@@ -10,6 +10,7 @@ from napoleon_sim.cli.answering import answering
 from napoleon_sim.cli.flags import (
     BIDS,
     DEALS,
+    DETAILS,
     EXACT,
     FORMAT,
     KNOWN_CARDS,
@@ -59,7 +60,8 @@ def command(function: Callable[..., "Result"]) -> click.Command:
 
 @command
 @click.argument("hand", nargs=-1)
-@together(WHERE, BIDS, OPPONENTS, PLAY, LEAD, DEALS, EXACT, KNOWN_CARDS)
+@together(WHERE, BIDS, OPPONENTS, PLAY, LEAD, DEALS, EXACT, DETAILS, KNOWN_CARDS)
+@flag("--why", "CHOICE", "Explain this call, lead, card or discard against the best.")
 @flag("--peeped", "CARD", "The widow, which you have paid to see.")
 @list_flag("--discarded", "CARDS", "In play: what you threw after your draw.")
 @flag("--pool", "CHIPS", "The chips in the pool, which a made Nap takes.")
@@ -79,7 +81,7 @@ def advise(hand: tuple[str, ...], **given: Any) -> "Result":
 @click.argument("hand", nargs=-1)
 @flag("--bid", "CALL", "The contract to play for. By default, each in turn.")
 @flag("--by", "NAME[,NAME]", "Break it down by a bidder's column, or players.", multiple=True)
-@together(WHERE, BIDS, OPPONENTS, PLAY, LEAD, DEALS, EXACT, KNOWN_CARDS, SAMPLED)
+@together(WHERE, BIDS, OPPONENTS, PLAY, LEAD, DEALS, EXACT, DETAILS, KNOWN_CARDS, SAMPLED)
 def odds(hand: tuple[str, ...], **given: Any) -> "Result":
     """If I declare with this hand, or this kind of hand, how many tricks do I take?"""
     return nap.odds(hand or None, **given)

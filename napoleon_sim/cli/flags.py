@@ -67,6 +67,7 @@ OPPONENTS = flag(
     callback=lambda context, option, given: list(given),
 )
 EXACT = click.option("--exact", is_flag=True, help="Two players: try every opposing hand.")
+DETAILS = click.option("--details", is_flag=True, help="Add the rest of the reasons.")
 KNOWN_CARDS = together(
     list_flag("--drawn", "CARDS", "What you draw as the declarer, under rules with a draw."),
     list_flag("--dead", "CARDS", "Cards that you know to be out of play."),

@@ -80,6 +80,7 @@ def _as_advised(decision: Decision) -> Decision:
         best=decision.chosen,
         grade=None,
         reason=None,
+        idea=None,
         success=None,
         best_success=None,
         match_cost=decision.match_cost and 0.0,

@@ -31,17 +31,17 @@ _MOST_NAMED = 10
 
 
 def word_call(advice: Advice) -> Advice:
-    notes, reasons = _notes(advice), [*explain_call(advice), *_pool_lines(advice)]
+    notes = _notes(advice)
     if not is_one_hand(advice):
-        notes.append(one_call_note(advice))
-        reasons.insert(0, how_often_dealt(advice))
+        notes += [how_often_dealt(advice), one_call_note(advice)]
+    notes += _pool_lines(advice)
     winners, dangers = winner_rows(advice.outlook, advice.hand), danger_rows(advice.outlook)
-    advice = replace(advice, notes=notes, reasons=reasons, winners=winners, dangers=dangers)
+    advice = replace(advice, notes=notes, winners=winners, dangers=dangers, **explain_call(advice))
     return advice.told_by(_call_account)
 
 
 def word_card(advice: CardAdvice) -> CardAdvice:
-    advice = replace(advice, notes=_notes(advice), reasons=explain_card(advice))
+    advice = replace(advice, notes=_notes(advice), **explain_card(advice))
     return advice.told_by(_card_account)
 
 
@@ -49,9 +49,9 @@ def word_discard(advice: DiscardAdvice) -> DiscardAdvice:
     advice = replace(
         advice,
         notes=_notes(advice),
-        reasons=explain_discard(advice),
         winners=winner_rows(advice.outlook, advice.keep),
         dangers=danger_rows(advice.outlook),
+        **explain_discard(advice),
     )
     return advice.told_by(_discard_account)
 
@@ -75,7 +75,7 @@ def _call_account(advice: Advice) -> Account:
     return Account(
         advice,
         headline,
-        [advice.reasons, _table_of_calls(advice), _table_of_replies(advice), advice.notes],
+        [*advice.explanation, _table_of_calls(advice), _table_of_replies(advice), advice.notes],
         footer,
         advice.options,
         plot_title=f"{hands_in_words(advice)}: {headline}",
@@ -143,7 +143,7 @@ def _discard_account(advice: DiscardAdvice) -> Account:
     return Account(
         advice,
         f"Throw {thrown}, and lead {lead_in_words(advice.lead)}.",
-        [advice.reasons, display.table(columns), [*rest, *advice.notes]],
+        [*advice.explanation, display.table(columns), [*rest, *advice.notes]],
         f"{_seating(advice)} {sample_with_reasons(advice, advice.exact)}",
         advice.options,
     )
@@ -161,7 +161,7 @@ def _card_account(advice: CardAdvice) -> Account:
     return Account(
         advice,
         f"Play {lead_in_words(advice.best)}{only}.",
-        [advice.reasons, display.table(columns), advice.notes],
+        [*advice.explanation, display.table(columns), advice.notes],
         f"{_seating(advice)} {sample_with_reasons(advice, advice.exact)}",
         options,
     )

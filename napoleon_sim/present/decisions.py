@@ -3,17 +3,17 @@
 from typing import Any
 
 from napoleon_sim.analysis.decisions import Decision
-from napoleon_sim.present.display import percent, plural
-from napoleon_sim.present.reasons import a_call, capital, chips_in_words, reason_in_words
+from napoleon_sim.present.display import plural
+from napoleon_sim.present.reasons import a_call, capital, chips_in_words, sentences_of, shortlist
 from napoleon_sim.rules.cards import pretty
 from napoleon_sim.rules.contracts import titled
 
-_NEWER = ("match_cost", "reason")
+_NEWER = ("match_cost", "reason", "idea")
 
 
 def as_row(decision: Decision) -> dict[str, Any]:
     """Give a decision as plain values, with its reason in words."""
-    return decision._asdict() | {"reason": reason_in_words(decision.reason)}
+    return decision._asdict() | {"reason": _reason(decision)}
 
 
 def from_row(row: dict[str, Any]) -> Decision:
@@ -38,12 +38,22 @@ def verdict_on(decision: Decision, is_imagined: bool = False) -> str:
         if decision.cost:
             lost = f"about {chips_in_words(decision.cost)}, and {lost}"
         return f"{did} cost {lost} of the chance of the match; at that score {better} was better."
-    reason = reason_in_words(decision.reason) or _how_often_made(decision)
-    cost = chips_in_words(decision.cost)
-    because = f", because {reason}" if reason else "."
+    return f"{_charge(decision, is_imagined)} {_reason(decision)}".strip()
+
+
+def _charge(decision: Decision, is_imagined: bool) -> str:
+    did, cost, better = capital(_doing(decision)), chips_in_words(decision.cost), _better(decision)
     if is_imagined:
-        return f"{did} would cost about {cost}: {better} is better{because}"
-    return f"{did} cost about {cost}; {better} was better{because}"
+        return f"{did} would cost about {cost}: {better} is better."
+    return f"{did} cost about {cost}; {better} was better."
+
+
+def _reason(decision: Decision) -> str:
+    """Give the sentences that fit after the charge. A stored reason is in words already."""
+    if isinstance(decision.reason, str):
+        return capital(decision.reason)
+    lines = sentences_of(decision.reason)
+    return " ".join(shortlist(lines, _charge(decision, is_imagined=True))[0]) if lines else ""
 
 
 def _better(decision: Decision) -> str:
@@ -54,14 +64,6 @@ def _better(decision: Decision) -> str:
     if decision.best == "peep":
         return "a peep first"
     return a_call(decision.best) + (" with no peep" if decision.kind == "peep" else "")
-
-
-def _how_often_made(decision: Decision) -> str:
-    """Give the reason for a discard, where it is that the bid is made more often."""
-    own, best = decision.success, decision.best_success
-    if decision.kind != "discard" or own is None or best is None or not 0.01 <= own < best - 0.01:
-        return ""
-    return f"the bid is then made {percent(best)} of the time, against {percent(own)}."
 
 
 def _doing(decision: Decision) -> str:

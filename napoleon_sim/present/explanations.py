@@ -1,42 +1,44 @@
 """Which reasons each answer gives, and in what order."""
 
 from collections.abc import Callable
+from typing import Any
 
 import pandas as pd
 
 from napoleon_sim.analysis.advice.calls import NEGLIGIBLE_COST, Advice, SeatAdvice
 from napoleon_sim.analysis.advice.discard import DiscardAdvice
+from napoleon_sim.analysis.advice.explaining import CallReason, Rival
 from napoleon_sim.analysis.advice.next_card import CardAdvice
 from napoleon_sim.analysis.odds.tricks import Odds
 from napoleon_sim.analysis.reasons.bids import Outlook
-from napoleon_sim.analysis.reasons.calls import Cause, break_even
+from napoleon_sim.analysis.reasons.contrasts import Contrast
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.errors import listed
-from napoleon_sim.present.display import percent, percents, plus_minus
-from napoleon_sim.present.facts import fact_in_words
+from napoleon_sim.present.display import percents
+from napoleon_sim.present.facts import card_in_words, fact_in_words
 from napoleon_sim.present.reasons import (
-    HOPELESS,
     a_call,
-    bid_of,
+    break_even_clause,
     capital,
     chance,
-    contrast_clause,
-    contrast_sentences,
-    counted_deals,
+    chips_in_words,
     counts_every_deal,
-    danger_sentences,
-    how_often_made,
-    sacrifice_clause,
-    shortcoming,
-    tricks_sentences,
-    with_lead,
+    danger_details,
+    danger_sentence,
+    gap_sentence,
+    lack_sentence,
+    made_clause,
+    sentences_of,
+    shortfall,
+    shortlist,
+    success_sentence,
+    tricks_sentence,
 )
 from napoleon_sim.rules.cards import name, names, pretty
 from napoleon_sim.rules.contracts import titled
 
-_EVEN_RANGE = (0.05, 0.95)
-"""Outside these, a chance at which two calls break even says nothing."""
-_SAFER = 0.02
+_WORTH_SAYING = 0.5
+"""In chips, what another call must gain against other opponents to be mentioned."""
 _DANGER_COLUMNS = [
     *("fact", "cards", "chance", "low", "high"),
     *("makes_if", "makes_if_low", "makes_if_high"),
@@ -58,183 +60,188 @@ def danger_rows(outlook: Outlook | None) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=_DANGER_COLUMNS)
 
 
-def explain_odds(odds: Odds) -> list[str]:
-    return _how_it_goes(odds.outlook, odds.makes) if odds.outlook else []
+def _told(wanted: list[str], others: list[str]) -> dict[str, Any]:
+    """Give `reasons`, which are as many of the `wanted` sentences as fit, and `details`."""
+    first, rest = shortlist(wanted)
+    details = dict.fromkeys(line for line in (*rest, *others) if line and line not in first)
+    return {"reasons": first, "details": list(details)}
 
 
-def explain_discard(advice: DiscardAdvice) -> list[str]:
-    options = advice.options.set_index("discard")
-    lines = _how_it_goes(advice.outlook, advice.makes) if advice.outlook else []
-    if advice.close:
-        lines.insert(0, f"It is close: throwing {pretty(options.index[1])} does about as well.")
-    return _said([*lines, _to_the_score(advice, options, advice.best, _throwing)])
+def explain_odds(odds: Odds) -> dict[str, Any]:
+    if not odds.outlook:
+        return {}
+    return _told(_how_it_goes(odds.outlook, odds.makes), danger_details(odds.outlook, True))
+
+
+def _how_it_goes(outlook: Outlook, makes: Estimate) -> list[str]:
+    cannot_fail = 0 < outlook.bid.target <= outlook.sure_tricks
+    made = "can't fail" if cannot_fail else f"is made {chance(makes)} of the time"
+    led = f"with {card_in_words(outlook.lead)} led, " if outlook.lead else ""
+    return [
+        tricks_sentence(outlook, with_plan=True),
+        danger_sentence(outlook, makes),
+        capital(f"{led}{a_call(outlook.bid.name)} {made}."),
+    ]
+
+
+def explain_discard(advice: DiscardAdvice) -> dict[str, Any]:
+    options, outlook = advice.options.set_index("discard"), advice.outlook
+    change, score = _to_the_score(advice, options, advice.best, _throwing)
+    close = _as_well([_throwing(options.index[1])]) if advice.close else ""
+    idea, *against = _against(advice.rival, _throwing) or [""]
+    tricks, *rest = _how_it_goes(outlook, advice.makes) if outlook else [""]
+    dangers = danger_details(outlook, True) if outlook else []
+    return _told([change, idea, tricks, close, *against, *rest], [*dangers, score])
 
 
 def _throwing(discards: str) -> str:
     return f"throwing {pretty(discards)}"
 
 
-def _how_it_goes(outlook: Outlook, makes: Estimate) -> list[str]:
-    bid = capital(a_call(outlook.bid.name))
-    cannot_fail = 0 < outlook.bid.target <= outlook.sure_tricks
-    made = "can't fail" if cannot_fail else f"is made {chance(makes)} of the time"
-    lines = [with_lead(outlook, f"{bid} {made}."), tricks_sentences(outlook, "deals")]
-    return _said([*lines, danger_sentences(outlook.dangers, "deals")])
-
-
-def explain_call(advice: Advice) -> list[str]:
-    if advice.rival is None:
-        return ["You have no other call."]
-    score = _to_the_score(advice, advice.options.set_index("call"), advice.best, a_call)
-    forced = f"All the others have passed, so a pass means playing for {titled(advice.lowest)}."
-    story = [*_the_bid(advice), _the_lead(advice), _the_rival(advice), _the_peep(advice)]
-    story += [forced] if advice.must_play else []
-    lines = [score, *story] if advice.is_for_match else [*story, score]
-    return _said([_closeness(advice), *lines, _robustness(advice)])
-
-
-def explain_card(advice: CardAdvice) -> list[str]:
+def explain_card(advice: CardAdvice) -> dict[str, Any]:
     options = advice.options.set_index("card", drop=False)
     if advice.is_decided:
-        if len(options) == 1:
-            return []
-        return ["The result is already sure, so no card changes the chips."]
+        sure = "The result is already sure, so no card changes the chips."
+        return _told([sure if len(options) > 1 else ""], [])
     equals = options.card[options.touching & (options.card != advice.best)].map(pretty).tolist()
-    lines = [f"{listed(equals, 'and')} would do just the same."] if equals else []
+    same = f"{listed(equals, 'and')} would do just the same." if equals else ""
     others = options[~options.touching]
     is_near = (others.cost_high < NEGLIGIBLE_COST) & (not advice.is_for_match)
     is_near.iloc[:1] |= advice.close
-    if near := others.card[is_near].map(pretty).tolist():
-        does = "does" if len(near) == 1 else "do"
-        lines.append(f"It is close: {listed(near, 'and')} {does} about as well.")
-    why = contrast_clause(advice.contrast) if advice.contrast else ""
-    if advice.rival and not why:
-        why = f"{pretty(advice.rival)} costs {_cost(options.loc[advice.rival], 'cost_')}."
-    return _said([*lines, capital(why), _to_the_score(advice, options, advice.best, pretty)])
+    near = _as_well(others.card[is_near].map(pretty).tolist())
+    change, score = _to_the_score(advice, options, advice.best, pretty)
+    against = _against(advice.rival, pretty)
+    if advice.rival and pretty(advice.rival.name) in equals:
+        against = [same]
+    elif advice.rival and advice.rival.name in others.card[is_near].tolist():
+        against = [near]
+    return _told([change, *against, near, same], [score])
 
 
-def _said(lines: list[str]) -> list[str]:
-    return [line for line in lines if line]
+def _against(rival: Rival | None, named: Callable[[str], str]) -> list[str]:
+    """Say why a rival is worse, and what it costs if nothing else says how much worse."""
+    if rival is None:
+        return []
+    if rival.cost.low <= 0 or rival.cost.value < NEGLIGIBLE_COST:
+        return [_as_well([named(rival.name)])] if rival.cost.high >= 0 else []
+    lines, reason = [line for line in sentences_of(rival.reason) if line], rival.reason
+    is_told = success_sentence(reason) if isinstance(reason, Contrast) else lines
+    if isinstance(reason, CallReason):
+        is_told = gap_sentence(reason.gap)
+    return lines if is_told else [*lines[:2], _costs(rival, named), *lines[2:]]
 
 
-def _cost(row: pd.Series, prefix: str = "") -> str:
-    return f"{plus_minus(row.cost, row[prefix + 'low'], row[prefix + 'high'], 2, '')} chips"
-
-
-def _closeness(advice: Advice) -> str:
-    if not (advice.close and advice.rival):
+def _costs(rival: Rival, named: Callable[[str], str]) -> str:
+    if rival.cost.value < NEGLIGIBLE_COST:
         return ""
-    rival = advice.calls[advice.rival]
-    is_idle = rival.bid and not rival.has_makes
-    return (
-        f"It is close: {a_call(rival.name)} does about as well"
-        f"{', and is nearly always overcalled' if is_idle else ''}."
-    )
+    return capital(f"{named(rival.name)} costs about {chips_in_words(rival.cost.value)}.")
 
 
-def _the_bid(advice: Advice) -> list[str]:
-    """Say how often the discussed bid is made, with which tricks, and what beats it."""
-    best, lines = advice.calls[advice.best], []
-    if best.bid and not best.has_makes:
-        lines.append(f"{capital(a_call(best.name))} is nearly always overcalled.")
-    if advice.discussed is None:
-        return lines
-    call, outlook = advice.calls[advice.discussed], advice.outlook
-    other = advice.calls[advice.rival or advice.best] if call is best else best
-    line = f"{capital(bid_of(call))} {how_often_made(call)}."
-    needed = break_even(call, other, advice.players)
-    is_telling = not (advice.is_for_match or (advice.close and other.name == advice.rival))
-    if _EVEN_RANGE[0] < needed < _EVEN_RANGE[1] and call.makes.low < 1 and is_telling:
-        line += f" It needs {percent(needed)} to break even with {a_call(other.name)}."
-    lines.append(line)
-    if outlook and (call.makes.value >= HOPELESS or call is best):
-        deals = counted_deals(call)
-        tricks = tricks_sentences(outlook, deals)
-        lines.append(tricks if call is best else with_lead(outlook, tricks))
-        lines.append(danger_sentences(outlook.dangers[: 1 + (call is best)], deals))
-    return lines
+def _as_well(choices: list[str]) -> str:
+    does = "does" if len(choices) == 1 else "do"
+    return f"It is close: {listed(choices, 'and')} {does} about as well." if choices else ""
 
 
-def _the_rival(advice: Advice) -> str:
-    gap = advice.gap
-    if gap is None or advice.close or gap.cause in (Cause.FAILS, Cause.PAYS):
-        return ""
-    if gap.cause is Cause.SACRIFICE:
-        return f"{capital(sacrifice_clause(gap))}."
-    better, worse, _ = gap
-    is_safer = (
-        worse.makes.low > better.makes.high and worse.makes.value > better.makes.value + _SAFER
-    )
-    pays_more = better.bid and worse.bid and worse.win > better.win
-    merit = "is safer, but " if is_safer else "pays more, but " if pays_more else ""
-    return f"{capital(bid_of(worse))} {merit}{shortcoming(gap)}."
+def explain_call(advice: Advice) -> dict[str, Any]:
+    if advice.runner_up is None:
+        return _told(["You have no other call."], [])
+    best, outlook = advice.calls[advice.best], advice.outlook
+    change, score = _to_the_score(advice, advice.options.set_index("call"), advice.best, a_call)
+    close = _as_well([a_call(advice.runner_up)]) if advice.close else ""
+    against, lead = _against(advice.rival, a_call), _against(advice.rival_lead, _leading)
+    if advice.is_for_match and not advice.asked:
+        against = []
+    if outlook and advice.discussed == advice.best:
+        story = [tricks_sentence(outlook, with_plan=True), danger_sentence(outlook, best.makes)]
+        against = _against_a_bid(advice.rival, outlook) or against if against else []
+        wanted = [*story, close, *against]
+        if against and advice.rival and not set(against) & set(shortlist(wanted)[0]):
+            wanted.append(_costs(advice.rival, a_call))  # which is shorter
+    else:
+        tricks = tricks_sentence(outlook) if outlook else ""
+        lack = (
+            lack_sentence(outlook) if outlook and advice.best == "pass" and len(against) < 2 else ""
+        )
+        wanted = [tricks, lack, *against, close]
+    if advice.asked:
+        wanted = [*(against if advice.asked is advice.rival else lead), *wanted]
+    peep = _against(advice.peep, a_call)
+    wanted = [*peep, *wanted] if advice.best == "peep" else wanted
+    forced = f"All the others have passed, so a pass means playing for {titled(advice.lowest)}."
+    others = [forced if advice.must_play else "", *_figures(advice), *lead, *_other_leads(advice)]
+    return _told([change, *wanted, *_exceptions(advice)], [*others, *peep, score])
 
 
-def _the_peep(advice: Advice) -> str:
-    if advice.replies.empty or advice.is_for_match or (advice.close and advice.best == "peep"):
-        return ""
-    options = advice.options.set_index("call")
-    if advice.best != "peep":
-        if options.cost_low["peep"] <= 0:
-            return "A peep does about as well."
-        return f"A peep isn't worth its price: it costs {_cost(options.loc['peep'], 'cost_')}."
-    blind = str(advice.rival)
-    changed = percent((advice.replies.call != blind).mean())
-    return (
-        f"Without a look, the best call is {a_call(blind)}. A peep changes that for {changed} of "
-        f"the cards that the widow may be, and gains {_cost(options.loc[blind], 'cost_')}."
-    )
+def _leading(card: str) -> str:
+    return f"leading {pretty(card)}"
 
 
-def _the_lead(advice: Advice) -> str:
-    """Name the leads that do as well, and say why the one that looks right isn't."""
-    leads, parts = advice.leads, []
-    if len(equals := leads.lead[leads.touching.astype(bool)]):
-        parts.append(f"{listed(map(pretty, [advice.lead or '', *equals]), 'and')} are equal leads.")
+def _against_a_bid(rival: Rival | None, advised: Outlook) -> list[str]:
+    """Say what is wrong with a rival, where the advised bid's tricks have been counted already."""
+    if not (rival and isinstance(rival.reason, CallReason) and rival.cost.value >= NEGLIGIBLE_COST):
+        return []
+    gap, outlook = rival.reason
+    if not (gap.is_about_worse and outlook):
+        return [line] if (line := gap_sentence(gap)) else []
+    is_alike = outlook.counted == advised.counted and outlook.tricks == advised.bid.target
+    return [
+        gap_sentence(gap, shortfall(outlook) if is_alike else ""),
+        danger_sentence(outlook, gap.worse.makes, names_lead=True),
+    ]
+
+
+def _figures(advice: Advice) -> list[str]:
+    """Say how often the discussed bid is made, how often it must be, and when it isn't."""
+    if advice.discussed is None or advice.outlook is None:
+        return []
+    call, reason = advice.calls[advice.discussed], advice.rival.reason if advice.rival else None
+    needs = ""
+    if isinstance(reason, CallReason) and not advice.is_for_match:
+        is_about_it = (reason.gap.worse if reason.gap.is_about_worse else reason.gap.better).name
+        needs = break_even_clause(reason.gap) if is_about_it == call.name else ""
+    joint = "and" if advice.discussed == advice.best else "but"
+    made = capital(f"{made_clause(call)}{f', {joint} {needs}' if needs else ''}.")
+    return [made, *danger_details(advice.outlook, counts_every_deal(call))]
+
+
+def _other_leads(advice: Advice) -> list[str]:
+    lines = []
+    if equals := advice.leads.lead[advice.leads.touching.astype(bool)].tolist():
+        lines.append(f"{listed(map(pretty, [advice.lead or '', *equals]), 'and')} are equal leads.")
     if near := advice.near_leads:
-        parts.append(f"Leading {listed(map(pretty, near))} does about as well.")
-    if advice.rival_lead:
-        row = leads.set_index("lead").loc[advice.rival_lead]
-        is_all = counts_every_deal(call := advice.calls[advice.best]) and not call.is_always_settled
-        deals = "deals" if is_all else "the deals in which you declare"
-        parts.append(f"Leading {pretty(advice.rival_lead)} costs {_cost(row)}.")
-        if contrast := advice.lead_contrast:
-            parts.append(contrast_sentences(contrast, deals))
-    return " ".join(_said(parts))
+        lines.append(f"Leading {listed(map(pretty, near))} does about as well.")
+    return lines
 
 
 def _to_the_score(
     advice: SeatAdvice, options: pd.DataFrame, best: str, named: Callable[[str], str]
-) -> str:
+) -> tuple[str, str]:
+    """Say how the score changes the advice, or else, as a detail, that it doesn't."""
     if not advice.score or len(options) == 1:
-        return ""
+        return "", ""
     wins, for_chips = options.wins_match, options.cost.idxmin()
     if wins.min() == wins.max() and wins[best] in (0, 1):
         fate = "won" if wins[best] else "lost"
-        return f"The match was {fate} in every deal tried, so this is the best for chips."
+        return f"The match was {fate} in every deal tried, so this is the best for chips.", ""
     said = dict(zip(options.index, percents(options, "wins_match", "wins_match_"), strict=True))
     if not advice.is_for_match:
-        return (
+        return "", (
             f"This is the best for chips, and wins the match {said[best]} of the time. "
             "No other choice clearly raises that chance by as much as one in a hundred."
         )
     return (
-        f"The score changes the advice: {named(best)} wins the match {said[best]} of the time. "
-        f"{capital(named(for_chips))} gains {options.cost[best]:.1f} more chips, but wins it "
-        f"{said[for_chips]} of the time."
-    )
+        f"The score changes the advice: {named(best)} wins the match {said[best]} of the time, "
+        f"and {named(for_chips)}, the best for chips, only {said[for_chips]}."
+    ), ""
 
 
-def _robustness(advice: Advice) -> str:
+def _exceptions(advice: Advice) -> list[str]:
     styles = advice.styles
     if advice.must_play and advice.best != "pass":
         styles = styles.replace({"best": {"pass": advice.lowest}})
-    holds = styles[styles.best == advice.best].opponents.tolist()
-    parts = [f"This holds against {listed(holds, 'and')} opponents."] if holds else []
-    for style in styles[styles.best != advice.best].itertuples():
-        change = style.best if style.best in ("pass", "peep") else f"bid {titled(style.best)}"
-        gain = plus_minus(style.gain, style.low, style.high, sign="")
-        parts.append(
-            f"Against {style.opponents} opponents, {change} instead, which gains {gain} chips."
-        )
-    return " ".join(parts)
+    return [
+        f"Against {style.opponents} opponents, {a_call(style.best)} gains about "
+        f"{chips_in_words(style.gain)}."
+        for style in styles.itertuples()
+        if style.best != advice.best and style.gain >= _WORTH_SAYING
+    ]

@@ -14,6 +14,7 @@ from napoleon_sim.rules.cards import (
     each,
     lowest,
     name,
+    names,
     position,
     pretty,
 )
@@ -24,11 +25,7 @@ _PEOPLE = {
     Who.OPPONENT: ("the opponent", "an opponent", "no opponent"),
     Who.DECLARER: ("the declarer", "", ""),
     Who.OTHER_DEFENDER: ("the other defender", "another defender", "no other defender"),
-    Who.STILL_TO_PLAY: (
-        "the last player to this trick",
-        "a player still to play to this trick",
-        "no player still to play to this trick",
-    ),
+    Who.DRAW: ("the draw", "", ""),
 }
 """How to name the one seat that fits, any of several, and none of several."""
 
@@ -40,21 +37,20 @@ def fact_in_words(fact: Fact) -> str:
     holding = _holding(fact.among, fact.length) if fact.among else ""
     if fact.including:
         holding += f" including {_holding(fact.including, 1, noun='one')}"
-    if fact.who is Who.OPPONENTS_TOGETHER:
-        if fact.is_denied and " or more" in holding:
-            return f"the opponents have fewer than {holding.replace(' or more', '')} between them"
-        have = "don't have" if fact.is_denied else "have"
-        return f"the opponents {have} {holding} between them"
     is_alone = len(fact.seats) == 1
     subject = _PEOPLE[fact.who][0 if is_alone else 1 + fact.is_denied]
-    has, is_ = ("doesn't have", "isn't") if is_alone and fact.is_denied else ("has", "is")
+    if fact.who is Who.DRAW:
+        return f"{subject} doesn't bring {holding}"
+    if fact.is_kept:
+        return f"{subject} keeps {holding} to the last trick"
     if fact.void and fact.void.below:  # so it must beat that card if it is led
         subject = subject.replace("no ", "every ") if fact.is_denied else subject
         can = "can" if fact.is_denied else "can't"
         return f"{subject} {can} play under {card_in_words(fact.void.below)}"
     if fact.void:
-        void = f"{subject} {is_} void in {_noun(fact.void)}s"
-        return f"{void} with {holding}" if holding else void
+        noun = _noun(fact.void)
+        return f"{subject} can ruff {noun}s" if holding else f"{subject} has no {noun}s"
+    has = "doesn't have" if is_alone and fact.is_denied else "has"
     return f"{subject} {has} {holding}"
 
 
@@ -79,6 +75,16 @@ def cards_in_words(cards: Cards, word: str = "and") -> str:
     return listed(map(card_in_words, each(cards)), word)
 
 
+def holding_in_words(cards: Cards) -> str:
+    """Write cards as they are held, such as `A♠ K♠ 9♥`."""
+    return card_in_words(cards) if count(cards) == 1 else pretty(names(cards))
+
+
+def suit_in_words(cards: Cards, trumps: Cards = 0) -> str:
+    """Name the suit of the lowest of the cards, as `heart` or `trump`."""
+    return "trump" if cards & trumps else _SUIT_WORDS[SUITS[position(lowest(cards)) & 3]]
+
+
 def _holding(part: SuitPart, length: int, noun: str = "") -> str:
     if part.is_listed:
         return cards_in_words(part.cards, "or" if length == 1 else "and")
@@ -91,4 +97,4 @@ def _holding(part: SuitPart, length: int, noun: str = "") -> str:
 
 
 def _noun(part: SuitPart) -> str:
-    return "trump" if part.is_trumps else _SUIT_WORDS[SUITS[position(lowest(part.suit)) & 3]]
+    return "trump" if part.is_trumps else suit_in_words(part.suit)

@@ -29,10 +29,10 @@ from napoleon_sim.rules.contracts import titled
 def word_odds(odds: Odds) -> Odds:
     return replace(
         odds,
-        reasons=_dealt_lines(odds) + explain_odds(odds),
         winners=winner_rows(odds.outlook, odds.hand),
         dangers=danger_rows(odds.outlook),
-        notes=worded(odds.assumptions),
+        notes=_dealt_lines(odds) + worded(odds.assumptions),
+        **explain_odds(odds),
     ).told_by(_tricks_account if odds.groups.empty else _groups_account)
 
 
@@ -49,7 +49,7 @@ def _tricks_account(odds: Odds) -> Account:
     return Account(
         odds,
         f"{hands_in_words(odds)} most often takes {usual}, and {average:.1f} on average.",
-        [odds.reasons, display.table(columns), odds.notes],
+        [*odds.explanation, display.table(columns), odds.notes],
         f"{setting(odds)}: {_who_plays(odds)} {behind}",
         tricks,
     )
@@ -67,7 +67,7 @@ def _groups_account(odds: Odds) -> Account:
         odds,
         f"{hands_in_words(odds)} makes {a_call(bid.name)} in {often} of deals, "
         f"by {listed(odds.by, 'and')}.",
-        [_dealt_lines(odds), *blocks, odds.notes],
+        [*(odds.explanation if odds.shows_details else ()), *blocks, odds.notes],
         f"{sizes} players, {odds.rules} rules: {_who_plays(odds)} {behind}",
         odds.groups,
     )

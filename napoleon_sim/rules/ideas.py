@@ -13,6 +13,7 @@ class Idea(StrEnum):
     FORCE_A_RUFF = "force a ruff"
     CASH_A_WINNER = "cash a winner"
     LEAD_FOR_A_RUFF = "lead for a partner's ruff"
+    LEAD_TO_A_PARTNER = "lead to a partner"
     GIVE_UP_A_LOSER = "give up a loser"
 
     # In following.
@@ -30,6 +31,7 @@ class Idea(StrEnum):
     KEEP_THE_SUIT = "keep the declarer's suit"
     KEEP_A_LONG_SUIT = "keep a long suit"
     KEEP_HIGH_CARDS = "keep high cards"
+    MAKE_A_VOID = "make a void"
 
     # At Misère.
     DUCK = "duck"

@@ -58,6 +58,7 @@ class AboutATurn(AboutAHand):
     score: str | None = None
     rounds_left: str | None = None
     pool: str | None = None
+    why: str | None = None
 
 
 def question_routes(menu: Menu, thinking: Thinking) -> APIRouter:

@@ -6,22 +6,24 @@ import pandas as pd
 
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.advice.advisor import Advisor
-from napoleon_sim.analysis.advice.explaining import Explainer, call_figures
+from napoleon_sim.analysis.advice.explaining import Explainer, Rival, call_figures
 from napoleon_sim.analysis.advice.notes import Note
 from napoleon_sim.analysis.advice.pool import PoolAtStake, PoolNeeded, pool_fields, pool_needed
 from napoleon_sim.analysis.advice.verdict import Verdict
-from napoleon_sim.analysis.figures import Detail, Sampled, figures, in_words
+from napoleon_sim.analysis.figures import Detail, Explained, figures, in_words
 from napoleon_sim.analysis.kinds import HandKind, OfAKind
 from napoleon_sim.analysis.reasons.bids import Outlook
-from napoleon_sim.analysis.reasons.calls import CallFigures, CallGap, call_gap
+from napoleon_sim.analysis.reasons.calls import CallFigures
 from napoleon_sim.analysis.reasons.contrasts import Contrast
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.values.leads import distinct_leads
+from napoleon_sim.errors import NapError
+from napoleon_sim.errors import option as named_option
 from napoleon_sim.io.conditions import Conditions
 from napoleon_sim.io.notation import parse_cards
 from napoleon_sim.kernel.jobs.trials import Option
-from napoleon_sim.rules.cards import HAND_SIZE, JOKER, Cards, name, names, position
-from napoleon_sim.rules.deal import Deal
+from napoleon_sim.rules.cards import HAND_SIZE, JOKER, Cards, bare, name, names, position
+from napoleon_sim.rules.deal import Deal, Move
 from napoleon_sim.rules.score import Score
 from napoleon_sim.strategies import load_bidder
 
@@ -31,10 +33,16 @@ NEGLIGIBLE_COST = 0.05
 """A lead or a card that costs fewer chips than this does about as well as the best."""
 _OFTEN_SETTLED = 0.1
 """A bid that isn't advised is discussed only if it is settled in this share of deals."""
+_COSTLY = 0.2
+"""A card that costs this many chips is explained before any that costs less."""
+_TEMPTING = 0.15
+"""A higher bid is tempting if it is made this often."""
+_SAFE = 0.97
+"""It is tempting too if the advised bid is made this often."""
 
 
 @figures
-class SeatAdvice(Sampled):
+class SeatAdvice(Explained):
     """The fields that every kind of advice to one seat has."""
 
     seat: int
@@ -70,6 +78,24 @@ def is_close(verdict: Verdict, rival: Option) -> bool:
     return cost.low <= own.value and not (verdict.match_judge and cost.value == own.value)
 
 
+def is_worse(cost: Estimate) -> bool:
+    """Say whether a lead, a card or a discard clearly costs enough to need explaining."""
+    return cost.low > 0 and cost.value >= NEGLIGIBLE_COST
+
+
+def rival_in_play(explainer: Explainer, why: Move | None, obvious: Move) -> Rival | None:
+    """Explain a card or a discard against the move `why`, or else against a tempting mistake."""
+    verdict = explainer.verdict
+    if why is not None and verdict.deal.name_of(why) != verdict.name_of(verdict.best):
+        _, cost, reason = explainer.rival(verdict.option_for(why))  # which may be an equal card's
+        reason = reason._replace(worse=why) if isinstance(reason, Contrast) else reason
+        return Rival(verdict.deal.name_of(why), cost, reason)
+    worse = [own for own in ranked(verdict)[1:] if is_worse(verdict.values[own].cost)]
+    first = verdict.option_for(obvious)
+    worse.sort(key=lambda own: (verdict.values[own].cost.value < _COSTLY, own != first))
+    return None if verdict.match_judge else explainer.telling_rival(worse)
+
+
 def ranked(verdict: Verdict) -> list[Option]:
     """Order the options from the best, by the aim in force and then by chips."""
     return sorted(
@@ -86,6 +112,8 @@ def ranked(verdict: Verdict) -> list[Option]:
 class Advice(SeatAdvice, OfAKind):
     best: str
     lead: str | None
+    idea: str | None
+    """The idea behind the lead."""
     close: bool
     discussed: str | None
     """The call that the reasons are about: the best, or where that isn't played, the best bid."""
@@ -97,7 +125,6 @@ class Advice(SeatAdvice, OfAKind):
     """Where the seat may peep, its best `call` after seeing each `widow`."""
     peeped: str | None
     notes: list[str] = in_words(list)
-    reasons: list[str] = in_words(list)
     winners: pd.DataFrame = in_words(pd.DataFrame)
     dangers: pd.DataFrame = in_words(pd.DataFrame)
     pool_needed: int | None
@@ -107,25 +134,35 @@ class Advice(SeatAdvice, OfAKind):
     """The pool at which the advice turns to the bid that takes it."""
     calls: Detail[dict[str, CallFigures]]
     outlook: Detail[Outlook | None]
-    rival: Detail[str | None]
+    runner_up: Detail[str | None]
     """The next best call."""
-    gap: Detail[CallGap | None]
+    rival: Detail[Rival | None]
+    """The call that was asked about, or else the most tempting."""
+    peep: Detail[Rival | None]
+    """Where the seat may peep, the best call of the other kind than the advised one."""
     near_leads: Detail[list[str]]
     """The leads that aren't the advised one's equals, but cost next to nothing."""
-    rival_lead: Detail[str | None]
-    """A worse lead that a player might expect to be advised."""
-    lead_contrast: Detail[Contrast | None]
+    rival_lead: Detail[Rival | None]
+    """The lead that was asked about, or else a worse one that a player might choose."""
+    asked: Detail[Rival | None]
     lowest: Detail[str]
     """The lowest bid."""
     must_play: Detail[bool]
     """Whether a pass is the lowest bid by another name."""
 
 
-def advise_call(advisor: Advisor, deal: Deal, lead: Cards = 0, where: Conditions = ()) -> Advice:
+def advise_call(
+    advisor: Advisor,
+    deal: Deal,
+    lead: Cards = 0,
+    where: Conditions = (),
+    why: Move | None = None,
+    why_lead: Cards = 0,
+) -> Advice:
     """Advise the seat to move on its call, with its lead and its reasons.
 
-    A `lead` of 0 leaves the lead to be chosen. Ctrl-C after the calls are valued leaves out only
-    the explanations.
+    A `lead` of 0 leaves the lead to be chosen. The reasons are against the call `why` or the lead
+    `why_lead`, if there is one. Ctrl-C after the calls are valued leaves out only the explanations.
     """
     setup, verdict = advisor.setup, advisor.calls(deal, lead, where)
     hand = deal.hand
@@ -135,28 +172,37 @@ def advise_call(advisor: Advisor, deal: Deal, lead: Cards = 0, where: Conditions
     if 0 < lead < JOKER:  # it may have been played as the top of its run
         low = [bid.name for bid in rules.ladder if bid.leads_lowest]
         options.loc[options.lead.notna() & ~options.call.isin(low), "lead"] = name(lead)
-    rival, discussed = _rival_of(verdict, calls), _discussed(verdict, calls)
+    if why_lead and not best.lead:
+        raise NapError(f"The advice names no lead here: give {named_option('why')} a call.")
+    runner_up, asked = _runner_up(verdict, calls), None if why is None else verdict.option_for(why)
+    asked = None if asked == best else asked
+    discussed = _discussed(verdict, calls, asked)
+    tempting = asked or _tempting(verdict, calls, discussed) or runner_up
 
     leads = pd.DataFrame(columns=["lead", "cost", "low", "high", "touching"])
     styles = pd.DataFrame(columns=["opponents", "best", "gain", "low", "high"])
-    outlook = lead_contrast = rival_lead = needed = None
+    outlook = rival = rival_lead = peep = needed = None
     if not setup.runner.interrupted and len(options) > 1:
         with setup.runner.interruptible():
             needed = None if advisor.pool is None else pool_needed(advisor, verdict)
+            outlook = explainer.outlook(discussed) if discussed else None
+            rival = explainer.rival(tempting) if tempting else None
+            if peeping := next((option for option in calls if option.replies), None):
+                peep = explainer.rival((runner_up or best) if peeping == best else peeping)
             if best.lead and not lead:
                 costs = _lead_costs(verdict, verdict.suits.inside(hand))
                 leads = _lead_rows(verdict, verdict.suits.inside(hand), costs)
-                if discussed == best and (rival_lead := _rival_lead(calls[best], costs)):
-                    lead_contrast = explainer.contrast(best, best._replace(lead=rival_lead))
-            outlook = explainer.outlook(discussed) if discussed else None
+                other = _asked_lead(verdict, why_lead) or (discussed == best and _rival_lead(costs))
+                if other:
+                    rival_lead = explainer.rival(best._replace(lead=other), costs.get(other))
             if not advisor.score:
                 styles = pd.DataFrame(_against(style, advisor, verdict) for style in _STYLES)
     is_near = ~leads.touching.astype(bool) & (leads.cost < NEGLIGIBLE_COST)
-    is_by_chips = rival is not None and not verdict.match_judge and not best.replies
     return Advice(
         best=calls[best].name,
         lead=options.lead[options.call == calls[best].name].item() if best.lead else None,
-        close=rival is not None and is_close(verdict, rival),
+        idea=rival_lead.idea if rival_lead else None,
+        close=runner_up is not None and is_close(verdict, runner_up),
         discussed=calls[discussed].name if discussed else None,
         options=options,
         leads=leads,
@@ -170,11 +216,12 @@ def advise_call(advisor: Advisor, deal: Deal, lead: Cards = 0, where: Conditions
         turning_pool=needed,
         calls={own.name: own for own in calls.values()},
         outlook=outlook,
-        rival=calls[rival].name if rival else None,
-        gap=call_gap(calls[best], calls[rival], setup.players) if rival and is_by_chips else None,
+        runner_up=calls[runner_up].name if runner_up else None,
+        rival=rival,
+        peep=peep,
         near_leads=leads.lead[is_near].tolist() if discussed == best else [],
-        rival_lead=verdict.suits.name(rival_lead) if rival_lead else None,
-        lead_contrast=lead_contrast,
+        rival_lead=rival_lead,
+        asked=rival if asked else rival_lead if _asked_lead(verdict, why_lead) else None,
         lowest=rules.calls[1],
         must_play=next(iter(calls.values())).bid is not None,
         **HandKind(rules.pack, hand, where).result_fields(verdict.judge.trial.table.model),
@@ -182,7 +229,7 @@ def advise_call(advisor: Advisor, deal: Deal, lead: Cards = 0, where: Conditions
     )
 
 
-def _rival_of(verdict: Verdict, calls: dict[Option, CallFigures]) -> Option | None:
+def _runner_up(verdict: Verdict, calls: dict[Option, CallFigures]) -> Option | None:
     """Find the next best call. A pass that is forced to be a bid is no rival to that bid."""
     blind = [option for option in ranked(verdict) if not option.replies]
     if verdict.best.replies:
@@ -191,12 +238,38 @@ def _rival_of(verdict: Verdict, calls: dict[Option, CallFigures]) -> Option | No
     return next((own for own in others if own.calls[-1] or not calls[own].bid), None)
 
 
-def _discussed(verdict: Verdict, calls: dict[Option, CallFigures]) -> Option | None:
-    """Pick the bid to explain: the best call, or else the best bid that is often played."""
+def _tempting(
+    verdict: Verdict, calls: dict[Option, CallFigures], discussed: Option | None
+) -> Option | None:
+    """Find the call that a player might make in place of the best.
+
+    For a passing hand it is a bid, and for a bid that usually fails a pass. Otherwise it is a bid
+    of one more trick if that looks in reach, or the next best that isn't a pass in all but name.
+    """
+    best = calls[verdict.best]
+    if discussed != verdict.best:
+        return discussed
+    others = [own for own in ranked(verdict) if calls[own].bid != best.bid and not own.replies]
+    target = best.bid.target if best.bid else 0
+
+    def is_tempting(call: CallFigures) -> bool:
+        if best.makes.value < 1 / 2 or not call.bid:
+            return best.makes.value < 1 / 2 and not call.bid
+        is_in_reach = call.makes.value >= _TEMPTING or best.makes.value >= _SAFE
+        return is_in_reach and 0 < target == call.bid.target - 1
+
+    real = [own for own in others if calls[own].has_makes or not calls[own].bid]
+    return next(iter([own for own in real if is_tempting(calls[own])] or real), None)
+
+
+def _discussed(
+    verdict: Verdict, calls: dict[Option, CallFigures], asked: Option | None
+) -> Option | None:
+    """Pick the bid to explain: the best call, or that `asked` about, or the best often played."""
     if calls[verdict.best].has_makes:
         return verdict.best
-    if verdict.best.replies:
-        return None
+    if asked and calls[asked].has_makes:
+        return asked
     bids = (option for option in ranked(verdict) if calls[option].has_makes)
     return next((option for option in bids if calls[option].settled >= _OFTEN_SETTLED), None)
 
@@ -266,16 +339,25 @@ def _lead_rows(verdict: Verdict, hand: Cards, costs: dict[Cards, Estimate]) -> p
     return pd.DataFrame(rows).sort_values("cost", kind="stable", ignore_index=True)
 
 
-def _rival_lead(call: CallFigures, costs: dict[Cards, Estimate]) -> Cards | None:
-    """Find the lead that needs explaining away: the top of the best suit, if that is worse.
+def _asked_lead(verdict: Verdict, card: Cards) -> Cards:
+    """Give the lead that stands for the user's `card`, or 0 if that is the advised one."""
+    if not card:
+        return 0
+    card, runs = verdict.suits.inside(card), _runs(verdict, verdict.deal.hand)
+    top = next((top for top, run in runs.items() if card in (*run, bare(top))), 0)
+    if not top:
+        raise NapError(
+            f"{verdict.suits.name(card)} isn't a lead for the advised bid: "
+            f"give {named_option('why')} another."
+        )
+    return 0 if top == verdict.best.lead else top
 
-    No lead is the obvious one at Misère, so there it is the best of those that are worse.
-    """
-    worse = [top for top, cost in costs.items() if cost.low > 0 and cost.value >= NEGLIGIBLE_COST]
-    if call.bid and not call.bid.target:
-        return min(worse, key=lambda top: costs[top].value, default=None)
+
+def _rival_lead(costs: dict[Cards, Estimate]) -> Cards | None:
+    """Find the lead to explain away: the best suit's top if that is worse, or the next best."""
+    worse = [top for top, cost in costs.items() if is_worse(cost)]
     obvious = next(iter(costs))
-    return obvious if obvious in worse else None
+    return min(worse, key=lambda top: (top != obvious, costs[top].value), default=None)
 
 
 def _against(style: str, advisor: Advisor, verdict: Verdict) -> dict[str, Any]:

@@ -1,15 +1,16 @@
 """The reasons behind a verdict. Advice, the review, hints, the coach and drills all ask here."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.advice.verdict import RARELY, Verdict
 from napoleon_sim.analysis.reasons.bids import Outlook, outlook_of
-from napoleon_sim.analysis.reasons.calls import CallFigures, CallGap, Cause, call_gap
-from napoleon_sim.analysis.reasons.contrasts import Contrast, Rates, contrast_of
-from napoleon_sim.analysis.reasons.replays import Replay, replay
+from napoleon_sim.analysis.reasons.calls import CallFigures, CallGap, call_gap
+from napoleon_sim.analysis.reasons.contrasts import Contrast, contrast_of
+from napoleon_sim.analysis.reasons.replays import USUAL_REPLAYS, Replay, replay
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.values.proofs import is_certain
 from napoleon_sim.analysis.values.sure_tricks import (
@@ -17,11 +18,16 @@ from napoleon_sim.analysis.values.sure_tricks import (
     sure_tricks_of,
 )
 from napoleon_sim.kernel.jobs.trials import Option
+from napoleon_sim.rules.cards import each, position
 from napoleon_sim.rules.contracts import PASS, PEEP
 from napoleon_sim.rules.deal import Phase
 
 _REPLAYED_SHARE = 6
 """One in so many of the best option's deals is played again for the reasons."""
+_FOR_A_RIVAL = USUAL_REPLAYS // 2
+"""So many are played again for a call or a lead that isn't advised."""
+_MOST_TRIED = 3
+"""An idea is sought against at most so many rivals."""
 
 
 class CallReason(NamedTuple):
@@ -32,7 +38,25 @@ class CallReason(NamedTuple):
     """The outlook of the bid on which the gap turns."""
 
 
-Reason = CallReason | Contrast
+class PeepReason(NamedTuple):
+    pays: bool
+    changed: float
+    """The share of the cards that the widow may be, on seeing which the best call is another."""
+
+
+Reason = CallReason | PeepReason | Contrast
+
+
+class Rival(NamedTuple):
+    """A choice that the advice is explained against."""
+
+    name: str
+    cost: Estimate
+    reason: Reason | None
+
+    @property
+    def idea(self) -> str | None:
+        return self.reason.idea if isinstance(self.reason, Contrast) else None
 
 
 def call_figures(verdict: Verdict, option: Option) -> CallFigures:
@@ -98,49 +122,83 @@ class Explainer:
 
     verdict: Verdict
     _replays: dict[Option, Replay] = field(default_factory=dict, init=False)
+    _outlooks: dict[Option, Outlook | None] = field(default_factory=dict, init=False)
 
     def reason(self, better: Option, worse: Option) -> Reason | None:
-        """Say why one call, or one card, wins more chips than another, if that can be said."""
-        if better.plays:
-            return self.contrast(better, worse)
-        if better.discards or better.replies or worse.replies:
-            return None
+        """Say why one choice wins more chips than another, if that can be said."""
+        if self.verdict.deal.phase is not Phase.BIDDING or better.calls == worse.calls:
+            return self._contrast(better, worse)
+        if better.replies or worse.replies:
+            return self._peep(better if better.replies else worse, pays=bool(better.replies))
+        gap = self.gap(better, worse)
+        option, call = (worse, gap.worse) if gap.is_about_worse else (better, gap.better)
+        return CallReason(gap, self.outlook(option, _FOR_A_RIVAL) if call.has_makes else None)
+
+    def gap(self, better: Option, worse: Option) -> CallGap:
         one, other = (call_figures(self.verdict, option) for option in (better, worse))
-        if not (gap := call_gap(one, other, self.verdict.judge.setup.players)):
-            return None
-        is_failing = gap.cause in (Cause.FAILS, Cause.MADE_LESS)
-        return CallReason(gap, self.outlook(worse if is_failing else better))
+        return call_gap(one, other, self.verdict.judge.setup.players)
 
-    def outlook(self, option: Option) -> Outlook | None:
-        """Say where a bid's tricks come from, and which lies of the cards beat it."""
+    def rival(self, option: Option, cost: Estimate | None = None) -> Rival:
+        """Set the best choice against this one. Its `cost` is measured unless it is known."""
         verdict = self.verdict
-        bid = verdict.deal.rules.contract(max(*option.calls, 1))  # a pass may be forced to bid 1
-        [played] = self._replayed(option)
-        return outlook_of(verdict.judge.trial, option, played, bid, verdict.suits)
+        if cost is None and option in verdict.values:
+            cost = verdict.values[option].cost.scaled(1, -verdict.values[verdict.best].cost.value)
+        elif cost is None:
+            [cost] = verdict.judge.costs(verdict.best, [option])
+        is_lead = verdict.deal.phase is Phase.BIDDING and option.calls == verdict.best.calls
+        name = verdict.suits.name(option.lead) if is_lead else verdict.name_of(option)
+        return Rival(name, cost, self.reason(verdict.best, option) if cost.low > 0 else None)
 
-    def contrast(self, better: Option, worse: Option) -> Contrast | None:
-        """Contrast two cards in play, or two leads for one bid where that wins the auction."""
-        verdict, both = self.verdict, self._replayed(better, worse)
-        trial = verdict.judge.trial
-        if verdict.deal.phase is Phase.BIDDING:
-            rest = [PASS] * (verdict.deal.dealt_in - len(better.calls))
-            deal = verdict.deal.after(better.calls[-1], *rest)
+    def telling_rival(self, options: Sequence[Option]) -> Rival | None:
+        """Pick the first of these against which the best choice has an idea, or else the first."""
+        tried = []
+        for option in options[:_MOST_TRIED]:
+            tried.append(self.rival(option))
+            if tried[-1].idea:
+                return tried[-1]
+        return tried[0] if tried else None
+
+    def outlook(self, option: Option, deals: int = 0) -> Outlook | None:
+        """Say where a bid's tricks come from, and which lies of the cards beat it."""
+        if option not in self._outlooks:
+            verdict = self.verdict
+            bid = verdict.deal.rules.contract(max(*option.calls, 1))  # a pass may be forced to bid
+            [played] = self._replayed([option], deals)
+            trial = verdict.judge.trial
+            self._outlooks[option] = outlook_of(trial, option, played, bid, verdict.suits)
+        return self._outlooks[option]
+
+    def _peep(self, peep: Option, pays: bool) -> PeepReason:
+        values = self.verdict.values
+        blind = min(
+            (own for own in values if not own.replies), key=lambda own: values[own].cost.value
+        )
+        replies = [
+            peep.replies[position(own)] for own in each(self.verdict.judge.trial.sampler.unseen)
+        ]
+        return PeepReason(pays, 1 - replies.count(blind.calls[-1]) / len(replies))
+
+    def _contrast(self, better: Option, worse: Option) -> Contrast | None:
+        """Contrast two cards, two discards, or two leads for a bid where it wins the auction."""
+        verdict, deal = self.verdict, self.verdict.deal
+        trial, is_in_auction = verdict.judge.trial, deal.phase is Phase.BIDDING
+        both = self._replayed([better, worse], _FOR_A_RIVAL if is_in_auction else USUAL_REPLAYS)
+        if is_in_auction:
+            deal = deal.after(better.calls[-1], *[PASS] * (deal.dealt_in - len(better.calls)))
             both = [played.only(played.declares) for played in both]
             return contrast_of(trial, deal, (better.lead, worse.lead), both, verdict.suits)
-        cards = better.plays[-1], worse.plays[-1]
-        found = contrast_of(trial, verdict.deal, cards, both, verdict.suits)
-        if not found or len(verdict.deal.settled) > 1:
-            return found
-        # A rate that the verdict counted or proved is given exactly.
-        known = (success_of(verdict, option) for option in (better, worse))
-        rates = (
-            exact if exact and exact.low == exact.high else sampled
-            for exact, sampled in zip(known, found.success, strict=True)
-        )
-        return found._replace(success=Rates(*rates))
+        if deal.phase is Phase.DISCARDING:
+            cards = better.discards, worse.discards
+        else:
+            cards = better.plays[-1], worse.plays[-1]
+        found = contrast_of(trial, deal, cards, both, verdict.suits)
+        own, theirs = (success_of(verdict, option) for option in (better, worse))
+        return found._replace(success=(own, theirs)) if found and own and theirs else found
 
-    def _replayed(self, *options: Option) -> list[Replay]:
+    def _replayed(self, options: Sequence[Option], deals: int) -> list[Replay]:
+        """Give the options' replays on the same deals. A new one has `deals`, or else plenty."""
         if new := [option for option in options if option not in self._replays]:
-            played = replay(self.verdict.judge, new, self.verdict.deals // _REPLAYED_SHARE)
-            self._replays.update(zip(new, played, strict=True))
-        return [self._replays[option] for option in options]
+            deals = deals or max(self.verdict.deals // _REPLAYED_SHARE, USUAL_REPLAYS)
+            self._replays.update(zip(new, replay(self.verdict.judge, new, deals), strict=True))
+        shared = min(len(self._replays[option]) for option in options)
+        return [self._replays[option].only(slice(shared)) for option in options]

@@ -4,45 +4,41 @@ import pandas as pd
 
 from napoleon_sim.analysis.advice.advisor import Advisor
 from napoleon_sim.analysis.advice.calls import (
-    NEGLIGIBLE_COST,
     SeatAdvice,
     is_close,
     ranked,
+    rival_in_play,
     seat_advice_fields,
 )
-from napoleon_sim.analysis.advice.explaining import Explainer
+from napoleon_sim.analysis.advice.explaining import Explainer, Rival
 from napoleon_sim.analysis.advice.holdings import holdings_of
 from napoleon_sim.analysis.figures import Detail, figures, in_words
 from napoleon_sim.analysis.reasons.contrasts import Contrast
-from napoleon_sim.rules.cards import names
-from napoleon_sim.rules.deal import Deal
+from napoleon_sim.rules.cards import Cards, best_suit, either, highest, lowest, names
+from napoleon_sim.rules.deal import Deal, Move
 
 
 @figures
 class CardAdvice(SeatAdvice):
     hand: list[str]
     best: str
+    idea: str | None
     close: bool
     options: pd.DataFrame
     holdings: pd.DataFrame
     notes: list[str] = in_words(list)
-    reasons: list[str] = in_words(list)
     is_decided: Detail[bool]
-    rival: Detail[str | None]
-    """The best of the cards that clearly cost chips."""
-    contrast: Detail[Contrast | None]
+    rival: Detail[Rival | None]
 
 
-def advise_card(advisor: Advisor, deal: Deal) -> CardAdvice:
-    """Advise the seat to move on its next card."""
+def advise_card(advisor: Advisor, deal: Deal, why: Move | None = None) -> CardAdvice:
+    """Advise the seat to move on its next card, and explain that against `why` or a mistake."""
     verdict, seat = advisor.cards(deal), deal.to_move
     best, *others = order = ranked(verdict)
-    costs = {option: verdict.values[option].cost for option in others if not verdict.match_judge}
-    worse = (own for own, cost in costs.items() if cost.low > 0 and cost.value >= NEGLIGIBLE_COST)
-    rival, contrast = next(worse, None), None
-    if rival and not advisor.setup.runner.interrupted:
+    rival = None
+    if not advisor.setup.runner.interrupted:
         with advisor.setup.runner.interruptible():
-            contrast = Explainer(verdict).contrast(best, rival)
+            rival = rival_in_play(Explainer(verdict), why, _obvious_card(deal))
     options = pd.DataFrame(
         {"card": verdict.suits.name(card)}
         | verdict.values[option].chips.named("chips")
@@ -52,15 +48,24 @@ def advise_card(advisor: Advisor, deal: Deal) -> CardAdvice:
         for option in order
         for card in verdict.equals(option)
     )
-    decider = contrast.decider if contrast else None
+    decider = rival.reason.decider if rival and isinstance(rival.reason, Contrast) else None
     return CardAdvice(
         hand=names(deal.dealt[seat] or 0),
         best=verdict.suits.name(best.plays[-1]),
+        idea=rival.idea if rival else None,
         close=any(is_close(verdict, option) for option in others[:1]),
         options=options,
         holdings=holdings_of(verdict, decider.fact if decider else None),
         is_decided=verdict.deal.is_decided,
-        rival=verdict.suits.name(rival.plays[-1]) if rival else None,
-        contrast=contrast,
+        rival=rival,
         **seat_advice_fields(advisor, verdict, seat),
     )
+
+
+def _obvious_card(deal: Deal) -> Cards:
+    """Give a beginner's card: the top of the best suit, the cheapest winner, or else the lowest."""
+    cards = deal.playable
+    if not deal.table:
+        return lowest(cards) if deal.bid.is_misere else highest(best_suit(cards))
+    winners = 0 if deal.bid.is_misere else cards & deal.beating
+    return lowest(either(winners, either(cards & ~deal.trumps, cards)))

@@ -7,12 +7,12 @@ import pandas as pd
 
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.advice.notes import Note, NoteKind
-from napoleon_sim.analysis.figures import Detail, Sampled, figures, in_words
+from napoleon_sim.analysis.figures import Detail, Explained, figures, in_words
 from napoleon_sim.analysis.kinds import OfAKind
 from napoleon_sim.analysis.odds.declaration import STAGES, USUAL_DEALS, Question, declaration_of
 from napoleon_sim.analysis.odds.groups import breakdown_of
 from napoleon_sim.analysis.reasons.bids import Outlook, outlook_of
-from napoleon_sim.analysis.reasons.replays import replay
+from napoleon_sim.analysis.reasons.replays import USUAL_REPLAYS, replay
 from napoleon_sim.analysis.seating import names_of
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.stats import Estimate
@@ -30,7 +30,7 @@ _GROUP_COLUMNS = ("dealt", "tricks", "exactly", "at_least", "low", "high", "deal
 
 
 @figures
-class Odds(Sampled, OfAKind):
+class Odds(Explained, OfAKind):
     bids: list[str]
     """The calls before the declarer's."""
     bid: str | None
@@ -46,7 +46,6 @@ class Odds(Sampled, OfAKind):
     """The bid that the reasons are about: the one asked for, or the highest usually made."""
     settling: pd.DataFrame
     """The sampled chance of making that bid, as the deals mounted."""
-    reasons: list[str] = in_words(list)
     winners: pd.DataFrame = in_words(pd.DataFrame)
     dangers: pd.DataFrame = in_words(pd.DataFrame)
     notes: list[str] = in_words(list)
@@ -77,7 +76,8 @@ def odds_of(setup: Setup, question: Question, by: Sequence[str] = ()) -> Odds:
         if deals < USUAL_DEALS and judge.gave_up(deals):
             notes.append(Note(NoteKind.GAVE_UP, number=deals))
         with setup.runner.interruptible():
-            [replayed] = replay(judge, [options[discussed]], deals // _REPLAYED_SHARE)
+            wanted = max(deals // _REPLAYED_SHARE, USUAL_REPLAYS)
+            [replayed] = replay(judge, [options[discussed]], wanted)
             outlook = outlook_of(
                 judge.trial, options[discussed], replayed, discussed, question.suits
             )

@@ -50,7 +50,7 @@ class CallFigures(NamedTuple):
 
 class Cause(Enum):
     FAILS = auto()
-    """The worse call is a bid that loses chips, and the better one is a pass."""
+    """The worse call is a bid that fails too often, and the better one is a pass."""
     PAYS = auto()
     """The better call is a bid that wins chips, and the worse one is a pass."""
     SACRIFICE = auto()
@@ -64,18 +64,28 @@ class Cause(Enum):
 class CallGap(NamedTuple):
     better: CallFigures
     worse: CallFigures
-    cause: Cause
+    cause: Cause | None
+    break_even: float
+    """How often the bid that it is about must be made to tie, all else being as it is."""
+
+    @property
+    def is_about_worse(self) -> bool:
+        """Whether it turns on how often the worse call fails."""
+        return self.cause in (Cause.FAILS, Cause.MADE_LESS)
 
 
-def call_gap(better: CallFigures, worse: CallFigures, players: int) -> CallGap | None:
+def call_gap(better: CallFigures, worse: CallFigures, players: int) -> CallGap:
     """Find the main cause of the gap between two calls, if one that a player would name fits."""
-    cause = _cause(better, worse, players)
-    return CallGap(better, worse, cause) if cause else None
+    gap = CallGap(better, worse, _cause(better, worse, players), math.nan)
+    bid, other = (worse, better) if gap.is_about_worse else (better, worse)
+    if not (swing := bid.settled * (bid.win + bid.lose) * (players - 1)):
+        return gap
+    return gap._replace(break_even=bid.makes.value - (bid.chips.value - other.chips.value) / swing)
 
 
 def _cause(better: CallFigures, worse: CallFigures, players: int) -> Cause | None:
     if not better.bid:
-        return Cause.FAILS if worse.has_makes and worse.stake < 0 else None
+        return Cause.FAILS if worse.has_makes and not worse.cannot_fail else None
     if not better.has_makes:
         return None
     if not worse.bid:
@@ -102,12 +112,6 @@ def _cause(better: CallFigures, worse: CallFigures, players: int) -> Cause | Non
         Cause.OVERCALLED: is_overcalled,
     }
     return cause if parts[cause] > 0 and is_plain.get(cause, True) else None
-
-
-def break_even(bid: CallFigures, other: CallFigures, players: int) -> float:
-    """Give the chance of making `bid` at which it ties with `other`, all else being as it is."""
-    swing = bid.settled * (bid.win + bid.lose) * (players - 1) if bid.bid else 0
-    return bid.makes.value - (bid.chips.value - other.chips.value) / swing if swing else math.nan
 
 
 def _is_above(one: Estimate, other: Estimate) -> bool:

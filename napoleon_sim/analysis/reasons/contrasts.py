@@ -1,4 +1,4 @@
-"""Why one lead or card is better than another."""
+"""Why one lead, card or discard is better than another."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,174 +7,108 @@ import numpy as np
 
 from napoleon_sim.analysis import stats
 from napoleon_sim.analysis.reasons.bids import opponents_of
-from napoleon_sim.analysis.reasons.facts import Fact, Picker, Who, vocabulary
+from napoleon_sim.analysis.reasons.facts import COMMONPLACE, Fact, Picker, SuitPart, Who, vocabulary
+from napoleon_sim.analysis.reasons.ideas import Choice, Point, point_of
 from napoleon_sim.analysis.reasons.replays import FEWEST_COUNTED, Replay
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.values.suits import SuitNames
-from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.jobs.trials import Trial
-from napoleon_sim.rules.cards import JOKER, Cards, bare, each
-from napoleon_sim.rules.contracts import Contract
-from napoleon_sim.rules.deal import Deal
+from napoleon_sim.rules.cards import HAND_SIZE, JOKER, Cards, bare
+from napoleon_sim.rules.deal import Deal, Phase
 
+PROBABLY = 0.6
+"""What holds in this share of deals is probable."""
 _TELLING = 0.03
 """The share of the variance in what a card gains that a fact must explain."""
 _MOST_OF_THE_GAIN = 2 / 3
-"""The share of the gain that must lie in the deals where the fact holds."""
-_LEAST_SHIFT = 0.05
-"""A chance must move by this much to be pointed to."""
-_CLEAR = 2.5
-"""In standard errors, how far ahead the better card must be in the deals that measure it."""
+"""The share of the gaining deals in which the fact must hold."""
 
 
-class Rates(NamedTuple):
-    """One chance, with the better card and with the worse."""
-
-    better: Estimate
-    worse: Estimate
-
-    @property
-    def gain(self) -> float:
-        return self.better.value - self.worse.value
-
-
-class Decider(NamedTuple):
-    """The lie of the cards in which the better card gains."""
+class Lie(NamedTuple):
+    """A fact about the hidden cards, and how often it holds."""
 
     fact: Fact
     chance: Estimate
-    success_if: Rates
-    success_unless: Rates
-
-    @property
-    def is_reversed_otherwise(self) -> bool:
-        """Whether the worse card clearly does better in the other deals."""
-        return self.success_unless.better.high < self.success_unless.worse.low
 
 
 class Contrast(NamedTuple):
-    """Two cards on the same deals, in the user's own suits."""
+    """Two cards, or two discards, on the same deals and in the user's own suits."""
 
     better: Cards
     worse: Cards
-    bid: Contract
-    """The bid that the choice does most for, or most against."""
+    trumps: Cards
+    """Those that follow the better choice."""
+    winning: Cards
+    """The card that is winning the trick, or 0."""
+    point: Point | None
+    decider: Lie | None
+    """The lie of the cards in which the choice matters."""
+    declarers_trumps: Lie | None
+    """In defence, how many the declarer probably has left."""
     is_own: bool
-    """Whether success is to make that bid, and not to beat it."""
-    success: Rates
-    decider: Decider | None
-    swung_card: Cards
-    """The seat's card whose chance of a trick the choice moves most in its favour, or 0."""
-    swung_wins: Rates | None
+    """Whether the seat plays to make the bid, and not to beat it."""
+    is_discard: bool
+    success: tuple[Estimate, Estimate] | None = None
+    """How often its side succeeds after each."""
+
+    @property
+    def idea(self) -> str | None:
+        return self.point.idea.value if self.point else None
 
 
 def contrast_of(
     trial: Trial, deal: Deal, cards: tuple[Cards, Cards], both: Sequence[Replay], suits: SuitNames
 ) -> Contrast | None:
-    """Explain what the first of two `cards` gains at the position `deal`, if it clearly gains."""
-    if len(both[0]) < FEWEST_COUNTED:
+    """Explain what the first of two `cards` gains at the position `deal`."""
+    (better, worse), (good, bad) = cards, both
+    if len(good) < FEWEST_COUNTED:
         return None
-    (picking, measuring) = zip(*(played.halves() for played in both), strict=True)
-    bids = {seat: deal.rules.contract(call) for seat, call in deal.settled.items()}
-
-    def successes(pair: Sequence[Replay], bidder: int) -> Array:
-        """Say whether the seat's side succeeds with each card; shape (2, deals)."""
-        return np.array(
-            [own.made(bidder, bids[bidder]) == (bidder == deal.to_move) for own in pair]
-        )
-
-    def chips_gained(bidder: int) -> float:
-        payers = deal.players - 1 if bidder == deal.to_move else 1
-        swing = sum(trial.table.at_stake(deal.settled[bidder])) * payers
-        return float(swing * _gains(successes(picking, bidder)).sum())
-
-    bidder = max(bids, key=chips_gained)
-    measured = successes(measuring, bidder)
-    if not _is_ahead(measured):
-        return None
-    facts = _facts_at(trial, deal, cards, bids[bidder])
-    picker, gains = (
-        Picker(facts, picking[0].lies, may_deny=True),
-        _gains(successes(picking, bidder)),
-    )
-    fact = picker.most_telling(gains, np.ones(len(gains), bool), _TELLING)
-    decider = fact and _decider(fact.outside(suits), measuring[0].lies.where(fact), measured)
-    # Tricks are wanted, but for a Misère of one's own. In defending a Misère they say nothing.
-    wanted = 1 if bids[bidder].target else -(bidder == deal.to_move)
-    card, wins = _swung(deal.hand, wanted, picking, measuring)
-    if wins:
-        wins = Rates(
-            _if_proved(wins.better, card, cards[0], deal, trial.sampler.unseen),
-            _if_proved(wins.worse, card, cards[1], deal, trial.sampler.unseen),
-        )
-    return Contrast(
-        suits.outside(cards[0]),
-        suits.outside(cards[1]),
-        bids[bidder],
-        bidder == deal.to_move,
-        _rates(measured),
-        decider,
-        suits.outside(card),
-        wins,
-    )
+    is_discard, unseen = deal.phase is Phase.DISCARDING, trial.sampler.unseen
+    card, other = (better & ~worse, worse & ~better) if is_discard else map(bare, cards)
+    [gaining] = np.nonzero(good.chips > bad.chips)
+    point = point_of(Choice(deal, unseen, card, other, good.only(gaining), bad.only(gaining)))
+    trumps = int(good.trumps[0]) & (deal.rules.pack.cards | JOKER - 1)
+    decider = left = None
+    if deal.plays:
+        decider = _decider(_facts_at(trial, deal), good, bad)
+    if deal.to_move != deal.declarer and deal.bid.target:
+        left = _declarers_trumps(deal, unseen, good)
+    decider, left = (lie and Lie(lie.fact.outside(suits), lie.chance) for lie in (decider, left))
+    point = point and point._replace(cards=suits.outside(point.cards))
+    named = map(suits.outside, (better, worse, trumps, deal.winning_card))
+    return Contrast(*named, point, decider, left, deal.to_move == deal.declarer, is_discard)
 
 
-def _facts_at(trial: Trial, deal: Deal, cards: tuple[Cards, Cards], bid: Contract) -> list[Fact]:
-    seats = [(deal.to_move + after) % deal.dealt_in for after in range(1, deal.dealt_in)]
-    people = opponents_of(trial)
+def _facts_at(trial: Trial, deal: Deal) -> list[Fact]:
+    people = {Who.OPPONENT: opponents_of(trial)}
     if deal.to_move != deal.declarer:
-        defenders = tuple(seat for seat in seats if seat != deal.declarer)
+        defenders = tuple(seat for seat in opponents_of(trial) if seat != deal.declarer)
         people = {Who.DECLARER: (deal.declarer,), Who.OTHER_DEFENDER: defenders}
-    to_play = tuple(seats[: deal.dealt_in - 1 - len(deal.plays) % deal.dealt_in])
-    if to_play not in people.values() and len(to_play) < len(seats):
-        people[Who.STILL_TO_PLAY] = to_play
-    after_leads = [deal.rules.trumps_after(lead, deal.bid) for lead in cards]
-    trumps = [deal.trumps] if deal.plays else after_leads
-    return vocabulary(
-        {who: own for who, own in people.items() if own},
-        trial.sampler.unseen,
-        (deal.hand | bare(deal.winning_card)) & ~JOKER,
-        list(dict.fromkeys(trumps)),
-        not bid.target,
-    )
+    marks = (deal.hand | deal.winning_card) & ~JOKER
+    people = {who: seats for who, seats in people.items() if seats}
+    facts = vocabulary(people, trial.sampler.unseen, marks, [deal.trumps], deal.bid.is_misere)
+    named = (fact for fact in facts if fact.is_plain and fact.among and fact.among.is_listed)
+    return [*facts, *(fact._replace(is_denied=True) for fact in named)]
 
 
-def _decider(fact: Fact, holds: Array, successes: Array) -> Decider | None:
-    inside, outside = successes[:, holds], successes[:, ~holds]
-    if min(inside.shape[1], outside.shape[1]) < FEWEST_COUNTED or not _is_ahead(inside):
+def _decider(facts: list[Fact], good: Replay, bad: Replay) -> Lie | None:
+    """Find the fact that holds in most of the deals where the better card gains, and few others."""
+    picking, measuring = good.halves()
+    gains, later_gains = np.split(good.chips > bad.chips, [len(picking)])
+    fact = Picker(facts, picking.lies).most_telling(gains, np.ones(len(gains), bool), _TELLING)
+    if not fact or not later_gains.any():
         return None
-    decider = Decider(fact, stats.rate_of(holds), _rates(inside), _rates(outside))
-    is_most = _gains(inside).sum() >= _MOST_OF_THE_GAIN * _gains(successes).sum()
-    least = max(_LEAST_SHIFT, 2 * decider.success_unless.gain)
-    return decider if is_most and decider.success_if.gain >= least else None
+    holds = measuring.lies.where(fact)
+    is_borne_out = holds[later_gains].mean() >= _MOST_OF_THE_GAIN and holds.mean() < COMMONPLACE
+    return Lie(fact, stats.rate_of(holds)) if is_borne_out else None
 
 
-def _swung(
-    hand: Cards, wanted: int, picking: Sequence[Replay], measuring: Sequence[Replay]
-) -> tuple[Cards, Rates | None]:
-    """Find the card that the better choice most helps to win, or if `wanted` is -1, to lose."""
-    won = np.array([played.winning_cards() for played in picking])
-    card = max(each(hand), key=lambda own: wanted * _gains(won & own != 0).sum())
-    wins = _rates(np.array([played.winning_cards() & card != 0 for played in measuring]))
-    return (card, wins) if wanted * wins.gain >= _LEAST_SHIFT else (0, None)
-
-
-def _if_proved(wins: Estimate, card: Cards, played: Cards, deal: Deal, unseen: Cards) -> Estimate:
-    """Make `card`'s chance of a trick exact, where the cards prove it once `played` is played."""
-    if card == bare(played) and deal.table and not card & deal.beating:
-        return Estimate.exact(0.0)
-    trumps = deal.trumps if deal.plays else deal.rules.trumps_after(played, deal.bid)
-    return Estimate.exact(1.0) if card & trumps and card > unseen & trumps else wins
-
-
-def _gains(pair: Array) -> Array:
-    return np.asarray(pair[0].astype(np.int8) - pair[1])
-
-
-def _is_ahead(pair: Array) -> bool:
-    gains = _gains(pair)
-    return bool(gains.sum() > _CLEAR * np.sqrt(np.count_nonzero(gains)))
-
-
-def _rates(pair: Array) -> Rates:
-    return Rates(*map(stats.rate_of, pair))
+def _declarers_trumps(deal: Deal, unseen: Cards, played: Replay) -> Lie | None:
+    trumps = SuitPart(unseen & deal.trumps, deal.trumps, is_trumps=True)
+    held = np.bitwise_count(played.deals.hands_played[:, deal.declarer] & trumps.cards)
+    about = Fact(Who.DECLARER, (deal.declarer,))
+    lies = [Lie(about._replace(void=trumps), stats.rate_of(held == 0))] + [
+        Lie(about._replace(among=trumps, length=length), stats.rate_of(held >= length))
+        for length in reversed(range(1, HAND_SIZE))
+    ]
+    return next((lie for lie in lies if PROBABLY <= lie.chance.value < COMMONPLACE), None)

@@ -26,16 +26,17 @@ _CLAUSE_PENALTY = 0.93
 """Each further clause scales a fact's merit by this, so the plainer of near equals wins."""
 _CONVINCING = 4.0
 """In standard errors, how far a fact must move an outcome to be picked from some hundreds."""
+COMMONPLACE = 0.87
+"""A fact that holds in a larger share of deals tells a player nothing."""
 
 
 class Who(Enum):
     """Whose hand a fact is about. Where several seats fit, it is enough that one of them does."""
 
     OPPONENT = auto()
-    OPPONENTS_TOGETHER = auto()
     DECLARER = auto()
     OTHER_DEFENDER = auto()
-    STILL_TO_PLAY = auto()
+    DRAW = auto()
 
 
 class SuitPart(NamedTuple):
@@ -75,10 +76,17 @@ class Fact(NamedTuple):
     void: SuitPart | None = None
     is_denied: bool = False
     """Whether the fact is that nobody has."""
+    is_kept: bool = False
+    """Whether it is about the last trick's cards alone."""
 
     @property
     def suit_parts(self) -> list[SuitPart]:
         return [part for part in (self.among, self.including, self.void) if part]
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is only that someone has one of some cards."""
+        return self.length == 1 and self.suit_parts == [self.among]
 
     @property
     def named(self) -> Cards:
@@ -106,10 +114,10 @@ OVERCALLED = Fact(Who.OPPONENT, ())
 class Lies:
     """How the hidden cards lay in each of some deals."""
 
-    def __init__(self, hands: Array, is_overcalled: Array) -> None:
-        """`hands` has shape (seats, deals), and `is_overcalled` (deals,)."""
-        self._hands, self._is_overcalled = hands, is_overcalled
-        self._counts: dict[tuple[Cards, tuple[int, ...]], Array] = {}
+    def __init__(self, hands: Array, last_trick: Array, is_overcalled: Array) -> None:
+        """`hands` has shape (rows, deals), and the others (deals,)."""
+        self._hands, self._last_trick, self._is_overcalled = hands, last_trick, is_overcalled
+        self._counts: dict[tuple[Cards, tuple[int, ...], bool], Array] = {}
 
     def where(self, fact: Fact) -> Array:
         """Say in which deals the fact holds; shape (deals,)."""
@@ -125,12 +133,11 @@ class Lies:
         return np.asarray(fits.any(axis=0) != fact.is_denied)
 
     def _held(self, fact: Fact, part: SuitPart) -> Array:
-        """Count each seat's cards of the part, or all theirs together; shape (rows, deals)."""
-        if (key := (part.cards, fact.seats)) not in self._counts:
-            self._counts[key] = np.bitwise_count(self._hands[list(fact.seats)] & part.cards)
-        counts = self._counts[key]
-        is_pooled = fact.who is Who.OPPONENTS_TOGETHER
-        return counts.sum(axis=0, keepdims=True, dtype=np.uint8) if is_pooled else counts
+        """Count each seat's cards of the part; shape (seats, deals)."""
+        if (key := (part.cards, fact.seats, fact.is_kept)) not in self._counts:
+            cards = self._last_trick & part.cards if fact.is_kept else part.cards
+            self._counts[key] = np.bitwise_count(self._hands[list(fact.seats)] & cards)
+        return self._counts[key]
 
 
 def vocabulary(
@@ -165,7 +172,7 @@ def _facts_of_suit(
     about: Fact, whole: SuitPart, marks: Cards, ruffing: list[SuitPart], is_misere: bool
 ) -> Iterator[Fact]:
     def lengths(part: SuitPart, least: int = 1) -> range:
-        return range(least, min(count(part.cards), HAND_SIZE) + 1)
+        return range(least, min(count(part.cards), HAND_SIZE - 1) + 1)
 
     if whole.suit == JOKER:
         yield about._replace(among=whole)
@@ -178,32 +185,30 @@ def _facts_of_suit(
     highs = [whole._replace(cards=own, above=mark) for own, mark in higher.items() if own]
     lows = [whole._replace(cards=own, below=mark) for own, mark in lower.items() if own]
     parts = [part for part in (*highs, *lows) if part.cards != whole.cards or part.is_listed]
-    is_pooled = about.who is Who.OPPONENTS_TOGETHER
     for part in (*parts, whole):
-        for length in lengths(part, 1 + is_pooled):
+        for length in lengths(part):
             yield about._replace(among=part, length=length)
-    if is_pooled:
-        return
     for part in parts:
         for length in lengths(whole, 2) if part.above else ():
             yield about._replace(among=whole, length=length, including=part)
     for part in lows:
         if part.cards != whole.cards:
             yield about._replace(among=whole, void=part)
+            yield about._replace(among=whole, void=part, is_denied=True)
     if marks:
-        yield about._replace(void=whole)
-        for trumps in ruffing:
-            for length in lengths(trumps)[:3] if trumps != whole else ():
-                yield about._replace(among=trumps, length=length, void=whole)
+        if is_misere or about.who is Who.DECLARER:
+            yield about._replace(void=whole)
+        yield from (about._replace(among=own, void=whole) for own in ruffing if own != whole)
 
 
 class Picker:
     """Finds the facts that go with an outcome, on deals kept for that purpose."""
 
-    def __init__(self, facts: Sequence[Fact], lies: Lies, may_deny: bool) -> None:
-        self._facts, self._may_deny = facts, may_deny
+    def __init__(self, facts: Sequence[Fact], lies: Lies) -> None:
+        self._facts = facts
         self._holds = np.array([lies.where(fact) for fact in facts], np.float32)
         self._plainness = _CLAUSE_PENALTY ** np.array([len(fact.suit_parts) for fact in facts])
+        self._plainness *= self._holds.mean(axis=-1) < COMMONPLACE
 
     def most_telling(self, outcome: Array, counted: Array, least: float) -> Fact | None:
         """Pick the fact that best marks the deals with a high `outcome`, among those `counted`.
@@ -218,8 +223,7 @@ class Picker:
         spread = shares * (1 - shares) * deals * float(centred @ centred)
         correlations = self._holds @ centred / np.sqrt(spread.clip(min=1e-9)) * (spread > 1e-9)
         # Rounded, so that facts which part the deals alike tie, and the plainest is taken.
-        strengths = (np.abs(correlations) if self._may_deny else correlations.clip(min=0)).round(4)
-        best = int(np.argmax(strengths**2 * self._plainness))
-        if strengths[best] ** 2 < max(least, _CONVINCING**2 / deals):
-            return None
-        return self._facts[best]._replace(is_denied=bool(correlations[best] < 0))
+        strengths = correlations.clip(min=0).round(4) ** 2
+        best = int(np.argmax(merits := strengths * self._plainness))
+        is_telling = merits[best] and strengths[best] >= max(least, _CONVINCING**2 / deals)
+        return self._facts[best] if is_telling else None
