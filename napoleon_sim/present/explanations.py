@@ -128,7 +128,8 @@ def _against(rival: Rival | None, named: Callable[[str], str]) -> list[str]:
     is_told = success_sentence(reason) if isinstance(reason, Contrast) else lines
     if isinstance(reason, CallReason):
         is_told = gap_sentence(reason.gap)
-    return lines if is_told else [*lines[:2], _costs(rival, named), *lines[2:]]
+    at = 0 if isinstance(reason, Contrast) and not reason.point else 2
+    return lines if is_told else [*lines[:at], _costs(rival, named), *lines[at:]]
 
 
 def _costs(rival: Rival, named: Callable[[str], str]) -> str:

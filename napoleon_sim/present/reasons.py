@@ -24,7 +24,7 @@ from napoleon_sim.rules.cards import HAND_SIZE, bare, count, highest
 from napoleon_sim.rules.contracts import titled
 
 MOST_SENTENCES, MOST_WORDS, MOST_FIGURES = 3, 50, 3
-_FIGURE = re.compile(r"(?<!bid of )(?<![\d.])\d+(?:\.\d+)?(?![\d♣♦♥♠])")
+_FIGURE = re.compile(r"(?<!bid of )(?<!Bidding )(?<![\d.])\d+(?:\.\d+)?(?![\d♣♦♥♠])")
 """A number that is neither a card nor a bid."""
 _HOPELESS = 0.1
 """A bid that is made less often has too many dangers for any one to be worth naming."""
@@ -258,7 +258,7 @@ def _contrast_sentences(contrast: Contrast) -> list[str]:
         lines.append(f"It matters when {fact_in_words(decider.fact)}, which is likely.")
     elif decider:
         lines.append(f"It matters most when {fact_in_words(decider.fact)}.")
-    lines.append(success_sentence(contrast))
+    lines.insert(len(lines) if point else 0, success_sentence(contrast))
     if trumps_left and not (decider and decider.fact == trumps_left.fact):
         holds = fact_in_words(trumps_left.fact).removeprefix("the declarer")
         lines.append(f"The declarer probably{holds} left.")

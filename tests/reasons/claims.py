@@ -12,20 +12,21 @@ from functools import cache
 import numpy as np
 
 from napoleon_sim.io.notation import parse_card
-from napoleon_sim.kernel.jobs.trials import Option
-from napoleon_sim.rules.cards import CLUBS, JOKER, SUITS, SYMBOLS, each, position, suit_of
-from napoleon_sim.rules.contracts import call_name
+from napoleon_sim.rules.cards import CLUBS, JOKER, SUITS, SYMBOLS, each, highest, position, suit_of
+from napoleon_sim.rules.contracts import PEEP, spelling
 
 DEALS, SEED, ERRORS = 8192, 987, 4.5
-NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
+NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "no": 0}
+ORDINALS = ("first", "second", "third", "fourth", "fifth")
 SUIT_WORDS = ("club", "diamond", "heart", "spade")
 CARD = r"(?:(?:10|[2-9JQKA]|Joker:)[♣♦♥♠]|[Tt]he joker|Joker)"
 BLANKS = {
-    "CARDS": rf"({CARD}(?:(?:, | and | or ){CARD})*)",
+    "CARDS": rf"({CARD}(?:(?:, | and | or | nor | ){CARD})*)",
     "CARD": f"({CARD})",
     "RATE": r"([<>]?\d+)%",
-    "CALL": r"((?:[Aa] |the )(?:bid of \d|pass)|Nap|Misère|Wellington|Blücher)",
-    "DEALS": r"(deals|those deals|the deals in which you declare)",
+    "CALL": r"([Aa] (?:bid of \d|pass|peep)|Nap|Misère|Wellington|Blücher|Garnet)",
+    "SUIT": rf"(trump|{'|'.join(SUIT_WORDS)})",
+    "WORD": r"(\w+)",
     "NUM": r"(\d+(?:\.\d+)?)",
     "FACT": r"(.+?)",
 }
@@ -34,8 +35,8 @@ KINDS, SEEN = {}, Counter()
 
 def says(pattern):
     """Register the check of one kind of sentence."""
-    regex = re.compile(re.sub("|".join(BLANKS), lambda blank: BLANKS[blank[0]], pattern))
-    return lambda check: KINDS.setdefault(check.__name__, (regex, check))
+    regex = re.compile(re.sub("|".join(BLANKS), lambda blank: BLANKS[blank[0]], pattern), re.I)
+    return lambda check: KINDS.setdefault(pattern, (regex, check))[1]
 
 
 def card_of(words):
@@ -47,6 +48,14 @@ def cards_of(words):
     return [card_of(each) for each in re.findall(CARD, words)]
 
 
+def mask_of(words):
+    return sum(min(card, JOKER) for card in cards_of(words))
+
+
+def suits_of(cards):
+    return CLUBS << (np.bitwise_count(cards - 1).astype(np.int64) & 3)
+
+
 def held(hands, cards):
     return np.bitwise_count(hands & cards).astype(int)
 
@@ -54,34 +63,30 @@ def held(hands, cards):
 class Reader:
     """One seat's position, and what the sentences so far have been about."""
 
-    def __init__(self, trial, calls, leads=None, deal=None, best=None, plans=None):
-        """`leads` has the lead for each call in the auction, and `deal` is the position in play."""
+    def __init__(self, verdict):
+        """The verdict gives the position and the options. None of its figures is read."""
+        trial, self.verdict, self.deal = verdict.judge.trial, verdict, verdict.deal
         self.trial = replace(trial, table=replace(trial.table, seed=SEED))
         self.rules, self.seat, self.players = trial.table.rules, trial.seat, trial.table.players
-        self.before, self.leads, self.deal = tuple(calls), leads, deal
-        self.hands = trial.sampler.draw(SEED, 0, DEALS)[0]
-        self.hand = deal.hand if deal else trial.sampler.clues[self.seat].held
-        self.call = self.best = best
-        self.plans = plans
-        self.better = self.worse = self.decider = None
+        self.hands, self.unseen = trial.sampler.draw(SEED, 0, DEALS)[0], trial.sampler.unseen
+        self.hand, self.best = self.deal.hand, verdict.best
+        self.is_auction = len(self.deal.spoken) < self.deal.dealt_in
         self.play = cache(lambda option: self.trial.transcribed(option, self.hands))
 
-    def check(self, text):
-        for sentence in re.split(r"(?<=\.) ", text):
-            opening = re.match(rf"(?:With ({CARD}) led|Playing)(?: for (\w+))?, ", sentence)
+    def check(self, text, about=None, worse=None):
+        """`about` is the option whose tricks are counted, and `worse` a card's rival."""
+        self.about, self.worse = about or self.best, worse
+        for sentence in filter(None, re.split(r"(?<=\.) ", text)):
+            opening = re.match(rf"With ({CARD}) led, ", sentence)
             rest = sentence[opening.end() if opening else 0 : -1]
-            if opening and opening[2]:
-                self.call = self.call_of(opening[2])
             for kind, (regex, check) in KINDS.items():
                 if found := regex.fullmatch(rest):
-                    self.sentence = sentence
-                    check(self, *found.groups())
+                    self.sentence, self.lead = sentence, opening and card_of(opening[1])
+                    assert check(self, *found.groups()) is not False, sentence
                     SEEN[kind] += 1
                     break
             else:
                 raise AssertionError(f"No check reads: {sentence}")
-            if opening and opening[1]:
-                assert card_of(opening[1]) == self.leads[self.call], sentence
 
     def rate(self, said, happened):
         assert len(happened) >= 20, f"It rests on almost no deals: {self.sentence}"
@@ -95,87 +100,93 @@ class Reader:
         slack = ERRORS * np.sqrt(3 * (chips.var() + 0.01) / len(chips)) + rounding
         assert abs(float(said) - chips.mean()) <= slack, f"{chips.mean():.2f}: {self.sentence}"
 
-    def call_of(self, words):
-        return self.rules.calls.index(call_name(words.split()[-1]))
+    def option_of(self, call):
+        """Give the option for a call in words. After the auction there is only the best."""
+        name = spelling(call.split()[-1])
+        if not self.is_auction:
+            assert name == self.deal.bid.name
+            return self.best
+        return self.verdict.option_for(PEEP if name == "peep" else self.rules.calls.index(name))
 
-    def calling(self, call):
-        return self.play(Option((*self.before, call), self.leads[call]))
+    def bid_of(self, option):
+        return self.rules.contract(max(*option.calls, 1))
 
-    def playing(self, card):
-        if self.deal:
-            option = Option(self.before, plays=(*self.deal.plays, card))
-            return self.play(option._replace(plan=self.plans[card]))
-        return self.play(Option((*self.before, self.best), card))
+    def chips(self, option):
+        """What the seat wins, counting its share of any pool."""
+        return self.trial.on([option], self.hands)[0][0] / self.trial.table.parts_a_chip
+
+    def settled(self, option):
+        """Give the deals in which a bid is settled."""
+        deals = self.play(option)
+        is_counted = self.declares(deals) | self.rules.every_bidder
+        return type(deals)(*(column[is_counted] for column in deals))
 
     def declares(self, deals):
         return (deals.calls.argmax(axis=1) == self.seat) & deals.calls.any(axis=1)
 
-    def made(self, deals, call, seat=None):
-        target = self.rules.contract(max(call, 1)).target
+    def made(self, option, deals, seat=None):
+        target = self.bid_of(option).target
         tricks = deals.tricks[:, self.seat if seat is None else seat]
         return tricks >= target if target else tricks == 0
-
-    def counted(self, deals, words):
-        return np.ones(DEALS, bool) if words == "deals" else self.declares(deals)
 
     def trumps_in(self, deals):
         """The trumps of each deal, by the rules."""
         joker, leads = self.rules.pack.cards & JOKER, deals.plays[:, 0]
-        named = CLUBS << (np.bitwise_count(leads - 1).astype(np.int64) & 3)
+        named = suits_of(leads)
         has_trumps = np.array([True, *(bid.trumps for bid in self.rules.ladder)])
         return named * has_trumps[deals.calls.max(axis=1)] | joker
 
-    def takes_a_trick(self, deals, card):
-        trumps, wins = self.trumps_in(deals)[:, None], np.zeros(DEALS, bool)
+    def tricks_in(self, deals):
+        """List each trick's lead, its cards and the card that takes it."""
+        trumps, tricks = self.trumps_in(deals)[:, None], []
         for trick in np.hsplit(np.minimum(deals.plays, JOKER), 5):
-            led = CLUBS << (np.bitwise_count(trick[:, :1] - 1).astype(np.int64) & 3)
             has_trump = (trick & trumps).any(axis=1, keepdims=True)
-            wins |= (trick & np.where(has_trump, trumps, led)).max(axis=1) == min(card, JOKER)
-        return wins
+            taker = (trick & np.where(has_trump, trumps, suits_of(trick[:, :1]))).max(axis=1)
+            tricks.append((trick[:, 0], trick.sum(axis=1), taker))
+        return tricks
 
-    def succeeds(self, card, verb, bid):
-        deals, call = self.playing(card), self.call_of(bid)
-        if verb == "makes":
-            return self.made(deals, call)
-        return ~self.made(deals, call, self.deal.calls.index(call))
+    def taken(self, deals, cards):
+        """Count the tricks that these cards of the seat's take."""
+        own = cards & deals.hands_played[:, self.seat]
+        return held(sum(taker for _, _, taker in self.tricks_in(deals)), own)
 
     def holds(self, fact, deals):
         """In which deals a fact is true, by its words."""
         if fact == "an opponent overcalls":
             return ~self.declares(deals)
         who, verb, what = re.fullmatch(
-            r"(.+?) (have fewer than|don't have|doesn't have|have|has|isn't|is|can't|can) (.+)",
-            fact,
+            r"(.+?) (doesn't have|doesn't bring|has|keeps|can't|can) (.+)", fact
         ).groups()
-        hands = self.hands[self.seats_of(who)] & ~(self.deal.played if self.deal else 0)
-        if what.endswith(" between them"):
-            hands, what = hands.sum(axis=0, keepdims=True), what.removesuffix(" between them")
+        if who == "the draw":
+            hands = deals.stock[:, : self.bid_of(self.about).draw].sum(axis=1)[None]
+        else:
+            hands = deals.hands_played.T[self.seats_of(who)] & ~self.deal.played
+        if verb == "keeps":
+            hands, what = hands & self.tricks_in(deals)[-1][1], what[: -len(" to the last trick")]
         trumps = self.trumps_in(deals)
         if under := re.fullmatch("play under (.+)", what):
             card = card_of(under[1])
             can = (hands & suit_of(card) == 0) | (hands & suit_of(card) & card - 1 != 0)
             return can.all(axis=0) if verb == "can" else ~can.all(axis=0)
-        if void := re.fullmatch(r"void in (\w+)s(?: with (.+))?", what):
-            fits = hands & self.suit(void[1], trumps) == 0
-            fits &= self.has(void[2], hands, trumps) if void[2] else True
+        if void := re.fullmatch(r"(no|ruff) (\w+)s", what):
+            fits = hands & self.suit(void[2], trumps) == 0
+            fits &= (hands & trumps != 0) | (void[1] == "no")
         else:
             fits = self.has(what, hands, trumps)
-        is_denied = who.startswith("no ") or "n't" in verb or "fewer" in verb
+        is_denied = who.startswith("no ") or "n't" in verb
         return fits.any(axis=0) != is_denied
 
     def seats_of(self, who):
-        seats = [(self.seat + after) % self.players for after in range(1, self.players)]
+        seats = [seat for seat in range(self.deal.dealt_in) if seat != self.seat]
         if "declarer" in who:
             seats = [self.deal.declarer]
         elif "defender" in who:
             seats.remove(self.deal.declarer)
-        elif "this trick" in who:
-            seats = seats[: self.players - 1 - len(self.deal.plays) % self.players]
-        assert (len(seats) == 1) == (who.startswith("the ") and who != "the opponents"), who
+        assert (len(seats) == 1) == who.startswith("the "), who
         return seats
 
     def suit(self, word, trumps):
-        return trumps if word == "trump" else CLUBS << SUIT_WORDS.index(word)
+        return trumps if word == "trump" else CLUBS << SUIT_WORDS.index(word.lower())
 
     def has(self, what, hands, trumps, suit=None):
         what, _, including = what.partition(" including ")
@@ -196,259 +207,263 @@ class Reader:
         return fits & self.has(including, hands, trumps, suit) if including else fits
 
 
-def _about(reader, words):
-    reader.call = reader.call_of(words) if words else reader.best
-    return reader.calling(reader.call)
+def usually(happened):
+    return bool(happened.mean() > 0.5 - ERRORS * np.sqrt(0.75 / len(happened)))
 
 
-@says("(?:CALL|it) is made RATE of the time(, overcalled or not)?")
-def made_in_every_deal(reader, call, rate, overcalled):
-    deals = _about(reader, call)
-    declares = reader.declares(deals)
-    assert reader.rules.every_bidder or declares.mean() > 0.98, reader.sentence
-    assert overcalled or declares.mean() > 0.98, reader.sentence
-    reader.rate(rate, reader.made(deals, reader.call)[declares | reader.rules.every_bidder])
+def _check_ending(reader, tricks, ending):
+    """Check what follows a count of tricks: the plan, or what is missing."""
+    deals, bid = reader.settled(reader.about), reader.bid_of(reader.about)
+    trumps, lead = int(reader.trumps_in(deals)[0]), int(deals.plays[0, 0])
+    own = trumps & int(deals.hands_played[0, reader.seat])
+    if ending.startswith(","):
+        assert tricks < bid.target and usually(reader.taken(deals, reader.hand) <= tricks)
+    if ending.startswith(", but"):
+        assert ending.endswith(f"a likely {ORDINALS[tricks]}") and not mask_of(ending) & own
+    elif short := re.fullmatch(r", (\w+) short of (.+)", ending):
+        assert NUMBERS[short[1]] + tricks == reader.bid_of(reader.option_of(short[2])).target
+    elif ending == ", and the rest is up to the draw":
+        assert bid.draw and reader.is_auction
+    elif ending == ": draw trumps from the top":
+        assert min(lead, JOKER) > reader.unseen & trumps
+    elif ending.endswith("to force out any higher trump"):
+        assert mask_of(ending) == lead == highest(own) < reader.unseen & trumps
+    elif ending.endswith(" back"):
+        assert cards_of(ending) == [lead, highest(own)]
+    elif ending:
+        assert reader.suit(re.fullmatch(r": make (\w+)s trumps", ending)[1], 0) & trumps
 
 
-@says("(?:CALL|it) wins the auction RATE of the time, and is made in RATE of those deals")
-def made_when_it_stands(reader, call, stands, rate):
-    deals = _about(reader, call)
-    reader.rate(stands, reader.declares(deals))
-    reader.rate(rate, reader.made(deals, reader.call)[reader.declares(deals)])
+ENDING = "((?:, but|, and the rest|, \\w+ short|:).*|)"
 
 
-@says("(?:CALL|it) (?:wins the auction RATE of the time, and then )?can't fail")
-def cannot_fail(reader, call, stands):
-    deals = _about(reader, call)
-    reader.rate(stands or ">99", reader.declares(deals))
-    assert reader.made(deals, reader.call)[reader.declares(deals)].all()
+@says(f"CARDS (?:is a|are WORD) sure tricks?(?:, and CARDS usually makes? it WORD)?{ENDING}")
+def sure_cards(reader, sure, number, likely, total, ending):
+    deals, tricks = reader.settled(reader.about), NUMBERS[number or "a"]
+    assert tricks == len(cards_of(sure)) == reader.taken(deals, mask_of(sure)).min()
+    if likely:
+        tricks = NUMBERS[total]
+        assert usually(reader.taken(deals, mask_of(sure) | mask_of(likely)) >= tricks)
+    _check_ending(reader, tricks, ending)
 
 
-@says("CALL is nearly always overcalled")
-def nearly_always_overcalled(reader, call):
-    assert reader.declares(reader.calling(reader.call_of(call))).mean() < 0.04
+@says(f"CARDS (usually takes?|are sure of) WORD tricks?{ENDING}")
+def counted_tricks(reader, cards, verb, number, ending):
+    deals = reader.settled(reader.about)
+    taken, tricks = reader.taken(deals, mask_of(cards)), NUMBERS[number]
+    assert taken.min() >= tricks if "sure" in verb else usually(taken >= tricks)
+    assert tricks or usually(taken == 0)
+    for card in cards_of(cards):  # none is a card that will be thrown
+        assert (deals.hands_played[:, reader.seat] & card != 0).mean() > 0.7
+    _check_ending(reader, tricks, ending)
 
 
-@says("It needs RATE to break even with CALL")
-def break_even(reader, rate, other):
-    """Were the bid made that often, its chips would be those of the other call."""
-    deals, bid = reader.calling(reader.call), reader.rules.contract(max(reader.call, 1))
-    settled = reader.declares(deals) | reader.rules.every_bidder
-    swing = settled * (bid.win + bid.lose) * (reader.players - 1)
-    chips = deals.chips[:, reader.seat] + swing * (
-        int(rate) / 100 - reader.made(deals, reader.call)
-    )
-    theirs = reader.calling(reader.call_of(other)).chips[:, reader.seat]
-    # The two calls may have been valued on different numbers of deals, and so unpaired.
-    unpaired = ERRORS * np.sqrt(2 * theirs.var() / DEALS)
-    reader.mean(0, chips - theirs, rounding=swing.mean() / 200 + unpaired)
+@says("Even with CARDS as trumps, the hand usually takes no trick")
+def no_tricks(reader, cards):
+    deals = reader.settled(reader.about)
+    assert mask_of(cards) == reader.hand & reader.trumps_in(deals)[0]
+    return usually(deals.tricks[:, reader.seat] == 0)
 
 
-@says("CARDS (?:is a sure trick|are sure tricks)")
-def sure_cards(reader, cards):
-    deals = reader.calling(reader.call)
-    counted = reader.declares(deals) | reader.rules.every_bidder
-    assert all(reader.takes_a_trick(deals, card)[counted].all() for card in cards_of(cards))
+@says("It all rests on the draw")
+def all_drawn(reader):
+    kept = reader.settled(reader.about).hands_played[:, reader.seat]
+    return all((kept & card != 0).mean() < 0.9 for card in each(reader.hand))
 
 
-@says(r"[Tt]he trumps are sure to take (\w+) tricks?")
-def sure_tricks(reader, number):
-    deals = reader.calling(reader.call)
-    counted = reader.declares(deals) | reader.rules.every_bidder
-    trumps = int(reader.trumps_in(deals)[counted][0]) & reader.hand
-    taken = sum(reader.takes_a_trick(deals, card).astype(int) for card in each(trumps))
-    assert taken[counted].min() >= NUMBERS[number]
+@says("The hand lacks (.+)")
+def lacks(reader, missing):
+    deals = reader.settled(reader.about)
+    named, times = np.unique(reader.trumps_in(deals), return_counts=True)
+    trumps = int(named[times.argmax()])
+    own = trumps & int(deals.hands_played[0, reader.seat])
+    higher, sides = held(reader.unseen & trumps, -highest(own)), reader.hand & ~trumps
+    truths = {
+        "top trumps": higher > 1,
+        "the top trump": higher == 1,
+        f"a {ORDINALS[held(own, own) % 5]} trump": True,
+        "a side ace": all(card < reader.unseen & suit_of(card) for card in each(sides)),
+    }
+    return all(truths[what] for what in re.split(", | and ", missing))
 
 
-@says("CARD takes a trick in RATE of DEALS(.*)")
-def winners(reader, first, rate, words, others):
-    deals = reader.calling(reader.call)
-    assert words != "deals" or reader.rules.every_bidder or reader.declares(deals).mean() > 0.98
-    for card, said in [(first, rate), *re.findall(rf"({CARD}) in ([<>]?\d+)%", others)]:
-        reader.rate(said, reader.takes_a_trick(deals, card_of(card))[reader.counted(deals, words)])
+@says("The hand should lose every trick")
+def safe_misere(reader):
+    return bool((reader.settled(reader.about).tricks[:, reader.seat] == 0).mean() > 0.97)
 
 
-def _danger(reader, fact, chance, words, makes_if, makes_unless=None):
-    deals = reader.calling(reader.call)
-    counted, holds = reader.counted(deals, words), reader.holds(fact, deals)
-    made, reader.words = reader.made(deals, reader.call), words
-    reader.rate(chance, holds[counted])
-    reader.rate(makes_if, made[counted & holds])
-    assert made[counted & holds].mean() < made[counted & ~holds].mean(), reader.sentence
-    if makes_unless:
-        reader.rate(makes_unless, made[counted & ~holds])
+@says("The hand usually (loses) every trick, with CARDS the likeliest to win one")
+@says("Misère usually (fails), most often to a trick won by CARDS")
+def misere_risk(reader, verb, cards):
+    deals = reader.settled(reader.about)
+    own, first = deals.hands_played[:, reader.seat], 0
+    for _, _, taker in reversed(reader.tricks_in(deals)):
+        first = np.where(taker & own, taker, first)
+    assert usually((first == 0) == (verb == "loses"))
+    named = np.count_nonzero(first & mask_of(cards))
+    others = [np.count_nonzero(first & card) for card in each(reader.hand & ~mask_of(cards))]
+    return bool(named >= 0.8 * max(others, default=0) - 10)
 
 
-@says(r"[Ii]t fails when FACT \(RATE of DEALS\); otherwise it is made RATE of the time")
-def fatal_danger(reader, fact, chance, words, otherwise):
-    _danger(reader, fact, chance, words, "<1", otherwise)
+def _danger(reader, option, fact):
+    deals, reader.about = reader.settled(option), option
+    holds, made = reader.holds(fact, deals), reader.made(option, deals)
+    assert holds.mean() < 0.9 and made[holds].mean() < made[~holds].mean(), reader.sentence
+    assert not reader.lead or reader.lead == option.lead
+    return holds, made
+
+
+@says("The main danger(?: to CALL)? is that FACT")
+def main_danger(reader, call, fact):
+    about = reader.about
+    _danger(reader, reader.option_of(call) if call else about, fact)
+    reader.about = about
 
 
 @says(
-    r"[Tt]he main danger is that FACT \(RATE of DEALS\): it is then made RATE of the time, "
+    r"When FACT \(RATE of (deals|the deals in which it stands)\), CALL is made RATE of the time, "
     "and otherwise RATE"
 )
-def main_danger(reader, *parts):
-    _danger(reader, *parts)
-
-
-@says(r"Another danger is that FACT \(RATE\), when it is made RATE of the time")
-def another_danger(reader, fact, chance, makes_if):
-    _danger(reader, fact, chance, reader.words, makes_if)
-
-
-def _rivals(reader, worse, merit, better):
-    calls = reader.call_of(worse), reader.call_of(better)
-    both = [reader.calling(call) for call in calls]
-    made = [
-        reader.made(deals, call)[reader.declares(deals) | reader.rules.every_bidder]
-        for deals, call in zip(both, calls, strict=True)
-    ]
-    bids = [reader.rules.contract(call) for call in calls]
-    assert merit != "is safer, but " or made[0].mean() > made[1].mean(), reader.sentence
-    assert merit != "pays more, but " or bids[0].win > bids[1].win
-    return both, made, bids
-
-
-MERIT = "(is safer, but |pays more, but )?"
-
-
-@says(f"CALL {MERIT}is overcalled RATE of the time, against RATE for CALL")
-def overcalled_more(reader, worse, merit, own, theirs, better):
-    both, _, _ = _rivals(reader, worse, merit, better)
-    assert own != theirs
-    for rate, deals in zip((own, theirs), both, strict=True):
-        reader.rate(rate, ~reader.declares(deals))
+def danger_in_figures(reader, fact, chance, words, call, makes_if, makes_unless):
+    holds, made = _danger(reader, reader.option_of(call), fact)
+    assert words != "deals" or len(holds) > 0.98 * DEALS
+    reader.rate(chance, holds)
+    reader.rate(makes_if, made[holds])
+    reader.rate(makes_unless, made[~holds])
 
 
 @says(
-    f"CALL {MERIT}is made RATE of the (time|times that it wins the auction), against RATE for CALL"
+    "(If it stands, )?CALL (?:can't fail|is made (?:only )?RATE of the time)(, overcalled or not)?"
+    "(?:, (?:and|but) needs RATE to match CALL|(, so it earns more than a pass)|: (.+))?"
 )
-def made_less(reader, worse, merit, own, words, theirs, better):
-    _, made, _ = _rivals(reader, worse, merit, better)
-    assert own != theirs
-    for rate, happened in zip((own, theirs), made, strict=True):
-        assert words != "time" or len(happened) > 0.98 * DEALS
-        reader.rate(rate, happened)
+def how_often_made(reader, stands, call, rate, overcalled, needs, other, pays, because):
+    option = reader.option_of(call)
+    deals, bid = reader.settled(option), reader.bid_of(option)
+    made = reader.made(option, deals)
+    assert stands or overcalled or reader.declares(reader.play(option)).mean() > 0.98
+    assert not reader.lead or reader.lead == option.lead
+    reader.rate(rate, made) if rate else np.testing.assert_(made.all())
+    if pays:
+        assert reader.chips(option).mean() > reader.chips(reader.option_of("pass")).mean() - 0.1
+    if because:
+        assert because.endswith(ORDINALS[bid.target - 1]) and usually(~made)
+    if needs:  # were the bid made that often, its chips would be those of the other call
+        stake = sum(reader.trial.table.at_stake(max(*option.calls, 1)))
+        swing = len(made) / DEALS * stake * (reader.players - 1)
+        own, theirs = reader.chips(option), reader.chips(reader.option_of(other))
+        unpaired = ERRORS * np.sqrt(2 * theirs.var() / DEALS)
+        gap = own - theirs + swing * (int(needs) / 100 - made.mean())
+        reader.mean(0, gap, rounding=swing / 200 + unpaired)
 
 
-@says(f"CALL {MERIT}wins NUM chips? from each opponent, where CALL wins NUM")
-def wins_less(reader, worse, merit, own, better, theirs):
-    _, _, bids = _rivals(reader, worse, merit, better)
-    assert int(own) == bids[0].win < bids[1].win == int(theirs)
+@says("CALL (is safer, but )?is overcalled RATE of the time")
+def overcalled_more(reader, call, is_safer, rate):
+    options = reader.option_of(call), reader.best
+    reader.rate(rate, ~reader.declares(reader.play(options[0])))
+    own, best = (reader.made(option, reader.settled(option)) for option in options)
+    return not is_safer or bool(own.mean() > best.mean())
 
 
-@says(f"CALL {MERIT}loses NUM chips? to each opponent if it fails, where CALL loses NUM")
-def loses_more(reader, worse, merit, own, better, theirs):
-    _, _, bids = _rivals(reader, worse, merit, better)
-    assert int(own) == bids[0].lose > bids[1].lose == int(theirs)
+def _stakes(reader, *calls):
+    return [reader.trial.table.at_stake(max(*reader.option_of(own).calls, 1)) for own in calls]
 
 
-@says("[Aa] pass loses NUM chips on average, and CALL only NUM")
+@says("CALL wins only NUM chips? from each opponent, where CALL wins NUM(?: with the pool)?")
+def wins_less(reader, worse, own, better, theirs):
+    (less, _), (more, _) = _stakes(reader, worse, better)
+    return float(own) == round(less, 1) < round(more, 1) == float(theirs)
+
+
+@says("CALL loses NUM chips? to each opponent if it fails.*, where CALL loses NUM")
+def loses_more(reader, worse, own, better, theirs):
+    (_, more), (_, less) = _stakes(reader, worse, better)
+    return float(own) == round(more, 1) > round(less, 1) == float(theirs)
+
+
+@says("A pass loses NUM chips on average, and CALL only NUM")
 def sacrifice(reader, passing, bid, own):
     assert float(own) < float(passing)
-    for said, call in ((passing, 0), (own, reader.call_of(bid))):
-        reader.mean(said, -reader.calling(call).chips[:, reader.seat])
+    for said, call in ((passing, "pass"), (own, bid)):
+        reader.mean(said, -reader.chips(reader.option_of(call)))
 
 
-def _cost(reader, card):
-    best = reader.best if reader.deal else reader.leads[reader.best]
-    reader.better, reader.worse = best, card
-    return reader.playing(best).chips[:, reader.seat] - reader.playing(card).chips[:, reader.seat]
+@says("A peep (is|isn't) worth its price: RATE of the cards that the widow may be change the call")
+def peep(reader, verb, rate):
+    look = reader.option_of("peep")
+    blind = [option for option in reader.verdict.values if not option.replies]
+    replies = np.array([look.replies[position(card)] for card in each(reader.unseen)])
+    changed = [100 * (replies != option.calls[-1]).mean() for option in blind]
+    assert min(abs(own - int(rate.strip("<>"))) for own in changed) <= 1
+    gain = reader.chips(look).mean() - max(reader.chips(option).mean() for option in blind)
+    return bool((gain if verb == "is" else -gain) > -0.3)
 
 
-@says("It is close: (?:CALL|CARD) does about as well(, and is nearly always overcalled)?")
-def close(reader, call, card, is_idle):
-    if card:
-        return reader.mean(0, _cost(reader, card_of(card)), rounding=0.1)
-    own, theirs = (reader.calling(each) for each in (reader.best, reader.call_of(call)))
-    assert not is_idle or reader.declares(theirs).mean() < 0.04
-    return reader.mean(0, (own.chips - theirs.chips)[:, reader.seat], rounding=0.1)
+def _choices(reader, verb, call, cards):
+    if call:
+        return [reader.option_of(call)]
+    if verb and verb.lower().startswith("throwing"):
+        return [reader.verdict.option_for(mask_of(cards))]
+    if reader.is_auction:
+        return [reader.best._replace(lead=card) for card in cards_of(cards)]
+    return [reader.verdict.option_for(card) for card in cards_of(cards)]
 
 
-@says("(?:Leading|It is close:) CARDS do(?:es)? about as well")
-def near_leads(reader, cards):
-    for card in cards_of(cards):
-        reader.mean(0, _cost(reader, card), rounding=0.1)
+@says("(?:It is close: )?(leading |throwing )?(?:CALL|CARDS) do(?:es)? about as well")
+def close(reader, *choice):
+    for option in _choices(reader, *choice):
+        reader.mean(0, reader.chips(reader.best) - reader.chips(option), rounding=0.15)
+
+
+@says("(leading |throwing )?(?:CALL|CARDS) costs about NUM chips?")
+def cost(reader, verb, call, cards, chips):
+    [option] = _choices(reader, verb, call, cards)
+    rounding = 0.05 if float(chips) < 2 else 0.5
+    reader.mean(chips, reader.chips(reader.best) - reader.chips(option), rounding + 0.05)
 
 
 @says("CARDS (?:are equal leads|would do just the same)")
 def equal_cards(reader, words):
     """No card that may still be played lies between them."""
-    cards = sum(cards_of(words)) | (reader.best if reader.deal else 0)
-    gone = reader.deal.played & ~reader.deal.winning_card if reader.deal else 0
+    cards = mask_of(words) | (0 if reader.is_auction else reader.best.plays[-1])
+    gone = reader.deal.played & ~reader.deal.winning_card | reader.deal.discards
     low, high = cards & -cards, 1 << position(cards)
     assert not cards & ~suit_of(low) & ~JOKER
     assert not (high - low) & suit_of(low) & ~reader.hand & ~gone
 
 
-@says("(?:Leading )?CARD costs NUM(?: ±NUM)? chips")
-def card_cost(reader, card, cost, _):
-    reader.mean(cost, _cost(reader, card_of(card)))
+@says("(throwing )?CARDS (makes|beats) the bid RATE of the time, and (?:throwing )?CARDS RATE")
+def success(reader, throwing, better, verb, own, worse, theirs):
+    assert own != theirs and (verb == "makes") == (reader.seat == reader.deal.declarer)
+    for cards, rate in ((better, own), (worse, theirs)):
+        [option] = _choices(reader, throwing, None, cards)
+        made = reader.made(option, reader.play(option), reader.deal.declarer)
+        reader.rate(rate, made == (verb == "makes"))
 
 
-@says("CARD (makes|beats) CALL in RATE of DEALS, and CARD in RATE")
-def card_success(reader, better, verb, bid, own, words, worse, theirs):
-    reader.better, reader.worse, reader.bid = card_of(better), card_of(worse), bid
-    assert (words, own != theirs) == ("deals", True)
-    both = [reader.succeeds(card, verb, bid) for card in (reader.better, reader.worse)]
-    reader.rate(own, both[0])
-    reader.rate(theirs, both[1])
-    assert both[0].mean() > both[1].mean(), reader.sentence
+@says("It matters (?:most )?when FACT(, which is likely)?")
+def decider(reader, fact, is_likely):
+    good, bad = (reader.play(option) for option in (reader.best, reader.worse))
+    holds, gains = reader.holds(fact, good), (good.chips > bad.chips)[:, reader.seat]
+    assert not is_likely or usually(holds)
+    return usually(holds[gains]) and bool(holds.mean() < min(0.9, holds[gains].mean()))
 
 
-def _swung(reader, card, *rates):
-    for rate, first in zip(rates, (reader.better, reader.worse), strict=True):
-        deals = reader.playing(first)
-        counted = reader.counted(deals, "deals" if reader.deal else "those deals")
-        reader.rate(rate, reader.takes_a_trick(deals, card_of(card))[counted])
-
-
-@says("Kept back, CARD takes a trick RATE of the time, against RATE if it is played now")
-def kept_card(reader, card, *rates):
-    assert min(reader.worse, JOKER) == card_of(card)
-    _swung(reader, card, *rates)
-
-
-@says("With CARD first, CARD takes a trick RATE of the time, against RATE with CARD first")
-def swung_card(reader, better, card, own, theirs, worse):
-    assert (card_of(better), card_of(worse)) == (reader.better, reader.worse)
-    _swung(reader, card, own, theirs)
-
-
-@says(
-    r"CARD gains mostly when FACT \(RATE of DEALS\): it then (makes|beats) the bid RATE of the "
-    "time, against RATE"
-)
-def decider(reader, better, fact, chance, words, verb, own, theirs):
-    bid = reader.bid if reader.deal else reader.rules.calls[max(reader.best, 1)]
-    deals = reader.playing(card_of(better))
-    counted, holds = reader.counted(deals, words), reader.holds(fact, deals)
-    both = [reader.succeeds(card, verb, bid) for card in (reader.better, reader.worse)]
-    reader.rate(chance, holds[counted])
-    reader.rate(own, both[0][counted & holds])
-    reader.rate(theirs, both[1][counted & holds])
-    gains = both[0].astype(int) - both[1]
-    reader.decider = gains[counted & ~holds]
-    assert gains[counted & holds].sum() > gains[counted].sum() / 2, reader.sentence
-
-
-@says("Otherwise CARD does better")
-def reversed_otherwise(reader, worse):
-    assert (card_of(worse), reader.decider.mean() < 0) == (reader.worse, True)
+@says("The declarer probably (has .+) left")
+def declarers_trumps(reader, what):
+    return 0.5 < float(reader.holds(f"the declarer {what}", reader.play(reader.best)).mean()) < 0.9
 
 
 @says("The result is already sure, so no card changes the chips")
 def decided(reader):
-    chips = [reader.playing(card).chips[:, reader.seat] for card in each(reader.deal.playable)]
-    assert np.ptp(chips) == 0
+    return not np.ptp([reader.chips(option) for option in reader.verdict.values])
 
 
-@says(r"All the others have passed, so a pass means playing for (\w+)")
+@says("All the others have passed, so a pass means playing for WORD")
 def forced(reader, bid):
-    assert (reader.calling(0).calls[:, reader.seat] == reader.call_of(bid)).all()
+    calls = reader.play(reader.option_of("pass")).calls
+    return bool((calls[:, reader.seat] == reader.rules.calls.index(spelling(bid))).all())
 
 
 @says("You have no other call")
 def no_other_call(reader):
-    assert len(reader.rules.legal_calls(reader.before)) == 1
+    return len(reader.deal.legal) == 1

@@ -73,10 +73,17 @@ def contrast_of(
         decider = _decider(_facts_at(trial, deal), good, bad)
     if deal.to_move != deal.declarer and deal.bid.target:
         left = _declarers_trumps(deal, unseen, good)
-    decider, left = (lie and Lie(lie.fact.outside(suits), lie.chance) for lie in (decider, left))
-    point = point and point._replace(cards=suits.outside(point.cards))
-    named = map(suits.outside, (better, worse, trumps, deal.winning_card))
-    return Contrast(*named, point, decider, left, deal.to_move == deal.declarer, is_discard)
+    return Contrast(
+        better=suits.outside(better),
+        worse=suits.outside(worse),
+        trumps=suits.outside(trumps),
+        winning=suits.outside(deal.winning_card),
+        point=point and point._replace(cards=suits.outside(point.cards)),
+        decider=decider and decider._replace(fact=decider.fact.outside(suits)),
+        declarers_trumps=left and left._replace(fact=left.fact.outside(suits)),
+        is_own=deal.to_move == deal.declarer,
+        is_discard=is_discard,
+    )
 
 
 def _facts_at(trial: Trial, deal: Deal) -> list[Fact]:

@@ -90,7 +90,7 @@ class Replay:
         """The card that takes each trick; shape (tricks, deals)."""
         trump = (self.tricks & self.trumps).max(axis=1)
         follower = (self.tricks & _suits_of(self.tricks[:, :1])).max(axis=1)
-        return np.where(trump, trump, follower)
+        return np.asarray(np.where(trump, trump, follower))
 
     @cached_property
     def won(self) -> Array:
@@ -106,7 +106,7 @@ class Replay:
     @cached_property
     def is_ruffed(self) -> Array:
         """Whether a trump takes a trick to which a side suit was led; shape (tricks, deals)."""
-        return np.asarray(self.takers & self.trumps != 0) & (self.tricks[:, 0] & self.trumps == 0)
+        return np.asarray((self.takers & self.trumps != 0) & (self.tricks[:, 0] & self.trumps == 0))
 
     def tricks_by(self, cards: Cards) -> Array:
         """Count the tricks that these cards of the seat's take."""
