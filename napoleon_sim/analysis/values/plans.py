@@ -44,7 +44,7 @@ def plans_after(deal: Deal, card: Cards) -> Iterator[Plan]:
     needs_all = is_alone and deal.bid.target - deal.tricks[seat] == HAND_SIZE - deal.trick
     suits = [
         [own for own in from_the_top if own & suit]
-        for suit in dict.fromkeys(map(deal.suit_of, from_the_top))
+        for suit in dict.fromkeys(map(deal.after(card).suit_of, from_the_top))
     ]
     if not next_trick_settles(deal):
         yield from (Plan(seat, leads=(cards[0],)) for cards in suits)
