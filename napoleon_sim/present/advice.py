@@ -31,10 +31,9 @@ _MOST_NAMED = 10
 
 
 def word_call(advice: Advice) -> Advice:
-    notes = _notes(advice)
+    notes = [*_pool_lines(advice), *_notes(advice)]
     if not is_one_hand(advice):
-        notes += [how_often_dealt(advice), one_call_note(advice)]
-    notes += _pool_lines(advice)
+        notes = [how_often_dealt(advice), *notes, one_call_note(advice)]
     winners, dangers = winner_rows(advice.outlook, advice.hand), danger_rows(advice.outlook)
     advice = replace(advice, notes=notes, winners=winners, dangers=dangers, **explain_call(advice))
     return advice.told_by(_call_account)

@@ -99,7 +99,7 @@ def tricks_sentence(outlook: Outlook, with_plan: bool = False) -> str:
         return _misere_sentence(outlook)
     said, short = capital(_tricks_clause(outlook)), outlook.bid.target - outlook.tricks
     if short and outlook.is_before_draw:
-        return f"{said}, and the rest is up to the draw."
+        return f"{said}, and the draw may bring more."
     if missing := shortfall(outlook):
         return f"{said}, but {missing}."
     if short and outlook.tricks and outlook.is_whole:

@@ -29,11 +29,10 @@ def test_it_values_every_legal_call_and_explains_the_best():
     assert (advice.seat, advice.best, advice.lead, advice.close) == (3, "3", "AS", False)
     assert advice.options.call.tolist() == ["pass", "3", "4", "5"]
     assert advice.options.lead.notna().tolist() == [False, True, True, True]
-    assert advice.reasons[0] == (
-        "A bid of 3 wins the auction 98% of the time, and is made in 85% of those deals. "
-        "It needs 46% to break even with a pass."
+    assert advice.details[0] == (
+        "If it stands, a bid of 3 is made 85% of the time, and needs 46% to match a pass."
     )
-    assert "A♠ and K♠ are equal leads." in advice.reasons
+    assert "A♠ and K♠ are equal leads." in advice.details
     assert advice.styles.opponents.tolist() == ["cautious", "bold"]
 
 
@@ -48,13 +47,16 @@ def test_deals_means_exactly_that_many_and_a_near_tie_is_called_close():
     assert set(advice.options.deals) == {advice.deals} == {777}
     rough = nap.advise(KQ7, deals=40, **GREEDY)
     assert rough.close
-    assert rough.reasons[0].startswith("It is close")
+    assert any(line.startswith("It is close") for line in rough.reasons)
 
 
 def test_it_names_the_call_that_changes_against_other_opponents():
     advice = nap.advise(KQ7, **GREEDY)
     assert (advice.best, advice.styles.best[1]) == ("2", "3")
-    assert "Against bold opponents, bid 3 instead" in advice.reasons[-1]
+    is_said = "Against bold opponents, a bid of 3 gains" in " ".join(
+        advice.reasons + advice.details
+    )
+    assert is_said == (advice.styles.gain[1] >= 0.5)
 
 
 def test_the_answer_ignores_the_order_of_cards_the_names_of_suits_and_earlier_answers():

@@ -56,7 +56,7 @@ def test_the_odds_of_sure_tricks_have_no_margin():
     odds = nap.odds(TOP_THREE, **QUICK)
     assert certain(odds.tricks) == [True] * 4 + [False] * 2
     assert odds.account().blocks()[2].iloc[2].tolist() == ["2", "0.0%", "100.0%"]
-    assert odds.reasons[0] == "With A♥ led, a bid of 3 can't fail." and odds.settling.empty
+    assert odds.reasons[-1] == "With A♥ led, a bid of 3 can't fail." and odds.settling.empty
 
 
 @pytest.mark.parametrize("how", [{"lead": "3S"}, {"play": "random"}])
@@ -71,26 +71,26 @@ def test_each_group_has_its_own_sure_tricks():
 
 def test_misere_with_the_joker_is_never_made():
     odds = nap.odds("JK 2S 3S 3H 3D", joker=True, rules="foster", bid="misere", **QUICK)
-    assert "Misère is made 0% of the time." in odds.reasons[0]
+    assert "Misère is made 0% of the time." in odds.reasons[-1]
 
 
 def test_a_danger_is_fatal_only_if_the_trumps_prove_it():
-    proved = nap.odds("KS QS JS TS 9S", bid=5, **QUICK).reasons[-1]
-    assert proved.startswith("It fails when an opponent has A♠")
-    assert proved.endswith("otherwise it is made 100% of the time.")
-    likely = nap.odds("AS KS QS JS 2H", bid=5, **QUICK).reasons[-1]
-    assert likely.startswith("The main danger") and "100%" not in likely
+    [proved] = nap.odds("KS QS JS TS 9S", bid=5, **QUICK).details
+    assert proved.startswith("When an opponent has A♠")
+    assert proved.endswith("Nap is made 0% of the time, and otherwise 100%.")
+    likely = nap.odds("AS KS QS JS 2H", bid=5, **QUICK).details[0]
+    assert likely.startswith("When an opponent") and "100%" not in likely
 
 
 def test_a_bid_that_only_the_opponents_style_lets_through_is_not_said_to_be_sure():
     table = {"players": 2, "pack": 24, "play": "greedy", "opponents": "greedy"}
     odds = nap.odds("AS KS AH AD AC", bid=3, lead="AS", exact=True, **table)
-    assert odds.reasons[0] == "With A♠ led, a bid of 3 is made 100% of the time."
+    assert odds.reasons[-1] == "With A♠ led, a bid of 3 is made 100% of the time."
 
 
-def test_a_card_is_sure_of_a_trick_as_the_best_trump_left_and_of_none_under_the_ace():
+def test_a_king_under_the_ace_is_kept_as_the_best_trump_left():
     advice = nap.advise("KD 3D 7C 5H 2S", bids="4,p,p,p", seat=2, played="AD", deals=2000)
-    assert "K♦ takes a trick 100% of the time, against 0% if" in " ".join(advice.reasons)
+    assert advice.reasons[0] == "Play low under A♦, and keep K♦ as the best trump left."
 
 
 def test_no_deal_contradicts_a_proof():

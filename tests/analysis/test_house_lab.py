@@ -46,7 +46,7 @@ def test_a_bad_discard_is_charged_and_a_good_one_is_not():
         "blunder",
     )
     assert "Throwing A♠ cost about" in str(found)
-    assert "throwing 2♦ was better, because the bid is then made" in str(found)
+    assert "throwing 2♦ was better. Keep A♠" in str(found)
     assert "having drawn J♠" in str(found)
     assert bad.success["discard"] < 0.5 < bad.best_success["discard"]
 

@@ -125,7 +125,7 @@ def test_no_thread_changes_a_kind_that_has_a_lead_and_random_players():
     how = {"lead": "9D", "bid": 2, "deals": 30_000, "opponents": "random", "play": "greedy"}
     one, other = (nap.odds("AC 9D ? ? ?", threads=threads, **how) for threads in (1, 3))
     assert figures(one) == figures(other)
-    assert one.reasons[1].startswith("With 9♦ led")
+    assert one.reasons[-1].startswith("With 9♦ led")
 
 
 @pytest.mark.parametrize("lead", ["9D", "JK:H"])
@@ -156,7 +156,7 @@ def test_the_rarest_kind_gets_all_its_deals_and_its_own_call():
     advice = nap.advise(where="sure_tricks=5", deals=3000)
     assert (advice.best, advice.lead, advice.deals) == ("5", None, 3000)
     assert advice.options.set_index("call").makes["5"] == 1
-    assert advice.reasons[0] == (
+    assert advice.notes[0] == (
         "You are dealt such a hand once in 649,740 deals: 4 hands of the 2,598,960."
     )
     assert "with expert choosing each lead" in advice.notes[-1]

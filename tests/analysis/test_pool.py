@@ -49,10 +49,11 @@ def test_a_pool_is_a_change_of_stake(rules, bids, opponents):
 
 def test_the_reasons_count_the_pool_in_what_nap_wins():
     how = {"lead": "AS", "deals": 5000, **GREEDY}
-    pooled = nap.advise(NEARLY_NAP, pool=200, **how).reasons
-    staked = nap.advise(NEARLY_NAP, rules=with_stakes_raised(STANDARD, 50), **how).reasons
-    assert "to break even with a bid of 4" in pooled[0] == staked[0]
-    assert any(line.endswith("where Nap wins 60 with the pool.") for line in pooled)
+    pooled = nap.advise(NEARLY_NAP, pool=200, why=4, **how)
+    staked = nap.advise(NEARLY_NAP, rules=with_stakes_raised(STANDARD, 50), why=4, **how)
+    [needs] = (line for line in pooled.details if "to match a bid of 4" in line)
+    assert needs in staked.details
+    assert any(line.endswith("where Nap wins 60 with the pool.") for line in pooled.reasons)
 
 
 @pytest.mark.parametrize(("players", "gain"), [(4, "15"), (3, "13.3"), (6, "16.7")])
@@ -61,7 +62,7 @@ def test_taking_the_pool_gains_all_but_your_own_share(players, gain):
     chips = advice.options.set_index("call").chips["5"]
     assert chips == pytest.approx(10 * (players - 1) + 20 - 20 / players)
     assert (advice.best, advice.pool, advice.pool_needed) == ("5", 20, 0)
-    assert advice.reasons[-1] == "Nap is best even with no pool."
+    assert advice.notes[0] == "Nap is best even with no pool."
     assert advice.notes[-1].startswith(f"Taking the pool of 20 gains {gain},")
     assert "assumed to bid as they would with no pool" in advice.notes[-1]
 
@@ -73,7 +74,7 @@ def test_the_pool_that_is_needed_is_the_least_at_which_nap_is_best(how):
     assert (below.best != "5", at.best, below.pool_needed, at.pool_needed) == (
         (True, "5", needed, needed)
     )
-    assert f"{needed} chips" in at.reasons[-1]
+    assert f"{needed} chips" in at.notes[0]
 
 
 def test_its_interval_covers_the_exact_pool():
@@ -105,20 +106,20 @@ def test_no_pool_is_enough_where_nap_cannot_be_bid_or_made():
     assert nap.advise(HAND, bids="nap", pool=50, deals=100).pool_needed is None
     dealer = nap.advise("7S 5H 4D 3C 2C", bids="p,p,p", pool=50, deals=20_000, lead="2C")
     assert dealer.pool_needed is None
-    assert dealer.reasons[-1].startswith("Nap isn't best with any pool of up to")
+    assert dealer.notes[0].startswith("Nap isn't best with any pool of up to")
 
 
 def test_a_hopeless_nap_is_said_to_be_a_block():
     advice = nap.advise("7S 5H 4D 3C 2C", pool=0, deals=20_000, lead="2C")
     assert advice.pool_needed > 300
-    assert advice.reasons[-1].endswith("mostly to keep it from the others.")
+    assert advice.notes[0].endswith("mostly to keep it from the others.")
 
 
 def test_over_nap_it_is_wellington_that_takes_the_pool():
     advice = nap.advise(
         "KS QS JS TS 9S", rules="hoffmann", bids="nap", pool=8, deals=2000, **GREEDY
     )
-    assert advice.reasons[-1].startswith("Wellington is best")
+    assert advice.notes[0].startswith("Wellington is best")
 
 
 def test_a_pool_counts_in_play_in_a_file_and_towards_the_match():
@@ -152,7 +153,7 @@ def test_a_failed_nap_that_doubles_the_pool_is_a_change_of_both_stakes():
     pooled = nap.advise(NEARLY_NAP, rules="pool", pool=200, **how)
     staked = nap.advise(NEARLY_NAP, rules={"contracts": {5: {"win": 60, "lose": 55}}}, **how)
     assert pooled.options.chips.tolist() == pytest.approx(staked.options.chips.tolist())
-    assert pooled.reasons[0] == staked.reasons[0]
+    assert pooled.reasons == staked.reasons
     assert (pooled.best, pooled.pool_needed) == ("4", None)  # with no forfeit, it goes Nap
     assert "A failed Nap pays in 200, which costs 150." in pooled.notes[-1]
 
@@ -231,7 +232,7 @@ def test_a_nap_that_is_worth_risking_only_for_a_small_pool_is_said_to_be_so():
     rules = {"base": "pool", "contracts": {4: {"win": 20, "lose": 0}}}
     hand, how = NEARLY_NAP, {"bids": "4", "rules": rules, "lead": "AS", "deals": 4000, **GREEDY}
     small = nap.advise(hand, pool=0, **how)
-    assert small.reasons[-1].startswith("Nap is best with no pool, but not once it holds about")
+    assert small.notes[0].startswith("Nap is best with no pool, but not once it holds about")
     limit = small.turning_pool.too_large[0]
     assert [nap.advise(hand, pool=own, **how).best for own in (limit - 1, limit)] == ["5", "pass"]
 
@@ -239,4 +240,4 @@ def test_a_nap_that_is_worth_risking_only_for_a_small_pool_is_said_to_be_so():
 def test_the_pool_that_is_needed_leaves_a_peep_out():
     advice = nap.advise(NEARLY_NAP, rules="peep", players=3, pool=30, deals=3000, **GREEDY)
     assert advice.best == "peep"
-    assert advice.reasons[-1].startswith("Without a look, Nap is best")
+    assert advice.notes[0].startswith("Without a look, Nap is best")

@@ -178,9 +178,7 @@ def test_the_score_overrules_chips_only_by_a_margin_that_is_there_on_fresh_deals
         if advice.best != for_chips:
             overruled += 1
             assert fresh[advice.best] - fresh[for_chips] > 0.005
-            said = re.findall(
-                r"(\d+)% of the time", next(r for r in advice.reasons if "score" in r)
-            )
+            said = re.findall(r"(\d+)%", next(r for r in advice.reasons if "score" in r))
             assert [int(rate) / 100 for rate in said] == pytest.approx(
                 [fresh[advice.best], fresh[for_chips]], abs=0.03
             )

@@ -216,13 +216,13 @@ def _check_ending(reader, tricks, ending):
     deals, bid = reader.settled(reader.about), reader.bid_of(reader.about)
     trumps, lead = int(reader.trumps_in(deals)[0]), int(deals.plays[0, 0])
     own = trumps & int(deals.hands_played[0, reader.seat])
-    if ending.startswith(","):
+    if ending.startswith(",") and "draw" not in ending:
         assert tricks < bid.target and usually(reader.taken(deals, reader.hand) <= tricks)
     if ending.startswith(", but"):
         assert ending.endswith(f"a likely {ORDINALS[tricks]}") and not mask_of(ending) & own
     elif short := re.fullmatch(r", (\w+) short of (.+)", ending):
         assert NUMBERS[short[1]] + tricks == reader.bid_of(reader.option_of(short[2])).target
-    elif ending == ", and the rest is up to the draw":
+    elif ending == ", and the draw may bring more":
         assert bid.draw and reader.is_auction
     elif ending == ": draw trumps from the top":
         assert min(lead, JOKER) > reader.unseen & trumps
@@ -234,7 +234,7 @@ def _check_ending(reader, tricks, ending):
         assert reader.suit(re.fullmatch(r": make (\w+)s trumps", ending)[1], 0) & trumps
 
 
-ENDING = "((?:, but|, and the rest|, \\w+ short|:).*|)"
+ENDING = "((?:, but|, and the draw|, \\w+ short|:).*|)"
 
 
 @says(f"CARDS (?:is a|are WORD) sure tricks?(?:, and CARDS usually makes? it WORD)?{ENDING}")

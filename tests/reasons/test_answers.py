@@ -1,6 +1,7 @@
 """The reasons of particular hands, against counting and against what a card player would say."""
 
 import json
+import re
 from math import comb
 
 import numpy as np
@@ -13,7 +14,7 @@ from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.io.notation import parse_hand
 from napoleon_sim.kernel.jobs.sampler import Sampler, one_known
 from napoleon_sim.present.facts import fact_in_words, with_suits_renamed
-from napoleon_sim.present.reasons import shortcoming
+from napoleon_sim.present.reasons import gap_sentence
 from napoleon_sim.rules.cards import SPADES, pretty
 from napoleon_sim.rules.contracts import Contract
 from tests.reference import GREEDY, HAND, STANDARD
@@ -27,7 +28,7 @@ def test_king_high_nap_has_one_danger_with_the_chance_that_counting_gives(player
     assert danger.chance == pytest.approx(
         5 * (players - 1) / 47, abs=2 * (danger.high - danger.chance)
     )
-    assert "The trumps are sure to take four tricks." in odds.reasons
+    assert odds.reasons[0].startswith("K♥ Q♥ J♥ 10♥ 9♥ ")
 
 
 def test_the_danger_to_ace_king_nine_is_three_trumps_with_a_higher_one():
@@ -66,24 +67,22 @@ def test_only_a_sure_trick_has_no_margin():
 
 def test_a_surprising_lead_is_explained_against_the_obvious_one():
     advice = nap.advise("AS AH AD KC 2C")
-    [line] = (line for line in advice.reasons if line.startswith("Leading K♣ costs"))
-    assert (advice.lead, "Kept back, K♣ takes a trick" in line) == ("2C", True)
-    assert "2♣ gains mostly when" in line
+    assert advice.lead == "2C" and advice.reasons[0].endswith("lead 2♣, and keep K♣ back.")
+    assert advice.idea and any(line.startswith("Leading K♣ costs") for line in advice.details)
 
 
 def test_a_rate_says_which_deals_it_counts_and_one_of_almost_none_is_left_out():
     advice = nap.advise("QS JH 8H 7C 3C", players=2)
     options = advice.options.set_index("call")
-    assert (
-        "wins the auction 19% of the time, and is made in 88% of those deals" in advice.reasons[0]
-    )
+    assert any(line.startswith("If it stands, a bid of 2 is made") for line in advice.details)
     assert options.wins_auction["1"] < 0.01 and np.isnan(options.makes["1"])
 
 
 def test_a_bid_that_is_a_pass_in_all_but_name_is_not_advised_on_noise():
     advice = nap.advise("TS 7H 5D 4C 2C")
     assert (advice.best, advice.options.chips.idxmax()) == ("pass", 1)
-    assert advice.reasons[0].endswith("1 does about as well, and is nearly always overcalled.")
+    assert "It is close: a bid of 1 does about as well." in advice.reasons + advice.details
+    assert advice.reasons[1] == "The hand lacks top trumps and a side ace."
 
 
 def test_a_misere_fails_when_everyone_can_duck():
@@ -92,10 +91,12 @@ def test_a_misere_fails_when_everyone_can_duck():
 
 
 def test_a_discard_is_explained_by_the_guard_that_it_keeps_and_holdings_mark_its_cards():
-    advice = nap.advise("AH KD 7D 2C 9C", bids="nap,p,p,p", seat=2, played="AS")
-    assert advice.best != "AH"
-    assert "Kept back, A♥ takes a trick" in advice.reasons[-1]
-    assert "when the declarer has K♥" in advice.reasons[-1]
+    advice = nap.advise("AH KD 7D 2C 9C", bids="nap,p,p,p", seat=2, played="AS", why="AH")
+    assert (advice.best != "AH", advice.idea) == (True, "keep a winner")
+    assert advice.reasons[:2] == [
+        "Keep A♥, the best heart left, for a later trick.",
+        "It matters most when the declarer has K♥.",
+    ]
     assert set(advice.holdings.query("decides").card) == {"KH"}
 
 
@@ -111,11 +112,11 @@ def test_a_planted_fact_is_found_and_noise_is_not_explained():
     hand, pack = parse_hand(HAND), STANDARD.pack
     hands = Sampler(pack, one_known(4, 0, hand)).draw(1, 0, 2048)[0]
     facts = vocabulary({Who.OPPONENT: (1, 2, 3)}, pack.cards ^ hand, hand, [SPADES], False)
-    picker, every = Picker(facts, Lies(hands, None), may_deny=True), np.ones(2048, bool)
+    picker, every = Picker(facts, Lies(hands, None, None)), np.ones(2048, bool)
     can_ruff = ((hands[1:] & SPADES >> 1 == 0) & (hands[1:] & SPADES != 0)).any(axis=0)
     dice = np.random.default_rng(1)
     found = picker.most_telling(can_ruff & (dice.random(2048) < 0.5), every, 0.03)
-    assert fact_in_words(found) == "an opponent is void in hearts with a trump"
+    assert fact_in_words(found) == "an opponent can ruff hearts"
     assert not any(picker.most_telling(dice.random(2048) < 0.3, every, 0) for _ in range(20))
 
 
@@ -128,11 +129,11 @@ def call(bid, chips, makes):
 def test_a_call_is_given_only_a_cause_that_is_true():
     misere, three, one = Contract("misere", 0, 3, 3), Contract("3", 3, 3, 3), Contract("1", 1, 1, 1)
     assert call_gap(call(misere, 1.8, 0.8), call(three, 0.6, 0.6), 2).cause is Cause.MADE_LESS
-    assert call_gap(call(None, 1, np.nan), call(one, 0.62, 0.81), 2) is None
+    assert call_gap(call(None, 1, np.nan), call(one, 0.62, 0.81), 2).cause is Cause.FAILS
     costly = Contract("misere", 0, 3, 6)
     gap = call_gap(call(three, 0, 0.5), call(costly, -1.5, 0.5), 2)
-    assert (
-        shortcoming(gap) == "loses 6 chips to each opponent if it fails, where a bid of 3 loses 3"
+    assert gap_sentence(gap) == (
+        "Misère loses 6 chips to each opponent if it fails, where a bid of 3 loses 3."
     )
 
 
@@ -144,7 +145,7 @@ def test_too_few_deals_give_no_reason_that_they_cannot_bear(deals):
 
 def test_a_case_of_the_main_danger_is_not_another_danger():
     facts = nap.odds("AS KS QS 9S 4H", bid="nap").dangers.fact
-    assert sum("hearts above 4♥" in fact for fact in facts) == 1
+    assert sum("heart" in fact for fact in facts) == 1
 
 
 def test_a_joker_that_is_led_names_its_suit_in_words():
@@ -156,4 +157,80 @@ def test_every_discard_that_does_about_as_well_is_named():
     advice = nap.advise("AH KD 7D 2C 9C", bids="nap,p,p,p", seat=2, played="AS")
     options = advice.options.query("not touching and cost_high < 0.05")
     assert len(options) > 1
-    assert all(pretty(card) in advice.reasons[0] for card in options.card)
+    [close] = (line for line in advice.reasons + advice.details if line.startswith("It is close"))
+    assert all(pretty(card) in close for card in options.card)
+
+
+ROUGH = {"deals": 4000, "threads": 1}
+
+
+def test_four_top_trumps_are_argued_against_nap():
+    assert (reasons := nap.advise("AS KS QS JS 2H", **ROUGH).reasons)[1].startswith("Nap is made")
+    assert reasons[::2] == [
+        "A♠ K♠ Q♠ J♠ are four sure tricks: draw trumps from the top.",
+        "The main danger to Nap is that an opponent keeps a heart to the last trick.",
+    ]
+
+
+def test_a_pass_says_what_the_hand_lacks():
+    advice = nap.advise("AS KS QS 3H 3D", bids="3", why=4, **ROUGH)
+    assert (advice.best, advice.idea) == ("pass", None)
+    assert advice.reasons[0].startswith("A♠ K♠ Q♠ are three sure tricks, but neither 3♥ nor 3♦")
+
+
+def test_of_equal_cards_the_lower_never_seems_the_better():
+    winners = nap.odds("QH JH 7S 4D 2C", bid=2, **ROUGH).winners.set_index("card").chance
+    assert winners["QH"] > winners["JH"]
+
+
+def test_a_bid_with_a_draw_cites_no_card_that_will_be_thrown():
+    advice = nap.advise("AS KS QS 3H 2D", draw=2, **GREEDY, **ROUGH)
+    assert "A♠ K♠ Q♠" in advice.reasons[0]
+    assert not re.search("3♥|2♦", " ".join(advice.reasons + advice.details))
+
+
+@pytest.mark.parametrize(
+    ("asked", "idea", "opening"),
+    [
+        ({"why": "9S"}, "draw trumps", "Draw trumps with A♠, to set up 9♠."),
+        ({"why": "2"}, "draw trumps", "A bid of 2 is safer, but is overcalled"),
+        (
+            {"why": "9S", "bids": "3,p,p,p", "seat": 1, "played": "AS 3S 4C 7S"},
+            "draw trumps",
+            "Draw trumps with K♠, to set up 9♠.",
+        ),
+    ],
+)
+def test_why_explains_any_choice_first(asked, idea, opening):
+    advice = nap.advise(HAND, **asked, **ROUGH)
+    assert advice.idea == idea and advice.reasons[0].startswith(opening)
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [{"why": "QD"}, {"why": "?"}, {"why": "2", "bids": "3"}, {"why": "9S", "lead": "AS"}]
+    + [{"why": why, "bids": "3,p,p,p", "seat": 1, "played": "AS 3S 4C 7S"} for why in ("AS", 3)],
+)
+def test_why_refuses_what_is_no_choice(asked):
+    with pytest.raises(nap.NapError):
+        nap.advise(HAND, **asked, **ROUGH)
+
+
+@pytest.mark.parametrize("command", [nap.advise, nap.odds])
+def test_the_details_are_printed_only_when_asked_for(command):
+    plain, full = (command(HAND, details=details, **ROUGH) for details in (False, True))
+    assert plain.to_dict()["details"] == full.details
+    assert full.details[0] in str(full) and full.details[0] not in str(plain)
+
+
+def test_an_opening_lead_is_advised_with_the_joker_and_no_clubs():
+    advice = nap.advise(
+        "JK AS KS 9H 8H",
+        joker=True,
+        bids="3,p,p,p",
+        seat=1,
+        played="",
+        **ROUGH,
+        opponents="counter",
+    )
+    assert advice.best in ("JK:S", "AS", "KS")

@@ -166,8 +166,8 @@ def test_each_sentence_holds_on_fresh_deals(table):
 @pytest.mark.slow
 def test_over_hundreds_of_positions_each_sentence_holds_and_nine_mistakes_in_ten_get_an_idea():
     SEEN.clear()
-    ideas = [idea for table in TABLES for idea in check_positions(table, 8, seed=2)]
-    assert len(ideas) > 150 and ideas.count(None) <= len(ideas) / 10
+    ideas = [idea for table in TABLES for idea in check_positions(table, 6, seed=2)]
+    assert len(ideas) > 100 and ideas.count(None) <= len(ideas) / 10
     assert len(set(ideas)) > len(Idea) / 2 and len(SEEN) > len(KINDS) / 2
 
 

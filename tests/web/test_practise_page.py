@@ -54,7 +54,7 @@ def test_six_players_fit_one_view_with_a_hint_and_play_on_in_debt(open_page, ser
         press(page, boldest(page))
         assert is_in_view(page, "#table")
     expect(page.locator("#coach")).to_contain_text(
-        re.compile(r"Bidding Nap cost about \d+ chips; .* because")
+        re.compile(r"Bidding Nap cost about \d+ chips; .* was better\. \w")
     )
 
 

@@ -42,6 +42,8 @@ _WORTH_A_WORD = 0.1
 """A further danger is sought while this share of the failures is still unexplained."""
 _LEAST_DROP = 0.03
 """A danger must lower the chance of making the bid by this much."""
+_RAREST = 0.02
+"""A rarer lie of the cards isn't worth a word."""
 _MOSTLY_KEPT = 0.8
 """Before a draw, a card is spoken of only if it is kept in this share of deals."""
 _AT_RISK = 0.25
@@ -242,4 +244,5 @@ def _measured(fact: Fact, holds: Array, made: Array) -> Danger:
 def _is_borne_out(danger: Danger) -> bool:
     _, chance, makes_if, makes_unless = danger
     is_clear = makes_if.high < makes_unless.low and chance.value < COMMONPLACE
-    return is_clear and makes_if.value + _LEAST_DROP < makes_unless.value
+    is_met = chance.value >= _RAREST
+    return is_clear and is_met and makes_if.value + _LEAST_DROP < makes_unless.value
