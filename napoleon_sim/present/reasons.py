@@ -22,6 +22,7 @@ from napoleon_sim.present.facts import (
 from napoleon_sim.present.ideas import idea_sentence
 from napoleon_sim.rules.cards import HAND_SIZE, bare, count, highest
 from napoleon_sim.rules.contracts import titled
+from napoleon_sim.rules.ideas import Idea
 
 MOST_SENTENCES, MOST_WORDS, MOST_FIGURES = 3, 50, 3
 _FIGURE = re.compile(r"(?<!bid of )(?<!Bidding )(?<![\d.])\d+(?:\.\d+)?(?![\d♣♦♥♠])")
@@ -229,7 +230,7 @@ def gap_sentence(gap: CallGap, because: str = "") -> str:
         needs = break_even_clause(gap)
         return capital(f"{made_clause(worse)}{f', but {needs}' if needs else ''}.")
     if cause is Cause.PAYS:
-        return capital(f"{made_clause(better)}, so it earns more than a pass.")
+        return capital(f"{made_clause(better)}, which beats a pass.")
     if cause is Cause.SACRIFICE:
         own, passing = (f"{-call.chips.value:.1f}" for call in (better, worse))
         return f"A pass loses {passing} chips on average, and {one} only {own}."
@@ -256,7 +257,7 @@ def _contrast_sentences(contrast: Contrast) -> list[str]:
     lines = [idea_sentence(contrast, point)] if point else []
     if decider and decider.fact.who is Who.DECLARER and decider.chance.value >= PROBABLY:
         lines.append(f"It matters when {fact_in_words(decider.fact)}, which is likely.")
-    elif decider:
+    elif decider and not (point and point.idea is Idea.KEEP_THE_SUIT and not decider.fact.named):
         lines.append(f"It matters most when {fact_in_words(decider.fact)}.")
     lines.insert(len(lines) if point else 0, success_sentence(contrast))
     if trumps_left and not (decider and decider.fact == trumps_left.fact):

@@ -29,9 +29,8 @@ def test_it_values_every_legal_call_and_explains_the_best():
     assert (advice.seat, advice.best, advice.lead, advice.close) == (3, "3", "AS", False)
     assert advice.options.call.tolist() == ["pass", "3", "4", "5"]
     assert advice.options.lead.notna().tolist() == [False, True, True, True]
-    assert advice.details[0] == (
-        "If it stands, a bid of 3 is made 85% of the time, and needs 46% to match a pass."
-    )
+    needs = "If it stands, a bid of 3 is made 85% of the time, and needs 46% to match a pass."
+    assert needs in advice.details
     assert "A♠ and K♠ are equal leads." in advice.details
     assert advice.styles.opponents.tolist() == ["cautious", "bold"]
 

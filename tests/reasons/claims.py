@@ -334,7 +334,7 @@ def danger_in_figures(reader, fact, chance, words, call, makes_if, makes_unless)
 
 @says(
     "(If it stands, )?CALL (?:can't fail|is made (?:only )?RATE of the time)(, overcalled or not)?"
-    "(?:, (?:and|but) needs RATE to match CALL|(, so it earns more than a pass)|: (.+))?"
+    "(?:, (?:and|but) needs RATE to match CALL|(, which beats a pass)|: (.+))?"
 )
 def how_often_made(reader, stands, call, rate, overcalled, needs, other, pays, because):
     option = reader.option_of(call)

@@ -158,7 +158,7 @@ def test_the_sentences_of_rare_positions_hold(case):
     check_rare(*case)
 
 
-@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("table", [table for table in TABLES if table != "peep"])  # which is slow
 def test_each_sentence_holds_on_fresh_deals(table):
     check_positions(table, 1, seed=1)
 

@@ -231,9 +231,9 @@ def _keeping(choice: Choice) -> Candidates:
         gains, top = choice.gains(run), choice.run(highest(suit)) & choice.rest
         if card & trumps and deal.phase is Phase.DISCARDING:
             yield Point(Idea.KEEP_A_TRUMP, suit, "every"), choice.gains(suit)
-        if card & trumps:
-            yield Point(Idea.KEEP_A_TRUMP, run, "ruff"), gains & choice.with_ruff(run)
         is_under = choice.card & deal.led and deal.winning_card & deal.led > card
+        if card & trumps and not is_under:
+            yield Point(Idea.KEEP_A_TRUMP, run, "ruff"), gains & choice.with_ruff(run)
         if choice.is_best(card):
             yield Point(Idea.KEEP_A_WINNER, run, "under" if is_under else ""), gains
         elif is_under:

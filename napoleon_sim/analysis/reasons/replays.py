@@ -19,7 +19,7 @@ FEWEST_COUNTED = 30
 """A rate that would rest on fewer deals is left out."""
 USUAL_REPLAYS = 6144
 """So many are replayed even for a quick answer, unless deals are scarce."""
-_MOST_DEALS = 1 << 15
+_MOST_DEALS = 4 * USUAL_REPLAYS
 _MOST_PICKING = 2048
 """Facts are picked on the first third of the deals, but on no more than these."""
 _BATCH_COST = 1 << 17
@@ -82,15 +82,17 @@ class Replay:
     @cached_property
     def tricks(self) -> Array:
         """The cards in the order of play; shape (tricks, turns, deals)."""
-        plays = np.minimum(self.deals.plays.T, JOKER, order="C")
+        plays = np.minimum(self.deals.plays.T, JOKER)
         return np.asarray(plays.reshape(HAND_SIZE, self.deals.hands.shape[1], len(self)))
 
     @cached_property
     def takers(self) -> Array:
         """The card that takes each trick; shape (tricks, deals)."""
-        trump = (self.tricks & self.trumps).max(axis=1)
-        follower = (self.tricks & _suits_of(self.tricks[:, :1])).max(axis=1)
-        return np.asarray(np.where(trump, trump, follower))
+        takers = np.empty((HAND_SIZE, len(self)), np.int64)
+        for taker, cards in zip(takers, self.tricks, strict=True):  # a trick at a time is quicker
+            trump = (cards & self.trumps).max(axis=0)
+            taker[:] = np.where(trump, trump, (cards & _suits_of(cards[0])).max(axis=0))
+        return takers
 
     @cached_property
     def won(self) -> Array:
