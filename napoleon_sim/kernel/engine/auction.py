@@ -52,15 +52,10 @@ def auction_stage(lanes: Memory, table: Table, deals: Deals, scripts: Sequence[S
     bidder_of = np.array([tables.index(each.bids) for each in table.entrants])
     seating = bidder_of[np.array([script.entrants_at(table) for script in scripts])]
     shifts = np.array([[script.shift] for script in scripts])
+    # In an evening, each script plays a deal of its own.
+    repeated = np.where(deals.is_evening, 0, _repeated_seats(scripted, looks, seating, shifts))
     return _hold_auction.bind(
-        lanes,
-        scripted,
-        looks,
-        seating,
-        _repeated_seats(scripted, looks, seating, shifts),
-        bidders,
-        tree.next_node,
-        forced,
+        lanes, scripted, looks, seating, repeated, bidders, tree.next_node, forced
     )
 
 
