@@ -117,6 +117,6 @@ def test_the_pocket_tables_give_a_sure_bid_its_whole_stake_and_a_lead_that_prove
     ]:
         cards = parse_hand(hand)
         assert keys_for(np.array([cards]))[0] in tables.keys
-        option, shown = look_up(tables, setup.rules, cards, (0, 0, 0))
+        option, shown = look_up(tables, setup.deal_for(3, cards, (0, 0, 0)))
         assert (option.calls[-1], shown) == (call, chips)
     assert names(option.lead) in (["AH"], ["KH"])

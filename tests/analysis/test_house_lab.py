@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import napoleon_sim as nap
-from napoleon_sim.analysis import fit
+from napoleon_sim.analysis.logged_calls import evidence_in
 from napoleon_sim.analysis.seating import entrants_for
 from napoleon_sim.api.options import setting_up
 from napoleon_sim.io.deal_log import Seating, read_log
@@ -127,7 +127,7 @@ def test_open_cards_count_a_dealer_who_sits_out_and_keep_a_low_lead():
 def test_a_fit_reads_each_call_at_the_turn_at_which_the_engine_made_it(tmp_path):
     rules, log = load_rules("floater"), tmp_path / "log"
     nap.simulate(nap.Strategy(peeper, "greedy"), rules="floater", players=2, deals=200, log=log)
-    logged = list(fit._calls_of(read_log(log, STANDARD, []), 2, ""))
+    logged = evidence_in(read_log(log, STANDARD, []), 2, "")[0]
     bids, tree = load_bidder(peeper, rules, 2), auction_tree(rules, 2)
     assert {each.sight for each in logged} == set(Sight)
     for each in logged:

@@ -213,7 +213,7 @@ def test_any_conditions_give_a_kind_that_reads_back_or_one_line(where):
         assert str(error).isprintable()
     else:
         assert kind.size > 0
-        assert parse_conditions(kind.result_fields()["where"] or "", COLUMNS) == kind.conditions
+        assert parse_conditions(kind.result_fields(None)["where"] or "", COLUMNS) == kind.conditions
 
 
 def test_a_condition_is_never_run(tmp_path):

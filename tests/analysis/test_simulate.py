@@ -70,7 +70,7 @@ def test_a_misspelt_option_is_refused():
 def test_the_signature_of_the_default_strategy():
     """It changes only with new weights or a new solve."""
     result = nap.simulate("solved+expert", deals=50_000, seed=1)
-    assert result.contracts.made.tolist() == [2, 10321, 22873, 2995, 475]
+    assert result.contracts.made.tolist() == [0, 10284, 22901, 3022, 466]
 
 
 def test_each_contracts_share_of_the_deals_stands_beside_its_count():

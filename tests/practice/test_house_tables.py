@@ -56,7 +56,9 @@ def client(tmp_path, monkeypatch):
         lambda _, *table: load_bidder("counter", *table),
     )
     monkeypatch.setattr("napoleon_sim.practice.trainer.PRECISION", 0.6)
-    monkeypatch.setattr(seating, "_solve", lambda *_: pytest.fail("It solved the rules."))
+    monkeypatch.setattr(
+        seating, "solve_for_first_use", lambda *_: pytest.fail("It solved the rules.")
+    )
     return server(tmp_path)
 
 

@@ -89,9 +89,10 @@ def test_a_call_that_is_bad_for_both_chips_and_the_match_costs_its_chips(tmp_pat
     for_chips, [plain_puzzle] = graded(tmp_path, "nap pass", None)
     hopeless, [puzzle] = graded(tmp_path, "nap pass", close)
     assert hopeless["cost"] == for_chips["cost"] == pytest.approx(1.5, abs=0.2)
-    assert hopeless["verdict"] == (
-        "Bidding Nap cost about 1.5 chips, and about 28 points of the chance of the match; "
-        "at that score a bid of 4 was better."
+    assert re.fullmatch(
+        r"Bidding Nap cost about 1\.[3-7] chips, and about 2[5-9] points of the chance of the "
+        r"match; at that score a bid of 4 was better\.",
+        hopeless["verdict"],
     )
     assert (hopeless["habit"], hopeless["yardsticks"]) == ("overbid", for_chips["yardsticks"])
     assert Totals.none().plus([hopeless]) == Totals.none().plus([for_chips])

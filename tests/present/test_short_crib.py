@@ -130,7 +130,7 @@ class Reader:
         return points + (int(pair[1]) if pair and any(len(suit) > 1 for suit in side) else 0)
 
     def has_enough_for_misere(self, hand, to_beat):
-        said = re.search(r"Bid it (.*?)(, unless|\. )", self.text)
+        said = re.search(r"Bid it (.*?)(, unless|\.)", self.text)
         ways = re.findall(r"with (any|\d+) \w+(?: over (\w+))?", said[1]) if said else []
         needs = [need for need, over in ways if over in ("", titled(to_beat))]
         points = said and sum(

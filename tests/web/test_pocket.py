@@ -53,7 +53,7 @@ def tap(page, cards):
 
 def test_it_is_small_and_close_to_advise(made):
     assert made[0].stat().st_size == made[1].size < 3_000_000
-    assert made[1].cost < 0.15  # a hard table, and a sixth of the usual deals
+    assert made[1].low < 0.05  # a sixth of the usual deals, so the margin is about 0.2
     shipped = (REPORTS / "standard/pocket.html").read_text("utf-8")
     assert float(re.search(r"Following it costs (-?[\d.]+)", shipped)[1]) < 0.02
 
