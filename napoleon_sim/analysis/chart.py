@@ -36,6 +36,9 @@ class BidChart(Result):
     ladder: Detail[tuple[str, ...]]
     """The name of each call, and last any peep."""
     is_of_one_auction: Detail[bool]
+    pool: Detail[int | None]
+    """The chips in the pool of an evening's first deal, at a table that has a pool."""
+    heeds_pool: Detail[bool]
 
 
 def chart_of_bidder(
@@ -78,6 +81,8 @@ def chart_of_bidder(
         calls=_by_class(rules, mix[bids.groups], weights, by_kind) if is_full else by_kind,
         kinds=by_kind,
         is_of_one_auction=before is not None,
+        pool=rules.first_carry(players).pool if rules.has_pool else None,
+        heeds_pool=bids.leaning is not None,
         ladder=(*rules.calls, "peep") if rules.peep else rules.calls,
     )
 

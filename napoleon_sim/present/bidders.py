@@ -15,7 +15,8 @@ from napoleon_sim.strategies import as_strategy
 
 
 def chart_account(chart: BidChart) -> Account:
-    method = f"{chart.players} players, {chart.rules} rules. The commonest call, counted exactly"
+    method = f"{chart.players} players, {chart.rules} rules.{_pool_assumed(chart)}"
+    method += " The commonest call, counted exactly"
     mixed = f"made with under {AGREED:.0%} of those hands."
     return Account(
         chart,
@@ -25,6 +26,15 @@ def chart_account(chart: BidChart) -> Account:
         chart.calls,
         plot_caption=f"{method}; * marks one {mixed}",
     )
+
+
+def _pool_assumed(chart: BidChart) -> str:
+    if chart.pool is None:
+        return ""
+    if not chart.heeds_pool:
+        return " It calls the same whatever the pool holds."
+    size = f"a pool of {chart.pool}" if chart.pool else "an empty pool"
+    return f" It calls for {size}, as in an evening's first deal."
 
 
 def _how_often_it_bids(chart: BidChart) -> str:
