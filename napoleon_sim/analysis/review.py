@@ -195,7 +195,7 @@ def _grade(advisor: Advisor, number: int, deal: Recalled, only: int) -> Graded:
         Caveat.UNDECIDED: deal.chips is None,
         Caveat.TO_THE_SCORE: any(each.match_cost is not None for each in decisions),
         Caveat.POOL_ASSUMED: known.rules.has_pool and deal.written.pool is None,
-        Caveat.DUES_APART: known.rules.pool.ante or known.rules.pool.dealer,
+        Caveat.DUES_APART: known.rules.has_pool,
     }
     applying = [caveat for caveat, applies in caveats.items() if applies]
     return Graded(number, deal, decisions + after_gap, list(dict.fromkeys(notes)), applying)

@@ -45,7 +45,8 @@ _CAVEATS = {
     "chips only if it was bad for the match too.",
     Caveat.POOL_ASSUMED: "In {}, the calls are judged with the pool of an evening's first deal. If "
     "it was larger, add it after the calls, as in: pool 9.",
-    Caveat.DUES_APART: "In {}, the chips leave out what was paid into the pool before the deal.",
+    Caveat.DUES_APART: "In {}, the chips leave out what was paid into the pool before the deal, "
+    "and any share of a pool that is left at the end, so a match's final chips may differ.",
 }
 
 
