@@ -190,7 +190,7 @@ def _progress_lines() -> Callable[[str, int, int], None]:
             warn(label)
         elif is_due and label.startswith("Solving"):
             told_at = time.monotonic()
-            warn(f"{label}: {done:,} deals so far.")
+            warn(f"{label}: {done:,} deals so far." if done > 1 else f"{label}.")
         elif is_due and label == _REVIEWING and done >= _LONG_REVIEW:
             told_at = time.monotonic()
             warn(f"{_counted(label, done, total)}.")
