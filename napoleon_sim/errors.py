@@ -110,9 +110,12 @@ def listed(items: Iterable[object], last: str = "or") -> str:
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
-def unknown(kind: str, name: object, known: Iterable[str]) -> NapError:
-    """Make the error for a name that isn't one of `known`, suggesting the nearest that is."""
+def unknown(kind: str, name: object, known: Iterable[str], prefix: str = "") -> NapError:
+    """Make the error for a name that isn't one of `known`, suggesting the nearest that is.
+
+    A `prefix` is shown before the name and the suggestion, but makes no two names alike.
+    """
     choices = list(known)
     nearest = get_close_matches(str(name).lower()[:60], choices, n=1)
-    cure = f"did you mean {quoted(nearest[0])}?" if nearest else f"use {listed(choices)}."
-    return NapError(f"Unknown {kind} {quoted(name)}: {cure}")
+    cure = f"did you mean {quoted(prefix + nearest[0])}?" if nearest else f"use {listed(choices)}."
+    return NapError(f"Unknown {kind} {quoted(f'{prefix}{name}')}: {cure}")

@@ -172,7 +172,10 @@ class Position(NamedTuple):
             )
         setup.rules.pack.check(hand | drawn | self.discarded)
         if twice := drawn & hand:
-            raise NapError(f"{name(twice)} is both in the hand and in the stock: check the cards.")
+            raise NapError(
+                f"{name(twice)} is both in the hand and among the cards to draw: give the hand "
+                "that you were dealt."
+            )
         return setup.deal_for(seat, hand, (), [*each(self.peeped), *each(drawn ^ self.peeped)])
 
     def _after_auction(self, deal: Deal) -> Deal:
@@ -195,8 +198,9 @@ class Position(NamedTuple):
     def _check_own_draw(self, deal: Deal) -> None:
         if len(deal.stock) != deal.bid.draw:
             raise NapError(
-                f"{titled(deal.bid.name)} draws {deal.bid.draw} here, not {len(deal.stock)}: give "
-                f"the hand that you were dealt, and what you took in {option('drawn')}."
+                f"The bidder of {titled(deal.bid.name)} draws {deal.bid.draw} here, not "
+                f"{len(deal.stock)}: give the hand that you were dealt, and what you took in "
+                f"{option('drawn')}."
             )
         if self.plays and not self.discarded:
             raise NapError(f"The play needs what you threw: give it in {option('discarded')}.")

@@ -5,7 +5,15 @@ from collections.abc import Collection
 from typing import Any
 
 from napoleon_sim.errors import NapError, quoted, unknown
-from napoleon_sim.io.rule_checks import Check, Settings, checked_table, key_name, one_of, stake
+from napoleon_sim.io.rule_checks import (
+    Check,
+    Settings,
+    checked_table,
+    explained,
+    key_name,
+    one_of,
+    stake,
+)
 from napoleon_sim.rules.cards import HAND_SIZE, TRICK_COUNTS
 from napoleon_sim.rules.contracts import (
     KNOWN_BIDS,
@@ -19,8 +27,10 @@ from napoleon_sim.rules.contracts import (
 _OWN_NAME = re.compile(r"(?=.*[^\W\d]{3})\w[\w-]{2,19}")
 """With three letters in a row, a name can't be taken for a card or a number."""
 _INHERITED = ("win", "lose", "trumps")
-_RESERVED = ("peep", "no-peep", "joker", "all", "next", "pool")
+_RESERVED = ("peep", "no-peep", "joker", "all", "next", "pool", "sir", "with", "without")
 """These words already mean something wherever a call may stand."""
+GARNET = "garnet = { tricks = 5, draw = 5, win = 10, lose = 10, final = true }"
+"""Sir Garnet's terms. With its tricks alone, it would be a second Nap with no spare hand."""
 
 
 def bid_name(key: str, value: Any) -> str:
@@ -35,7 +45,9 @@ def bid_name(key: str, value: Any) -> str:
     return bid
 
 
-checked_draw = one_of(*range(HAND_SIZE + 1))
+checked_draw = explained(
+    one_of(*range(HAND_SIZE + 1)), "how many cards the declarer takes: 1 for a widow"
+)
 
 TERMS: dict[str, Check] = {
     "win": stake,
@@ -96,9 +108,10 @@ def with_terms(contracts: Settings, changes: Settings, ladder: list[str]) -> Set
     for bid in dict.fromkeys([*changes, *ladder]):
         terms = changes.get(bid, {})
         if bid not in contracts and "tricks" not in terms:
+            example = GARNET if bid == "garnet" else f"{bid} = {{ tricks = 5 }}"
             raise NapError(
                 f"{unknown('bid', bid, map(as_typed, contracts))} To add a bid, give its tricks "
-                f"under [contracts], as in {bid} = {{ tricks = 5 }}."
+                f"under [contracts], as in {example}."
             )
         if bid not in contracts and bid not in ladder:
             raise NapError(f"contracts.{bid} isn't on the ladder: add it there, or take it out.")

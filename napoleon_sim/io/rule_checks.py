@@ -26,7 +26,7 @@ def checked_table(
         if key not in checks:
             if key in outer:
                 raise NapError(f"{key} is under [{prefix[:-1]}]: move it to the top of the file.")
-            raise unknown("key", f"{prefix}{written}", (prefix + known for known in checks))
+            raise unknown("key", written, checks, prefix)
         if key in result:
             raise NapError(f"{prefix}{key} is given twice: keep one.")
         result[key] = checks[key](prefix + key, value)
@@ -42,6 +42,18 @@ def one_of(*choices: object) -> Check:
         raise NapError(f"{key} can't be {quoted(value)}: use {allowed}.")
 
     return check
+
+
+def explained(check: Check, meaning: str) -> Check:
+    """Add to a check's refusal what its number means, for a key that looks like a yes or no."""
+
+    def explaining(key: str, value: Any) -> Any:
+        try:
+            return check(key, value)
+        except NapError as error:
+            raise NapError(f"{error} It is {meaning}.") from None
+
+    return explaining
 
 
 def text(key: str, value: Any) -> str:

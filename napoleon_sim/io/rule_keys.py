@@ -9,18 +9,41 @@ from typing import Any, NamedTuple
 
 from napoleon_sim.errors import NapError, quoted
 from napoleon_sim.io.ladder_keys import (
+    GARNET,
     checked_contracts,
     checked_draw,
     checked_ladder,
     ladder_of,
     terms_of,
 )
-from napoleon_sim.io.rule_checks import Check, Settings, checked_table, one_of, stake, text
+from napoleon_sim.io.rule_checks import (
+    Check,
+    Settings,
+    checked_table,
+    explained,
+    key_name,
+    one_of,
+    stake,
+    text,
+)
 from napoleon_sim.rules.contracts import MAX_PLAYERS, MIN_PLAYERS, Rules
 from napoleon_sim.rules.pack import SIZES, Pack
 from napoleon_sim.rules.pool import Pool
 
 VERSION = 2
+_SAID_OTHERWISE = {
+    **dict.fromkeys(("widow", "floater"), "for a widow of one card, write draw = 1"),
+    **dict.fromkeys(("kitty", "ante"), "for a pool, write [pool], and then ante = 1"),
+    **dict.fromkeys(
+        ("garnet", "sir_garnet"), f'add "garnet" to the ladder, and under [contracts] {GARNET}'
+    ),
+    **dict.fromkeys(
+        ("bids", "nap", "misere", "wellington", "blucher"),
+        'list the bids as in ladder = [3, 4, "nap"], and give their terms under [contracts]',
+    ),
+    "players": "the rules serve any size of table, so give the players with each question",
+}
+"""What players write for a rule that has another key, or none, and the cure."""
 
 
 class Flag(NamedTuple):
@@ -43,6 +66,9 @@ class Key(NamedTuple):
 def checked(document: Mapping[str, Any]) -> Settings:
     """Put each setting in its one form, or raise an error that names the key at fault."""
     _version("version", document.get("version", VERSION))  # first: it may explain unknown keys
+    for written in document:
+        if cure := _SAID_OTHERWISE.get(key_name(written)):
+            raise NapError(f"Unknown key {quoted(written)}: {cure}.")
     return checked_table(document, {name: key.check for name, key in KEYS.items()}, prefix="")
 
 
@@ -93,6 +119,8 @@ def _failed_nap(key: str, value: Any) -> int | str:
 def _pool(key: str, value: Any) -> Settings:
     if not isinstance(value, dict):
         raise NapError(f"{key} must be a table: write [pool], and then a line such as ante = 1.")
+    if not value:
+        raise NapError(f"{key} has nothing to fill it: add a line such as ante = 1.")
     checks = {"ante": stake, "dealer": stake, "failed_nap": _failed_nap}
     return checked_table(value, checks, f"{key}.", KEYS)
 
@@ -126,9 +154,12 @@ KEYS: dict[str, Key] = {
         Flag("WAY", "declarer (the default) or every-bidder."),
     ),
     "draw": Key(checked_draw, lambda rules: rules.ladder[0].draw),
-    "peep": Key(stake, lambda rules: rules.peep),
+    "peep": Key(explained(stake, "the price of a look, in chips"), lambda rules: rules.peep),
     "dealer_sits_out": Key(
-        one_of(*range(MIN_PLAYERS + 1, MAX_PLAYERS + 1), False),
+        explained(
+            one_of(*range(MIN_PLAYERS + 1, MAX_PLAYERS + 1), False),
+            "the fewest players with whom the dealer sits out",
+        ),
         lambda rules: rules.dealer_sits_out or False,
     ),
     "shuffle": Key(one_of("always", "after-nap"), lambda rules: rules.shuffle),

@@ -80,7 +80,7 @@ def _refuse_a_stranger(text: str, calls: Sequence[str]) -> None:
     word = re.split(r"[ |/,;(]", text)[-1]
     if len(word) < 2 or not word.isalpha() or word.lower().removesuffix("s") in _ENDS_OF_CARDS:
         return
-    if word.lower() in calls and "|" not in text:
+    if word.lower() in (*calls, "with", "without") and "|" not in text:
         return
     # `Dad` and `Chad` would read as cards, with the suit before the rank.
     is_a_word = len(word) > 2 and not word.isupper() and "|" in text

@@ -34,7 +34,10 @@ _ALIASES = {
     **dict.fromkeys(("nap", "napoleon"), NAP),
     **dict.fromkeys(("misère", "misery", "mis"), "misere"),
     **dict.fromkeys(("blücher", "bluecher"), "blucher"),
+    "sir-garnet": "garnet",
 }
+_ONE_CALL = re.compile(r"(?i)(?:sir +)?[^\s,;/\[\]'\"]+(?: +with(?:out)?(?![\w-]))?")
+"""A call is a word, but for the likes of `3 without` and `Sir Garnet`."""
 _TITLES = {
     "pass": "pass",
     "peep": "peep",
@@ -47,7 +50,7 @@ _TITLES = {
 
 def spelling(text: object) -> str:
     """Give the one written form of a word that stands for a call, however it was typed."""
-    word = unicodedata.normalize("NFKC", str(text)).strip().lower().replace("_", "-")
+    word = "-".join(unicodedata.normalize("NFKC", str(text)).lower().replace("_", "-").split())
     word = re.sub(r"^(\d)[.,]0+$", r"\1", word)
     return _ALIASES.get(word, word)
 
@@ -65,7 +68,7 @@ def call_name(text: object, calls: Sequence[str] = ()) -> str:
 def split_calls(calls: CallsLike) -> list[str]:
     """Give the spelling of each call in a list, or in a text such as `pass, 2, nap`."""
     if isinstance(calls, str) or not isinstance(calls, Iterable):
-        calls = re.findall(r"[^\s,;/\[\]'\"]+", unicodedata.normalize("NFKC", str(calls)))
+        calls = _ONE_CALL.findall(unicodedata.normalize("NFKC", str(calls)))
     return [spelling(call) for call in calls]
 
 
@@ -280,13 +283,20 @@ class Rules:
             auction += (self.parse_call(word, auction),)
         return auction
 
+    def _call_name(self, text: object) -> str:
+        """Name a call at this table. Where there is a `3 without`, `3 with` is the plain 3."""
+        word = spelling(text)
+        if word.endswith("-with") and word not in self.calls and f"{word}out" in self.calls:
+            text = word.removesuffix("-with")
+        return call_name(text, self.calls)
+
     def parse_bid(self, text: str | int | None) -> Call:
         """Read any bid of the ladder, whatever came before. The default is the one nearest 3."""
         if text is None:
             return min(
                 range(1, len(self.calls)), key=lambda call: abs(self.contract(call).target - 3)
             )
-        word = call_name(text, self.calls)
+        word = self._call_name(text)
         if word not in self.calls[1:]:
             bids = listed(map(as_typed, self.calls[1:]))
             raise NapError(
@@ -297,7 +307,9 @@ class Rules:
 
     def parse_call(self, text: object, before: Sequence[Call]) -> Call:
         """Read one call, and refuse it unless it may be made after those `before`."""
-        word, legal = call_name(text, self.calls), self.legal_calls(before)
+        if spelling(text) == "peep":
+            raise NapError("A peep isn't a call: leave it out, and give what that seat called.")
+        word, legal = self._call_name(text), self.legal_calls(before)
         if word not in self.calls:
             cause = f"isn't a bid under {quoted(self.name)} rules"
         elif (call := self.calls.index(word)) in legal:
