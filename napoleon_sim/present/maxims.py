@@ -70,7 +70,7 @@ def maxims_card(crib: PlayCrib) -> MaximsCard:
 
 def maxims_in_words(crib: PlayCrib, against: str) -> str:
     return (
-        f"Beside each are the chips a deal that dropping it loses, on {crib.gain_deals:,} deals. "
+        f"Each figure is the chips a deal lost without that maxim, on {crib.gain_deals:,} deals. "
         f"Playing by them all gives up {plus_minus(*crib.cost, 3, sign='')} chips a deal against "
         f"a table of {against}."
     )

@@ -65,7 +65,7 @@ def test_nap_pocket_gives_the_reports_crib(written, tmp_path, monkeypatch):
     nap.pocket(tmp_path / "nap.html", deals=POCKET_DEALS // 50)  # as a quick report has
     pages = written[0] / "index.html", written[0] / "pocket.html", tmp_path / "nap.html"
     for side, cost in (("card", "Bidding by it"), ("card maxims", "Playing by them all")):
-        card = re.compile(rf'<div class="{side}">(.*?)</div>.*?({cost}.*?expert\.)', re.S)
+        card = re.compile(rf'<div class="{side}">(.*?)</div>.*?({cost}.*? a deal)', re.S)
         assert len({card.search(page.read_text("utf-8")).groups() for page in pages}) == 1
 
 
@@ -104,13 +104,13 @@ def test_a_crib_runs_as_a_bidder_and_gives_up_little(written):
     assert -0.12 < pairs.low[0] < 0  # a quick fit; one on all the deals gives up less
 
 
-@pytest.mark.slow
 def test_the_maxims_run_as_a_card_player_and_beat_greedy(written):
     both = [f"solved+{written[0] / 'maxims-4.csv'}", "solved+greedy"]
     maxims, greedy = nap.compare(both, field="solved", deals=20_000, seed=2).pairs.chips_per_deal
     assert greedy + 0.1 < maxims < 0
 
 
+@pytest.mark.slow
 def test_house_rules_are_solved_for_it_and_their_name_stays_text(tmp_path, rough_solves):
     (tmp_path / "club.toml").write_text('name = "<i>$club$</i>"\nmin_bid = 4')
     report = nap.report(tmp_path / "out", **SMALL | {"rules": tmp_path / "club.toml"})
