@@ -26,7 +26,7 @@ def test_a_bid_of_sure_tricks_cannot_fail_though_it_may_be_overcalled(hand):
     bids = advice.options.set_index("call").loc[["3", "4"]]
     assert certain(bids, "makes_") == [True, False] and bids.makes["3"] == 1
     assert certain(bids) == [False, False]
-    assert "of the time, and then can't fail." in str(advice)
+    assert "If it stands, a bid of 3 can't fail." in [*advice.reasons, *advice.details]
     assert advice.best == "3" and certain(advice.tricks) == [True] * 3 + [False] * 3
 
 
@@ -117,6 +117,7 @@ def test_the_pocket_tables_give_a_sure_bid_its_whole_stake_and_a_lead_that_prove
     ]:
         cards = parse_hand(hand)
         assert keys_for(np.array([cards]))[0] in tables.keys
-        option, shown = look_up(tables, setup.deal_for(3, cards, (0, 0, 0)))
-        assert (option.calls[-1], shown) == (call, chips)
-    assert names(option.lead) in (["AH"], ["KH"])
+        moves = look_up(tables, setup.deal_for(3, cards, (0, 0, 0)))
+        shown, lead = moves[call]
+        assert shown == chips == max(moves.values())[0]
+    assert names(lead) in (["AH"], ["KH"])

@@ -201,7 +201,7 @@ def test_a_peep_and_a_discard_are_hinted_graded_and_set_again(client, monkeypatc
     assert [row["kind"] for row in coach["decisions"][:4]] == ["peep", "call", "discard", "opening"]
     thrown = coach["decisions"][2]
     assert (thrown["best"], thrown["habit"], thrown["grade"]) == ("2D", "exchange", "blunder")
-    assert progress_in(client) == {"deals": 0, "notice": "", "waiting": 0}  # the calls were hinted
+    assert progress_in(client)["deals"] == 1  # its calls were hinted, but its cards count
 
     puzzles = [client.get(f"/api/puzzles/{key}").json() for key in (1, 2)]
     [puzzle] = (own for own in puzzles if own.get("phase") == "discarding")
