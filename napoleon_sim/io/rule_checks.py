@@ -63,6 +63,8 @@ def text(key: str, value: Any) -> str:
 
 
 def stake(key: str, value: Any) -> int:
+    if isinstance(value, str) and value.isdigit():
+        raise NapError(f"{key} can't be the text {quoted(value)}: take off its quotes.")
     if isinstance(value, bool) or value not in range(MAX_STAKE + 1):
         raise NapError(
             f"{key} can't be {quoted(value)}: a stake is a whole number from 0 to {MAX_STAKE}."

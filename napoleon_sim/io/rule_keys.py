@@ -109,7 +109,7 @@ def _version(key: str, value: Any) -> Any:
 
 
 def _failed_nap(key: str, value: Any) -> int | str:
-    if not isinstance(value, str):
+    if not isinstance(value, str) or value.isdigit():
         return stake(key, value)
     if value.lower() != "doubles":
         raise NapError(f'{key} can\'t be {quoted(value)}: use "doubles", or a number of chips.')

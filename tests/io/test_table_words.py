@@ -56,6 +56,8 @@ def test_words_that_are_no_call_are_refused(rules, typed, words):
         ({"draw": 1, "peep": True}, "the price of a look"),
         ({"dealer_sits_out": True}, "the fewest players"),
         ({"pool": {}}, "ante = 1"),
+        ({"draw": 1, "peep": "1"}, "take off its quotes"),
+        ({"pool": {"failed_nap": "5"}}, "take off its quotes"),
         ({"pool": {"double": True}}, "use ante, dealer or failed_nap"),
         ({"pool": {"failed": 1}}, "did you mean 'pool.failed_nap'"),
         ({"contracts": {"nap": {"pays": 9}}}, "use win, lose, trumps"),
