@@ -14,10 +14,10 @@ import numpy as np
 
 from analyses.solver_digest import digests_of_solver
 from napoleon_sim.analysis.solver.checkpoints import discard_checkpoint
-from napoleon_sim.analysis.solver.first_use import SHIPPED_CHANCES
 from napoleon_sim.analysis.solver.solve import run_solver
 from napoleon_sim.analysis.values.groups import groups_of
 from napoleon_sim.analysis.values.profiles import USUAL_DEALS, chances_of, events_of
+from napoleon_sim.analysis.values.shipped_chances import SHIPPED_CHANCES
 from napoleon_sim.api.options import setting_up
 from napoleon_sim.io.files import replacing
 from napoleon_sim.io.rule_file import load_rules

@@ -1,10 +1,9 @@
 """The solve that `solved` makes of new rules, while someone waits for an answer.
 
 It plays a fixed number of deals and no checks, which would take as long again.
-analyses/solver_checks.py measures how exploitable that leaves it.
+reports/measurements.md says how exploitable that leaves it.
 """
 
-import io
 from dataclasses import replace
 
 import numpy as np
@@ -12,16 +11,14 @@ import numpy as np
 from napoleon_sim.analysis.setup import Setup
 from napoleon_sim.analysis.solver.learner import Learner
 from napoleon_sim.analysis.solver.solve import recipe_of
-from napoleon_sim.analysis.values.profiles import Event, chances_of, events_of, profiles_from
-from napoleon_sim.io.rule_file import load_rules
+from napoleon_sim.analysis.values.profiles import chances_of, events_of, profiles_from
+from napoleon_sim.analysis.values.shipped_chances import shipped_chances
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.cache import digest_of, kept_arrays
 from napoleon_sim.strategies.bidders.fingerprint import fingerprint_of
-from napoleon_sim.strategies.bidders.solved_file import SHIPPED, Solved, read_solved
+from napoleon_sim.strategies.bidders.solved_file import Solved
 from napoleon_sim.strategies.players.expert import EXPERT
 
-SHIPPED_CHANCES = SHIPPED / "chances.npz"
-"""For each size, the chances of the standard rules' events, for each group of the shipped solve."""
 _SEED = 1
 _GROUPS = 440
 _SIZING_DEALS = 1_200_000
@@ -45,7 +42,7 @@ def solve_for_first_use(setup: Setup, label: str) -> Solved:
 
 def _chances(setup: Setup) -> Array:
     """Size up the hands, which no stake bears on; shape (classes, events)."""
-    rules, events, known = setup.rules, events_of(setup.rules), _shipped_chances(setup)
+    rules, events, known = setup.rules, events_of(setup.rules), shipped_chances(setup)
     if new := [event for event in dict.fromkeys(events) if event not in known]:
         deals = min(_SIZING_DEALS, _MOST_DEALS)
 
@@ -58,12 +55,3 @@ def _chances(setup: Setup) -> Array:
         [found] = kept_arrays(measure, "chances of hands", table, new, deals, how)
         known |= zip(new, found.T, strict=True)
     return np.array([known[event] for event in events], np.float32).T
-
-
-def _shipped_chances(setup: Setup) -> dict[Event, Array]:
-    standard = load_rules()
-    if setup.rules.pack != standard.pack or not setup.rules.always_shuffles:
-        return {}
-    groups = read_solved(SHIPPED / f"declarer-{setup.dealt_in}.npz").groups
-    by_group = np.load(io.BytesIO(SHIPPED_CHANCES.read_bytes()))[str(setup.dealt_in)]
-    return dict(zip(events_of(standard), by_group.T.take(groups, axis=1), strict=True))

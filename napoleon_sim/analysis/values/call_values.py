@@ -10,15 +10,18 @@ import numpy as np
 
 from napoleon_sim.analysis.deal_numbers import Block
 from napoleon_sim.analysis.setup import Setup
-from napoleon_sim.analysis.values.groups import Groups, group_hands, whole_shares
+from napoleon_sim.analysis.values.groups import Groups, group_hands, group_profiles, whole_shares
 from napoleon_sim.analysis.values.ledger import Ledger
 from napoleon_sim.analysis.values.limits import chip_limits
+from napoleon_sim.analysis.values.profiles import events_of, profiles_from
+from napoleon_sim.analysis.values.shipped_chances import shipped_chances
 from napoleon_sim.kernel import Array
 from napoleon_sim.kernel.bidders import CERTAIN, BidTable, auction_tree
 from napoleon_sim.kernel.classes import classes_of
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.strategies.bidders.features import features_of
 from napoleon_sim.strategies.bidders.solved_file import WHOLE
+from napoleon_sim.strategies.players.expert import EXPERT
 
 _COARSE_GROUPS = 1200
 """The calls are sampled for at most so many groups, which are then split."""
@@ -45,9 +48,18 @@ class CallValues(NamedTuple):
     """A number for each node's seat and bid to beat, shape (nodes,)."""
 
 
-def coarse_groups(setup: Setup, field: Entrant, profile_deals: int, most: int) -> Groups:
-    """Profile the hands, and sort them into the groups for which calls are sampled."""
+def coarse_groups(
+    setup: Setup, field: Entrant, profile_deals: int, most: int, may_reuse: bool = False
+) -> Groups:
+    """Profile the hands, and sort them into the groups for which calls are sampled.
+
+    If it `may_reuse` the shipped chances it is quicker, but tells fewer hands apart.
+    """
     groups = min(_within_memory(setup, most), _COARSE_GROUPS)
+    events, known = events_of(setup.rules), shipped_chances(setup)
+    if may_reuse and field.player == EXPERT and all(event in known for event in events):
+        chances = np.array([known[event] for event in events], np.float32).T
+        return group_profiles(setup, profiles_from(setup, chances), groups)
     return group_hands(setup, field.player, profile_deals, groups)
 
 

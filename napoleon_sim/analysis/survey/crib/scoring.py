@@ -69,7 +69,7 @@ def short_crib_for(
 
     The groups of hands that it began from come with it.
     """
-    groups = coarse_groups(setup, field, deals.profiling, deals.groups)
+    groups = coarse_groups(setup, field, deals.profiling, deals.groups, may_reuse=True)
     values = call_values_of(setup, field, groups, deals.valuing, len(groups.profiles), opponents)
     crib = short_crib_of(setup, field, values, deals)
     if opponents:
