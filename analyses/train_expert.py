@@ -10,6 +10,11 @@ It ends with a stage for two players, who have weights of their own.
 
 With `--resume`, it starts from a commit's weights, which must be for the same features. It only
 tunes them gently at the solved tables, and leaves those for two players as they are.
+
+Some lessons come from tables that bid 4 or Nap blind, as good bidders give too few in hopeless bids
+and in defending them. For two players it trains and solves by turns, as a solved bidder goes Nap
+with just the hands that its defender misreads. It takes about an hour on two cores, and uses
+floating point, so another processor gives slightly different weights.
 """
 
 import argparse

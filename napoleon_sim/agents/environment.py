@@ -1,4 +1,4 @@
-"""One deal as a PettingZoo environment. docs/agents.md describes it."""
+"""One deal as a PettingZoo environment. docs/strategies.md describes it."""
 
 import operator
 import random

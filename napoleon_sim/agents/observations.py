@@ -1,4 +1,18 @@
-"""What each seat has seen of a deal, as a row of noughts and ones that grows with each move."""
+"""What each seat has seen of a deal, as a row of noughts and ones that grows with each move.
+
+Seats count from the eldest hand, and cards go by their bits. The parts, with their shapes, are
+these:
+
+- `hand`, `drawn` and `discards` (53): what you hold, have drawn or peeped at, and have thrown.
+- `seat` (players): your own.
+- `phase` (4): bidding, discarding, playing or over.
+- `calls` (seats, calls): each seat's call. A bid that the rules forced shows as a pass.
+- `peeps` and `declarer` (seats): who has paid to look, and who won the auction.
+- `trumps` (4): clubs, diamonds, hearts or spades.
+- `table` (53): the cards of this trick.
+- `plays` (5, seats, 53): each seat's card to each trick.
+- `winners` (5, seats): who took each trick.
+"""
 
 import math
 
@@ -16,7 +30,7 @@ _PHASES = list(Phase)
 
 
 class Observations:
-    """A row for each player, in which docs/agents.md explains each part."""
+    """A row for each player, with the parts that are listed above."""
 
     def __init__(self, rules: Rules, players: int) -> None:
         seats = rules.dealt_in(players)

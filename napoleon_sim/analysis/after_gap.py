@@ -1,4 +1,9 @@
-"""What a card cost, when some card before it is unknown."""
+"""What a card cost, when some card before it is unknown.
+
+Unknown cards count as one if they agree in following suit, in winning, and in which of the player's
+cards they outrank. With over 250 ways to fill the gaps, as there often are after three or four, the
+card isn't charged. So most real mistakes after a gap count as luck.
+"""
 
 import itertools
 from collections.abc import Iterator

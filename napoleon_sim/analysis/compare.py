@@ -1,4 +1,10 @@
-"""Which strategy is better?"""
+"""Which strategy is better?
+
+Each plays alone against a field of each other, from every seat of the same deals, and a deal with
+all its rotations is one sample. They rank by their result against the field that suits them least.
+`saving` is how many times as many games a fresh deal for each would need for the same margin. The
+breakdown is of the lone strategy's chips, less the field's own in the same seats of the same deals.
+"""
 
 import dataclasses
 import itertools

@@ -1,4 +1,14 @@
-"""What one call, peep, discard or card cost, against the best, given what its seat knew."""
+"""What one call, peep, discard or card cost, against the best, given what its seat knew.
+
+The best choice is picked on some deals, and the cost of the seat's own is measured on 8,192 others.
+Cards that are next in rank are one choice, and a card played once the bid is decided costs nothing.
+To peep or not is one decision, and the call after a peep another. A discard is valued with its best
+lead.
+
+Where the score overruled chips, `match_cost` is graded at 20 chips a match. A choice that the score
+doesn't excuse takes the worse of its two grades. Only then can it make a puzzle, since a puzzle
+doesn't show the score.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace

@@ -1,4 +1,16 @@
-"""How does this person bid? Their calls, at tables of any size, are fitted with a `Temperament`."""
+"""How does this person bid? Their calls, at tables of any size, are fitted with a `Temperament`.
+
+The values are the medians of the posterior, so few deals give wide intervals near `solved`. Before
+any call is seen, `boldness` is 0, give or take 1, and `erratic` is 0.15, give or take a factor of
+4.5. Between calls of like worth a person leans to `solved`'s, and one call in a hundred is at
+random. Each choice to peep or not counts as a call, and the call after a peep counts only if the
+widow is written. No account is taken of a deal's pool or stakes.
+
+The verdict is `bold` or `cautious` if the interval of `boldness` is above zero, or below it.
+Failing that it is `erratic` if that interval is above 0.5, and then `alike` if the interval of
+`boldness` is within 0.5 of zero. Otherwise the calls are too few, and `more_calls` is a rough guide
+to how many more would do: 0 with a verdict, and `None` if over 2,000.
+"""
 
 import os
 from collections import Counter

@@ -1,6 +1,11 @@
 """A kind of hand: every hand that has some cards and meets some conditions.
 
 One hand is the smallest kind. Conditions are on a bidder's columns, so they pick whole classes.
+
+The hands that fit are listed and drawn from, so a rare kind takes no longer than a common one. Each
+has its suits renamed as a single hand does, which makes a kind's figures the mean of its hands'.
+After other seats' calls, a hand weighs more if it leaves more hands that would have made them, but
+`dealt` ignores the calls.
 """
 
 import math

@@ -1,4 +1,9 @@
-"""Who wins the evening?"""
+"""Who wins the evening?
+
+Each evening is one sample, and the first dealer rotates from one to the next. The spread of chips
+and the fan come from the first 20,000. The chips to bring and the pool's largest size are quantiles
+of them all, and above 1,024 are rounded up by at most 1%.
+"""
 
 import math
 from dataclasses import field

@@ -1,4 +1,11 @@
-"""The tables behind the pocket page, and how far following them falls short of `advise`."""
+"""The tables behind the pocket page, and how far following them falls short of `advise`.
+
+Hands are sorted into up to 3,000 groups. The page holds each hand's group and lead, and what each
+call earns for each group at each point of the auction. The lead is `expert`'s, but where a stripped
+pack has few classes, a clearly better one replaces it. Auctions that `solved` seldom has are valued
+at a more timid table. If there isn't room for all, a rare one shares the figures of the commonest
+with the same seat and bid to beat.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple

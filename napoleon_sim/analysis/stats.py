@@ -1,4 +1,8 @@
-"""95% intervals from the kernel's sums. docs/method.md gives the reasons."""
+"""95% intervals from the kernel's sums.
+
+A rate has Wilson's interval, so 10 of 10 is 72% to 100%. A mean has the normal one, widened for
+outcomes that haven't turned up. Only a count, or what the cards prove, has an interval of no width.
+"""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,10 @@
-"""A contest that goes on without any strategy whose code is at fault."""
+"""A contest that goes on without any strategy whose code is at fault.
+
+A strategy is disqualified if its file or bidder fails, or its player raises or makes an illegal
+move, and so is any other with the same faulty part. The cause names the earliest deal's position on
+any number of threads, for which the player is asked again. A match keeps its size of table: copies
+of the others fill any empty seats, and their results aren't counted.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import TypeVar

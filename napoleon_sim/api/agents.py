@@ -51,6 +51,18 @@ def env(
 
     With `opponents`, one for all or one each from the left, there is one agent. It has `seat`,
     or else a seat that is drawn for each deal.
+
+    The agents are `seat_1` onwards, or `learner_1` alone. A dealer who sits out never moves, but
+    wins and loses chips. `seed`, or `reset(seed=)`, fixes every deal and every opponent's choice,
+    and is 1 by default, so give each copy its own. `render_mode` is `"ansi"` or `"human"`.
+
+    Actions 0 to 52 play the card with that bit, or after a draw throw it. 53 to 56 open with the
+    joker, and name clubs, diamonds, hearts or spades. Then come a pass, each bid, and any `peep`.
+    One that the mask doesn't allow raises `NapError`, and changes nothing.
+
+    Each deal is an evening's first, so what the rewards lack of adding up to zero went into the
+    pool. Under rules that don't shuffle, `reset` deals from the pack that the last finished deal
+    left.
     """
     try:
         from napoleon_sim.agents.environment import NapEnv
@@ -75,6 +87,10 @@ def choose(strategy: StrategyLike | PlayerLike, view: View | Draw) -> Any:
 
     After the auction a player alone will do. Any chance is seeded by `view.random`. In place of a
     view it takes what a player's `discard` is given.
+
+    There `random` means the player. A running player's view lacks the stakes and the calls' names,
+    so `search` can't be asked with it. A bidder of your own is made into a table for each question,
+    which is slow, so in a loop seat it among an environment's `opponents`.
     """
     if isinstance(view, Draw):
         discard = load_player(_with_player(strategy).player).discard

@@ -52,6 +52,13 @@ def deals(
 
     `call` is text, such as `"3"` or `"pass"`, and `tricks_bid` is the number. With `hand`, the
     first seat, or `seat`, holds that in every deal.
+
+    `tricks_bid` is 5 for Nap and above, and 0 for a pass or Misère. `trump_suit` is a letter,
+    `lead` the opening lead, and `plays` all the deal's cards in order. `hand` is the hand as it was
+    dealt. Rules with a draw add `drawn` and `discarded`, and those with a peep `peeped`. A dealer
+    who sits out has a row with no hand or call. What a deal's `chips` lack of adding up to zero
+    went into the pool. The default is 100,000 deals, and the limit 5 million. The frame's `attrs`
+    has the `seed`, `players`, `version` and `rule_file`.
     """
     seated, count = as_strategies(strategies), whole(deals, "deals", 0, 1, MAX_LISTED_DEALS)
     if seat is not None and hand is None:

@@ -1,4 +1,4 @@
-// What the server sends, as far as the page reads it. docs/server.md describes the routes.
+// What the server sends, as far as the page reads it. docs/formats.md describes the routes.
 
 /** Such as `AS`, `JK`, or `JK:H` for a joker that names hearts. */
 type Card = string;

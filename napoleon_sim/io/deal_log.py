@@ -1,4 +1,9 @@
-"""The deal log: JSON Lines, a deal a line. docs/formats.md describes it."""
+"""The deal log: JSON Lines, a deal a line. docs/formats.md describes it.
+
+A line over 64 KB is refused, a bad line is named and skipped, and reading stops at the hundredth. A
+key that is repeated, misspelt or of the wrong kind is refused, and a note names any other that
+played no part, except `seed`.
+"""
 
 import json
 import re

@@ -1,4 +1,13 @@
-"""Reading text as people save it, and writing files whole or not at all."""
+"""Reading text as people save it, and writing files whole or not at all.
+
+A draft is written under a hidden name, `.nap-draft-...`, and then renamed. One that a killed run
+left is removed when the same machine next writes in that folder. An output that is also an input or
+another output is refused. So is a file that another program holds open, as Excel does on Windows.
+If it is opened during the work, the result is saved beside it as `NAME.new.EXT`.
+
+Text may be UTF-8, UTF-16 or UTF-32 with a byte-order mark, or Windows-1252. The first that fits the
+whole file is taken, or for a log its first 4 MB.
+"""
 
 import io
 import itertools

@@ -1,4 +1,11 @@
-"""A file, a frame or a list of hands, each perhaps with its own calls and size of table."""
+"""A file, a frame or a list of hands, each perhaps with its own calls and size of table.
+
+A sheet may have one column of `bids` and one of `players`. Any other is copied to the result, and
+named by its number if its heading is empty or repeated. Notes name those columns, the rows above
+the header, and any comment that has a hand in its column. Cells past the last heading belong to the
+last column if that holds the hand or the calls, as `pass,3` does without quotes. Otherwise the row
+is refused, and so is one with a cell under an empty heading just after the calls.
+"""
 
 import os
 import re

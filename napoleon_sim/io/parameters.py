@@ -1,4 +1,9 @@
-"""What `--param` asks for: keyword parameters of a user's function, and the values to try."""
+"""What `--param` asks for: keyword parameters of a user's function, and the values to try.
+
+A value is a number, `true`, `false`, `none`, or else text. Where the parameter's default is text,
+so is every word. Where it is a truth, `yes`, `no`, `on` and `off` are truths too, and any other
+word is refused.
+"""
 
 import ast
 import inspect

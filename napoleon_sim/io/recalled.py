@@ -2,6 +2,10 @@
 
 Nothing is invented. A thing is known only if it holds however the gaps are filled, and a deal is
 refused only if no way of filling them fits.
+
+The search for ways has a limit on its work, which only a pack that is nearly all dealt has been
+seen to reach. The deal is then accepted, with no chips counted that aren't proved. Where every bid
+is settled, the chips count only if the other bids are decided too.
 """
 
 from collections.abc import Iterator, Sequence

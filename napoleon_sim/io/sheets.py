@@ -1,4 +1,13 @@
-"""Rows of text from a spreadsheet, however it was saved: CSV of any dialect, xlsx, or a frame."""
+"""Rows of text from a spreadsheet, however it was saved: CSV of any dialect, xlsx, or a frame.
+
+A sheet has at most 10 MB, packed or unpacked, 100,000 rows that hold something, and in a workbook
+100 columns. A title above the header, an empty row and a hidden sheet are passed over. A second
+sheet of hands or of bids is refused, and any other visible sheet that holds something is named.
+
+A merged cell holds for each of its rows, and a number or rank for each of its columns. In a chart,
+a row that adds only a note to merged cells belongs to the row above. An error such as `#N/A`, a
+formula with no stored value or a quote that is never closed is refused, unless it is only a note.
+"""
 
 import bisect
 import csv

@@ -1,4 +1,11 @@
-"""A deal typed by hand: `hands | calls | cards played, and the result`. See docs/review.md."""
+"""A deal typed by hand: `hands | calls | cards played, and the result`. See docs/review.md.
+
+A name may hold `#`, or `/` with no space around it. Of words in brackets, only `(dealer)` may
+follow a name, and only the last. An unnamed hand that is the only one in its line is one person's
+in every line. A lone hand that fits several sizes of table is refused, with one exception: if a
+table with a seat for each call fits, and either the last call is a pass or no chips depend on it,
+that size is taken, and a note says so.
+"""
 
 import re
 import textwrap

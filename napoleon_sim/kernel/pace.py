@@ -1,4 +1,10 @@
-"""How many fewer deals a command plays by default, for a player that runs as plain Python."""
+"""How many fewer deals a command plays by default, for a player that runs as plain Python.
+
+They are divided by 50. A player that takes over 50 microseconds a card gets a tenth of that, and a
+tenth again for each further factor of ten. To time it, up to 24 made-up positions are put to it
+first. `advise` and `review` then sample a fixed number of deals in place of reaching a precision,
+and `solve` shrinks ten times further.
+"""
 
 import itertools
 import random

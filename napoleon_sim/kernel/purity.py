@@ -1,4 +1,11 @@
-"""What a user's function may depend on besides its arguments, as far as its code shows."""
+"""What a user's function may depend on besides its arguments, as far as its code shows.
+
+It errs towards doubt. A player may keep state if it reads a file or the clock, calls a library
+other than numpy and pandas, or both reaches a global list, dict or array and changes any. One that
+may draw has `random` and `numpy.random` seeded from `view.random` before each turn, and the
+program's own draws are left as they were. `random` draws other numbers when compiled than in plain
+Python.
+"""
 
 import dis
 import pickle

@@ -1,4 +1,9 @@
-"""What your graded deals add up to: the chips that you give away, and your habits."""
+"""What your graded deals add up to: the chips that you give away, and your habits.
+
+The chips are the sum of three averages: of calls and peeps, of discards and opening leads, and of
+later cards. A deal that you sat out, or a part of one in which you took a hint, is left out, and a
+choice that served the match costs none. The computer's players are graded on the same positions.
+"""
 
 import json
 import math

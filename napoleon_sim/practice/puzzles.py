@@ -1,4 +1,11 @@
-"""Positions with known answers: your own mistakes, which come back, and drills."""
+"""Positions with known answers: your own mistakes, which come back, and drills.
+
+A mistake becomes a puzzle with its suits changed. It comes back at once, then after a day, and at
+gaps 2.5 times as long while it is answered rightly. A wrong answer, which must clearly cost 0.2
+chips or more, brings it back in ten minutes, and so does a missed drill. A puzzle about throwing
+several cards offers the best way and the three mistakes that cost least. In a drill, each choice
+either does as well as the best, or surely costs 0.4 chips or more.
+"""
 
 import itertools
 import json

@@ -1,4 +1,8 @@
-"""Carrying what SQLite can still read out of a damaged practice file."""
+"""Carrying what SQLite can still read out of a damaged practice file.
+
+The file is set aside whole, and a new one begins with what was read. A change that leaves a row
+making sense, such as one digit of a cost, isn't noticed.
+"""
 
 import sqlite3
 from collections.abc import Iterator

@@ -1,4 +1,17 @@
-"""The tables of the practice file. docs/formats.md describes them."""
+"""The tables of the practice file.
+
+The version is in `PRAGMA user_version`. Version 1 kept a round's hands, calls and plays.
+
+- `matches` has each match as JSON: its rules, its opponents' names, and each round's pack in order,
+  moves and hints, and whether it was replayed. The chips and the pool follow from those.
+- `deals` has each finished deal as a line of a log, the steps that were hinted, and its grades once
+  it has them. It outlasts its match.
+- `puzzles` has each position with its opponents and the value of each answer, when it is next due,
+  and how many right answers in a row it has had.
+- `totals` has the running sums of the grades up to one deal, from which Progress is read.
+
+`practice.lock`, beside the file, is empty: servers that share the file take turns by it.
+"""
 
 import sqlite3
 from collections.abc import Iterator

@@ -24,7 +24,7 @@ BY_SEAT = ("bids", "tricks", "shown", "voids")
 
 
 class View(NamedTuple):
-    """All that one seat may know when it is to play. docs/players.md explains each field."""
+    """All that one seat may know when it is to play. docs/strategies.md explains each field."""
 
     hand: Cards
     legal: Cards
@@ -86,7 +86,7 @@ _IN_WORDS: dict[str, Callable[[Any], str]] = {
 
 
 class Draw(NamedTuple):
-    """All that a declarer may go by in discarding. docs/players.md explains each field."""
+    """All that a declarer may go by in discarding. docs/strategies.md explains each field."""
 
     hand: Cards
     drawn: Cards

@@ -1,4 +1,10 @@
-"""Whose run the model of an unshuffled table remembers, as the bids and tricks sort the pack."""
+"""Whose run the model of an unshuffled table remembers, as the bids and tricks sort the pack.
+
+The run has the table's pack, the standard ladder and no draw, and the table's commonest bidder and
+player. `expert` stands in for `search` and for a user's player. For any bidder but `counter` and
+the three books, the stand-in is `chances` with a third off its odds, which bids much as `solved`
+does.
+"""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence

@@ -1,4 +1,11 @@
-"""A user's own functions: loading them from a file, and making a player of one."""
+"""A user's own functions: loading them from a file, and making a player of one.
+
+numba compiles a player, with the plain functions that it calls, if it keeps to numbers, tuples and
+numpy. A `partial`, an object or a player that prints runs as plain Python. To tune a compiled
+player, have another function make it, with the settings as that function's arguments. One in plain
+Python is asked by one thread at a time, so it needs Dask to use more cores. As an opponent in
+advice on a card, it is asked about every hand that its seat may hold, however few the deals.
+"""
 
 import copy
 import inspect

@@ -1,1 +1,1 @@
-"""`nap serve`: requests in, results out, and no logic. docs/server.md lists the routes."""
+"""`nap serve`: requests in, results out, and no logic. docs/formats.md lists the routes."""

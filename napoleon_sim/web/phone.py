@@ -1,4 +1,9 @@
-"""Letting a phone on the local network in, and nobody else."""
+"""Letting a phone on the local network in, and nobody else.
+
+It listens on private IPv4 addresses, and never on a public one. With none, only the computer itself
+is served, whose own browser needs no key. Windows doesn't mark a VPN's tunnel, so there it may not
+be listed last.
+"""
 
 import secrets
 import socket

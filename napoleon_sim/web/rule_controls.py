@@ -19,7 +19,7 @@ _PLAIN_KEYS = {"settle", "pack", "joker", "all_pass", "draw", "peep", "shuffle"}
 
 
 class RuleControls(BaseModel):
-    """Changes to a rule set. docs/server.md explains each."""
+    """Changes to a rule set. docs/formats.md explains each."""
 
     model_config = ConfigDict(extra="forbid")
 

@@ -1,4 +1,7 @@
-"""What to call after a peep, for each card that the widow may be."""
+"""What to call after a peep, for each card that the widow may be.
+
+The calls are chosen on other deals than those that value the peep.
+"""
 
 from functools import partial
 

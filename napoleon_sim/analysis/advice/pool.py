@@ -2,6 +2,12 @@
 
 While the opponents' bidding is held as it is, each call's value is a straight line in the size of
 the pool. Opponents who heed the pool are made to bid for the size that the lines so far point to.
+
+`pool_needed` is the least whole pool at which Nap's line is above all the others, or Wellington's
+if Nap has been bid. It is for chips alone, and a peep isn't among the lines. Where a failed Nap
+doubles the pool, Nap's line may fall below another again. The lines are sampled until that pool is
+known to 3% or to a chip, on at most 65,536 deals. Its interval holds the pools at which Nap and the
+best other call can't be told apart, which is Fieller's method.
 """
 
 import math

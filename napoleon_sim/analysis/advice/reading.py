@@ -1,4 +1,12 @@
-"""What the other seats' calls and cards say about their hands."""
+"""What the other seats' calls and cards say about their hands.
+
+A call lower than any that the bidder makes there (for a solved bidder, than 95% of its calls) is
+read broadly. Any other call that it never makes is read as its nearest call; failing that, as
+`chances` would mean it; failing that, as any hand. The same happens to the seat with the fewest
+hands when under one draw in 16,000 fits. A note says so, and also when a call fits under 100 hands,
+when a card is one that most likely hands wouldn't have played, or when deals that fit are so slow
+to find that sampling stops short of the precision.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple

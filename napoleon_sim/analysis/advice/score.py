@@ -1,4 +1,12 @@
-"""Playing to the score: what the rest of a match may bring."""
+"""Playing to the score: what the rest of a match may bring.
+
+Each result of this deal is worth the chance of then winning the match, a tie sharing the win. The
+interval includes the error of the simulated later rounds, and a precision counts a match as 20
+chips. The score overrules chips only where another choice adds at least one point to that chance,
+and fresh deals bear it out. Of the choices within a point of the best for the match, the best for
+chips is advised. Each bid's lead is chosen for chips. A pool counts if it is taken in this deal,
+and later rounds start from an empty one.
+"""
 
 import math
 from collections.abc import Sequence

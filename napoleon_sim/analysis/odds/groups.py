@@ -1,4 +1,9 @@
-"""The odds, broken down by a bidder's columns or by the size of the table."""
+"""The odds, broken down by a bidder's columns or by the size of the table.
+
+Hands are drawn so that each group gets about as many deals as any other, however rare it is. The
+deals are shared among the groups at each size of table: by default 200,000, or 2,000 a group if
+that is more.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,10 @@
-"""The chance of each number of tricks, with its reasons and its breakdown."""
+"""The chance of each number of tricks, with its reasons and its breakdown.
+
+Both sides play to the bid: defenders who need one trick against Nap may give away a fourth that
+they would have saved against a bid of 4. So with no bid named, each is played on the same deals,
+and each row counts only its own. A row is raised to the next one's chance where that is higher, and
+`exactly` is the gap between rows.
+"""
 
 from collections.abc import Sequence
 

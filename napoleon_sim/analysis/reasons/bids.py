@@ -1,4 +1,13 @@
-"""Where a bid's tricks come from, and which lie of the cards beats it."""
+"""Where a bid's tricks come from, and which lie of the cards beats it.
+
+Cards *usually* take so many tricks if they take at least that many in half of the deals, with equal
+cards counted together. Before a draw, only those kept in four deals of five are named.
+
+The *danger* is the fact about the hidden cards that goes most closely with failure. It must stand
+out by four standard errors, since it is the best of some hundreds, and lower the chance of making
+the bid by 3 points. One that holds in 87% of deals is never given. There are up to three, each
+picked on the deals that the earlier ones leave.
+"""
 
 from typing import NamedTuple
 

@@ -1,4 +1,9 @@
-"""Why one call is better than another: which part of the gap in chips is the largest."""
+"""Why one call is better than another: which part of the gap in chips is the largest.
+
+The parts come of being made more often, of winning more, of losing less, and of being overcalled
+less. The chance that a bid *needs* is that at which it would tie with the other call, all else
+staying as it is.
+"""
 
 import math
 from enum import Enum, auto

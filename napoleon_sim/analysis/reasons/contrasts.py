@@ -1,4 +1,8 @@
-"""Why one lead, card or discard is better than another."""
+"""Why one lead, card or discard is better than another.
+
+It says when the choice matters if one fact about the hidden cards holds in two thirds of the deals
+in which it gains. The declarer *probably* has so many trumps if that is so in 60% of deals.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,4 +1,8 @@
-"""Where a bidder's chips go: by kind of hand, seat, bid to beat, the call made and a better one."""
+"""Where a bidder's chips go: by kind of hand, seat, bid to beat, the call made and a better one.
+
+A cost is in chips a deal, averaged over the seats: what one player would win by mending just those
+hands. Leaks are picked by what the counter-bidder expected, and costed on deals that it never saw.
+"""
 
 from typing import Any
 

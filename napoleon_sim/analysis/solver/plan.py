@@ -1,4 +1,8 @@
-"""How do I beat these opponents? The best reply to a mixed table, as changes to sound bidding."""
+"""How do I beat these opponents? The best reply to a mixed table, as changes to sound bidding.
+
+The changes are picked by what the reply expected of them, and costed on other deals. One is shown
+only if its gain would survive all the comparisons that were made.
+"""
 
 import os
 from collections.abc import Sequence

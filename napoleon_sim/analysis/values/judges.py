@@ -1,4 +1,15 @@
-"""Putting a value on options: by trying every deal that fits, or by sampling until it is clear."""
+"""Putting a value on options: by trying every deal that fits, or by sampling until it is clear.
+
+The best of several noisy options is flattered by being picked. So the leads of each call race on
+deals of their own, and only the winner is scored, on fresh ones. After 4,096 deals, a call that
+trails by about four standard errors is dropped. The rest, always with the runner-up, go on until
+each is known to the precision. Two options are *close* when the interval of their difference
+includes zero. Of cards that touch, counting those already gone, one is played and all get its
+value.
+
+With two players, and none that reads `view.random`, every opposing hand can be played, weighted by
+its chance of each call. That is done when it is asked for, and unasked when it is quick.
+"""
 
 import math
 from collections.abc import Callable, Sequence

@@ -1,4 +1,11 @@
-"""What a seat can do after a card, where that is better than what `expert` would do for it."""
+"""What a seat can do after a card, where that is better than what `expert` would do for it.
+
+A plan overrules `expert` in one way: to throw certain cards before any other, to take every trick
+that it can with the highest card or with the lowest, or to lead a certain card, or trumps and then
+the rest from the top. It uses only the seat's hand and the cards on the table. Only the winner is
+scored, so an exact answer is exact for that plan. Calls and discards are valued with `expert`'s
+play as it is, and so is a card with the play of any other player.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace

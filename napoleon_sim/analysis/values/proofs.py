@@ -1,4 +1,10 @@
-"""Results that need no sample, and so have no margin."""
+"""Results that need no sample, and so have no margin.
+
+A proof rests on the tricks taken and on trumps, and holds however the other cards lie and are
+played. Where the player chooses the lead, and so the trumps, it is asked for its lead with every
+such hand. That isn't done for a random player, or for a slow one with a kind of hand. A bid that
+needs a side ace after trumps are drawn is sampled like any other.
+"""
 
 from napoleon_sim.analysis.stats import Estimate
 from napoleon_sim.analysis.values.judges import Value

@@ -1,6 +1,10 @@
 """What a defender can work out of a declarer who has drawn: the hand bid is not the hand played.
 
 A *holding* is all the cards that the declarer had before discarding.
+
+It is weighed by the chance of the call, summed over the ways in which it parts into the dealt and
+the drawn. Its player then discards, and the deal must fit the cards played. If there are over
+400,000 holdings, a sample of so many stands in.
 """
 
 from itertools import combinations

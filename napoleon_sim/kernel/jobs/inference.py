@@ -2,6 +2,9 @@
 
 A player sees only its own hand, so each seat's hands are weighed by themselves. People aren't the
 model, so no card rules a hand out. This is policy-based inference (arXiv 1905.10911).
+
+A hand's weight is multiplied by 1 for the card that the player would choose from it, by 0.25 for
+one that touches that, by 0.02 for another of that suit, and by 0.004 for any other.
 """
 
 from functools import lru_cache

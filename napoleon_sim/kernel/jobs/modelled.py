@@ -4,6 +4,12 @@ Each is a remembered deal with its suits renamed, and its ranks dealt afresh wit
 remembered deal is weighed by the chance that this would put the known cards where they are, and by
 the greatest weight that each seat's call and cards give any hand of its pattern. A hand with less
 than that weight is then kept in proportion, and a misfit starts the whole draw again.
+
+Too few remembered deals hold any one hand, which is why ranks are dealt afresh. The bands are A, K,
+Q to J, 10 to 6, and 5 to 2. Whole suits alone would be far out, as an ace tends to lie among the
+cards of the trick that it led. If under about 300 deals fit, the bands are A, K and the rest, and
+then whole suits. Failing that, and once an opponent has drawn, the unseen cards are dealt as if
+shuffled, and a note says so. `search` always thinks of them so.
 """
 
 from dataclasses import dataclass, field

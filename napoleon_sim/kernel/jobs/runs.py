@@ -2,6 +2,10 @@
 
 Where the pack isn't shuffled, each deal is dealt from the one before. So that many can still be
 played at once, and on any number of threads, they come in *runs*, each with a pack of its own.
+
+A run of 2,000 deals starts with a shuffle and 100 that aren't counted, so its figures are those of
+a long evening. Neighbouring deals are related, so an interval is widened by how far its figure
+varies between stretches of 200 deals. A seat's bids are widened as that bid is for the whole table.
 """
 
 import numpy as np

@@ -1,4 +1,9 @@
-"""The pocket page as a static site, which a phone can install and then open with no network."""
+"""The pocket page as a static site, which a phone can install and then open with no network.
+
+A browser keeps a site only from an https address or from `localhost`. The copy is in the site's own
+service worker, so it stays when another site on the host clears the caches. A phone fetches a new
+one when it next opens the page with a network, and shows it the time after.
+"""
 
 import base64
 import io

@@ -1,4 +1,11 @@
-"""A bidder written as a spreadsheet."""
+"""A bidder written as a spreadsheet.
+
+It has at most 2,000 rows. `Top Trumps`, `3.0`, `Nap` and ranks such as `K` read as one would
+expect. A row or a count that can never be used gets a warning. Every other cell counts or is
+refused, and so is a heading with a sign, such as `trumps<=`. Only the first column may have no
+heading, and then it must name the rows, or number them upwards. After a peep, the chart is read
+again.
+"""
 
 import math
 import re

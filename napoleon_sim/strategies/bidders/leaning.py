@@ -1,7 +1,12 @@
 """How `solved` bids for a pool of any size, with no solve for each.
 
 A pool is a change in Nap's stakes. So each hand has, at each turn, one size of pool at which Nap
-overtakes its best other call, or falls behind it. docs/method.md says how that size is found.
+overtakes its best other call, or falls behind it.
+
+That size comes from the hand's simulated chances of making each bid, with the odds on Nap corrected
+for the calls so far. Doubled stakes count as half the pool. It is no equilibrium for a large pool:
+it doesn't bid to keep the pool from a later seat, or peep more. Where a failed Nap doubles the
+pool, Nap needs a chance of about a half however large that is.
 """
 
 import zlib

@@ -1,6 +1,11 @@
 """Where `solved` is found: among the shipped solves, or those kept in the user's data folder.
 
 The folder of kept solves is called the *shelf*.
+
+They are kept by rules, size and the fingerprint of `expert`, and one is used only if it is finished
+and records today's `expert`. Whenever a solve is kept, unusable files over 30 days old are deleted,
+and so are all but the newest 200. If the folder is full or read-only, a solve lasts only as long as
+the process. A solve of first use always has seed 1, so it is the same whichever command starts it.
 """
 
 import hashlib

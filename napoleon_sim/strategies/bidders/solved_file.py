@@ -1,4 +1,23 @@
-"""The file that `nap solve` writes. See docs/formats.md."""
+"""The file that `nap solve` writes.
+
+It is a NumPy `.npz` archive of at most 1 GB, with no pickles. It is marked as version 1 unless it
+has seven players or rules of version 2. Its arrays are these:
+
+- `header` is JSON, as bytes: `format`, `version`, `rules`, `players`, `play`, the `fingerprint` of
+  that player's cards, `seed`, `groups`, `rounds`, the `command` that made it, and its `checks` of
+  exploitability. A solve of first use has no `command` or `checks`, and a shipped one adds a digest
+  of the `solver`. `fit` and `exploit` write no `fingerprint`, `groups`, `rounds` or `checks`. A fit
+  adds `person`: the `boldness`, `erratic` and `seed` that make its bidder for another size of
+  table.
+- `groups` has each hand class's group (uint16).
+- `shares` has, by node, group and call, the chance out of 240 (uint8).
+- `prospects`, `sums`, `counts` and `average` are what an unfinished solve resumes from.
+
+Classes are numbered in the order in which their first hand comes, with hands in ascending order as
+masks. Nodes are the auctions so far, by length and then in ladder order. Calls are a pass and then
+the ladder. With a peep, the nodes come four times: for a blind call, for whether to look (a pass or
+call 1), and for the call after a widow of no use and of use. A test pins these orders.
+"""
 
 import contextlib
 import io

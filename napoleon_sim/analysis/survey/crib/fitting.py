@@ -1,4 +1,12 @@
-"""Fitting a short crib to what each call is worth."""
+"""Fitting a short crib to what each call is worth.
+
+Small changes are made to three first guesses for as long as they cut the loss. A mistake of c chips
+weighs c + 0.3 c squared, so that rare blunders aren't traded for small gains, and one more number
+must cut the loss by 0.4%. If a kind of hand still costs over 2.7 chips over some bid, the count is
+fitted again with more weight on that kind, and the safer one is taken if it costs at most a fifth
+more. With two players a kind may still cost over 3 chips after a bid of 2, which `solved` hardly
+ever makes there.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace

@@ -2,6 +2,10 @@
 
 Misère, where there is one, has a small count of its own. A peep adds a range of points for each
 bid to beat, and the thresholds for a seat that has looked.
+
+A ladder of eight bids or more may need more numbers. A bid's second threshold is for use over the
+bid just below it. Where it helps, a hand with no side ace, king or queen bids no more tricks than
+it has trumps.
 """
 
 from collections.abc import Iterator

@@ -1,4 +1,11 @@
-"""A list of maxims written as a spreadsheet, such as a report's `maxims-4.csv`."""
+"""A list of maxims written as a spreadsheet, such as a report's `maxims-4.csv`.
+
+Case, accents and punctuation don't matter in a `maxim`. Unknown words are refused, with the nearest
+maxim, and so are a repeated maxim and an unknown column. `version` is 1, or empty, or left out.
+`when`, `idea`, `gain`, `low`, `high`, `example`, `deals`, `seed`, `notes`, `comments` and `remarks`
+play no part. Each maxim is for the opening lead, for later leads or for playing to a lead, and
+either for Misère or for the other bids, so the order matters only among those of one kind.
+"""
 
 import re
 import unicodedata

@@ -1,4 +1,12 @@
-"""The player that looks ahead: it tries each card on deals that fit every call and card so far."""
+"""The player that looks ahead: it tries each card on deals that fit every call and card so far.
+
+It starts with 384 deals, and doubles them up to 3,072 while the choice is close. It plays
+`expert`'s card unless another is better by a standard error. Of the real deal it reads only its own
+hand.
+
+What it wins from `expert` is a lower bound on what that gives away. Part of it can't be trained
+away: `expert` never varies its cards, so each tells `search` more than a person's would.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
