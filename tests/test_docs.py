@@ -44,9 +44,9 @@ def test_the_tutorial_runs_and_ends_in_its_verdict(tmp_path, monkeypatch):
 
 
 def test_every_field_that_a_strategy_sees_is_documented():
-    for file, names in (("strategies", features_of(STANDARD.pack)), ("players", nap.View._fields)):
-        page = (ROOT / f"docs/{file}.md").read_text("utf-8")
-        assert [name for name in names if f"`{name}`" not in page] == []
+    page = (ROOT / "docs/strategies.md").read_text("utf-8")
+    names = (*features_of(STANDARD.pack), *nap.View._fields)
+    assert [name for name in names if f"`{name}`" not in page] == []
 
 
 def test_every_link_between_pages_leads_to_a_file_and_a_heading():

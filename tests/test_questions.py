@@ -1,4 +1,4 @@
-"""The manual's page of questions: each of its commands runs, and draws its picture."""
+"""The manual's table of questions: each of its commands runs, and draws its picture."""
 
 import re
 import shlex
@@ -6,12 +6,13 @@ from pathlib import Path
 
 import pytest
 
-PAGE = (Path(__file__).parents[1] / "docs/questions.md").read_text("utf-8")
-COMMANDS = re.findall(r"^\|.*\| `nap (.*)` \|$", PAGE, re.M)
+PAGE = (Path(__file__).parents[1] / "docs/advice.md").read_text("utf-8")
+SECTION = PAGE.partition("## Kinds of hand")[2]
+COMMANDS = re.findall(r"^\|.*\| `nap (.*)` \|$", SECTION, re.M)
 
 
 def test_every_row_of_the_table_has_a_command():
-    assert len(COMMANDS) == PAGE.count("\n| ") - 1 > 0
+    assert len(COMMANDS) == SECTION.count("\n| ") - 1 > 0
 
 
 @pytest.mark.parametrize("command", COMMANDS)
