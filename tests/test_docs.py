@@ -1,10 +1,13 @@
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
 
 import napoleon_sim as nap
 from napoleon_sim.errors import NapWarning
+from napoleon_sim.io.deal_log import read_log
+from napoleon_sim.io.rule_file import load_rules
 from napoleon_sim.strategies.bidders.features import features_of
 from tests.reference import HAND, STANDARD
 
@@ -41,6 +44,13 @@ def test_the_tutorial_runs_and_ends_in_its_verdict(tmp_path, monkeypatch):
         str(each.message).split("'")[1] for each in warned if "plain Python" in str(each.message)
     }
     assert slow == {"plain", "better"}
+
+
+def test_the_manuals_rule_file_and_log_are_read():
+    [rules] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/rules.md").read_text("utf-8"), re.S)
+    assert load_rules(tomllib.loads(rules)).name == "Friday club"
+    [log] = re.findall(r"```json\n(.*?)```", (ROOT / "docs/formats.md").read_text("utf-8"), re.S)
+    assert [deal.chips for _, deal in read_log(log.encode(), STANDARD, [])] == [[3, -3]]
 
 
 def test_every_field_that_a_strategy_sees_is_documented():
