@@ -84,18 +84,26 @@ def _understood(review: Review) -> list[str]:
     seats = {graded.number: seat - 1 for graded, seat in sittings}
     lines = []
     for graded in review.graded:
-        deal, who = graded.deal, _people_at(graded.deal)
+        deal = graded.deal
         is_renumbered = deal.written.number not in (None, graded.number)
         label = f" (numbered {deal.written.number})" if is_renumbered else ""
-        bids = [_bid_in_words(deal, bidder, who[bidder]) for bidder in deal.known.settled]
-        told = ", and ".join(bids) or "all passed"
-        if deal.chips is None:
-            told += ": undecided"
-        elif bids or any(deal.chips):
-            seat = seats.get(graded.number, deal.known.declarer if bids else deal.known.peeps[0])
-            told += f": {who[seat]} {deal.chips[seat]:+d}"
+        told = deal_in_words(deal, seats.get(graded.number))
         lines.append(f"Deal {graded.number}{label}: {told}.")
     return lines
+
+
+def deal_in_words(deal: Recalled, seat: int | None) -> str:
+    """Say how a deal was read, with the chips of `seat`, or failing that the declarer's."""
+    known, who = deal.known, _people_at(deal)
+    bids = [_bid_in_words(deal, bidder, who[bidder]) for bidder in known.settled]
+    told = ", and ".join(bids) or "all passed"
+    if deal.chips is None:
+        return f"{told}: undecided"
+    if not (bids or any(deal.chips)):
+        return told
+    if seat is None:
+        seat = known.declarer if bids else known.peeps[0]
+    return f"{told}: {who[seat]} {deal.chips[seat]:+d}"
 
 
 def _people_at(deal: Recalled) -> list[str]:

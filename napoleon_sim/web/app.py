@@ -10,7 +10,6 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from napoleon_sim.errors import BadLines, NapError
-from napoleon_sim.io.deal_log import BadLine
 from napoleon_sim.io.files import PathLike
 from napoleon_sim.practice.refusals import Gone, MovedOn, NoRoom, Unavailable
 from napoleon_sim.practice.store import Store
@@ -20,6 +19,7 @@ from napoleon_sim.web.menu import Menu
 from napoleon_sim.web.phone import KeyCheck
 from napoleon_sim.web.practice_routes import practice_routes
 from napoleon_sim.web.question_routes import question_routes
+from napoleon_sim.web.reading import faults_in
 from napoleon_sim.web.thinking import Abandoned, Thinking
 
 _STATUSES: dict[type, int] = {
@@ -87,7 +87,5 @@ def _refuse(request: Request, error: Exception) -> Response:
         return refusal(400, f"{first['loc'][-1]}: {first['msg']}.")
     message = with_labels(error.message) if isinstance(error, NapError) else str(error)
     if isinstance(error, BadLines):
-        bad = [each for each in error.lines if isinstance(each, BadLine)]
-        marks = [{"line": each.line, "cause": with_labels(each.cause)} for each in bad]
-        return refusal(400, message, bad_lines=marks)
+        return refusal(400, message, **faults_in(error.lines))
     return refusal(_STATUSES.get(type(error), 400), message)

@@ -16,7 +16,7 @@ MAX_LOG_BYTES = 200_000
 MAX_IN_FLIGHT = 32
 SECONDS_FOR_A_BODY = 5
 """A body that never comes mustn't hold its place in flight for good."""
-_TAKE_A_LOG = ("/api/review", "/api/puzzles", "/api/text")
+_TAKE_A_LOG = ("/api/review", "/api/reading", "/api/puzzles", "/api/text")
 LOOPBACK = ("127.0.0.1", "localhost")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",

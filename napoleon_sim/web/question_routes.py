@@ -18,6 +18,7 @@ from napoleon_sim.present.pocket import pocket_page
 from napoleon_sim.rules.cards import each
 from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.web.menu import Menu
+from napoleon_sim.web.reading import reading_of
 from napoleon_sim.web.requests import AtTable, Log, SentLog, as_reply, download
 from napoleon_sim.web.rule_controls import described
 from napoleon_sim.web.thinking import Thinking
@@ -106,6 +107,10 @@ def question_routes(menu: Menu, thinking: Thinking) -> APIRouter:
                 review, log, seat=asked.seat, name=asked.name, **how, progress=thinking.tell
             )
         )
+
+    @routes.post("/reading")
+    def reading(log: SentLog, asked: Annotated[AtTable, Query()]) -> dict[str, Any]:
+        return reading_of(log, asked.rules_on(menu))
 
     @routes.post("/text")
     def text_of(log: SentLog) -> dict[str, str]:

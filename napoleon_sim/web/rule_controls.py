@@ -89,6 +89,10 @@ def described(rules: Rules) -> dict[str, Any]:
             bid.name: {"only_over": bid.only_over, "final": bid.is_final, "draw": bid.draw}
             for bid in rules.ladder
         },
+        "has_pool": rules.has_pool,
+        "pool_bids": [
+            bid for call, bid in enumerate(rules.calls) if call and rules.takes_pool(call)
+        ],
         "sizes": rules.sizes,
         "pack": rules.pack.size,
         "joker": rules.pack.joker,
