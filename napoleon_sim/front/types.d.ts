@@ -7,7 +7,7 @@ type Call = string;
 /** People are numbered clockwise from you, 0. */
 type Person = number;
 type Interval = { low: number; high: number };
-type Failure = Error & { status?: number; bad_lines?: BadLine[] };
+type Failure = Error & { status?: number; bad_lines?: BadLine[]; other_errors?: string[] };
 
 /** The value of a rule that has a control. */
 type Choice = string | number | boolean;
@@ -15,6 +15,8 @@ type Rules = {
   calls: Call[];
   bids: Record<Call, { only_over: Call | null; final: boolean; draw: number }>;
   stakes: Record<Call, number[]>;
+  has_pool: boolean;
+  pool_bids: Call[];
   sizes: number[];
   pack: number;
   joker: boolean;
@@ -128,6 +130,24 @@ type Progress = Cost & {
 };
 
 type BadLine = { line: number; cause: string };
+/** A line of a log as it was read. Its seats count from 1, and `seat` is the writer's. */
+type ReadDeal = {
+  line: number;
+  understood: string;
+  players: number;
+  seat: number | null;
+  hands: Card[][];
+  calls: Call[];
+  peeps: number[];
+  stock: Card[];
+  discards: Card[];
+  pool: number | null;
+  stakes: number;
+  plays: Card[];
+  is_one_hand: boolean;
+  played_by: Record<Card, number>;
+  success: boolean | null;
+};
 type Mistake = { who: string; title: string; hand: string; calls: string; tricks: string; verdict: string };
 type Reviewed = Interval & {
   who: string;

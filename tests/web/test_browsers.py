@@ -43,8 +43,9 @@ def test_every_page_works_with_storage_blocked(page):
     page.locator("#drill").get_by_role("button", name="Stop").click()
     expect(page.locator("#new-drill")).to_be_visible()
     page.get_by_role("link", name="Review").click()
+    page.locator("#typing-box summary").click()
     page.locator("#log [name=log]").fill(f"Ann: {HAND} / Bob: ? | nap")
-    page.locator("#log button.primary").click()
+    page.locator("#review-it").click()
     expect(page.locator("#reviewed")).to_contain_text("Bidding Nap cost")
 
 

@@ -56,6 +56,21 @@ export function fillSelect(select, choices, wanted = select.value) {
   if (pairs.some(([value]) => String(value) === String(wanted))) select.value = `${wanted}`;
 }
 
+/**
+ * Make a list to choose from, with its label.
+ * @param {string} id
+ * @param {string} label
+ * @param {(Choice | Choice[])[]} choices
+ * @param {Choice} value
+ * @param {(choice: string) => unknown} choose
+ */
+export function box(id, label, choices, value, choose) {
+  const select = make("select", { id });
+  select.addEventListener("change", () => choose(select.value));
+  fillSelect(select, choices, value);
+  return make("label", {}, `${label} `, select);
+}
+
 /** @typedef {{ cells: Child[], best?: boolean }} Row */
 
 /**

@@ -5,23 +5,9 @@ import { exchange } from "../state/exchange.js";
 import { question } from "../state/question.js";
 import { table } from "../state/table.js";
 import { callName, cardText, suitsOf } from "../state/words.js";
-import { byId, fillSelect, find, make, redraw } from "./dom.js";
+import { box, byId, fillSelect, find, make, redraw } from "./dom.js";
 
 const MOST_PLAYERS = 7;
-
-/**
- * @param {string} id
- * @param {string} label
- * @param {Choice[][]} choices
- * @param {Choice} value
- * @param {(choice: string) => unknown} choose
- */
-function box(id, label, choices, value, choose) {
-  const select = make("select", { id });
-  select.addEventListener("change", () => choose(select.value));
-  fillSelect(select, choices, value);
-  return make("label", {}, `${label} `, select);
-}
 
 /** @param {number} seat */
 const choicesFor = (seat) => table.legalCalls(auction.calls.slice(0, seat)).map((call) => [call, callName(call)]);

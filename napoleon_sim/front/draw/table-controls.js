@@ -117,7 +117,7 @@ function drawRules() {
 }
 
 /** Only a table that you set yourself is saved, so that an old bookmark doesn't replace it. */
-async function update(isYours = true) {
+async function update(isYours = true, isTold = true) {
   const signal = latest();
   root.dataset.busy = "yes";
   try {
@@ -125,7 +125,7 @@ async function update(isYours = true) {
     showError(byId("table-error"), null);
   } catch (error) {
     if (signal.aborted) return;
-    showError(byId("table-error"), failure(error), () => update(isYours));
+    showError(byId("table-error"), failure(error), () => update(isYours, isTold));
   }
   root.dataset.busy = "no";
   const most = Math.max(...table.rules.sizes);
@@ -138,7 +138,18 @@ async function update(isYours = true) {
   drawCompany();
   drawStakes();
   drawChanges();
-  view.onChange();
+  if (isTold) view.onChange();
+}
+
+/**
+ * Play by other rules for now, with the same company. The screen that asks for them isn't told of the change.
+ * @param {string} rules They are a query.
+ */
+export function borrowRules(rules) {
+  const { players, opponents } = table;
+  table.read(rules);
+  Object.assign(table, { players, opponents });
+  return update(false, false);
 }
 
 /** @param {Event} event */

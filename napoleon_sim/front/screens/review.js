@@ -1,94 +1,167 @@
-// The Review page: a log in, and what its decisions cost out.
+// The Review page: an evening in, tapped or typed, and what its decisions cost out.
 
 import { drawReview } from "../draw/answers.js";
-import { button, byId, find, make, setWaiting, showError, waitingOn, writingTo } from "../draw/dom.js";
-import { showTableIn } from "../draw/table-controls.js";
+import {
+  button,
+  byId,
+  find,
+  ignoreDoubleClicks,
+  make,
+  setWaiting,
+  showError,
+  waitingOn,
+  writingTo,
+} from "../draw/dom.js";
+import { entryForm } from "../draw/entry-form.js";
+import { drawDeals, drawEvenings, drawMarks } from "../draw/evening.js";
+import { borrowRules, showTableIn } from "../draw/table-controls.js";
 import { ask, failure, oneAtATime } from "../state/api.js";
-import { kept, keptForThisTab } from "../state/storage.js";
+import { Entry } from "../state/entry.js";
+import { evening } from "../state/evenings.js";
+import { read, rowsOf } from "../state/readings.js";
+import { keptForThisTab } from "../state/storage.js";
 import { table } from "../state/table.js";
 import { plural } from "../state/words.js";
 
-const DRAFT = "nap-review-draft";
+/** @typedef {import("../draw/evening.js").Row} Row */
+/** @typedef {{ text: string, rules: string, name: string }} Asked */
+/** @typedef {Asked & { answer: Review }} Account */
+
 const ANSWER = "nap-review-answer";
+const MILLISECONDS_AFTER_TYPING = 400;
 const form = byId("log");
 const log = find("[name=log]", HTMLTextAreaElement, form);
 const file = find("[name=file]", HTMLInputElement, form);
 const name = find("[name=name]", HTMLInputElement, form);
 const status = byId("review-status");
-const latest = oneAtATime();
-/**
- * Why each bad line was refused, by its text, so that its mark follows it and goes when it is mended.
- * @type {Map<string, string>}
- */
-let causes = new Map();
+const [latest, latestReading] = [oneAtATime(), oneAtATime()];
+/** @type {Asked | null} What the account is about, whether it is on show or on its way. */
+let asked = null;
+let typing = 0;
 
-/** The marks are on a copy of the text that lies behind the box, and also gives it its height. */
-function drawMarks() {
-  const lines = log.value.split("\n");
-  const copies = lines.map((line) => make(causes.has(line) ? "mark" : "div", {}, line || " "));
-  byId("marks").replaceChildren(...copies);
-  const goTo = (/** @type {number} */ at) => {
-    const start = lines.slice(0, at).reduce((sum, line) => sum + line.length + 1, 0);
-    log.focus({ preventScroll: true });
-    log.setSelectionRange(start, start);
-    copies[at].scrollIntoView({ block: "center" });
-  };
-  const bad = [...lines.keys()].filter((at) => causes.has(lines[at]));
+/** @returns {Asked} */
+const question = () => ({ text: evening.now.text, rules: table.ruleQuery, name: evening.now.name.trim() });
+const hasOtherRules = () => Boolean(evening.now.text.trim()) && !["", table.ruleQuery].includes(evening.now.rules);
+
+function dropAccount() {
+  latest();
+  asked = null;
+  keptForThisTab.set(ANSWER, null);
+  byId("reviewed").replaceChildren();
+  showError(byId("review-error"), null);
+  setWaiting(status, "");
+}
+
+/** Draw all that needs no word from the server. An account of anything but what is now on the form goes. */
+function drawEvening() {
+  if (JSON.stringify(asked) !== JSON.stringify(question())) dropAccount();
+  if (log.value !== evening.now.text) log.value = evening.now.text;
+  if (name.value !== evening.now.name) name.value = evening.now.name;
+  byId("evening-warning").textContent = evening.warning;
+  byId("other-rules").hidden = !hasOtherRules();
+  byId("review-it").hidden = !evening.now.text.trim();
+  byId("add-deal").classList.toggle("primary", !evening.now.text.trim());
+  drawMarks();
+  drawEvenings({ open: openEvening, forget });
+}
+
+async function refresh() {
+  const signal = latestReading();
+  clearTimeout(typing);
+  drawEvening();
+  const faults = await read(evening.lines, signal).catch(failure);
+  if (signal.aborted) return;
+  if (faults instanceof Error) showError(byId("reading-error"), faults, refresh);
+  else byId("reading-error").textContent = faults.join("\n");
+  drawMarks();
+  drawDeals({ edit, tapIn, remove });
+  const bad = rowsOf(evening.lines).filter((row) => row.cause);
+  const count = `${plural(bad.length, "line")} can’t be read. `;
   byId("bad-lines").replaceChildren(
-    ...bad.map((at) =>
-      make(
-        "li",
-        {},
-        button(`Line ${at + 1}`, () => goTo(at), "link"),
-        `: ${causes.get(lines[at])}`,
-      ),
-    ),
+    ...(bad.length ? [count, button("See why", () => showRow(bad[0].at), "link")] : []),
   );
 }
 
-function saveDraft() {
-  kept.set(DRAFT, JSON.stringify({ text: log.value, name: name.value, causes: [...causes] }));
-  drawMarks();
+/** @param {number} at */
+const showRow = (at) => document.querySelector(`#deals [data-at="${at}"]`)?.scrollIntoView({ block: "center" });
+
+/**
+ * An evening takes the rules on show, unless it was kept under others and nobody has yet chosen between them.
+ * @param {{ text?: string, name?: string }} changes
+ */
+const change = (changes) => evening.change(hasOtherRules() ? changes : { ...changes, rules: table.ruleQuery });
+
+function takeRules() {
+  evening.change({ rules: table.ruleQuery });
+  refresh();
+}
+
+/** @param {string} [key] */
+async function openEvening(key) {
+  evening.open(key);
+  if (hasOtherRules()) await borrowRules(evening.now.rules);
+  await refresh();
+  scrollTo(0, 0);
+}
+
+/** @param {string} key */
+function forget(key) {
+  evening.forget(key);
+  refresh();
+}
+
+/** @param {Row | null} row The line to be replaced, if any. */
+function tapIn(row) {
+  const before = rowsOf(evening.lines.slice(0, row?.at));
+  entryForm.begin(Entry.after(before.at(-1)?.deal), row);
 }
 
 /**
- * @param {string} text
- * @param {BadLine[]} badLines
+ * A line that says more than taps can, such as names or other hands, is edited as text.
+ * @param {Row} row
  */
-function markBadLines(text, badLines = []) {
-  const lines = text.split("\n");
-  causes = new Map(badLines.map(({ line, cause }) => [lines[line - 1], cause]));
-  saveDraft();
+function edit(row) {
+  const entry = row.deal && Entry.of(row.line, row.deal);
+  if (entry) return entryForm.begin(entry, row);
+  const start = evening.lines.slice(0, row.at).reduce((sum, line) => sum + line.length + 1, 0);
+  byId("typing-box").toggleAttribute("open", true);
+  log.focus({ preventScroll: true });
+  log.setSelectionRange(start, start);
+  byId("marks").children[row.at].scrollIntoView({ block: "center" });
+}
+
+/** @param {Row} row */
+function remove(row) {
+  if (!confirm(`Remove ${row.deal ? `deal ${row.number}` : `line ${row.at + 1}`}?`)) return;
+  change({ text: evening.textWith(row, null) });
+  refresh();
 }
 
 async function reviewLog() {
-  const signal = latest();
-  const [text, rules] = [log.value, `${new URLSearchParams(table.ruleFields())}`];
-  const whose = name.value.trim() ? `&${new URLSearchParams({ name: name.value })}` : "";
-  showError(byId("review-error"), null);
-  byId("reviewed").replaceChildren();
-  keptForThisTab.set(ANSWER, null);
+  refresh();
+  dropAccount();
+  const [signal, own] = [latest(), question()];
+  asked = own;
   setWaiting(status, "Going over every decision…");
   try {
-    const answer = await ask(`review?${rules}${whose}`, {
+    const answer = await ask(`review?${own.rules}${own.name && `&${new URLSearchParams({ name: own.name })}`}`, {
       method: "POST",
-      body: new Blob([text]),
+      body: new Blob([own.text]),
       signal,
       onProgress: writingTo(status),
     });
-    const shown = { answer: withoutDecisions(answer), text, rules };
-    keptForThisTab.set(ANSWER, JSON.stringify(shown));
-    markBadLines(text, answer.bad_lines);
-    draw(shown);
-    if (!causes.size) showAccount();
+    const account = { ...own, answer: withoutDecisions(answer) };
+    keptForThisTab.set(ANSWER, JSON.stringify(account));
+    drawAccount(account);
+    if (!answer.bad_lines.length) showAccount();
   } catch (thrown) {
     if (signal.aborted) return;
     const error = failure(thrown);
     setWaiting(status, "");
-    markBadLines(text, error.bad_lines);
-    if (!causes.size) showError(byId("review-error"), error, reviewLog);
+    if (error.other_errors) byId("review-error").textContent = error.other_errors.join("\n");
+    else showError(byId("review-error"), error, reviewLog);
+    if (error.bad_lines?.length) showRow(error.bad_lines[0].line - 1);
   }
-  byId("marks").querySelector("mark")?.scrollIntoView({ block: "center" });
 }
 
 /**
@@ -102,8 +175,8 @@ function withoutDecisions({ decisions = [], seats, ...rest }) {
 
 const showAccount = () => byId("review-panel").scrollIntoView();
 
-/** @param {{ answer: Review, text: string, rules: string }} shown */
-function draw({ answer, text, rules }) {
+/** @param {Account} account */
+function drawAccount({ answer, text, rules }) {
   const outcome = make("p", { class: "status", role: "status" });
   /**
    * @param {Reviewed} person
@@ -151,42 +224,63 @@ function puzzlesInWords({ puzzles, added }) {
   return ["No puzzle was made. That needs a mistake of half a chip or more, with every card before it known."];
 }
 
-/** The server reads a file's encoding. Its text then goes in the box, where it can be mended, and is kept. */
+/** The server reads a file's encoding. Its text then becomes an evening of its own, which can be mended. */
 async function upload() {
   const chosen = file.files?.[0];
-  if (!chosen || (log.value.trim() && !confirm("Put this file in place of the deals in the box?"))) {
-    file.value = "";
-    return;
-  }
-  showError(byId("review-error"), null);
+  if (!chosen) return;
+  dropAccount();
   setWaiting(status, "Reading the file…");
-  const read = await ask("text", { method: "POST", body: chosen, signal: latest() }).catch((error) => error);
-  if (read.name === "AbortError") return;
+  const found = await ask("text", { method: "POST", body: chosen }).catch(failure);
   setWaiting(status, "");
-  if (read instanceof Error) return showError(byId("review-error"), read, upload);
-  [log.value, file.value] = [read.text, ""];
+  if (found instanceof Error) return showError(byId("review-error"), found, upload);
+  if (evening.now.text.trim()) evening.open();
+  [log.value, file.value] = [found.text, ""];
+  change({ text: log.value });
   await reviewLog();
 }
 
 function setUp() {
-  const draft = JSON.parse(kept.get(DRAFT) ?? "null") ?? { text: "", name: "", causes: [] };
-  [log.value, name.value, causes] = [draft.text, draft.name, new Map(draft.causes)];
-  drawMarks();
+  evening.resume();
+  /** @type {Account | null} */
   const last = JSON.parse(keptForThisTab.get(ANSWER) ?? "null");
-  if (last) draw(last);
-  for (const box of [log, name]) box.addEventListener("input", saveDraft);
-  /** @type {Promise<void> | null} */
-  let reading = null;
-  file.addEventListener("change", () => {
-    reading = upload().finally(() => {
-      reading = null;
-    });
+  if (last) {
+    asked = { text: last.text, rules: last.rules, name: last.name };
+    drawAccount(last);
+  }
+  entryForm.setUp(async (replaced, line) => {
+    change({ text: evening.textWith(replaced, line) });
+    await refresh();
+    byId("add-deal").focus({ preventScroll: true });
+    showRow(evening.lines.lastIndexOf(line));
   });
+  for (const box of [log, name])
+    box.addEventListener("input", () => {
+      change({ text: log.value, name: name.value });
+      drawEvening();
+      clearTimeout(typing);
+      typing = setTimeout(refresh, MILLISECONDS_AFTER_TYPING);
+    });
+  addEventListener("storage", ({ key }) => {
+    if (key === evening.key) evening.open(key);
+    if (!byId("review-page").hidden) refresh();
+  });
+  ignoreDoubleClicks(byId("deals"));
+  byId("add-deal").addEventListener("click", () => tapIn(null));
+  byId("new-evening").addEventListener("click", () => openEvening());
+  byId("its-rules").addEventListener("click", () => openEvening(evening.key));
+  byId("these-rules").addEventListener("click", takeRules);
+  file.addEventListener("change", upload);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    waitingOn(event.submitter, reading ?? reviewLog());
+    waitingOn(event.submitter, reviewLog());
   });
 }
 
+function show() {
+  showTableIn(form, { onChange: takeRules });
+  entryForm.refresh();
+  refresh();
+}
+
 /** @type {import("../main.js").Screen} */
-export const review = { setUp, show: () => showTableIn(form) };
+export const review = { setUp, show };

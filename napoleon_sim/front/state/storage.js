@@ -13,7 +13,15 @@ const storeNamed = (name) => ({
       return null;
     }
   },
+  keys() {
+    try {
+      return Object.keys(globalThis[name]);
+    } catch {
+      return [];
+    }
+  },
   /**
+   * Say whether it was kept. If not, the page works all the same, until it is reloaded.
    * @param {string} key
    * @param {string | null} text
    */
@@ -21,8 +29,9 @@ const storeNamed = (name) => ({
     try {
       if (text === null) globalThis[name].removeItem(key);
       else globalThis[name].setItem(key, text);
+      return true;
     } catch {
-      // The page works all the same, until it is reloaded.
+      return false;
     }
   },
 });

@@ -28,10 +28,17 @@ class Table {
     return this.menu.rules.find(({ name }) => name === this.bookName) ?? this.menu.rules[0];
   }
 
-  /** How many get cards: all but a dealer who sits out. */
   get dealtIn() {
+    return this.dealtInAt(this.players);
+  }
+
+  /**
+   * Say how many get cards: all but a dealer who sits out.
+   * @param {number} players
+   */
+  dealtInAt(players) {
     const size = this.rules.dealer_sits_out;
-    return size && this.players >= size ? this.players - 1 : this.players;
+    return size && players >= size ? players - 1 : players;
   }
 
   /** Whether this table came with an address, and isn't the one that you saved. */
@@ -117,9 +124,9 @@ class Table {
    * The `seat` that declares after a whole auction, if any does, and its `call`.
    * @param {Call[]} calls
    */
-  contractOf(calls) {
+  contractOf(calls, players = this.players) {
     const seat = calls.findLastIndex((call) => call !== "pass");
-    const forced = { eldest: 0, dealer: this.players - 1 }[this.rules.all_pass];
+    const forced = { eldest: 0, dealer: players - 1 }[this.rules.all_pass];
     return seat >= 0 ? { seat, call: calls[seat] } : { seat: forced, call: this.rules.calls[1] };
   }
 
@@ -132,6 +139,10 @@ class Table {
       .map(([bid, [win, lose]]) => `${bid}:${win}/${lose}`)
       .join(",");
     return { rules: this.bookName, ...this.changes, ...(stakes && { stakes }) };
+  }
+
+  get ruleQuery() {
+    return `${new URLSearchParams(this.ruleFields())}`;
   }
 
   fields() {

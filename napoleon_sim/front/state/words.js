@@ -43,6 +43,8 @@ export const cardName = (card) =>
  * @param {string} noun
  */
 export const plural = (count, noun) => `${`${count}`.replace("-", "−")} ${noun}${Math.abs(count) === 1 ? "" : "s"}`;
+/** @param {string} words */
+export const sentence = (words) => words.replace(/^./, (first) => first.toUpperCase()).replace(/[^.?]$/, "$&.");
 /** @param {string[]} words */
 export const listed = (words) =>
   words.length > 1 ? `${words.slice(0, -1).join(", ")} and ${words.at(-1)}` : words.join();
