@@ -62,7 +62,7 @@ function drawSeats() {
     box("entry-players", "Players", table.rules.sizes, players, (size) => {
       entry.players = Number(size);
     }),
-    box("entry-seat", "You called", places, entry.seat, (seat) => {
+    box("entry-seat", "Your turn to call", places, entry.seat, (seat) => {
       entry.seat = Number(seat);
     }),
   );
@@ -84,7 +84,7 @@ function drawCall(seat) {
       entry.peeps = target.checked ? [...entry.peeps, seat] : entry.peeps.filter((own) => own !== seat);
     },
   });
-  const tick = entry.mayPeep(seat) && make("label", { class: "tick" }, peep, "Peeped");
+  const tick = entry.mayPeep(seat) && make("label", { class: "peeped" }, peep, "Peeped");
   return make("div", { class: seat === entry.seat && "yours" }, call, tick);
 }
 
@@ -122,7 +122,7 @@ function drawPile(pile) {
   const [place, cards] = [byId(`pile-${pile}`), entry.cards(pile)];
   const [opener, shown] = [byId(`open-${pile}`), find(".shown", HTMLElement, place)];
   place.hidden = !entry.room(pile);
-  place.classList.toggle("open", open === pile);
+  place.classList.toggle("tapping", open === pile);
   opener.textContent = open === pile ? "Done" : cards.length ? "Change" : "Tap in";
   opener.ariaLabel = `${opener.textContent}: ${TITLES[pile]}`;
   if (open === pile && !place.contains(packPlace)) find(".pack-place", HTMLElement, place).append(packPlace);
@@ -184,7 +184,8 @@ function setUpPile(pile) {
 /** @param {boolean} isShown */
 function show(isShown) {
   [form.hidden, byId("log").hidden, byId("review-panel").hidden] = [!isShown, isShown, isShown];
-  byId("entry-title").textContent = replaced ? "Change this deal" : "A deal as you remember it";
+  byId("entry-title").textContent = replaced ? "Change this deal" : "Add a deal";
+  byId("entry-old").textContent = replaced && !entry.cards("hand").length ? `In place of: ${replaced.line}` : "";
   byId("entry-save").textContent = replaced ? "Keep it" : "Add it";
   if (isShown) scrollTo(0, 0);
   else keptForThisTab.set(UNFINISHED, null);

@@ -2,20 +2,20 @@
 
 import { canOpen, evening, evenings } from "../state/evenings.js";
 import { readingOf, rowsOf } from "../state/readings.js";
-import { callName, cardsText, inHandOrder, plural, sentence } from "../state/words.js";
+import { BLANK, callName, cardsText, inHandOrder, plural, sentence } from "../state/words.js";
 import { button, byId, make } from "./dom.js";
 
 /** @typedef {ReturnType<typeof rowsOf>[number]} Row */
 
 /** @param {ReadDeal} deal */
-function particulars({ seat, players, hands, calls, plays }) {
+function particulars({ seat, players, hands, calls, plays, is_one_hand }) {
   const hand = seat && hands[seat - 1]?.length ? cardsText(inHandOrder(hands[seat - 1]).join(" ")) : "";
-  const cards = plays.map((card) => (card === "?" ? card : cardsText(card))).join(" ");
+  const cards = plays.map((card) => (card === BLANK ? card : cardsText(card))).join(" ");
   return [
     hand ? `${hand}, in seat ${seat} of ${players}.` : `${players} players.`,
     `Calls: ${calls.map(callName).join(", ")}.`,
-    cards && `Played: ${cards}.`,
-  ].join(" ");
+    cards && `${is_one_hand ? "One hand’s cards" : "Played"}: ${cards}.`,
+  ];
 }
 
 /** @param {Record<"edit" | "tapIn" | "remove", (row: Row) => unknown>} actions */
@@ -38,7 +38,7 @@ export function drawDeals({ edit, tapIn, remove }) {
       "li",
       { class: !row.deal && "error", "data-at": row.at },
       make("p", {}, make("b", {}, `${title}: `), sentence(row.deal?.understood ?? row.cause ?? "")),
-      make("p", { class: "small" }, row.deal ? particulars(row.deal) : row.line.slice(0, 200)),
+      (row.deal ? particulars(row.deal) : [row.line.slice(0, 200)]).map((text) => make("p", { class: "small" }, text)),
       make("p", { class: "row-actions" }, buttons),
     );
   };
