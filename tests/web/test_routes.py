@@ -196,6 +196,17 @@ def test_a_log_that_is_sent_is_reviewed_as_in_python(client):
     assert client.post("/api/review", content=b"x" * 200_001).status_code == 413
 
 
+def test_each_line_of_a_log_is_read_as_the_review_reads_it(client):
+    log = f"# a note\nAnn: ? / Me: {HAND} | 2 3 | AS KS made\nAS KS | 9 |".encode()
+    reading, told = client.post("/api/reading", content=log).json(), nap.review(log, deals=10)
+    (deal,) = reading["deals"]
+    assert [f"Deal 1: {deal['understood']}."] == told.understood
+    assert (deal["line"], deal["seat"], deal["played_by"]) == (2, 2, {"AS": 2, "KS": 2})
+    assert reading["bad_lines"] == told.bad_lines.to_dict("records") != []
+    (too_many,) = client.post("/api/reading", content=b"x\n" * 150).json()["other_errors"]
+    assert "too many bad lines" in too_many
+
+
 @pytest.mark.parametrize(
     ("asked", "document"),
     [

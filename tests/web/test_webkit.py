@@ -61,6 +61,18 @@ def test_a_drill_is_marked(webkit, server):
     assert soon(lambda: webkit.text("#drill [data-mark=right]"))
 
 
+def test_a_deal_is_tapped_in_for_review_and_outlasts_a_reload(webkit, server):
+    webkit.goto(f"{server.address}#review")
+    webkit.expect("#log select[name=rules]", "standard")
+    webkit.click("#add-deal")
+    for card in HAND.split():
+        webkit.click(f"#entry-pack [data-card='{card}']")
+    webkit.click("#entry-save")
+    webkit.expect("#deals", "Deal 1: All passed.")
+    webkit.reload()
+    webkit.expect("#deals", "Deal 1: All passed.")
+
+
 def test_the_pocket_page_advises_from_a_file_and_outlasts_a_reload(webkit, tmp_path, rough_solves):
     nap.pocket(tmp_path / "nap.html", players=3, pack=24, min_bid=3, deals=1000)
     webkit.goto((tmp_path / "nap.html").as_uri())
