@@ -14,8 +14,11 @@ from napoleon_sim.rules.deal import Deal
 from napoleon_sim.strategies.players.maxims.catalogue import Scene
 from napoleon_sim.strategies.players.maxims.maxims_file import VERSION
 
+FIRST_THAT_FITS = (
+    "Follow the first maxim that fits. If none does, play your lowest card, and a trump last."
+)
 _AT_MISERE = "At Misère, on either side, only these"
-_HEADINGS = {
+HEADINGS = {
     Scene.OPENING: "The opening lead",
     Scene.LEADING: "Later leads",
     Scene.FOLLOWING: "Playing to a lead",
@@ -59,10 +62,10 @@ def maxims_card(crib: PlayCrib) -> MaximsCard:
     sections: dict[str, list[Line]] = {}
     for number, (maxim, gain, example) in enumerate(crib.entries, start=1):
         line = Line(number, maxim.words, plus_minus(*gain, 3), example_in_words(example))
-        sections.setdefault(_HEADINGS[maxim.scene], []).append(line)
+        sections.setdefault(HEADINGS[maxim.scene], []).append(line)
     text = " ".join(maxim.words for maxim in crib.maxims).lower()
     return MaximsCard(
-        "Follow the first maxim that fits. If none does, play your lowest card, and a trump last.",
+        FIRST_THAT_FITS,
         sections,
         " ".join(meaning for term, meaning in _TERMS.items() if term in text),
     )
@@ -79,7 +82,7 @@ def maxims_in_words(crib: PlayCrib, against: str) -> str:
 def maxims_table(crib: PlayCrib) -> pd.DataFrame:
     """Give the rows of a file of maxims."""
     return pd.DataFrame(
-        {"maxim": maxim.words, "when": _HEADINGS[maxim.scene], "idea": str(maxim.idea)}
+        {"maxim": maxim.words, "when": HEADINGS[maxim.scene], "idea": str(maxim.idea)}
         | gain.named("gain")
         | {"example": example_in_words(example), "version": VERSION}
         for maxim, gain, example in crib.entries

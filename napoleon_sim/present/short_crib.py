@@ -7,18 +7,15 @@ from itertools import groupby, pairwise
 import numpy as np
 import pandas as pd
 
+from napoleon_sim.analysis.survey.crib.reading import parts_of
 from napoleon_sim.analysis.survey.crib.scoring import ShortCrib
 from napoleon_sim.analysis.survey.crib.short import Needs, ShortCount, count_for, kind_of
 from napoleon_sim.errors import listed
 from napoleon_sim.present.display import abbreviated, plus_minus
 from napoleon_sim.present.plan import table_of
 from napoleon_sim.rules.cards import (
-    HEARTS,
     JOKER,
     SPADES,
-    Cards,
-    count,
-    each,
     highest,
     name,
     pretty,
@@ -35,7 +32,7 @@ _KINDS = {
     "lowest": "Lowest of a suit",
     "higher": "Each other card",
 }
-_KEEPS = {
+KEEPS = {
     "points": "keep your longest suit from the top, and then your highest cards",
     "misere": "keep your five lowest cards",
 }
@@ -43,15 +40,14 @@ _LETTERS_ACROSS = 36
 """A table whose columns need more letters than this is cut in two, to fit a phone."""
 
 
-def short_card(crib: ShortCrib, rules: Rules) -> Card:
-    counting = crib.counting
+def short_card(counting: ShortCount, rules: Rules) -> Card:
     used = {own.counted_by for own in (*counting.needs.values(), *counting.after_peep.values())}
     used |= {next(iter(counting.worths))} if counting.peeps else set()
     card: Card = []
     if "points" in used:
-        card += _main_count(crib, rules)
+        card += _main_count(counting, rules)
     if "misere" in used:
-        card += _misere_count(crib, rules)
+        card += _misere_count(counting, rules)
     return card or ["Always pass: under these rules no bid pays."]
 
 
@@ -81,8 +77,8 @@ def _counted_by(name: str, needs: Mapping[Call, Needs]) -> dict[Call, Needs]:
     return {bid: own for bid, own in needs.items() if own.counted_by == name}
 
 
-def _main_count(crib: ShortCrib, rules: Rules) -> Iterator[str | pd.DataFrame]:
-    counting, worths = crib.counting, crib.counting.worths["points"]
+def _main_count(counting: ShortCount, rules: Rules) -> Iterator[str | pd.DataFrame]:
+    worths = counting.worths["points"]
     blind, seen = (_counted_by("points", own) for own in (counting.needs, counting.after_peep))
     yield f"{_naming_trumps(rules)} Add up your five cards:"
     yield from _worth_tables(worths, ("trump", "side"))
@@ -97,7 +93,7 @@ def _main_count(crib: ShortCrib, rules: Rules) -> Iterator[str | pd.DataFrame]:
         *_playing(rules, "points"),
     ]
     yield " ".join(advice)
-    yield _example(crib, rules)
+    yield _example(counting, rules)
 
 
 def _extras(worths: Mapping[str, int]) -> Iterator[str]:
@@ -186,13 +182,12 @@ def _playing(rules: Rules, name: str) -> Iterator[str]:
     """Say what to throw after the bids of one count, and where the lead is forced."""
     bids = [bid for bid in rules.ladder if count_for(bid) == name]
     if any(bid.draw for bid in bids):
-        yield f"After a draw, {_KEEPS[name]}."
+        yield f"After a draw, {KEEPS[name]}."
     if forced := [titled(bid.name) for bid in bids if bid.leads_lowest]:
         yield f"At {listed(forced)} you must open with the lowest card of the suit."
 
 
-def _misere_count(crib: ShortCrib, rules: Rules) -> Iterator[str | pd.DataFrame]:
-    counting = crib.counting
+def _misere_count(counting: ShortCount, rules: Rules) -> Iterator[str | pd.DataFrame]:
     blind, seen = (_counted_by("misere", own) for own in (counting.needs, counting.after_peep))
     names = [titled(bid.name) for bid in rules.ladder if bid.is_misere]
     joker = ", with 0 for the joker" if rules.pack.joker else ""
@@ -238,24 +233,19 @@ def _worth_tables(worths: Mapping[str, int], kinds: tuple[str, str]) -> Iterator
         yield pd.DataFrame(bands, ["Points"]).rename_axis(_KINDS[kind])
 
 
-def _example(crib: ShortCrib, rules: Rules) -> str:
-    example, worths = crib.counting.example, crib.counting.worths["points"]
-    trumps = example.hand & (SPADES | JOKER)
-    side = sorted(each(example.hand ^ trumps), key=lambda card: "HDC".index(name(card)[1]))
-    cards = [*each(trumps), *side]
-    points = [worths[_term(card, trumps)] for card in cards]
-    has_pair = count(example.hand & HEARTS) > 1
-    extras = worths["side pair"] if has_pair else 0, worths[f"second {name(cards[1])[0]}"]
-    points += filter(None, extras)
+def _example(counting: ShortCount, rules: Rules) -> str:
+    example, worths = counting.example, counting.worths["points"]
+    parts = parts_of("points", worths, example.hand)
+    cards, points = [part.card for part in parts if part.card], [part.worth for part in parts]
     return (
         f"Example: {pretty(' '.join(map(name, cards)))} counts {'+'.join(map(str, points))} = "
-        f"{example.points}. Speaking first, {_example_call(crib, rules)}."
+        f"{example.points}. Speaking first, {_example_call(counting, rules)}."
     )
 
 
-def _example_call(crib: ShortCrib, rules: Rules) -> str:
-    hand, points, call = crib.counting.example
-    least, most = crib.counting.peeps.get(PASS, (1, 0))
+def _example_call(counting: ShortCount, rules: Rules) -> str:
+    hand, points, call = counting.example
+    least, most = counting.peeps.get(PASS, (1, 0))
     if least <= points <= most:
         return "peep"
     if call == PASS:
@@ -264,7 +254,3 @@ def _example_call(crib: ShortCrib, rules: Rules) -> str:
     if bid.draw or bid.leads_lowest:
         return f"bid {titled(bid.name)}"
     return f"bid {titled(bid.name)} and lead {pretty(name(highest(hand & (SPADES | JOKER))))}"
-
-
-def _term(card: Cards, trumps: Cards) -> str:
-    return "joker" if card == JOKER else f"{'trump' if card & trumps else 'side'} {name(card)[0]}"

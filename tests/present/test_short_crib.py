@@ -194,7 +194,7 @@ def test_a_person_who_reads_the_card_bids_as_its_chart_does(fitted, tmp_path):
     setup, _, crib = fitted
     rules, chart = setup.rules, tmp_path / "short-crib.csv"
     chart.write_text(csv_text(crib.rows))
-    reader, dice = Reader(short_card(crib, rules), rules), Random(1)
+    reader, dice = Reader(short_card(crib.counting, rules), rules), Random(1)
     [entrant] = entrants_for(setup, as_strategies([chart]))
     hands = [dice.sample(names(rules.pack.cards), 5) for _ in range(60)]
     hands += [["AS", "KS", "QS", low, "9H"] for low in ("JS", "TH", "QD", "AD")]
@@ -221,7 +221,7 @@ def test_a_person_who_reads_the_card_bids_as_its_chart_does(fitted, tmp_path):
 
 def test_it_says_what_to_throw_and_where_to_lead_low_by_each_bids_own_terms(fitted):
     rules = fitted[0].rules
-    text = Reader(short_card(fitted[2], rules), rules).text
+    text = Reader(short_card(fitted[2].counting, rules), rules).text
     assert ("After a draw, keep your longest suit" in text) == bool(rules.stock_size)
     assert ("After a peep, count the five" in text) == bool(rules.peep)
     for words in ("For Nullo,", "keep your five lowest", "At 4 you must open with the lowest"):
@@ -241,7 +241,7 @@ def test_the_lead_that_was_made_gains_nothing_on_itself(rules):
 
 def test_its_example_adds_up_and_follows_the_card(fitted):
     setup, _, crib = fitted
-    reader = Reader(short_card(crib, setup.rules), setup.rules)
+    reader = Reader(short_card(crib.counting, setup.rules), setup.rules)
     if "Bid" not in reader.tables:
         assert reader.text.startswith("For Misère")
         return
@@ -259,7 +259,7 @@ def test_its_example_adds_up_and_follows_the_card(fitted):
 
 
 def test_nothing_in_its_picture_runs_off_the_card(fitted):
-    picture = picture_of("Title", "Caption", short_card(fitted[2], fitted[0].rules), 4)
+    picture = picture_of("Title", "Caption", short_card(fitted[2].counting, fitted[0].rules), 4)
     picture.png()
     for text in picture.axes[0].texts:
         assert (
@@ -286,7 +286,7 @@ def test_at_four_players_it_costs_little_and_blunders_with_no_kind_of_hand():
         costs[max(before, default=0)] += fresh.turns[node] * np.bincount(kinds, lost * weights)
         turns[max(before, default=0)] += fresh.turns[node]
     assert (costs / turns[:, None] / np.bincount(kinds, weights)).max() < 3
-    reader = Reader(short_card(crib, setup.rules), setup.rules)
+    reader = Reader(short_card(crib.counting, setup.rules), setup.rules)
     assert reader.call(["AS", "KS", "QS", "3H", "4H"], "3") == "pass"
     assert reader.call(["AS", "KS", "QS", "JS", "2H"], "pass") == "4"
 
@@ -294,7 +294,7 @@ def test_at_four_players_it_costs_little_and_blunders_with_no_kind_of_hand():
 def test_where_no_bid_pays_it_says_to_pass():
     stakes = {bid: {"win": 0, "lose": 9} for bid in ("4", "5")}
     setup, _, crib = fitted_to(3, {"pack": 24, "min_bid": 5, "contracts": stakes})
-    assert short_card(crib, setup.rules) == ["Always pass: under these rules no bid pays."]
+    assert short_card(crib.counting, setup.rules) == ["Always pass: under these rules no bid pays."]
 
 
 def test_each_habit_leads_the_card_that_it_names():

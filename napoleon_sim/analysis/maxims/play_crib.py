@@ -72,11 +72,11 @@ def play_crib_for(
     crediting = math.ceil(costing / _CREDITING_SHARE)
     cost = cost_at_table(setup, field._replace(player=player_by(maxims)), field, costing)
     gains = gains_of(setup, field, maxims, crediting)
-    examples = _examples(setup.table([field]), maxims, deals)
+    examples = examples_of(setup.table([field]), maxims, deals)
     return PlayCrib(list(map(Credited, maxims, gains, examples)), cost, costing, crediting)
 
 
-def _examples(table: Table, maxims: Sequence[Maxim], deals: int) -> list[Example | None]:
+def examples_of(table: Table, maxims: Sequence[Maxim], deals: int) -> list[Example | None]:
     """Find the first example of each maxim among the deals that chose it."""
     found: dict[Maxim, Example] = {}
     for first in range(0, deals, _DEALS_A_LOOK):

@@ -113,7 +113,7 @@ def pocket_page(
             seed=setup.seed,
             opponents=opponents_of(crib) if crib.at_table else None,
             accuracy=accuracy_in_words(accuracy),
-            crib=short_card(crib, rules),
+            crib=short_card(crib.counting, rules),
             crib_cost=cost_in_words(crib, "the strongest players"),
             maxims=maxims_card(crib.play),
             maxims_cost=maxims_in_words(crib.play, "the strongest players"),

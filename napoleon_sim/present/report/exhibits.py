@@ -97,7 +97,7 @@ def _short_cribs(found: Findings, sizes: list[int], section: str) -> Iterator[Ex
 
 
 def crib_exhibit(crib: ShortCrib, setup: Setup, against: str, deals: int, section: str) -> Exhibit:
-    card = short_card(crib, setup.rules)
+    card = short_card(crib.counting, setup.rules)
     return Exhibit(
         section,
         f"short-crib-{setup.players}",

@@ -69,8 +69,7 @@ def short_crib_for(
 
     The groups of hands that it began from come with it.
     """
-    groups = coarse_groups(setup, field, deals.profiling, deals.groups, may_reuse=True)
-    values = call_values_of(setup, field, groups, deals.valuing, len(groups.profiles), opponents)
+    values, groups = values_for_crib(setup, field, deals, opponents)
     crib = short_crib_of(setup, field, values, deals)
     if opponents:
         won = results_against(
@@ -80,6 +79,15 @@ def short_crib_for(
         names = [each.name for each in opponents]
         crib = crib._replace(at_table=AtTable(names, won.mean(0), won.gap(0, 1)))
     return crib, groups
+
+
+def values_for_crib(
+    setup: Setup, field: Entrant, deals: CribDeals, opponents: Sequence[Entrant] = ()
+) -> tuple[CallValues, Groups]:
+    """Value the calls that a crib is fitted to, and give the groups of hands behind them."""
+    groups = coarse_groups(setup, field, deals.profiling, deals.groups, may_reuse=True)
+    values = call_values_of(setup, field, groups, deals.valuing, len(groups.profiles), opponents)
+    return values, groups
 
 
 def short_crib_of(setup: Setup, field: Entrant, values: CallValues, deals: CribDeals) -> ShortCrib:
