@@ -56,7 +56,7 @@ def grade_deal(
         if verdict and decision.grade and decision.cost:
             by_chips = verdict.by_chips  # since neither a habit nor a puzzle shows the score
             best, *_ = choices_for(by_chips, by_chips.best)
-            habit = habit_of(deal.known, decision._replace(best=best))
+            habit = habit_of(deal.known.before(decision.step), decision.chosen, best)
             if decision.cost >= WORTH_REPEATING:
                 puzzles.append(Puzzle.of(deal.known, decision._replace(match_cost=None), by_chips))
         grades.append(

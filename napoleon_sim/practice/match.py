@@ -133,7 +133,7 @@ class PracticeMatch:
     def move(self, move: str, others: Sequence[Entrant]) -> None:
         """Make your move, or `next` for a new deal. An illegal move changes nothing."""
         if not self.deal.is_over:
-            self.deal.apply(_read_move(self.deal, move))
+            self.deal.apply(read_move(self.deal, move))
         elif self.phase == "settled" and move == "next":
             self.deal_from(next_pack(self.played[-1].pack, self.deal, _RANDOM))
         else:
@@ -238,7 +238,7 @@ class PracticeMatch:
             deal.apply(next_move(table, deal.seen_by(deal.to_move)))
 
 
-def _read_move(deal: Deal, text: str) -> Move:
+def read_move(deal: Deal, text: str) -> Move:
     if deal.phase is Phase.BIDDING:
         return PEEP if spelling(text) == "peep" else deal.rules.parse_call(text, deal.spoken)
     if deal.phase is Phase.DISCARDING:

@@ -42,6 +42,7 @@ def shown_to(seat: int, deal: Deal, dealt: Sequence[Cards]) -> dict[str, Any]:
         "contract": now.rules.calls[now.contract] if is_auction_over else None,
         "forced": now.is_forced,
         "to_play": person(now.to_move) if has_contract and not now.is_over else None,
+        "target": now.bid.target if has_contract else None,
         "draw": now.bid.draw if has_contract else 0,
         "leads_lowest": has_contract and now.bid.leads_lowest,
         "names_trumps": has_contract and now.bid.trumps,

@@ -123,7 +123,7 @@ def progress_of(deals: int, totals_after: Callable[[int], Totals]) -> dict[str, 
             for strategy, found in zip(YARDSTICKS, others, strict=True)
         ],
         "course": _course(deals, totals_after, parts),
-        "habits": _habits(totals),
+        **_habits(totals),
     }
 
 
@@ -150,10 +150,14 @@ def _given_away(costs: dict[str, Costs]) -> dict[str, Estimate]:
     return {part: own._replace(low=max(own.low, 0)) for part, own in found.items()}
 
 
-def _habits(totals: Totals) -> list[str]:
+def _habits(totals: Totals) -> dict[str, list[Any]]:
+    """Word the costliest `habits`, and give their `cures` in the same order."""
     costliest = sorted(totals.habits.items(), key=lambda item: -item[1][1])
-    return [
-        f"{HABITS[habit]}: {times} times, for about {chips_in_words(cost)} in all."
-        for habit, (times, cost) in costliest
-        if times >= _TIMES_FOR_A_HABIT
-    ][:_MOST_HABITS]
+    shown = [own for own in costliest if own[1][0] >= _TIMES_FOR_A_HABIT][:_MOST_HABITS]
+    return {
+        "habits": [
+            f"{HABITS[habit].fault}: {times} times, for about {chips_in_words(cost)} in all."
+            for habit, (times, cost) in shown
+        ],
+        "cures": [{"drill": habit, "cure": HABITS[habit].cure} for habit, _ in shown],
+    }

@@ -33,6 +33,7 @@ from napoleon_sim.io.notation import parse_cards
 from napoleon_sim.io.rule_file import from_document, to_document
 from napoleon_sim.kernel.jobs.transcripts import transcribe
 from napoleon_sim.kernel.jobs.trials import Option
+from napoleon_sim.practice.habits import HABITS, habit_of, habits_open_at
 from napoleon_sim.practice.position import shown_to
 from napoleon_sim.practice.refusals import Gone, MovedOn
 from napoleon_sim.practice.schema import Database, reading_a_row
@@ -276,7 +277,10 @@ def read_puzzle(
 
 
 def find_drill(advisor: Advisor, kind: str) -> Puzzle:
-    """Search fresh deals for a position where the choice matters and the answer is clear."""
+    """Search fresh deals for a position where the choice matters and the answer is clear.
+
+    `kind` is one of `DRILLS`, or a habit, whose mistake is then the most tempting wrong answer.
+    """
     setup, generator, found = advisor.setup, random.SystemRandom(), []
     table = replace(setup.table(advisor.seated(0)), seed=generator.getrandbits(62))
     played = transcribe(table, 0, 20 * _MOST_TRIES)
@@ -284,9 +288,13 @@ def find_drill(advisor: Advisor, kind: str) -> Puzzle:
         if steps := _steps_for(deal, kind):
             decision, verdict = judge_step(advisor, deal, generator.choice(steps), 0)
             if verdict:
-                found.append((_merit(verdict, kind), deal, decision, verdict))
-                if found[-1][0] >= _CLEAR_COST or len(found) == _MOST_TRIES:
+                now, merit = deal.before(decision.step), _merit(verdict, kind)
+                is_apt = kind in DRILLS or _nearest_mistake(verdict, now) == kind
+                found.append(((is_apt, merit), deal, decision, verdict))
+                if (is_apt and merit >= _CLEAR_COST) or len(found) == _MOST_TRIES:
                     break
+    if not found and kind in HABITS:
+        raise NapError("That mistake can't be made at this table: choose the rules where it was.")
     if not found:
         raise NapError(f"These rules leave no choice of {kind}: pick another drill.")
     _, deal, decision, verdict = max(found, key=lambda each: each[0])
@@ -297,6 +305,8 @@ def _steps_for(deal: Deal, kind: str) -> list[int]:
     """List the steps of a deal at which a drill of this kind could be set."""
 
     def suits(now: Deal) -> bool:
+        if kind in HABITS:
+            return has_choice(now) and kind in habits_open_at(now)
         if now.phase is not Phase.PLAYING:
             return kind == ("calls" if now.phase is Phase.BIDDING else "discards")
         if not now.plays:
@@ -315,3 +325,12 @@ def _merit(verdict: Verdict, kind: str) -> float:
     ):
         return 0
     return rivals[0].low
+
+
+def _nearest_mistake(verdict: Verdict, now: Deal) -> str | None:
+    """Give the habit of the cheapest wrong answer, if any is wrong."""
+    costs = {option: value.cost for option, value in verdict.values.items() if grade_of(value.cost)}
+    if not costs:
+        return None
+    nearest = min(costs, key=lambda option: costs[option].value)
+    return habit_of(now, verdict.name_of(nearest), verdict.name_of(verdict.best))

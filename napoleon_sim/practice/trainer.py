@@ -15,18 +15,21 @@ from napoleon_sim.analysis.advice.next_card import advise_card
 from napoleon_sim.analysis.decisions import PRECISION
 from napoleon_sim.analysis.figures import Result
 from napoleon_sim.analysis.seating import check_opponents, entrants_for, names_of
+from napoleon_sim.analysis.survey.primer import Primer, primer_for
 from napoleon_sim.analysis.values.judges import Effort
 from napoleon_sim.api.options import setting_up
-from napoleon_sim.errors import NapError, unknown
+from napoleon_sim.errors import NapError, quoted, unknown
 from napoleon_sim.io.deal_log import Seating, read_log
 from napoleon_sim.kernel.table import Entrant
 from napoleon_sim.practice.coach import Grade, grade_deal
 from napoleon_sim.practice.deal_store import StoredDeal, deals_of, keep_grades, load_ungraded
-from napoleon_sim.practice.match import PracticeMatch
+from napoleon_sim.practice.habits import HABITS
+from napoleon_sim.practice.match import PracticeMatch, read_move
 from napoleon_sim.practice.puzzles import DRILLS, Puzzle, find_drill, keep_mistakes
 from napoleon_sim.practice.schema import Database
 from napoleon_sim.practice.store import Store
 from napoleon_sim.present.advice import word_call, word_card, word_discard
+from napoleon_sim.present.lessons import Lesson, lesson_at
 from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.rules.deal import Phase
 from napoleon_sim.rules.score import Score
@@ -45,6 +48,7 @@ class Trainer:
         self._store, self._named, self._progress = store, named, progress
         self._being_graded = WeakValueDictionary[int, threading.Lock]()
         self.opponents = lru_cache(maxsize=16)(self._opponents)
+        self.primer = lru_cache(maxsize=16)(self._primer)
         self._replay_grades = lru_cache(maxsize=128)(self._grade_replay)
 
     def _opponents(self, rules: Rules, players: int, chosen: tuple[str, ...]) -> list[Entrant]:
@@ -54,6 +58,10 @@ class Trainer:
             check_opponents(strategies, players)
             _, *others = entrants_for(setup, [STRONGEST, *strategies])  # hints need `solved` too
         return others * ((players - 1) // len(others))
+
+    def _primer(self, rules: Rules, players: int) -> Primer:
+        with setting_up({"rules": rules, "players": players, "progress": self._progress}) as setup:
+            return primer_for(setup)
 
     def others_in(self, match: PracticeMatch) -> list[Entrant]:
         return self.opponents(match.rules, match.players, tuple(match.opponents))
@@ -75,6 +83,15 @@ class Trainer:
             if deal.phase is Phase.DISCARDING:
                 return word_discard(advise_discard(advisor, deal))
             return word_card(advise_card(advisor, deal))
+
+    def lesson(self, match: PracticeMatch, hinted: str) -> Lesson:
+        """Say what the crib or the maxims make of your turn, beside the move that was hinted."""
+        if match.deal.is_over:
+            raise NapError("This deal is over: go on to the next.")
+        deal = match.deal.seen_by(match.deal.to_move)
+        if (move := read_move(deal, hinted)) not in deal.legal:
+            raise NapError(f"{quoted(hinted)} isn't a move here: give the hint's.")
+        return lesson_at(self.primer(match.rules, match.players), deal, move)
 
     def grades(self, key: str, match: PracticeMatch) -> list[list[Grade]]:
         """Give the grades of each finished deal of a match, first grading any that lacks them."""
@@ -136,7 +153,7 @@ class Trainer:
         return self._store.run(partial(keep_mistakes, puzzles=found))
 
     def drill(self, rules: Rules, players: int, kind: str) -> Puzzle:
-        if kind not in DRILLS:
+        if kind not in (*DRILLS, *HABITS):
             raise unknown("drill", kind, DRILLS)
         others = self.opponents(rules, players, ())
         with self.advisor(rules, others, 0) as advisor:

@@ -26,6 +26,7 @@ from napoleon_sim.practice.schema import Database
 from napoleon_sim.practice.store import Store
 from napoleon_sim.practice.trainer import Trainer
 from napoleon_sim.web.labels import titles
+from napoleon_sim.web.learning_routes import learning_routes
 from napoleon_sim.web.menu import Menu
 from napoleon_sim.web.requests import AtTable, Log, SentLog, as_reply, download
 from napoleon_sim.web.rule_controls import described
@@ -65,6 +66,7 @@ def practice_routes(menu: Menu, store: Store, thinking: Thinking) -> APIRouter:
     backlog, routes = Backlog(store, trainer, thinking.in_spare_time), APIRouter()
     for part in (_match_routes, _training_routes):
         routes.include_router(part(menu, store, trainer, backlog, thinking))
+    routes.include_router(learning_routes(menu, trainer, thinking))
     backlog.catch_up()
     return routes
 
@@ -143,6 +145,10 @@ def _match_routes(
             return match
 
         return as_reply(thinking.answer(trainer.hint, store.run(note)))
+
+    @routes.get("/{key}/lesson")
+    def lesson(key: str, hinted: str) -> dict[str, Any]:
+        return thinking.answer(trainer.lesson, loaded(key), hinted)._asdict()
 
     @routes.get("/{key}/coach")
     def coach(key: str) -> dict[str, Any]:

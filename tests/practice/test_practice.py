@@ -9,6 +9,7 @@ import pytest
 
 import napoleon_sim as nap
 from napoleon_sim.practice import puzzles
+from napoleon_sim.practice.habits import HABITS
 from tests.reference import HAND
 from tests.web.client import RASH, move, play, progress_in, server
 
@@ -43,6 +44,8 @@ def test_progress_is_what_the_coach_charged_and_the_history_can_be_kept_or_delet
     assert any(habit.startswith("You bid more than the hand can take") for habit in habits)
     costs = [float(re.search(r"about ([\d.]+) chips", habit)[1]) for habit in habits]
     assert costs == sorted(costs, reverse=True)
+    faults = [HABITS[own["drill"]].fault for own in progress["cures"]]
+    assert faults == [habit.partition(":")[0] for habit in habits]
     assert [point["deal"] for point in progress["course"]] == [4, 9, 14]
 
     play(client, 3, is_hinted=True)
