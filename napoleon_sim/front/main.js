@@ -4,6 +4,7 @@ import { byId, find, showError } from "./draw/dom.js";
 import { setUpTable } from "./draw/table-controls.js";
 import { advise } from "./screens/advise.js";
 import { drills } from "./screens/drills.js";
+import { learn } from "./screens/learn.js";
 import { practise } from "./screens/practise.js";
 import { progress } from "./screens/progress.js";
 import { review } from "./screens/review.js";
@@ -15,7 +16,7 @@ import { ask, failure } from "./state/api.js";
  * The screen `name` has a link to `#name` in index.html, and a section `name-page`.
  * @type {Record<string, Screen>}
  */
-const SCREENS = { advise, practise, drills, progress, review };
+const SCREENS = { learn, advise, practise, drills, progress, review };
 
 function showScreen() {
   const wanted = Object.hasOwn(SCREENS, location.hash.slice(1)) ? location.hash.slice(1) : "advise";
@@ -35,9 +36,6 @@ if (address.searchParams.has("key")) {
   address.searchParams.delete("key");
   history.replaceState(null, "", address);
 }
-
-for (const opener of document.querySelectorAll(".how-to-play"))
-  opener.addEventListener("click", () => find("#how-to-play", HTMLDialogElement).showModal());
 
 try {
   await setUpTable(await ask("menu"));

@@ -53,6 +53,7 @@ type Position = {
   forced: boolean;
   to_play: Person | null;
   draw: number;
+  target: number | null;
   leads_lowest: boolean;
   names_trumps: boolean;
   has_trumps: boolean;
@@ -127,7 +128,20 @@ type Progress = Cost & {
   yardsticks: (Cost & { strategy: string })[];
   course: (Cost & { deal: number })[];
   habits: string[];
+  cures: Cure[];
 };
+type Cure = { drill: string; cure: string };
+
+type HowToPlay = {
+  paragraphs: Record<string, string>;
+  bids: { bid: string; takes: string; win: number; lose: number }[];
+};
+type Primer = {
+  crib: (string | { columns: string[]; data: string[][] })[];
+  how_to_follow: string;
+  maxims: { when: string; words: string; example: string }[];
+};
+type Lesson = { lines: string[]; move: string; agrees: boolean };
 
 type BadLine = { line: number; cause: string };
 /** A line of a log as it was read. Its seats count from 1, and `seat` is the writer's. */

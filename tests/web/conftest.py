@@ -26,7 +26,7 @@ QUIET = [
 
 
 PATIENCE = 90_000
-NO_PAUSES = "try { localStorage['nap-pace'] ??= 0 } catch {}"
+NO_PAUSES = "try { localStorage['nap-pace'] ??= 0; localStorage['nap-guide'] ??= 'off' } catch {}"
 
 
 def pytest_itemcollected(item):

@@ -8,8 +8,10 @@ from contextlib import contextmanager
 NAP_WITH_ROUGH_SOLVES = """
 from napoleon_sim import cli
 from napoleon_sim.analysis.solver import first_use
+from napoleon_sim.analysis.survey import primer
 
 first_use._MOST_DEALS = 200_000
+primer._DEALS = primer._DEALS.shared_by(20)
 cli.main()
 """
 

@@ -155,14 +155,6 @@ def test_cards_tapped_as_they_fall_give_the_terminals_card_and_reason(page):
         page.reload()
 
 
-def test_the_rules_of_the_game_can_be_read_from_any_screen(page):
-    for name in ("Advise", "Practise", "Drills", "Progress", "Review"):
-        page.get_by_role("link", name=name).click()
-        page.get_by_role("button", name="How Nap is played").click()
-        expect(page.get_by_role("dialog")).to_contain_text("first card is trumps")
-        page.get_by_role("button", name="Close").click()
-
-
 def test_cards_left_blank_give_the_call_and_the_odds_of_that_kind_of_hand(page):
     kind, status = "AS KS AH ? ?", page.locator("#advise-status")
     tap(page, "AS KS AH")

@@ -69,5 +69,7 @@ def test_no_screen_scrolls_sideways_with_large_text_or_names_a_strategy(open_pag
     for name, ready in [("Progress", "#figures table"), ("Review", "#log"), ("Drills", "#due")]:
         page.get_by_role("link", name=name).click()
         check(ready)
+    page.get_by_role("link", name="Learn", exact=True).click()
+    check("#topic table")
     paper = page.evaluate("getComputedStyle(document.body).backgroundColor")
     assert max(map(int, re.findall(r"\d+", paper))) < 50

@@ -40,7 +40,7 @@ def test_five_cards_give_advice_that_outlasts_a_reload(webkit, server):
 
 def test_a_deal_is_played_and_gone_over_with_the_coach(webkit, server):
     webkit.goto(f"{server.address}#practise")
-    webkit.evaluate("localStorage['nap-pace'] = 0")
+    webkit.evaluate("localStorage['nap-pace'] = 0; localStorage['nap-guide'] = 'off'")
     webkit.reload()
     webkit.expect("#new-match select[name=players]", "4")
     webkit.click("#new-match button.primary")

@@ -12,7 +12,8 @@ import { plural } from "../state/words.js";
 
 /**
  * A round of puzzles: how many were `right` of those `tried`, the `puzzle` on show, and how its answer was `marked`.
- * @typedef {{ kind: string, table: object, right: number, tried: number, puzzle?: Puzzle, marked?: (Marked & { move: string }) | null }} Round
+ * A drill for a habit has its `cure`.
+ * @typedef {{ kind: string, cure?: string, table: object, right: number, tried: number, puzzle?: Puzzle, marked?: (Marked & { move: string }) | null }} Round
  */
 
 const KEY = "nap-drill-3"; // a tab may still hold a puzzle in an earlier form
@@ -33,6 +34,8 @@ const nextStep = oneAtATime();
 const nextStock = oneAtATime();
 /** @type {Round | null} */
 let current = JSON.parse(keptForThisTab.get(KEY) ?? "null");
+/** @type {Round | null} The round that another screen has asked for. */
+let wanted = null;
 /** @type {{ puzzles: Promise<Puzzle>[], signal?: AbortSignal }} */
 let stock = { puzzles: [] };
 
@@ -139,10 +142,11 @@ function draw(round, puzzle) {
   keptForThisTab.set(KEY, JSON.stringify(round));
   form.hidden = true;
   byId("drill").hidden = false;
-  felt.title.textContent = TITLES[kind] + (tried ? `: ${right} right, ${tried - right} wrong` : "");
+  felt.title.textContent = (TITLES[kind] ?? "Your habit") + (tried ? `: ${right} right, ${tried - right} wrong` : "");
   felt.setting.textContent = `${table.inWords(puzzle.table, puzzle.players)} Opponents: ${puzzle.opponents ?? "not recorded"}.`;
   felt.drawEarlierTricks(puzzle);
   felt.draw(sceneOf(puzzle), yourTurn(puzzle));
+  felt.lesson.textContent = round.cure ?? "";
   if (!marked) {
     felt.askForCards(puzzle, choose);
     felt.offer(...choices, end);
@@ -190,16 +194,36 @@ async function stop(signal) {
   if (waiting) setTimeout(() => !signal.aborted && form.offsetParent && attempt(stop), MILLISECONDS_BETWEEN_COUNTS);
 }
 
+/** @param {string} kind */
+const roundOf = (kind) => ({ kind, table: { players: table.players, ...table.ruleFields() }, right: 0, tried: 0 });
+
+/**
+ * @param {Round} round
+ * @param {HTMLElement | null} [control]
+ */
+function begin(round, control) {
+  return attempt((signal) => {
+    current = round;
+    byId("drill").hidden = true;
+    form.hidden = false;
+    setWaiting(status, "Dealing…");
+    return replacePuzzle(round, signal);
+  }, control);
+}
+
+/**
+ * Open this screen on positions in which a habit's mistake is tempting.
+ * @param {Cure} habit
+ */
+export function drillHabit({ drill, cure }) {
+  wanted = { ...roundOf(drill), cure };
+  location.hash = "drills";
+}
+
 function setUp() {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    const kind = event.submitter?.getAttribute("value") ?? "calls";
-    const round = { kind, table: { players: table.players, ...table.ruleFields() }, right: 0, tried: 0 };
-    attempt((signal) => {
-      current = round;
-      setWaiting(status, "Dealing…");
-      return replacePuzzle(round, signal);
-    }, event.submitter);
+    begin(roundOf(event.submitter?.getAttribute("value") ?? "calls"), event.submitter);
   });
 }
 
@@ -213,6 +237,9 @@ function show() {
   const puzzle = round?.puzzle;
   showTableIn(form, { onChange: offerDiscards });
   offerDiscards();
+  const asked = wanted;
+  wanted = null;
+  if (asked) return begin(asked);
   if (!puzzle) return attempt(stop);
   byId("drill").hidden = true;
   emptyStock();

@@ -6,6 +6,7 @@ import { Felt, moveButtons } from "../draw/felt.js";
 import { drawLesson } from "../draw/lesson.js";
 import { showTableIn } from "../draw/table-controls.js";
 import { ask, failure, oneAtATime } from "../state/api.js";
+import { guide, stageInWords } from "../state/guide.js";
 import { isSettled, sceneOf } from "../state/scene.js";
 import { kept } from "../state/storage.js";
 import { dealing, NAMES, outcome, told, YOU, yourTurn } from "../state/story.js";
@@ -25,6 +26,7 @@ const nextStep = oneAtATime();
 const nextConsultation = oneAtATime();
 /** @type {Match | null} The match on show. */
 let current = null;
+let isDealWanted = false;
 
 /** @param {keyof PAUSES} kind */
 const pause = (kind) => new Promise((resume) => setTimeout(resume, PAUSES[kind] * Number(pace.value)));
@@ -108,13 +110,15 @@ async function show(match, from, signal) {
 function offerTurn(match) {
   if (isSettled(match)) return offerCoach(match);
   const yours = match.events.findLastIndex((event) => event.who === YOU);
+  const toHint = button("Hint", (control) => hint(match, control), "quiet");
   felt.draw(sceneOf(match), yourTurn(match));
   felt.askForCards(match, (choice, control) => move(match, choice, control));
   felt.offer(
     ...moveButtons(match, (choice, control) => move(match, choice, control)),
-    button("Hint", (control) => hint(match, control), "quiet"),
+    toHint,
     ...(yours < 0 ? [] : [button("Take back", (control) => goBack(match, yours, control), "quiet")]),
   );
+  if (guide.isOn) hint(match, toHint);
 }
 
 /**
@@ -132,6 +136,7 @@ function offerCoach(match) {
     felt.offer(onward, coach);
   };
   showResult();
+  if (guide.isOn) closeGuide(match);
   consult(match, "coach", toCoach, (/** @type {Coaching} */ coaching) => {
     const slips = coaching.decisions.filter((row) => row.grade);
     const teach = (/** @type {number} */ step) =>
@@ -151,6 +156,45 @@ function offerCoach(match) {
   });
 }
 
+/**
+ * Every deal teaches the count, but the guide stays until you have defended too.
+ * @param {Match} match
+ */
+function closeGuide(match) {
+  if (match.declarer === YOU || !match.events.some((event) => event.who === YOU && event.card)) {
+    felt.lesson.textContent = "The guide stays with you until you have defended a deal.";
+    return;
+  }
+  setGuide(false);
+  const again = button(
+    "Guide me again",
+    () => {
+      setGuide(true);
+      felt.lesson.textContent = "The next deal will be guided too.";
+    },
+    "link",
+  );
+  felt.lesson.append(
+    make("span", {}, "You have judged a hand, and defended. Now try on your own: Hint is always there."),
+    again,
+  );
+}
+
+const guideBoxes = () => [...document.querySelectorAll("input")].filter((box) => box.matches(".guide"));
+
+/** @param {boolean} isOn */
+function setGuide(isOn) {
+  guide.isOn = isOn;
+  for (const box of guideBoxes()) box.checked = isOn;
+}
+
+/** Open this screen with the guide on, and deal if no match is under way. */
+export function beginGuidedDeal() {
+  setGuide(true);
+  isDealWanted = true;
+  location.hash = "practise";
+}
+
 const showCoach = () => byId("coach").scrollIntoView();
 
 /**
@@ -159,14 +203,36 @@ const showCoach = () => byId("coach").scrollIntoView();
  * @param {HTMLElement} control
  */
 function hint(match, control) {
+  const stage = guide.isOn ? [make("span", {}, stageInWords(match))] : [];
   felt.prompt.textContent = "Working out a hint…";
-  consult(match, "hint", control, (advice) => {
+  felt.lesson.replaceChildren(...stage);
+  consult(match, "hint", control, (advice, signal) => {
     const nameOf = (/** @type {number} */ seat) => NAMES[(match.dealer + seat) % match.players];
     felt.prompt.replaceChildren(make("b", {}, `Hint: ${advice.headline}`), " ", button("Why?", showCoach, "link"));
     felt.mark([advice.best]);
+    teachHint(match, advice.best, signal);
     if (match.phase === "bidding") return drawCallAdvice(advice, nameOf);
     return match.phase === "discarding" ? drawDiscardAdvice(advice, nameOf) : drawCardAdvice(advice, nameOf);
   });
+}
+
+/**
+ * Add to a hint what the crib or the maxims say. A table's first takes seconds, so the hint doesn't wait for it.
+ * @param {Match} match
+ * @param {string} hinted
+ * @param {AbortSignal} signal
+ */
+async function teachHint(match, hinted, signal) {
+  const place = make("span", { class: "by-rule" }, "Looking up this table’s crib and maxims…");
+  felt.lesson.append(place);
+  try {
+    /** @type {Lesson} */
+    const { lines } = await ask(`matches/${match.id}/lesson?${new URLSearchParams({ hinted })}`, { signal });
+    place.textContent = lines.join(" ");
+    place.scrollIntoView({ block: "nearest" });
+  } catch (error) {
+    if (!signal.aborted) place.textContent = failure(error).message;
+  }
 }
 
 /**
@@ -201,7 +267,7 @@ const goBack = (match, step, control) => send(match, "back", { step }, Number.PO
  * @param {Match} match
  * @param {"hint" | "coach"} route
  * @param {HTMLElement} control
- * @param {(answer: any) => Node[]} draw
+ * @param {(answer: any, signal: AbortSignal) => Node[]} draw
  */
 async function consult(match, route, control, draw) {
   const signal = nextConsultation();
@@ -213,7 +279,7 @@ async function consult(match, route, control, draw) {
       control,
       ask(`matches/${match.id}/${route}`, { signal, onProgress: writingTo(progress) }),
     );
-    byId("coach").replaceChildren(...draw(answer));
+    byId("coach").replaceChildren(...draw(answer, signal));
   } catch (error) {
     if (signal.aborted) return;
     const place = make("p", { class: "error" });
@@ -256,6 +322,12 @@ export const practise = {
     byId("leave").addEventListener("click", () => leave(byId("leave")));
     pace.value = kept.get(PACE_KEY) ?? pace.value;
     pace.addEventListener("change", () => kept.set(PACE_KEY, pace.value));
+    setGuide(guide.isOn);
+    for (const box of guideBoxes())
+      box.addEventListener("change", () => {
+        setGuide(box.checked);
+        if (current && !isSettled(current) && byId("match").dataset.busy === "no") offerTurn(current);
+      });
     form.addEventListener("submit", (event) => {
       event.preventDefault();
       attempt(start);
@@ -266,5 +338,7 @@ export const practise = {
     const id = kept.get(KEY);
     if (id) attempt((signal) => catchUp(id, signal));
     else forgetMatch();
+    if (!id && isDealWanted) attempt(start);
+    isDealWanted = false;
   },
 };

@@ -1,9 +1,10 @@
 // The Progress page: how many chips you give away, and whether that is falling.
 
-import { byId, folded, make, setWaiting, showError, table, waitingOn } from "../draw/dom.js";
+import { button, byId, folded, make, setWaiting, showError, table, waitingOn } from "../draw/dom.js";
 import { ask, failure, oneAtATime } from "../state/api.js";
 import { table as yourTable } from "../state/table.js";
 import { listed, plural } from "../state/words.js";
+import { drillHabit } from "./drills.js";
 import { forgetMatch } from "./practise.js";
 
 /** @type {Record<string, string>} */
@@ -65,6 +66,19 @@ function unaided({ deals, parts }) {
     : "";
 }
 
+/**
+ * @param {string} habit
+ * @param {Cure} cure
+ */
+const drawHabit = (habit, cure) =>
+  make(
+    "li",
+    {},
+    make("b", {}, habit),
+    make("p", {}, cure.cure),
+    button("Drill this", () => drillHabit(cure)),
+  );
+
 /** @param {Progress} progress */
 function drawProgress(progress) {
   if (!progress.deals && progress.waiting) return [make("h2", {}, "Progress")];
@@ -112,8 +126,8 @@ function drawProgress(progress) {
     progress.habits.length
       ? make(
           "ul",
-          {},
-          progress.habits.map((habit) => make("li", {}, habit)),
+          { class: "habits" },
+          progress.habits.map((habit, at) => drawHabit(habit, progress.cures[at])),
         )
       : make("p", {}, "None yet: a habit is the same kind of mistake three times."),
     folded(
