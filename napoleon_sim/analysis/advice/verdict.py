@@ -85,7 +85,14 @@ def best_for_chips(values: dict[Option, Value], rules: Rules) -> Option:
 
     A bid that is nearly always overcalled is a pass in all but name, unless it clearly gains.
     """
-    best, passing = min(values, key=lambda option: values[option].cost.value), next(iter(values))
+
+    def rank(option: Option) -> tuple[float, Cards]:
+        """Of cards that do just as well, a player follows with the lowest, except at Misère."""
+        follows = option.plays and (len(option.plays) - 1) % len(option.calls)
+        is_misere = follows and rules.contract(max(*option.calls, 1)).is_misere
+        return values[option].cost.value, option.plays[-1] if follows and not is_misere else 0
+
+    best, passing = min(values, key=rank), next(iter(values))
     if best.plays or best.discards or rules.every_bidder or values[passing].cost.low > 0:
         return best
     outcomes = values[best].outcomes
