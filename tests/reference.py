@@ -10,7 +10,7 @@ from napoleon_sim.kernel.players import throw_the_least
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.rules.cards import JOKER, best_suit, each, either, highest, lowest, rank, suit_of
 from napoleon_sim.rules.deal import Deal, Phase
-from napoleon_sim.rules.view import Draw, view_of
+from napoleon_sim.rules.view import draw_of, view_of
 from napoleon_sim.strategies import as_strategies, load_entrants
 from tests.plain_sense import sense
 
@@ -75,10 +75,8 @@ def plain_move(table, deal, number):
     """
     player, seen = table.seats[deal.to_move].player, deal.seen_by(deal.to_move)
     if deal.phase is Phase.DISCARDING:
-        unseen, bid = deal.rules.pack.cards & ~deal.hand, deal.bid
-        draw = Draw(deal.hand, deal.drawn, unseen, deal.dealt_in, bid.target, not bid.trumps)
         own = getattr(player.discard, "choose", player.discard)
-        return (plain_discard if own is throw_the_least else own)(draw)
+        return (plain_discard if own is throw_the_least else own)(draw_of(deal))
     if deal.trick == 4 or player.network:
         return deal.playable if deal.trick == 4 else next_move(table, seen)
     view = view_of(deal, random_in_play(table.seed, number, len(deal.plays)))

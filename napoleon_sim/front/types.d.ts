@@ -188,7 +188,7 @@ type Review = Answer & {
 
 // What a pocket page holds, as present/pocket writes it. A call there is its place in `calls`.
 
-type PocketBid = { target: number; trumps: boolean; draw: number; worths: number[][][] | null };
+type PocketBid = { target: number; trumps: boolean; draw: number; leadsLowest: boolean; worths: number[][][] | null };
 type PocketData = {
   players: number;
   dealerSitsOut: boolean;

@@ -11,7 +11,7 @@ from napoleon_sim.present.short_crib import KEEPS
 from napoleon_sim.rules.cards import Cards, bare, best_suit, count, lowest, name, names, pretty
 from napoleon_sim.rules.contracts import PASS, PEEP, titled
 from napoleon_sim.rules.deal import Deal, Move, Phase
-from napoleon_sim.rules.view import Draw, view_of
+from napoleon_sim.rules.view import draw_of, view_of
 from napoleon_sim.strategies.players.maxims import discard, maxim_at
 
 _BONUSES = {"side": "two side cards of a suit", "second": "your second trump"}
@@ -30,10 +30,7 @@ def lesson_at(primer: Primer, deal: Deal, hinted: Move) -> Lesson:
     if deal.phase is Phase.PLAYING:
         return _by_maxim(primer, deal, hinted)
     if deal.phase is Phase.DISCARDING:
-        unseen, bid = deal.rules.pack.cards & ~deal.hand, deal.bid
-        move = discard(
-            Draw(deal.hand, deal.drawn, unseen, deal.dealt_in, bid.target, not bid.trumps)
-        )
+        move = discard(draw_of(deal))
         lines = [f"The crib says to {KEEPS[count_for(deal.bid)]}: throw {pretty(names(move))}."]
     else:
         reading = reading_of(primer.counting, deal)

@@ -94,6 +94,14 @@ class Draw(NamedTuple):
     players: int
     target: int
     no_trumps: bool
+    leads_lowest: bool = False
+
+
+def draw_of(deal: Deal) -> Draw:
+    """Give what a player is shown when the declarer must discard."""
+    unseen, bid = deal.rules.pack.cards & ~deal.hand, deal.bid
+    terms = bid.target, not bid.trumps, bid.leads_lowest
+    return Draw(deal.hand, deal.drawn, unseen, deal.dealt_in, *terms)
 
 
 def view_of(deal: Deal, random: int = 0) -> View:

@@ -12,6 +12,8 @@ from napoleon_sim.kernel.engine import ASK, Deals, Script
 from napoleon_sim.kernel.jobs.transcripts import transcribe, transcripts_of
 from napoleon_sim.kernel.players import throw_the_least
 from napoleon_sim.rules.cards import each
+from napoleon_sim.rules.view import Draw
+from napoleon_sim.strategies.players.expert.discards import discard
 from tests.reference import GREEDY, HAND, table_of
 
 WIDOW = {"draw": 1}
@@ -120,15 +122,30 @@ def test_expert_discards_better_than_greedy(bid):
     assert gain.mean() > 3 * gain.std() / len(gain) ** 0.5
 
 
+def test_expert_throws_a_small_trump_that_it_would_have_to_lead():
+    held = parse_hand("AS KS QS JS 2S AD")
+    draw = Draw(held, parse_hand("AD"), load_rules().pack.cards ^ held, 4, 5, False)
+    assert discard(draw._replace(leads_lowest=True)) == parse_hand("2S") != discard(draw)
+    rules = WIDOW | {"contracts": {"nap": {"lead": "lowest"}}}
+    odds = nap.odds("AS KS QS JS 2S", bid="nap", rules=rules, deals=4000)
+    assert odds.tricks.at_least.iloc[-1] > 0.25
+
+
+def test_of_two_cards_that_do_just_as_well_the_lower_is_advised():
+    how = {"bids": "1,p,p,p", "seat": 2, "played": "AS", "deals": 2000, **EXPERT}
+    advice = nap.advise("QS 3S 2H 3D 4C", **how)  # the ace makes the bid
+    assert (advice.best, advice.options.cost.max()) == ("3S", 0)
+
+
 def top(view):
     return highest(view.legal)
 
 
-def _throwing(discard):
+def _throwing(own):
     def player(view):
         return highest(view.legal)
 
-    player.discard = discard
+    player.discard = own
     return table_of(nap.Strategy("always-3", player), 2, load_rules(WIDOW))
 
 

@@ -84,18 +84,18 @@ def test_each_call_is_worth_what_playing_it_out_gives(settle):
             assert (turns.chips[rules.parse_bid(bid) if bid else 0, seat] == chips).all()
 
 
-@pytest.mark.slow
 def test_shortcuts_change_only_the_calls_that_are_not_close():
-    table = table_of("counter+greedy", 3, load_rules("foster"))
+    table = table_of("never+greedy", 3)
     calls, keys = len(table.rules.calls), classes_of(table.rules.pack).of_key
     is_close = (np.arange(calls) != 1)[:, None]
     shortcuts = Shortcuts(np.zeros_like(keys), is_close, np.full((calls, 1), 64))
     exact, quick = deviations(table, 0, 0, 20_000), deviations(table, 0, 0, 20_000, shortcuts)
-    assert np.array_equal(exact.chips[2:, ::3], quick.chips[2:, ::3])  # the eldest hand's bids
-    stands = quick.chips[1, 2][quick.nodes[2] == auction_tree(table.rules, 3).nodes[0, 0]]
-    assert (stands > 0).mean() == pytest.approx(1 / 4, abs=0.04)
+    assert np.array_equal(exact.chips[2:], quick.chips[2:])
+    made = [(own.chips[1] > 0).mean() for own in (exact, quick)]
+    assert made[0] > 1 / 2 and made[1] == pytest.approx(1 / 4, abs=0.01)
 
 
+@pytest.mark.slow
 def test_exploit_finds_what_is_known_to_be_there():
     result = nap.exploit("counter+greedy", deals="1M")
     assert result.low > 0.32

@@ -55,7 +55,7 @@ def no_other_styles(monkeypatch):
     """That remark is slow to make, and has its own test."""
 
     def against(style, advisor, verdict):
-        return {"opponents": style, "best": advisor.setup.rules.calls[verdict.best.calls[-1]]}
+        return {"opponents": style, "best": verdict.name_of(verdict.best)}
 
     monkeypatch.setattr(call_advice, "_against", against)
 

@@ -195,7 +195,9 @@ def test_it_peeps_throws_and_leads_low_at_a_table_with_every_such_rule(
         for bid in filter(lambda bid: bid.draw, rules.ladder):
             held = sum(cards[: 5 + bid.draw])
             press("New deal", *cards[:5], f"Drew for {titled(bid.name)}", *cards[5 : 5 + bid.draw])
-            draw = Draw(held, 0, rules.pack.cards ^ held, 2, bid.target, not bid.trumps)
+            draw = Draw(
+                held, 0, rules.pack.cards ^ held, 2, bid.target, not bid.trumps, bid.leads_lowest
+            )
             assert thrown() == discard(draw)
     press("Pass")
     expect(page.locator("#heard")).to_contain_text("You speak last.")

@@ -21,8 +21,12 @@ export function keptFor(bid, held, pack) {
     const before = (card, cards) =>
       cards.filter((other) => suitOf(other) === suitOf(card) && (bid.target ? other > card : other < card)).length;
     /** @type {(card: number, kept: number[]) => number} */
-    const worthOf = (card, kept) =>
-      worths[Number(suitOf(card) === 4)][Math.min(before(card, kept), 4)][before(card, unseen)];
+    const worthOf = (card, kept) => {
+      const worth = worths[Number(suitOf(card) === 4)][Math.min(before(card, kept), 4)][before(card, unseen)];
+      const higher = kept.filter((other) => suitOf(other) === 4 && other > card);
+      if (!bid.leadsLowest || !bid.target || suitOf(card) !== 4 || !higher.length) return worth;
+      return worth + worths[1][0][before(card, unseen)] - worths[1][0][before(Math.min(...higher), unseen)];
+    };
 
     /**
      * Of the cards that come last in their suits, give the one that is worth least.

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from contextlib import nullcontext
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from napoleon_sim.kernel.engine.card_bytes import mask_of, mask_of_all, take_lowest
-from napoleon_sim.kernel.engine.lanes import DRAW, Lanes
+from napoleon_sim.kernel.engine.lanes import DRAW, LEADS_LOWEST, Lanes
 from napoleon_sim.kernel.engine.scripts import AS_DRAWN, Deals, Script
 from napoleon_sim.kernel.engine.seats import asked_lanes, seats_by_player
 from napoleon_sim.kernel.functions import make_compilable
@@ -62,6 +63,7 @@ def _exchange(lanes: Lanes, given: Buffer, roster: Callees, seats: Buffer) -> No
     """`given` has each script's discards, and whether those are `AS_DRAWN`."""
     for deals in lanes.vectors():
         _draw(deals)
+        deals.must_lead_low = deals.term(LEADS_LOWEST, deals.contract)
         has_drawn = (deals.drawn != 0) & (deals.held != deals.drawn)
         scripted = where(given[lanes.script, 1], deals.drawn, given[lanes.script, 0])
         deals.thrown = where(has_drawn, scripted)
@@ -98,26 +100,26 @@ def _ask_compiled(lanes: Lanes, *, discard: Discard) -> None:
     """Ask one of the package's own functions, whose answers are trusted."""
     make_compilable(discard)
 
-    def ask(held: Vector, drawn: Vector, goal: Vector, no_trumps: Vector) -> Vector:
-        unseen, target = lanes.pack & ~held, goal.to(64) - 1
-        return call_plain(discard, Draw(held, drawn, unseen, lanes.players, target, no_trumps != 0))  # type: ignore[arg-type]
+    def ask(held: Vector, drawn: Vector, goal: Vector, no_trumps: Vector, low: Vector) -> Vector:
+        terms: Any = lanes.pack & ~held, lanes.players, goal.to(64) - 1, no_trumps != 0, low != 0
+        return call_plain(discard, Draw._make([held, drawn, *terms]))
 
     for deals in lanes.vectors():
         with when(deals.is_asked.any()):
-            parts = deals.held, deals.drawn, deals.goal, deals.no_trumps
+            parts = deals.held, deals.drawn, deals.goal, deals.no_trumps, deals.must_lead_low
             deals.thrown |= lane_by_lane(ask, *parts, only=deals.is_asked)
 
 
 def _ask_in_python(lanes: Memory, player: Player, code: InPython) -> None:
     pack, players = int(lanes["pack"]), int(lanes["players"])
-    held, drawn, goal, no_trumps = (
-        lanes[field].tolist() for field in ("held", "drawn", "goal", "no_trumps")
+    held, drawn, goal, no_trumps, low = (
+        lanes[field].tolist() for field in ("held", "drawn", "goal", "no_trumps", "must_lead_low")
     )
     with ONE_AT_A_TIME, borrowing_generators() if code.is_seeded else nullcontext():
         for lane in asked_lanes(lanes):
             if code.is_seeded:
                 seed_generators(hash((int(lanes["seed"]), int(lanes["number"][lane]))) % 2**31)
-            terms = players, goal[lane] - 1, bool(no_trumps[lane])
+            terms = players, goal[lane] - 1, bool(no_trumps[lane]), bool(low[lane])
             draw = Draw(held[lane], drawn[lane], pack & ~held[lane], *terms)
             lanes["thrown"][lane] = _checked_answer(player, code, draw)
 

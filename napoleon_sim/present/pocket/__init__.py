@@ -129,7 +129,13 @@ def _terms_of(setup: Setup, bid: Contract) -> dict[str, object]:
     """Give what the page needs to know of a bid, with the worths by which `expert` discards."""
     draw = Draw(0, 0, setup.rules.pack.cards, setup.dealt_in, bid.target, not bid.trumps)
     worths = worths_for(draw).tolist() if bid.draw else None
-    return {"target": bid.target, "trumps": bid.trumps, "draw": bid.draw, "worths": worths}
+    return {
+        "target": bid.target,
+        "trumps": bid.trumps,
+        "draw": bid.draw,
+        "leadsLowest": bid.leads_lowest,
+        "worths": worths,
+    }
 
 
 def _key_of(point: Point) -> str:

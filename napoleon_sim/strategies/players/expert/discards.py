@@ -75,7 +75,13 @@ def place_of(draw: Draw, kept: Cards, trumps: Cards, card: Cards) -> tuple[int, 
 
 
 def _worth(draw: Draw, kept: Cards, trumps: Cards, card: Cards) -> int:
-    return int(_WORTHS[table_of(draw) + place_of(draw, kept, trumps, card)])
+    worths, (is_trump, own, unseen) = _WORTHS[table_of(draw)], place_of(draw, kept, trumps, card)
+    worth = worths[is_trump, own, unseen]
+    if draw.leads_lowest and draw.target and is_trump and own:
+        # It would be led in place of the trump above it, and so takes over that card's top place.
+        above = place_of(draw, kept, trumps, lowest(kept & trumps & -(card << 1)))[2]
+        worth += worths[1, 0, unseen] - worths[1, 0, above]
+    return int(worth)
 
 
 def _least(draw: Draw, kept: Cards, trumps: Cards) -> Cards:
