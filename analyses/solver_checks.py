@@ -77,12 +77,13 @@ def _regret(table: Table, played: Transcripts, deal: int, deals: int) -> float:
     trial = Trial(table, Sampler(table.rules.pack, clues, longest_list=1), seat)
     mix = bids.by_hand(nodes[before], np.array([hand]))[0, legal] / CERTAIN
     options, first = [Option((*before, call)) for call in legal], deal * 4 * deals
-    rough = trial.sampled(options, first, 0, 1500)["sums"] / 1500
+    rough = trial.sum_over_samples(options, first, 0, 1500)["sums"] / 1500
     near = np.flatnonzero((rough > rough.max() - 0.25 * table.players) | (mix > 0))
     if len(near) == 1:
         return 0.0
     picking, scoring = (
-        trial.sampled([options[at] for at in near], first, part * deals, deals)["sums"] / deals
+        trial.sum_over_samples([options[at] for at in near], first, part * deals, deals)["sums"]
+        / deals
         for part in (1, 2)
     )
     return float(scoring[picking.argmax()] - mix[near] @ scoring)

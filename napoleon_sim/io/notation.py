@@ -18,6 +18,7 @@ from napoleon_sim.rules.cards import (
     bare,
     lowest,
     name,
+    union,
 )
 
 UNKNOWN: Cards = 0
@@ -126,7 +127,7 @@ def parse_deal(hands: Iterable[CardsLike] | str, may_be_unknown: bool = False) -
             hand = UNKNOWN if written == [UNKNOWN] else hand_of(written)
         except NapError as error:
             raise NapError(f"Hand {len(dealt) + 1}: {error.marked}") from None
-        if twice := hand & sum(dealt):
+        if twice := hand & union(dealt):
             raise NapError(f"{name(lowest(twice))} is in two hands: give each card once.")
         dealt.append(hand)
     return dealt

@@ -15,7 +15,7 @@ from time import perf_counter
 
 from napoleon_sim.kernel.players import Choose, InPython, Player, stop_if_debugger_quit
 from napoleon_sim.kernel.purity import ONE_AT_A_TIME, borrowing_generators
-from napoleon_sim.rules.cards import HAND_SIZE, each, lowest
+from napoleon_sim.rules.cards import HAND_SIZE, each, lowest, union
 from napoleon_sim.rules.contracts import PASS, Rules
 from napoleon_sim.rules.deal import Deal
 from napoleon_sim.rules.view import View, view_of
@@ -66,7 +66,7 @@ def _some_views(rules: Rules, seats: int) -> Iterator[View]:
     rules = replace(rules, ladder=tuple(replace(bid, draw=0) for bid in rules.ladder))
     while True:
         cards = dice.sample([*each(rules.pack.cards)], HAND_SIZE * seats)
-        deal = Deal(rules, [sum(cards[seat::seats]) for seat in range(seats)], calls)
+        deal = Deal(rules, [union(cards[seat::seats]) for seat in range(seats)], calls)
         while deal.trick < HAND_SIZE - 1:
             yield view_of(deal, dice.getrandbits(31))
             deal.apply(lowest(deal.playable))

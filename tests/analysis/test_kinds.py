@@ -134,7 +134,7 @@ def test_a_kinds_deals_are_replayed_in_its_own_suits(lead):
     sampler = Sampler(rules.pack, [Clue(parse_known_cards("JK 9D 4H ? ?")), Clue(), Clue()])
     trial, option = Trial(table_of("counter+greedy", 3, rules), sampler, 0), Option((2, 0, 0), card)
     hands, _ = sampler.draw(1, 0, 200)
-    played, (chips, _) = trial.transcribed(option, hands), trial.on([option], hands)
+    played, (chips, _) = trial.transcribed(option, hands), trial.worths_with([option], hands)
     assert (played.plays[:, 0] == card).all()
     assert chips[0].tolist() == played.chips[:, 0].tolist()
     for own, plays, tricks in zip(hands.T, played.plays, played.tricks, strict=True):

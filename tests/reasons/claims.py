@@ -113,7 +113,7 @@ class Reader:
 
     def chips(self, option):
         """What the seat wins, counting its share of any pool."""
-        return self.trial.on([option], self.hands)[0][0] / self.trial.table.parts_a_chip
+        return self.trial.worths_with([option], self.hands)[0][0] / self.trial.table.parts_a_chip
 
     def settled(self, option):
         """Give the deals in which a bid is settled."""

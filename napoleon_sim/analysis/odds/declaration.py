@@ -193,6 +193,6 @@ def _count(
     starts = sorter(hands[trial.seat], first) * TRICK_COUNTS
     by_option = [
         np.bincount(starts + outcomes % TRICK_COUNTS, minlength=bins * TRICK_COUNTS)
-        for outcomes in trial.on(options, hands, first)[1]
+        for outcomes in trial.worths_with(options, hands, first)[1]
     ]
     return {"tricks": np.stack([counts.reshape(bins, -1) for counts in by_option], axis=1)}

@@ -136,7 +136,7 @@ class ExactJudge:
         """Value each option. `is_rough` changes nothing, as every deal is played."""
         hands = len(self.trial.sampler.layouts[1])
         if new := [option for option in options if option not in self._known]:
-            job = partial(self.trial.enumerated, new)
+            job = partial(self.trial.sum_over_all, new)
             smallest = 1 if self.trial.table.is_slow else 2 * LARGEST_BATCH
             total = self.setup.runner.total(job, hands, label="Counting", smallest=smallest)
             self.setup.runner.raise_if_stopped()  # some of the hands, in order, are no fair sample
@@ -316,7 +316,7 @@ class SamplingJudge:
         label: str = "Playing",
     ) -> Total:
         def job_for(live: list[Option]) -> Job[Sums]:
-            return partial(self.trial.sampled, live, offset)
+            return partial(self.trial.sum_over_samples, live, offset)
 
         smallest = 1 if self.trial.table.is_slow else _SMALLEST_BATCH
         batching = {"label": label, "smallest": smallest, "largest": LARGEST_BATCH}

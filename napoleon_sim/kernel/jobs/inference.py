@@ -21,7 +21,7 @@ from napoleon_sim.kernel.jit import kernel
 from napoleon_sim.kernel.keys import key_after_look
 from napoleon_sim.kernel.table import Table
 from napoleon_sim.kernel.turn import SUIT_BITS
-from napoleon_sim.rules.cards import HAND_SIZE, Cards, bare, count, lowest
+from napoleon_sim.rules.cards import HAND_SIZE, Cards, bare, count, lowest, union
 from napoleon_sim.rules.contracts import Call
 from napoleon_sim.rules.deal import Deal
 
@@ -57,7 +57,7 @@ class Evidence(NamedTuple):
             card, own = bare(deal.plays[step]), masks_of(chosen[step])
             suit, gone = (
                 deal.suit_of(card),
-                sum(map(bare, deal.plays[: step - step % deal.dealt_in])),
+                union(map(bare, deal.plays[: step - step % deal.dealt_in])),
             )
             # An opening lead of the joker is as near as the suit that it names.
             is_same_suit = (

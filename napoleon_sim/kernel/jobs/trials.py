@@ -84,24 +84,28 @@ class Trial:
         drawn = union(clue.held for clue in self.sampler.clues[self.table.dealt_in :])
         return (hand | drawn) ^ option.discards
 
-    def sampled(self, options: Sequence[Option], offset: int, first: int, count: int) -> Sums:
+    def sum_over_samples(
+        self, options: Sequence[Option], offset: int, first: int, count: int
+    ) -> Sums:
         """Try the options on deals drawn at random, and give the moments of their chips too."""
         hands, _ = self.sampler.draw(self.table.seed, offset + first, count)
-        worths, outcomes = self.on(options, hands, offset + first)
+        worths, outcomes = self.worths_with(options, hands, offset + first)
         return _weighed(worths, outcomes, np.ones(count, np.int64)) | moments(worths)
 
     def with_any_pool(self, options: Sequence[Option], offset: int, first: int, count: int) -> Sums:
         """Give the moments of each option's worth with an empty pool, and then of a chip in it."""
         hands, _ = self.sampler.draw(self.table.seed, offset + first, count)
-        worths, claims = self._answered(self._with_claims, options, hands, offset + first)
+        worths, claims = self._play_with_replies(self._with_claims, options, hands, offset + first)
         return moments(np.vstack([worths, claims]))
 
-    def on(self, options: Sequence[Option], hands: Array, first: int = 0) -> tuple[Array, Array]:
+    def worths_with(
+        self, options: Sequence[Option], hands: Array, first: int = 0
+    ) -> tuple[Array, Array]:
         """Play the options on `hands`, shape (rows, deals), and give their worths and outcomes.
 
         Both have shape (options, deals). An outcome is the seat's tricks, plus six if it declared.
         """
-        noted, outcomes = self._answered(self._noted, options, hands, first)
+        noted, outcomes = self._play_with_replies(self._keep_worths, options, hands, first)
         worths = np.array([*map(self.standing.chances, noted)]) if self.standing else noted[:, 0]
         return worths, outcomes
 
@@ -109,7 +113,7 @@ class Trial:
         """Sum the worths by the number of the widow's bit: `sums`, with shape (options, bits)."""
         hands, _ = self.sampler.draw(self.table.seed, offset + first, count)
         widows = self._widows(hands)
-        worths, _ = self.on(options, hands, offset + first)
+        worths, _ = self.worths_with(options, hands, offset + first)
         sums = [np.bincount(widows, own, _BITS) for own in worths]
         counts = np.bincount(widows, minlength=_BITS)
         return {"sums": np.array(sums, np.int64), "counts": counts}
@@ -120,14 +124,14 @@ class Trial:
         def by_column(deals: Deals, scripts: list[Script]) -> list[Array]:
             return [rows.T for rows in transcripts_of(self.table, deals, *scripts)]
 
-        played = Transcripts(*self._played(by_column, [option], hands, first))
+        played = Transcripts(*self._play_by_suit_strength(by_column, [option], hands, first))
         if self._is_for_a_kind:
             back = Renaming.by_strength(hands[self.seat], option.lead).undone
             cards = ("hands", "plays", "stock", "discards")
             played = played._replace(**{key: back.of(getattr(played, key)) for key in cards})
         return Transcripts(*(columns.T for columns in played))
 
-    def enumerated(self, options: Sequence[Option], first: int, count: int) -> Sums:
+    def sum_over_all(self, options: Sequence[Option], first: int, count: int) -> Sums:
         """Try the options on every deal that fits. Only a lone opponent may have still to call."""
         hands, chances = (column[..., first : first + count] for column in self.sampler.layouts)
         sums, unseen = np.zeros(len(options), np.int64), [None] * self.table.dealt_in
@@ -144,7 +148,9 @@ class Trial:
                 if option.calls == begun
             }
             distinct = list(dict.fromkeys(played.values()))
-            found = _weighed(*self.on(distinct, hands.take(fits, axis=1)), weights.take(fits))
+            found = _weighed(
+                *self.worths_with(distinct, hands.take(fits, axis=1)), weights.take(fits)
+            )
             for at, option in played.items():
                 sums[at] += found["sums"][distinct.index(option)]
                 outcomes[at] += found["outcomes"][distinct.index(option)]
@@ -158,28 +164,28 @@ class Trial:
     def _widows(self, hands: Array) -> Array:
         return np.asarray(np.bitwise_count(hands[self.table.dealt_in] - 1))
 
-    def _answered(
+    def _play_with_replies(
         self, play: Play, options: Sequence[Option], hands: Array, first: int
     ) -> list[Array]:
-        """Do as `_played` does, where a peep is followed by its reply to each deal's widow."""
+        """Play the options, where a peep is followed by its reply to each deal's widow."""
         if not any(option.replies for option in options):
-            return self._played(play, options, hands, first)
+            return self._play_by_suit_strength(play, options, hands, first)
         by_widow = [[*map(each.replying, each.replies)] or [each] * _BITS for each in options]
         plain = list(dict.fromkeys(chain(*by_widow)))
         rows = np.array([[*map(plain.index, own)] for own in by_widow])[:, self._widows(hands)]
         return [
             np.take_along_axis(found, np.expand_dims(rows, [*range(1, found.ndim - 1)]), axis=0)
-            for found in self._played(play, plain, hands, first)
+            for found in self._play_by_suit_strength(play, plain, hands, first)
         ]
 
-    def _played(
+    def _play_by_suit_strength(
         self,
         play: Play,
         options: Sequence[Option],
         hands: Array,
         first: int,
     ) -> list[Array]:
-        """Give what `play` makes of the deals and options."""
+        """Give what `play` makes of the deals, with a kind's suits renamed by their strength."""
         if not (self._is_for_a_kind and hands.size):
             return play(Deals.holding(hands, first), [*map(self._script, options)])
         lead = max(option.lead for option in options)  # a kind's options have one lead, or none
@@ -196,7 +202,7 @@ class Trial:
         places = leads.argsort(kind="stable").argsort()
         return [np.concatenate(same, axis=-1).take(places, -1) for same in zip(*parts, strict=True)]
 
-    def _noted(self, deals: Deals, scripts: list[Script]) -> list[Array]:
+    def _keep_worths(self, deals: Deals, scripts: list[Script]) -> list[Array]:
         """Give the worths that count, shape (scripts, seats, deals), and the outcomes."""
         seats = range(self.table.players) if self.standing else range(self.seat, self.seat + 1)
         noted = np.empty((len(scripts), len(seats), len(deals.numbers)), self.table.worth_type)

@@ -54,7 +54,7 @@ def _race(trial: Trial, options: list[Option]) -> Option:
         hands, used = trial.sampler.draw(trial.table.seed, deals, deals or _FIRST_DEALS, tries)
         if deals + hands.shape[1] < _FIRST_DEALS // 8:
             return Option(())
-        chips, tries = trial.on(options, hands, deals)[0], tries - used
+        chips, tries = trial.worths_with(options, hands, deals)[0], tries - used
         gains = np.hstack([gains, chips - chips[0]])
         errors = gains.sum(axis=1) / np.sqrt((gains**2).sum(axis=1) + 1)
         is_open = -_CONVINCING < errors[1:].max() < _CLEAR and gains.any()
