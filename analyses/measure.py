@@ -37,6 +37,7 @@ class Measurement(NamedTuple):
 TABLES = {
     "expert": Measurement("The strength of expert", play_strength.expert_table),
     "search": Measurement("The strength of search", play_strength.search_table),
+    "maxims": Measurement("What the maxims give up", play_strength.maxims_table),
     "open_cards": Measurement("With open cards", play_strength.open_cards_table),
     "shipped": Measurement("The shipped solves", solver_checks.shipped),
     "by_hand": Measurement("The shipped solves, hand by hand", solver_checks.by_hand),

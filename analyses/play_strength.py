@@ -1,11 +1,19 @@
 """How strong are `expert` and `search`?"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import napoleon_sim as nap
+from napoleon_sim.analysis.compare import cost_at_table
+from napoleon_sim.analysis.maxims.play_crib import maxims_for
+from napoleon_sim.analysis.seating import entrants_for
+from napoleon_sim.api.options import Shared, setting_up
 from napoleon_sim.present.display import plus_minus
 from napoleon_sim.rules.contracts import titled
+from napoleon_sim.strategies import STRONGEST
+from napoleon_sim.strategies.players.baselines import GREEDY
+from napoleon_sim.strategies.players.maxims import player_by
 
 SETTINGS: dict[str, tuple[Any, dict[str, Any]]] = {
     "`counter`, 2 players": ("counter", {"players": 2}),
@@ -75,6 +83,24 @@ def search_table() -> None:
         more = plus_minus(sign * gap.gap, low, high, 3)
         figure = plus_minus(wins.chips_per_deal, wins.low, wins.high, 3)
         print(f"| {name} | `{field}` | {found.deals:,} | {figure} | {more} |", flush=True)
+
+
+def maxims_table() -> None:
+    """Each figure is the chips a deal that one seat gives up by its cards at a table of
+    `solved+expert`. The maxims are chosen with seed 1, and scored on two million hands of seed 2.
+    """
+    print("| Table | `greedy` | The maxims |")
+    tables: dict[str, Shared] = {f"{size} players": {"players": size} for size in (2, 4, 6)}
+    for name, options in (tables | {"`pub`, 4 players": {"rules": "pub"}}).items():
+        with setting_up(options) as setup:
+            [best] = entrants_for(setup, [STRONGEST])
+            players = GREEDY, player_by(maxims_for(setup, best))
+            fresh, deals = replace(setup, seed=2), 2_000_000 // setup.players
+            costs = [
+                cost_at_table(fresh, best._replace(player=own), best, deals) for own in players
+            ]
+        cells = (plus_minus(*cost, 3, sign="") for cost in costs)
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
 def open_cards_table(deals: int = 3000) -> None:
