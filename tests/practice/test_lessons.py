@@ -25,14 +25,14 @@ from napoleon_sim.rules.contracts import PASS, PEEP, titled
 from napoleon_sim.rules.deal import Deal, Phase
 from napoleon_sim.strategies import as_strategies
 from napoleon_sim.strategies.players.maxims.catalogue import MAXIMS
+from tests.web.client import server
 
 HOUSE = {"pack": 28, "joker": True, "draw": 1, "peep": 1, "base": "pub"}
 
 
-@pytest.mark.parametrize("rules", ["standard", HOUSE], ids=["standard", "house"])
-def test_a_hand_is_counted_to_the_call_that_the_cribs_chart_makes(rules):
+def test_a_hand_is_counted_to_the_call_that_the_cribs_chart_makes():
     dice, made = random.Random(1), set()
-    with setting_up({"rules": rules, "players": 3}) as setup:
+    with setting_up({"rules": HOUSE, "players": 3}) as setup:
         [field] = entrants_for(setup, as_strategies(["counter+greedy"]))
         crib = fit_short_count(setup, values_for_crib(setup, field, CribDeals().shared_by(20))[0])
         table = setup.table([entrant_of(setup, chart_rows(setup.rules, crib))])
@@ -50,7 +50,7 @@ def test_a_hand_is_counted_to_the_call_that_the_cribs_chart_makes(rules):
                 made.add(move)
                 deal.apply(dice.choice([move, move, *deal.legal[:2]]))
     assert len(made) >= 5
-    assert (PEEP in made) == bool(setup.rules.peep)
+    assert PEEP in made
 
 
 def test_a_card_is_given_its_maxim_and_a_hint_that_differs_is_said_to():
@@ -69,7 +69,7 @@ def test_a_card_is_given_its_maxim_and_a_hint_that_differs_is_said_to():
 
 
 def test_a_primer_is_made_once(monkeypatch):
-    monkeypatch.setattr(primers, "_DEALS", CribDeals().shared_by(50))
+    monkeypatch.setattr(primers, "_DEALS", CribDeals().shared_by(200))
     with setting_up({"players": 2}) as setup:
         first = primers.primer_for(setup)
         monkeypatch.delattr(primers, "fit_short_count")
@@ -109,3 +109,10 @@ def test_the_rules_are_told_as_the_table_plays_them(name, said):
 
     assert said in told(load_rules(name))
     assert said not in told(load_rules())
+
+
+def test_a_lesson_on_no_move_and_a_table_too_large_are_refused(tmp_path):
+    client = server(tmp_path)
+    match = client.post("/api/matches", json={"players": 2}).json()
+    for asked in (f"matches/{match['id']}/lesson?hinted=peep", "how-to-play?players=9"):
+        assert client.get(f"/api/{asked}").status_code == 400

@@ -31,7 +31,7 @@ async function showTopic() {
   byId("next-topic").textContent = `Next: ${following()?.closest("label")?.textContent}`;
   byId("topic").replaceChildren();
   showError(byId("learn-error"), null);
-  setWaiting(status, route === "primer" ? "Working it out for this table, which takes a few seconds once…" : "");
+  setWaiting(status, route === "primer" ? "Working it out for this table. That is done once, and kept…" : "");
   try {
     const answer = route && (await ask(`${route}?${table.query([])}`, { signal, onProgress: writingTo(status) }));
     byId("topic").replaceChildren(...draw(answer));

@@ -162,7 +162,7 @@ function offerCoach(match) {
  */
 function closeGuide(match) {
   if (match.declarer === YOU || !match.events.some((event) => event.who === YOU && event.card)) {
-    felt.lesson.textContent = "The guide stays with you until you have defended a deal.";
+    felt.lesson.textContent = "The guide goes on until the end of a deal that you defend.";
     return;
   }
   setGuide(false);
