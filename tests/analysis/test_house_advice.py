@@ -137,6 +137,12 @@ def test_of_two_cards_that_do_just_as_well_the_lower_is_advised():
     assert (advice.best, advice.options.cost.max()) == ("3S", 0)
 
 
+def test_a_tie_does_not_hand_the_declarer_the_last_trick_that_it_needs():
+    how = {"bids": "3,p,p,p", "seat": 2, "played": "AS QS 2C TS 8S KH 2H 5C KD", "deals": 500}
+    advice = nap.advise("QS KH AD 2D 3C", **how)
+    assert (advice.best, advice.options.cost.max()) == ("AD", 0)
+
+
 def top(view):
     return highest(view.legal)
 

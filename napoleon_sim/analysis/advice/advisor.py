@@ -187,9 +187,7 @@ class Advisor:
     ) -> Verdict:
         """Pick the best of the options that have been valued, by chips and then by any score."""
         values = with_proofs(judge.trial, values)
-        verdict = Verdict(
-            best_for_chips(values, self.setup.rules), values, {}, suits, notes, judge, deal
-        )
+        verdict = Verdict(best_for_chips(values, deal), values, {}, suits, notes, judge, deal)
         if judge.gave_up(verdict.deals):
             notes.append(Note(NoteKind.GAVE_UP, number=verdict.deals))
         return self._to_the_score(self.score, verdict) if self.score else verdict

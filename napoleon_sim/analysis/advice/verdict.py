@@ -7,7 +7,6 @@ from napoleon_sim.analysis.values.judges import Judge, Value
 from napoleon_sim.analysis.values.suits import SuitNames
 from napoleon_sim.kernel.jobs.trials import Option
 from napoleon_sim.rules.cards import Cards, each
-from napoleon_sim.rules.contracts import Rules
 from napoleon_sim.rules.deal import Deal, Move, Phase
 
 RARELY = 0.02
@@ -45,7 +44,7 @@ class Verdict(NamedTuple):
     @property
     def by_chips(self) -> "Verdict":
         """The verdict as it would be if the score had not overruled chips."""
-        best = best_for_chips(self.values, self.judge.setup.rules)
+        best = best_for_chips(self.values, self.deal)
         return self._replace(best=best, match_judge=None)
 
     def equals(self, option: Option) -> list[Cards]:
@@ -80,20 +79,25 @@ class Verdict(NamedTuple):
         return self.wins[option].chips.named("wins_match", "wins_match_") if self.wins else {}
 
 
-def best_for_chips(values: dict[Option, Value], rules: Rules) -> Option:
+def best_for_chips(values: dict[Option, Value], deal: Deal) -> Option:
     """Pick the option that wins most chips, or a pass in place of a bid that seldom stands.
 
     A bid that is nearly always overcalled is a pass in all but name, unless it clearly gains.
     """
 
-    def rank(option: Option) -> tuple[float, Cards]:
-        """Of cards that do just as well, a player follows with the lowest, except at Misère."""
-        follows = option.plays and (len(option.plays) - 1) % len(option.calls)
-        is_misere = follows and rules.contract(max(*option.calls, 1)).is_misere
-        return values[option].cost.value, option.plays[-1] if follows and not is_misere else 0
+    def rank(option: Option) -> tuple[float, bool, Cards]:
+        """Of cards that do just as well, follow with the lowest, except at Misère.
+
+        But while the bid is open, take an opponent's trick: no sample holds every deal.
+        """
+        if not deal.table or deal.bid.is_misere:
+            return values[option].cost.value, False, 0
+        card, is_opposed = option.plays[-1], deal.declarer in (deal.winner, deal.to_move)
+        ducks = is_opposed and not deal.is_decided and not card & deal.beating
+        return values[option].cost.value, ducks, card
 
     best, passing = min(values, key=rank), next(iter(values))
-    if best.plays or best.discards or rules.every_bidder or values[passing].cost.low > 0:
+    if best.plays or best.discards or deal.rules.every_bidder or values[passing].cost.low > 0:
         return best
     outcomes = values[best].outcomes
     return passing if outcomes[1].sum() < RARELY * outcomes.sum() else best
