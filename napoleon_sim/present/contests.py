@@ -185,7 +185,7 @@ def match_account(match: Match) -> Account:
             _pool_lines(match),
             [_skill_line(row) for _, row in match.skill.iterrows()],
         ],
-        f"{_without(match)}{setting(match)}, {match.starting_chips:,} chips each. "
+        f"{_without(match)}{setting(match)}, {display.plural(match.starting_chips, 'chip')} each. "
         f"{matches}: {sample(match)}",
         entrants,
     )

@@ -12,7 +12,7 @@ def pool_sentence(needed: PoolNeeded, is_beside_score: bool) -> str:
     terms = ["for chips alone"] * is_beside_score + ["without a look"] * is_blind
     bid = f"{' and '.join(terms).capitalize()}, {titled(call)}" if terms else titled(call)
     if chips is None:
-        return f"{bid} isn't best with any pool of up to {low or MAX_POOL:,} chips."
+        return f"{bid} isn't best with any pool of up to {plural(low or MAX_POOL, 'chip')}."
     until = f", but not once it holds {_size(*too_large)}" if too_large[0] else ""
     if not chips:
         when = "with no pool" if until else "even with no pool"
