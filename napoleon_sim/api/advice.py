@@ -26,7 +26,7 @@ from napoleon_sim.api.options import (
     setting_up,
     whole,
 )
-from napoleon_sim.api.position import HoldsLike, Position, glimpses_of, set_of
+from napoleon_sim.api.position import HoldsLike, Position, check_dealt, glimpses_of, set_of
 from napoleon_sim.api.why import call_or_lead, move_in_play
 from napoleon_sim.errors import BadLines, Message, NapError, option
 from napoleon_sim.io.conditions import TextsLike, parse_conditions, parse_names
@@ -234,6 +234,7 @@ def _advise_in_play(hand: CardsLike, asked: _Asked, options: Shared) -> CardAdvi
     if UNKNOWN in named or (told.plays and len(named) < HAND_SIZE):
         raise NapError("In play, give all five cards that you were dealt, played ones too.")
     with setting_up(options, lambda rules: told.players(rules, asked.players)) as setup:
+        check_dealt(hand, setup.rules)
         deal = told.in_play(setup, parse_hand(hand))
         asked.glimpses.check(deal)
         why, advisor = move_in_play(asked.why, deal), asked.advisor(setup)
@@ -328,6 +329,8 @@ def odds(
 def _kind_and_lead(
     setup: Setup, hand: CardsLike | None, where: TextsLike | None, lead: str | None
 ) -> tuple[HandKind, Cards]:
+    if hand is not None:
+        check_dealt(hand, setup.rules)
     pack, held = setup.rules.pack, 0 if hand is None else parse_known_cards(hand)
     pack.check(held)
     kind = kind_of(pack, held, parse_conditions(where, list(features_of(pack))) if where else ())

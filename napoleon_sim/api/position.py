@@ -56,6 +56,7 @@ def view(
         return told.players(rules, DEFAULT_PLAYERS)
 
     with setting_up(options, usual_players) as setup:
+        check_dealt(hand, setup.rules)
         number = whole(random, "random", 0, 0, _MOST_RANDOM)
         if is_calling or told.leaves_a_call(setup):
             return whole_view(told.in_auction(setup, parse_hand(hand)), number)
@@ -204,6 +205,15 @@ class Position(NamedTuple):
             )
         if self.plays and not self.discarded:
             raise NapError(f"The play needs what you threw: give it in {option('discarded')}.")
+
+
+def check_dealt(hand: CardsLike, rules: Rules) -> None:
+    """Refuse a hand that seems to have the draw in it, and say where that goes."""
+    if rules.stock_size and (size := len(parse_cards(hand, may_be_unknown=True))) > HAND_SIZE:
+        raise NapError(
+            f"A hand is five cards, not {size}: give those that you were dealt, "
+            f"and what you drew in {option('drawn')}."
+        )
 
 
 def set_of(cards: CardsLike | None) -> Cards:

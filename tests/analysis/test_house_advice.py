@@ -173,3 +173,19 @@ def test_a_faulty_discard_is_named_with_its_hand(discard):
     player.discard = discard
     with pytest.raises(nap.NapError, match="as its discard from"):
         nap.simulate([("always-3", player)], rules=WIDOW, deals=10)
+
+
+@pytest.mark.parametrize(
+    ("ask", "told"),
+    [
+        (nap.advise, {}),
+        (nap.advise, {"bids": "3,p,p,p", "seat": 1}),
+        (nap.odds, {}),
+        (nap.view, {}),
+    ],
+)
+def test_a_sixth_card_is_pointed_to_the_draw_only_where_there_is_one(ask, told):
+    with pytest.raises(nap.NapError, match=r"not 6: .* what you drew in .*drawn"):
+        ask("AS KS 9S 4H 2D 3C", rules=WIDOW, **told)
+    with pytest.raises(nap.NapError, match="not 6: write it like"):
+        ask("AS KS 9S 4H 2D 3C", **told)
