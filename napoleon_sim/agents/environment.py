@@ -223,7 +223,10 @@ class NapEnv(AECEnv):  # type: ignore[misc]
         try:
             number = operator.index(action)
         except TypeError:
-            raise self._illegal(action) from None
+            cure = (
+                f"give env.action({quoted(action)})" if isinstance(action, str) else "give an int"
+            )
+            raise NapError(f"{self._illegal(action)} An action is a number: {cure}.") from None
         if number not in self._legal:
             raise self._illegal(action)
         return number

@@ -158,6 +158,13 @@ def test_an_illegal_action_is_refused_and_changes_nothing(action):
     assert env.render() == before.render()
 
 
+def test_a_name_in_place_of_an_action_is_shown_how_to_become_one():
+    env = nap.env()
+    env.reset()
+    with pytest.raises(nap.NapError, match=r"is a number: give env\.action\('pass'\)"):
+        env.step("pass")
+
+
 @pytest.mark.parametrize(
     ("given", "cause"),
     [
