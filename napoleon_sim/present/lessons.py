@@ -41,7 +41,7 @@ def lesson_at(primer: Primer, deal: Deal, hinted: Move) -> Lesson:
 
 def _by_maxim(primer: Primer, deal: Deal, hinted: Cards) -> Lesson:
     if count(deal.playable) == 1:
-        return Lesson(["It is the only card that you may play."], name(hinted), True)
+        return Lesson([f"{_shown(hinted)} is the only card that you may play."], name(hinted), True)
     if deal.is_decided:
         return Lesson(["The result is settled, so any card will do."], name(hinted), True)
     maxims = [*primer.maxims]
