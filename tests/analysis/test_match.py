@@ -103,3 +103,8 @@ def test_a_pool_gives_the_same_figures_on_any_number_of_threads():
     one, three = (nap.match("counter+greedy", threads=own, **how) for own in (1, 3))
     assert one.pool.equals(three.pool)
     assert one.entrants.equals(three.entrants)
+
+
+def test_one_chip_each_is_singular():
+    found = nap.match(["counter+greedy", "never+greedy"], chips=1, rounds=1, matches=4)
+    assert ", 1 chip each." in str(found)
