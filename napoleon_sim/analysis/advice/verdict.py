@@ -88,12 +88,12 @@ def best_for_chips(values: dict[Option, Value], deal: Deal) -> Option:
     def rank(option: Option) -> tuple[float, bool, Cards]:
         """Of cards that do just as well, follow with the lowest, except at Misère.
 
-        But while the bid is open, take an opponent's trick: no sample holds every deal.
+        But take an opponent's trick if one can, as no sample holds every deal.
         """
         if not deal.table or deal.bid.is_misere:
             return values[option].cost.value, False, 0
         card, is_opposed = option.plays[-1], deal.declarer in (deal.winner, deal.to_move)
-        ducks = is_opposed and not deal.is_decided and not card & deal.beating
+        ducks = is_opposed and not card & deal.beating
         return values[option].cost.value, ducks, card
 
     best, passing = min(values, key=rank), next(iter(values))
