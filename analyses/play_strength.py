@@ -91,7 +91,8 @@ def maxims_table() -> None:
     """
     print("| Table | `greedy` | The maxims |")
     tables: dict[str, Shared] = {f"{size} players": {"players": size} for size in (2, 4, 6)}
-    for name, options in (tables | {"`pub`, 4 players": {"rules": "pub"}}).items():
+    tables["`pub`, 4 players"] = {"rules": "pub"}
+    for name, options in tables.items():
         with setting_up(options) as setup:
             [best] = entrants_for(setup, [STRONGEST])
             players = GREEDY, player_by(maxims_for(setup, best))
