@@ -103,7 +103,7 @@ def deal_in_words(deal: Recalled, seat: int | None) -> str:
         return told
     if seat is None:
         seat = known.declarer if bids else known.peeps[0]
-    return f"{told}: {who[seat]} {_won(deal.chips[seat])}"
+    return f"{told}: {who[seat]} {deal.chips[seat]:+d}"
 
 
 def _people_at(deal: Recalled) -> list[str]:

@@ -179,12 +179,12 @@ def test_a_card_after_gaps_is_judged_in_full_once_at_most_and_never_past_the_lim
 
 def test_it_says_how_it_read_each_deal(evening):
     assert evening.understood == [
-        "Deal 1: you bid Nap and went down: you lost 10 chips.",
+        "Deal 1: you bid Nap and went down: you -10.",
         "Deal 2: Pat bid 3: undecided.",
-        "Deal 3: Pat bid 3 and went down: you won 3 chips.",
-        "Deal 4: you bid 2 and made it: you won 4 chips.",
-        "Deal 5: Pat bid 4 and made it: you lost 4 chips.",
-        "Deal 6: Pat bid 1 and went down: you won 1 chip.",
+        "Deal 3: Pat bid 3 and went down: you +3.",
+        "Deal 4: you bid 2 and made it: you +4.",
+        "Deal 5: Pat bid 4 and made it: you -4.",
+        "Deal 6: Pat bid 1 and went down: you +1.",
     ]
     assert "\n".join(evening.understood) in str(evening)
 
@@ -196,17 +196,17 @@ def test_it_says_how_it_read_each_deal(evening):
         (
             f"{HAND} / Al: ? | pass | made",
             {"all_pass": "dealer"},
-            "Deal 1: Al had to play for 1 and made it: you lost 1 chip.",
+            "Deal 1: Al had to play for 1 and made it: you -1.",
         ),
         (
             f"{HAND} / ? | 1 nap | I made it",
             {"settle": "every-bidder"},
-            "Deal 1: you bid 1 and made it, and seat 2 bid Nap and went down: you won 6 chips.",
+            "Deal 1: you bid 1 and made it, and seat 2 bid Nap and went down: you +6.",
         ),
         (
             f"{HAND} / QS JH 8H 7C 3C | pass 2 | down",
             {},
-            "Deal 1: seat 2 bid 2 and went down: seat 2 lost 2 chips.",
+            "Deal 1: seat 2 bid 2 and went down: seat 2 -2.",
         ),
     ],
 )

@@ -82,5 +82,5 @@ def test_a_typed_deal_may_end_in_a_call_of_two_words(tmp_path):
     path = tmp_path / "deals.txt"
     path.write_text("? / ? / ? / AS KS QS 9H 9D | 3 with, pass, pass, 3 without made")
     review = nap.review(path, rules="floater", opponents="counter", deals=200)
-    assert review.understood == ["Deal 1: you bid 3 without and made it: you won 9 chips."]
+    assert review.understood == ["Deal 1: you bid 3 without and made it: you +9."]
     assert any("any share of a pool that is left at the end" in note for note in review.notes)

@@ -103,7 +103,7 @@ def test_a_deal_is_tapped_in_understood_and_edited_and_no_stale_account_stays(pa
     page.reload()
     page.get_by_label("Made it").check()
     tap(page, "AS KS", "plays")
-    expect(page.locator("#entry-status")).to_have_text("You bid 3 and made it: you won 9 chips.")
+    expect(page.locator("#entry-status")).to_have_text("You bid 3 and made it: you +9.")
     press(page, "Add it")
     expect(log).to_have_value("? / Me: AS KS 9S 4H 2D / ? / ? | pass 3 pass pass | AS KS made")
     review(page)
@@ -111,9 +111,7 @@ def test_a_deal_is_tapped_in_understood_and_edited_and_no_stale_account_stays(pa
     press(page, "Edit: Deal 1")
     page.get_by_label("Went down").check()
     press(page, "Keep it")
-    expect(page.locator("#deals li")).to_contain_text(
-        ["Deal 1: You bid 3 and went down: you lost 9 chips."]
-    )
+    expect(page.locator("#deals li")).to_contain_text(["Deal 1: You bid 3 and went down: you -9."])
     expect(account).to_be_empty()
     review(page)
     expect(account).to_contain_text("You finished 9 chips down")
@@ -143,7 +141,7 @@ def test_a_peep_a_discard_and_the_pool_are_tapped_in_and_open_again_by_their_rul
     press(page, "Start a new evening")
     choose(page, rules="standard")
     press(page, "Open")
-    expect(page.locator("#deals")).to_contain_text("You bid Nap and made it: you won 26 chips.")
+    expect(page.locator("#deals")).to_contain_text("You bid Nap and made it: you +26.")
     press(page, "Edit: Deal 1")
     expect(page.locator("#pile-plays .played")).to_contain_text(["You", "?", "Seat 3"])
     page.evaluate("document.documentElement.style.fontSize = '200%'")
