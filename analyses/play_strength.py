@@ -36,16 +36,10 @@ SETTINGS: dict[str, tuple[Any, dict[str, Any]]] = {
 PUB: dict[str, Any] = {"rules": Path(__file__).with_name("pub.toml"), "players": 5}
 PACKS: dict[str, dict[str, Any]] = {f"{size} cards": {"pack": size} for size in range(24, 53, 4)}
 SEARCHED: dict[str, tuple[str, str, int, dict[str, Any]]] = {
-    "2 players": ("solved", "expert", 12_000, {"players": 2}),
-    "4 players": ("solved", "expert", 12_000, {}),
-    "28 cards, Misère, 5 players": ("solved", "expert", 1200, PUB),
-    "24 cards, `chances`": ("chances", "expert", 1000, {"pack": 24}),
-    "28 cards, `chances`": ("chances", "expert", 1000, {"pack": 28}),
-    "36 cards and a joker, `chances`": ("chances", "expert", 1000, {"pack": 36, "joker": True}),
-    "2 players, `greedy`": ("solved", "greedy", 2500, {"players": 2}),
-    "2 players, `sense`": ("solved", "sense", 2500, {"players": 2}),
-    "4 players, `greedy`": ("solved", "greedy", 1500, {}),
-    "4 players, `sense`": ("solved", "sense", 1500, {}),
+    "2 players": ("solved", "expert", 4000, {"players": 2}),
+    "4 players": ("solved", "expert", 4000, {}),
+    "28 cards, Misère, 5 players": ("solved", "expert", 400, PUB),
+    "2 players, `greedy`": ("solved", "greedy", 1500, {"players": 2}),
 }
 
 

@@ -65,7 +65,8 @@ def test_the_words_table_and_heat_map_show_the_same_chances():
     made = odds.groups[odds.groups.tricks == 4].set_index(["trump_high", "trumps"]).at_least
     assert made.min() < 0.01 < 0.99 < made.max()
     assert odds.account().headline.startswith("A hand makes a bid of 4 in <1% to 100% of deals")
-    table = odds.account().blocks()[3].set_index("trump_high")
+    [table] = (each for each in odds.account().blocks() if not isinstance(each, str))
+    table = table.set_index("trump_high")
     assert (table.loc["K", "3"], table.loc["J", "5"]) == (f"{made[13, 3]:.0%}", "")
     [image] = odds.plot().axes[0].images
     assert image.get_array().compressed().tolist() == made.sort_index().tolist()

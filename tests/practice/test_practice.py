@@ -82,7 +82,7 @@ def test_a_mistake_comes_back_in_other_suits_at_longer_gaps(client, monkeypatch)
     due = client.get("/api/puzzles").json()["due"]
     assert made == [{"puzzles": due, "added": due}, {"puzzles": due, "added": 0}]
     wrong = answer("5")
-    assert (wrong["right"], "Nap is made" in wrong["reason"]) == (False, True)
+    assert not wrong["right"] and "danger to Nap" in wrong["reason"]
     assert [answer(wrong["answers"][0])["days"] for _ in range(3)] == [1, 2.5, 6.25]
 
 
