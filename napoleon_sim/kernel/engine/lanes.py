@@ -157,12 +157,18 @@ class Lanes(Turn):
     @property
     def legal(self) -> Hand:
         """The cards that the seat may play."""
-        cards, lower_suits, legal = self.hand.following(self.led), self.led & 0, []
-        for card in cards:
-            is_high = (card & lower_suits != 0) | (card >= BARE_JOKER)
-            legal.append(where(is_high & (self.must_lead_low != 0), 0, card))
-            lower_suits |= card & SUIT_BITS
-        return Hand(legal)
+
+        def lowest_of_each_suit(_: Vector, cards: list[Vector]) -> Iterator[Vector]:
+            lower_suits = self.led & 0
+            for card in cards:
+                is_high = (card & lower_suits != 0) | (card >= BARE_JOKER)
+                yield where(is_high & (self.must_lead_low != 0), 0, card)
+                lower_suits |= card & SUIT_BITS
+
+        # A loop of one pass or none costs nothing at a table that has no such rule.
+        return Hand(
+            folded(self.may_lead_lowest, self.hand.following(self.led), lowest_of_each_suit)
+        )
 
     def worth(self, seat: Value) -> Vector:
         """Give a seat's chips with its share of what the pool gained, in parts of a chip."""

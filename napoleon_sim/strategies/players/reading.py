@@ -103,9 +103,6 @@ def read_rivals(turn: Turn) -> tuple[Played, Vector]:
             *Played(*notes[size:]).after(turn.plays[step] ^ declared, turn.trumps),
         ]
 
-    def with_discard(place: Vector, trumps: list[Vector]) -> list[Vector]:
-        return [trumps[0] + (turn.own_discard(place) & turn.trumps != 0)]
-
     with when(turn.steps_noted == 0):
         for row in range(2 * size):
             turn.notes[row] = 0
@@ -116,9 +113,25 @@ def read_rivals(turn: Turn) -> tuple[Played, Vector]:
     turn.steps_noted = turn.step
 
     declarer, defenders = Played(*notes[:size]), Played(*notes[size:])
-    [gone] = folded(turn.stock_size, [declarer.trumps + defenders.trumps], with_discard)
+    gone = _with_thrown_trumps(turn, declarer.trumps + defenders.trumps)
     rivals = map(partial(where, turn.seat == turn.declarer), defenders, declarer)
     return Played(*rivals), gone
+
+
+def trumps_gone(turn: Turn) -> Vector:
+    """Count the trumps that the seat knows to be gone, more quickly than `read_rivals` does."""
+
+    def with_card(step: Vector, trumps: list[Vector]) -> list[Vector]:
+        return [trumps[0] + (turn.plays[step] & turn.trumps != 0)]
+
+    return _with_thrown_trumps(turn, folded(turn.step, [turn.seat & 0], with_card)[0])
+
+
+def _with_thrown_trumps(turn: Turn, played: Vector) -> Vector:
+    def with_discard(place: Vector, trumps: list[Vector]) -> list[Vector]:
+        return [trumps[0] + (turn.own_discard(place) & turn.trumps != 0)]
+
+    return folded(turn.stock_size, [played], with_discard)[0]
 
 
 class SuitPlace(NamedTuple):

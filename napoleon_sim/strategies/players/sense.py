@@ -19,9 +19,9 @@ from napoleon_sim.strategies.players.reading import (
     MISERE_ALIVE,
     Seats,
     SuitPlace,
-    read_rivals,
     read_seats,
     suit_places,
+    trumps_gone,
 )
 
 
@@ -58,8 +58,7 @@ def _lead_as_declarer(turn: Turn, seats: Seats) -> Vector:
     target, taken = turn.goal - 1, of_seat(turn, turn.tricks, turn.seat)
     can_spare_a_trick = target + turn.trick < HAND_SIZE + taken
     in_pack = len(RANKS) - (turn.stripped >> 2) + turn.has_joker
-    _, gone = read_rivals(turn)
-    are_unseen = (turn.trumps != 0) & (gone + trumps.size < in_pack)
+    are_unseen = (turn.trumps != 0) & (trumps_gone(turn) + trumps.size < in_pack)
     may_be_out = are_unseen & (seats.out_of_trumps < turn.players - 1)
     # A last trump that can be beaten is likelier to win the one trick still needed by ruffing.
     places = suit_places(turn, turn.trumps, turn.step, [])
