@@ -1,4 +1,7 @@
-"""The commands that take many seconds, against the last release and in the yardstick's deals."""
+"""The commands that take many seconds, against the last release and in the yardstick's deals.
+
+The release's report needs `pip install scikit-learn`.
+"""
 
 import tempfile
 

@@ -119,7 +119,8 @@ class Ledger:
         gains /= self._pooled(self.counts + 1)[..., None]
         common = np.flatnonzero(turns.sum(axis=1) > _RAREST_SPOT * turns[0].sum())
         regrets = self._class_regrets(slopes[common], (gains - trend)[common], gains[common])
-        regrets = regrets * weights * turns[common].sum(axis=1, keepdims=True)
+        regrets *= weights
+        regrets *= turns[common].sum(axis=1, keepdims=True)
         of_class, parents = _split_by_regret(old.of_class, regrets, most)
         groups = groups_of(self.setup.rules.pack, of_class, old.class_profiles)
         offsets = self._trend_by_spot(groups.profiles, slopes) - trend[:, parents]
@@ -134,7 +135,7 @@ class Ledger:
         profiles, groups = self.groups.class_profiles, self.groups.of_class.astype(np.intp)
         guess, regressors = self._first_guess(profiles), _regressors(profiles)
         row_starts = np.arange(len(groups)) * guess.shape[1]
-        regrets = np.empty((len(gains), len(groups)), np.float32)
+        regrets = np.empty((len(gains), len(groups)))
         for spot, best in enumerate(gains.argmax(axis=2)):
             own = regressors @ slopes[spot]
             own += guess

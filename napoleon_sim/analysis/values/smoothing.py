@@ -24,6 +24,8 @@ _USUAL_TRIES = 1_500_000
 """The network's size and steps suit this many tries. More get a wider one, trained for longer."""
 _USUAL_CLASSES = 50_000
 """A pack with fewer classes than this is learnt in fewer steps."""
+_CLASSES_AT_ONCE = 16_384
+"""The hidden layers of all the classes at once would fill 100 MB."""
 _SHRINKAGE_TRIES = 1500
 """With this many tries, a class's own record counts as much as the network's estimate."""
 _FEATURES = [
@@ -58,7 +60,8 @@ def smoothed_chances(pack: Pack, hits: Array, tries: Array, seed: int) -> Array:
         square += 0.01 * (gradient**2 + 1e-16 - square)
         rate = _LEARNING_RATE * min(step / _WARM_UP_STEPS, 1 - step / steps)
         network.weights -= rate * mean / np.sqrt(square)
-    chances = network.forward(inputs)[-1]
+    parts = np.split(inputs, range(_CLASSES_AT_ONCE, len(inputs), _CLASSES_AT_ONCE))
+    chances = np.vstack([network.forward(part)[-1] for part in parts])
     return np.asarray(chances + (hits - chances * tries) / (tries + _SHRINKAGE_TRIES))
 
 
