@@ -12,6 +12,7 @@ import filelock
 import pytest
 
 from napoleon_sim.practice import schema, store
+from napoleon_sim.practice.backlog import Backlog
 from napoleon_sim.practice.store import FILE_NAME, Store
 from tests.reference import HAND
 from tests.web.client import RASH, move, play, progress_in, server
@@ -230,9 +231,13 @@ def test_a_long_history_is_answered_from_as_few_rows_as_a_short_one(healthy, tmp
         figures = progress_in(client)
         with monkeypatch.context() as patch:
             patch.setattr(store, "connect", counting)
-            steps.clear()
-            client.get("/api/progress"), client.get("/api/puzzles")
-        found.append((figures["deals"], figures["cost"], len(steps)))
+            patch.setattr(Backlog, "catch_up", lambda self, *_, **__: self._work())
+            counts = []
+            for _ in range(5):  # the first may count work that is still in the background
+                steps.clear()
+                client.get("/api/progress"), client.get("/api/puzzles")
+                counts.append(len(steps))
+        found.append((figures["deals"], figures["cost"], min(counts)))
     (few, cost, short), (many, same_cost, long) = found
     assert (few, many, same_cost) == (128, 2048, pytest.approx(cost))
     assert long < 1.2 * short

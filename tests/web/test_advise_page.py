@@ -180,7 +180,7 @@ def test_a_large_pool_turns_a_bid_into_nap(page):
     expect(page.locator("#advise-status")).to_contain_text("Bid ")
     page.get_by_text("Play for a pool").click()
     for pool in (0, 9000):
-        page.get_by_label("Chips in the pool").fill(str(pool))
+        page.get_by_label("Chips in the pool, which").fill(str(pool))
         page.keyboard.press("Tab")
         advice = nap.advise(HAND, pool=pool)
         expect(page.locator("#answer")).to_contain_text(advice.reasons[-1])
