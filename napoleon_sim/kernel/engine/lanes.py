@@ -142,6 +142,8 @@ class Lanes(Turn):
 
     places = HAND_SIZE
     """How many cards `hand` shows. Code that is compiled for one trick needs only those left."""
+    heeds_low_lead = True
+    """Whether `legal` allows for a forced low lead. Code for a table without one is quicker."""
 
     @property
     def hand(self) -> Hand:
@@ -157,18 +159,14 @@ class Lanes(Turn):
     @property
     def legal(self) -> Hand:
         """The cards that the seat may play."""
-
-        def lowest_of_each_suit(_: Vector, cards: list[Vector]) -> Iterator[Vector]:
-            lower_suits = self.led & 0
-            for card in cards:
-                is_high = (card & lower_suits != 0) | (card >= BARE_JOKER)
-                yield where(is_high & (self.must_lead_low != 0), 0, card)
-                lower_suits |= card & SUIT_BITS
-
-        # A loop of one pass or none costs nothing at a table that has no such rule.
-        return Hand(
-            folded(self.may_lead_lowest, self.hand.following(self.led), lowest_of_each_suit)
-        )
+        cards, lower_suits, legal = self.hand.following(self.led), self.led & 0, []
+        if not self.heeds_low_lead:
+            return cards
+        for card in cards:
+            is_high = (card & lower_suits != 0) | (card >= BARE_JOKER)
+            legal.append(where(is_high & (self.must_lead_low != 0), 0, card))
+            lower_suits |= card & SUIT_BITS
+        return Hand(legal)
 
     def worth(self, seat: Value) -> Vector:
         """Give a seat's chips with its share of what the pool gained, in parts of a chip."""

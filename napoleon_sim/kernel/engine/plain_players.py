@@ -35,7 +35,11 @@ from napoleon_sim.rules.view import BY_SEAT, SEATS_SHOWN, View
 
 def ask_compiled(lanes: Memory, choose: Choose) -> Bound:
     return _ask_compiled.bind(
-        lanes, choose=choose, names=fields_read(choose), seats=seats_shown(lanes)
+        lanes,
+        choose=choose,
+        names=fields_read(choose),
+        seats=seats_shown(lanes),
+        low=bool(lanes["may_lead_lowest"]),
     )
 
 
@@ -54,10 +58,10 @@ def fields_read(choose: Choose) -> tuple[str, ...]:
     used = names_used(choose) | ({"random"} if reach_of(choose).draws else set())
     named = tuple(name for name in View._fields if name in used)
     try:
-        _ask_compiled.bind(Memory(Lanes), choose=choose, names=named, seats=SEATS_SHOWN)
+        _ask_compiled.bind(Memory(Lanes), choose=choose, names=named, seats=SEATS_SHOWN, low=False)
     except Exception:
         named = tuple(name for name in View._fields if name != "plays" or name in named)
-        _ask_compiled.bind(Memory(Lanes), choose=choose, names=named, seats=SEATS_SHOWN)
+        _ask_compiled.bind(Memory(Lanes), choose=choose, names=named, seats=SEATS_SHOWN, low=False)
     return named
 
 
@@ -72,7 +76,9 @@ def _seeded(choose: Choose) -> Choose:
 
 
 @routine
-def _ask_compiled(lanes: Lanes, *, choose: Choose, names: tuple[str, ...], seats: int) -> None:
+def _ask_compiled(
+    lanes: Lanes, *, choose: Choose, names: tuple[str, ...], seats: int, low: bool
+) -> None:
     answer = _seeded(choose) if reach_of(choose).draws else choose
     make_compilable(answer)
 
@@ -85,7 +91,7 @@ def _ask_compiled(lanes: Lanes, *, choose: Choose, names: tuple[str, ...], seats
         return answer(view)
 
     asked = with_plays if "plays" in names else without_plays
-    _ask_each_deal(lanes, names, seats, partial(call_plain, asked))
+    _ask_each_deal(lanes, names, seats, partial(call_plain, asked), low)
 
 
 @routine
@@ -96,13 +102,20 @@ def _ask_traced(
     choose: Callable[[View, Buffer], Vector],
     names: tuple[str, ...],
 ) -> None:
-    _ask_each_deal(lanes, names, MAX_PLAYERS, lambda view, _: choose(view, numbers))
+    _ask_each_deal(lanes, names, MAX_PLAYERS, lambda view, _: choose(view, numbers), low=True)
 
 
 def _ask_each_deal(
-    lanes: Lanes, names: tuple[str, ...], seats: int, answer: Callable[[View, Vector], Vector]
+    lanes: Lanes,
+    names: tuple[str, ...],
+    seats: int,
+    answer: Callable[[View, Vector], Vector],
+    low: bool,
 ) -> None:
-    """Play the `answer` to each asked deal's view, which has these fields, and its step."""
+    """Play the `answer` to each asked deal's view, which has these fields, and its step.
+
+    Unless `low` is true, no bid may force a low lead.
+    """
 
     def ask(entries: list[Entry], step: Vector, *own: Vector) -> Vector:
         parts, fields = iter(own), dict.fromkeys(View._fields, cast(Any, None))
@@ -116,6 +129,7 @@ def _ask_each_deal(
 
     catch_up(lanes, names)
     for deals in lanes.vectors():
+        deals.heeds_low_lead = low
         with when(deals.is_asked.any()):
             entries = entries_of(deals, names)
             parts = [part for entry in entries for part in entry.parts]
