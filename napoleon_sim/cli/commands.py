@@ -25,6 +25,7 @@ from napoleon_sim.cli.flags import (
     WHERE,
     flag,
     list_flag,
+    opponents_flag,
     together,
 )
 from napoleon_sim.cli.terminal import compile_notice, plain_warnings, warn
@@ -33,13 +34,7 @@ if TYPE_CHECKING:
     from napoleon_sim.analysis.figures import Result
     from napoleon_sim.api.options import Shared
 
-OWN_TABLE = flag(
-    "--opponents",
-    "STRATEGY",
-    "Whom you play: once for all, or once for each from your left.",
-    multiple=True,
-    callback=lambda context, option, given: list(given),
-)
+OWN_TABLE = opponents_flag("Whom you play: once for all, or once for each from your left.")
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

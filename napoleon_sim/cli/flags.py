@@ -31,6 +31,17 @@ def _only_value(default: Any, context: click.Context, option: click.Option, give
     return given[0] if given else default
 
 
+def opponents_flag(text: str) -> Decorator:
+    """Make the `--opponents` flag, which may be repeated, with this help."""
+    return flag(
+        "--opponents",
+        "STRATEGY",
+        text,
+        multiple=True,
+        callback=lambda context, option, given: list(given),
+    )
+
+
 def _joined(context: click.Context, option: click.Option, given: tuple[str, ...]) -> str | None:
     return ",".join(given) if given else None
 
@@ -59,13 +70,7 @@ WHERE = flag(
     'Only hands such as "trumps>=4, side_aces=1". In a hand, ? is any card.',
     multiple=True,
 )
-OPPONENTS = flag(
-    "--opponents",
-    "STRATEGY",
-    "How the others bid and play: once for all, or once for each.",
-    multiple=True,
-    callback=lambda context, option, given: list(given),
-)
+OPPONENTS = opponents_flag("How the others bid and play: once for all, or once for each.")
 EXACT = click.option("--exact", is_flag=True, help="Two players: try every opposing hand.")
 DETAILS = click.option("--details", is_flag=True, help="Add the rest of the reasons.")
 KNOWN_CARDS = together(
