@@ -56,8 +56,9 @@ def coarse_groups(
     If it `may_reuse` the shipped chances it is quicker, but tells fewer hands apart.
     """
     groups = min(_within_memory(setup, most), _COARSE_GROUPS)
-    events, known = events_of(setup.rules), shipped_chances(setup)
-    if may_reuse and field.player == EXPERT and all(event in known for event in events):
+    known = shipped_chances(setup) if may_reuse and field.player == EXPERT else {}
+    events = events_of(setup.rules)
+    if all(event in known for event in events):
         chances = np.array([known[event] for event in events], np.float32).T
         return group_profiles(setup, profiles_from(setup, chances), groups)
     return group_hands(setup, field.player, profile_deals, groups)
