@@ -28,7 +28,10 @@ _MOST_DEALS = 2_100_000
 
 
 def solve_for_first_use(setup: Setup, label: str) -> Solved:
-    """As the result is kept, nothing about this command may change it: not even its seed."""
+    """Solve the table's rules for `expert`, and show the progress under `label`.
+
+    The result is kept for later commands, so it has a seed of its own, and not this command's.
+    """
     deals = min(_TURNS // min(setup.dealt_in, 4) ** 2, _MOST_DEALS)
     runner = setup.runner.for_preparation(label, ["Solving"], usual=deals)
     rules = replace(setup.rules.without_carry, name="house", flags="")
@@ -41,7 +44,10 @@ def solve_for_first_use(setup: Setup, label: str) -> Solved:
 
 
 def _chances(setup: Setup) -> Array:
-    """Size up the hands, which no stake bears on; shape (classes, events)."""
+    """Give each class's chance of each of `events_of` the rules, with shape (classes, events).
+
+    The chances don't depend on the stakes, so those that ship or have been kept are used again.
+    """
     rules, events, known = setup.rules, events_of(setup.rules), shipped_chances(setup)
     if new := [event for event in dict.fromkeys(events) if event not in known]:
         deals = min(_SIZING_DEALS, _MOST_DEALS)
